@@ -1,0 +1,110 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import fs from 'node:fs'
+import { Failure, messageOf } from '@shared/failure'
+import { type Environment, spawnInGroup } from '../process/spawn'
+
+// Far above any listing of a real repository, and low enough that a surprise cannot exhaust memory.
+const DEFAULT_MAX_BYTES = 256 << 20
+const MAX_STDERR_BYTES = 64 << 10
+
+/** Overrides of what users configure, so that results are the same everywhere. */
+const PLAIN_CONFIG = ['-c', 'color.ui=false', '-c', 'core.quotePath=false', '-c', 'log.showSignature=false']
+const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false', '-c', 'gc.auto=0']
+
+export const GIT_ENVIRONMENT: Environment = {
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_LITERAL_PATHSPECS: '1',
+  GIT_GLOB_PATHSPECS: undefined,
+  GIT_NOGLOB_PATHSPECS: undefined,
+  GIT_ICASE_PATHSPECS: undefined,
+  LC_MESSAGES: 'C',
+  LC_ALL: undefined,
+  LANGUAGE: undefined,
+}
+
+export interface GitOptions {
+  input?: string | Buffer
+  env?: Environment
+  /** `key=value` settings for this run alone. */
+  config?: readonly string[]
+  /** Exit statuses beside 0 that the caller handles. Any other throws, with git's own words. */
+  expect?: readonly number[]
+  signal?: AbortSignal
+  /** Git is stopped after this much output, and the result says `truncated`. Without it, too much is an error. */
+  cutAfterBytes?: number
+}
+
+export interface GitResult {
+  exitCode: number
+  stdout: Buffer
+  stderr: string
+  truncated: boolean
+}
+
+/** Starts git on the host's own behalf: no hooks, no prompts, literal paths. */
+export function startGit(
+  dir: string,
+  args: readonly string[],
+  options: Pick<GitOptions, 'env' | 'config'> = {},
+): ChildProcessWithoutNullStreams {
+  const config = (options.config ?? []).flatMap((setting) => ['-c', setting])
+  const child = spawnInGroup('git', [...PLAIN_CONFIG, ...NO_HOOKS, ...config, ...args], dir, {
+    ...GIT_ENVIRONMENT,
+    ...options.env,
+  })
+  // Git may exit before it has read its input; its exit status says why.
+  child.stdin?.on('error', () => {})
+  return child
+}
+
+export function gitNotStarted(dir: string, error: unknown): Failure {
+  return fs.existsSync(dir)
+    ? new Failure('git_failed', `git could not be started in ${dir}: ${messageOf(error)}`, { cause: error })
+    : new Failure('folder_missing', `The folder ${dir} no longer exists.`, { cause: error })
+}
+
+export function runGit(dir: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  const { signal, cutAfterBytes } = options
+  const limit = cutAfterBytes ?? DEFAULT_MAX_BYTES
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted()
+    const child = startGit(dir, args, options)
+    const stop = (): void => void child.kill()
+    const chunks: Buffer[] = []
+    let bytes = 0
+    let stderr = ''
+    child.on('error', (error) => reject(gitNotStarted(dir, error)))
+    signal?.addEventListener('abort', stop)
+    child.stdout.on('data', (chunk: Buffer) => {
+      if (bytes <= limit) chunks.push(chunk)
+      bytes += chunk.length
+      if (bytes > limit) stop()
+    })
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-MAX_STDERR_BYTES)))
+    child.on('close', (code, killedBy) => {
+      signal?.removeEventListener('abort', stop)
+      const truncated = bytes > limit
+      const stdout = Buffer.concat(chunks, Math.min(bytes, limit))
+      if (signal?.aborted) reject(signal.reason)
+      else if (truncated && cutAfterBytes !== undefined) resolve({ exitCode: 0, stdout, stderr, truncated })
+      else if (truncated) reject(new Failure('too_large', `git ${args[0]} printed over ${limit} bytes in ${dir}.`))
+      else if (code === 0 || (code !== null && options.expect?.includes(code)))
+        resolve({ exitCode: code, stdout, stderr, truncated })
+      else {
+        const words = stderr.trim() || (killedBy ? `ended by ${killedBy}` : `exit status ${code}`)
+        reject(new Failure('git_failed', `git ${args[0]} failed in ${dir}: ${words}`))
+      }
+    })
+    child.stdin.end(options.input)
+  })
+}
+
+/** Git's output as text, without its last line end. */
+export async function gitText(dir: string, args: readonly string[], options?: GitOptions): Promise<string> {
+  return (await runGit(dir, args, options)).stdout.toString().replace(/\n$/, '')
+}
+
+/** The fields of git's `-z` output. */
+export async function gitFields(dir: string, args: readonly string[], options?: GitOptions): Promise<string[]> {
+  return (await runGit(dir, args, options)).stdout.toString().split('\0').slice(0, -1)
+}

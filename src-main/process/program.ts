@@ -1,0 +1,22 @@
+import type { Environment } from './spawn'
+
+export interface Program {
+  command: readonly string[]
+  cwd: string
+  env?: Environment
+  timeoutMs?: number
+}
+
+export interface ProgramResult {
+  /** Null when a signal ended it, or when it never started. */
+  exitCode: number | null
+  /** Why it has no exit status of its own to judge by: it could not start, timed out, was cancelled or was killed. */
+  error?: string
+  /** Head and tail of the output, with a line between them that says how much was left out. */
+  stdout: string
+  stderr: string
+  truncated: boolean
+  durationMs: number
+  /** Processes that outlived SIGKILL. */
+  survivors: number[]
+}

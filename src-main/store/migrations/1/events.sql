@@ -1,0 +1,8 @@
+CREATE TABLE events (
+  seq INTEGER PRIMARY KEY AUTOINCREMENT,
+  at INTEGER NOT NULL,
+  actor TEXT NOT NULL,
+  call TEXT,
+  kind TEXT NOT NULL,
+  data TEXT NOT NULL
+);

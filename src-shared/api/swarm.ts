@@ -1,0 +1,50 @@
+import { z } from 'zod'
+import { changesetStatusSchema, changesetViewSchema, conflictSchema } from '../changesets'
+import { noticeSchema } from '../notices'
+import { sessionViewSchema, toldSchema } from '../sessions'
+import { command, query } from './method'
+
+const changesetId = z.object({ changeset: z.string() })
+const sessionId = z.object({ session: z.string() })
+const withReason = changesetId.extend({ reason: z.string().optional() })
+
+/** A unified diff with workspace-relative paths. */
+export const patchSchema = z.object({ diff: z.string(), truncated: z.boolean() })
+export type Patch = z.infer<typeof patchSchema>
+
+export const swarmApi = {
+  /** Live sessions first, then the newest ended ones. */
+  'sessions.list': query(
+    z.object({ agent: z.string().optional(), limit: z.number().int().positive().optional() }),
+    z.array(sessionViewSchema),
+  ),
+  'sessions.get': query(sessionId, sessionViewSchema),
+  /** Newest first. */
+  'sessions.told': query(sessionId, z.array(toldSchema)),
+  /** What a session has changed and not yet landed. */
+  'sessions.diff': query(sessionId.extend({ path: z.string().optional() }), patchSchema),
+  'commits.diff': query(z.object({ commit: z.string() }), patchSchema),
+  'messages.send': command(z.object({ to: z.array(z.string()).min(1), text: z.string().min(1) }), z.object({})),
+
+  /** Newest first. */
+  'changesets.list': query(
+    z.object({
+      statuses: z.array(changesetStatusSchema).optional(),
+      agent: z.string().optional(),
+      limit: z.number().int().positive().optional(),
+    }),
+    z.array(changesetViewSchema),
+  ),
+  'changesets.get': query(changesetId, changesetViewSchema),
+  'changesets.diff': query(changesetId, patchSchema),
+  /** What would stop it now, and whether it would still merge. Changes nothing. */
+  'changesets.rehearse': query(
+    changesetId,
+    z.object({ stopped_by: z.array(noticeSchema), conflicts: z.array(conflictSchema) }),
+  ),
+  'changesets.force': command(withReason, changesetViewSchema),
+  'changesets.discard': command(withReason, changesetViewSchema),
+
+  'pause.get': query(z.object({}), z.object({ paused: z.boolean() })),
+  'pause.set': command(z.object({ paused: z.boolean() }), z.object({ paused: z.boolean() })),
+}

@@ -1,0 +1,72 @@
+import { z } from 'zod'
+import { errorSchema } from './failure'
+import { noticeSchema } from './notices'
+
+/** `queued` lasts only while the landing queue works on it; `failed` is a land that ended in an error. */
+export const changesetStatusSchema = z.enum([
+  'queued',
+  'landed',
+  'stopped',
+  'waiting',
+  'conflict',
+  'failed_checks',
+  'failed',
+  'rejected',
+  'discarded',
+  'superseded',
+  'reverted',
+])
+export type ChangesetStatus = z.infer<typeof changesetStatusSchema>
+
+export const waitReasonSchema = z.enum(['checks', 'review', 'checkout', 'pause', 'trust'])
+export type WaitReason = z.infer<typeof waitReasonSchema>
+
+export const conflictSchema = z.object({
+  path: z.string(),
+  kind: z.string(),
+  /** `ours` is the target. `line` is where the hunk starts in the merged file with its markers. */
+  hunks: z.array(z.object({ line: z.number(), base: z.string(), ours: z.string(), theirs: z.string() })),
+})
+export type Conflict = z.infer<typeof conflictSchema>
+
+export const checkResultSchema = z.object({
+  name: z.string(),
+  passed: z.boolean(),
+  output: z.string(),
+  /** The journalled call that ran it. */
+  call: z.string().optional(),
+})
+export type CheckResult = z.infer<typeof checkResultSchema>
+
+/** Where a changeset stands, as agents and the operator both see it. Each status has its own optional fields. */
+export const outcomeSchema = z.object({
+  status: changesetStatusSchema,
+  commits: z.array(z.object({ project: z.string(), commit: z.string() })).optional(),
+  rebased: z.boolean().optional(),
+  stopped_by: z.array(noticeSchema).optional(),
+  waiting_for: waitReasonSchema.optional(),
+  conflicts: z.array(conflictSchema).optional(),
+  checks: z.array(checkResultSchema).optional(),
+  error: errorSchema.optional(),
+  by: z.string().optional(),
+  /** Why it waits, or why it was rejected, discarded, superseded or reverted. */
+  reason: z.string().optional(),
+})
+export type Outcome = z.infer<typeof outcomeSchema>
+
+export const changesetViewSchema = outcomeSchema.extend({
+  changeset: z.string(),
+  landed: z.boolean(),
+  agent: z.string(),
+  session: z.string().optional(),
+  message: z.string(),
+  target_ref: z.string(),
+  files_changed: z.array(z.string()),
+  forced: z.object({ by: z.string(), reason: z.string().optional(), over: z.array(noticeSchema) }).optional(),
+  /** The call that sent it. */
+  call: z.string().optional(),
+  created_at: z.number(),
+  /** When it took its present status. */
+  updated_at: z.number(),
+})
+export type ChangesetView = z.infer<typeof changesetViewSchema>

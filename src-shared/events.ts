@@ -1,0 +1,23 @@
+import { z } from 'zod'
+
+/** Who changed something, and in which call. */
+export interface Cause {
+  actor: string
+  call?: string
+}
+
+/** Actors that are not agents. No agent may take one of these names. */
+export const OPERATOR = 'operator'
+export const HOST = 'swarmdeck'
+export const CHECKOUT = 'checkout'
+
+/** `kind` is `subject.verb`, such as `changeset.stopped`. The window refreshes by the subject. */
+export const eventSchema = z.object({
+  seq: z.number(),
+  at: z.number(),
+  actor: z.string(),
+  call: z.string().optional(),
+  kind: z.string(),
+  data: z.record(z.string(), z.unknown()),
+})
+export type LoggedEvent = z.infer<typeof eventSchema>

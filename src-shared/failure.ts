@@ -1,0 +1,34 @@
+import { z } from 'zod'
+
+export const errorSchema = z.object({ code: z.string(), message: z.string(), hint: z.string().optional() })
+export type ErrorInfo = z.infer<typeof errorSchema>
+
+/** An expected error that a caller can act on. Anything else that is thrown is a bug, and goes to the log. */
+export class Failure extends Error {
+  readonly code: string
+  readonly hint: string | undefined
+
+  constructor(code: string, message: string, more: { hint?: string; cause?: unknown } = {}) {
+    super(message, { cause: more.cause })
+    this.name = 'Failure'
+    this.code = code
+    this.hint = more.hint
+  }
+
+  static from(info: ErrorInfo): Failure {
+    return new Failure(info.code, info.message, { hint: info.hint })
+  }
+
+  info(): ErrorInfo {
+    return { code: this.code, message: this.message, ...(this.hint === undefined ? {} : { hint: this.hint }) }
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** The `code` of a system error, such as `ENOENT`, or of a `Failure`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
+}
