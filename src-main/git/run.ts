@@ -53,7 +53,7 @@ export function startGit(
     ...options.env,
   })
   // Git may exit before it has read its input; its exit status says why.
-  child.stdin?.on('error', () => {})
+  child.stdin.on('error', () => {})
   return child
 }
 

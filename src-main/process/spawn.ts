@@ -1,5 +1,6 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process'
 import spawn from 'cross-spawn'
+import { Failure } from '@shared/failure'
 
 /** What no child may inherit: they would point git at another repository, or turn Electron apps into Node. */
 const WITHHELD = [
@@ -33,5 +34,13 @@ export function spawnInGroup(
   overrides?: Environment,
 ): ChildProcessWithoutNullStreams {
   const detached = process.platform !== 'win32'
-  return spawn(program, args, { cwd, env: childEnvironment(overrides), detached, windowsHide: true })
+  const child = spawn(program, args, { cwd, env: childEnvironment(overrides), detached, windowsHide: true })
+  if (hasPipes(child)) return child
+  // Node reports this case as a later event, which would end the host if nobody listened.
+  child.on('error', () => {})
+  throw new Failure('cannot_start', `${program} could not be started: too many files are open.`)
+}
+
+function hasPipes(child: ChildProcess): child is ChildProcessWithoutNullStreams {
+  return Boolean(child.stdin && child.stdout && child.stderr)
 }
