@@ -1,9 +1,7 @@
 import type { z } from 'zod'
+import type { Effect, Toolset } from '@shared/calls'
 import type { Notice } from '@shared/notices'
 import type { Call, Caller } from '../calls/call'
-
-export type Toolset = 'swarm' | 'history' | 'repos' | 'knowledge' | 'automations'
-export type Effect = 'reads' | 'writes' | 'destroys'
 
 export interface Answer {
   /** Becomes `structuredContent`, and is written out as the text. Words of agents go under a key `untrusted`. */
@@ -28,6 +26,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   effect: Effect
   /** A `z.strictObject`, strict at every depth, with a description on each argument. */
   input: Input
+  /** Whether this agent is shown the tool and may call it, as things are now. Without it, every agent is. */
+  offeredTo?(agent: string): boolean
   /** A few words for the operator's list of calls. */
   summarize(args: z.output<Input>): string
   /** Throws a `Failure` to refuse. */

@@ -28,3 +28,29 @@ export type HandlersOf<Group extends Record<string, Method>> = {
     request: OperatorRequest,
   ) => z.output<Group[Name]['output']> | Promise<z.output<Group[Name]['output']>>
 }
+
+/** A stream that the host pushes to whoever subscribes. */
+export interface Topic<Input extends z.ZodType = z.ZodType, Data extends z.ZodType = z.ZodType> {
+  input: Input
+  data: Data
+}
+
+export function topic<I extends z.ZodType, D extends z.ZodType>(input: I, data: D): Topic<I, D> {
+  return { input, data }
+}
+
+export interface Subscriber<Data> {
+  push(data: Data): void
+  /** True while earlier pushes are still on their way. A feed then holds back or skips, and queues nothing. */
+  congested(): boolean
+  /** Aborted when the subscription ends. */
+  signal: AbortSignal
+}
+
+/** What the host must provide for a group of topics. */
+export type FeedsOf<Group extends Record<string, Topic>> = {
+  [Name in keyof Group]: (
+    input: z.output<Group[Name]['input']>,
+    subscriber: Subscriber<z.output<Group[Name]['data']>>,
+  ) => void
+}

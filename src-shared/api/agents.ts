@@ -1,0 +1,22 @@
+import { z } from 'zod'
+import { agentViewSchema, credentialSchema } from '../agents'
+import { toolsetSchema } from '../calls'
+import { command, query } from './method'
+
+const agentName = z.object({ name: z.string() })
+const stopped = agentName.extend({ cancelled: z.number() })
+
+export const agentsApi = {
+  'agents.list': query(z.object({}), z.array(agentViewSchema)),
+  /** The only time that these tokens are shown. */
+  'agents.add': command(
+    z.object({ names: z.array(z.string()).min(1), toolsets: z.array(toolsetSchema).min(1).optional() }),
+    z.array(credentialSchema),
+  ),
+  /** A token for a stdio relay: one more for the agent `name`, or that of a new agent named after `client`. */
+  'agents.enrol': command(z.object({ name: z.string().optional(), client: z.string().optional() }), credentialSchema),
+  /** Its tokens stop working, and it is stopped. */
+  'agents.revoke': command(agentName, stopped),
+  /** Cancels its calls and ends its program, if we started it. Returns when they have ended. */
+  'agents.stop': command(agentName, stopped),
+}

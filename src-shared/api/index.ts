@@ -1,0 +1,20 @@
+import type { z } from 'zod'
+import { agentsApi } from './agents'
+import { callsApi, callTopics } from './calls'
+import { hostApi, hostTopics } from './host'
+import { reposApi } from './repos'
+import { swarmApi } from './swarm'
+
+/** The operator API: all that the window and the command line can ask of a host. */
+export const operatorApi = { ...hostApi, ...agentsApi, ...callsApi, ...swarmApi, ...reposApi }
+export const operatorTopics = { ...hostTopics, ...callTopics }
+
+export type OperatorApi = typeof operatorApi
+export type MethodName = keyof OperatorApi
+export type InputOf<Name extends MethodName> = z.input<OperatorApi[Name]['input']>
+export type OutputOf<Name extends MethodName> = z.output<OperatorApi[Name]['output']>
+
+export type OperatorTopics = typeof operatorTopics
+export type TopicName = keyof OperatorTopics
+export type TopicInputOf<Name extends TopicName> = z.input<OperatorTopics[Name]['input']>
+export type TopicDataOf<Name extends TopicName> = z.output<OperatorTopics[Name]['data']>
