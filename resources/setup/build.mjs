@@ -1,0 +1,4 @@
+import { build, ensureDependencies } from './project.mjs'
+
+ensureDependencies()
+build()

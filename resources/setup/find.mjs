@@ -1,0 +1,50 @@
+// Shared by the set-up scripts, the command line and the tests, so it needs nothing but Node.
+import fs from 'node:fs'
+import path from 'node:path'
+
+/** Where the runtime from conda-forge is kept, below the project's root. */
+export const FALLBACK_RUNTIME = path.join('.cache', 'electron')
+
+/**
+ * The Electron executable, if one is installed. Never downloads.
+ * @param {string} root
+ * @returns {string | undefined}
+ */
+export function findElectron(root) {
+  const official = path.join(root, 'node_modules', 'electron')
+  const pathFile = path.join(official, 'path.txt')
+  const name = fs.existsSync(pathFile) ? fs.readFileSync(pathFile, 'utf8') : 'electron'
+  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
+  const folders = override ? [override] : [path.join(official, 'dist'), path.join(root, FALLBACK_RUNTIME)]
+  return folders.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file))
+}
+
+/** Chromium refuses to start its sandbox as root. Everyone else keeps it. */
+export function electronFlags() {
+  return process.getuid?.() === 0 ? ['--no-sandbox'] : []
+}
+
+export function hasDisplay() {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY) || Boolean(process.env.WAYLAND_DISPLAY)
+}
+
+/**
+ * @param {string[]} names
+ * @returns {string | undefined}
+ */
+export function findOnPath(...names) {
+  const folders = (process.env.PATH ?? '').split(path.delimiter)
+  return names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find((file) => fs.existsSync(file))
+}
+
+export function findChromium() {
+  const installed = [
+    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+    'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
+  ]
+  return (
+    process.env.SWARMDECK_CHROMIUM ??
+    findOnPath('chromium', 'chromium-browser', 'google-chrome') ??
+    installed.find((file) => fs.existsSync(file))
+  )
+}

@@ -1,0 +1,32 @@
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import plugin from './lint-layers.mjs'
+import { root } from './run.mjs'
+
+function complaints(file, specifier) {
+  const messages = []
+  const context = { filename: path.join(root, file), report: ({ message }) => messages.push(message) }
+  plugin.rules.imports.create(context).ImportDeclaration({ source: { value: specifier } })
+  return messages
+}
+
+test.each([
+  ['src-main/git/run.ts', '../calls/call', /only from rows below/],
+  ['src-main/endpoint/http.ts', '../operator/socket', /only from rows below/],
+  ['src-main/landing/queue/queue.ts', '../../tools/tool', /only from rows below/],
+  ['src-main/host/start.ts', '../testing/sandbox', /has no row/],
+  ['src-main/host/start.ts', 'electron', /Only src-main\/desktop/],
+  ['src-renderer/app.tsx', '../src-main/git/run', /may not import from src-main/],
+  ['src-shared/ids.ts', 'node:crypto', /runs in a browser/],
+])('%s may not import %s', (file, specifier, message) => {
+  expect(complaints(file, specifier)).toEqual([expect.stringMatching(message)])
+})
+
+test.each([
+  ['src-main/desktop/main.ts', 'electron'],
+  ['src-main/landing/queue/queue.ts', '../build/merge'],
+  ['src-main/landing/queue/queue.ts', '../../git/run'],
+  ['src-renderer/app.tsx', '@shared/failure'],
+])('%s may import %s', (file, specifier) => {
+  expect(complaints(file, specifier)).toEqual([])
+})
