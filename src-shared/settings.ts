@@ -1,0 +1,19 @@
+import { z } from 'zod'
+import { errorSchema } from './failure'
+
+/** `swarmdeck.yaml` as it is on disk, beside the version that applies. */
+export const settingsStateSchema = z.object({
+  file: z.string(),
+  /** Missing when there is no file. */
+  text: z.string().optional(),
+  /** Names the version on disk, for `settings.trust`. */
+  hash: z.string(),
+  /** Why the version on disk cannot be trusted. */
+  error: errorSchema.optional(),
+  trusted_text: z.string().optional(),
+  /** What is on disk is what applies. Also true when there is no file and never was. */
+  trusted: z.boolean(),
+  /** No version was ever trusted, so lands wait. */
+  awaits_trust: z.boolean(),
+})
+export type SettingsState = z.infer<typeof settingsStateSchema>
