@@ -1,0 +1,74 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { LRUCache } from 'lru-cache'
+import { foldersAbove, joinPath } from '@shared/paths'
+import { userGitFile } from './config'
+import { readStateFile, withScratchFolder } from './files'
+import type { Repository } from './repository'
+import { gitFields, runGit } from './run'
+
+const ATTRIBUTES = '.gitattributes'
+const REWRITES_ANY_BYTE = /\b(filter=|ident\b|working-tree-encoding=)/
+const attributeTexts = new LRUCache<string, string>({ maxSize: 1 << 20, sizeCalculation: (text) => text.length + 1 })
+
+/** Every attributes file that could apply to `files`, as one text. */
+async function rulesFor(
+  repository: Repository,
+  base: string | null,
+  files: ReadonlyMap<string, Buffer>,
+): Promise<string> {
+  const config = await repository.config()
+  const outside = [
+    config.file('core.attributesfile') ?? userGitFile('attributes'),
+    `${repository.commonDir}/info/attributes`,
+  ]
+  const texts = outside.filter((file) => fs.existsSync(file)).map((file) => readStateFile(file))
+  for (const folder of new Set(['', ...[...files.keys()].flatMap(foldersAbove)])) {
+    const file = joinPath(folder, ATTRIBUTES)
+    texts.push(files.get(file)?.toString())
+    const oid = (await repository.objects.entry(base, file))?.oid
+    if (!oid) continue
+    const text = attributeTexts.get(oid) ?? (await repository.objects.blob(oid)).toString()
+    attributeTexts.set(oid, text)
+    texts.push(text)
+  }
+  return texts.filter(Boolean).join('\n')
+}
+
+/**
+ * The blob ids that `git add` gives `files` on top of `base`, for when line-end rules or filters may rewrite them.
+ * Resolves to `undefined`, starting no process, when they would be stored as they are.
+ */
+export async function addWithAttributes(
+  repository: Repository,
+  base: string | null,
+  files: ReadonlyMap<string, Buffer>,
+): Promise<Map<string, string> | undefined> {
+  const rules = await rulesFor(repository, base, files)
+  const convertsLineEnds = rules !== '' || (await repository.config()).isOn('core.autocrlf')
+  const hasCarriageReturn = (): boolean => [...files.values()].some((content) => content.includes('\r'))
+  if (files.size === 0 || !(REWRITES_ANY_BYTE.test(rules) || (convertsLineEnds && hasCarriageReturn())))
+    return undefined
+
+  return withScratchFolder(async (scratch) => {
+    const tree = path.join(scratch, 'tree')
+    for (const [file, content] of files) {
+      await fs.promises.mkdir(path.dirname(path.join(tree, file)), { recursive: true })
+      await fs.promises.writeFile(path.join(tree, file), content)
+    }
+    const options = {
+      env: { GIT_DIR: repository.gitDir, GIT_WORK_TREE: tree, GIT_INDEX_FILE: path.join(scratch, 'index') },
+      config: ['core.fsync=all', 'core.safecrlf=false', 'core.sparseCheckout=false', 'core.splitIndex=false'],
+    }
+    // Git reads the attributes files that the folder lacks from this index.
+    await runGit(tree, ['read-tree', await repository.treeish(base)], options)
+    const input = [...files.keys()].join('\0')
+    await runGit(tree, ['update-index', '--add', '--replace', '-z', '--stdin'], { ...options, input })
+    const blobs = new Map<string, string>()
+    for (const line of await gitFields(tree, ['ls-files', '--stage', '-z'], options)) {
+      const file = line.slice(line.indexOf('\t') + 1)
+      if (files.has(file)) blobs.set(file, line.split(' ')[1] ?? '')
+    }
+    return blobs
+  })
+}

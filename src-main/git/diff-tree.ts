@@ -1,0 +1,40 @@
+import type { Patch } from '@shared/api/swarm'
+import { Failure } from '@shared/failure'
+import type { Change } from './entries'
+import type { Repository } from './repository'
+import { gitFields, runGit } from './run'
+
+// More than a person reads in a diff view, and little enough to send at once.
+const MAX_PATCH_BYTES = 2 << 20
+
+/** Reads one record of git's `--raw -z` output. */
+export function rawChange(meta: string, path: string): Change {
+  const [, mode = '', , blob = '', status] = meta.split(' ')
+  if (path.includes('\uFFFD')) throw new Failure('bad_path', `The file name ${JSON.stringify(path)} is not UTF-8.`)
+  return { path, mode, blob: status === 'D' ? null : blob }
+}
+
+/** What turns one commit or tree into another, file by file. */
+export async function changesBetween(repository: Repository, from: string | null, to: string): Promise<Change[]> {
+  const args = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', await repository.treeish(from), to]
+  const fields = await gitFields(repository.dir, args)
+  return fields.flatMap((meta, at) => (at % 2 === 0 ? [rawChange(meta, fields[at + 1] ?? '')] : []))
+}
+
+/** A unified diff, with `prefix` (a project's folder) put before each path. */
+export async function patchBetween(
+  repository: Repository,
+  from: string | null,
+  to: string,
+  options: { prefix: string; paths?: readonly string[] },
+): Promise<Patch> {
+  const prefix = options.prefix && `${options.prefix}/`
+  const format = ['-p', '-M', '--no-ext-diff', '--no-textconv', `--src-prefix=a/${prefix}`, `--dst-prefix=b/${prefix}`]
+  const args = ['diff-tree', ...format, await repository.treeish(from), to, '--', ...(options.paths ?? [])]
+  const { stdout, truncated } = await runGit(repository.dir, args, { cutAfterBytes: MAX_PATCH_BYTES })
+  return { diff: stdout.toString(), truncated }
+}
+
+export function joinPatches(patches: readonly Patch[]): Patch {
+  return { diff: patches.map((patch) => patch.diff).join(''), truncated: patches.some((patch) => patch.truncated) }
+}

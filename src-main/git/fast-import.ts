@@ -1,0 +1,85 @@
+import type { Change } from './entries'
+import type { Repository } from './repository'
+import { gitText } from './run'
+
+export interface NewCommit {
+  /** A commit id, the index of an earlier commit of the same write, or null for a first commit. */
+  parent: string | number | null
+  /** Start from this tree in place of the parent's; null is the empty tree. */
+  tree?: string | null
+  changes: readonly Change[]
+  message: string
+  /** `Name <address> seconds zone`. Both default to the host. */
+  author?: string
+  committer?: string
+  /** A ref to leave pointing at this commit. */
+  ref?: string
+}
+
+/** Contents that git may not have yet, by blob id. */
+export type Blobs = ReadonlyMap<string, Buffer>
+
+// Never written: it is reset before the stream ends.
+const SCRATCH_REF = 'refs/swarmdeck/scratch'
+// Without these, fast-import leaves its objects unsynced, and folds names that differ only in case.
+const CONFIG = ['core.fsync=all', 'fastimport.unpackLimit=0', 'core.ignorecase=false']
+
+export function identity(name: string, address: string): string {
+  const plain = (text: string): string => text.replace(/[<>\p{Cc}]/gu, '').trim()
+  const now = new Date()
+  const minutes = Math.abs(now.getTimezoneOffset())
+  const zone = String(Math.floor(minutes / 60) * 100 + (minutes % 60)).padStart(4, '0')
+  const sign = now.getTimezoneOffset() > 0 ? '-' : '+'
+  return `${plain(name)} <${plain(address)}> ${Math.floor(now.getTime() / 1000)} ${sign}${zone}`
+}
+
+export const HOST_NAME = 'Swarmdeck'
+export const HOST_ADDRESS = 'host@swarmdeck.invalid'
+
+function quote(path: string): string {
+  const octal = (byte: number): string => `\\${byte.toString(8).padStart(3, '0')}`
+  return `"${path.replace(/["\\\p{Cc}]/gu, (character) => [...Buffer.from(character)].map(octal).join(''))}"`
+}
+
+function commands(commit: NewCommit, index: number): string {
+  const committer = commit.committer ?? identity(HOST_NAME, HOST_ADDRESS)
+  const { parent, tree, changes, message } = commit
+  const lines = [
+    ...(parent === index - 1 ? [] : [`reset ${SCRATCH_REF}`]),
+    `commit ${SCRATCH_REF}`,
+    `mark :${index + 1}`,
+    `author ${commit.author ?? committer}`,
+    `committer ${committer}`,
+    `data ${Buffer.byteLength(message)}\n${message}`,
+  ]
+  // Going on from the commit before keeps its trees in git's memory.
+  if (parent !== null && parent !== index - 1)
+    lines.push(`from ${typeof parent === 'number' ? `:${parent + 1}` : parent}`)
+  if (tree !== undefined) lines.push(tree === null ? 'deleteall' : `M 040000 ${tree} ""`)
+  // Deletions go first, or one of a file would take with it the folder that replaces it.
+  for (const { path, blob } of changes) if (blob === null) lines.push(`D ${quote(path)}`)
+  for (const { path, mode, blob } of changes) if (blob !== null) lines.push(`M ${mode} ${blob} ${quote(path)}`)
+  lines.push('', `get-mark :${index + 1}`)
+  if (commit.ref) lines.push(`reset ${commit.ref}`, `from :${index + 1}`, '')
+  return `${lines.join('\n')}\n`
+}
+
+/** Writes commits durably with one process, and returns their ids. Git trusts the paths: check them first. */
+export async function writeCommits(
+  repository: Repository,
+  commits: readonly NewCommit[],
+  blobs: Blobs = new Map(),
+): Promise<string[]> {
+  const stream: Buffer[] = []
+  for (const oid of new Set(commits.flatMap((commit) => commit.changes.map((change) => change.blob)))) {
+    const content = oid === null ? undefined : blobs.get(oid)
+    if (content) stream.push(Buffer.from(`blob\ndata ${content.length}\n`), content)
+  }
+  stream.push(Buffer.from(`${commits.map(commands).join('')}reset ${SCRATCH_REF}\n\ndone\n`))
+  const args = ['fast-import', '--quiet', '--done', '--force', '--date-format=raw-permissive']
+  return (await gitText(repository.dir, args, { input: Buffer.concat(stream), config: CONFIG })).split('\n')
+}
+
+export async function writeCommit(repository: Repository, commit: NewCommit, blobs?: Blobs): Promise<string> {
+  return (await writeCommits(repository, [commit], blobs)).join('')
+}

@@ -1,0 +1,44 @@
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { codeOf } from '@shared/failure'
+
+// File times come from a clock that may lag the real one by a scheduler tick.
+const CLOCK_SLACK_MS = 15
+const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'EISDIR'])
+
+/** One of git's small state files, trimmed, or `undefined` if it is not there. */
+export function readStateFile(...parts: string[]): string | undefined {
+  try {
+    return fs.readFileSync(path.join(...parts), 'utf8').trim()
+  } catch (error) {
+    if (ABSENT.has(codeOf(error) ?? '')) return undefined
+    throw error
+  }
+}
+
+/** Follows no link at the end of the path. */
+export function statIfPresent(file: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(file, { throwIfNoEntry: false })
+  } catch (error) {
+    if (ABSENT.has(codeOf(error) ?? '')) return undefined
+    throw error
+  }
+}
+
+/** Whether `file` may have been written, made or removed since `time`. It errs toward yes. */
+export function touchedSince(file: string, time: number): boolean {
+  const stats = statIfPresent(file)
+  if (stats) return stats.ctimeMs >= time - CLOCK_SLACK_MS
+  return path.dirname(file) === file || touchedSince(path.dirname(file), time)
+}
+
+export async function withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await fs.promises.mkdtemp(path.join(os.tmpdir(), 'swarmdeck-'))
+  try {
+    return await work(folder)
+  } finally {
+    await fs.promises.rm(folder, { recursive: true, force: true })
+  }
+}

@@ -1,0 +1,61 @@
+import type { Change } from './entries'
+import { type Blobs, type NewCommit, writeCommits } from './fast-import'
+import type { Repository } from './repository'
+import { runGit } from './run'
+
+/** The files of a commit (null: none), with `changes` on top. */
+export interface Version {
+  commit: string | null
+  changes?: readonly Change[]
+}
+
+export interface Merge {
+  /** Conflicted files are in it with their markers. */
+  tree: string
+  conflicts: { path: string; kind: string }[]
+  /** What git wrote after `<<<<<<<` and `>>>>>>>`, and after `~` in the name of a file that it moved aside. */
+  labels: { ours: string; theirs: string }
+}
+
+const CONFIG = ['merge.conflictStyle=diff3', 'merge.renames=true', 'merge.directoryRenames=conflict']
+
+export function parseMerge(output: string, labels: Merge['labels']): Merge {
+  const [tree = '', ...fields] = output.split('\0')
+  const gap = fields.indexOf('')
+  const unmoved = (path: string): string => path.replace(`~${labels.ours}`, '').replace(`~${labels.theirs}`, '')
+  const kinds = new Map(fields.slice(0, gap).map((path) => [unmoved(path), 'content']))
+  // Each message is a count, that many paths, a type and a sentence.
+  for (let at = gap + 1; at < fields.length - 1;) {
+    const count = Number(fields[at])
+    const kind = /^CONFLICT ?\((.+)\)/.exec(fields[at + count + 1] ?? '')?.[1]
+    const paths = fields.slice(at + 1, at + 1 + count).map(unmoved)
+    const listed = paths.filter((path) => kinds.has(path))
+    if (kind && kind !== 'contents')
+      for (const path of listed.length > 0 ? listed : paths.slice(0, 1))
+        if ((kinds.get(path) ?? 'content') === 'content') kinds.set(path, kind)
+    at += count + 3
+  }
+  return { tree, conflicts: [...kinds].map(([path, kind]) => ({ path, kind })), labels }
+}
+
+/**
+ * Git's own three-way merge, touching no checkout. The two sides are written as scratch children of the base, because
+ * `--merge-base` needs git 2.40, and because the real history may have been rewritten.
+ */
+export async function mergeVersions(
+  repository: Repository,
+  versions: Record<'base' | 'ours' | 'theirs', Version>,
+  blobs?: Blobs,
+): Promise<Merge> {
+  const scratch = async (side: keyof typeof versions): Promise<NewCommit> => {
+    const { commit, changes = [] } = versions[side]
+    const tree = commit === null ? null : await repository.objects.treeOf(commit)
+    return { parent: side === 'base' ? null : 0, tree, changes, message: side }
+  }
+  const commits = await Promise.all([scratch('base'), scratch('ours'), scratch('theirs')])
+  const [, ours = '', theirs = ''] = await writeCommits(repository, commits, blobs)
+  const args = ['merge-tree', '--write-tree', '--name-only', '-z', ours, theirs]
+  // What it writes is only referred to by the commit that lands, so it too must be on disk.
+  const { stdout } = await runGit(repository.dir, args, { config: [...CONFIG, 'core.fsync=all'], expect: [1] })
+  return parseMerge(stdout.toString(), { ours, theirs })
+}

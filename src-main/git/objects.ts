@@ -1,0 +1,122 @@
+import { LRUCache } from 'lru-cache'
+import { Failure } from '@shared/failure'
+import { CatFile, type GitObject } from './cat-file'
+import { type Entry, MODE, parseTree } from './entries'
+
+export type Tree = ReadonlyMap<string, Entry>
+
+export interface Commit {
+  oid: string
+  tree: string
+  parents: string[]
+  /** As git stores it: `Name <address> seconds zone`. */
+  author: string
+  message: string
+}
+
+// Keyed by object id, so one cache serves every repository. About 30 MB when full.
+const trees = new LRUCache<string, Tree>({ maxSize: 200_000, sizeCalculation: (tree) => tree.size + 1 })
+const rootTrees = new LRUCache<string, string>({ max: 20_000 })
+const EMPTY: Tree = new Map()
+// A workspace may have hundreds of projects, so an unused reader does not stay.
+const IDLE_MS = 30_000
+
+/** Reads a repository's objects through one long-lived git. A null commit stands for no commit yet. */
+export class Objects {
+  readonly #dir: string
+  readonly #loading = new Map<string, Promise<Tree>>()
+  readonly #idle = setTimeout(() => this.release(), IDLE_MS).unref()
+  #reader: CatFile | undefined
+
+  constructor(dir: string) {
+    this.#dir = dir
+  }
+
+  /** The id, type and size of what `name` stands for, if anything. */
+  info(name: string): Promise<GitObject | undefined> {
+    return this.#ask('info', name)
+  }
+
+  async blob(oid: string): Promise<Buffer> {
+    return (await this.#read(oid)).content
+  }
+
+  async commit(oid: string): Promise<Commit> {
+    const text = (await this.#read(oid)).content.toString()
+    const gap = text.indexOf('\n\n')
+    const headers = (gap < 0 ? text : text.slice(0, gap)).split('\n')
+    const field = (name: string): string[] =>
+      headers.filter((line) => line.startsWith(`${name} `)).map((line) => line.slice(name.length + 1))
+    const message = gap < 0 ? '' : text.slice(gap + 2)
+    return { oid, tree: field('tree').join(), parents: field('parent'), author: field('author').join(), message }
+  }
+
+  async treeOf(commit: string): Promise<string> {
+    let tree = rootTrees.get(commit)
+    if (!tree) rootTrees.set(commit, (tree = (await this.commit(commit)).tree))
+    return tree
+  }
+
+  tree(oid: string): Tree | Promise<Tree> {
+    return trees.get(oid) ?? this.#loading.get(oid) ?? this.#load(oid)
+  }
+
+  /** The entries of `path` and of the folders above it, from the top, as far as they exist. */
+  async trail(commit: string | null, path: string): Promise<Entry[]> {
+    const trail: Entry[] = []
+    let tree = commit === null ? EMPTY : await this.tree(await this.treeOf(commit))
+    const names = path.split('/')
+    for (const name of names) {
+      const entry = tree.get(name)
+      if (!entry) break
+      if (trail.push(entry) === names.length || entry.mode !== MODE.folder) break
+      tree = await this.tree(entry.oid)
+    }
+    return trail
+  }
+
+  /** The entry at `path`. The empty path is the root folder. */
+  async entry(commit: string | null, path: string): Promise<Entry | undefined> {
+    if (path === '') return commit === null ? undefined : { mode: MODE.folder, oid: await this.treeOf(commit) }
+    return (await this.trail(commit, path))[path.split('/').length - 1]
+  }
+
+  /** Every entry below a tree that is not a folder, in git's order. */
+  async *walk(tree: string, prefix: string): AsyncGenerator<[path: string, entry: Entry]> {
+    for (const [name, entry] of await this.tree(tree)) {
+      const path = prefix ? `${prefix}/${name}` : name
+      if (entry.mode === MODE.folder) yield* this.walk(entry.oid, path)
+      else yield [path, entry]
+    }
+  }
+
+  /** Ends the running git, which keeps deleted packs mapped. The next read starts another. */
+  release(): void {
+    this.#reader?.end()
+    this.#reader = undefined
+  }
+
+  #load(oid: string): Promise<Tree> {
+    const loading = this.#read(oid)
+      .then(({ content }) => {
+        const tree = parseTree(content, oid.length / 2)
+        trees.set(oid, tree)
+        return tree
+      })
+      .finally(() => this.#loading.delete(oid))
+    this.#loading.set(oid, loading)
+    return loading
+  }
+
+  async #read(oid: string): Promise<GitObject> {
+    const object = await this.#ask('contents', oid)
+    if (!object) throw new Failure('object_missing', `The repository ${this.#dir} has no object ${oid}.`)
+    return object
+  }
+
+  #ask(command: 'info' | 'contents', name: string): Promise<GitObject | undefined> {
+    if (!this.#reader?.open) this.#reader = new CatFile(this.#dir)
+    this.#idle.refresh()
+    return this.#reader.ask(command, name)
+  }
+}

@@ -1,0 +1,52 @@
+import { Failure } from '@shared/failure'
+import { readStateFile } from './files'
+import type { Repository } from './repository'
+import { gitText, runGit } from './run'
+
+export const OID = /^[0-9a-f]{40}([0-9a-f]{24})?$/
+
+/** Git's rules for a branch name, and no leading `-`, which git would take for an option. */
+export function isBranchName(name: string): boolean {
+  if (name === 'HEAD' || name === '@' || name.startsWith('-') || name.endsWith('.')) return false
+  if (/[\p{Cc} ~^:?*[\\]|\.\.|@\{/u.test(name)) return false
+  return name.split('/').every((part) => part !== '' && !part.startsWith('.') && !part.endsWith('.lock'))
+}
+
+/** The commit of a full ref name, or null if there is no such ref. */
+export async function readRef(repository: Repository, ref: string): Promise<string | null> {
+  const loose = readStateFile(repository.commonDir, ref)
+  if (loose !== undefined && OID.test(loose)) return loose
+  return (await repository.objects.info(ref))?.oid ?? null
+}
+
+/** The commit that any git revision names. */
+export async function resolveCommit(repository: Repository, revision: string): Promise<string> {
+  const name = `${revision}^{commit}`
+  let oid: string | undefined
+  // Other forms can make the long-lived reader exit, so they get a git of their own.
+  if (/^\w[\w./-]*$/.test(revision)) oid = (await repository.objects.info(name))?.oid
+  else if (revision !== '' && !revision.includes('\0')) {
+    const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', revision]
+    const found = await gitText(repository.dir, args, { expect: [1, 128] })
+    if (OID.test(found)) oid = (await repository.objects.info(`${found}^{commit}`))?.oid
+  }
+  if (oid) return oid
+  throw new Failure('unknown_revision', `${JSON.stringify(revision)} names no commit in ${repository.dir}.`)
+}
+
+/** Sets each ref to its commit, or deletes it for null, whatever it was before. Not for branches. */
+export async function setRefs(dir: string, refs: Iterable<[ref: string, commit: string | null]>): Promise<void> {
+  const input = [...refs].map(([ref, commit]) => (commit ? `update ${ref} ${commit}\n` : `delete ${ref}\n`)).join('')
+  await runGit(dir, ['update-ref', '--stdin'], { input, config: ['core.fsync=all'] })
+}
+
+export async function mergeBase(dir: string, a: string, b: string): Promise<string | null> {
+  return (await gitText(dir, ['merge-base', a, b], { expect: [1] })) || null
+}
+
+/** Whether `commit` is `head` or one of its ancestors. A commit that git no longer has is neither. */
+export async function contains(repository: Repository, head: string | null, commit: string): Promise<boolean> {
+  if (head === commit) return true
+  if (head === null || !(await repository.objects.info(commit))) return false
+  return (await runGit(repository.dir, ['merge-base', '--is-ancestor', commit, head], { expect: [1] })).exitCode === 0
+}
