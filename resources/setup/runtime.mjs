@@ -49,7 +49,7 @@ function unpackCarrier(scratch) {
   const downloads = path.join(scratch, 'downloads')
   const prefix = path.join(scratch, 'prefix')
   const options = { env: { ...process.env, CONDA_PKGS_DIRS: downloads }, timeout: DOWNLOAD_TIMEOUT_MS }
-  if (!succeeds('micromamba', ['create', '-qy', '-p', prefix, `${build.url}#${CARRIER.sha256}`], options)) {
+  if (!succeeds('micromamba', ['create', '-qy', '-p', prefix, build.url], options)) {
     throw new Error('micromamba could not unpack it.')
   }
   const archive = fs.readdirSync(downloads, { recursive: true }).find((file) => path.basename(file) === build.fn)
