@@ -32,8 +32,9 @@ function globsOf(pattern: string): string[] {
   const globs = pattern.split('/').filter((glob) => glob !== '')
   const anchored = pattern.slice(0, -1).includes('/')
   const start = anchored ? [] : [ANY_FOLDERS]
-  if (pattern.endsWith('/')) return [...start, ...globs, '*', ANY_FOLDERS]
-  if (globs.at(-1) === ANY_FOLDERS) return [...start, ...globs, '*']
+  const name = globs.at(-1) === ANY_FOLDERS ? ['*'] : []
+  if (pattern.endsWith('/')) return [...start, ...globs, ...name, '*', ANY_FOLDERS]
+  if (name.length > 0) return [...start, ...globs, ...name]
   // Unlike in .gitignore, `docs/*` stops at the files of that very folder.
   return anchored && globs.at(-1) === '*' ? globs : [...start, ...globs, ANY_FOLDERS]
 }
