@@ -1,0 +1,42 @@
+import { LRUCache } from 'lru-cache'
+import { z } from 'zod'
+import { hashToken, newToken } from '../process/tokens'
+import type { Store } from '../store/database'
+
+// Each start of a relay under one name takes a token, and the oldest makes way.
+const MAX_RELAY_TOKENS = 256
+const CACHED_TOKENS = 20_000
+
+/** Only hashes are stored, so the state folder opens no agent's door. */
+export class AgentTokens {
+  readonly #store: Store
+  readonly #holders = new LRUCache<string, string>({ max: CACHED_TOKENS })
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  holder(token: string): string | undefined {
+    const hash = hashToken(token)
+    const cached = this.#holders.get(hash)
+    if (cached !== undefined) return cached
+    const row = this.#store.get(z.object({ agent: z.string() }), 'SELECT agent FROM agent_tokens WHERE hash = ?', hash)
+    if (row) this.#holders.set(hash, row.agent)
+    return row?.agent
+  }
+
+  issue(agent: string, lasting: boolean): string {
+    const token = newToken()
+    const insert = 'INSERT INTO agent_tokens (hash, agent, lasting) VALUES (?, ?, ?)'
+    this.#store.run(insert, hashToken(token), agent, Number(lasting))
+    const oldest = `DELETE FROM agent_tokens WHERE hash IN (SELECT hash FROM agent_tokens
+      WHERE agent = ? AND lasting = 0 ORDER BY rowid DESC LIMIT -1 OFFSET ?)`
+    if (this.#store.run(oldest, agent, MAX_RELAY_TOKENS) > 0) this.#holders.clear()
+    return token
+  }
+
+  withdraw(agent: string): void {
+    this.#store.run('DELETE FROM agent_tokens WHERE agent = ?', agent)
+    this.#holders.clear()
+  }
+}

@@ -1,0 +1,188 @@
+import { z } from 'zod'
+import { AGENT_NAME, agentViewSchema, type AgentView, type Credential } from '@shared/agents'
+import type { Toolset } from '@shared/calls'
+import { type Cause, CHECKOUT, HOST, OPERATOR } from '@shared/events'
+import { Failure } from '@shared/failure'
+import type { CallTable } from '../calls/call-table'
+import type { Store } from '../store/database'
+import type { EventLog } from '../store/event-log'
+import { dataRow } from '../store/json-column'
+import { AgentTokens } from './agent-tokens'
+
+const RESERVED = [OPERATOR, HOST, CHECKOUT]
+// Ten times the largest swarm that has been measured.
+const MAX_AGENTS = 50_000
+// An agent that was made for one process is forgotten when it has been silent this long.
+const FORGET_AFTER_MS = 30 * 86_400_000
+
+const agentSchema = agentViewSchema.omit({ live_calls: true }).extend({ temporary: z.boolean().optional() })
+export type Agent = z.infer<typeof agentSchema>
+
+/** The named callers. All are in memory, written through to the store. */
+export class Agents {
+  readonly #store: Store
+  readonly #events: EventLog
+  readonly #calls: CallTable
+  readonly #tokens: AgentTokens
+  readonly #agents = new Map<string, Agent>()
+  readonly #seen = new Set<Agent>()
+  readonly #stoppers: ((name: string, cause: Cause) => Promise<void>)[] = []
+
+  constructor(store: Store, events: EventLog, calls: CallTable) {
+    this.#store = store
+    this.#events = events
+    this.#calls = calls
+    this.#tokens = new AgentTokens(store)
+    for (const agent of store.all(dataRow(agentSchema), 'SELECT data FROM agents ORDER BY rowid')) {
+      this.#agents.set(agent.name, agent)
+    }
+  }
+
+  list(): AgentView[] {
+    return [...this.#agents.values()].map((agent) =>
+      agentViewSchema.parse({ ...agent, live_calls: this.#calls.liveOf(agent.name).size }),
+    )
+  }
+
+  find(name: string): Agent | undefined {
+    return this.#agents.get(name)
+  }
+
+  get(name: string): Agent {
+    const agent = this.#agents.get(name)
+    if (agent) return agent
+    throw new Failure('unknown_agent', `There is no agent "${name}".`)
+  }
+
+  /** The agent whose token this is, which now counts as seen. */
+  authenticate(token: string): Agent | undefined {
+    const agent = this.#agents.get(this.#tokens.holder(token) ?? '')
+    if (!agent) return undefined
+    agent.seen_at = Date.now()
+    this.#seen.add(agent)
+    return agent
+  }
+
+  /** All or none. A revoked name may be given out again. */
+  add(names: readonly string[], toolsets: Toolset[] | undefined, cause: Cause): Credential[] {
+    const taken = new Set<string>()
+    for (const name of names) {
+      this.#checkName(name, names.length)
+      if (taken.has(name) || this.find(name)?.revoked === false) {
+        const hint = `To give it a new token, run "swarmdeck agent revoke ${name}" and add it again.`
+        throw new Failure('agent_exists', `There is already an agent "${name}".`, { hint })
+      }
+      taken.add(name)
+    }
+    const agents = names.map((name) => ({ name, toolsets, revoked: false, created_at: Date.now() }))
+    return this.#admit(agents, true, cause)
+  }
+
+  /** A token for one process: one more for the agent `name`, or that of a new agent named after `client`. */
+  enrol(who: { name?: string; client?: string; toolsets?: Toolset[] }, cause: Cause): Credential {
+    const name = who.name ?? this.#freeName(who.client ?? '')
+    const known = this.find(name)
+    if (known?.revoked) {
+      const hint = `The operator can let it in again with "swarmdeck agent add ${name}".`
+      throw new Failure('agent_revoked', `The agent "${name}" has been revoked.`, { hint })
+    }
+    if (known) return { name, token: this.#tokens.issue(name, false) }
+    this.#checkName(name, 1)
+    const temporary = who.name === undefined
+    const [credential] = this.#admit(
+      [{ name, toolsets: who.toolsets, revoked: false, created_at: Date.now(), temporary }],
+      false,
+      cause,
+    )
+    if (!credential) throw new Error(`No token was made for ${name}.`)
+    return credential
+  }
+
+  /** Notes the program that an agent says it is. */
+  describe(agent: Agent, client: string): void {
+    if (agent.client === client) return
+    this.#store.transaction(() => {
+      this.#save({ ...agent, client })
+      this.#events.append({ actor: agent.name }, 'agent.connected', { agent: agent.name, client })
+    })
+    agent.client = client
+  }
+
+  /** Adds to what `stop` does, such as ending the agent's program. */
+  onStop(stopper: (name: string, cause: Cause) => Promise<void>): void {
+    this.#stoppers.push(stopper)
+  }
+
+  /** Resolves, with the number of calls that were cancelled, when they and its program have ended. */
+  async stop(name: string, cause: Cause): Promise<number> {
+    this.get(name)
+    const [cancelled] = await Promise.all([
+      this.#calls.cancelAllOf(name, 'The operator stopped this agent.'),
+      ...this.#stoppers.map((stopper) => stopper(name, cause)),
+    ])
+    this.#events.append(cause, 'agent.stopped', { agent: name, cancelled })
+    return cancelled
+  }
+
+  /** Its tokens stop working at once. What it has running goes on until `stop`. */
+  revoke(name: string, cause: Cause): void {
+    const agent = this.get(name)
+    this.#store.transaction(() => {
+      this.#tokens.withdraw(name)
+      this.#save({ ...agent, revoked: true })
+      this.#events.append(cause, 'agent.revoked', { agent: name })
+    })
+    agent.revoked = true
+  }
+
+  /** Stores when agents were last seen, and forgets those that were made for a process that is long gone. */
+  tidy(now = Date.now()): void {
+    this.#store.transaction(() => {
+      for (const agent of this.#seen) if (this.find(agent.name) === agent) this.#save(agent)
+      for (const { name, temporary, seen_at, created_at } of this.#agents.values()) {
+        if (!temporary || now - (seen_at ?? created_at) < FORGET_AFTER_MS) continue
+        this.#tokens.withdraw(name)
+        this.#store.run('DELETE FROM agents WHERE name = ?', name)
+        this.#agents.delete(name)
+      }
+    })
+    this.#seen.clear()
+  }
+
+  #admit(agents: Agent[], lasting: boolean, cause: Cause): Credential[] {
+    const credentials = this.#store.transaction(() =>
+      agents.map((agent) => {
+        this.#save(agent)
+        this.#events.append(cause, 'agent.added', { agent: agent.name, toolsets: agent.toolsets })
+        return { name: agent.name, token: this.#tokens.issue(agent.name, lasting) }
+      }),
+    )
+    for (const agent of agents) this.#agents.set(agent.name, agent)
+    return credentials
+  }
+
+  #save(agent: Agent): void {
+    const sql = 'INSERT INTO agents (name, data) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET data = excluded.data'
+    this.#store.run(sql, agent.name, JSON.stringify(agent))
+  }
+
+  #checkName(name: string, adding: number): void {
+    if (!AGENT_NAME.test(name)) {
+      throw new Failure('invalid_name', `${JSON.stringify(name)} is no name for an agent: use 1 to 64 of A-Za-z0-9._-`)
+    }
+    if (RESERVED.includes(name.toLowerCase())) {
+      throw new Failure('invalid_name', `The name "${name}" is reserved, as are all of: ${RESERVED.join(', ')}.`)
+    }
+    if (this.#agents.size + adding > MAX_AGENTS) {
+      throw new Failure('too_many_agents', `A workspace has at most ${MAX_AGENTS} agents.`)
+    }
+  }
+
+  #freeName(client: string): string {
+    const words = client.toLowerCase().match(/[a-z0-9]+/g) ?? ['agent']
+    const stem = words.join('-').slice(0, 40)
+    let number = 1
+    while (this.#agents.has(`${stem}-${number}`)) number++
+    return `${stem}-${number}`
+  }
+}

@@ -1,0 +1,203 @@
+import { setMaxListeners } from 'node:events'
+import type { CallRow, JsonObject, ProjectLine } from '@shared/calls'
+import type { Cause } from '@shared/events'
+import { type ErrorInfo, Failure } from '@shared/failure'
+import { newId } from '@shared/ids'
+import { KeptOutput } from '../process/kept-output'
+import type { Program, ProgramResult } from '../process/program'
+import { type ProgramRecord, runProgram } from '../process/run-program'
+import type { Call, Caller, ProjectProgress } from './call'
+
+// What the operator sees of one project's output while it runs.
+const LINE_BYTES = 64 << 10
+// What `call_result` can page through, per stream. A call over many noisy projects keeps less of the later ones.
+const STREAM_BYTES = 1 << 20
+const GENEROUS_CALL_BYTES = 8 << 20
+const MAX_SUMMARY_LENGTH = 200
+
+export interface CallStart {
+  agent: string
+  tool: string
+  summary: string
+  arguments?: JsonObject
+  /** Missing for the host's own work. */
+  caller?: Caller
+  replayOf?: string
+  causedBy?: string
+}
+
+export interface CallEnd {
+  status: 'ok' | 'error' | 'cancelled'
+  error?: ErrorInfo
+  outcome?: string
+  /** The whole `structuredContent` as JSON, before any cut. */
+  resultJson?: string
+  text?: string
+}
+
+/** What a call needs of the table that holds it. */
+export interface CallKeeper {
+  /** Its row has changed. */
+  changed(call: LiveCall): void
+  /** Only its output or its lines have. */
+  active(call: LiveCall): void
+  recordProgram(call: LiveCall): ProgramRecord
+}
+
+type Line = Omit<ProjectLine, 'output'> & { kept: KeptOutput }
+
+export class LiveCall implements Call {
+  readonly id = newId('call')
+  readonly cause: Cause
+  readonly start: CallStart
+  readonly row: CallRow
+  /** Resolves when it has ended and its processes are gone. */
+  readonly ended: Promise<void>
+  end: CallEnd | undefined
+  readonly #keeper: CallKeeper
+  readonly #lines = new Map<string, Line>()
+  readonly #waits: { reason: string }[] = []
+  #controller: AbortController | undefined
+  #cancellation: Failure | undefined
+  #keptBytes = 0
+  #resolveEnded = (): void => {}
+
+  constructor(seq: number, start: CallStart, keeper: CallKeeper) {
+    const now = Date.now()
+    this.start = start
+    this.#keeper = keeper
+    this.cause = { actor: start.agent, call: this.id }
+    this.ended = new Promise((resolve) => (this.#resolveEnded = resolve))
+    this.row = {
+      id: this.id,
+      seq,
+      agent: start.agent,
+      tool: start.tool,
+      summary: start.summary.slice(0, MAX_SUMMARY_LENGTH),
+      status: 'running',
+      projects: [],
+      started_at: now,
+      active_at: now,
+      replay_of: start.replayOf,
+      caused_by: start.causedBy,
+      delivered: start.caller && !start.caller.replay ? false : undefined,
+    }
+  }
+
+  /** Made when first asked for: most calls never do, and a signal is costly. */
+  get signal(): AbortSignal {
+    if (!this.#controller) {
+      this.#controller = new AbortController()
+      setMaxListeners(0, this.#controller.signal)
+      if (this.#cancellation) this.#controller.abort(this.#cancellation)
+    }
+    return this.#controller.signal
+  }
+
+  get cancellation(): Failure | undefined {
+    return this.#cancellation
+  }
+
+  /** `why` is a sentence for the agent. Resolves when the call has ended. */
+  cancel(why: string): Promise<void> {
+    if (!this.end && !this.#cancellation) {
+      this.#cancellation = new Failure('cancelled', why)
+      this.#controller?.abort(this.#cancellation)
+    }
+    return this.ended
+  }
+
+  waitFor(reason: string): () => void {
+    const wait = { reason }
+    this.#waits.push(wait)
+    this.#showWait()
+    return () => {
+      if (this.#waits.includes(wait)) this.#waits.splice(this.#waits.indexOf(wait), 1)
+      this.#showWait()
+    }
+  }
+
+  report(project: string, { state, note }: ProjectProgress): void {
+    Object.assign(this.#line(project), { state, note })
+    this.#touch()
+  }
+
+  async run(project: string, program: Program): Promise<ProgramResult> {
+    const { signal } = this
+    signal.throwIfAborted()
+    const line = this.#line(project)
+    const record = this.#keeper.recordProgram(this)
+    const command = [...program.command]
+    Object.assign(line, { state: 'running', command, exit_code: undefined, ended_at: undefined })
+    line.started_at ??= Date.now()
+    this.#touch()
+    const onOutput = (chunk: Buffer): void => {
+      line.kept.write(chunk)
+      this.#touch()
+    }
+    const keepBytes = this.#keptBytes < GENEROUS_CALL_BYTES ? STREAM_BYTES : LINE_BYTES
+    const result = await runProgram(program, { signal, record, keepBytes, onOutput })
+    this.#keptBytes += result.stdout.length + result.stderr.length
+    line.state = signal.aborted ? 'cancelled' : result.exitCode === 0 && !result.error ? 'ok' : 'failed'
+    Object.assign(line, { exit_code: result.exitCode, ended_at: Date.now(), note: result.error })
+    if (result.survivors.length > 0) line.survivors = result.survivors
+    this.#touch()
+    return result
+  }
+
+  lines(): ProjectLine[] {
+    return [...this.#lines.values()].map(({ kept, ...line }) => ({ ...line, output: kept.text() }))
+  }
+
+  /** How many of its projects are done, for progress. */
+  progress(): { done: number; total: number } {
+    const lines = [...this.#lines.values()]
+    return { done: lines.filter(({ state }) => state !== 'queued' && state !== 'running').length, total: lines.length }
+  }
+
+  survivors(): number[] {
+    return [...this.#lines.values()].flatMap((line) => line.survivors ?? [])
+  }
+
+  finish(end: CallEnd): void {
+    this.end = end
+    const { row } = this
+    row.status = end.status
+    row.error = end.error
+    row.outcome = end.outcome
+    row.waiting_for = undefined
+    row.ended_at = Date.now()
+    this.#keeper.changed(this)
+    this.#resolveEnded()
+  }
+
+  /** Its answer has reached the agent. */
+  markDelivered(): void {
+    if (this.row.delivered !== false) return
+    this.row.delivered = true
+    this.#keeper.changed(this)
+  }
+
+  #line(project: string): Line {
+    let line = this.#lines.get(project)
+    if (!line) {
+      this.#lines.set(project, (line = { project, state: 'queued', kept: new KeptOutput(LINE_BYTES) }))
+      this.row.projects.push(project)
+      this.#keeper.changed(this)
+    }
+    return line
+  }
+
+  #showWait(): void {
+    if (this.end) return
+    this.row.waiting_for = this.#waits.at(-1)?.reason
+    this.row.status = this.row.waiting_for === undefined ? 'running' : 'waiting'
+    this.row.active_at = Date.now()
+    this.#keeper.changed(this)
+  }
+
+  #touch(): void {
+    this.row.active_at = Date.now()
+    this.#keeper.active(this)
+  }
+}

@@ -1,0 +1,69 @@
+import { execFile } from 'node:child_process'
+import fs from 'node:fs'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { promisify } from 'node:util'
+
+export interface RunningProcess {
+  pid: number
+  parent: number
+  group: number
+  /** When it began. With the pid, this names one process for good. */
+  birth: string
+  environment(): string
+}
+
+const hasProc = process.platform === 'linux'
+let bootId: string | undefined
+let nextList: Promise<RunningProcess[]> | undefined
+
+/** A process may end at any moment, and those of other users cannot be read. */
+function readProc(file: string): string {
+  try {
+    return fs.readFileSync(`/proc/${file}`, 'latin1')
+  } catch {
+    return ''
+  }
+}
+
+function fromProc(pid: number): RunningProcess | undefined {
+  const stat = readProc(`${pid}/stat`)
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  if (!stat || fields[0] === 'Z' || fields[0] === 'X') return undefined
+  bootId ??= readProc('sys/kernel/random/boot_id').trim()
+  let environment: string | undefined
+  return {
+    pid,
+    parent: Number(fields[1]),
+    group: Number(fields[2]),
+    birth: `${bootId}/${fields[19]}`,
+    environment: () => (environment ??= readProc(`${pid}/environ`)),
+  }
+}
+
+async function fromPs(): Promise<RunningProcess[]> {
+  const withEnvironment = process.platform === 'darwin' ? '-E' : '-e'
+  const args = ['-axww', withEnvironment, '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command=']
+  const { stdout } = await promisify(execFile)('/bin/ps', args, { env: { LC_ALL: 'C' }, maxBuffer: 256 << 20 })
+  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(.{24})(.*)$/gm)].map((row) => ({
+    pid: Number(row[1]),
+    parent: Number(row[2]),
+    group: Number(row[3]),
+    birth: row[4] ?? '',
+    environment: () => row[5] ?? '',
+  }))
+}
+
+/** Every process but the zombies. All who ask in one turn of the event loop share one reading. */
+export function listProcesses(): Promise<RunningProcess[]> {
+  nextList ??= nextTurn().then(() => {
+    nextList = undefined
+    if (!hasProc) return fromPs()
+    return fs.readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && fromProc(Number(name))) || [])
+  })
+  return nextList
+}
+
+/** Missing where it cannot be had without starting a process. */
+export function birthOf(pid: number): string | undefined {
+  return hasProc ? fromProc(pid)?.birth : undefined
+}

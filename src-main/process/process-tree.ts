@@ -1,0 +1,94 @@
+import { execFile } from 'node:child_process'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { listProcesses, type RunningProcess } from './process-list'
+import type { Environment } from './spawn'
+
+const KILL_AFTER_MS = 2000
+const GIVE_UP_AFTER_MS = 4000
+// Most programs end within a few milliseconds of SIGTERM; those that do not are looked at less and less often.
+const FIRST_LOOK_MS = 5
+const LONGEST_LOOK_MS = 100
+
+/** A program that we started in a group of its own, and all that it started. */
+export interface ProcessTree {
+  /** In the environment of each of its processes, so that those that left the group can be found. */
+  mark: string
+  pid?: number
+  birth?: string
+  /** Its first process is our child and has not been reaped, so `pid` cannot have passed to another. */
+  held?: boolean
+}
+
+/** The marks of outer hosts stay, so that they can end what a host inside them started. */
+export function markedEnvironment(mark: string): Environment {
+  return { SWARMDECK_MARKS: `${process.env.SWARMDECK_MARKS ?? ''} ${mark}`.trim() }
+}
+
+function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name)
+  } catch {
+    // It has gone, or it is another user's and will be named as a survivor.
+  }
+}
+
+/** Finds a tree's processes, and remembers them: one whose parent has ended can no longer be traced. */
+class Members {
+  readonly #tree: ProcessTree
+  readonly #births = new Map<number, string>()
+
+  constructor(tree: ProcessTree) {
+    this.#tree = tree
+    if (tree.pid !== undefined && tree.birth !== undefined) this.#births.set(tree.pid, tree.birth)
+  }
+
+  async find(): Promise<RunningProcess[]> {
+    const { mark, pid, held } = this.#tree
+    const all = (await listProcesses()).filter((one) => one.pid !== process.pid)
+    const isKnown = (one: RunningProcess): boolean =>
+      (held && one.group === pid) || this.#births.get(one.pid) === one.birth || one.environment().includes(mark)
+    const members = new Set(all.filter(isKnown))
+    for (const member of members) {
+      this.#births.set(member.pid, member.birth)
+      const bringsGroup = member.group === pid || member.group === member.pid
+      for (const other of all) {
+        if (other.parent === member.pid || (bringsGroup && other.group === member.group)) members.add(other)
+      }
+    }
+    return [...members]
+  }
+
+  send(members: RunningProcess[], name: NodeJS.Signals): void {
+    const group = this.#tree.pid
+    if (group !== undefined && members.some((member) => member.group === group)) signal(-group, name)
+    for (const member of members) if (member.group !== group) signal(member.pid, name)
+  }
+}
+
+function endOnWindows({ pid, held }: ProcessTree): Promise<number[]> {
+  // Nothing here tells a process from a later one with the same id.
+  if (pid === undefined || !held) return Promise.resolve([])
+  const NOT_FOUND = 128
+  return new Promise((resolve) => {
+    const options = { timeout: GIVE_UP_AFTER_MS, windowsHide: true }
+    execFile('taskkill', ['/PID', String(pid), '/T', '/F'], options, (error) =>
+      resolve(error && error.code !== NOT_FOUND ? [pid] : []),
+    )
+  })
+}
+
+/** SIGTERM once, then SIGKILL. Resolves, with the processes that are still there, when all have gone or time is up. */
+export async function endTree(tree: ProcessTree): Promise<number[]> {
+  if (process.platform === 'win32') return endOnWindows(tree)
+  const members = new Members(tree)
+  let left = await members.find()
+  members.send(left, 'SIGTERM')
+  const began = performance.now()
+  const elapsed = (): number => performance.now() - began
+  for (let pause = FIRST_LOOK_MS; left.length > 0 && elapsed() < GIVE_UP_AFTER_MS; pause *= 2) {
+    await sleep(Math.min(pause, LONGEST_LOOK_MS))
+    left = await members.find()
+    if (elapsed() >= KILL_AFTER_MS) members.send(left, 'SIGKILL')
+  }
+  return left.map((member) => member.pid)
+}

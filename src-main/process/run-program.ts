@@ -1,0 +1,118 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import fs from 'node:fs'
+import { codeOf, messageOf } from '@shared/failure'
+import { KeptOutput } from './kept-output'
+import { endTree, markedEnvironment } from './process-tree'
+import type { Program, ProgramResult } from './program'
+import { spawnInGroup } from './spawn'
+
+// After a program has exited, its last output is already in the pipe. One still open by then has a background child.
+const DRAIN_MS = 200
+// Node fires a longer timer at once.
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1
+
+/** Where a program is written down while it has processes, so that they can be ended after a crash. */
+export interface ProgramRecord {
+  mark: string
+  started(pid: number): void
+  ended(): void
+}
+
+export interface Supervision {
+  signal: AbortSignal
+  record: ProgramRecord
+  /** How much of stdout is kept, and as much of stderr. */
+  keepBytes: number
+  onOutput(chunk: Buffer): void
+}
+
+type Ending = Pick<ProgramResult, 'exitCode' | 'error' | 'survivors'>
+
+/** Resolves, whatever happens, once the program has ended; after a cancel or a timeout, once its whole tree has. */
+export async function runProgram(program: Program, supervision: Supervision): Promise<ProgramResult> {
+  const began = performance.now()
+  const stdout = new KeptOutput(supervision.keepBytes)
+  const stderr = new KeptOutput(supervision.keepBytes)
+  const { record } = supervision
+  const keep = (kept: KeptOutput) => (chunk: Buffer) => {
+    kept.write(chunk)
+    supervision.onOutput(chunk)
+  }
+  let ending: Ending
+  try {
+    const child = await start(program, record)
+    child.stdout.on('data', keep(stdout))
+    child.stderr.on('data', keep(stderr))
+    ending = await supervise(child, program, supervision)
+    for (const stream of [child.stdout, child.stderr]) stream.removeAllListeners('data').resume()
+  } catch (error) {
+    record.ended()
+    ending = { exitCode: null, error: whyNotStarted(program, error), survivors: [] }
+  }
+  return {
+    ...ending,
+    stdout: stdout.text(),
+    stderr: stderr.text(),
+    truncated: stdout.truncated || stderr.truncated,
+    durationMs: Math.round(performance.now() - began),
+  }
+}
+
+function start({ command, cwd, env }: Program, record: ProgramRecord): Promise<ChildProcessWithoutNullStreams> {
+  const [name = '', ...args] = command
+  const child = spawnInGroup(name, args, cwd, { PWD: cwd, ...env, ...markedEnvironment(record.mark) })
+  child.stdin.on('error', () => {}).end()
+  if (child.pid !== undefined) record.started(child.pid)
+  return new Promise((resolve, reject) => child.on('error', reject).once('spawn', () => resolve(child)))
+}
+
+async function supervise(
+  child: ChildProcessWithoutNullStreams,
+  { timeoutMs }: Program,
+  { signal, record }: Supervision,
+): Promise<Ending> {
+  const closed = new Promise<void>((resolve) => child.once('close', () => resolve()))
+  const interruption = await new Promise<string | undefined>((resolve) => {
+    const settle = (reason?: string): void => {
+      clearTimeout(timer)
+      signal.removeEventListener('abort', cancel)
+      resolve(reason)
+    }
+    const cancel = (): void => settle('It was cancelled.')
+    const timer =
+      timeoutMs === undefined
+        ? undefined
+        : setTimeout(settle, Math.min(timeoutMs, LONGEST_TIMEOUT_MS), `It timed out after ${timeoutMs / 1000} s.`)
+    child.once('exit', () => settle())
+    signal.addEventListener('abort', cancel)
+    if (signal.aborted) cancel()
+  })
+  const exited = (): boolean => child.exitCode !== null || child.signalCode !== null
+  const end = (): Promise<number[]> => endTree({ mark: record.mark, pid: child.pid, held: !exited() })
+  if (!interruption) await drained(closed)
+  const reason = interruption ?? (signal.aborted ? 'It was cancelled.' : undefined)
+  const survivors = reason ? await end() : []
+  if (interruption) await drained(closed)
+  if (survivors.length === 0) void closed.then(() => record.ended())
+  const error = reason ?? (child.signalCode ? `It was ended by ${child.signalCode}.` : undefined)
+  return { exitCode: child.exitCode, survivors, ...(error === undefined ? {} : { error }) }
+}
+
+function drained(closed: Promise<void>): Promise<void> {
+  return new Promise((resolve) => {
+    // Timers run before pipes are read, so a busy host gives the pipes one more turn.
+    const timer = setTimeout(() => setImmediate(resolve), DRAIN_MS)
+    void closed.then(() => {
+      clearTimeout(timer)
+      resolve()
+    })
+  })
+}
+
+function whyNotStarted({ command: [name], cwd }: Program, error: unknown): string {
+  if (!fs.existsSync(cwd)) return `The folder ${cwd} does not exist.`
+  if (codeOf(error) === 'EACCES') return `"${name}" could not be started: it is not executable.`
+  if (codeOf(error) !== 'ENOENT') return `"${name}" could not be started: ${messageOf(error)}`
+  const hint = name?.includes(' ') ? ' There is no shell: give each argument as an item of its own.' : ''
+  return `The program "${name}" was not found.${hint}`
+}
