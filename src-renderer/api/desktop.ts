@@ -1,0 +1,51 @@
+import type { OpenLink } from '@shared/api/frames'
+import type { DesktopBridge, DesktopState } from '@shared/desktop'
+import { Failure } from '@shared/failure'
+import { create } from 'zustand'
+import { connectTo } from './connection'
+
+declare global {
+  interface Window {
+    swarmdeck?: DesktopBridge
+  }
+}
+
+/** Missing in a browser. */
+export const desktop = window.swarmdeck
+
+/** Undefined in a browser, and until the app has answered. */
+export const useDesktopState = create<DesktopState | undefined>(() => undefined)
+
+function linkOver(bridge: DesktopBridge): OpenLink {
+  return (listener) => {
+    const close = bridge.listen((message) => {
+      if (message.type === 'frame') listener.frame(message.frame)
+      if (message.type !== 'unlinked') return
+      close()
+      listener.closed()
+    })
+    return { send: (frame) => bridge.send({ type: 'frame', frame }), close }
+  }
+}
+
+function dial(bridge: DesktopBridge, start: boolean): Promise<OpenLink> {
+  return new Promise((resolve, reject) => {
+    const stop = bridge.listen((message) => {
+      if (message.type === 'linked') resolve(linkOver(bridge))
+      else if (message.type === 'unlinked' && message.error) reject(Failure.from(message.error))
+      else return
+      stop()
+    })
+    bridge.send({ type: 'link', start })
+  })
+}
+
+export function followDesktop(bridge: DesktopBridge): void {
+  bridge.listen((message) => {
+    if (message.type !== 'state') return
+    const opened = message.state.workspace !== useDesktopState.getState()?.workspace
+    useDesktopState.setState(message.state, true)
+    if (opened) connectTo((byHand) => dial(bridge, byHand))
+  })
+  bridge.send({ type: 'state' })
+}

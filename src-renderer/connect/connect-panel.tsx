@@ -1,0 +1,114 @@
+import type { HostInfo } from '@shared/api/host'
+import { type ReactNode, useState } from 'react'
+import { useHostCommand, useHostQuery } from '../api/hooks'
+import { Dot } from '../ui/badge'
+import { Button } from '../ui/button'
+import { CodeBlock, JsonView } from '../ui/code'
+import { Dialog } from '../ui/dialog'
+import { Segmented, TextField } from '../ui/fields'
+import { plural } from '../ui/format'
+import { Loaded } from '../ui/states'
+import './connect.css'
+
+const WAYS = [
+  { value: 'relay', label: 'By command' },
+  { value: 'http', label: 'By address and token' },
+] as const
+
+function ByRelay({ info }: { info: HostInfo }): ReactNode {
+  const { command, args, env } = info.relay
+  return (
+    <>
+      <p className="soft">
+        Add this to your MCP client's configuration. Each of its windows then becomes an agent of its own, and needs no
+        token.
+      </p>
+      <JsonView
+        value={{ mcpServers: { swarmdeck: { command, args, ...(Object.keys(env).length > 0 ? { env } : {}) } } }}
+      />
+    </>
+  )
+}
+
+function ByToken({ info }: { info: HostInfo }): ReactNode {
+  const [name, setName] = useState('')
+  const add = useHostCommand('agents.add', { quiet: true })
+  const made = add.data?.[0]
+  return (
+    <>
+      <p className="soft">For a client that speaks Streamable HTTP. Name the agent to get its token.</p>
+      <form
+        className="connect-name"
+        onSubmit={(event) => {
+          event.preventDefault()
+          add.mutate({ names: [name.trim()] })
+        }}
+      >
+        <TextField
+          hideLabel
+          className="grow"
+          label="Agent name"
+          placeholder="A name, such as reviewer"
+          value={name}
+          onChange={setName}
+          error={add.error?.message}
+        />
+        <Button acts type="submit" variant="primary" busy={add.isPending} disabled={name.trim() === ''}>
+          Make a token
+        </Button>
+      </form>
+      {made ? (
+        <>
+          <JsonView
+            value={{
+              mcpServers: {
+                swarmdeck: { type: 'http', url: info.mcp_url, headers: { Authorization: `Bearer ${made.token}` } },
+              },
+            }}
+          />
+          <p className="faint">Copy it now: the token of {made.name} is shown only this once.</p>
+        </>
+      ) : (
+        <CodeBlock text={info.mcp_url} />
+      )}
+    </>
+  )
+}
+
+function Arrivals(): ReactNode {
+  const agents = useHostQuery('agents.list', {}, { on: ['agent'], everyMs: 2000 }).data ?? []
+  const seen = agents.filter((agent) => agent.seen_at !== undefined && !agent.revoked)
+  const newest = seen.toSorted((a, b) => b.created_at - a.created_at)[0]
+  return (
+    <span className="row grow soft" role="status">
+      <Dot tone={newest ? 'ok' : 'neutral'} />
+      {!newest && 'Waiting for the first agent…'}
+      {newest &&
+        (seen.length === 1
+          ? `${newest.name} has connected.`
+          : `${plural(seen.length, 'agent')} have connected. The newest is ${newest.name}.`)}
+    </span>
+  )
+}
+
+export function ConnectPanel({ onClose }: { onClose: () => void }): ReactNode {
+  const [way, setWay] = useState<'relay' | 'http'>('relay')
+  const query = useHostQuery('host.info', {})
+  return (
+    <Dialog
+      wide
+      title="Connect an agent"
+      description="Any MCP client can work here. Its calls show in this window as it makes them."
+      onClose={onClose}
+      footer={
+        <>
+          <Arrivals />
+          <Button onClick={onClose}>Done</Button>
+        </>
+      }
+    >
+      <Segmented label="How it connects" value={way} options={WAYS} onChange={setWay} />
+      <Loaded query={query}>{(info) => (way === 'relay' ? <ByRelay info={info} /> : <ByToken info={info} />)}</Loaded>
+    </Dialog>
+  )
+}

@@ -1,0 +1,10 @@
+import type { ComponentType } from 'react'
+import { HostLostBar } from './host-lost-bar'
+import { PauseBar } from './pause'
+
+/** What may stand above every view, top to bottom. Each draws nothing while it has nothing to say. */
+export const BARS: readonly ComponentType[] = [
+  // One to a line.
+  HostLostBar,
+  PauseBar,
+]

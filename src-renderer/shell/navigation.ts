@@ -1,0 +1,69 @@
+import { create } from 'zustand'
+
+/** The view that shows each kind of item. */
+const VIEW_OF = {
+  call: 'calls',
+  changeset: 'changesets',
+  session: 'agents',
+  agent: 'agents',
+  project: 'repositories',
+  overlap: 'overlaps',
+  terminal: 'terminals',
+  automation: 'automations',
+  note: 'knowledge',
+}
+export type ItemKind = keyof typeof VIEW_OF
+
+interface Navigation {
+  /** Missing until one is chosen, which means the first. */
+  view?: string
+  /** Each view keeps its selection while another is shown. */
+  selected: Record<string, { kind: string; id: string } | undefined>
+}
+
+export const useNavigation = create<Navigation>(() => ({ selected: {} }))
+
+// The place is kept in the address, `#/VIEW/KIND/ID`, so that Back, Forward and a reload work.
+function readAddress(): void {
+  const [start, view, kind, id] = location.hash.split('/')
+  if (start !== '#' || !view) return useNavigation.setState({ view: undefined })
+  const item = kind && id ? { kind, id: new URLSearchParams(`id=${id}`).get('id') ?? id } : undefined
+  useNavigation.setState(({ selected }) => ({ view, selected: { ...selected, [view]: item } }))
+}
+
+function writeAddress(how: 'pushState' | 'replaceState'): void {
+  const { view, selected } = useNavigation.getState()
+  if (view === undefined) return
+  const item = selected[view]
+  const address = `#/${view}${item ? `/${item.kind}/${encodeURIComponent(item.id)}` : ''}`
+  if (address !== location.hash) history[how](null, '', address)
+}
+
+addEventListener('popstate', readAddress)
+readAddress()
+
+export function showView(view: string): void {
+  useNavigation.setState({ view })
+  writeAddress('pushState')
+}
+
+function setSelected(kind: ItemKind, id: string | undefined): void {
+  const item = id === undefined ? undefined : { kind, id }
+  useNavigation.setState(({ selected }) => ({ selected: { ...selected, [VIEW_OF[kind]]: item } }))
+}
+
+/** Goes to the view that shows this item, and selects it. */
+export function reveal(kind: ItemKind, id: string): void {
+  setSelected(kind, id)
+  showView(VIEW_OF[kind])
+}
+
+/** The selected item of a kind. A view has one selection, so choosing a session lets go of an agent. */
+export function useSelected(kind: ItemKind): [string | undefined, (id: string | undefined) => void] {
+  const item = useNavigation((state) => state.selected[VIEW_OF[kind]])
+  const select = (id: string | undefined): void => {
+    setSelected(kind, id)
+    writeAddress('replaceState')
+  }
+  return [item?.kind === kind ? item.id : undefined, select]
+}

@@ -1,0 +1,124 @@
+import { useMutation } from '@tanstack/react-query'
+import { X } from 'lucide-react'
+import { Dialog as Radix } from 'radix-ui'
+import { type ReactNode, useId, useState } from 'react'
+import { Button } from './button'
+import { TextField } from './fields'
+import './overlays.css'
+import { ErrorNote } from './states'
+
+interface DialogProps {
+  title: string
+  description?: ReactNode
+  wide?: boolean
+  onClose: () => void
+  footer?: ReactNode
+  children?: ReactNode
+}
+
+/** Open for as long as it is rendered. The focus starts on its first field, and goes back to where it was. */
+export function Dialog({ title, description, wide, onClose, footer, children }: DialogProps): ReactNode {
+  const [opener] = useState(document.activeElement)
+  const focusFirst = (event: Event): void => {
+    if (!(event.target instanceof HTMLElement)) return
+    event.preventDefault()
+    const first = event.target.querySelector<HTMLElement>('input, textarea, select, [type=submit]:enabled')
+    ;(first ?? event.target).focus()
+  }
+  const focusOpener = (event: Event): void => {
+    event.preventDefault()
+    if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus()
+  }
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="scrim" />
+        <Radix.Content
+          className={`dialog ${wide ? 'wide' : ''}`}
+          onOpenAutoFocus={focusFirst}
+          onCloseAutoFocus={focusOpener}
+          {...(description ? {} : { 'aria-describedby': undefined })}
+        >
+          <div className="dialog-head">
+            <Radix.Title className="grow prose">{title}</Radix.Title>
+            <Button small variant="ghost" className="square" icon={X} aria-label="Close" onClick={onClose} />
+          </div>
+          <div className="dialog-body">
+            {description && (
+              <Radix.Description asChild>
+                <div className="soft">{description}</div>
+              </Radix.Description>
+            )}
+            {children}
+          </div>
+          {footer && <div className="dialog-foot">{footer}</div>}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  )
+}
+
+interface FormDialogProps extends Omit<DialogProps, 'footer'> {
+  /** The label of the button that does it. */
+  action: string
+  danger?: boolean
+  disabled?: boolean
+  /** The dialog closes when this has succeeded, and shows why if it fails. */
+  onSubmit: () => Promise<unknown>
+}
+
+export function FormDialog({ action, danger, disabled, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
+  const form = useId()
+  const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit, onSuccess: dialog.onClose })
+  const submit = (event: { preventDefault(): void }): void => {
+    event.preventDefault()
+    if (!disabled && !isPending) mutate()
+  }
+  const footer = (
+    <>
+      <Button onClick={dialog.onClose}>Cancel</Button>
+      <Button
+        acts
+        type="submit"
+        form={form}
+        variant={danger ? 'danger' : 'primary'}
+        busy={isPending}
+        disabled={disabled}
+      >
+        {action}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog {...dialog} footer={footer}>
+      <form id={form} className="dialog-form" onSubmit={submit}>
+        {children}
+        {error && <ErrorNote error={error} />}
+      </form>
+    </Dialog>
+  )
+}
+
+interface ConfirmProps extends Omit<FormDialogProps, 'onSubmit'> {
+  /** Asks for a reason, which is handed to `onConfirm`. */
+  reason?: 'optional' | 'required'
+  onConfirm: (reason: string | undefined) => Promise<unknown>
+}
+
+export function Confirm({ reason: asked, onConfirm, children, disabled, ...dialog }: ConfirmProps): ReactNode {
+  const [typed, setTyped] = useState('')
+  const reason = typed.trim() || undefined
+  return (
+    <FormDialog {...dialog} disabled={disabled || (asked === 'required' && !reason)} onSubmit={() => onConfirm(reason)}>
+      {children}
+      {asked && (
+        <TextField
+          label={asked === 'optional' ? 'Reason (optional)' : 'Reason'}
+          hint="It is kept in the journal."
+          value={typed}
+          onChange={setTyped}
+        />
+      )}
+    </FormDialog>
+  )
+}

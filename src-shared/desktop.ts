@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import type { ClientFrame } from './api/frames'
+import type { ErrorInfo } from './failure'
+
+export const themeSchema = z.enum(['system', 'light', 'dark'])
+export type Theme = z.infer<typeof themeSchema>
+
+export interface DesktopState {
+  /** Missing on the first-run screen. */
+  workspace?: string
+  recent: string[]
+  /** Why the workspace that was asked for could not be opened. */
+  error?: ErrorInfo
+}
+
+/** What a page may ask of the desktop app, on the one IPC channel. */
+export const pageMessageSchema = z.discriminatedUnion('type', [
+  /** Replaces the page's link to the host. The answer is `linked`, or `unlinked`. */
+  z.object({ type: z.literal('link'), start: z.boolean() }),
+  z.object({ type: z.literal('frame'), frame: z.custom<ClientFrame>() }),
+  z.object({ type: z.literal('state') }),
+  /** With no folder, the app asks for one. */
+  z.object({ type: z.literal('open'), folder: z.string().optional() }),
+  z.object({ type: z.literal('forget'), folder: z.string() }),
+  z.object({ type: z.literal('theme'), theme: themeSchema }),
+])
+export type PageMessage = z.infer<typeof pageMessageSchema>
+
+export type DesktopMessage =
+  | { type: 'linked' }
+  | { type: 'unlinked'; error?: ErrorInfo }
+  | { type: 'frame'; frame: unknown }
+  | { type: 'state'; state: DesktopState }
+  /** A native menu item was chosen. */
+  | { type: 'command'; id: string }
+  /** A notification was clicked. */
+  | { type: 'reveal'; changeset: string }
+
+export const DESKTOP_CHANNEL = 'swarmdeck'
+
+/** All that the preload gives a page. */
+export interface DesktopBridge {
+  send(message: PageMessage): void
+  listen(listener: (message: DesktopMessage) => void): () => void
+}
