@@ -2,11 +2,21 @@ import type { z } from 'zod'
 import { agentsApi } from './agents'
 import { callsApi, callTopics } from './calls'
 import { hostApi, hostTopics } from './host'
+import { overlapsApi } from './overlaps'
 import { reposApi } from './repos'
 import { swarmApi } from './swarm'
+import { timelineApi } from './timeline'
 
 /** The operator API: all that the window and the command line can ask of a host. */
-export const operatorApi = { ...hostApi, ...agentsApi, ...callsApi, ...swarmApi, ...reposApi }
+export const operatorApi = {
+  ...hostApi,
+  ...agentsApi,
+  ...callsApi,
+  ...swarmApi,
+  ...overlapsApi,
+  ...timelineApi,
+  ...reposApi,
+}
 export const operatorTopics = { ...hostTopics, ...callTopics }
 
 export type OperatorApi = typeof operatorApi

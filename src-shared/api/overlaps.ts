@@ -1,0 +1,70 @@
+import { z } from 'zod'
+import { changesetViewSchema } from '../changesets'
+import { noticeLevelSchema, noticeSchema } from '../notices'
+import { sessionViewSchema } from '../sessions'
+import { command, query } from './method'
+
+const overlapSideSchema = z.object({
+  session: z.string(),
+  agent: z.string(),
+  title: z.string(),
+  /** This side's paths that the overlap is about. Empty for a duplicate that shares none. */
+  paths: z.array(z.string()),
+  /** For a `conflict`: the lines that would not merge, in this side's version of its first path. */
+  lines: noticeSchema.shape.lines,
+  /** The last notice about the other side that reached this agent. Its level may be lower than the overlap's by now. */
+  told: z.object({ level: noticeLevelSchema, at: z.number(), call: z.string().optional() }).optional(),
+})
+export type OverlapSide = z.infer<typeof overlapSideSchema>
+
+/** Two live sessions, at the highest level that either has for the other. */
+export const overlapPairSchema = z.object({
+  level: noticeLevelSchema,
+  by: noticeSchema.shape.by,
+  sides: z.tuple([overlapSideSchema, overlapSideSchema]),
+})
+export type OverlapPair = z.infer<typeof overlapPairSchema>
+
+export const worktreeViewSchema = z.object({
+  session: z.string(),
+  agent: z.string(),
+  /** Missing once it has been removed. */
+  path: z.string().optional(),
+  /** The agent brought it, so it is never removed. */
+  adopted: z.boolean(),
+  /** Missing until it has been measured. */
+  bytes: z.number().optional(),
+  /** The ref that holds its unlanded edits, which `sessions.restore` brings back. */
+  saved_ref: z.string().optional(),
+})
+export type WorktreeView = z.infer<typeof worktreeViewSchema>
+
+/** A conflicted file as a whole: its new `content`, or `take` for one side as it is, be that binary or no file. */
+export const resolutionSchema = z.object({
+  path: z.string(),
+  content: z.string().optional(),
+  take: z.enum(['ours', 'theirs']).optional(),
+})
+export type Resolution = z.infer<typeof resolutionSchema>
+
+export const overlapsApi = {
+  /** Highest level first. A path with over 50 sessions gives no pairs. `truncated`: there are more than `limit`. */
+  'overlaps.list': query(
+    z.object({ near: z.boolean().default(false), limit: z.number().int().positive().max(5000).default(500) }),
+    z.object({ pairs: z.array(overlapPairSchema), truncated: z.boolean() }),
+  ),
+  /** A conflicted file with its markers, as `read_file` shows it. No `content` if it is binary or one side has no file. */
+  'changesets.merged': query(
+    z.object({ changeset: z.string(), path: z.string() }),
+    z.object({ content: z.string().optional() }),
+  ),
+  /** As `resolve_and_land`. */
+  'changesets.resolve': command(
+    z.object({ changeset: z.string(), resolutions: z.array(resolutionSchema).min(1) }),
+    changesetViewSchema,
+  ),
+  /** Those on disk, and those that are gone but left saved edits. Follows the subjects `worktree` and `session`. */
+  'worktrees.list': query(z.object({}), z.array(worktreeViewSchema)),
+  /** Brings an ended session's saved edits back into a worktree. */
+  'sessions.restore': command(z.object({ session: z.string() }), sessionViewSchema),
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod'
+import { query } from './method'
+
+export const hotFileSchema = z.object({ path: z.string(), stops: z.number(), conflicts: z.number() })
+export type HotFile = z.infer<typeof hotFileSchema>
+
+/** What is read from the event log. */
+export const timelineApi = {
+  /** Oldest first. `at` is a multiple of `bucket_ms`; empty buckets are left out. */
+  'changesets.counts': query(
+    z.object({ since: z.number(), bucket_ms: z.number().int().min(100) }),
+    z.array(z.object({ at: z.number(), lands: z.number(), stops: z.number() })),
+  ),
+  /** The files that have caused the most stops and conflicts, worst first. */
+  'overlaps.hot': query(z.object({}), z.array(hotFileSchema)),
+}
