@@ -62,8 +62,7 @@ export class Workspace {
   }
 
   /** A project by its name, or the root by `.`, whether or not it can be used. */
-  find(name: string): ListedProject {
-    const all = this.listedWithRoot()
+  find(name: string, all = this.listedWithRoot()): ListedProject {
     const found = all.find((project) => (name === ROOT ? project.path === '' : project.name === name))
     if (found) return found
     const names = all.slice(0, MAX_NAMES_IN_HINT).map((project) => project.name)
