@@ -36,6 +36,10 @@ export const noticeSchema = z.object({
     title: z.string().optional(),
     path: z.string().optional(),
     other_path: z.string().optional(),
+    /** Further paths of theirs that would stop a land. */
+    also: z.array(z.string()).optional(),
+    /** Who made a commit that was not landed here. */
+    author: z.string().optional(),
     task_key: z.string().optional(),
     text: z.string().optional(),
   }),

@@ -1,9 +1,11 @@
+import path from 'node:path'
 import { Failure } from '@shared/failure'
-import { readStateFile } from './files'
+import { readStateFile, statIfPresent } from './files'
 import type { Repository } from './repository'
 import { gitText, runGit } from './run'
 
 export const OID = /^[0-9a-f]{40}([0-9a-f]{24})?$/
+const packed = new WeakMap<Repository, { stamp: string; branches: Map<string, string> }>()
 
 /** Git's rules for a branch name, and no leading `-`, which git would take for an option. */
 export function isBranchName(name: string): boolean {
@@ -16,7 +18,25 @@ export function isBranchName(name: string): boolean {
 export async function readRef(repository: Repository, ref: string): Promise<string | null> {
   const loose = readStateFile(repository.commonDir, ref)
   if (loose !== undefined && OID.test(loose)) return loose
-  return (await repository.objects.info(ref))?.oid ?? null
+  const isFileBased = loose === undefined && !statIfPresent(path.join(repository.commonDir, 'reftable'))
+  return (
+    (isFileBased ? packedBranches(repository).get(ref) : undefined) ?? (await repository.objects.info(ref))?.oid ?? null
+  )
+}
+
+/** A fresh clone's branches are packed, and asking git would start a process for each project. */
+function packedBranches(repository: Repository): ReadonlyMap<string, string> {
+  const stats = statIfPresent(path.join(repository.commonDir, 'packed-refs'))
+  const stamp = `${stats?.ino}:${stats?.size}:${stats?.ctimeMs}`
+  let known = packed.get(repository)
+  if (known?.stamp !== stamp) {
+    const lines = (readStateFile(repository.commonDir, 'packed-refs') ?? '').matchAll(/^(\w+) (refs\/heads\/.+)$/gm)
+    packed.set(
+      repository,
+      (known = { stamp, branches: new Map([...lines].map(([, oid = '', ref = '']) => [ref, oid])) }),
+    )
+  }
+  return known.branches
 }
 
 /** The commit that any git revision names. */

@@ -1,0 +1,61 @@
+import type { Repositories } from '../git/repository'
+import type { Store } from '../store/database'
+import type { EventLog } from '../store/event-log'
+import type { Settings } from '../workspace/settings'
+import type { Workspace } from '../workspace/workspace'
+import { BranchLogs } from './lands/branch-log'
+import { Lands } from './lands/lands'
+import { Mailbox } from './notices/mailbox'
+import { Notices } from './notices/notices'
+import { OverlapFinder } from './notices/overlap-finder'
+import { SeenBook } from './notices/seen'
+import { ReadVersions } from './read-versions'
+import { Sessions } from './sessions/sessions'
+import { Tasks } from './sessions/tasks'
+import { Targets } from './targets'
+import { expireSessions, forgetOldSessions } from './upkeep'
+
+interface Foundation {
+  store: Store
+  events: EventLog
+  workspace: Workspace
+  settings: Settings
+  repositories: Repositories
+}
+
+/** Who is working on what, and who has been told. */
+export class Coordination {
+  readonly targets: Targets
+  readonly readVersions: ReadVersions
+  readonly sessions: Sessions
+  readonly tasks: Tasks
+  readonly branchLogs = new BranchLogs()
+  readonly lands: Lands
+  readonly overlaps: OverlapFinder
+  readonly seen: SeenBook
+  readonly mailbox: Mailbox
+  readonly notices: Notices
+  readonly #store: Store
+
+  constructor({ store, events, workspace, settings, repositories }: Foundation) {
+    this.#store = store
+    this.targets = new Targets(workspace, settings, repositories)
+    this.readVersions = new ReadVersions(store)
+    this.sessions = new Sessions(store, events, this.readVersions)
+    this.tasks = new Tasks(this.sessions, this.targets, this.readVersions)
+    this.lands = new Lands(store)
+    const { sessions, targets, branchLogs, lands } = this
+    this.overlaps = new OverlapFinder({ sessions, targets, branchLogs, lands, settings })
+    this.seen = new SeenBook(store, events)
+    this.mailbox = new Mailbox(store, events)
+    this.notices = new Notices(this.overlaps, this.seen, this.mailbox)
+  }
+
+  tidy(now = Date.now()): void {
+    this.sessions.saveActivity()
+    expireSessions(this.sessions, now)
+    forgetOldSessions(this.#store, now)
+    this.readVersions.tidy(now)
+    this.lands.tidy(now)
+  }
+}

@@ -1,0 +1,86 @@
+import type { Cause } from '@shared/events'
+import { type Notice, rankOf } from '@shared/notices'
+import { canStop, type Overlap, rankOfOverlap } from '../overlaps/overlap'
+import { isNews } from '../overlaps/stop-rule'
+import type { Session } from '../sessions/session'
+import type { Mailbox } from './mailbox'
+import type { OverlapFinder } from './overlap-finder'
+import type { SeenBook, Telling } from './seen'
+import { tellingsOf } from './tellings'
+
+const NOTICES_PER_RESULT = 3
+
+export interface Occasion {
+  agent: string
+  session: Session | undefined
+  cause: Cause
+  /** Notices that the answer holds already. */
+  carried: readonly Notice[]
+  /** Notices that ride beyond the usual three. */
+  mustTell: readonly Notice[]
+}
+
+export interface Delivery {
+  notices: Notice[]
+  /** Call once the result has been sent whole. `cut` says that what it carried may have been left out. */
+  delivered(cut: boolean): void
+}
+
+/** Decides which notices ride on a result, and notes them as shown once it has been sent. */
+export class Notices {
+  readonly #finder: OverlapFinder
+  readonly #seen: SeenBook
+  readonly #mailbox: Mailbox
+  readonly #standsFor = new WeakMap<Notice, readonly Overlap[]>()
+
+  constructor(finder: OverlapFinder, seen: SeenBook, mailbox: Mailbox) {
+    this.#finder = finder
+    this.#seen = seen
+    this.#mailbox = mailbox
+  }
+
+  /** Notices for an answer to hold. Those very objects, given back as `carried` or `mustTell`, count as shown. */
+  describe(session: Session | undefined, overlaps: readonly Overlap[]): Notice[] {
+    return tellingsOf(overlaps, session && this.#seen.of(session)).map((telling) => {
+      this.#standsFor.set(telling.notice, telling.overlaps)
+      return telling.notice
+    })
+  }
+
+  /** What a session has not been told yet, the most urgent first. */
+  async news(session: Session): Promise<Overlap[]> {
+    const lowest = rankOf(session.noticeLevel ?? 'same_file')
+    const overlaps = await this.#finder.ofSession(session, session.noticeLevel === 'near')
+    if (overlaps.length === 0) return overlaps
+    const seen = this.#seen.of(session)
+    return overlaps.filter((overlap) => rankOfOverlap(overlap) >= lowest && isNews(seen, overlap))
+  }
+
+  async forResult({ agent, session, cause, carried, mustTell }: Occasion): Promise<Delivery> {
+    const [held, forced] = [this.#tellings(carried), this.#tellings(mustTell)]
+    const told = new Map([...held, ...forced].flatMap(({ overlaps }) => overlaps).map((one) => [one.subject, one]))
+    const isRepeat = (overlap: Overlap): boolean => {
+      const other = told.get(overlap.subject)
+      return other !== undefined && (canStop(other) || !canStop(overlap))
+    }
+    const news = session && !session.ended ? (await this.news(session)).filter((overlap) => !isRepeat(overlap)) : []
+    const letters = this.#mailbox.unread(agent).slice(0, NOTICES_PER_RESULT)
+    const mail = letters.map(({ notice }) => ({ notice, overlaps: [] }))
+    const usual = tellingsOf(news, session && this.#seen.of(session)).slice(0, NOTICES_PER_RESULT - mail.length)
+    const riding = [...mail, ...forced, ...usual].toSorted((a, b) => rankOf(b.notice.level) - rankOf(a.notice.level))
+    return {
+      notices: riding.map(({ notice }) => notice),
+      delivered: (cut) => {
+        this.#mailbox.remove(letters)
+        if (!session || (riding.length === 0 && held.length === 0)) return
+        const seen = this.#seen.of(session)
+        const isFresh = ({ overlaps }: Telling): boolean => overlaps.some((overlap) => isNews(seen, overlap))
+        this.#seen.record(session, [...mail, ...[...forced, ...usual, ...(cut ? [] : held)].filter(isFresh)], cause)
+      },
+    }
+  }
+
+  #tellings(notices: readonly Notice[]): Telling[] {
+    return notices.map((notice) => ({ notice, overlaps: this.#standsFor.get(notice) ?? [] }))
+  }
+}

@@ -1,0 +1,163 @@
+import picomatch from 'picomatch'
+import { Failure } from '@shared/failure'
+import type { Notice } from '@shared/notices'
+import { isWithin, joinPath } from '@shared/paths'
+import type { BranchCommit } from '../../git/branch-commits'
+import type { Settings } from '../../workspace/settings'
+import type { BranchLogs } from '../lands/branch-log'
+import type { Land, Lands } from '../lands/lands'
+import { type Duplicate, duplicatesOf, liveOverlaps } from '../overlaps/live-overlaps'
+import { byUrgency, EVERY_FILE, type Overlap } from '../overlaps/overlap'
+import { type Base, pathsOf, type Session, titleOf } from '../sessions/session'
+import type { Sessions } from '../sessions/sessions'
+import { type OpenProject, pathIn, type Targets } from '../targets'
+
+/** The lines of my version of a file that would not merge with theirs, if any. Both have changed it. */
+export type ConflictPredictor = (mine: Session, theirs: Session, path: string) => Promise<Notice['lines']>
+
+export interface FinderParts {
+  sessions: Sessions
+  targets: Targets
+  branchLogs: BranchLogs
+  lands: Lands
+  settings: Settings
+}
+
+/** Works out overlaps from the live sessions and from git's history. It throws rather than leave one out. */
+export class OverlapFinder {
+  predictConflict: ConflictPredictor | undefined
+  readonly #parts: FinderParts
+  #quiet: { patterns: readonly string[]; matches: (path: string) => boolean } | undefined
+
+  constructor(parts: FinderParts) {
+    this.#parts = parts
+  }
+
+  /** All of a session's overlaps, the most urgent first. */
+  ofSession(session: Session, near: boolean): Promise<Overlap[]> {
+    return this.#find(session, pathsOf(session), new Set(session.folders), session.bases, near)
+  }
+
+  /** The overlaps of a changeset's files, made against `bases`. */
+  ofFiles(session: Session, files: readonly string[], bases: Record<string, Base>): Promise<Overlap[]> {
+    return this.#find(session, files, new Set(), bases, false)
+  }
+
+  /** Live work on some paths, other than that of `me`. */
+  onPaths(me: Session | undefined, paths: readonly string[], more: { duplicates?: Duplicate[] } = {}): Overlap[] {
+    const { duplicates = [] } = more
+    const question = { me, paths, folders: new Set(me?.folders), duplicates, near: false, isQuiet: this.#isQuiet() }
+    return liveOverlaps(this.#parts.sessions.index, question).toSorted(byUrgency)
+  }
+
+  async #find(
+    me: Session,
+    paths: readonly string[],
+    folders: ReadonlySet<string>,
+    bases: Record<string, Base>,
+    near: boolean,
+  ): Promise<Overlap[]> {
+    const { index } = this.#parts.sessions
+    const landed = await this.#landed(me, paths, bases)
+    const duplicates = duplicatesOf(index, me)
+    const live = liveOverlaps(index, { me, paths, folders, duplicates, near, isQuiet: this.#isQuiet() })
+    if (this.predictConflict) await this.#addConflicts(me, live, this.predictConflict)
+    return [...landed, ...live].toSorted(byUrgency)
+  }
+
+  async #addConflicts(me: Session, overlaps: Overlap[], predict: ConflictPredictor): Promise<void> {
+    const { sessions } = this.#parts
+    for (const { about, reasons } of overlaps) {
+      for (const reason of reasons) {
+        const { path } = reason
+        if (path === undefined || path !== reason.otherPath || about.session === undefined) continue
+        const marks = sessions.index.paths.node(path)?.marks
+        const theirs = marks?.get(me)?.changed ? sessions.find(about.session) : undefined
+        const lines = theirs && marks?.get(theirs)?.changed ? await predict(me, theirs, path) : undefined
+        if (lines) Object.assign(reason, { level: 'conflict', lines })
+      }
+    }
+  }
+
+  async #landed(me: Session, paths: readonly string[], bases: Record<string, Base>): Promise<Overlap[]> {
+    const { targets, branchLogs, lands } = this.#parts
+    const isQuiet = this.#isQuiet()
+    const found = new Map<string, Overlap>()
+    for (const land of me.taskKey === undefined ? [] : lands.forTask(me.taskKey)) {
+      if (land.agent === me.agent || land.at < me.startedAt) continue
+      const about = {
+        ...aboutLand(land),
+        by: 'task_key' as const,
+        untrusted: { title: land.title, task_key: me.taskKey },
+      }
+      found.set(land.commit, { subject: land.commit, about, reasons: [{ level: 'landed', stops: EVERY_FILE }] })
+    }
+    for (const [name, { ref, commit: base }] of paths.length > 0 ? Object.entries(bases) : []) {
+      const project = this.#usable(name)
+      const mine = project ? paths.filter((path) => touches(project, path)) : []
+      const head = project && ref && mine.length > 0 ? await targets.head(project, ref) : null
+      if (!project || !ref || head === null || head === base) continue
+      const since = await branchLogs.since(project.repository, ref, base, head)
+      for (const path of mine) {
+        const inner = pathIn(project, path)
+        for (const commit of since(inner)) {
+          const land = lands.of(commit.commit)
+          if (land?.agent === me.agent && (land.session === me.id || land.at <= me.startedAt)) continue
+          const overlap = found.get(commit.commit) ?? {
+            subject: commit.commit,
+            about: aboutCommit(commit, land),
+            reasons: [],
+          }
+          found.set(commit.commit, overlap)
+          for (const file of commit.paths.filter((changed) => isWithin(changed, inner))) {
+            const otherPath = joinPath(project.path, file)
+            overlap.reasons.push({
+              level: 'landed',
+              path,
+              otherPath,
+              stops: isQuiet(otherPath) ? undefined : otherPath,
+            })
+          }
+        }
+      }
+    }
+    return [...found.values()]
+  }
+
+  /** A project that has left the workspace has no lands to hear of. A land in it fails on its own. */
+  #usable(name: string): OpenProject | undefined {
+    try {
+      return this.#parts.targets.project(name)
+    } catch (error) {
+      if (error instanceof Failure && ['unknown_project', 'not_cloned'].includes(error.code)) return undefined
+      throw error
+    }
+  }
+
+  #isQuiet(): (path: string) => boolean {
+    const patterns = this.#parts.settings.current().quiet_paths
+    if (this.#quiet?.patterns !== patterns) {
+      // As in .gitignore: a pattern with no slash matches at any depth, and a folder stands for all below it.
+      const globs = patterns
+        .map((pattern) => pattern.replace(/\/$/, ''))
+        .map((pattern) => (pattern.includes('/') ? pattern.replace(/^\.?\//, '') : `**/${pattern}`))
+        .flatMap((pattern) => [pattern, `${pattern}/**`])
+      const matches = picomatch(globs, { dot: true, nonegate: true })
+      this.#quiet = { patterns, matches: (path) => matches(path) }
+    }
+    return this.#quiet.matches
+  }
+}
+
+function touches(project: OpenProject, path: string): boolean {
+  return isWithin(path, project.path) || isWithin(project.path, path)
+}
+
+function aboutLand({ agent, session, commit, changeset }: Land): Omit<Overlap['about'], 'untrusted'> {
+  return { agent, session, commit, changeset }
+}
+
+function aboutCommit({ commit, subject, author }: BranchCommit, land: Land | undefined): Overlap['about'] {
+  if (land) return { ...aboutLand(land), untrusted: { title: titleOf(subject) } }
+  return { commit, untrusted: { title: titleOf(subject), author: titleOf(author) } }
+}

@@ -1,0 +1,71 @@
+import { z } from 'zod'
+import type { Cause } from '@shared/events'
+import type { Notice } from '@shared/notices'
+import { type Told, toldSchema } from '@shared/sessions'
+import type { Store } from '../../store/database'
+import type { EventLog } from '../../store/event-log'
+import { dataRow, jsonColumn } from '../../store/json-column'
+import type { Overlap } from '../overlaps/overlap'
+import { afterShowing, type Seen, type Shown, shownSchema } from '../overlaps/stop-rule'
+import type { Session } from '../sessions/session'
+
+const MAX_TOLD_LISTED = 500
+const seenRow = z.object({ subject: z.string(), data: jsonColumn(shownSchema) })
+const toldRow = dataRow(toldSchema)
+
+/** A notice, with the overlaps that count as shown once it has been sent. */
+export interface Telling {
+  notice: Notice
+  overlaps: readonly Overlap[]
+}
+
+/** What each session has been shown. */
+export class SeenBook {
+  readonly #store: Store
+  readonly #events: EventLog
+  readonly #loaded = new WeakMap<Session, Map<string, Shown>>()
+
+  constructor(store: Store, events: EventLog) {
+    this.#store = store
+    this.#events = events
+  }
+
+  of(session: Session): Seen {
+    return this.#load(session)
+  }
+
+  /** Call only once the answer that carried these has been sent whole. */
+  record(session: Session, tellings: readonly Telling[], cause: Cause): void {
+    if (tellings.length === 0) return
+    const seen = this.#load(session)
+    this.#store.transaction(() => {
+      for (const { notice, overlaps } of tellings) {
+        for (const overlap of overlaps) {
+          const shown = afterShowing(seen.get(overlap.subject), overlap)
+          const data = JSON.stringify({ ...shown, regions: [...shown.regions] })
+          const sql = 'INSERT OR REPLACE INTO seen (session, subject, data) VALUES (?, ?, ?)'
+          this.#store.run(sql, session.id, overlap.subject, data)
+          seen.set(overlap.subject, shown)
+        }
+        const told: Told = { at: Date.now(), call: cause.call, notice }
+        this.#store.run('INSERT INTO told (session, data) VALUES (?, ?)', session.id, JSON.stringify(told))
+        this.#events.append(cause, 'notice.told', { session: session.id, agent: session.agent, notice })
+      }
+    })
+  }
+
+  /** Newest first. */
+  told(session: string): Told[] {
+    const sql = 'SELECT data FROM told WHERE session = ? ORDER BY rowid DESC LIMIT ?'
+    return this.#store.all(toldRow, sql, session, MAX_TOLD_LISTED)
+  }
+
+  #load(session: Session): Map<string, Shown> {
+    let seen = this.#loaded.get(session)
+    if (!seen) {
+      const rows = this.#store.all(seenRow, 'SELECT subject, data FROM seen WHERE session = ?', session.id)
+      this.#loaded.set(session, (seen = new Map(rows.map(({ subject, data }) => [subject, data]))))
+    }
+    return seen
+  }
+}

@@ -1,0 +1,97 @@
+import { z } from 'zod'
+import type { SessionState, SessionView } from '@shared/sessions'
+import { noticeLevelSchema } from '@shared/notices'
+
+export const IDLE_MS = 10 * 60_000
+export const EXPIRY_MS = 24 * 3_600_000
+const MAX_TITLE_LENGTH = 200
+
+/** Where a session stands in one project. `ref` is missing under a detached HEAD, and `commit` before the first one. */
+const baseSchema = z.object({ ref: z.string().optional(), commit: z.string().nullable() })
+export type Base = z.infer<typeof baseSchema>
+
+export const sessionSchema = z.object({
+  id: z.string(),
+  agent: z.string(),
+  task: z.string(),
+  taskKey: z.string().optional(),
+  model: z.string().optional(),
+  /** `commit`: begun by a land. `guest`: work that is not this host's agents', kept in memory only. */
+  origin: z.enum(['task', 'commit', 'guest']),
+  paths: z.array(z.string()),
+  claims: z.array(z.string()),
+  /** Those of its paths and claims that are folders. */
+  folders: z.array(z.string()),
+  /** Files changed on disk and not yet landed. */
+  edited: z.array(z.string()),
+  /** The projects that it is about. It has a base in the others too. */
+  projects: z.array(z.string()),
+  bases: z.record(z.string(), baseSchema),
+  targetRef: z.string().optional(),
+  noticeLevel: noticeLevelSchema.optional(),
+  worktree: z.string().optional(),
+  connection: z.string().optional(),
+  call: z.string().optional(),
+  startedAt: z.number(),
+  activeAt: z.number(),
+  changedAt: z.number(),
+  ended: z.object({ at: z.number(), state: z.enum(['ended', 'expired']) }).optional(),
+})
+
+export interface Session extends z.infer<typeof sessionSchema> {
+  /** The files of its open changesets, by changeset. Landing keeps this, and fills it again after a restart. */
+  pending?: Map<string, readonly string[]>
+}
+
+export function titleOf(text: string): string {
+  const line = text.trim().split(/\r?\n/, 1)[0]?.trim() ?? ''
+  return line.length > MAX_TITLE_LENGTH ? `${Array.from(line.slice(0, MAX_TITLE_LENGTH)).slice(0, -1).join('')}…` : line
+}
+
+export function changedFiles(session: Session): string[] {
+  if (!session.pending?.size) return session.edited
+  return [...new Set([...session.edited, ...[...session.pending.values()].flat()])]
+}
+
+export function namedPaths(session: Pick<Session, 'paths' | 'claims'>): string[] {
+  return [...session.paths, ...session.claims]
+}
+
+/** What the contract calls "my paths". */
+export function pathsOf(session: Session): string[] {
+  return [...new Set([...namedPaths(session), ...changedFiles(session)])]
+}
+
+export function baseIn(session: Pick<Session, 'bases'>, project: string): Base | undefined {
+  return Object.hasOwn(session.bases, project) ? session.bases[project] : undefined
+}
+
+/** A commit id, or with several projects a map from project to commit id. */
+export function baseAnswer(session: Session): string | null | Record<string, string | null> {
+  const pairs = session.projects.map((name) => [name, baseIn(session, name)?.commit ?? null] as const)
+  return pairs.length > 1 ? Object.fromEntries(pairs) : (pairs[0]?.[1] ?? null)
+}
+
+export function stateOf(session: Session): SessionState {
+  return session.ended?.state ?? (Date.now() - session.activeAt >= IDLE_MS ? 'idle' : 'active')
+}
+
+export function sessionView(session: Session): SessionView {
+  return {
+    session: session.id,
+    agent: session.agent,
+    state: stateOf(session),
+    title: titleOf(session.task),
+    task: session.task,
+    task_key: session.taskKey,
+    model: session.model,
+    paths: session.paths,
+    claims: session.claims,
+    changed: changedFiles(session),
+    worktree: session.worktree,
+    call: session.call,
+    started_at: session.startedAt,
+    active_at: session.activeAt,
+    ended_at: session.ended?.at,
+  }
+}

@@ -1,0 +1,189 @@
+import type { Cause } from '@shared/events'
+import { Failure } from '@shared/failure'
+import { Signal } from '@shared/signal'
+import type { Caller } from '../../calls/call'
+import type { Store } from '../../store/database'
+import type { EventLog } from '../../store/event-log'
+import { dataRow } from '../../store/json-column'
+import { SetMap } from '../overlaps/set-map'
+import { WorkIndex } from '../overlaps/work-index'
+import type { ReadVersions } from '../read-versions'
+import { type Session, sessionSchema, titleOf } from './session'
+
+// Clients that share one token each have a session, and an agent may forget to end its old ones.
+const MAX_LIVE_PER_AGENT = 1000
+const MAX_LISTED_IN_ERROR = 20
+const MAX_PATHS_IN_EVENT = 100
+const sessionRow = dataRow(sessionSchema)
+
+export type SessionChange = Partial<Omit<Session, 'id' | 'agent' | 'origin' | 'taskKey' | 'pending' | 'ended'>>
+
+/** The live sessions: an index in memory, written through to the store. */
+export class Sessions {
+  readonly index = new WorkIndex()
+  /** Fires when a live session begins, changes or ends, inside the transaction. */
+  readonly changed = new Signal<Session>()
+  readonly #store: Store
+  readonly #events: EventLog
+  readonly #readVersions: ReadVersions
+  readonly #live = new Map<string, Session>()
+  readonly #byAgent = new SetMap<string, Session>()
+  readonly #touched = new Set<Session>()
+
+  constructor(store: Store, events: EventLog, readVersions: ReadVersions) {
+    this.#store = store
+    this.#events = events
+    this.#readVersions = readVersions
+    const stored = store.all(sessionRow, 'SELECT data FROM sessions WHERE ended_at IS NULL')
+    for (const session of stored.toSorted((a, b) => a.changedAt - b.changedAt)) this.#admit(session)
+  }
+
+  /** Guests are among them. */
+  live(): Iterable<Session> {
+    return this.#live.values()
+  }
+
+  liveOf(agent: string): ReadonlySet<Session> {
+    return this.#byAgent.get(agent)
+  }
+
+  /** Live or ended. Only a live one is the same object each time. */
+  find(id: string): Session | undefined {
+    return this.#live.get(id) ?? this.#store.get(sessionRow, 'SELECT data FROM sessions WHERE id = ?', id)
+  }
+
+  get(id: string): Session {
+    const session = this.find(id)
+    if (session) return session
+    throw new Failure('unknown_session', `There is no session ${JSON.stringify(id)}.`)
+  }
+
+  /** Newest first. */
+  ended(agent: string | undefined, limit: number): Session[] {
+    const sql = `SELECT data FROM sessions WHERE ended_at IS NOT NULL AND (?1 IS NULL OR agent = ?1)
+      ORDER BY ended_at DESC LIMIT ?2`
+    return this.#store.all(sessionRow, sql, agent ?? null, limit)
+  }
+
+  /** The session that a call means, for a tool that can do without one. */
+  optional(caller: Caller, id?: string): Session | undefined {
+    const candidates = this.#candidates(caller, id)
+    return candidates.length === 1 ? candidates[0] : undefined
+  }
+
+  /** The same, but several are an error. */
+  unambiguous(caller: Caller, id?: string): Session | undefined {
+    const candidates = this.#candidates(caller, id)
+    if (candidates.length <= 1) return candidates[0]
+    const ids = candidates.slice(-MAX_LISTED_IN_ERROR).map((session) => session.id)
+    throw new Failure('session_required', `You have ${candidates.length} live sessions: ${ids.join(', ')}.`, {
+      hint: 'Name one with "session". "who" shows their titles, and "task_end" ends those that are done.',
+    })
+  }
+
+  required(caller: Caller, id?: string): Session {
+    const session = this.unambiguous(caller, id)
+    if (session) return session
+    throw new Failure('no_session', 'You have no live session.', { hint: 'Begin one with "task_start".' })
+  }
+
+  begin(session: Session, cause: Cause): void {
+    if (this.liveOf(session.agent).size >= MAX_LIVE_PER_AGENT && session.origin !== 'guest') {
+      throw new Failure('too_many_sessions', `An agent has at most ${MAX_LIVE_PER_AGENT} live sessions.`, {
+        hint: 'End those that are done with "task_end".',
+      })
+    }
+    this.#record(session, 'started', cause)
+    this.#admit(session)
+    this.changed.emit(session)
+  }
+
+  update(session: Session, change: SessionChange, cause: Cause): void {
+    if (!this.#live.has(session.id)) return
+    const changedAt = Date.now()
+    this.#record({ ...session, ...change, changedAt }, change.bases ? 'synced' : 'updated', cause)
+    Object.assign(session, change, { changedAt })
+    this.index.placeMarks(session, changedAt)
+    if (change.task !== undefined || change.paths || change.claims) this.index.placeIntent(session)
+    this.changed.emit(session)
+  }
+
+  /** The files of an open changeset count among its session's paths. Without `files`, they no longer do. */
+  setPending(session: Session, changeset: string, files?: readonly string[]): void {
+    if (!this.#live.has(session.id)) return
+    if (files) (session.pending ??= new Map()).set(changeset, files)
+    else if (!session.pending?.delete(changeset)) return
+    this.index.placeMarks(session, Date.now())
+    this.changed.emit(session)
+  }
+
+  end(session: Session, cause: Cause, state: 'ended' | 'expired' = 'ended'): void {
+    if (!this.#live.has(session.id)) return
+    const ended = { at: Date.now(), state }
+    this.#store.transaction(() => {
+      this.#record({ ...session, ended }, state, cause)
+      if (session.origin === 'task') this.#readVersions.forget(session.agent)
+    })
+    session.ended = ended
+    this.#live.delete(session.id)
+    this.#byAgent.delete(session.agent, session)
+    this.#touched.delete(session)
+    this.index.remove(session)
+    this.changed.emit(session)
+  }
+
+  /** Its agent has called. The time is stored with the next `saveActivity`. */
+  touch(session: Session): void {
+    session.activeAt = Date.now()
+    if (this.#live.has(session.id)) this.#touched.add(session)
+  }
+
+  saveActivity(): void {
+    this.#store.transaction(() => this.#touched.forEach((session) => this.#save(session)))
+    this.#touched.clear()
+  }
+
+  #candidates({ agent, connection }: Caller, id: string | undefined): Session[] {
+    if (id === undefined) {
+      const all = [...this.liveOf(agent)].filter((session) => session.origin !== 'guest')
+      const here = all.length > 1 && connection ? all.filter((session) => session.connection === connection) : []
+      return here.length > 0 ? here : all
+    }
+    const session = this.get(id)
+    if (session.agent !== agent || session.origin === 'guest')
+      throw new Failure('not_yours', `The session ${id} belongs to ${session.agent}.`)
+    if (!session.ended) return [session]
+    const hint = 'Begin a new one with "task_start".'
+    throw new Failure('session_ended', `The session ${id} has ${session.ended.state}.`, { hint })
+  }
+
+  #admit(session: Session): void {
+    this.#live.set(session.id, session)
+    this.#byAgent.add(session.agent, session)
+    this.index.placeMarks(session, session.changedAt)
+    this.index.placeIntent(session)
+  }
+
+  #record(session: Session, verb: string, cause: Cause): void {
+    this.#store.transaction(() => {
+      this.#save(session)
+      this.#events.append(cause, `session.${verb}`, {
+        session: session.id,
+        agent: session.agent,
+        title: titleOf(session.task),
+        task_key: session.taskKey,
+        paths: session.paths.slice(0, MAX_PATHS_IN_EVENT),
+        claims: session.claims.slice(0, MAX_PATHS_IN_EVENT),
+        changed: session.edited.slice(0, MAX_PATHS_IN_EVENT),
+      })
+    })
+  }
+
+  #save(session: Session): void {
+    if (session.origin === 'guest') return
+    const data = JSON.stringify({ ...session, pending: undefined })
+    const sql = `INSERT INTO sessions (id, agent, ended_at, data) VALUES (?, ?, ?, ?)
+      ON CONFLICT (id) DO UPDATE SET ended_at = excluded.ended_at, data = excluded.data`
+    this.#store.run(sql, session.id, session.agent, session.ended?.at ?? null, data)
+  }
+}

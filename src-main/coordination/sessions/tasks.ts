@@ -1,0 +1,137 @@
+import type { Cause } from '@shared/events'
+import { Failure } from '@shared/failure'
+import { newId } from '@shared/ids'
+import type { NoticeLevel } from '@shared/notices'
+import { entryIn } from '../../git/entry-in'
+import { MODE } from '../../git/entries'
+import { cleanPath } from '../../workspace/clean-path'
+import type { ReadVersions } from '../read-versions'
+import { fullRef, type OpenProject, type Targets } from '../targets'
+import { type Base, baseIn, type Session } from './session'
+import type { SessionChange, Sessions } from './sessions'
+
+export interface Scope {
+  paths?: readonly string[]
+  claims?: readonly string[]
+}
+
+export interface TaskRequest extends Scope {
+  agent: string
+  task: string
+  taskKey?: string
+  targetRef?: string
+  projects?: readonly string[]
+  model?: string
+  noticeLevel?: NoticeLevel
+  connection?: string
+}
+
+/** A session with nothing in hand yet. */
+export function newSession(start: Pick<Session, 'agent' | 'task' | 'origin'> & Partial<Session>): Session {
+  const now = Date.now()
+  const lists = { paths: [], claims: [], folders: [], edited: [], projects: [] }
+  return { id: newId('ses'), ...lists, bases: {}, startedAt: now, activeAt: now, changedAt: now, ...start }
+}
+
+/** Turns what an agent says about its work into a session: checked paths, and a base in every project. */
+export class Tasks {
+  readonly #sessions: Sessions
+  readonly #targets: Targets
+  readonly #readVersions: ReadVersions
+
+  constructor(sessions: Sessions, targets: Targets, readVersions: ReadVersions) {
+    this.#sessions = sessions
+    this.#targets = targets
+    this.#readVersions = readVersions
+  }
+
+  /** Begins a session, or resumes the agent's live one with this task key or this very task. */
+  async start(request: TaskRequest, cause: Cause): Promise<{ session: Session; resumed: boolean }> {
+    const { agent, task, taskKey, model, noticeLevel, connection } = request
+    if (task.trim() === '') throw new Failure('invalid_arguments', 'The task is blank: say what you are about to do.')
+    const targetRef = request.targetRef === undefined ? undefined : fullRef(request.targetRef)
+    const bases = await this.heads(targetRef)
+    const scope = await this.#checked(request, { paths: [], claims: [], folders: [], bases })
+    const named = request.projects?.map((name) => this.#targets.project(name).name)
+    const ofPaths = [...scope.paths, ...scope.claims].flatMap((path) => this.#projectsAt(path))
+    const projects = [...new Set(named?.length ? named : ofPaths.length > 0 ? ofPaths : Object.keys(bases))]
+
+    this.#readVersions.forget(agent)
+    const known = this.#resumable(request)
+    if (!known) {
+      const about = { agent, task, taskKey, model, noticeLevel, connection, targetRef, call: cause.call }
+      const session = newSession({ origin: 'task', ...about, ...scope, projects, bases })
+      this.#sessions.begin(session, cause)
+      return { session, resumed: false }
+    }
+    const settings = { connection, model: model ?? known.model, noticeLevel: noticeLevel ?? known.noticeLevel }
+    const retargeted = targetRef !== undefined && targetRef !== known.targetRef && known.worktree === undefined
+    const change = {
+      ...(await this.#checked(request, known)),
+      task,
+      ...settings,
+      ...(retargeted && { targetRef, bases }),
+    }
+    this.#sessions.update(known, change, cause)
+    return { session: known, resumed: true }
+  }
+
+  async update(session: Session, change: Scope & { task?: string }, cause: Cause): Promise<void> {
+    if (change.task?.trim() === '') throw new Failure('invalid_arguments', 'The task is blank.')
+    const scope: SessionChange = await this.#checked(change, session)
+    this.#sessions.update(session, { ...scope, task: change.task ?? session.task }, cause)
+  }
+
+  /** Where a session on `targetRef`, or on the default targets, would start now. */
+  async heads(targetRef: string | undefined): Promise<Record<string, Base>> {
+    const entries = this.#targets.projects().map(async (project): Promise<[string, Base]> => {
+      const ref = await this.#targets.refOf(project, targetRef)
+      return [project.name, { ref, commit: await this.#targets.startOf(project, ref) }]
+    })
+    return Object.fromEntries(await Promise.all(entries))
+  }
+
+  #resumable({ agent, task, taskKey }: TaskRequest): Session | undefined {
+    const own = [...this.#sessions.liveOf(agent)].filter((session) => session.origin === 'task')
+    const keyed = taskKey === undefined ? undefined : own.find((session) => session.taskKey === taskKey)
+    return keyed ?? own.find((session) => session.task === task && (!taskKey || session.taskKey === taskKey))
+  }
+
+  /** A list replaces the old one. */
+  async #checked(
+    scope: Scope,
+    old: Pick<Session, 'paths' | 'claims' | 'folders' | 'bases'>,
+  ): Promise<Pick<Session, 'paths' | 'claims' | 'folders'>> {
+    const folders = new Set(old.folders)
+    const check = async (written: readonly string[]): Promise<string[]> => {
+      const paths = new Set<string>()
+      for (const text of written) {
+        const path = cleanPath(text)
+        if ((await this.#isFolder(path, old)) ?? text.endsWith('/')) folders.add(path)
+        else folders.delete(path)
+        paths.add(path)
+      }
+      return [...paths]
+    }
+    const paths = scope.paths ? await check(scope.paths) : old.paths
+    const claims = scope.claims ? await check(scope.claims) : old.claims
+    return { paths, claims, folders: [...new Set([...paths, ...claims])].filter((path) => folders.has(path)) }
+  }
+
+  /** Unknown for a path that does not exist yet. */
+  async #isFolder(path: string, session: Pick<Session, 'bases'>): Promise<boolean | undefined> {
+    if (this.#targets.projectsBelow(path).length > 0) return true
+    const { project, path: inner } = this.#targets.locate(path)
+    const entry = await entryIn(project.repository, await this.#baseOf(session, project), inner, path)
+    return entry && entry.mode === MODE.folder
+  }
+
+  async #baseOf(session: Pick<Session, 'bases'>, project: OpenProject): Promise<string | null> {
+    return baseIn(session, project.name)?.commit ?? this.#targets.startOf(project)
+  }
+
+  #projectsAt(path: string): string[] {
+    const below = this.#targets.projectsBelow(path)
+    return (below.length > 0 ? below : [this.#targets.locate(path).project]).map((project) => project.name)
+  }
+}

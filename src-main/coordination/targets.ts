@@ -1,0 +1,117 @@
+import { Failure } from '@shared/failure'
+import { isWithin } from '@shared/paths'
+import { headRefOf } from '../git/checkouts'
+import { isBranchName, readRef } from '../git/refs'
+import type { Repositories, Repository } from '../git/repository'
+import type { ListedProject, Project } from '../workspace/project'
+import type { Settings } from '../workspace/settings'
+import type { Workspace } from '../workspace/workspace'
+
+const HEADS = 'refs/heads/'
+
+export interface OpenProject extends Project {
+  repository: Repository
+}
+
+/** A workspace path as its project knows it: '' for the project's folder, or one above. */
+export function pathIn(project: Project, path: string): string {
+  return path.slice(project.path.length).replace(/^\//, '')
+}
+
+export function branchOf(ref: string): string {
+  return ref.startsWith(HEADS) ? ref.slice(HEADS.length) : ref
+}
+
+export function fullRef(branch: string): string {
+  const name = branchOf(branch)
+  if (isBranchName(name) && !name.startsWith('refs/')) return HEADS + name
+  throw new Failure('bad_ref', `${JSON.stringify(branch)} is not a valid branch name.`)
+}
+
+/** Which repository a path is in, which branch its work lands on, and where that branch is. */
+export class Targets {
+  readonly #workspace: Workspace
+  readonly #settings: Settings
+  readonly #repositories: Repositories
+  readonly #checkedOut = new Map<string, string>()
+  #turn: { listed?: ListedProject[]; open: Map<string, OpenProject> } | undefined
+
+  constructor(workspace: Workspace, settings: Settings, repositories: Repositories) {
+    this.#workspace = workspace
+    this.#settings = settings
+    this.#repositories = repositories
+  }
+
+  /** Notes the branch that each project has checked out, which is its default target from now on. */
+  async start(): Promise<void> {
+    try {
+      for (const project of this.projects()) await this.refOf(project)
+    } catch (error) {
+      // The calls that need a broken manifest will say what is wrong with it.
+      if (!(error instanceof Failure)) throw error
+    }
+  }
+
+  projects(): OpenProject[] {
+    return this.projectsBelow('')
+  }
+
+  /** The usable projects whose folder is `path` or lies below it. */
+  projectsBelow(path: string): OpenProject[] {
+    return this.#listed().flatMap((listed) => {
+      if (!isWithin(listed.path, path)) return []
+      const project = this.#thisTurn().open.get(listed.name) ?? this.#workspace.tryOpen(listed)
+      return project instanceof Failure ? [] : [this.#remember(listed.name, project)]
+    })
+  }
+
+  project(name: string): OpenProject {
+    return this.#thisTurn().open.get(name) ?? this.#remember(name, this.#workspace.resolve(name))
+  }
+
+  /** The innermost project that holds a workspace path, and the path within it. */
+  locate(path: string): { project: OpenProject; path: string } {
+    const holders = this.#listed().filter((listed) => isWithin(path, listed.path))
+    const innermost = holders.toSorted((a, b) => b.path.length - a.path.length)[0]
+    const project = this.project((innermost ?? this.#workspace.locate(path).project).name)
+    return { project, path: pathIn(project, path) }
+  }
+
+  /** The full ref to land on. There is none for a project that has only been seen with a detached HEAD. */
+  async refOf(project: OpenProject, asked?: string): Promise<string | undefined> {
+    const named = asked ?? this.#settings.forProject(project.name).target
+    if (!this.#checkedOut.has(project.dir)) {
+      const ref = await headRefOf(project.repository)
+      if (ref) this.#checkedOut.set(project.dir, ref)
+    }
+    return named === undefined ? this.#checkedOut.get(project.dir) : fullRef(named)
+  }
+
+  head(project: OpenProject, ref: string): Promise<string | null> {
+    return readRef(project.repository, ref)
+  }
+
+  /** Where work on `ref` starts: its head, or for a branch that is still to be made, that of the default target. */
+  async startOf(project: OpenProject, ref?: string): Promise<string | null> {
+    const head = ref && (await this.head(project, ref))
+    if (head) return head
+    const usual = await this.refOf(project)
+    return usual ? this.head(project, usual) : ((await project.repository.objects.info('HEAD'))?.oid ?? null)
+  }
+
+  #listed(): ListedProject[] {
+    return (this.#thisTurn().listed ??= this.#workspace.listedWithRoot())
+  }
+
+  #remember(name: string, project: Project): OpenProject {
+    const open = { ...project, repository: this.#repositories.at(project.dir) }
+    this.#thisTurn().open.set(name, open)
+    return open
+  }
+
+  /** The resolver looks at the disk each time. Within one turn of the event loop, once is enough. */
+  #thisTurn(): { listed?: ListedProject[]; open: Map<string, OpenProject> } {
+    if (!this.#turn) setImmediate(() => (this.#turn = undefined))
+    return (this.#turn ??= { open: new Map() })
+  }
+}

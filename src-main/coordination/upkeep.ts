@@ -1,0 +1,30 @@
+import { z } from 'zod'
+import { HOST } from '@shared/events'
+import type { Store } from '../store/database'
+import { EXPIRY_MS } from './sessions/session'
+import type { Sessions } from './sessions/sessions'
+
+const KEEP_ENDED_MS = 30 * 86_400_000
+const MAX_ENDED = 50_000
+// Upkeep blocks the host, so a backlog is cleared over several rounds.
+const MAX_FORGOTTEN_AT_ONCE = 5000
+
+/** Ends the sessions that have been silent for a day. */
+export function expireSessions(sessions: Sessions, now: number): void {
+  for (const session of sessions.live())
+    if (session.origin !== 'guest' && now - session.activeAt >= EXPIRY_MS)
+      sessions.end(session, { actor: HOST }, 'expired')
+}
+
+/** Forgets the oldest ended sessions, with what they were told. */
+export function forgetOldSessions(store: Store, now: number): void {
+  const surplus = 'SELECT ended_at FROM sessions WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT 1 OFFSET ?'
+  const newestSurplus = store.get(z.object({ ended_at: z.number() }), surplus, MAX_ENDED)?.ended_at ?? 0
+  const old = 'SELECT id FROM sessions WHERE ended_at <= ? ORDER BY ended_at LIMIT ?'
+  const bounds = [Math.max(newestSurplus, now - KEEP_ENDED_MS), MAX_FORGOTTEN_AT_ONCE]
+  store.transaction(() => {
+    store.run(`DELETE FROM seen WHERE session IN (${old})`, ...bounds)
+    store.run(`DELETE FROM told WHERE session IN (${old})`, ...bounds)
+    store.run(`DELETE FROM sessions WHERE id IN (${old})`, ...bounds)
+  })
+}
