@@ -1,11 +1,59 @@
+import { Coordination } from '../coordination/coordination'
+import { overlapPairs } from '../coordination/overlap-pairs'
+import { sessionView } from '../coordination/sessions/session'
+import { othersTools } from '../tools/swarm/others'
+import { noticeRider } from '../tools/swarm/rider'
+import { taskTools } from '../tools/swarm/tasks'
 import type { NoticeRider } from '../tools/tool'
 import type { Core } from './core'
 import type { Part } from './part'
 
+const TIDY_MS = 60_000
+const ENDED_SESSIONS_LISTED = 200
+
 export interface SwarmPart extends Part {
+  coordination: Coordination
   rider: NoticeRider
 }
 
-export function wireSwarm(_core: Core): SwarmPart {
-  return { rider: () => Promise.resolve({ notices: [], delivered: () => {} }) }
+/** Sessions, notices and messages. */
+export function wireSwarm(core: Core): SwarmPart {
+  const coordination = new Coordination(core)
+  const { sessions, seen, mailbox } = coordination
+  const tidy = (): void => {
+    try {
+      coordination.tidy()
+    } catch (error) {
+      core.log.error('Old sessions could not be tidied.', error)
+    }
+  }
+  const timer = setInterval(tidy, TIDY_MS).unref()
+
+  return {
+    coordination,
+    rider: noticeRider(coordination),
+    tools: [...taskTools(coordination), ...othersTools(coordination, core.agents)],
+    handlers: {
+      'sessions.list': ({ agent, limit }) => {
+        const live = [...(agent === undefined ? sessions.live() : sessions.liveOf(agent))].toReversed()
+        const ended = sessions.ended(agent, limit ?? ENDED_SESSIONS_LISTED)
+        return [...live, ...ended].slice(0, limit).map(sessionView)
+      },
+      'sessions.get': ({ session }) => sessionView(sessions.get(session)),
+      'sessions.told': ({ session }) => seen.told(session),
+      'overlaps.list': ({ near, limit }) => overlapPairs(coordination, near, limit),
+      'messages.send': ({ to, text }, { cause }) => {
+        for (const agent of to.map((name) => core.agents.get(name))) mailbox.send(agent.name, text, cause)
+        return {}
+      },
+    },
+    async start() {
+      await coordination.targets.start()
+      tidy()
+    },
+    close() {
+      clearInterval(timer)
+      sessions.saveActivity()
+    },
+  }
 }

@@ -41,7 +41,7 @@ export class Mailbox {
       this.remove(this.unread(to).slice(0, 1 - MAX_UNREAD))
       const sql = 'INSERT INTO messages (id, agent, notice) VALUES (?, ?, ?)'
       this.#store.run(sql, letter.id, to, JSON.stringify(letter.notice))
-      this.#events.append(cause, 'message.sent', { to, notice: letter.notice })
+      this.#events.append(cause, 'message.sent', { to: [to], text: about.untrusted.text, changeset: about.changeset })
     })
     this.#unread.add(to, letter)
   }

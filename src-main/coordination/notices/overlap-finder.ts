@@ -43,6 +43,11 @@ export class OverlapFinder {
     return this.#find(session, files, new Set(), bases, false)
   }
 
+  /** Those with other live sessions alone. */
+  withLiveWork(session: Session, near: boolean): Promise<Overlap[]> {
+    return this.#find(session, pathsOf(session), new Set(session.folders), {}, near)
+  }
+
   /** Live work on some paths, other than that of `me`. */
   onPaths(me: Session | undefined, paths: readonly string[], more: { duplicates?: Duplicate[] } = {}): Overlap[] {
     const { duplicates = [] } = more

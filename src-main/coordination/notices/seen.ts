@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Cause } from '@shared/events'
-import type { Notice } from '@shared/notices'
+import type { Notice, NoticeLevel } from '@shared/notices'
 import { type Told, toldSchema } from '@shared/sessions'
 import type { Store } from '../../store/database'
 import type { EventLog } from '../../store/event-log'
@@ -58,6 +58,14 @@ export class SeenBook {
   told(session: string): Told[] {
     const sql = 'SELECT data FROM told WHERE session = ? ORDER BY rowid DESC LIMIT ?'
     return this.#store.all(toldRow, sql, session, MAX_TOLD_LISTED)
+  }
+
+  /** The last notice about another session that reached this one. */
+  lastTold(session: Session, other: string): { level: NoticeLevel; at: number; call?: string } | undefined {
+    const sql = `SELECT data FROM told WHERE session = ? AND data ->> '$.notice.session' = ?
+      AND data ->> '$.notice.commit' IS NULL ORDER BY rowid DESC LIMIT 1`
+    const told = this.#store.get(toldRow, sql, session.id, other)
+    return told && { level: told.notice.level, at: told.at, call: told.call }
   }
 
   #load(session: Session): Map<string, Shown> {

@@ -174,6 +174,7 @@ export class Sessions {
         task_key: session.taskKey,
         paths: session.paths.slice(0, MAX_PATHS_IN_EVENT),
         claims: session.claims.slice(0, MAX_PATHS_IN_EVENT),
+        worktree: session.worktree,
         changed: session.edited.slice(0, MAX_PATHS_IN_EVENT),
       })
     })

@@ -1,0 +1,39 @@
+import type { OverlapPair, OverlapSide } from '@shared/api/overlaps'
+import { rankOf } from '@shared/notices'
+import type { Coordination } from './coordination'
+import { type Session, titleOf } from './sessions/session'
+import { noticeOf, type Overlap } from './overlaps/overlap'
+
+/** The overlaps between live sessions as the operator sees them: each pair once, highest level first. */
+export async function overlapPairs(
+  { sessions, overlaps, seen }: Coordination,
+  near: boolean,
+  limit: number,
+): Promise<{ pairs: OverlapPair[]; truncated: boolean }> {
+  const found = new Map<string, { me: Session; overlap: Overlap }[]>()
+  for (const me of Array.from(sessions.live())) {
+    for (const overlap of await overlaps.withLiveWork(me, near)) {
+      if (overlap.about.session === undefined) continue
+      const key = [me.id, overlap.about.session].toSorted().join()
+      found.set(key, [...(found.get(key) ?? []), { me, overlap }])
+    }
+  }
+  const side = ({ me, overlap }: { me: Session; overlap: Overlap }): OverlapSide => {
+    const { lines, untrusted } = noticeOf(overlap)
+    const paths = [untrusted.path, ...overlap.reasons.map((reason) => reason.path)].filter((path) => path !== undefined)
+    const told = seen.lastTold(me, overlap.subject)
+    return { session: me.id, agent: me.agent, title: titleOf(me.task), paths: [...new Set(paths)], lines, told }
+  }
+  const ranked = [...found.values()]
+    .flatMap(([a, b]) => {
+      if (!a || !b) return []
+      const [first, second] = [noticeOf(a.overlap), noticeOf(b.overlap)]
+      const { level, by } = rankOf(first.level) >= rankOf(second.level) ? first : second
+      return [{ level, by, a, b }]
+    })
+    .toSorted((a, b) => rankOf(b.level) - rankOf(a.level))
+  const pairs = ranked
+    .slice(0, limit)
+    .map(({ level, by, a, b }): OverlapPair => ({ level, by, sides: [side(a), side(b)] }))
+  return { pairs, truncated: ranked.length > limit }
+}

@@ -1,0 +1,101 @@
+import { z } from 'zod'
+import { noticeLevelSchema } from '@shared/notices'
+import type { Coordination } from '../../coordination/coordination'
+import { baseAnswer, titleOf } from '../../coordination/sessions/session'
+import { defineTool, type Tool } from '../tool'
+import { nameArgument, pathsArgument, sessionArgument, taskArgument } from './arguments'
+
+const paths = pathsArgument.optional().describe('Files or folders that you expect to change, from the workspace root.')
+const claims = pathsArgument
+  .optional()
+  .describe('Files or folders that others should keep out of. A claim is a flag, not a lock: it stops their land once.')
+
+export function taskTools({ tasks, sessions, notices }: Coordination): Tool[] {
+  const start = defineTool({
+    name: 'task_start',
+    description:
+      'Call this before you change anything. It begins a session, so that others hear of your work and you of theirs, ' +
+      'and answers with your base commit and what to know first: owners, recent changes, work in flight and duplicates. ' +
+      'The same task or task_key resumes your live session.',
+    toolset: 'swarm',
+    effect: 'writes',
+    input: z.strictObject({
+      task: taskArgument.describe('What you are about to do. The first line is its title.'),
+      task_key: nameArgument
+        .optional()
+        .describe('A ticket id such as BILL-42. Two agents with one key are duplicates.'),
+      paths,
+      claims,
+      target_ref: nameArgument.optional().describe("The branch to land on. Default: the workspace's target."),
+      projects: pathsArgument.optional().describe('The projects that you work in. Default: those of your paths.'),
+      model: nameArgument.optional().describe('The model that you are. It is recorded with your commits.'),
+      notice_level: noticeLevelSchema.optional().describe('The lowest level of notice to send. Default: same_file.'),
+    }),
+    summarize: ({ task }) => titleOf(task),
+    async run(args, { agent, connection }, call) {
+      const { task_key: taskKey, target_ref: targetRef, notice_level: noticeLevel } = args
+      const request = { ...args, agent, connection, taskKey, targetRef, noticeLevel }
+      const { session, resumed } = await tasks.start(request, call.cause)
+      return {
+        session: session.id,
+        data: { session: session.id, ...(resumed && { resumed }), base: baseAnswer(session) },
+      }
+    },
+  })
+
+  const update = defineTool({
+    name: 'task_update',
+    description: 'Say so when your task, paths or claims change. A list replaces the old one; [] clears it.',
+    toolset: 'swarm',
+    effect: 'writes',
+    input: z.strictObject({
+      task: taskArgument.optional().describe('The new description. The first line is its title.'),
+      paths,
+      claims,
+      session: sessionArgument,
+    }),
+    summarize: (args) => (args.task ? titleOf(args.task) : [...(args.paths ?? []), ...(args.claims ?? [])].join(', ')),
+    async run(args, caller, call) {
+      const session = sessions.required(caller, args.session)
+      await tasks.update(session, args, call.cause)
+      return { session: session.id, data: { session: session.id } }
+    },
+  })
+
+  const sync = defineTool({
+    name: 'task_sync',
+    description:
+      "Move your base to the target's head. A worktree moves too and keeps your edits; " +
+      'files that do not merge are listed under conflicts and marked inside.',
+    toolset: 'swarm',
+    effect: 'writes',
+    input: z.strictObject({ session: sessionArgument }),
+    summarize: () => '',
+    async run(args, caller, call) {
+      const session = sessions.required(caller, args.session)
+      const bases = await tasks.heads(session.targetRef)
+      // Once the base has moved, these lands are behind it and would never be told.
+      const passed = (await notices.news(session)).filter((overlap) => overlap.about.commit !== undefined)
+      sessions.update(session, { bases }, call.cause)
+      const data = { base: baseAnswer(session), conflicts: [] }
+      return { session: session.id, data, mustTell: notices.describe(session, passed.slice(0, 3)) }
+    },
+  })
+
+  const end = defineTool({
+    name: 'task_end',
+    description:
+      'End your session without landing, which frees its paths and claims. Unlanded edits in a worktree are saved.',
+    toolset: 'swarm',
+    effect: 'writes',
+    input: z.strictObject({ session: sessionArgument }),
+    summarize: () => '',
+    run(args, caller, call) {
+      const session = sessions.required(caller, args.session)
+      sessions.end(session, call.cause)
+      return { session: session.id, data: { ended: true, session: session.id } }
+    },
+  })
+
+  return [start, update, sync, end]
+}
