@@ -8,7 +8,7 @@ const ROWS = [
   ['demo'],
   ['host'],
   ['endpoint', 'operator'],
-  ['tools'],
+  ['tools', 'http'],
   ['automations'],
   ['launching', 'knowledge', 'context'],
   ['landing'],

@@ -4,8 +4,17 @@ export function gapLine(bytes: number): string {
   return `\n[... ${bytes} bytes left out ...]\n`
 }
 
+/** How many bytes more than their own length the gap lines in `text` stand for. */
+export function gapBytes(text: string): number {
+  let bytes = 0
+  for (const [line, count] of text.matchAll(/\n\[\.\.\. (\d{1,15}) bytes left out \.\.\.\]\n/g)) {
+    bytes += Number(count) - line.length
+  }
+  return bytes
+}
+
 /** The first index from `at` on that does not lie inside a UTF-8 character. */
-export function characterStart(bytes: Buffer, at: number, step: 1 | -1): number {
+function characterStart(bytes: Buffer, at: number, step: 1 | -1): number {
   let index = at
   while (Math.abs(index - at) < 3 && index > 0 && ((bytes[index] ?? 0) & 0xc0) === 0x80) index += step
   return index

@@ -17,6 +17,8 @@ export interface Answer {
   mustTell?: readonly Notice[]
   /** Keys of `data` that the text leaves out, because the headline or the notices say the same. */
   omitFromText?: readonly string[]
+  /** The earlier call whose result this is. */
+  resultOf?: string
 }
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
@@ -26,6 +28,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   effect: Effect
   /** A `z.strictObject`, strict at every depth, with a description on each argument. */
   input: Input
+  /** Its calls take turns, fairly between agents, and are refused with the code `busy` when too many wait. */
+  expensive?: boolean
   /** Whether this agent is shown the tool and may call it, as things are now. Without it, every agent is. */
   offeredTo?(agent: string): boolean
   /** A few words for the operator's list of calls. */

@@ -1,0 +1,53 @@
+import type { IncomingMessage } from 'node:http'
+import { Refusal } from './refusal'
+
+const MAX_BODY_BYTES = 32 << 20
+// What bodies that are still arriving may hold in memory.
+const MAX_BYTES_PER_AGENT = 4 * MAX_BODY_BYTES
+const MAX_BYTES_IN_ALL = 12 * MAX_BODY_BYTES
+
+function tooLarge(): Refusal {
+  return new Refusal(413, `A request may hold at most ${MAX_BODY_BYTES >> 20} MiB.`)
+}
+
+/** Reads the bodies of requests, in bounded memory. */
+export class Bodies {
+  readonly #held = new Map<string, number>()
+  #heldInAll = 0
+
+  read(request: IncomingMessage, agent: string): Promise<string> {
+    if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
+      throw new Refusal(415, 'The Content-Type must be application/json.')
+    }
+    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge()
+    return new Promise((resolve, reject) => {
+      const chunks: Buffer[] = []
+      let bytes = 0
+      const stop = (refusal?: Refusal): void => {
+        request.off('data', take).off('end', stop).off('close', brokenOff)
+        this.#hold(agent, -bytes)
+        if (refusal) reject(refusal)
+        else resolve(Buffer.concat(chunks).toString())
+      }
+      const take = (chunk: Buffer): void => {
+        chunks.push(chunk)
+        bytes += chunk.length
+        const held = this.#hold(agent, chunk.length)
+        if (bytes > MAX_BODY_BYTES) stop(tooLarge())
+        else if (held > MAX_BYTES_PER_AGENT || this.#heldInAll > MAX_BYTES_IN_ALL) {
+          stop(new Refusal(429, 'Too many large requests are arriving at once. Try again shortly.'))
+        }
+      }
+      const brokenOff = (): void => stop(new Refusal(408, 'The request stalled or broke off before its end.'))
+      request.on('data', take).on('end', stop).on('close', brokenOff)
+    })
+  }
+
+  #hold(agent: string, bytes: number): number {
+    const held = (this.#held.get(agent) ?? 0) + bytes
+    this.#heldInAll += bytes
+    if (held > 0) this.#held.set(agent, held)
+    else this.#held.delete(agent)
+    return held
+  }
+}

@@ -1,0 +1,4 @@
+export const CONNECTION_HEADER = 'mcp-session-id'
+export const REVISION_HEADER = 'mcp-protocol-version'
+/** The folder that a stdio relay runs in, percent-encoded. */
+export const CWD_HEADER = 'swarmdeck-cwd'

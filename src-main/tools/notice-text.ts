@@ -1,0 +1,43 @@
+import type { Notice } from '@shared/notices'
+import { fenced } from './fence'
+
+function sentence({ level, agent, count, by, commit, changeset }: Notice): string {
+  const who = count === undefined ? (agent ?? 'someone') : `${count} sessions`
+  const has = count === undefined ? 'has' : 'have'
+  switch (level) {
+    case 'message':
+      return changeset === undefined ? `from ${who}` : `from ${who}, about changeset ${changeset}`
+    case 'conflict':
+      return `your edits and those of ${who} would not merge`
+    case 'landed':
+      return `${who} landed ${by === 'task_key' ? 'the task that you are on' : 'a change to a path of yours'}${commit ? ` in commit ${commit}` : ''}`
+    case 'possible_duplicate':
+      return `${who} ${has} ${by === 'task_key' ? 'your task key' : 'much the same task as you'}`
+    case 'claimed':
+      return `${who} ${has} claimed a path of yours`
+    case 'same_file':
+      return `${who} ${has} work on a path of yours`
+    case 'near':
+      return `${who} ${has} work in the same folder`
+  }
+}
+
+/** What the sentence does not already say. */
+function details({ session, by, via, lines, stops }: Notice): string {
+  const parts = [
+    session && `session ${session}`,
+    by && `by ${by}`,
+    via && 'only through a related file',
+    lines?.length && `your lines ${lines.map(({ from, to }) => `${from}-${to}`).join(', ')}`,
+    stops && 'of a kind that stops a land',
+  ].filter(Boolean)
+  return parts.length > 0 ? ` (${parts.join('; ')})` : ''
+}
+
+export function noticeText(notice: Notice): string {
+  // An author's name from git is anybody's words.
+  const named = notice.agent === undefined || /^[\w.@-]{1,130}$/.test(notice.agent)
+  const words = JSON.stringify(named ? notice.untrusted : { agent: notice.agent, ...notice.untrusted })
+  const line = `- ${notice.level}: ${sentence(named ? notice : { ...notice, agent: undefined })}${details(notice)}.`
+  return words === '{}' ? line : `${line}\n${fenced(words, 'untrusted')}`
+}
