@@ -12,7 +12,8 @@ test('a pack fits its budget, and each fact is either in it or counted as cut', 
     shared: fc.option(fc.record({ key: fc.constantFrom('x', 'y'), path: text }), { nil: undefined }),
   })
   const parts = ['files', 'owners', 'history', 'notes', 'ref_health', 'related_by_history', 'related_by_identifiers']
-  const facts = fc.array(fact, { maxLength: 80, size: 'max' })
+  const alike = fact.map((one) => (one.shared ? { ...one, item: { untrusted: { title: one.shared.key } } } : one))
+  const facts = fc.array(alike, { maxLength: 80, size: 'max' })
   const property = fc.property(
     facts,
     fc.subarray(parts),

@@ -1,14 +1,17 @@
 import { Failure } from '@shared/failure'
 import type { Notice } from '@shared/notices'
 import { isWithin } from '@shared/paths'
+import type { Coordination } from '../coordination/coordination'
+import { pathsOf } from '../coordination/sessions/session'
 import type { CommitLog } from '../history/commit-log'
-import { type Place, workspacePath } from '../history/files'
-import type { CommitOf, Places } from '../history/places'
+import { entryAt, type Place, workspacePath } from '../history/files'
+import type { Places } from '../history/places'
 import type { Log } from '../process/log'
 import { type Fact, fitBudget, type Pack, type Section } from './budget'
 import { filesOf, lastChangeFacts, ownerFacts } from './file-facts'
 import { IdentifierSearch } from './identifiers'
 import { changedTogether, holdingIdentifiers } from './related'
+import { otherWork, type Subject } from './work'
 
 export const BUDGET_BYTES = { min: 1024, default: 8192, max: 262_144 }
 // About what a file's name, owners and last change take together, so that no more is looked up than could be said.
@@ -26,14 +29,11 @@ export interface PackSources {
   notes?(paths: readonly string[]): Promise<readonly object[]>
 }
 
-export interface PackRequest {
-  task: string
-  /** Clean workspace paths. */
-  paths: readonly string[]
-  budgetBytes?: number
-  commitOf: CommitOf
-  /** Other work on the paths, highest level first, and then, with `via: "related"`, work met only on `related`. */
-  work(related: readonly string[]): readonly Notice[] | Promise<readonly Notice[]>
+interface PackParts {
+  coordination: Coordination
+  places: Places
+  commits: CommitLog
+  log: Log
 }
 
 function listed(section: Section, items: readonly object[], first: number, step: number): Fact[] {
@@ -54,20 +54,25 @@ function workFacts(work: readonly Notice[]): Fact[] {
 /** Builds context packs. A part that fails or is slow is named in `omitted`, and the rest still comes. */
 export class Packs {
   readonly sources: PackSources = {}
-  readonly #places: Places
-  readonly #commits: CommitLog
-  readonly #log: Log
+  readonly #parts: PackParts
   readonly #identifiers = new IdentifierSearch()
 
-  constructor(places: Places, commits: CommitLog, log: Log) {
-    this.#places = places
-    this.#commits = commits
-    this.#log = log
+  constructor(parts: PackParts) {
+    this.#parts = parts
   }
 
-  /** Never throws. `carried` holds those notices of `work` that found room, and so count as sent. */
-  async build(request: PackRequest): Promise<{ pack: Pack; carried: Notice[] }> {
-    const { task, paths, commitOf, budgetBytes = BUDGET_BYTES.default } = request
+  /** Refuses a path that no project holds, or that leads through a file. */
+  async check({ session, paths = [] }: Subject): Promise<void> {
+    const { places } = this.#parts
+    for (const path of paths) await Promise.all((await places.all(path, places.atBase(session))).map(entryAt))
+  }
+
+  /** Never throws. `carried` holds the notices that found room, for those that count as sent. */
+  async build(subject: Subject, budgetBytes = BUDGET_BYTES.default): Promise<{ pack: Pack; carried: Notice[] }> {
+    const { session, task = session?.task ?? '', paths = session ? pathsOf(session) : [] } = subject
+    const { coordination, commits } = this.#parts
+    const commitOf = this.#parts.places.atBase(session)
+    const placesAt = (path: string): Promise<Place[]> => this.#parts.places.all(path, commitOf)
     const room = Math.min(MAX_FILES, Math.floor(budgetBytes / BYTES_PER_FILE))
     const omitted = new Map<string, string>()
     let timer: NodeJS.Timeout | undefined
@@ -81,27 +86,25 @@ export class Packs {
 
     const named = paths.slice(0, room)
     // A path that no project holds takes no other path's facts with it.
-    const places = (
-      await Promise.all(named.map((path) => attempt('files', () => this.#places.all(path, commitOf))))
-    ).flat()
+    const places = (await Promise.all(named.map((path) => attempt('files', () => placesAt(path))))).flat()
     const allFiles = await attempt('files', () => filesOf(places))
     const files = allFiles.slice(0, room)
-    const searched = async (): Promise<Place[]> => (places.length > 0 ? places : this.#places.all('', commitOf))
+    const searched = async (): Promise<Place[]> => (places.length > 0 ? places : placesAt(''))
     const projects = [...new Set(places.map(({ project }) => project.name))]
     const [owners, history, health, notes, together, holding] = await Promise.all([
       attempt('owners', () => ownerFacts(files)),
-      attempt('history', () => lastChangeFacts(this.#commits, files)),
+      attempt('history', () => lastChangeFacts(commits, files)),
       attempt('ref_health', async () =>
         listed('ref_health', (await this.sources.ref_health?.(projects)) ?? [], 0.2, 0.5),
       ),
       attempt('notes', async () => listed('notes', (await this.sources.notes?.(paths)) ?? [], 0.6, 1)),
-      attempt('related_by_history', () => changedTogether(this.#commits, files.slice(0, MAX_FILES_WITH_COMPANIONS))),
+      attempt('related_by_history', () => changedTogether(commits, files.slice(0, MAX_FILES_WITH_COMPANIONS))),
       attempt('related_by_identifiers', () => holdingIdentifiers(this.#identifiers, task, searched)),
     ])
     clearTimeout(timer)
     const related = relatedItems(paths, { history: together, identifiers: holding })
     // Asked last, so that it is as fresh as the answer.
-    const work = await attempt('in_flight', async () => [...(await request.work([...related.keys()]))], [])
+    const work = await attempt('in_flight', () => otherWork(coordination, subject, paths, [...related.keys()]), [])
     const failure = omitted.get('in_flight')
     if (failure) omitted.set('duplicates', failure)
 
@@ -116,7 +119,7 @@ export class Packs {
 
   #codeOf(part: string, error: unknown): string {
     if (!(error instanceof Failure) || error.code === 'git_failed')
-      this.#log.error(`The part "${part}" of a context pack failed.`, error)
+      this.#parts.log.error(`The part "${part}" of a context pack failed.`, error)
     return error instanceof Failure ? error.code : 'internal'
   }
 }

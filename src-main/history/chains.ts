@@ -35,7 +35,7 @@ export class Chains {
     return this.#held.findLast((held) => held.repository === repository && held.chain.has(commit))?.chain
   }
 
-  /** Brings `head` into a chain, unless it lies behind one. */
+  /** Brings `head` into a chain, unless it changed more files than can be listed. */
   async reach(repository: Repository, head: string): Promise<void> {
     const asked = new Set<string>()
     for (let gap = this.#follow(repository, head); gap && !asked.has(gap); gap = this.#follow(repository, head)) {
@@ -78,7 +78,9 @@ export class Chains {
 
   async #read(repository: Repository, head: string): Promise<void> {
     const tips = this.#held.flatMap((held) => (held.repository === repository ? (held.chain.tip ?? []) : []))
-    const links = await newestCommits(repository.dir, head, tips, FIRST_READ)
+    const beyondTips = await newestCommits(repository.dir, head, tips, FIRST_READ)
+    // A commit further back than any chain reaches begins one of its own.
+    const links = beyondTips.length > 0 ? beyondTips : await newestCommits(repository.dir, head, [], FIRST_READ)
     const known = links.findIndex((link) => this.holding(repository, link.commit))
     this.#add(repository, known < 0 ? links : links.slice(0, known))
   }

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache'
 import { Failure } from '@shared/failure'
 import { joinPath } from '@shared/paths'
+import type { OpenProject } from '../coordination/targets'
 import { type Entry, MODE } from '../git/entries'
+import { entryIn } from '../git/entry-in'
 import type { Repository } from '../git/repository'
-import { badPath } from '../workspace/clean-path'
-import type { Project } from '../workspace/project'
 
 // As much as one request can send back.
 export const MAX_READ_BYTES = 32 << 20
@@ -16,7 +16,7 @@ const blobs = new LRUCache<string, Buffer>({
 
 /** A file or folder of one project, at one commit. */
 export interface Place {
-  project: Project
+  project: OpenProject
   repository: Repository
   /** Null in a repository with no commit yet. */
   commit: string | null
@@ -29,15 +29,9 @@ export function workspacePath({ project, path }: Pick<Place, 'project' | 'path'>
 }
 
 /** What is at a place. A path that leads through anything but folders is refused. */
-export async function entryAt(place: Place): Promise<Entry | undefined> {
+export function entryAt(place: Place): Promise<Entry | undefined> {
   const { repository, commit, path } = place
-  if (path === '') return repository.objects.entry(commit, path)
-  const trail = await repository.objects.trail(commit, path)
-  const last = trail.at(-1)
-  if (trail.length === path.split('/').length) return last
-  if (!last || last.mode === MODE.folder) return undefined
-  const kind = last.mode === MODE.link ? 'a symbolic link' : last.mode === MODE.submodule ? 'a submodule' : 'a file'
-  throw badPath(workspacePath(place), `leads through ${kind}`)
+  return path === '' ? repository.objects.entry(commit, path) : entryIn(repository, commit, path, workspacePath(place))
 }
 
 export function notFound(place: Place): Failure {

@@ -7,7 +7,7 @@ import { badCursor, commitId, fitPage, readCursor, writeCursor } from './page'
 /** For each project with commits left: its name, the commit that the log began at, and how many were given. */
 const cursorSchema = z.array(z.tuple([z.string(), commitId, z.number().int().min(0).max(1e9)]))
 
-export interface LogPage {
+export type LogPage = {
   commits: (CommitView & { project?: string })[]
   next?: string
 }

@@ -1,26 +1,44 @@
 import { codeOf } from '@shared/failure'
-import { isWithin } from '@shared/paths'
-import type { Repositories, Repository } from '../git/repository'
-import type { Project } from '../workspace/project'
-import type { Workspace } from '../workspace/workspace'
+import { baseIn, type Session } from '../coordination/sessions/session'
+import type { OpenProject, Targets } from '../coordination/targets'
+import { resolveCommit } from '../git/refs'
 import type { Place } from './files'
 
 /** Chooses the commit at which a project is read. */
-export type CommitOf = (project: Project, repository: Repository) => Promise<string | null>
+export type CommitOf = (project: OpenProject) => Promise<string | null>
+
+export function atRevision(revision: string): CommitOf {
+  return (project) => resolveCommit(project.repository, revision)
+}
 
 /** Finds workspace paths in the projects that hold them. */
 export class Places {
-  readonly #workspace: Workspace
-  readonly #repositories: Repositories
+  readonly #targets: Targets
 
-  constructor(workspace: Workspace, repositories: Repositories) {
-    this.#workspace = workspace
-    this.#repositories = repositories
+  constructor(targets: Targets) {
+    this.#targets = targets
+  }
+
+  /** The head of the session's target, or of the default one. */
+  atHead(session?: Session): CommitOf {
+    return async (project) => this.#targets.startOf(project, await this.#targets.refOf(project, session?.targetRef))
+  }
+
+  /** The session's base, or with no session the target's head. */
+  atBase(session: Session | undefined): CommitOf {
+    return async (project) => {
+      const base = session && baseIn(session, project.name)
+      return base ? base.commit : this.atHead(session)(project)
+    }
+  }
+
+  async project(name: string, commitOf: CommitOf): Promise<Place> {
+    return placeAt({ project: this.#targets.project(name), path: '' }, commitOf)
   }
 
   /** In the innermost project that holds the path. */
   async one(path: string, commitOf: CommitOf): Promise<Place> {
-    return this.#at(this.#workspace.locate(path), commitOf)
+    return placeAt(this.#targets.locate(path), commitOf)
   }
 
   /**
@@ -28,23 +46,19 @@ export class Places {
    * projects: the others are left out.
    */
   async all(path: string, commitOf: CommitOf): Promise<Place[]> {
-    const listed = this.#workspace.listedWithRoot()
-    const inside = listed.filter((project) => project.path !== path && isWithin(project.path, path))
+    const inside = this.#targets.projectsBelow(path).filter((project) => project.path !== path)
     if (inside.length === 0) return [await this.one(path, commitOf)]
-    const held = listed.some((project) => isWithin(path, project.path)) ? [this.#workspace.locate(path)] : []
-    const whole = this.#workspace.repositories().filter(({ name }) => inside.some((project) => project.name === name))
-    const located = [...held, ...whole.map((project) => ({ project, path: '' }))]
-    const outcomes = await Promise.allSettled(located.map((one) => this.#at(one, commitOf)))
+    const whole = inside.map((project) => placeAt({ project, path: '' }, commitOf))
+    const outcomes = await Promise.allSettled([this.one(path, commitOf), ...whole])
     const places = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []))
     for (const outcome of outcomes) {
-      if (outcome.status === 'fulfilled') continue
+      if (outcome.status === 'fulfilled' || codeOf(outcome.reason) === 'unknown_project') continue
       if (places.length === 0 || codeOf(outcome.reason) !== 'unknown_revision') throw outcome.reason
     }
     return places
   }
+}
 
-  async #at({ project, path }: { project: Project; path: string }, commitOf: CommitOf): Promise<Place> {
-    const repository = this.#repositories.at(project.dir)
-    return { project, repository, path, commit: await commitOf(project, repository) }
-  }
+async function placeAt({ project, path }: { project: OpenProject; path: string }, commitOf: CommitOf): Promise<Place> {
+  return { project, repository: project.repository, path, commit: await commitOf(project) }
 }

@@ -1,12 +1,12 @@
 import { joinPath } from '@shared/paths'
 import { grepCommit, type Match, type Pattern } from '../git/grep-commit'
 import { clip } from './commits'
-import type { Place } from './files'
+import { entryAt, notFound, type Place } from './files'
 import { fitPage } from './page'
 
 const MAX_LINE_LENGTH = 300
 
-export interface SearchPage {
+export type SearchPage = {
   matches: Match[]
   /** More lines match than this page holds. */
   truncated?: true
@@ -19,6 +19,8 @@ export async function searchPage(
   { offset, limit }: { offset: number; limit: number },
   signal: AbortSignal,
 ): Promise<SearchPage> {
+  const [only, another] = places
+  if (only?.path && !another && !(await entryAt(only))) throw notFound(only)
   const found: Match[] = []
   let unread = false
   for (const { project, repository, commit, path } of places) {

@@ -1,17 +1,27 @@
 import { Packs } from '../context/packs'
+import type { Coordination } from '../coordination/coordination'
 import { CommitLog } from '../history/commit-log'
 import { Places } from '../history/places'
+import { changeTools } from '../tools/history/changes'
+import { fileTools } from '../tools/history/files'
 import type { Core } from './core'
+import type { Part } from './part'
 
-/** What reads commits, for the history tools and for context packs. */
+/** What reads commits, for the history tools, context packs and notes. */
 export interface History {
   places: Places
   commits: CommitLog
   packs: Packs
 }
 
-export function openHistory({ workspace, repositories, log }: Core): History {
-  const places = new Places(workspace, repositories)
+export function openHistory({ log }: Core, coordination: Coordination): History {
+  const places = new Places(coordination.targets)
   const commits = new CommitLog(log)
-  return { places, commits, packs: new Packs(places, commits, log) }
+  coordination.branchLogs.announced.listen((written) => commits.announce(written.commits))
+  return { places, commits, packs: new Packs({ coordination, places, commits, log }) }
+}
+
+export function wireHistory({ sessions, readVersions }: Coordination, { places, commits }: History): Part {
+  const parts = { sessions, readVersions, places, commits }
+  return { tools: [...fileTools(parts), ...changeTools(parts)] }
 }

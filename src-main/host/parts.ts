@@ -1,5 +1,6 @@
 import type { NoticeRider } from '../tools/tool'
 import type { Core } from './core'
+import { wireHistory } from './history'
 import type { Part } from './part'
 import { wireRepos } from './repos'
 import { wireSwarm } from './swarm'
@@ -8,5 +9,5 @@ import { wireSwarm } from './swarm'
 export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
   const swarm = wireSwarm(core)
   const repos = wireRepos(core)
-  return { parts: [swarm, repos], rider: swarm.rider }
+  return { parts: [swarm, wireHistory(swarm.coordination, swarm.history), repos], rider: swarm.rider }
 }

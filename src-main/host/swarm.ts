@@ -1,11 +1,13 @@
 import { Coordination } from '../coordination/coordination'
 import { overlapPairs } from '../coordination/overlap-pairs'
 import { sessionView } from '../coordination/sessions/session'
+import { contextTool } from '../tools/swarm/context'
 import { othersTools } from '../tools/swarm/others'
 import { noticeRider } from '../tools/swarm/rider'
 import { taskTools } from '../tools/swarm/tasks'
 import type { NoticeRider } from '../tools/tool'
 import type { Core } from './core'
+import { type History, openHistory } from './history'
 import type { Part } from './part'
 
 const TIDY_MS = 60_000
@@ -13,12 +15,14 @@ const ENDED_SESSIONS_LISTED = 200
 
 export interface SwarmPart extends Part {
   coordination: Coordination
+  history: History
   rider: NoticeRider
 }
 
 /** Sessions, notices and messages. */
 export function wireSwarm(core: Core): SwarmPart {
   const coordination = new Coordination(core)
+  const history = openHistory(core, coordination)
   const { sessions, seen, mailbox } = coordination
   const tidy = (): void => {
     try {
@@ -31,8 +35,13 @@ export function wireSwarm(core: Core): SwarmPart {
 
   return {
     coordination,
+    history,
     rider: noticeRider(coordination),
-    tools: [...taskTools(coordination), ...othersTools(coordination, core.agents)],
+    tools: [
+      ...taskTools(coordination, history.packs),
+      contextTool(sessions, history.packs),
+      ...othersTools(coordination, core.agents),
+    ],
     handlers: {
       'sessions.list': ({ agent, limit }) => {
         const live = [...(agent === undefined ? sessions.live() : sessions.liveOf(agent))].toReversed()

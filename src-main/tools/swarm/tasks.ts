@@ -1,16 +1,18 @@
 import { z } from 'zod'
 import { noticeLevelSchema } from '@shared/notices'
+import type { Packs } from '../../context/packs'
 import type { Coordination } from '../../coordination/coordination'
 import { baseAnswer, titleOf } from '../../coordination/sessions/session'
 import { defineTool, type Tool } from '../tool'
 import { nameArgument, pathsArgument, sessionArgument, taskArgument } from './arguments'
+import { budgetArgument } from './context'
 
 const paths = pathsArgument.optional().describe('Files or folders that you expect to change, from the workspace root.')
 const claims = pathsArgument
   .optional()
   .describe('Files or folders that others should keep out of. A claim is a flag, not a lock: it stops their land once.')
 
-export function taskTools({ tasks, sessions, notices }: Coordination): Tool[] {
+export function taskTools({ tasks, sessions, notices }: Coordination, packs: Packs): Tool[] {
   const start = defineTool({
     name: 'task_start',
     description:
@@ -30,15 +32,18 @@ export function taskTools({ tasks, sessions, notices }: Coordination): Tool[] {
       projects: pathsArgument.optional().describe('The projects that you work in. Default: those of your paths.'),
       model: nameArgument.optional().describe('The model that you are. It is recorded with your commits.'),
       notice_level: noticeLevelSchema.optional().describe('The lowest level of notice to send. Default: same_file.'),
+      budget_bytes: budgetArgument,
     }),
     summarize: ({ task }) => titleOf(task),
     async run(args, { agent, connection }, call) {
       const { task_key: taskKey, target_ref: targetRef, notice_level: noticeLevel } = args
       const request = { ...args, agent, connection, taskKey, targetRef, noticeLevel }
       const { session, resumed } = await tasks.start(request, call.cause)
+      const { pack, carried } = await packs.build({ agent, session }, args.budget_bytes)
       return {
         session: session.id,
-        data: { session: session.id, ...(resumed && { resumed }), base: baseAnswer(session) },
+        data: { session: session.id, ...(resumed && { resumed }), base: baseAnswer(session), context: pack },
+        carried,
       }
     },
   })

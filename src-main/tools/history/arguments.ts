@@ -1,0 +1,27 @@
+import { z } from 'zod'
+import type { ReadVersions } from '../../coordination/read-versions'
+import type { Session } from '../../coordination/sessions/session'
+import type { Sessions } from '../../coordination/sessions/sessions'
+import type { CommitLog } from '../../history/commit-log'
+import { atRevision, type CommitOf, type Places } from '../../history/places'
+
+export interface HistoryParts {
+  sessions: Sessions
+  readVersions: ReadVersions
+  places: Places
+  commits: CommitLog
+}
+
+export const revision = z.string().min(1).max(1000).optional()
+export const rev = revision.describe("Any git revision. Default: your session's base, else the target's head.")
+export const file = z.string().describe('A file, from the workspace root.')
+export const scope = z.string().optional().describe('A file or folder, from the workspace root. Default: everything.')
+export const cursor = z.string().max(100_000).optional().describe('The "next" of the last page.')
+export const lineRange = {
+  offset: z.number().int().min(0).optional().describe('How many lines to skip, such as the last "next_offset".'),
+  limit: z.number().int().min(1).optional().describe('The most lines to give. Default: as many as fit.'),
+}
+
+export function chosenCommit(places: Places, session: Session | undefined, named: string | undefined): CommitOf {
+  return named === undefined ? places.atBase(session) : atRevision(named)
+}

@@ -1,0 +1,87 @@
+import { z } from 'zod'
+import { MODE } from '../../git/entries'
+import { fileAt, MAX_READ_BYTES, readBlob } from '../../history/files'
+import { listFiles } from '../../history/listing'
+import { filePage } from '../../history/read'
+import { searchPage } from '../../history/search'
+import { cleanPath, cleanPathOrRoot } from '../../workspace/clean-path'
+import { sessionArgument } from '../swarm/arguments'
+import { defineTool, type Tool } from '../tool'
+import { chosenCommit, cursor, file, type HistoryParts, lineRange, rev, scope } from './arguments'
+
+const USUAL_MATCHES = 100
+
+/** The tools that read the files of one commit. */
+export function fileTools({ sessions, readVersions, places }: HistoryParts): Tool[] {
+  const read = defineTool({
+    name: 'read_file',
+    description:
+      'Read a file as a commit has it, not as it is on disk. If you later send the whole file, it is taken as an edit ' +
+      'of the version that you read, so it undoes no change that landed in between. A long file comes in pages: ' +
+      'pass "next_offset" as "offset" for the rest.',
+    toolset: 'history',
+    effect: 'reads',
+    input: z.strictObject({ path: file, rev, ...lineRange, session: sessionArgument }),
+    summarize: ({ path }) => path,
+    async run(args, caller) {
+      const session = sessions.optional(caller, args.session)
+      const path = cleanPath(args.path)
+      const place = await places.one(path, chosenCommit(places, session, args.rev))
+      const entry = await fileAt(place)
+      const page = filePage(await readBlob(place.repository, entry.oid, MAX_READ_BYTES), args)
+      if (!caller.replay && 'content' in page) readVersions.set(caller.agent, path, entry)
+      const kind = {
+        ...(entry.mode === MODE.link && { link: true }),
+        ...(entry.mode === MODE.executable && { executable: true }),
+      }
+      return { session: session?.id, data: { rev: place.commit, ...kind, ...page } }
+    },
+  })
+
+  const list = defineTool({
+    name: 'list_files',
+    description: 'List the files that a commit has below a folder, at any depth.',
+    toolset: 'history',
+    effect: 'reads',
+    input: z.strictObject({ path: scope, rev, cursor, session: sessionArgument }),
+    summarize: ({ path = '' }) => path,
+    async run(args, caller) {
+      const session = sessions.optional(caller, args.session)
+      const found = await places.all(cleanPathOrRoot(args.path ?? '.'), chosenCommit(places, session, args.rev))
+      return { session: session?.id, data: await listFiles(found, args.cursor) }
+    },
+  })
+
+  const search = defineTool({
+    name: 'search',
+    description: "Find the lines that match a pattern in a commit's text files.",
+    toolset: 'history',
+    effect: 'reads',
+    expensive: true,
+    input: z.strictObject({
+      pattern: z
+        .string()
+        .min(1)
+        .max(2000)
+        .regex(/^[^\0\n]*$/, 'A pattern is one line.')
+        .describe('A Perl-style regular expression, matched against each line.'),
+      literal: z.boolean().optional().describe('Take the pattern as plain text.'),
+      ignore_case: z.boolean().optional().describe('Match upper and lower case alike.'),
+      path: scope,
+      rev,
+      offset: lineRange.offset.describe('How many matches to skip, such as the last "next_offset".'),
+      limit: lineRange.limit.describe(`The most matches to give. Default: ${USUAL_MATCHES}.`),
+      session: sessionArgument,
+    }),
+    summarize: ({ pattern, path }) => (path ? `${pattern} in ${path}` : pattern),
+    async run(args, caller, { signal }) {
+      const { literal = false, ignore_case: ignoreCase = false, offset = 0, limit = USUAL_MATCHES } = args
+      const session = sessions.optional(caller, args.session)
+      const found = await places.all(cleanPathOrRoot(args.path ?? '.'), chosenCommit(places, session, args.rev))
+      const pattern = { text: args.pattern, literal, ignoreCase }
+      return { session: session?.id, data: await searchPage(found, pattern, { offset, limit }, signal) }
+    },
+  })
+
+  return [read, list, search]
+}
