@@ -80,6 +80,10 @@ export class CallTable {
     }
   }
 
+  get closing(): boolean {
+    return this.#closing
+  }
+
   get liveCount(): number {
     return this.#live.size
   }

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http'
+import { MAX_BODY_BYTES } from '../http/wire'
 import { Refusal } from './refusal'
 
-const MAX_BODY_BYTES = 32 << 20
 // What bodies that are still arriving may hold in memory.
 const MAX_BYTES_PER_AGENT = 4 * MAX_BODY_BYTES
 const MAX_BYTES_IN_ALL = 12 * MAX_BODY_BYTES

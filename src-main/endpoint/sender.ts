@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http'
 import { TOOLSETS, type Toolset, toolsetSchema } from '@shared/calls'
 import type { Agent, Agents } from '../agents/agents'
-import { CWD_HEADER } from '../http/headers'
+import { CWD_HEADER } from '../http/wire'
 import { isOwnOrigin } from '../http/own-origin'
 import type { Audience } from '../tools/registry'
 import { Refusal } from './refusal'
