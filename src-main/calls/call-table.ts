@@ -10,7 +10,7 @@ import type { Programs } from './programs'
 
 const SHUTTING_DOWN = 'The host is shutting down.'
 
-export interface OwnWork<T> extends Pick<CallStart, 'agent' | 'tool' | 'summary' | 'causedBy'> {
+export interface OwnWork<T> extends Pick<CallStart, 'agent' | 'tool' | 'summary' | 'arguments' | 'causedBy'> {
   /** Cancels the call. */
   signal?: AbortSignal
   /** What the journal shows for a result. With `error`, the call shows as failed; `runOwn` still returns. */
@@ -57,7 +57,8 @@ export class CallTable {
 
   /** Runs the host's own work as a call that the operator can watch and cancel. Returns or throws as `work` does. */
   async runOwn<T>(own: OwnWork<T>, work: (call: Call) => Promise<T>): Promise<T> {
-    const call = this.begin({ agent: own.agent, tool: own.tool, summary: own.summary, causedBy: own.causedBy })
+    const { agent, tool, summary, causedBy } = own
+    const call = this.begin({ agent, tool, summary, arguments: own.arguments, causedBy })
     const cancel = (): void => void call.cancel('It is no longer needed.')
     const finish = (failure?: ErrorInfo, result?: JsonObject): void => {
       const error = call.cancellation?.info() ?? failure

@@ -11,6 +11,7 @@ import { Store } from '../store/database'
 import { EventLog } from '../store/event-log'
 import { Settings } from '../workspace/settings'
 import { Workspace } from '../workspace/workspace'
+import { DATABASE_FILE } from './state-folder'
 
 /** What every part of a host is built on. */
 export interface Core {
@@ -33,7 +34,7 @@ export interface Core {
 export function openCore(root: string, stateDir: string): Core {
   const workspace = new Workspace(root)
   const log = rotatingLog(path.join(stateDir, 'host.log'))
-  const store = new Store(path.join(stateDir, 'state.db'))
+  const store = new Store(path.join(stateDir, DATABASE_FILE))
   const events = new EventLog(store)
   const programs = new Programs(store, log)
   const calls = new CallTable(new Journal(store, log), programs, log)

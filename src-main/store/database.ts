@@ -1,14 +1,37 @@
 import Database from 'libsql'
+import { LRUCache } from 'lru-cache'
 import type { z } from 'zod'
-import { Failure, messageOf } from '@shared/failure'
+import { codeOf, Failure, messageOf } from '@shared/failure'
 import { MIGRATIONS } from './migrations'
 
+// Far more than the code has, but the operator's filters make new ones.
+const CACHED_STATEMENTS = 1000
+
 export type SqlValue = string | number | null
+
+/**
+ * Takes a lock that the system itself frees when the process ends, however it ends. Returns the function that releases
+ * it, or nothing if it is held. Opening `file` in any other way in this process would release it too.
+ */
+export function lockFile(file: string): (() => void) | undefined {
+  const db = new Database(file, { timeout: 0 })
+  try {
+    db.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE')
+  } catch (error) {
+    db.close()
+    if (codeOf(error) === 'SQLITE_BUSY') return undefined
+    throw error
+  }
+  return () => {
+    db.exec('ROLLBACK')
+    db.close()
+  }
+}
 
 /** The one file that knows the driver. Rows are checked against a schema as they are read. */
 export class Store {
   readonly #db: Database.Database
-  readonly #statements = new Map<string, Database.Statement>()
+  readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
   #depth = 0
 
   constructor(file: string) {
@@ -68,6 +91,11 @@ export class Store {
     }
   }
 
+  /** The size of what it holds. The file may be larger, and its free pages are used again. */
+  usedBytes(): number {
+    return (this.#pragma('page_count') - this.#pragma('freelist_count')) * this.#pragma('page_size')
+  }
+
   close(): void {
     this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)')
     this.#statements.clear()
@@ -80,8 +108,12 @@ export class Store {
     return statement
   }
 
+  #pragma(name: string): number {
+    return Number(this.#db.prepare(`PRAGMA ${name}`).pluck().all([])[0])
+  }
+
   #migrate(file: string): void {
-    const version = Number(this.#db.prepare('PRAGMA user_version').pluck().all([])[0])
+    const version = this.#pragma('user_version')
     if (version > MIGRATIONS.length) {
       this.#db.close()
       throw new Failure(

@@ -3,6 +3,10 @@ import { type Cause, eventSchema, type LoggedEvent } from '@shared/events'
 import { Signal } from '@shared/signal'
 import type { Store } from './database'
 import { jsonColumn, nullColumn } from './json-column'
+import { type Retention, trim } from './trim'
+
+// A changeset leaves a handful of events, so this is a timeline of some 100,000 lands.
+const RETENTION: Retention = { maxAgeMs: 90 * 86_400_000, maxRows: 500_000, minRows: 1000 }
 
 const eventRow = eventSchema.extend({ call: nullColumn(z.string()), data: jsonColumn(eventSchema.shape.data) })
 
@@ -28,5 +32,10 @@ export class EventLog {
 
   latestSeq(): number {
     return this.#store.get(z.object({ seq: z.number() }), 'SELECT COALESCE(MAX(seq), 0) AS seq FROM events')?.seq ?? 0
+  }
+
+  trim(signal: AbortSignal, retention = RETENTION): Promise<void> {
+    const remove = (seq: number): void => void this.#store.run('DELETE FROM events WHERE seq <= ?', seq)
+    return trim(this.#store, { ...retention, table: 'events', timeColumn: 'at', remove }, signal)
   }
 }

@@ -4,12 +4,14 @@ import { callsApi, callTopics } from './calls'
 import { hostApi, hostTopics } from './host'
 import { overlapsApi } from './overlaps'
 import { reposApi } from './repos'
+import { settingsApi } from './settings'
 import { swarmApi } from './swarm'
 import { timelineApi } from './timeline'
 
 /** The operator API: all that the window and the command line can ask of a host. */
 export const operatorApi = {
   ...hostApi,
+  ...settingsApi,
   ...agentsApi,
   ...callsApi,
   ...swarmApi,

@@ -1,0 +1,65 @@
+import { spawn } from 'node:child_process'
+import os from 'node:os'
+import { createInterface } from 'node:readline'
+import { WebSocket } from 'ws'
+import { z } from 'zod'
+import { OperatorClient } from '@shared/api/client'
+import type { OpenLink } from '@shared/api/frames'
+import { openWebSocket } from '@shared/api/web-socket'
+import { codeOf, errorSchema, Failure } from '@shared/failure'
+import { ownCommand } from './installation'
+import { addressFile, stateDirOf } from './state-folder'
+
+// A host under the heaviest load still answers well within this.
+const HANDSHAKE_MS = 15_000
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+/** A link to the host that serves this workspace, if one does. Use it at once, and once. */
+export async function attachToHost(root: string): Promise<OpenLink | undefined> {
+  const address = addressFile.read(stateDirOf(root))
+  if (!address || !isRunning(address.pid)) return undefined
+  const connect = (url: string, protocols: string[]): WebSocket => new WebSocket(url, protocols, { handshakeTimeout: HANDSHAKE_MS, maxPayload: 0 })
+  try {
+    return await openWebSocket(address.origin, address.token, connect)
+  } catch (error) {
+    // The file is a crashed host's, whose process id has passed to another.
+    if (codeOf(error) === 'host_unreachable') return undefined
+    throw error
+  }
+}
+
+/** Resolves when the new host serves, or has found that another does. */
+async function startInBackground(root: string): Promise<void> {
+  const { command, args, env } = ownCommand('serve', '--background', '--json', '--workspace', root)
+  const child = spawn(command, args, {
+    cwd: os.tmpdir(),
+    env: { ...process.env, ...env },
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  })
+  const line = await new Promise<string>((resolve, reject) => {
+    child.on('error', reject)
+    createInterface(child.stdout).once('line', resolve).once('close', () => resolve('{}'))
+  })
+  child.stdout.destroy()
+  child.unref()
+  const { error } = z.object({ error: errorSchema.optional() }).parse(JSON.parse(line))
+  if (error && error.code !== 'host_running') throw Failure.from(error)
+}
+
+/** A client of the workspace's host. If none runs, one is started, and it stays until `swarmdeck stop`. */
+export async function findOrStartHost(root: string): Promise<OperatorClient> {
+  const link = (await attachToHost(root)) ?? (await startInBackground(root).then(() => attachToHost(root)))
+  if (link) return new OperatorClient(link)
+  throw new Failure('host_unreachable', `No host for ${root} could be started or reached.`, {
+    hint: 'Run "swarmdeck serve" there to see why.',
+  })
+}

@@ -1,0 +1,35 @@
+import path from 'node:path'
+import { Failure } from '@shared/failure'
+import { isInside } from '../workspace/repository'
+import { findWorkspaceRoot, realFolder } from '../workspace/root'
+import { Workspace } from '../workspace/workspace'
+import { servedFile, stateDirOf, stateHome } from './state-folder'
+
+export function wasServed(root: string): boolean {
+  return servedFile.read(stateDirOf(root)) !== undefined
+}
+
+/** Whether it is a repository, holds some, or has a manifest, even one that cannot be read. */
+export function hasProjects(dir: string): boolean {
+  try {
+    const workspace = new Workspace(dir)
+    return workspace.manifest() !== undefined || workspace.listed().length > 0
+  } catch (error) {
+    if (error instanceof Failure) return true
+    throw error
+  }
+}
+
+/** Worktrees lie in their workspace's state folder. */
+function ownerOf(dir: string): string | undefined {
+  const home = stateHome()
+  const [name] = isInside(home, dir) ? path.relative(home, dir).split(path.sep) : []
+  return name ? servedFile.read(path.join(home, name))?.root : undefined
+}
+
+/** A folder that is named is the root if it can be one. Otherwise it is the workspace that holds the folder. */
+export function locateWorkspace(named?: string): string {
+  const dir = realFolder(named ?? '.')
+  if (named !== undefined && (wasServed(dir) || hasProjects(dir))) return dir
+  return ownerOf(dir) ?? findWorkspaceRoot(dir, wasServed)
+}

@@ -1,0 +1,94 @@
+import { once } from 'node:events'
+import http from 'node:http'
+import type { Duplex } from 'node:stream'
+import { codeOf, Failure, messageOf } from '@shared/failure'
+import { explain } from '../process/internal-error'
+import type { Log } from '../process/log'
+
+const LOOPBACK = '127.0.0.1'
+// Each agent may hold a stream for notifications, a call and an idle connection. This is that for over 6,000.
+const MAX_CONNECTIONS = 20_000
+// A whole swarm connects at once after a restart.
+const BACKLOG = 8192
+
+export const TIMEOUTS = {
+  headersMs: 15_000,
+  bodyMs: 60_000,
+  // Longer than clients keep a connection, so that they never send on one that we are closing.
+  keepAliveMs: 95_000,
+  // No byte in either direction, as with a client that never reads its answer. Every call answers within 50 s.
+  silenceMs: 120_000,
+}
+
+export interface Routes {
+  request(request: http.IncomingMessage, response: http.ServerResponse): void | Promise<void>
+  upgrade(request: http.IncomingMessage, socket: Duplex, head: Buffer): void
+}
+
+/** The host's one port, on loopback. Requests that come before `serve` wait for it. */
+export class Port {
+  readonly #server: http.Server
+  readonly #log: Log
+  #provide = (_routes: Routes): void => {}
+  readonly #routes = new Promise<Routes>((resolve) => (this.#provide = resolve))
+
+  constructor(log: Log, timeouts = TIMEOUTS) {
+    this.#log = log
+    this.#server = http.createServer({
+      headersTimeout: timeouts.headersMs,
+      requestTimeout: timeouts.bodyMs,
+      keepAliveTimeout: timeouts.keepAliveMs,
+      connectionsCheckingInterval: timeouts.headersMs / 5,
+    })
+    this.#server.timeout = timeouts.silenceMs
+    this.#server.maxConnections = MAX_CONNECTIONS
+    this.#server.on('request', (request, response) => {
+      this.#routes.then((routes) => routes.request(request, response)).catch((error: unknown) => this.#fail(response, error))
+    })
+    this.#server.on('upgrade', (request, socket, head) => {
+      socket.on('error', () => socket.destroy())
+      this.#routes.then((routes) => routes.upgrade(request, socket, head)).catch((error: unknown) => {
+        log.error('A WebSocket could not be opened.', error)
+        socket.destroy()
+      })
+    })
+  }
+
+  /** Resolves with the port's number. 0 picks a free one. */
+  async listen(port: number): Promise<number> {
+    try {
+      await once(this.#server.listen({ host: LOOPBACK, port, backlog: BACKLOG }), 'listening')
+    } catch (error) {
+      const why = codeOf(error) === 'EADDRINUSE' ? 'is taken by another program' : `cannot be used: ${messageOf(error)}`
+      const hint = 'End that program, or choose another port with "swarmdeck serve --port N"; 0 picks a free one.'
+      throw new Failure('port_taken', `Port ${port} ${why}.`, { hint, cause: error })
+    }
+    this.#server.on('error', (error) => this.#log.error('A connection could not be accepted.', error))
+    const address = this.#server.address()
+    return typeof address === 'object' && address ? address.port : port
+  }
+
+  serve(routes: Routes): void {
+    this.#provide(routes)
+  }
+
+  /** Takes no new connection. Those that are open can still be answered. */
+  stopListening(): void {
+    this.#server.close()
+  }
+
+  close(): void {
+    this.stopListening()
+    this.#server.closeAllConnections()
+  }
+
+  #fail(response: http.ServerResponse, cause: unknown): void {
+    const error = explain(cause, 'A request', this.#log)
+    if (response.headersSent) response.destroy()
+    else response.writeHead(500, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
+  }
+}
+
+export function originOf(port: number): string {
+  return `http://${LOOPBACK}:${port}`
+}

@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto'
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import envPaths from 'env-paths'
+import { z } from 'zod'
+import { Failure, messageOf } from '@shared/failure'
+import { gitDirOf, isInside } from '../workspace/repository'
+
+export const DATABASE_FILE = 'state.db'
+
+/** A small JSON file in a state folder, which can be read with no host and no database. */
+class StateFile<Content> {
+  readonly #name: string
+  readonly #schema: z.ZodType<Content>
+
+  constructor(name: string, schema: z.ZodType<Content>) {
+    this.#name = name
+    this.#schema = schema
+  }
+
+  /** One that is damaged counts as missing: the next host writes it anew. */
+  read(stateDir: string): Content | undefined {
+    try {
+      return this.#schema.parse(JSON.parse(fs.readFileSync(path.join(stateDir, this.#name), 'utf8')))
+    } catch {
+      return undefined
+    }
+  }
+
+  write(stateDir: string, content: Content): void {
+    const file = path.join(stateDir, this.#name)
+    fs.writeFileSync(`${file}.new`, `${JSON.stringify(content)}\n`, { mode: 0o600 })
+    fs.renameSync(`${file}.new`, file)
+  }
+
+  remove(stateDir: string): void {
+    fs.rmSync(path.join(stateDir, this.#name), { force: true })
+  }
+}
+
+/** There once the workspace has been served. */
+export const servedFile = new StateFile('workspace.json', z.object({ root: z.string(), port: z.number().int().min(1).max(65_535) }))
+/** There while a host serves, and after it has crashed. The token is good for that one run. */
+export const addressFile = new StateFile('host.json', z.object({ pid: z.number().int().positive(), origin: z.url(), token: z.string() }))
+
+/** The real location of a path whose last parts may not exist yet. */
+function realLocation(file: string): string {
+  if (fs.existsSync(file) || path.dirname(file) === file) return fs.realpathSync.native(file)
+  return path.join(realLocation(path.dirname(file)), path.basename(file))
+}
+
+export function stateHome(): string {
+  return realLocation(path.resolve(process.env.SWARMDECK_HOME || envPaths('swarmdeck', { suffix: '' }).data))
+}
+
+export function stateDirOf(root: string): string {
+  const name = path.basename(root).replace(/[^\w-]+/g, '_').slice(0, 32)
+  return path.join(stateHome(), `${name}-${createHash('sha256').update(root).digest('hex').slice(0, 12)}`)
+}
+
+function checkoutAround(dir: string): string | undefined {
+  if (gitDirOf(dir)) return dir
+  return path.dirname(dir) === dir ? undefined : checkoutAround(path.dirname(dir))
+}
+
+/** Makes the workspace's state folder, for the user alone. */
+export function makeStateDir(root: string): string {
+  const dir = stateDirOf(root)
+  const hint = 'Set SWARMDECK_HOME to a folder of yours that is outside every repository.'
+  const checkout = checkoutAround(dir)
+  // Some keep their dotfiles in a repository at the top of their home folder, where all of their data then lies.
+  const inDotfiles = checkout === realLocation(os.homedir()) && !process.env.SWARMDECK_HOME && !isInside(root, dir)
+  if (checkout && !inDotfiles) {
+    throw new Failure('state_in_repository', `The state folder ${dir} would be inside the repository ${checkout}.`, { hint })
+  }
+  try {
+    fs.mkdirSync(dir, { recursive: true, mode: 0o700 })
+    fs.chmodSync(dir, 0o700)
+    if (inDotfiles) fs.writeFileSync(path.join(dir, '.gitignore'), '*\n')
+  } catch (error) {
+    throw new Failure('state_unusable', `The state folder cannot be made: ${messageOf(error)}`, { hint, cause: error })
+  }
+  return dir
+}

@@ -1,0 +1,32 @@
+import type { Log } from '../process/log'
+
+/** What has been opened so far, to be closed in the reverse order. A step that fails does not keep the others from running. */
+export class Teardown {
+  log: Log | undefined
+  readonly done: Promise<void>
+  readonly #steps: (() => void | Promise<void>)[] = []
+  #begin = (): void => {}
+
+  constructor() {
+    this.done = new Promise<void>((resolve) => (this.#begin = resolve)).then(() => this.#runSteps())
+  }
+
+  add(step: () => void | Promise<void>): void {
+    this.#steps.push(step)
+  }
+
+  run(): Promise<void> {
+    this.#begin()
+    return this.done
+  }
+
+  async #runSteps(): Promise<void> {
+    for (const step of this.#steps.toReversed()) {
+      try {
+        await step()
+      } catch (error) {
+        this.log?.error('A step of the shutdown failed.', error)
+      }
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import type { agentsApi } from '@shared/api/agents'
+import type { HandlersOf } from '@shared/api/method'
+import type { Agents } from '../../agents/agents'
+
+export function agentHandlers(agents: Agents): HandlersOf<typeof agentsApi> {
+  return {
+    'agents.list': () => agents.list(),
+    'agents.add': ({ names, toolsets }, { cause }) => agents.add(names, toolsets, cause),
+    'agents.enrol': (who, { cause }) => agents.enrol(who, cause),
+    'agents.stop': async ({ name }, { cause }) => ({ name, cancelled: await agents.stop(name, cause) }),
+    'agents.revoke': async ({ name }, { cause }) => {
+      agents.revoke(name, cause)
+      return { name, cancelled: await agents.stop(name, cause) }
+    },
+  }
+}
