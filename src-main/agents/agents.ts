@@ -135,6 +135,11 @@ export class Agents {
     agent.revoked = true
   }
 
+  /** Its tokens stop working, as when its program has ended, but it does not show as revoked. */
+  signOut(name: string): void {
+    this.#tokens.withdraw(name)
+  }
+
   /** Stores when agents were last seen, and forgets those that were made for a process that is long gone. */
   tidy(now = Date.now()): void {
     this.#store.transaction(() => {

@@ -22,6 +22,8 @@ export function conditionOf(terms: readonly FilterTerm[]): Condition | undefined
     const parameter = key === 'text' ? `?${index + 1}` : `(SELECT value FROM json_each(?${index + 1}))`
     return `${negated ? 'NOT ' : ''}(${HOLDS[key](parameter)})`
   })
-  const values = terms.map((term) => (term.key === 'text' ? term.values.join('').toLowerCase() : JSON.stringify(term.values)))
+  const values = terms.map((term) =>
+    term.key === 'text' ? term.values.join('').toLowerCase() : JSON.stringify(term.values),
+  )
   return { sql: parts.join(' AND '), values }
 }

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { parseCallFilter } from '@shared/call-filter'
 import type { CallRow, TrafficFrame } from '@shared/calls'
 import type { Store } from '../store/database'
-import { seqRangeOf } from '../store/trim'
+import { type SeqRange, seqRangeOf } from '../store/trim'
 import type { Journal } from './journal'
 import { type Condition, conditionOf } from './journal-filter'
 import { storedCall, storedFrame } from './journal-rows'
@@ -17,7 +17,12 @@ const bucket = z.object({ at: z.number(), calls: z.number(), errors: z.number() 
 
 export interface Page {
   before?: number
+  after?: number
   limit: number
+}
+
+interface Ordered {
+  seq: number
 }
 
 interface Source<Row> {
@@ -26,8 +31,20 @@ interface Source<Row> {
   row: z.ZodType<Row>
 }
 
+const EVERY_SEQ: SeqRange = { first: 0, last: Number.MAX_SAFE_INTEGER }
+const EVERY_ROW: Condition = { sql: 'TRUE', values: [] }
 const CALLS: Source<CallRow> = { table: 'calls', columns: 'data', row: storedCall }
 const FRAMES: Source<TrafficFrame> = { table: 'frames', columns: '*', row: storedFrame }
+
+function newestFirst(a: Ordered, b: Ordered): number {
+  return b.seq - a.seq
+}
+
+function slicesOf({ first, last }: SeqRange): SeqRange[] {
+  const slices: SeqRange[] = []
+  for (let seq = first; seq <= last; seq += SLICE_ROWS) slices.push({ first: seq, last: seq + SLICE_ROWS - 1 })
+  return slices
+}
 
 /** The operator's questions about the whole journal. Lists are newest first. */
 export class JournalSearch {
@@ -39,20 +56,28 @@ export class JournalSearch {
     this.#journal = journal
   }
 
-  async calls(filter: string, page: Page, signal: AbortSignal): Promise<{ calls: CallRow[]; matching: number; total: number }> {
+  async calls(
+    filter: string,
+    page: Page,
+    signal: AbortSignal,
+  ): Promise<{ calls: CallRow[]; matching: number; total: number }> {
     this.#journal.flush()
     const total = this.#store.get(counted, 'SELECT COUNT(*) AS count FROM calls')?.count ?? 0
     const condition = conditionOf(parseCallFilter(filter))
-    if (!condition) return { calls: this.#newest(CALLS, page), matching: total, total }
+    if (!condition) return { calls: this.#page(CALLS, EVERY_ROW, page), matching: total, total }
     const { rows, count } = await this.#scan(CALLS, condition, page, signal)
     return { calls: rows, matching: count, total }
   }
 
-  async frames(agent: string | undefined, page: Page, signal: AbortSignal): Promise<{ frames: TrafficFrame[]; total: number }> {
+  async frames(
+    agent: string | undefined,
+    page: Page,
+    signal: AbortSignal,
+  ): Promise<{ frames: TrafficFrame[]; total: number }> {
     this.#journal.flush()
     if (agent === undefined) {
       const { first, last } = seqRangeOf(this.#store, 'frames')
-      return { frames: this.#newest(FRAMES, page), total: last && last - first + 1 }
+      return { frames: this.#page(FRAMES, EVERY_ROW, page), total: last && last - first + 1 }
     }
     const { rows, count } = await this.#scan(FRAMES, { sql: 'agent = ?1', values: [agent] }, page, signal)
     return { frames: rows, total: count }
@@ -60,7 +85,11 @@ export class JournalSearch {
 
   unheard(): CallRow[] {
     this.#journal.flush()
-    return this.#store.all(storedCall, 'SELECT data FROM calls WHERE unheard = 1 ORDER BY seq DESC LIMIT ?', MAX_UNHEARD)
+    return this.#store.all(
+      storedCall,
+      'SELECT data FROM calls WHERE unheard = 1 ORDER BY seq DESC LIMIT ?',
+      MAX_UNHEARD,
+    )
   }
 
   recentTools(): string[] {
@@ -76,27 +105,37 @@ export class JournalSearch {
     return this.#store.all(bucket, sql, since, bucketMs)
   }
 
-  #newest<Row>({ table, columns, row }: Source<Row>, { before = Number.MAX_SAFE_INTEGER, limit }: Page): Row[] {
-    return this.#store.all(row, `SELECT ${columns} FROM ${table} WHERE seq < ? ORDER BY seq DESC LIMIT ?`, before, limit)
+  #page<Row extends Ordered>(
+    { table, columns, row }: Source<Row>,
+    { sql, values }: Condition,
+    page: Page,
+    within = EVERY_SEQ,
+  ): Row[] {
+    const first = Math.max(within.first, (page.after ?? 0) + 1)
+    const last = Math.min(within.last, (page.before ?? Infinity) - 1)
+    const order = page.after === undefined ? 'DESC' : 'ASC'
+    const select = `SELECT ${columns} FROM ${table} WHERE ${sql} AND seq BETWEEN ? AND ? ORDER BY seq ${order} LIMIT ?`
+    return this.#store.all(row, select, ...values, first, last, page.limit).toSorted(newestFirst)
   }
 
-  async #scan<Row>(source: Source<Row>, { sql, values }: Condition, page: Page, signal: AbortSignal): Promise<{ rows: Row[]; count: number }> {
-    const inSlice = `FROM ${source.table} WHERE ${sql} AND seq >= ? AND seq < ?`
-    const select = `SELECT ${source.columns} ${inSlice} ORDER BY seq DESC LIMIT ?`
-    const { first, last } = seqRangeOf(this.#store, source.table)
+  async #scan<Row extends Ordered>(
+    source: Source<Row>,
+    condition: Condition,
+    page: Page,
+    signal: AbortSignal,
+  ): Promise<{ rows: Row[]; count: number }> {
+    const counting = `SELECT COUNT(*) AS count FROM ${source.table} WHERE ${condition.sql} AND seq BETWEEN ? AND ?`
+    const slices = slicesOf(seqRangeOf(this.#store, source.table))
     const rows: Row[] = []
     let count = 0
-    for (let end = last + 1; end > first; end -= SLICE_ROWS) {
-      const start = end - SLICE_ROWS
-      const found = this.#store.get(counted, `SELECT COUNT(*) AS count ${inSlice}`, ...values, start, end)?.count ?? 0
+    for (const slice of page.after === undefined ? slices.toReversed() : slices) {
+      const found = this.#store.get(counted, counting, ...condition.values, slice.first, slice.last)?.count ?? 0
+      const limit = page.limit - rows.length
+      if (found > 0 && limit > 0) rows.push(...this.#page(source, condition, { ...page, limit }, slice))
       count += found
-      if (found > 0 && rows.length < page.limit) {
-        const pageEnd = Math.min(end, page.before ?? end)
-        rows.push(...this.#store.all(source.row, select, ...values, start, pageEnd, page.limit - rows.length))
-      }
       await nextTurn()
       signal.throwIfAborted()
     }
-    return { rows, count }
+    return { rows: rows.toSorted(newestFirst), count }
   }
 }

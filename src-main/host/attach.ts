@@ -25,7 +25,8 @@ export function isRunning(pid: number): boolean {
 export async function attachToHost(root: string): Promise<OpenLink | undefined> {
   const address = addressFile.read(stateDirOf(root))
   if (!address || !isRunning(address.pid)) return undefined
-  const connect = (url: string, protocols: string[]): WebSocket => new WebSocket(url, protocols, { handshakeTimeout: HANDSHAKE_MS, maxPayload: 0 })
+  const connect = (url: string, protocols: string[]): WebSocket =>
+    new WebSocket(url, protocols, { handshakeTimeout: HANDSHAKE_MS, maxPayload: 0 })
   try {
     return await openWebSocket(address.origin, address.token, connect)
   } catch (error) {
@@ -47,7 +48,9 @@ async function startInBackground(root: string): Promise<void> {
   })
   const line = await new Promise<string>((resolve, reject) => {
     child.on('error', reject)
-    createInterface(child.stdout).once('line', resolve).once('close', () => resolve('{}'))
+    createInterface(child.stdout)
+      .once('line', resolve)
+      .once('close', () => resolve('{}'))
   })
   child.stdout.destroy()
   child.unref()

@@ -78,7 +78,11 @@ async function openHostCore(root: string, stateDir: string, teardown: Teardown):
   return core
 }
 
-async function takePort(port: Port, { root, stateDir }: Core, options: HostOptions): Promise<{ origin: string; warnings: string[] }> {
+async function takePort(
+  port: Port,
+  { root, stateDir }: Core,
+  options: HostOptions,
+): Promise<{ origin: string; warnings: string[] }> {
   if (options.brief) return { origin: originOf(await port.listen(0)), warnings: [] }
   const wanted = options.port ?? servedFile.read(stateDir)?.port ?? 0
   let number: number
@@ -104,7 +108,11 @@ function linksTo(parts: Part[], core: Core): OperatorLinks {
   return new OperatorLinks(new Dispatcher(handlers, feeds, core.calls), core.log)
 }
 
-async function serve(core: Core, options: HostOptions, teardown: Teardown): Promise<{ host: Host; links: OperatorLinks }> {
+async function serve(
+  core: Core,
+  options: HostOptions,
+  teardown: Teardown,
+): Promise<{ host: Host; links: OperatorLinks }> {
   const { root, stateDir, log } = core
   const { brief = false } = options
   const port = new Port(log)
@@ -144,7 +152,8 @@ async function serve(core: Core, options: HostOptions, teardown: Teardown): Prom
     links.drain()
   })
   port.serve({
-    request: (request, response) => (request.url?.split('?')[0] === MCP_PATH ? mcp : operator).handle(request, response),
+    request: (request, response) =>
+      (request.url?.split('?')[0] === MCP_PATH ? mcp : operator).handle(request, response),
     upgrade: (request, socket, head) => operator.upgrade(request, socket, head),
   })
   if (!brief) {

@@ -19,12 +19,20 @@ export async function takeOwnership(root: string, stateDir: string): Promise<() 
     }
     const address = addressFile.read(stateDir)
     if (address && isRunning(address.pid)) {
-      throw new Failure('host_running', `A host already serves ${root}, at ${address.origin} (process ${address.pid}).`, {
-        hint: '"swarmdeck" opens its window, "swarmdeck link" gives an address for a browser, and "swarmdeck stop" ends it.',
-      })
+      throw new Failure(
+        'host_running',
+        `A host already serves ${root}, at ${address.origin} (process ${address.pid}).`,
+        {
+          hint: '"swarmdeck" opens its window, "swarmdeck link" gives an address for a browser, and "swarmdeck stop" ends it.',
+        },
+      )
     }
   }
-  throw new Failure('host_busy', `Another Swarmdeck process holds ${root}, and is still starting, stopping or running a command.`, {
-    hint: 'Try again when it has finished.',
-  })
+  throw new Failure(
+    'host_busy',
+    `Another Swarmdeck process holds ${root}, and is still starting, stopping or running a command.`,
+    {
+      hint: 'Try again when it has finished.',
+    },
+  )
 }

@@ -43,14 +43,18 @@ export class Port {
     this.#server.timeout = timeouts.silenceMs
     this.#server.maxConnections = MAX_CONNECTIONS
     this.#server.on('request', (request, response) => {
-      this.#routes.then((routes) => routes.request(request, response)).catch((error: unknown) => this.#fail(response, error))
+      this.#routes
+        .then((routes) => routes.request(request, response))
+        .catch((error: unknown) => this.#fail(response, error))
     })
     this.#server.on('upgrade', (request, socket, head) => {
       socket.on('error', () => socket.destroy())
-      this.#routes.then((routes) => routes.upgrade(request, socket, head)).catch((error: unknown) => {
-        log.error('A WebSocket could not be opened.', error)
-        socket.destroy()
-      })
+      this.#routes
+        .then((routes) => routes.upgrade(request, socket, head))
+        .catch((error: unknown) => {
+          log.error('A WebSocket could not be opened.', error)
+          socket.destroy()
+        })
     })
   }
 

@@ -11,5 +11,6 @@ export async function requireGit(): Promise<void> {
     throw new Failure('git_missing', `${NEEDED}, and no git on the PATH could be run.`, { hint, cause })
   })
   const [major = 0, minor = 0] = words.match(/\d+/g)?.map(Number) ?? []
-  if (major < 2 || (major === 2 && minor < 38)) throw new Failure('git_too_old', `${NEEDED}; this is ${words}.`, { hint })
+  if (major < 2 || (major === 2 && minor < 38))
+    throw new Failure('git_too_old', `${NEEDED}; this is ${words}.`, { hint })
 }

@@ -40,9 +40,15 @@ class StateFile<Content> {
 }
 
 /** There once the workspace has been served. */
-export const servedFile = new StateFile('workspace.json', z.object({ root: z.string(), port: z.number().int().min(1).max(65_535) }))
+export const servedFile = new StateFile(
+  'workspace.json',
+  z.object({ root: z.string(), port: z.number().int().min(1).max(65_535) }),
+)
 /** There while a host serves, and after it has crashed. The token is good for that one run. */
-export const addressFile = new StateFile('host.json', z.object({ pid: z.number().int().positive(), origin: z.url(), token: z.string() }))
+export const addressFile = new StateFile(
+  'host.json',
+  z.object({ pid: z.number().int().positive(), origin: z.url(), token: z.string() }),
+)
 
 /** The real location of a path whose last parts may not exist yet. */
 function realLocation(file: string): string {
@@ -55,7 +61,10 @@ export function stateHome(): string {
 }
 
 export function stateDirOf(root: string): string {
-  const name = path.basename(root).replace(/[^\w-]+/g, '_').slice(0, 32)
+  const name = path
+    .basename(root)
+    .replace(/[^\w-]+/g, '_')
+    .slice(0, 32)
   return path.join(stateHome(), `${name}-${createHash('sha256').update(root).digest('hex').slice(0, 12)}`)
 }
 
@@ -72,7 +81,9 @@ export function makeStateDir(root: string): string {
   // Some keep their dotfiles in a repository at the top of their home folder, where all of their data then lies.
   const inDotfiles = checkout === realLocation(os.homedir()) && !process.env.SWARMDECK_HOME && !isInside(root, dir)
   if (checkout && !inDotfiles) {
-    throw new Failure('state_in_repository', `The state folder ${dir} would be inside the repository ${checkout}.`, { hint })
+    throw new Failure('state_in_repository', `The state folder ${dir} would be inside the repository ${checkout}.`, {
+      hint,
+    })
   }
   try {
     fs.mkdirSync(dir, { recursive: true, mode: 0o700 })

@@ -46,7 +46,10 @@ function checked<T>(name: string, checker: Checker<T>, input: unknown): T {
 function summaryOf(input: unknown): string {
   const values = isJsonObject(input) ? Object.entries(input) : []
   const words = values.map(([key, value]) => (typeof value === 'boolean' ? `${key}: ${value}` : value))
-  return words.flat().filter((word) => typeof word === 'string').join(', ')
+  return words
+    .flat()
+    .filter((word) => typeof word === 'string')
+    .join(', ')
 }
 
 /** Checks what the operator asks, journals the commands, and hands each to its part. */
@@ -76,7 +79,8 @@ export class Dispatcher {
         summary: summaryOf(input),
         arguments: isJsonObject(input) ? input : undefined,
         signal,
-        describe: (result) => (isJsonObject(result) && JSON.stringify(result).length <= MAX_RESULT_LENGTH ? { result } : {}),
+        describe: (result) =>
+          isJsonObject(result) && JSON.stringify(result).length <= MAX_RESULT_LENGTH ? { result } : {},
       },
       async (call) => run({ cause: call.cause, signal: call.signal }),
     )

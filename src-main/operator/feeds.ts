@@ -24,7 +24,11 @@ interface Feed<Change> {
 }
 
 /** The live streams of calls, frames and events. None is ever waited for, and none queues without bound. */
-export function liveFeeds(calls: CallTable, events: EventLog, log: Log): FeedsOf<typeof callTopics & typeof hostTopics> {
+export function liveFeeds(
+  calls: CallTable,
+  events: EventLog,
+  log: Log,
+): FeedsOf<typeof callTopics & typeof hostTopics> {
   function follow<Change>(subscriber: Subscriber<never>, feed: Feed<Change>): () => void {
     let timer: NodeJS.Timeout | undefined
     const wake = (): void => void (timer ??= setTimeout(send, feed.everyMs ?? BATCH_MS))

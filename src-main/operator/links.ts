@@ -91,11 +91,15 @@ export class OperatorLinks {
       if (frame.type === 'subscribe') controller.abort()
     }
     if (this.#stopping) return fail(new Failure('host_stopping', 'The host is shutting down.'))
-    if (opened.size >= MAX_OPEN_PER_LINK) return fail(new Failure('busy', `Over ${MAX_OPEN_PER_LINK} requests are open.`))
+    if (opened.size >= MAX_OPEN_PER_LINK)
+      return fail(new Failure('busy', `Over ${MAX_OPEN_PER_LINK} requests are open.`))
     opened.set(id, { controller, outlastsLink: frame.type === 'request' && this.#dispatcher.isCommand(name) })
 
     if (frame.type === 'request') {
-      this.#dispatcher.request(name, frame.input, signal).then((data) => send({ type: 'response', id, data })).catch(fail)
+      this.#dispatcher
+        .request(name, frame.input, signal)
+        .then((data) => send({ type: 'response', id, data }))
+        .catch(fail)
       return
     }
     try {

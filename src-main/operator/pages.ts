@@ -16,7 +16,12 @@ const TYPES: Record<string, string> = {
 const BUILT_FILE = /^\/(assets\/)?\w[\w.-]*$/
 
 /** Serves the built workbench to a browser. It holds no data: all of that comes over the WebSocket. */
-export async function servePage(dir: string, pathname: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+export async function servePage(
+  dir: string,
+  pathname: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   if (request.method !== 'GET' && request.method !== 'HEAD') {
     response.writeHead(404, { 'content-type': 'text/plain' }).end('Not found. Agents connect to /mcp.\n')
     return

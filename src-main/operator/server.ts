@@ -4,6 +4,7 @@ import { json } from 'node:stream/consumers'
 import { type RawData, type WebSocket, WebSocketServer } from 'ws'
 import { z } from 'zod'
 import { SOCKET_PATH, SOCKET_PROTOCOL, TOKEN_PATH } from '@shared/api/web-socket'
+import { isOwnOrigin } from '../http/own-origin'
 import type { OperatorAccess } from './access'
 import type { OperatorLinks } from './links'
 import { servePage } from './pages'
@@ -15,12 +16,6 @@ const MAX_FRAME_BYTES = 40 << 20
 const CONGESTED_BYTES = 1 << 20
 const MAX_UNSENT_BYTES = 128 << 20
 const CLOSE_PATIENCE_MS = 1000
-
-/** A page of another site, or of another port, can send requests here. It cannot forge these two headers. */
-function isOwn({ headers: { host, origin }, socket }: IncomingMessage): boolean {
-  const isOurs = ['127.0.0.1', 'localhost'].some((name) => host === `${name}:${socket.localPort}`)
-  return isOurs && (origin === undefined || origin === `http://${host}`)
-}
 
 function pathOf(request: IncomingMessage): string {
   return request.url?.split('?')[0] ?? ''
@@ -57,7 +52,7 @@ export class OperatorServer {
   }
 
   async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (!isOwn(request)) {
+    if (!isOwnOrigin(request)) {
       const message = `This host answers only as http://127.0.0.1:${request.socket.localPort}.`
       answer(response, 403, { error: { code: 'forbidden', message } })
     } else if (pathOf(request) === TOKEN_PATH && request.method === 'POST') await this.#exchange(request, response)
@@ -71,7 +66,7 @@ export class OperatorServer {
   }
 
   #refusalOf(request: IncomingMessage): number | undefined {
-    if (!isOwn(request)) return 403
+    if (!isOwnOrigin(request)) return 403
     if (pathOf(request) !== SOCKET_PATH) return 404
     const [protocol, token] = request.headers['sec-websocket-protocol']?.split(',') ?? []
     return protocol === SOCKET_PROTOCOL && token && this.#access.admits(token.trim()) ? undefined : 401
@@ -82,12 +77,15 @@ export class OperatorServer {
     const body = z.object({ code: z.string() }).safeParse(fits ? await json(request).catch(() => undefined) : undefined)
     const token = body.success ? this.#access.exchange(body.data.code) : undefined
     if (token) return answer(response, 200, { token })
-    answer(response, 401, { error: { code: 'code_used', message: 'This address has been used already, or has expired.' } })
+    answer(response, 401, {
+      error: { code: 'code_used', message: 'This address has been used already, or has expired.' },
+    })
   }
 
   #serve(socket: WebSocket): void {
     const link = this.#links.open({
-      frame: (frame) => (socket.bufferedAmount > MAX_UNSENT_BYTES ? socket.terminate() : socket.send(JSON.stringify(frame))),
+      frame: (frame) =>
+        socket.bufferedAmount > MAX_UNSENT_BYTES ? socket.terminate() : socket.send(JSON.stringify(frame)),
       congested: () => socket.bufferedAmount > CONGESTED_BYTES,
       closed: () => {
         socket.close()

@@ -35,16 +35,32 @@ export interface Trimmed extends Retention {
 }
 
 /** Deletes the oldest rows, slice by slice, for as long as they are too old or too many, or `crowded` holds. */
-export async function trim(store: Store, trimmed: Trimmed, signal: AbortSignal, crowded = (): boolean => false): Promise<void> {
+export async function trim(
+  store: Store,
+  trimmed: Trimmed,
+  signal: AbortSignal,
+  crowded = (): boolean => false,
+): Promise<void> {
   const { table, timeColumn, maxAgeMs, maxRows, minRows } = trimmed
   const lastDue = `SELECT MAX(seq) AS seq FROM ${table} WHERE seq > ? AND seq <= ? AND (seq <= ? OR ${timeColumn} < ?)`
   const { first, last } = seqRangeOf(store, table)
   const end = last - minRows
   for (let done = first - 1; done < end && !signal.aborted; await nextTurn()) {
-    const next = store.get(z.object({ seq: z.number() }), `SELECT seq FROM ${table} WHERE seq > ? ORDER BY seq LIMIT 1`, done)
+    const next = store.get(
+      z.object({ seq: z.number() }),
+      `SELECT seq FROM ${table} WHERE seq > ? ORDER BY seq LIMIT 1`,
+      done,
+    )
     const sliceEnd = Math.min((next?.seq ?? end) + SLICE_ROWS, end)
     const surplus = crowded() ? end : last - maxRows
-    const due = store.get(z.object({ seq: z.number().nullable() }), lastDue, done, sliceEnd, surplus, Date.now() - maxAgeMs)?.seq
+    const due = store.get(
+      z.object({ seq: z.number().nullable() }),
+      lastDue,
+      done,
+      sliceEnd,
+      surplus,
+      Date.now() - maxAgeMs,
+    )?.seq
     if (!due) return
     store.transaction(() => trimmed.remove(due))
     done = due

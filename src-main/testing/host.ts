@@ -105,7 +105,10 @@ export function serveWorkspace(root: string, { trust = true } = {}) {
 }
 
 /** Serves one new repository. `files` adds to `src/a.txt`, `src/b.txt` and `docs/c.txt`, which hold `rows()`. */
-export async function testHost({ files = {}, trust = true }: { files?: Record<string, string | Buffer>; trust?: boolean } = {}) {
+export async function testHost({
+  files = {},
+  trust = true,
+}: { files?: Record<string, string | Buffer>; trust?: boolean } = {}) {
   const box = sandbox()
   const repo = box.repo('shop', { 'src/a.txt': rows(), 'src/b.txt': rows(), 'docs/c.txt': rows(), ...files })
   return Object.assign(await serveWorkspace(repo.dir, { trust }), { box, repo })

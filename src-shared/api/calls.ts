@@ -6,6 +6,8 @@ const callId = z.object({ id: z.string() })
 const page = z.object({
   /** Only rows with a smaller `seq`. */
   before: z.number().optional(),
+  /** The rows just above this `seq`, in place of the newest. They still come newest first. */
+  after: z.number().optional(),
   limit: z.number().int().positive().max(5000).default(200),
 })
 

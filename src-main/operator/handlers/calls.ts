@@ -25,7 +25,12 @@ function projectNames(workspace: Workspace): string[] {
   }
 }
 
-export function callHandlers({ store, calls, agents, workspace }: Needs): Omit<HandlersOf<typeof callsApi>, 'calls.replay' | 'tools.list'> {
+export function callHandlers({
+  store,
+  calls,
+  agents,
+  workspace,
+}: Needs): Omit<HandlersOf<typeof callsApi>, 'calls.replay' | 'tools.list'> {
   const search = new JournalSearch(store, calls.journal)
   return {
     'calls.list': ({ filter, ...page }, { signal }) => search.calls(filter, page, signal),

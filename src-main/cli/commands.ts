@@ -1,0 +1,21 @@
+import type { Command } from 'commander'
+import { addAgent } from './commands/agent'
+import { addCalls } from './commands/calls'
+import { addChangesets } from './commands/changesets'
+import { addOpen } from './commands/open'
+import { addPause } from './commands/pause'
+import { addServe } from './commands/serve'
+import { addSessions } from './commands/sessions'
+import { addTrust } from './commands/trust'
+
+/** In the order of the help. A command imports what is heavy only when it runs, so that all start quickly. */
+export const COMMANDS: readonly ((program: Command) => void)[] = [
+  addOpen,
+  addServe,
+  addAgent,
+  addSessions,
+  addCalls,
+  addChangesets,
+  addPause,
+  addTrust,
+]

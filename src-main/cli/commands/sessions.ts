@@ -1,0 +1,27 @@
+import type { Command } from 'commander'
+import type { SessionView } from '@shared/sessions'
+import { wholeNumber } from '../invocation'
+import { asOperator } from '../operate'
+import { ago, table } from '../terminal-text'
+
+function rowOf(view: SessionView): string[] {
+  const title = view.task_key ? `${view.task_key}: ${view.title}` : view.title
+  return [view.session, view.agent, view.state, ago(view.active_at), String(view.changed.length), title]
+}
+
+export function addSessions(program: Command): void {
+  program
+    .command('sessions')
+    .description('list sessions, live ones first')
+    .option('--limit <n>', 'how many', wholeNumber(1))
+    .action(({ limit }: { limit?: number }, command: Command) =>
+      asOperator(command, async ({ operator }) => {
+        const views = await operator.request('sessions.list', { limit })
+        const headings = ['session', 'agent', 'state', 'active', 'changed', 'task']
+        return {
+          json: views,
+          text: table(headings, views.map(rowOf), 'No sessions yet. An agent begins one with task_start.'),
+        }
+      }),
+    )
+}
