@@ -1,0 +1,91 @@
+import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { codeOf, Failure } from '@shared/failure'
+import { CONNECTION_HEADER, CWD_HEADER } from '../../http/wire'
+import type { Address, AddressBook } from './address'
+import type { Outgoing } from './outgoing'
+
+// A host that the operator is restarting gets this long to come back before the relay starts one.
+const RESTART_MS = 2000
+const GIVE_UP_MS = 30_000
+const RETRY_MS = 200
+const HOST_AWAY = ['ECONNREFUSED', 'host_unreachable', 'host_lost']
+
+export interface UpstreamOptions {
+  toolsets?: readonly string[]
+  lenient: boolean
+  cwd: string
+}
+
+/** The relay's way to the host's endpoint. Only a message that no host has acted on is ever sent again. */
+export class Upstream {
+  readonly #addresses: AddressBook
+  readonly #options: UpstreamOptions
+  #connection: string | undefined
+  #lastUsed: Address | undefined
+
+  constructor(addresses: AddressBook, options: UpstreamOptions) {
+    this.#addresses = addresses
+    this.#options = options
+  }
+
+  async post(message: Outgoing, signal: AbortSignal): Promise<IncomingMessage> {
+    const response = await this.#postWhenUp(message, signal)
+    if (response.statusCode !== 401 || !this.#lastUsed) return response
+    // Another workspace's host may have taken the port, or newer relays may have pushed our token out.
+    response.resume()
+    this.#addresses.doubt(this.#lastUsed)
+    return this.#postWhenUp(message, signal)
+  }
+
+  /** Ends the connection, which cancels the calls that still wait on it. It starts no host for that. */
+  async end(): Promise<void> {
+    if (!this.#lastUsed || this.#connection === undefined) return
+    const ending = this.#request(this.#lastUsed, 'DELETE', this.#connectionHeaders(), '', AbortSignal.timeout(RESTART_MS))
+    await ending.then((response) => response.resume(), () => {})
+  }
+
+  async #postWhenUp(message: Outgoing, signal: AbortSignal): Promise<IncomingMessage> {
+    const began = performance.now()
+    for (;;) {
+      let address: Address | undefined
+      try {
+        address = this.#lastUsed = await this.#addresses.current(message.client)
+        const headers = message.statelessHeaders ?? this.#connectionHeaders()
+        const response = await this.#request(address, 'POST', headers, message.line, signal)
+        const opened = response.headers[CONNECTION_HEADER]
+        if (typeof opened === 'string') this.#connection = opened
+        return response
+      } catch (error) {
+        // A notification is about a host that has gone, and no reason to start another.
+        if (!HOST_AWAY.includes(codeOf(error) ?? '') || (message.method && message.id === undefined)) throw error
+        const waited = performance.now() - began
+        if (waited > GIVE_UP_MS) throw new Failure('host_unreachable', 'The host cannot be reached.', { cause: error })
+        if (address && waited > RESTART_MS) this.#addresses.doubt(address)
+        await sleep(RETRY_MS, undefined, { signal })
+      }
+    }
+  }
+
+  #connectionHeaders(): OutgoingHttpHeaders {
+    return this.#connection === undefined ? {} : { [CONNECTION_HEADER]: this.#connection }
+  }
+
+  #request(to: Address, method: string, own: OutgoingHttpHeaders, body: string, signal: AbortSignal): Promise<IncomingMessage> {
+    const { toolsets, lenient, cwd } = this.#options
+    const url = new URL(to.url)
+    if (toolsets) url.searchParams.set('toolsets', toolsets.join(','))
+    if (lenient) url.searchParams.set('lenient', '1')
+    const headers = {
+      ...own,
+      authorization: `Bearer ${to.token}`,
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+      [CWD_HEADER]: encodeURIComponent(cwd),
+    }
+    // A socket each: on a kept one, a host that had gone could not be told from one that died under the call.
+    return new Promise((resolve, reject) => {
+      http.request(url, { method, headers, signal, agent: false }, resolve).on('error', reject).end(body)
+    })
+  }
+}
