@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { type CallDetails, isJsonObject, type JsonObject } from '@shared/calls'
 import { Failure } from '@shared/failure'
+import { noticeSchema } from '@shared/notices'
 import type { Call } from '../calls/call'
 import type { CallTable } from '../calls/call-table'
 import type { LiveCall } from '../calls/live-call'
@@ -69,7 +70,7 @@ export function callResultTool(calls: CallTable, framingOf: (call: string) => Fr
       }
       const details = calls.details(id)
       if (!paging) return finalAnswer(details, framingOf(id))
-      const whole = project === undefined ? resultText({ data: dataOf(details) }, []) : outputOf(details, project)
+      const whole = project === undefined ? wholeText(details) : outputOf(details, project)
       return { data: { call: id, project, ...page(whole, offset) } }
     },
   })
@@ -94,6 +95,10 @@ function dataOf({ result, error }: CallDetails): JsonObject {
 function finalAnswer(details: CallDetails, framing: Framing | undefined): Answer {
   const data = { ...dataOf(details), call: details.id }
   return { ...framing, data, isError: details.status !== 'ok', resultOf: details.id }
+}
+
+function wholeText(details: CallDetails): string {
+  return resultText({ data: dataOf(details) }, noticeSchema.array().safeParse(details.result?.notices).data ?? [])
 }
 
 function outputOf(details: CallDetails, project: string): string {

@@ -24,7 +24,7 @@ export interface Surroundings {
   journal: Journal
   log: Log
   rider: NoticeRider
-  /** Keeps what `call_result` needs of an answer that came too late for its request. */
+  /** Keeps what `call_result` needs of an answer that was cut, or came too late for its request. */
   keepFraming(call: string, framing: Framing): void
 }
 
@@ -73,7 +73,6 @@ export class Invocation {
     const respond = this.#takeAnswer()
     const riding = respond && this.#way === 'tool' ? await this.#ride(given) : NO_NOTICES
     const { data, ...framing } = answer
-    if (!respond) this.#around.keepFraming(call.id, framing)
     let result: Result
     try {
       result = resultOf(answer, riding.notices, call.id)
@@ -81,6 +80,7 @@ export class Invocation {
       answer = this.#failure(error)
       result = resultOf(answer, riding.notices, call.id)
     }
+    if (!respond || result.cut) this.#around.keepFraming(call.id, framing)
     const error = answer.isError ? errorSchema.safeParse(answer.data.error).data : undefined
     const cancelled = error?.code === 'cancelled' && answer.resultOf === undefined
     call.finish({
