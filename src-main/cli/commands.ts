@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { addAgent } from './commands/agent'
 import { addCalls } from './commands/calls'
 import { addChangesets } from './commands/changesets'
+import { addMcp } from './commands/mcp'
 import { addOpen } from './commands/open'
 import { addPause } from './commands/pause'
 import { addServe } from './commands/serve'
@@ -12,6 +13,7 @@ import { addTrust } from './commands/trust'
 export const COMMANDS: readonly ((program: Command) => void)[] = [
   addOpen,
   addServe,
+  addMcp,
   addAgent,
   addSessions,
   addCalls,

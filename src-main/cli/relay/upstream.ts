@@ -41,8 +41,17 @@ export class Upstream {
   /** Ends the connection, which cancels the calls that still wait on it. It starts no host for that. */
   async end(): Promise<void> {
     if (!this.#lastUsed || this.#connection === undefined) return
-    const ending = this.#request(this.#lastUsed, 'DELETE', this.#connectionHeaders(), '', AbortSignal.timeout(RESTART_MS))
-    await ending.then((response) => response.resume(), () => {})
+    const ending = this.#request(
+      this.#lastUsed,
+      'DELETE',
+      this.#connectionHeaders(),
+      '',
+      AbortSignal.timeout(RESTART_MS),
+    )
+    await ending.then(
+      (response) => response.resume(),
+      () => {},
+    )
   }
 
   async #postWhenUp(message: Outgoing, signal: AbortSignal): Promise<IncomingMessage> {
@@ -71,7 +80,13 @@ export class Upstream {
     return this.#connection === undefined ? {} : { [CONNECTION_HEADER]: this.#connection }
   }
 
-  #request(to: Address, method: string, own: OutgoingHttpHeaders, body: string, signal: AbortSignal): Promise<IncomingMessage> {
+  #request(
+    to: Address,
+    method: string,
+    own: OutgoingHttpHeaders,
+    body: string,
+    signal: AbortSignal,
+  ): Promise<IncomingMessage> {
     const { toolsets, lenient, cwd } = this.#options
     const url = new URL(to.url)
     if (toolsets) url.searchParams.set('toolsets', toolsets.join(','))
