@@ -1,4 +1,5 @@
 import type { NoticeRider } from '../tools/tool'
+import { Watcher } from '../workspace/watch'
 import type { Core } from './core'
 import { wireHistory } from './history'
 import type { Part } from './part'
@@ -7,7 +8,11 @@ import { wireSwarm } from './swarm'
 
 /** Builds every part. One that needs another is handed it here. */
 export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
+  const watcher = new Watcher(core.log)
   const swarm = wireSwarm(core)
-  const repos = wireRepos(core)
-  return { parts: [swarm, wireHistory(swarm.coordination, swarm.history), repos], rider: swarm.rider }
+  const repos = wireRepos(core, { targets: swarm.coordination.targets, watcher })
+  return {
+    parts: [{ close: () => watcher.close() }, swarm, wireHistory(swarm.coordination, swarm.history), repos],
+    rider: swarm.rider,
+  }
 }

@@ -4,8 +4,8 @@ import type { Call } from '../calls/call'
 import type { ProjectLocks } from '../git/locks'
 import type { ListedProject, Project } from '../workspace/project'
 import { realFolder } from '../workspace/root'
-import { NOT_CLONED, type Workspace } from '../workspace/workspace'
-import { type Outcome, type ProjectOutcome, reported, wordsOf } from './outcome'
+import type { Workspace } from '../workspace/workspace'
+import { type Outcome, type ProjectOutcome, reported, unusable, wordsOf } from './outcome'
 import { FairPool, type PoolRequest } from './pool'
 import { Visit } from './visit'
 
@@ -26,6 +26,8 @@ export interface Scope {
 
 /** A project that can be visited, or what is answered for it. */
 export type Stop = Visit | ProjectOutcome<never>
+
+type Asker = Pick<Call, 'cause' | 'signal'>
 
 export type Work<Fields> = (visit: Visit) => Promise<Outcome<Fields>>
 
@@ -48,8 +50,7 @@ export class FanOut {
     return projects.map((listed) => {
       const { name } = listed
       const project = this.#workspace.tryOpen(listed)
-      if (project instanceof Failure)
-        return reported<never>(call, name, { [project.code === NOT_CLONED ? 'skipped' : 'error']: project.message })
+      if (project instanceof Failure) return reported(call, name, unusable(project))
       const twin = names.get(project.dir)
       if (twin !== undefined) return reported<never>(call, name, { skipped: `It is the same repository as "${twin}".` })
       names.set(project.dir, name)
@@ -61,14 +62,12 @@ export class FanOut {
 
   /** For work that only asks git or the disk. */
   read<Fields>(scope: Scope, work: Work<Fields>): Promise<ProjectOutcome<Fields>[]> {
-    const request = requestOf(scope.call)
-    const enter = <T>(task: () => Promise<T>): Promise<T> => this.#reads.run(request, task)
-    return Promise.all(this.plan(scope).map((stop) => attend(stop, work, enter)))
+    return Promise.all(this.plan(scope).map((stop) => attend(stop, work, (task) => this.readOne(scope.call, task))))
   }
 
-  /** A read that belongs to no fan-out. */
-  readOne<T>(request: PoolRequest, work: () => Promise<T>): Promise<T> {
-    return this.#reads.run(request, work)
+  /** One read, which shows on no project's line. */
+  readOne<T>(asker: Asker, work: () => Promise<T>): Promise<T> {
+    return this.#reads.run(requestOf(asker), work)
   }
 
   /** For work that runs programs. */
@@ -85,8 +84,8 @@ export class FanOut {
   }
 }
 
-function requestOf(call: Call): PoolRequest {
-  return { agent: call.cause.actor, signal: call.signal }
+function requestOf({ cause, signal }: Asker): PoolRequest {
+  return { agent: cause.actor, signal }
 }
 
 /** Does the work of one project once `enter` lets it, and turns whatever happens into an outcome. */

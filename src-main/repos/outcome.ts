@@ -1,5 +1,6 @@
 import { Failure, messageOf } from '@shared/failure'
 import type { Call } from '../calls/call'
+import { NOT_CLONED } from '../workspace/workspace'
 
 /** What came of the work in one project. With neither `skipped` nor `error`, it succeeded. */
 export interface Outcome<Fields = object> {
@@ -32,6 +33,11 @@ export function summaryOf(outcomes: readonly Outcome<unknown>[]): Summary {
   }
 }
 
+/** The outcome for a project that cannot be opened. */
+export function unusable(failure: Failure): Outcome<never> {
+  return failure.code === NOT_CLONED ? { skipped: failure.message } : { error: failure.message }
+}
+
 /** An error as one text that keeps its hint. */
 export function wordsOf(error: unknown): string {
   if (error instanceof Failure && error.hint) return `${error.message} ${error.hint}`
@@ -39,7 +45,11 @@ export function wordsOf(error: unknown): string {
 }
 
 /** Shows an outcome on the project's line of the call. */
-export function reported<Fields>(call: Call, project: string, outcome: Outcome<Fields>): ProjectOutcome<Fields> {
+export function reported<Fields = never>(
+  call: Call,
+  project: string,
+  outcome: Outcome<Fields>,
+): ProjectOutcome<Fields> {
   const { skipped, error } = outcome
   if (skipped !== undefined) call.report(project, { state: 'skipped', note: skipped })
   else if (error === undefined) call.report(project, { state: 'ok' })

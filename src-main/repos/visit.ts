@@ -58,10 +58,10 @@ export class Visit {
       : { fields, error: `${command[0]} exited with status ${result.exitCode}.` }
   }
 
-  /** Runs a command that holds no turn, once no atomic batch or pull is rewriting the files under it. */
-  async runWhenSettled(command: readonly string[]): Promise<Outcome<ProgramFields>> {
+  /** For work that holds no turn. It begins once no atomic batch or pull is rewriting the files under it. */
+  async whenSettled<T>(work: () => Promise<T>): Promise<T> {
     if (this.#locks.longHolder(this.dir)) await this.inTurn({ holder: 'a command' }, () => Promise.resolve())
-    return this.run(command)
+    return work()
   }
 
   /** For work that changes the index, HEAD or branches. `holder` names it to those who wait, such as "a pull". */
@@ -73,6 +73,13 @@ export class Visit {
       signal: call.signal,
       onWait: (reason) => call.waitFor(`${reason} in ${project.name}`),
     }
-    return this.#locks.withTurn([project.dir], request, work)
+    return this.#locks.withTurn([project.dir], request, () => {
+      requireRepositoryAt(this.dir)
+      return work()
+    })
   }
+}
+
+export function runCommand(command: readonly string[]): (visit: Visit) => Promise<Outcome<ProgramFields>> {
+  return (visit) => visit.whenSettled(() => visit.run(command))
 }

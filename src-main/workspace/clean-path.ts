@@ -7,27 +7,34 @@ const MAX_NAME_BYTES = 255
 const INVISIBLE = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g
 // Windows ignores dots, spaces and a stream name at the end, and knows `.git` as `git~1` too.
 const GIT_FOLDER = /^(\.git|git~1)[. ]*(:.*)?$/is
+const ROOT_BASE = 'the workspace root'
 
-export function badPath(path: string, why: string): Failure {
+export function badPath(path: string, why: string, base = ROOT_BASE): Failure {
   const shown = JSON.stringify(path.length > 200 ? `${path.slice(0, 200)}…` : path)
   return new Failure('bad_path', `The path ${shown} ${why}.`, {
-    hint: 'Paths are relative to the workspace root and use "/", such as "src/app.ts".',
+    hint: `Paths are relative to ${base} and use "/", such as "src/app.ts".`,
   })
 }
 
 /** A path from an agent in its one spelling. The root, written `.`, gives the empty path. */
 export function cleanPathOrRoot(path: string): string {
-  if (path === '') throw badPath(path, 'is empty')
-  if (Buffer.byteLength(path) > MAX_PATH_BYTES) throw badPath(path, `is longer than ${MAX_PATH_BYTES} bytes`)
-  if (/^([/\\]|[a-z]:[/\\])/i.test(path)) throw badPath(path, 'is absolute')
-  if (/[\0\p{Cs}]/u.test(path)) throw badPath(path, 'holds a character that no file name can')
+  return cleanPathIn(ROOT_BASE, path)
+}
+
+/** The same for a path that is relative to something else, which `base` names in an error. */
+export function cleanPathIn(base: string, path: string): string {
+  const bad = (why: string): Failure => badPath(path, why, base)
+  if (path === '') throw bad('is empty')
+  if (Buffer.byteLength(path) > MAX_PATH_BYTES) throw bad(`is longer than ${MAX_PATH_BYTES} bytes`)
+  if (/^([/\\]|[a-z]:[/\\])/i.test(path)) throw bad('is absolute')
+  if (/[\0\p{Cs}]/u.test(path)) throw bad('holds a character that no file name can')
   for (const name of path.split(/[/\\]/)) {
-    if (name === '..') throw badPath(path, 'has a ".." part')
-    if (GIT_FOLDER.test(name.replace(INVISIBLE, ''))) throw badPath(path, "leads into git's own folder")
+    if (name === '..') throw bad('has a ".." part')
+    if (GIT_FOLDER.test(name.replace(INVISIBLE, ''))) throw bad("leads into git's own folder")
   }
   const names = path.split('/').filter((name) => name !== '' && name !== '.')
   if (names.some((name) => Buffer.byteLength(name) > MAX_NAME_BYTES))
-    throw badPath(path, `has a name longer than ${MAX_NAME_BYTES} bytes`)
+    throw bad(`has a name longer than ${MAX_NAME_BYTES} bytes`)
   return names.join('/')
 }
 

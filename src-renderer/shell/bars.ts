@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react'
+import { InterruptedBatchBar } from '../repositories/interrupted-bar'
 import { HostLostBar } from './host-lost-bar'
 import { PauseBar } from './pause'
 
@@ -7,4 +8,5 @@ export const BARS: readonly ComponentType[] = [
   // One to a line.
   HostLostBar,
   PauseBar,
+  InterruptedBatchBar,
 ]

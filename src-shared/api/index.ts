@@ -3,7 +3,7 @@ import { agentsApi } from './agents'
 import { callsApi, callTopics } from './calls'
 import { hostApi, hostTopics } from './host'
 import { overlapsApi } from './overlaps'
-import { reposApi } from './repos'
+import { reposApi, reposTopics } from './repos'
 import { settingsApi } from './settings'
 import { swarmApi } from './swarm'
 import { timelineApi } from './timeline'
@@ -19,7 +19,7 @@ export const operatorApi = {
   ...timelineApi,
   ...reposApi,
 }
-export const operatorTopics = { ...hostTopics, ...callTopics }
+export const operatorTopics = { ...hostTopics, ...callTopics, ...reposTopics }
 
 export type OperatorApi = typeof operatorApi
 export type MethodName = keyof OperatorApi

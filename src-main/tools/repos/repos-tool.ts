@@ -2,7 +2,9 @@ import type { z } from 'zod'
 import type { Call, Caller } from '../../calls/call'
 import type { CallTable } from '../../calls/call-table'
 import type { Pause } from '../../calls/pause'
+import type { Batches } from '../../repos/batches'
 import type { FanOut, Scope } from '../../repos/fan-out'
+import type { GitCommands } from '../../repos/git-commands'
 import { type Filter, selectMembers, selectWithRoot } from '../../repos/selection'
 import type { Project } from '../../workspace/project'
 import type { Workspace } from '../../workspace/workspace'
@@ -14,6 +16,8 @@ export interface ReposServices {
   calls: CallTable
   pause: Pause
   fanOut: FanOut
+  batches: Batches
+  git: GitCommands
   /** The folder in which to act for an agent whose session has a worktree. It throws if that has gone. */
   worktreeOf?: (caller: Caller, project: Project) => string | undefined
 }

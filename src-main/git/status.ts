@@ -1,0 +1,54 @@
+import type { ChangedFile } from '@shared/repos'
+import { runGit } from './run'
+
+export interface Status {
+  /** Null when HEAD is detached. */
+  branch: string | null
+  /** Null when there is no commit yet. */
+  commit: string | null
+  upstream: string | null
+  ahead: number
+  behind: number
+  files: ChangedFile[]
+}
+
+const WORDS: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed', C: 'copied' }
+// In each kind of record, how many fields come before the path.
+const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1 }
+
+/** One git process, which takes no lock. */
+export async function readStatus(dir: string, signal?: AbortSignal): Promise<Status> {
+  const format = ['--porcelain=v2', '-z', '--branch', '--ahead-behind', '--renames']
+  const args = ['status', ...format, '--untracked-files=all', '--ignore-submodules=none']
+  return parseStatus((await runGit(dir, args, { signal })).stdout.toString())
+}
+
+export function parseStatus(output: string): Status {
+  const status: Status = { branch: null, commit: null, upstream: null, ahead: 0, behind: 0, files: [] }
+  const records = output.split('\0').values()
+  for (const record of records) {
+    const fields = record.split(' ')
+    const [kind = '', code = ''] = fields
+    const before = Object.hasOwn(FIELDS_BEFORE_PATH, kind) ? FIELDS_BEFORE_PATH[kind] : undefined
+    if (kind === '#') Object.assign(status, headerOf(fields))
+    else if (before !== undefined) {
+      const file = { path: fields.slice(before).join(' '), ...stateOf(kind, code) }
+      status.files.push(kind === '2' ? { ...file, from: records.next().value } : file)
+    }
+  }
+  return status
+}
+
+function headerOf([, name, value = '', second]: string[]): Partial<Status> {
+  if (name === 'branch.oid') return { commit: value === '(initial)' ? null : value }
+  if (name === 'branch.head') return { branch: value === '(detached)' ? null : value }
+  if (name === 'branch.upstream') return { upstream: value }
+  return name === 'branch.ab' ? { ahead: Math.abs(Number(value) || 0), behind: Math.abs(Number(second) || 0) } : {}
+}
+
+function stateOf(kind: string, [index = '.', disk = '.']: string): Pick<ChangedFile, 'status' | 'staged'> {
+  if (kind === '?') return { status: 'untracked', staged: 'no' }
+  if (kind === 'u') return { status: 'conflicted', staged: 'no' }
+  const staged = index === '.' ? 'no' : disk === '.' ? 'yes' : 'partly'
+  return { status: WORDS[index === '.' || disk === 'D' ? disk : index] ?? 'modified', staged }
+}

@@ -1,0 +1,122 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { Failure } from '@shared/failure'
+import { foldersAbove } from '@shared/paths'
+import type { Rollback } from '@shared/repos'
+import type { Call } from '../calls/call'
+import { changesBetween } from '../git/diff-tree'
+import { MODE } from '../git/entries'
+import { untrackedFiles } from '../git/ls-files'
+import { setRefs } from '../git/refs'
+import { Repository } from '../git/repository'
+import { commitAt, type Position, resetTracked } from '../git/reset'
+import { gitText } from '../git/run'
+import { filesInTheWay, storeFiles, storeTracked, writeStash } from '../git/stash'
+import { readStatus } from '../git/status'
+import { wordsOf } from './outcome'
+import { requireRepositoryAt } from './visit'
+
+const KEPT_REFS = 'refs/swarmdeck/rollback'
+const MAX_LISTED_COMMITS = 200
+// Removing a .gitignore that the command wrote can bring more files to light, and so on.
+const MAX_SWEEPS = 8
+
+/** A project that a batch has reached, and where it stood before. */
+export interface Reached extends Position {
+  project: string
+  dir: string
+}
+
+type Kept = Omit<Rollback['restored'][number], 'project'>
+
+/** Puts projects back, the last one first. It takes no signal: nothing interrupts it. The caller holds their turns. */
+export async function rollBack(reached: readonly Reached[], call: Call): Promise<Rollback> {
+  const restored: Rollback['restored'] = []
+  const failed: Rollback['failed'] = []
+  for (const before of reached.toReversed()) {
+    const { project } = before
+    const kept: Kept = { stash: null, replaced_commits: [] }
+    try {
+      await restore(before, kept, `Taken away by the rollback of ${call.id}`)
+      restored.unshift({ project, ...kept })
+      call.report(project, { state: 'restored', note: describe(kept) })
+    } catch (cause) {
+      const error = [wordsOf(cause), describe(kept)].filter(Boolean).join(' ')
+      failed.unshift({ project, error })
+      call.report(project, { state: 'failed', note: `Not restored. ${error}` })
+    }
+  }
+  return { status: failed.length === 0 ? 'success' : 'failed', restored, failed }
+}
+
+function describe({ stash, replaced_commits: [newest] }: Kept): string | undefined {
+  const parts = [stash && `files in the stash ${stash}`, newest && `commits up to ${newest}`].filter(Boolean)
+  return parts.length > 0 ? `Kept: ${parts.join(', ')}.` : undefined
+}
+
+/** Writes what it saves into `kept` as it goes, so that a later failure can still say where that is. */
+async function restore(before: Reached, kept: Kept, message: string): Promise<void> {
+  const { dir } = before
+  requireRepositoryAt(dir)
+  const repository = new Repository(dir)
+  const now = await readStatus(dir)
+  const tip = before.branch === null ? null : await commitAt(dir, `refs/heads/${before.branch}`)
+  const tracked = await storeTracked(dir)
+  const goal = await repository.treeish(before.commit)
+  const differences = await changesBetween(repository, goal, tracked.disk)
+  refuseRepositories(differences.filter((one) => one.mode === MODE.submodule).map((one) => `${one.path}/`))
+
+  // What `tracked` holds is saved already, though the reset will make some of it untracked.
+  const saved = new Set(differences.filter((one) => one.blob !== null).map((one) => one.path))
+  let untracked: string | undefined
+  const save = async (files: string[], changed = false): Promise<void> => {
+    refuseRepositories(files)
+    const unsaved = [...new Set(files)].filter((file) => !saved.has(file))
+    if (unsaved.length === 0 && !changed) return
+    if (unsaved.length > 0) untracked = await storeFiles(dir, unsaved, untracked)
+    const stash = await writeStash(repository, { head: now.commit, tracked, untracked, message })
+    const outdated: [string, null][] = kept.stash ? [[`${KEPT_REFS}/${kept.stash}`, null]] : []
+    await setRefs(dir, [[`${KEPT_REFS}/${stash}`, stash], ...outdated])
+    kept.stash = stash
+    for (const file of unsaved) saved.add(file)
+  }
+
+  const inTheWay = await filesInTheWay(dir, tracked.disk, goal)
+  await save([...(await untrackedFiles(dir)), ...inTheWay], now.files.length > 0)
+  kept.replaced_commits = await keepCommits(dir, [tip, now.branch === null ? now.commit : null], before.commit)
+  await resetTracked(repository, before, tip, message)
+
+  // Only now do the project's own ignore rules apply again, so that what was ignored before the batch stays.
+  for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
+    const files = await untrackedFiles(dir)
+    if (files.length === 0) break
+    await save(files)
+    await remove(dir, files)
+  }
+  const [left] = (await readStatus(dir)).files
+  if (left) throw new Failure('rollback_failed', `It is back on its commit, but "${left.path}" still differs.`)
+}
+
+function refuseRepositories(files: readonly string[]): void {
+  const inner = files.find((file) => file.endsWith('/'))
+  if (inner) throw new Failure('rollback_failed', `"${inner}" is a git repository, which a stash cannot hold.`)
+}
+
+async function keepCommits(dir: string, tips: (string | null)[], goal: string | null): Promise<string[]> {
+  const leaving = [...new Set(tips)].filter((tip) => tip !== null).filter((tip) => tip !== goal)
+  if (leaving.length === 0) return []
+  await setRefs(
+    dir,
+    leaving.map((tip) => [`${KEPT_REFS}/${tip}`, tip]),
+  )
+  const range = [...leaving, ...(goal ? [`^${goal}`] : [])]
+  const listing = await gitText(dir, ['rev-list', '--topo-order', `--max-count=${MAX_LISTED_COMMITS}`, ...range, '--'])
+  return listing.split('\n').filter(Boolean)
+}
+
+async function remove(dir: string, files: readonly string[]): Promise<void> {
+  for (const file of files) await fs.promises.rm(path.join(dir, file), { force: true })
+  const folders = [...new Set(files.flatMap(foldersAbove))].toSorted().toReversed()
+  // A folder that still holds something is meant to stay.
+  for (const folder of folders) await fs.promises.rmdir(path.join(dir, folder)).catch(() => {})
+}

@@ -1,0 +1,56 @@
+import { dependentsOf, type Needs, roundsOf } from '@shared/dependencies'
+
+/** In rem. */
+export const NODE = { width: 9.5, height: 2, columnGap: 3.5, rowGap: 0.75 }
+
+export interface Place {
+  x: number
+  y: number
+}
+
+export interface GraphLayout {
+  places: Map<string, Place>
+  width: number
+  height: number
+  /** Projects with no dependency either way, which the drawing leaves out. */
+  apart: string[]
+  /** Projects in a cycle or behind one. They share the last column. */
+  unordered: string[]
+}
+
+/** Columns from left to right, each project to the right of all that it needs. */
+export function layOut(needs: Needs): GraphLayout {
+  const dependents = dependentsOf(needs)
+  const isLinked = (name: string): boolean => Boolean(needs.get(name)?.length || dependents.get(name)?.length)
+  const rounds = roundsOf(needs)
+  const ordered = new Set(rounds.flat())
+  const unordered = [...needs.keys()].filter((name) => !ordered.has(name))
+  const columns = [...rounds, unordered].map((round) => round.filter(isLinked)).filter((round) => round.length > 0)
+  const rows = Math.max(0, ...columns.map((column) => column.length))
+  const step = { x: NODE.width + NODE.columnGap, y: NODE.height + NODE.rowGap }
+  const places = new Map<string, Place>()
+  // Each project stands about level with what it needs, so that few lines cross.
+  const levelOf = (name: string): number => {
+    const levels = (needs.get(name) ?? []).flatMap((needed) => places.get(needed)?.y ?? [])
+    return levels.reduce((sum, level) => sum + level, 0) / Math.max(1, levels.length)
+  }
+  for (const [index, column] of columns.entries())
+    for (const [row, name] of column.toSorted((a, b) => levelOf(a) - levelOf(b)).entries())
+      places.set(name, { x: index * step.x, y: (row + Math.floor((rows - column.length) / 2)) * step.y })
+  const apart = [...needs.keys()].filter((name) => !isLinked(name))
+  return { places, width: columns.length * step.x - NODE.columnGap / 2, height: rows * step.y, apart, unordered }
+}
+
+/** An SVG path from a project to one that needs it. */
+export function edgeBetween(from: Place, to: Place): string {
+  const [startX, startY, endY] = [from.x + NODE.width, from.y + NODE.height / 2, to.y + NODE.height / 2]
+  const bend = NODE.columnGap / 2
+  if (from.x === to.x)
+    return `M${startX} ${startY}C${startX + bend} ${startY} ${startX + bend} ${endY} ${startX} ${endY}`
+  if (to.x - startX <= NODE.columnGap)
+    return `M${startX} ${startY}C${startX + bend} ${startY} ${to.x - bend} ${endY} ${to.x} ${endY}`
+  // Past the columns in between, it runs in the gap under its own row, so that it seems to touch none of them.
+  const laneY = from.y + NODE.height + NODE.rowGap / 2
+  const out = `C${startX + bend} ${startY} ${startX + bend} ${laneY} ${startX + 2 * bend} ${laneY}`
+  return `M${startX} ${startY}${out}H${to.x - 2 * bend}C${to.x - bend} ${laneY} ${to.x - bend} ${endY} ${to.x} ${endY}`
+}
