@@ -78,6 +78,12 @@ test('a bad line, a refusal and a host that dies under a call each get an error'
   expect(world.held).toHaveLength(1)
 })
 
+test('a message that a dying host never read is sent again', async () => {
+  const world = await testEndpoint()
+  world.server.once('connection', (socket) => socket.destroy())
+  expect((await relayed(fixedAddress(world)).ask('ping')).result).toEqual({})
+})
+
 test('it is a new agent named after its client, stays that agent across a restart, and stays revoked', async () => {
   const host = await testHost()
   const { ask } = relayed(new EnrolledAddress(host.root, undefined))

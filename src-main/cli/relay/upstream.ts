@@ -9,7 +9,7 @@ import type { Outgoing } from './outgoing'
 const RESTART_MS = 2000
 const GIVE_UP_MS = 30_000
 const RETRY_MS = 200
-const HOST_AWAY = ['ECONNREFUSED', 'host_unreachable', 'host_lost']
+const HOST_AWAY = ['host_unreachable', 'host_lost']
 
 export interface UpstreamOptions {
   toolsets?: readonly string[]
@@ -69,7 +69,7 @@ export class Upstream {
         // A notification is about a host that has gone, and no reason to start another.
         if (!HOST_AWAY.includes(codeOf(error) ?? '') || (message.method && message.id === undefined)) throw error
         const waited = performance.now() - began
-        if (waited > GIVE_UP_MS) throw new Failure('host_unreachable', 'The host cannot be reached.', { cause: error })
+        if (waited > GIVE_UP_MS) throw error
         if (address && waited > RESTART_MS) this.#addresses.doubt(address)
         await sleep(RETRY_MS, undefined, { signal })
       }
@@ -94,13 +94,22 @@ export class Upstream {
     const headers = {
       ...own,
       authorization: `Bearer ${to.token}`,
+      expect: '100-continue',
       'content-type': 'application/json',
+      'content-length': Buffer.byteLength(body),
       accept: 'application/json, text/event-stream',
       [CWD_HEADER]: encodeURIComponent(cwd),
     }
-    // A socket each: on a kept one, a host that had gone could not be told from one that died under the call.
+    // The body waits for "100 Continue", so that a host that had already gone is told from one that died under the call.
     return new Promise((resolve, reject) => {
-      http.request(url, { method, headers, signal, agent: false }, resolve).on('error', reject).end(body)
+      const request = http.request(url, { method, headers, signal }, resolve)
+      request.once('continue', () => request.end(body))
+      request.on('error', (cause) => {
+        const unsent = !request.writableEnded && !signal.aborted
+        reject(
+          unsent ? new Failure('host_unreachable', `The host cannot be reached: ${cause.message}`, { cause }) : cause,
+        )
+      })
     })
   }
 }
