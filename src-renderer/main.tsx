@@ -6,10 +6,13 @@ import { connectBrowser } from './api/browser'
 import { desktop, followDesktop } from './api/desktop'
 import { followEvents } from './api/refresh'
 import { App } from './shell/app'
+import { obeyDesktop } from './shell/desktop-messages'
 
 followEvents()
-if (desktop) followDesktop(desktop)
-else connectBrowser()
+if (desktop) {
+  obeyDesktop(desktop)
+  followDesktop(desktop)
+} else connectBrowser()
 
 const root = document.getElementById('root')
 if (root) createRoot(root).render(<App />)

@@ -9,6 +9,9 @@ export interface DesktopState {
   /** Missing on the first-run screen. */
   workspace?: string
   recent: string[]
+  theme: Theme
+  /** This page replaces one that crashed. */
+  recovered: boolean
   /** Why the workspace that was asked for could not be opened. */
   error?: ErrorInfo
 }
@@ -18,6 +21,8 @@ export const pageMessageSchema = z.discriminatedUnion('type', [
   /** Replaces the page's link to the host. The answer is `linked`, or `unlinked`. */
   z.object({ type: z.literal('link'), start: z.boolean() }),
   z.object({ type: z.literal('frame'), frame: z.custom<ClientFrame>() }),
+  /** The page has taken in another `FRAMES_PER_RECEIPT` frames. */
+  z.object({ type: z.literal('receipt') }),
   z.object({ type: z.literal('state') }),
   /** With no folder, the app asks for one. */
   z.object({ type: z.literal('open'), folder: z.string().optional() }),
@@ -36,7 +41,8 @@ export type DesktopMessage =
   /** A notification was clicked. */
   | { type: 'reveal'; changeset: string }
 
-export const DESKTOP_CHANNEL = 'swarmdeck'
+/** IPC has no back pressure of its own, so receipts tell the host when a page falls behind. */
+export const FRAMES_PER_RECEIPT = 50
 
 /** All that the preload gives a page. */
 export interface DesktopBridge {

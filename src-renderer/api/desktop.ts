@@ -1,5 +1,5 @@
 import type { OpenLink } from '@shared/api/frames'
-import type { DesktopBridge, DesktopState } from '@shared/desktop'
+import { type DesktopBridge, type DesktopState, FRAMES_PER_RECEIPT } from '@shared/desktop'
 import { Failure } from '@shared/failure'
 import { create } from 'zustand'
 import { connectTo } from './connection'
@@ -18,8 +18,12 @@ export const useDesktopState = create<DesktopState | undefined>(() => undefined)
 
 function linkOver(bridge: DesktopBridge): OpenLink {
   return (listener) => {
+    let frames = 0
     const close = bridge.listen((message) => {
-      if (message.type === 'frame') listener.frame(message.frame)
+      if (message.type === 'frame') {
+        if (++frames % FRAMES_PER_RECEIPT === 0) bridge.send({ type: 'receipt' })
+        listener.frame(message.frame)
+      }
       if (message.type !== 'unlinked') return
       close()
       listener.closed()

@@ -3,15 +3,13 @@ import { Link2Off, Unplug } from 'lucide-react'
 import { Tooltip } from 'radix-ui'
 import { type ReactNode, useEffect } from 'react'
 import { reconnectNow, useConnection } from '../api/connection'
-import { desktop, useDesktopState } from '../api/desktop'
+import { useDesktopState } from '../api/desktop'
 import { queryClient } from '../api/refresh'
-import { useAppearance } from '../ui/appearance'
 import { Button } from '../ui/button'
 import { EmptyState, Loading } from '../ui/states'
 import { Toasts } from '../ui/toast'
-import { runCommand, runKey } from './commands'
+import { runKey } from './commands'
 import { FirstRun } from './first-run'
-import { reveal } from './navigation'
 import './shell.css'
 import { Workbench } from './workbench'
 
@@ -42,18 +40,9 @@ function Screen(): ReactNode {
 }
 
 export function App(): ReactNode {
-  const theme = useAppearance((state) => state.theme)
-  useEffect(() => desktop?.send({ type: 'theme', theme }), [theme])
   useEffect(() => {
     addEventListener('keydown', runKey)
-    const stop = desktop?.listen((message) => {
-      if (message.type === 'command') runCommand(message.id)
-      if (message.type === 'reveal') reveal('changeset', message.changeset)
-    })
-    return () => {
-      removeEventListener('keydown', runKey)
-      stop?.()
-    }
+    return () => removeEventListener('keydown', runKey)
   }, [])
   return (
     <QueryClientProvider client={queryClient}>

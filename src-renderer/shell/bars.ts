@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react'
 import { InterruptedBatchBar } from '../repositories/interrupted-bar'
+import { TrustBar } from '../settings/trust'
 import { HostLostBar } from './host-lost-bar'
 import { PauseBar } from './pause'
 
@@ -9,4 +10,5 @@ export const BARS: readonly ComponentType[] = [
   HostLostBar,
   PauseBar,
   InterruptedBatchBar,
+  TrustBar,
 ]

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 
-type Panel = 'palette' | 'keys' | 'connect' | 'trust'
+type Panel = 'palette' | 'keys' | 'connect'
 
 /** The shell's own dialogs, one at a time. */
 export const usePanel = create<Panel | undefined>(() => undefined)

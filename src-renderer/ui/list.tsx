@@ -9,12 +9,12 @@ interface ListProps<Item> {
   items: readonly Item[]
   keyOf: (item: Item) => string
   /** The cells of a row: a flex row, or a grid if there are `columns`. */
-  children: (item: Item) => ReactNode
+  children: (item: Item, inSight: readonly Item[]) => ReactNode
   /** In pixels at the usual type size. All rows have one height. */
   rowHeight?: number
   /** A `grid-template-columns` for the rows and the header. */
   columns?: string
-  header?: ReactNode
+  header?: ReactNode | ((inSight: readonly Item[]) => ReactNode)
   className?: string
   selected?: string
   /** Called with nothing on Escape. */
@@ -118,12 +118,13 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
   }
 
   const cells = { display: columns ? 'grid' : 'flex', gridTemplateColumns: columns }
+  const inSight = items.slice(virtualizer.range?.startIndex ?? 0, (virtualizer.range?.endIndex ?? -1) + 1)
   const blank = items.length === 0
   return (
     <div className={`list ${props.className ?? ''}`}>
       {props.header && !blank && (
         <div className="list-header list-cells" style={cells}>
-          {props.header}
+          {typeof props.header === 'function' ? props.header(inSight) : props.header}
         </div>
       )}
       {blank && props.empty}
@@ -165,7 +166,7 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
                 onDoubleClick={(event) => onControl(event) || props.onActivate?.(item)}
               >
                 <div role="gridcell" className="list-cells" style={cells}>
-                  {props.children(item)}
+                  {props.children(item, inSight)}
                 </div>
               </div>
             )

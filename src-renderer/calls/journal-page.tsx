@@ -1,0 +1,79 @@
+import { ArrowDownToLine, Pause, Play, Radio } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useCommands } from '../shell/commands'
+import { IconButton } from '../ui/button'
+import { Switch } from '../ui/fields'
+import { Page } from '../ui/layout'
+import { ErrorState, Loading } from '../ui/states'
+import type { Journal } from './use-journal'
+import { useCallsView } from './view-state'
+
+interface JournalPageProps<Row> {
+  journal: Journal<Row>
+  toolbar: ReactNode
+  footer: ReactNode
+  children: (rows: readonly Row[]) => ReactNode
+}
+
+const PACE_NOTES = {
+  following: '',
+  reading: 'Not following new rows',
+  paused: 'The view is paused. Agents go on, and the journal keeps everything.',
+}
+
+/** What the calls and the raw traffic share: pausing, following the tail, and the switch between the two. */
+export function JournalPage<Row>({ journal, toolbar, footer, children }: JournalPageProps<Row>): ReactNode {
+  const { window, error, pace, setPace } = journal
+  const rawTraffic = useCallsView((state) => state.rawTraffic)
+  const pause = {
+    title: pace === 'paused' ? 'Resume the view' : 'Pause the view',
+    icon: pace === 'paused' ? Play : Pause,
+    keys: 'p',
+    run: () => setPace(pace === 'paused' ? 'following' : 'paused'),
+  }
+  const follow = {
+    title: 'Follow the newest',
+    icon: ArrowDownToLine,
+    keys: 'f',
+    run: () => setPace(pace === 'following' ? 'reading' : 'following'),
+  }
+  const switchTraffic = (): void => useCallsView.setState({ rawTraffic: !rawTraffic })
+  useCommands('Calls', [
+    pause,
+    follow,
+    { title: rawTraffic ? 'Show the calls' : 'Show the raw traffic', icon: Radio, keys: 't', run: switchTraffic },
+  ])
+  const failed = error !== undefined && <ErrorState error={error} retry={() => setPace('following')} />
+  return (
+    <Page
+      title="Calls"
+      toolbar={
+        <>
+          {toolbar}
+          <span className="grow" />
+          <Switch label="Raw traffic" checked={rawTraffic} onChange={switchTraffic} />
+          <span className="calls-divide" />
+          <IconButton icon={pause.icon} label={pause.title} keys={pause.keys} onClick={pause.run} />
+          <IconButton
+            icon={follow.icon}
+            label={follow.title}
+            keys={follow.keys}
+            aria-pressed={pace === 'following'}
+            onClick={follow.run}
+          />
+        </>
+      }
+      footer={
+        <>
+          {footer}
+          <span className="grow" />
+          <span className="toned truncate" data-tone={pace === 'paused' ? 'warn' : 'neutral'}>
+            {PACE_NOTES[pace]}
+          </span>
+        </>
+      }
+    >
+      {failed || (window ? children(window.rows) : <Loading />)}
+    </Page>
+  )
+}

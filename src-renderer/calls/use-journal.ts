@@ -1,0 +1,108 @@
+import { codeOf } from '@shared/failure'
+import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import { useConnection } from '../api/connection'
+import {
+  type Numbered,
+  type Pace,
+  PAGE_ROWS,
+  type RowWindow,
+  windowOf,
+  withLive,
+  withNewer,
+  withOlder,
+} from './row-window'
+
+interface Source<Row> {
+  /** Changes when other rows are wanted. */
+  key: string
+  list: (page: { before?: number; after?: number; limit: number }, signal: AbortSignal) => Promise<Row[]>
+  belongs: (row: Row) => boolean
+}
+
+export interface Journal<Row> {
+  /** Missing until the first answer. */
+  window?: RowWindow<Row>
+  error?: unknown
+  pace: Pace
+  setPace: (pace: Pace) => void
+  /** For the host's live feed. */
+  receive: (rows: readonly Row[], skipped: boolean) => void
+  /** Moves the window to this row. */
+  goTo: (seq: number) => void
+  /** What a `List` needs to follow the tail and to page. */
+  paging: { following: boolean; onFollow: (following: boolean) => void; onNearStart: () => void; onNearEnd: () => void }
+}
+
+const ROWS_AFTER_TARGET = 50
+
+/**
+ * A bounded, live window on a journal of any length. Answers and pushes share one ordered link, so an answer already
+ * holds whatever was pushed before it.
+ */
+export function useJournal<Row extends Numbered>({ key, list, belongs }: Source<Row>): Journal<Row> {
+  const client = useConnection((state) => state.client)
+  const [window, setWindow] = useState<RowWindow<Row>>()
+  const [error, setError] = useState<unknown>()
+  const [pace, setOwnPace] = useState<Pace>('following')
+  const loading = useRef<AbortController>(undefined)
+
+  async function load(page: { before?: number; after?: number }, take: (rows: Row[]) => void): Promise<void> {
+    loading.current?.abort()
+    const request = (loading.current = new AbortController())
+    try {
+      const rows = await list({ ...page, limit: PAGE_ROWS }, request.signal)
+      if (loading.current !== request) return
+      take(rows)
+      setError(undefined)
+    } catch (failure) {
+      if (loading.current === request && codeOf(failure) !== 'host_lost') setError(failure)
+    } finally {
+      if (loading.current === request) loading.current = undefined
+    }
+  }
+
+  const loadTail = (): void => void load({}, (rows) => setWindow(windowOf(rows, false)))
+  const restart = useEffectEvent(() => {
+    setOwnPace((now) => (now === 'paused' ? now : 'following'))
+    loadTail()
+  })
+  // oxlint-disable-next-line react/set-state-in-effect -- other rows, or another host, begin at the tail
+  useEffect(() => client && restart(), [client, key])
+
+  function setPace(next: Pace): void {
+    setOwnPace(next)
+    if (next === 'following' && (window?.hasNewer || pace === 'paused' || error)) loadTail()
+  }
+
+  function extend(page: { before?: number; after?: number }, join: typeof withOlder): void {
+    if (!loading.current) void load(page, (rows) => setWindow((now) => now && join(now, rows)))
+  }
+
+  return {
+    window,
+    error,
+    pace,
+    setPace,
+    receive(rows, skipped) {
+      if (!skipped || pace !== 'following')
+        setWindow((now) => now && withLive(skipped ? { ...now, hasNewer: true } : now, rows, belongs, pace))
+      else if (!loading.current) loadTail()
+    },
+    goTo(seq) {
+      setOwnPace('reading')
+      void load({ before: seq + ROWS_AFTER_TARGET }, (rows) => setWindow(windowOf(rows, true)))
+    },
+    paging: {
+      following: pace === 'following',
+      onFollow(following) {
+        if (pace !== 'paused' && !(following && window?.hasNewer)) setOwnPace(following ? 'following' : 'reading')
+      },
+      onNearStart() {
+        if (window?.hasOlder) extend({ before: window.rows[0]?.seq }, withOlder)
+      },
+      onNearEnd() {
+        if (window?.hasNewer && pace === 'reading') extend({ after: window.rows.at(-1)?.seq }, withNewer)
+      },
+    },
+  }
+}
