@@ -26,11 +26,24 @@ export const useConnection = create<Connection>(() => ({ status: 'connecting', w
 
 let current: { dial: Dial; timer?: number; dialling?: boolean } | undefined
 
+/** The real host, to come back to from a read-only run. */
+let hostDial: Dial | undefined
+
 /** Leaves the present host, if any, and keeps a link to this one for as long as the page lives. */
 export function connectTo(dial: Dial, { readOnly = false } = {}): void {
+  if (!readOnly) hostDial = dial
+  switchTo(dial, readOnly)
+}
+
+/** Goes back from a read-only run to the host, or to the first-run screen if there was none. */
+export function leaveRun(): void {
+  switchTo(hostDial, false)
+}
+
+function switchTo(dial: Dial | undefined, readOnly: boolean): void {
   const { client } = useConnection.getState()
   clearTimeout(current?.timer)
-  current = { dial }
+  current = dial && { dial }
   client?.close()
   useConnection.setState({ status: 'connecting', wasConnected: false, readOnly }, true)
   void attempt(RETRY_MS.first, false)

@@ -8,7 +8,7 @@ import { askHost, useConnection } from './connection'
 import { watchCalls } from './refresh'
 
 interface QueryOptions {
-  /** The subjects of the events that make it stale: `changeset` for `changeset.stopped`. `*` is all of them. */
+  /** The subjects of the events that make it stale: `changeset` for `changeset.stopped`, the id of one session or changeset, or `*` for all. */
   on?: readonly string[]
   /** For what changes with no event, such as an age. */
   everyMs?: number

@@ -1,3 +1,4 @@
+import type { LoggedEvent } from '@shared/events'
 import { type Query, QueryClient } from '@tanstack/react-query'
 import { useConnection } from './connection'
 
@@ -14,12 +15,23 @@ const BATCH_MS = 200
 // Calls change all the time, and what is derived from them is read at a glance.
 const CALL_BATCH_MS = 1000
 
+// A query may keep the host busy for a tenth of the time, and still follows within a few seconds.
+const REST = { factor: 10, longestMs: 3000 }
+
+const restsUntil = new WeakMap<Query, number>()
 const changed = new Set<string>()
 const due = new Set<Query>()
 let timer: number | undefined
 
 function schedule(): void {
   timer ??= window.setTimeout(flush, BATCH_MS)
+}
+
+async function askAgain(query: Query): Promise<void> {
+  const began = performance.now()
+  await queryClient.invalidateQueries({ queryKey: query.queryKey, exact: true })
+  const now = performance.now()
+  restsUntil.set(query, now + Math.min(REST.longestMs, (now - began) * REST.factor))
 }
 
 function flush(): void {
@@ -32,9 +44,9 @@ function flush(): void {
   changed.clear()
   for (const query of due) {
     // An answer on its way may predate the change, and cancelling it could starve a slow query. So it is asked again later.
-    if (query.state.fetchStatus === 'fetching') continue
+    if (query.state.fetchStatus === 'fetching' || performance.now() < (restsUntil.get(query) ?? 0)) continue
     due.delete(query)
-    void queryClient.invalidateQueries({ queryKey: query.queryKey, exact: true })
+    void askAgain(query)
   }
   if (due.size > 0) schedule()
 }
@@ -68,11 +80,15 @@ export function watchCalls(): () => void {
   }
 }
 
+function subjectsOf({ kind, data }: LoggedEvent): string[] {
+  return [kind.replace(/\..*/, ''), data.session, data.changeset].filter((subject) => typeof subject === 'string')
+}
+
 export function followEvents(): void {
   useConnection.subscribe(({ client, wasConnected }, before) => {
     if (before.wasConnected && !wasConnected) queryClient.clear()
     if (!client || client === before.client) return
-    client.subscribe('events', {}, ({ events }) => refresh(...events.map(({ kind }) => kind.replace(/\..*/, ''))))
+    client.subscribe('events', {}, ({ events }) => refresh(...events.flatMap(subjectsOf)))
     rewatchCalls()
     void queryClient.invalidateQueries()
   })
