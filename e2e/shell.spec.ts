@@ -1,0 +1,42 @@
+import { expect, test } from './fixtures'
+
+test('the palette and the keys reach views and commands', async ({ workbench }) => {
+  const { page } = workbench
+  await page.keyboard.press('g')
+  await page.keyboard.press('c')
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Calls')
+  await page.keyboard.press('ControlOrMeta+k')
+  await workbench.shot('palette')
+  await page.getByRole('combobox', { name: 'Command palette' }).fill('pause every')
+  await page.keyboard.press('Enter')
+  await expect(page.getByText('Everything is paused.')).toBeVisible()
+  expect(await workbench.operator.request('pause.get', {})).toEqual({ paused: true })
+  await page.keyboard.press('ControlOrMeta+Shift+p')
+  await expect(page.getByText('Everything is paused.')).toBeHidden()
+  await page.keyboard.press('?')
+  await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText('Cancel the selected calls')
+  await workbench.shot('keys')
+})
+
+test('settings are shown before they are trusted, and only the version that was read', async ({ repo, open }) => {
+  repo.commit({ 'swarmdeck.yaml': 'worktree:\n  setup: [npm, ci]\n' })
+  const workbench = await open(repo.dir)
+  const { page } = workbench
+  const dialog = page.getByRole('dialog', { name: 'Trust this swarmdeck.yaml?' })
+  const review = page.getByRole('button', { name: 'Review…' })
+  const trust = dialog.getByRole('button', { name: 'Trust this version' })
+  await expect(page.getByText('Lands wait until you trust it.')).toBeVisible()
+  await review.click()
+  await expect(dialog).toContainText('setup: [npm, ci]')
+  await trust.click()
+  await expect(review).toBeHidden()
+
+  repo.write({ 'swarmdeck.yaml': 'worktree:\n  setup: [make]\n' })
+  await review.click()
+  await expect(dialog).toContainText(/Since the version that you trusted.*npm, ci.*make/s)
+  await workbench.shot('trust')
+  repo.write({ 'swarmdeck.yaml': 'worktree:\n  setup: [unread]\n' })
+  await trust.click()
+  await expect(dialog.getByRole('alert')).toContainText('has changed since you read it')
+  expect((await workbench.operator.request('settings.state', {})).trusted_text).toContain('npm, ci')
+})
