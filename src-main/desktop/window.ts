@@ -1,5 +1,6 @@
+import path from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { BrowserWindow, dialog, ipcMain, nativeTheme, screen } from 'electron'
+import { app, BrowserWindow, dialog, ipcMain, nativeTheme, screen } from 'electron'
 import { type DesktopMessage, type PageMessage, pageMessageSchema } from '@shared/desktop'
 import { DESKTOP_CHANNEL } from '@shared/desktop-channel'
 import { type Place, readPreferences, savePreferences } from './preferences'
@@ -44,6 +45,7 @@ export class WorkbenchWindow {
       minWidth: 860,
       minHeight: 520,
       title: 'Swarmdeck',
+      icon: path.join(app.getAppPath(), 'resources', 'icon.png'),
       autoHideMenuBar: true,
       backgroundColor: nativeTheme.shouldUseDarkColors ? CANVAS.dark : CANVAS.light,
       webPreferences: {
