@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react'
-import { useEffect, useEffectEvent } from 'react'
+import { useId, useLayoutEffect } from 'react'
 import { useConnection } from '../api/connection'
 import { strokeOf } from '../ui/keys'
 
@@ -22,16 +22,13 @@ export interface CommandGroup {
   commands: readonly Command[]
 }
 
-const sources = new Set<() => CommandGroup>()
+const sources = new Map<string, CommandGroup>()
 
 /** Puts commands in the palette and the keys help, and binds their keys, for as long as the component is mounted. */
 export function useCommands(name: string, commands: readonly Command[]): void {
-  const read = useEffectEvent(() => ({ name, commands }))
-  useEffect(() => {
-    const source = (): CommandGroup => read()
-    sources.add(source)
-    return () => void sources.delete(source)
-  }, [])
+  const id = useId()
+  useLayoutEffect(() => void sources.set(id, { name, commands }))
+  useLayoutEffect(() => () => void sources.delete(id), [id])
 }
 
 /** The groups that belong to the whole window. They are listed after the view's, and their keys give way to its keys. */
@@ -39,8 +36,7 @@ export const SHELL_GROUPS = { views: 'Go to', swarm: 'Swarm', window: 'Window' }
 
 export function commandGroups(): CommandGroup[] {
   const groups = new Map<string, Command[]>()
-  for (const { name, commands } of [...sources].map((source) => source()))
-    groups.set(name, [...(groups.get(name) ?? []), ...commands])
+  for (const { name, commands } of sources.values()) groups.set(name, [...(groups.get(name) ?? []), ...commands])
   const rank = (name: string): number => Object.values(SHELL_GROUPS).indexOf(name)
   return [...groups].map(([name, commands]) => ({ name, commands })).sort((a, b) => rank(a.name) - rank(b.name))
 }
