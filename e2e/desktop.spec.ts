@@ -172,7 +172,7 @@ test('the page has no Node, runs no foreign script, and goes nowhere', async ({ 
     const stranger = new BrowserWindow({ show: false, webPreferences: { preload: file } })
     await stranger.loadURL('about:blank')
     const heard = new Promise<void>((resolve) =>
-      ipcMain.on('swarmdeck', ({ sender }) => void (sender === stranger.webContents && resolve())),
+      ipcMain.on('swarmdeck', ({ sender }) => sender === stranger.webContents && resolve()),
     )
     await stranger.webContents.executeJavaScript(`swarmdeck.send({ type: 'theme', theme: 'dark' })`)
     await heard
