@@ -3,7 +3,16 @@ import { type GitResult, runGit } from './run'
 
 // Room for many pages of matches, even among the long lines of minified files.
 const MAX_OUTPUT_BYTES = 8 << 20
-const PLAIN = ['grep', '-z', '-I', '--line-number', '--no-column', '--no-textconv', '--no-recurse-submodules']
+const PLAIN = [
+  'grep',
+  '-z',
+  '-I',
+  '--line-number',
+  '--no-column',
+  '--no-color',
+  '--no-textconv',
+  '--no-recurse-submodules',
+]
 
 export interface Match {
   path: string

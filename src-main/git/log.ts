@@ -17,7 +17,8 @@ export async function newestCommits(
   const args = ['log', '--first-parent', ...diff, ...format, ...range, '--']
   const { stdout, truncated } = await runGit(dir, args, { cutAfterBytes: MAX_LISTING_BYTES })
   const commits = parseBranchCommits(stdout.toString())
-  return truncated ? commits.slice(0, -1) : commits
+  // Copied, because a slice that is kept would keep the whole listing alive.
+  return structuredClone(truncated ? commits.slice(0, -1) : commits)
 }
 
 export interface LogQuery {
