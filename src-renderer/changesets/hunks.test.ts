@@ -1,0 +1,40 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { chosenText, joinHunks, splitHunks } from './hunks'
+
+const line = fc.constantFrom('', 'a', '  b', 'Title', '<<<<<<< HEAD', '======', '>>>>>>> theirs and more')
+const lines = fc.array(line, { maxLength: 3 })
+
+test('choosing one side everywhere gives that side, byte for byte', () => {
+  const hunk = fc.record({ above: lines, ours: lines, base: lines, theirs: lines })
+  fc.assert(
+    fc.property(fc.array(hunk), line, fc.constantFrom('\n', '\r\n'), (hunks, below, end) => {
+      const text = (all: string[]) => all.map((each) => each + end).join('') + below
+      const marked = hunks.flatMap(({ above, ours, base, theirs }) =>
+        [above, '<<<<<<< ours', ours, '||||||| base', base, '=======', theirs, '>>>>>>> theirs'].flat(),
+      )
+      const file = splitHunks(text(marked))
+      for (const side of ['ours', 'theirs'] as const) {
+        const wanted = text(hunks.flatMap((each) => [...each.above, ...each[side]]))
+        expect(joinHunks(file, Array(hunks.length).fill(side))).toBe(wanted)
+      }
+    }),
+    { seed: 1 },
+  )
+})
+
+test('an underlined heading and a marker that never closes are text', () => {
+  const text = 'Title\n=======\n<<<<<<< ours\nno end\n'
+  expect(splitHunks(text)).toEqual({ hunks: [], below: text })
+})
+
+test('a file has no text until every hunk has a choice', () => {
+  const hunk = '<<<<<<< ours\na\n||||||| base\n=======\nb\n>>>>>>> theirs\n'
+  expect(joinHunks(splitHunks(hunk + hunk), ['both'])).toBeUndefined()
+  expect(joinHunks(splitHunks(hunk + hunk), ['both', { text: '' }])).toBe('a\nb\n')
+})
+
+test("typed text takes the file's line ends", () => {
+  const hunk = { above: '', ours: 'a\r\n', base: '', theirs: 'b\r\n' }
+  expect(chosenText(hunk, { text: 'x\ny' })).toBe('x\r\ny\r\n')
+})

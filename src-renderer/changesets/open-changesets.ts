@@ -1,0 +1,32 @@
+import type { ChangesetStatus, ChangesetView } from '@shared/changesets'
+import type { UseQueryResult } from '@tanstack/react-query'
+import { useHostQuery } from '../api/hooks'
+
+/** The statuses of work that has neither landed nor been given up, most pressing first. */
+export const OPEN_STATUSES: ChangesetStatus[] = ['stopped', 'conflict', 'failed_checks', 'failed', 'waiting']
+export const MOST_OPEN = 1000
+
+export function isOpen({ status }: { status: ChangesetStatus }): boolean {
+  return OPEN_STATUSES.includes(status)
+}
+
+/** False for a changeset that only waits for its checks, or for a pause that the operator chose. */
+export function needsOperator(changeset: ChangesetView): boolean {
+  return isOpen(changeset) && changeset.waiting_for !== 'checks' && changeset.waiting_for !== 'pause'
+}
+
+export function byUrgency(a: ChangesetView, b: ChangesetView): number {
+  return OPEN_STATUSES.indexOf(a.status) - OPEN_STATUSES.indexOf(b.status) || b.updated_at - a.updated_at
+}
+
+export function useOpenChangesets(): UseQueryResult<ChangesetView[]> {
+  return useHostQuery('changesets.list', { statuses: OPEN_STATUSES, limit: MOST_OPEN }, { on: ['changeset'] })
+}
+
+export function titleOf({ message }: { message: string }): string {
+  return message.trim().split('\n', 1)[0] ?? ''
+}
+
+export function branchOf({ target_ref }: { target_ref: string }): string {
+  return target_ref.replace(/^refs\/heads\//, '')
+}

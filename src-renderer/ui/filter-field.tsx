@@ -1,0 +1,40 @@
+import { Search } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useRef } from 'react'
+import { useCommands } from '../shell/commands'
+import { TextField } from './fields'
+import './filter-field.css'
+
+/** Whether every word of `filter` occurs in one of `texts`, in any case. */
+export function matchesWords(filter: string, texts: readonly (string | undefined)[]): boolean {
+  if (filter === '') return true
+  const text = texts.join('\n').toLowerCase()
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word))
+}
+
+interface FilterFieldProps {
+  /** The view's title. */
+  view: string
+  placeholder: string
+  value: string
+  onChange: (value: string) => void
+}
+
+/** A toolbar's filter. `/` enters it, Escape empties it, and Enter or the down arrow goes on to the list. */
+export function FilterField({ view, ...field }: FilterFieldProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null)
+  const label = `Filter ${view.toLowerCase()}`
+  useCommands(view, [{ title: label, icon: Search, keys: '/', run: () => input.current?.select() }])
+  const onKeyDown = (event: KeyboardEvent<HTMLInputElement>): void => {
+    if (!['Escape', 'Enter', 'ArrowDown'].includes(event.key)) return
+    event.preventDefault()
+    if (event.key === 'Escape') field.onChange('')
+    event.currentTarget.blur()
+    event.currentTarget.closest('main')?.querySelector<HTMLElement>('[role=grid]')?.focus()
+  }
+  return (
+    <TextField hideLabel ref={input} className="word-filter" label={label} icon={Search} onKeyDown={onKeyDown} {...field} />
+  )
+}

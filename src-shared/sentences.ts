@@ -1,0 +1,101 @@
+import type { Outcome, WaitReason } from './changesets'
+import { CHECKOUT, HOST, OPERATOR } from './events'
+import type { Notice } from './notices'
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 8)
+}
+
+/** An actor as the subject of a sentence that the operator reads. */
+export function actorName(actor: string): string {
+  if (actor === OPERATOR) return 'the operator'
+  if (actor === HOST) return 'Swarmdeck'
+  return actor === CHECKOUT ? 'your checkout' : actor
+}
+
+/** "a.ts", or "a.ts and 2 more". */
+export function firstAndRest(names: readonly string[]): string {
+  return names.length > 1 ? `${names[0]} and ${names.length - 1} more` : (names[0] ?? '')
+}
+
+/** "line 3", "lines 3–5, 9". */
+export function lineRanges(lines: NonNullable<Notice['lines']>): string {
+  const ranges = lines.map(({ from, to }) => (to > from ? `${from}–${to}` : `${from}`)).join(', ')
+  return `${/\D/.test(ranges) ? 'lines' : 'line'} ${ranges}`
+}
+
+/** What a notice says of the other side, such as "eli has the same task, BILL-42". */
+export function noticeClause({ level, agent, by, commit, count, lines, untrusted }: Notice): string {
+  const who = agent === undefined ? 'someone' : actorName(agent)
+  const path = untrusted.other_path ?? untrusted.path ?? 'the same files'
+  const task = untrusted.task_key === undefined ? 'the same task' : `the same task, ${untrusted.task_key}`
+  if (count !== undefined && level === 'landed') return `${count} commits changed ${path}`
+  if (count !== undefined) return `${count} sessions ${level === 'possible_duplicate' ? `have ${task}` : `are in ${path}`}`
+  switch (level) {
+    case 'message':
+      return `${agent === undefined ? '' : `${who} wrote: `}${untrusted.text ?? ''}`
+    case 'conflict':
+      return `${who} has edits that would conflict in ${path}${lines?.length ? `, ${lineRanges(lines)}` : ''}`
+    case 'landed':
+      if (by === 'task_key') return `${who} has already landed ${task}`
+      if (agent === undefined && commit !== undefined) return `commit ${shortCommit(commit)} changed ${path}`
+      return `${who} landed a change to ${path}`
+    case 'possible_duplicate':
+      return by === 'similar' ? `${who} describes much the same task` : `${who} has ${task}`
+    case 'claimed':
+      return `${who} has claimed ${path}`
+    case 'same_file':
+      return agent === CHECKOUT ? `${who} has uncommitted edits to ${path}` : `${who} is also working on ${path}`
+    case 'near':
+      return `${who} is working nearby, on ${path}`
+  }
+}
+
+const WAITS: Record<WaitReason, string> = {
+  checks: 'its checks',
+  review: 'a review',
+  checkout: 'the checkout',
+  pause: 'you to resume',
+  trust: 'you to trust swarmdeck.yaml',
+}
+
+export interface ChangesetStanding extends Omit<Outcome, 'conflicts'> {
+  agent: string
+  target_ref?: string
+  conflicts?: readonly { path: string }[]
+  forced?: { by: string }
+}
+
+/** Where a changeset stands and why, such as "dee was stopped: eli has the same task, BILL-42". */
+export function changesetSentence(changeset: ChangesetStanding): string {
+  const { agent, status, target_ref, by, reason, forced } = changeset
+  const its = `${agent}’s changeset`
+  const target = target_ref?.replace(/^refs\/heads\//, '') ?? 'its target'
+  const because = (cause: string | undefined): string => (cause ? `: ${cause}` : '')
+  switch (status) {
+    case 'queued':
+      return `${its} is about to land on ${target}`
+    case 'landed':
+      return `${agent} landed on ${target}${forced ? `, forced by ${actorName(forced.by)}` : ''}`
+    case 'stopped': {
+      const [first, ...rest] = changeset.stopped_by ?? []
+      return `${agent} was stopped${because(first && noticeClause(first))}${rest.length > 0 ? ` (and ${rest.length} more)` : ''}`
+    }
+    case 'waiting':
+      return `${its} is waiting${changeset.waiting_for ? ` for ${WAITS[changeset.waiting_for]}` : ''}${because(reason)}`
+    case 'conflict': {
+      const paths = firstAndRest(changeset.conflicts?.map(({ path }) => path) ?? [])
+      return `${its} conflicts with ${target}${paths && ` in ${paths}`}`
+    }
+    case 'failed_checks': {
+      const failed = changeset.checks?.filter(({ passed }) => !passed).map(({ name }) => name) ?? []
+      return `${its} failed its checks${because(failed.join(', '))}`
+    }
+    case 'failed':
+      return `${its} could not land${because(changeset.error?.message)}`
+    case 'superseded':
+      return `${its} was superseded by newer work`
+    default:
+      return `${its} was ${status}${by ? ` by ${actorName(by)}` : ''}${because(reason)}`
+  }
+}
