@@ -2,14 +2,18 @@ import type { Notice } from '@shared/notices'
 import { noticeClause, shortCommit } from '@shared/sentences'
 import type { ReactNode } from 'react'
 import { ItemLink } from '../shell/item-link'
-import { StatusBadge } from '../ui/badge'
+import { StatusBadge, type Tone, toneOf } from '../ui/badge'
 import { visible } from '../ui/format'
 import './changesets.css'
 
+/** As a notice, a land is something to look out for, and no success. */
+export function levelTone(level: Notice['level']): Tone {
+  return level === 'landed' ? 'warn' : toneOf(level)
+}
+
 export function LevelBadge({ level, bare }: { level: Notice['level']; bare?: boolean }): ReactNode {
   const label = level === 'possible_duplicate' ? 'Duplicate' : undefined
-  // As a notice, a land is something to look out for, and no success.
-  return <StatusBadge bare={bare} status={level} label={label} tone={level === 'landed' ? 'warn' : undefined} />
+  return <StatusBadge bare={bare} status={level} label={label} tone={levelTone(level)} />
 }
 
 /** Leads to the work that a notice is about, and from there to the call that did it. */

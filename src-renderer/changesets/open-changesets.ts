@@ -1,10 +1,9 @@
 import type { ChangesetStatus, ChangesetView } from '@shared/changesets'
+import { OPEN_STATUSES } from '@shared/open-statuses'
 import type { UseQueryResult } from '@tanstack/react-query'
 import { useHostQuery } from '../api/hooks'
 
-/** The statuses of work that has neither landed nor been given up, most pressing first. */
-export const OPEN_STATUSES: ChangesetStatus[] = ['stopped', 'conflict', 'failed_checks', 'failed', 'waiting']
-export const MOST_OPEN = 1000
+const MOST_OPEN = 1000
 
 export function isOpen({ status }: { status: ChangesetStatus }): boolean {
   return OPEN_STATUSES.includes(status)

@@ -8,7 +8,7 @@ export type HotFile = z.infer<typeof hotFileSchema>
 export const timelineApi = {
   /** Oldest first. `at` is a multiple of `bucket_ms`; empty buckets are left out. */
   'changesets.counts': query(
-    z.object({ since: z.number(), bucket_ms: z.number().int().min(100) }),
+    z.object({ since: z.number(), bucket_ms: z.number().int().min(1000) }),
     z.array(z.object({ at: z.number(), lands: z.number(), stops: z.number() })),
   ),
   /** The files that have caused the most stops and conflicts, worst first. */

@@ -1,0 +1,105 @@
+import type { CallRow } from '@shared/calls'
+import { changesetSentence } from '@shared/sentences'
+import { Check, GitMerge, Square } from 'lucide-react'
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+import { askHost } from '../api/connection'
+import { useHostQuery } from '../api/hooks'
+import { changesetActions } from '../changesets/actions'
+import { byUrgency, needsOperator, titleOf, useOpenChangesets } from '../changesets/open-changesets'
+import { reveal } from '../shell/navigation'
+import { useRunTime } from '../timeline/opened-run'
+import type { Action } from '../ui/actions'
+import { formatDuration } from '../ui/format'
+import { toast, toastError } from '../ui/toast'
+
+/** Something that needs the operator. */
+export interface Attention {
+  key: string
+  /** As on a StatusBadge. */
+  status: string
+  sentence: string
+  detail: string
+  at: number
+  /** Goes to where all of it can be seen. */
+  show: () => void
+  actions: Action[]
+}
+
+function useHeldChangesets(): Attention[] {
+  const held = useOpenChangesets().data?.filter(needsOperator) ?? []
+  return held.sort(byUrgency).map((changeset) => {
+    const show = (): void => reveal('changeset', changeset.changeset)
+    const resolve = changeset.status === 'conflict' ? [{ title: 'Resolve', icon: GitMerge, run: show }] : []
+    return {
+      key: changeset.changeset,
+      status: changeset.status,
+      sentence: changesetSentence(changeset),
+      detail: titleOf(changeset),
+      at: changeset.updated_at,
+      show,
+      actions: [...resolve, ...changesetActions(changeset)],
+    }
+  })
+}
+
+function aboutCall(call: CallRow): Pick<Attention, 'key' | 'detail' | 'show'> {
+  return { key: call.id, detail: call.summary, show: () => reveal('call', call.id) }
+}
+
+// Longer than a compiler or a test runner usually says nothing.
+const STUCK_MS = 60_000
+const AGE_STEP_MS = 5000
+
+function useStuckCalls(): Attention[] {
+  const now = useRunTime(AGE_STEP_MS)
+  const paused = useHostQuery('pause.get', {}, { on: ['pause'] }).data?.paused
+  const filter = paused ? 'status:running' : 'status:running,waiting'
+  const live = useHostQuery('calls.list', { filter, limit: 1000 }, { on: ['call'] }).data?.calls ?? []
+  const cancel = (call: CallRow): void =>
+    void askHost('calls.cancel', { id: call.id }).then(
+      ({ status }) => toast(`${call.agent}’s ${call.tool} ${status === 'cancelled' ? 'was cancelled' : 'had already ended'}`),
+      toastError,
+    )
+  return live
+    .filter(({ active_at }) => now - active_at >= STUCK_MS)
+    .map((call) => {
+      const how = call.waiting_for === undefined ? 'has been silent' : `has waited for ${call.waiting_for}`
+      return {
+        ...aboutCall(call),
+        status: 'stuck',
+        sentence: `${call.agent}’s ${call.tool} ${how} for ${formatDuration(now - call.active_at)}`,
+        at: call.started_at,
+        actions: [{ title: 'Cancel', icon: Square, keys: 'x', acts: true, run: () => cancel(call) }],
+      }
+    })
+}
+
+const MOST_DISMISSED = 2000
+const useDismissed = create<{ ids: string[] }>()(persist((): { ids: string[] } => ({ ids: [] }), { name: 'swarmdeck.dismissed' }))
+
+function useUnheardFailures(): Attention[] {
+  const { ids } = useDismissed()
+  const dismissed = new Set(ids)
+  const unheard = useHostQuery('calls.unheard', {}, { on: ['call'] }).data?.filter(({ id }) => !dismissed.has(id)) ?? []
+  const dismiss = (calls: CallRow[]): void => void useDismissed.setState({ ids: [...ids, ...calls.map(({ id }) => id)].slice(-MOST_DISMISSED) })
+  // A crash interrupts many calls at once.
+  const all = unheard.length > 3 ? [{ title: 'Dismiss all', icon: Check, keys: 'shift+d', run: () => dismiss(unheard) }] : []
+  return unheard.map((call) => ({
+    ...aboutCall(call),
+    status: call.status,
+    sentence: `${call.agent} never heard that its ${call.tool} failed${call.error ? `: ${call.error.message}` : ''}`,
+    at: call.ended_at ?? call.active_at,
+    actions: [...all, { title: 'Dismiss', icon: Check, keys: 'd', run: () => dismiss([call]) }],
+  }))
+}
+
+/** All that needs the operator, most pressing first. */
+export function useAttention(): Attention[] {
+  return [
+    // One source to a line.
+    ...useHeldChangesets(),
+    ...useStuckCalls(),
+    ...useUnheardFailures(),
+  ]
+}

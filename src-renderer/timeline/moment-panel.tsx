@@ -1,0 +1,117 @@
+import { actorName, firstAndRest } from '@shared/sentences'
+import type { Happening } from '@shared/timeline/happening'
+import { momentAt } from '@shared/timeline/moment'
+import { memo, type ReactNode } from 'react'
+import { ItemLink } from '../shell/item-link'
+import { reveal } from '../shell/navigation'
+import { Dot, StatusBadge } from '../ui/badge'
+import { formatClock, formatCount, visible } from '../ui/format'
+import { Details, Scroll, Section } from '../ui/layout'
+import { laneOf } from './lanes'
+import { storyOf, toneOfHappening } from './story'
+
+const MOST_LISTED = 30
+const LATEST_EVENTS = 6
+
+function Listing(props: { title: string; items: Happening[]; children: (item: Happening) => ReactNode }): ReactNode {
+  const { title, items, children } = props
+  if (items.length === 0) return null
+  return (
+    <Section title={title}>
+      <ul className="moment-list" aria-label={title}>
+        {items.slice(0, MOST_LISTED).map((item) => (
+          <li key={item.seq}>{children(item)}</li>
+        ))}
+        {items.length > MOST_LISTED && <li className="faint">and {formatCount(items.length - MOST_LISTED)} more</li>}
+      </ul>
+    </Section>
+  )
+}
+
+function Story({ happening }: { happening: Happening }): ReactNode {
+  const { changeset, call, at } = happening
+  const story = visible(storyOf(happening))
+  return (
+    <>
+      <Dot tone={toneOfHappening(happening)} />
+      {changeset === undefined ? (
+        <span className="grow prose moment-story">{story}</span>
+      ) : (
+        <button type="button" className="grow prose moment-story" title="Show this changeset" onClick={() => reveal('changeset', changeset)}>
+          {story}
+        </button>
+      )}
+      <span className="faint number">
+        {call === undefined ? (
+          formatClock(at)
+        ) : (
+          <ItemLink kind="call" id={call}>
+            {formatClock(at)}
+          </ItemLink>
+        )}
+      </span>
+    </>
+  )
+}
+
+function Session({ happening }: { happening: Happening }): ReactNode {
+  const { session = '', title = '', task_key, paths = [], claims = [] } = happening
+  return (
+    <div className="grow">
+      <p className="row">
+        <strong>{actorName(laneOf(happening))}</strong>
+        <ItemLink kind="session" id={session}>
+          {visible(title)}
+        </ItemLink>
+      </p>
+      <p className="faint truncate">{visible([task_key, firstAndRest([...new Set([...claims, ...paths])])].filter(Boolean).join(' · '))}</p>
+    </div>
+  )
+}
+
+interface MomentPanelProps {
+  /** The whole log, or the part in one agent's lane. */
+  log: readonly Happening[]
+  agent?: string
+  seq: number
+  /** Missing at the live end. */
+  at?: number
+  onClose: () => void
+}
+
+export const MomentPanel = memo(function MomentPanel({ log, agent, seq, at, onClose }: MomentPanelProps): ReactNode {
+  const { sessions, open, lands, stops, paused } = momentAt(log, seq)
+  const end = log.findLastIndex((happening) => happening.seq <= seq) + 1
+  const latest = log.slice(Math.max(0, end - LATEST_EVENTS), end).reverse()
+  const when = at === undefined ? 'at the end' : `at ${formatClock(at)}`
+  const title = (
+    <>
+      <span className="truncate">{`${agent === undefined ? 'Everyone' : actorName(agent)} ${when}`}</span>
+      {paused && <StatusBadge status="paused" />}
+    </>
+  )
+  const totals = { Working: sessions.size, Held: open.size, Lands: lands, Stops: stops }
+  return (
+    <Details label="The state at this moment" title={title} onClose={agent === undefined ? undefined : onClose}>
+      <Scroll label="State">
+        <dl className="moment-totals">
+          {Object.entries(totals).map(([label, count]) => (
+            <div key={label}>
+              <dt className="faint">{label}</dt>
+              <dd>{formatCount(count)}</dd>
+            </div>
+          ))}
+        </dl>
+        <Listing title="Held changesets" items={[...open.values()]}>
+          {(happening) => <Story happening={happening} />}
+        </Listing>
+        <Listing title="Latest events" items={latest}>
+          {(happening) => <Story happening={happening} />}
+        </Listing>
+        <Listing title="Live sessions" items={[...sessions.values()]}>
+          {(happening) => <Session happening={happening} />}
+        </Listing>
+      </Scroll>
+    </Details>
+  )
+})

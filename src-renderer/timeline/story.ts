@@ -1,0 +1,34 @@
+import { actorName, changesetSentence, firstAndRest, noticeClause } from '@shared/sentences'
+import type { Happening } from '@shared/timeline/happening'
+import { type Tone, toneOf } from '../ui/badge'
+
+/** An event in a sentence. One of a kind that has none is still named. */
+export function storyOf(happening: Happening): string {
+  const { kind, status, notice, reason, title = '', to = [], text = '' } = happening
+  const [actor, agent] = [actorName(happening.actor), actorName(happening.agent ?? happening.actor)]
+  if (status === 'landed') return `${agent} landed “${title}”`
+  if (status) return changesetSentence({ ...happening, agent, status, conflicts: happening.conflicts?.map((path) => ({ path })) })
+  if (notice) return `${agent} was told: ${noticeClause(notice)}`
+  const sentences: Record<string, string | undefined> = {
+    'session.started': `${agent} started “${title}”`,
+    'session.updated': `${agent} went on with “${title}”`,
+    'session.synced': `${agent} caught up with its target`,
+    'session.ended': `${agent} finished “${title}”`,
+    'session.expired': `${agent}’s session “${title}” expired`,
+    'changeset.forced': `${actor} forced “${title}”${reason ? `: ${reason}` : ''}`,
+    'message.sent': `${actor} wrote to ${firstAndRest(to)}: ${text}`,
+    'agent.added': `${agent} was added`,
+    'agent.connected': `${agent} connected`,
+    'agent.stopped': `${actor} stopped ${agent}`,
+    'agent.revoked': `${actor} revoked ${agent}`,
+    'pause.began': `${actor} paused everything`,
+    'pause.ended': `${actor} resumed everything`,
+  }
+  return (Object.hasOwn(sentences, kind) && sentences[kind]) || `${agent}: ${kind.replace(/[._]/g, ' ')}`
+}
+
+export function toneOfHappening({ kind, subject, status }: Happening): Tone {
+  if (status) return toneOf(status)
+  if (subject === 'notice' || subject === 'message') return 'info'
+  return kind === 'changeset.forced' || kind === 'pause.began' ? 'warn' : 'neutral'
+}

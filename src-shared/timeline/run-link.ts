@@ -1,0 +1,104 @@
+import type { z } from 'zod'
+import { type MethodName, type OperatorApi, operatorApi, operatorTopics, type OutputOf } from '../api'
+import type { ClientFrame, HostFrame, OpenLink } from '../api/frames'
+import { matchesFilter, parseCallFilter } from '../call-filter'
+import type { CallDetails } from '../calls'
+import { Failure } from '../failure'
+import { readEvent } from './happening'
+import { momentAt } from './moment'
+import type { Run } from './run'
+import { Tally } from './tally'
+
+type Input<Name extends MethodName> = z.output<OperatorApi[Name]['input']>
+type Answers = { [Name in MethodName]?: (input: Input<Name>) => OutputOf<Name> }
+
+const methods: { [Name in MethodName]: { input: { parse(input: unknown): Input<Name> } } } = operatorApi
+
+function isMethod(name: string): name is MethodName {
+  return Object.hasOwn(methods, name)
+}
+
+function held<Item>(item: Item | undefined): Item {
+  if (item === undefined) throw new Failure('not_in_run', 'The exported run does not hold this.')
+  return item
+}
+
+function callIn(run: Run, id: string): CallDetails {
+  return run.call_details[id] ?? { ...held(run.calls.find((call) => call.id === id)), lines: [], frames: [] }
+}
+
+function answersOf(run: Run): Answers {
+  const { events, sessions, changesets, calls } = run
+  const tally = new Tally()
+  for (const event of events) tally.add(event)
+  const distinct = (values: string[]): string[] => [...new Set(values)].sort()
+  const changed = (id: string): boolean => sessions.some(({ session, changed }) => session === id && changed.length > 0)
+  const relay = { command: '', args: [], env: {} }
+  return {
+    'host.info': () => ({ version: run.exported_by, root: run.workspace, state_dir: '', mcp_url: '', pid: 0, started_at: events[0]?.at ?? run.exported_at, relay }),
+    'events.list': ({ after, limit }) => ({ events: events.filter(({ seq }) => seq > after).slice(0, limit), latest: events.at(-1)?.seq ?? 0 }),
+    'pause.get': () => ({ paused: momentAt(events.filter(({ kind }) => kind.startsWith('pause.')).map(readEvent), Infinity).paused }),
+    'agents.list': () => run.agents,
+    'sessions.list': ({ agent, limit }) => sessions.filter((each) => (agent ?? each.agent) === each.agent).slice(0, limit),
+    'sessions.get': ({ session }) => held(sessions.find((each) => each.session === session)),
+    'sessions.told': ({ session }) => held(run.told[session]),
+    'sessions.diff': ({ session }) => (changed(session) ? held(run.diffs[session]) : { diff: '', truncated: false }),
+    'commits.diff': ({ commit }) => held(run.diffs[commit]),
+    'changesets.list': ({ statuses, agent, limit }) =>
+      changesets.filter((each) => (agent ?? each.agent) === each.agent && (statuses?.includes(each.status) ?? true)).slice(0, limit),
+    'changesets.get': ({ changeset }) => held(changesets.find((each) => each.changeset === changeset)),
+    'changesets.diff': ({ changeset }) => held(run.diffs[changeset]),
+    'changesets.counts': (span) => tally.counts(span),
+    'overlaps.hot': () => tally.hotFiles(),
+    'overlaps.list': ({ near }) => ({ pairs: run.overlaps.filter(({ level }) => near || level !== 'near'), truncated: false }),
+    'calls.get': ({ id }) => callIn(run, id),
+    'calls.list': ({ filter, before = Infinity, limit }) => {
+      const terms = parseCallFilter(filter)
+      const matching = calls.filter((call) => matchesFilter(call, terms))
+      return { calls: matching.filter(({ seq }) => seq < before).slice(0, limit), matching: matching.length, total: calls.length }
+    },
+    'calls.facets': () => ({
+      agent: distinct(calls.map(({ agent }) => agent)),
+      tool: distinct(calls.map(({ tool }) => tool)),
+      project: distinct(calls.flatMap(({ projects }) => projects)),
+    }),
+    'calls.counts': ({ since, bucket_ms }) => {
+      const buckets = new Map<number, { at: number; calls: number; errors: number }>()
+      for (const { started_at, status } of calls.filter((call) => call.started_at >= since).reverse()) {
+        const at = started_at - (started_at % bucket_ms)
+        const { calls: count = 0, errors = 0 } = buckets.get(at) ?? {}
+        buckets.set(at, { at, calls: count + 1, errors: errors + Number(status === 'error') })
+      }
+      return [...buckets.values()]
+    },
+  }
+}
+
+function answer<Name extends MethodName>(answers: Answers, method: Name, input: unknown): OutputOf<Name> {
+  return held(answers[method])(methods[method].input.parse(input))
+}
+
+/** Stands in for a host, and answers from a run. It has no commands, and nothing in it ever changes. */
+export function linkToRun(run: Run): OpenLink {
+  const answers = answersOf(run)
+  const reply = (frame: ClientFrame): HostFrame | undefined => {
+    const { id } = frame
+    try {
+      if (frame.type === 'request') {
+        return { type: 'response', id, data: answer(answers, held(isMethod(frame.method) ? frame.method : undefined), frame.input) }
+      }
+      if (frame.type !== 'subscribe' || frame.topic !== 'call') return undefined
+      return { type: 'push', id, data: callIn(run, operatorTopics.call.input.parse(frame.input).id) }
+    } catch (error) {
+      if (error instanceof Failure) return { type: 'failure', id, error: error.info() }
+      throw error
+    }
+  }
+  return (listener) => ({
+    send(frame) {
+      const answered = reply(frame)
+      if (answered) queueMicrotask(() => listener.frame(answered))
+    },
+    close() {},
+  })
+}

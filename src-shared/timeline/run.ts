@@ -1,0 +1,32 @@
+import { z } from 'zod'
+import { agentViewSchema } from '../agents'
+import { overlapPairSchema } from '../api/overlaps'
+import { patchSchema } from '../api/swarm'
+import { callDetailsSchema, callRowSchema } from '../calls'
+import { changesetViewSchema } from '../changesets'
+import { eventSchema } from '../events'
+import { sessionViewSchema, toldSchema } from '../sessions'
+
+/** The newest events that a timeline shows and a run holds. */
+export const MOST_EVENTS = 50_000
+
+/** What happened in a workspace, to be looked at elsewhere. Lists are in the order that the host gives them. */
+export const runSchema = z.object({
+  exported_at: z.number(),
+  /** The version of Swarmdeck that exported it. */
+  exported_by: z.string(),
+  /** The name of the workspace's folder. */
+  workspace: z.string(),
+  events: z.array(eventSchema).max(MOST_EVENTS),
+  agents: z.array(agentViewSchema),
+  sessions: z.array(sessionViewSchema),
+  overlaps: z.array(overlapPairSchema),
+  changesets: z.array(changesetViewSchema),
+  calls: z.array(callRowSchema),
+  /** The rest is by id, and only for the newest. */
+  told: z.record(z.string(), z.array(toldSchema)),
+  /** Of changesets, sessions and commits. */
+  diffs: z.record(z.string(), patchSchema),
+  call_details: z.record(z.string(), callDetailsSchema),
+})
+export type Run = z.infer<typeof runSchema>
