@@ -30,7 +30,8 @@ export function noticeClause({ level, agent, by, commit, count, lines, untrusted
   const path = untrusted.other_path ?? untrusted.path ?? 'the same files'
   const task = untrusted.task_key === undefined ? 'the same task' : `the same task, ${untrusted.task_key}`
   if (count !== undefined && level === 'landed') return `${count} commits changed ${path}`
-  if (count !== undefined) return `${count} sessions ${level === 'possible_duplicate' ? `have ${task}` : `are in ${path}`}`
+  if (count !== undefined)
+    return `${count} sessions ${level === 'possible_duplicate' ? `have ${task}` : `are in ${path}`}`
   switch (level) {
     case 'message':
       return `${agent === undefined ? '' : `${who} wrote: `}${untrusted.text ?? ''}`

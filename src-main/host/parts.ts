@@ -5,6 +5,7 @@ import { wireHistory } from './history'
 import type { Part } from './part'
 import { wireRepos } from './repos'
 import { wireSwarm } from './swarm'
+import { wireTimeline } from './timeline'
 
 /** Builds every part. One that needs another is handed it here. */
 export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
@@ -12,7 +13,7 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
   const swarm = wireSwarm(core)
   const repos = wireRepos(core, { targets: swarm.coordination.targets, watcher })
   return {
-    parts: [{ close: () => watcher.close() }, swarm, wireHistory(swarm.coordination, swarm.history), repos],
+    parts: [{ close: () => watcher.close() }, swarm, wireHistory(swarm.coordination, swarm.history), repos, wireTimeline(core)],
     rider: swarm.rider,
   }
 }

@@ -60,7 +60,11 @@ interface AgentDetailsProps {
 
 export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): ReactNode {
   const { name, state, agent, seenAt } = entry
-  const sessions = useHostQuery('sessions.list', { agent: name, limit: MOST_SESSIONS }, { on: ['session'], keepPrevious: true })
+  const sessions = useHostQuery(
+    'sessions.list',
+    { agent: name, limit: MOST_SESSIONS },
+    { on: ['session'], keepPrevious: true },
+  )
   const session = chosen ?? sessions.data?.[0]
   const actions = agentActions(entry)
   useCommands('Agent', actions)

@@ -52,7 +52,8 @@ const ENDINGS = {
   stop: {
     action: 'Stop',
     done: 'stopped',
-    description: 'Its calls are cancelled, and its program ends if Swarmdeck started it. It may call again, and its edits are kept.',
+    description:
+      'Its calls are cancelled, and its program ends if Swarmdeck started it. It may call again, and its edits are kept.',
   },
   revoke: {
     action: 'Revoke',
@@ -71,5 +72,14 @@ export function OpenAgentDialog(): ReactNode {
     const { cancelled } = await askHost(`agents.${kind}`, { name })
     toast(`${name} was ${done}`, { detail: cancelled > 0 ? `${plural(cancelled, 'call')} cancelled` : undefined })
   }
-  return <Confirm danger title={`${action} ${name}?`} description={description} action={action} onClose={close} onConfirm={end} />
+  return (
+    <Confirm
+      danger
+      title={`${action} ${name}?`}
+      description={description}
+      action={action}
+      onClose={close}
+      onConfirm={end}
+    />
+  )
 }

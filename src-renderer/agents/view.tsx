@@ -67,9 +67,17 @@ function Agents(): ReactNode {
   const close = (): void => select(undefined)
 
   const shown = roster.filter(({ name, state, session }) =>
-    matchesWords(filter, [name, state, session?.title, session?.task_key, ...(session && filter ? pathsOf(session) : [])]),
+    matchesWords(filter, [
+      name,
+      state,
+      session?.title,
+      session?.task_key,
+      ...(session && filter ? pathsOf(session) : []),
+    ]),
   )
-  const to = shown.filter((entry) => entry.agent?.revoked === false && (marked.size === 0 || marked.has(entry.name))).map((entry) => entry.name)
+  const to = shown
+    .filter((entry) => entry.agent?.revoked === false && (marked.size === 0 || marked.has(entry.name)))
+    .map((entry) => entry.name)
   const message = {
     title: marked.size > 0 || filter ? `Message ${plural(to.length, 'agent')}` : 'Message all',
     run: () => openAgentDialog({ kind: 'message', to }),
@@ -113,7 +121,11 @@ function Agents(): ReactNode {
     </List>
   )
   const details = name ? (
-    <AgentDetails entry={roster.find((entry) => entry.name === name) ?? { name, state: 'gone' }} chosen={chosen.data} onClose={close} />
+    <AgentDetails
+      entry={roster.find((entry) => entry.name === name) ?? { name, state: 'gone' }}
+      chosen={chosen.data}
+      onClose={close}
+    />
   ) : (
     chosen.error && (
       <Details label="Agent details" title="Session" onClose={close}>
@@ -124,10 +136,24 @@ function Agents(): ReactNode {
   return (
     <Page title="Agents" toolbar={toolbar} footer={footer}>
       <Loaded query={query}>
-        {() => <Split id="agents" detailsPercent={56} list={list === 'agents' ? agents : <WorktreeList filter={filter} />} details={details} />}
+        {() => (
+          <Split
+            id="agents"
+            detailsPercent={56}
+            list={list === 'agents' ? agents : <WorktreeList filter={filter} />}
+            details={details}
+          />
+        )}
       </Loaded>
     </Page>
   )
 }
 
-export const agentsView: View = { id: 'agents', title: 'Agents', icon: Bot, key: 'a', Component: Agents, Resident: OpenAgentDialog }
+export const agentsView: View = {
+  id: 'agents',
+  title: 'Agents',
+  icon: Bot,
+  key: 'a',
+  Component: Agents,
+  Resident: OpenAgentDialog,
+}

@@ -28,7 +28,10 @@ function RestoreButton({ session }: { session: string }): ReactNode {
   const { mutateAsync, isPending } = useHostCommand('sessions.restore')
   // The button is gone by the time of the answer, and with it any callback given to `mutate`.
   const restore = (): void =>
-    void mutateAsync({ session }).then(({ worktree }) => toast('The edits are back in a worktree', { detail: worktree }), () => {})
+    void mutateAsync({ session }).then(
+      ({ worktree }) => toast('The edits are back in a worktree', { detail: worktree }),
+      () => {},
+    )
   return (
     <Button small acts icon={ArchiveRestore} busy={isPending} onClick={restore}>
       Restore
@@ -36,7 +39,11 @@ function RestoreButton({ session }: { session: string }): ReactNode {
   )
 }
 
-export function WorktreeLine({ worktree: { session, path, adopted, bytes, saved_ref } }: { worktree: WorktreeView }): ReactNode {
+export function WorktreeLine({
+  worktree: { session, path, adopted, bytes, saved_ref },
+}: {
+  worktree: WorktreeView
+}): ReactNode {
   return (
     <div className="row grow">
       {path === undefined ? (

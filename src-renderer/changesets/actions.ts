@@ -37,7 +37,7 @@ const ACTIONS: readonly ChangesetAction[] = [
 ]
 
 export function changesetActions(changeset: ChangesetView): Action[] {
-  return ACTIONS.filter(({ applies }) => applies(changeset)).map(({ applies: _, run, ...action }) => ({
+  return ACTIONS.filter(({ applies }) => applies(changeset)).map(({ run, ...action }) => ({
     ...action,
     acts: true,
     run: () => run(changeset),

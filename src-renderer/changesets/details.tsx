@@ -23,7 +23,13 @@ function Summary({ changeset }: { changeset: ChangesetView }): ReactNode {
   const commit = commits?.at(-1)?.commit
   useCommands('Changeset', [
     ...actions,
-    { title: 'Show the call that sent it', icon: ArrowUpRight, keys: 'c', enabled: !!call, run: () => call && reveal('call', call) },
+    {
+      title: 'Show the call that sent it',
+      icon: ArrowUpRight,
+      keys: 'c',
+      enabled: !!call,
+      run: () => call && reveal('call', call),
+    },
     { title: `Show ${agent}`, icon: ArrowUpRight, keys: 'a', run: () => reveal('agent', agent) },
   ])
   const aside = error?.hint ?? (forced?.reason && `“${forced.reason}”`)

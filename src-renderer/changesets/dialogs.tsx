@@ -72,7 +72,9 @@ export function DiscardDialog({ changeset }: { changeset: ChangesetView }): Reac
       action="Discard"
       reason="optional"
       onClose={closeChangesetDialog}
-      onConfirm={(reason) => askHost('changesets.discard', { changeset: changeset.changeset, reason }).then(toastOutcome)}
+      onConfirm={(reason) =>
+        askHost('changesets.discard', { changeset: changeset.changeset, reason }).then(toastOutcome)
+      }
     />
   )
 }

@@ -50,7 +50,13 @@ export function HunkCard({ label, hunk, below, names, choice, current, onChoose 
             <Button small variant="ghost" aria-pressed={choice === 'both'} onClick={() => onChoose('both')}>
               Keep both {current && <KeyHint keys={CHOICE_KEYS.both} />}
             </Button>
-            <Button small variant="ghost" icon={Pencil} aria-pressed={typeof choice === 'object'} onClick={() => onChoose(editOf(hunk, choice))}>
+            <Button
+              small
+              variant="ghost"
+              icon={Pencil}
+              aria-pressed={typeof choice === 'object'}
+              onClick={() => onChoose(editOf(hunk, choice))}
+            >
               Edit {current && <KeyHint keys={CHOICE_KEYS.edit} />}
             </Button>
           </>

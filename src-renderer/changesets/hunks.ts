@@ -15,12 +15,12 @@ export interface MergedFile {
 /** `ours` is the target, `theirs` the changeset, and `both` one after the other. */
 export type Choice = 'ours' | 'theirs' | 'both' | { text: string }
 
-const NEXT_SIDE = {
+const NEXT_SIDE: Record<keyof Hunk, { marker: string; side: keyof Hunk }> = {
   above: { marker: '<<<<<<< ours', side: 'ours' },
   ours: { marker: '||||||| base', side: 'base' },
   base: { marker: '=======', side: 'theirs' },
   theirs: { marker: '>>>>>>> theirs', side: 'above' },
-} as const
+}
 
 /** Splits a merged file at the markers that the host writes. Markers that never close stay as text. */
 export function splitHunks(merged: string): MergedFile {
@@ -30,12 +30,11 @@ export function splitHunks(merged: string): MergedFile {
   let below = ''
   for (const line of merged.split(/(?<=\n)/)) {
     below += line
-    const next: (typeof NEXT_SIDE)[keyof Hunk] = NEXT_SIDE[side]
-    if (line.replace(/\r?\n$/, '') !== next.marker) {
+    if (line.replace(/\r?\n$/, '') !== NEXT_SIDE[side].marker) {
       hunk[side] += line
       continue
     }
-    side = next.side
+    side = NEXT_SIDE[side].side
     if (side !== 'above') continue
     hunks.push(hunk)
     hunk = { above: '', ours: '', base: '', theirs: '' }

@@ -24,7 +24,9 @@ function SessionWork({ id }: { id: string }): ReactNode {
   const session = useHostQuery('sessions.get', { session: id }, { on: [id] }).data
   return (
     <>
-      {session && session.task.trim() !== session.title && <p className="prose soft task-text">{visible(session.task)}</p>}
+      {session && session.task.trim() !== session.title && (
+        <p className="prose soft task-text">{visible(session.task)}</p>
+      )}
       {session && <SessionPaths session={session} />}
       <SessionDiff session={id} layout="unified" />
     </>
@@ -39,7 +41,13 @@ function Side({ notice, startsOpen }: { notice: Notice; startsOpen: boolean }): 
     <ul className="card">
       <NoticeLine notice={notice}>
         {work && (
-          <Button small variant="ghost" icon={open ? ChevronDown : ChevronRight} aria-expanded={open} onClick={() => setOpen(!open)}>
+          <Button
+            small
+            variant="ghost"
+            icon={open ? ChevronDown : ChevronRight}
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+          >
             Their work
           </Button>
         )}

@@ -32,7 +32,8 @@ const MOST_CHOICES = 2000
 const useChoices = create<ReadonlyMap<string, Choice>>(() => new Map())
 
 function decisionsOf(changeset: string, { path, kind, hunks, below }: ConflictedFile): Decision[] {
-  if (hunks.length === 0) return [{ key: JSON.stringify([changeset, path, kind]), label: `${path} · ${kind}`, below: '' }]
+  if (hunks.length === 0)
+    return [{ key: JSON.stringify([changeset, path, kind]), label: `${path} · ${kind}`, below: '' }]
   return hunks.map((hunk, index) => ({
     key: JSON.stringify([changeset, path, index, hunk.ours, hunk.theirs]),
     label: hunks.length === 1 ? path : `${path} · ${index + 1} of ${hunks.length}`,
@@ -59,7 +60,9 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
   const hunk = current?.hunk
 
   const cards = useRef<HTMLDivElement>(null)
-  useEffect(() => void cards.current?.children[at]?.scrollIntoView({ block: 'nearest' }), [at])
+  useEffect(() => {
+    cards.current?.children[at]?.scrollIntoView({ block: 'nearest' })
+  }, [at])
 
   const go = (index: number): void => setAt(Math.max(0, Math.min(decisions.length - 1, index)))
   const choose = (index: number, choice: Choice): void => {
@@ -72,14 +75,24 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
     go(at + 1)
   }
   const land = (): void => {
-    const resolutions = files.map((file) => resolutionOf(file, decisionsOf(id, file).map(({ key }) => choices.get(key))))
+    const resolutions = files.map((file) =>
+      resolutionOf(
+        file,
+        decisionsOf(id, file).map(({ key }) => choices.get(key)),
+      ),
+    )
     mutate({ changeset: id, resolutions }, { onSuccess: toastOutcome })
   }
   useCommands('Conflict', [
     { title: `Keep ${names.ours}’s`, keys: CHOICE_KEYS.ours, run: () => chooseAndGoOn('ours') },
     { title: `Take ${names.theirs}’s`, keys: CHOICE_KEYS.theirs, run: () => chooseAndGoOn('theirs') },
     { title: 'Keep both', keys: CHOICE_KEYS.both, enabled: !!hunk, run: () => chooseAndGoOn('both') },
-    { title: 'Edit this hunk', keys: CHOICE_KEYS.edit, enabled: !!hunk, run: () => hunk && choose(at, editOf(hunk, choices.get(current.key))) },
+    {
+      title: 'Edit this hunk',
+      keys: CHOICE_KEYS.edit,
+      enabled: !!hunk,
+      run: () => hunk && choose(at, editOf(hunk, choices.get(current.key))),
+    },
     { title: 'Next hunk', keys: 'n', run: () => go(at + 1) },
     { title: 'Previous hunk', keys: 'p', run: () => go(at - 1) },
     { title: 'Resolve and land', icon: GitMerge, keys: 'mod+enter', acts: true, enabled: ready, run: land },

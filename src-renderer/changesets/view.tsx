@@ -75,7 +75,14 @@ function Changesets(): ReactNode {
     return [...first.filter(({ changeset }) => !settled.has(changeset)), ...rest]
   }, [scope, open.data, recent.data])
   const shown = listed.filter((each) =>
-    matchesWords(filter, [each.agent, each.message, each.status, each.changeset, ...each.files_changed, ...(each.commits ?? []).map(({ commit }) => commit)]),
+    matchesWords(filter, [
+      each.agent,
+      each.message,
+      each.status,
+      each.changeset,
+      ...each.files_changed,
+      ...(each.commits ?? []).map(({ commit }) => commit),
+    ]),
   )
   const hasOlder = scope !== 'open' && (recent.data?.length ?? 0) >= limit
   const loadMore = (): void => setLimit(hasOlder ? Math.min(MOST_LISTED, limit * 2) : limit)

@@ -27,8 +27,18 @@ export function FileTree({ root, large, selected, onSelect }: FileTreeProps): Re
   const setOpen = (path: string | undefined, open: boolean): void => setToggled(new Map(toggled).set(path ?? '', open))
   const rows = treeRows(root, ({ path, level }) => toggled.get(path) ?? (!large || level !== undefined))
   useCommands('Overlaps', [
-    { title: 'Open the folder', keys: 'arrowright', enabled: selected !== undefined, run: () => setOpen(selected, true) },
-    { title: 'Close the folder', keys: 'arrowleft', enabled: selected !== undefined, run: () => setOpen(selected, false) },
+    {
+      title: 'Open the folder',
+      keys: 'arrowright',
+      enabled: selected !== undefined,
+      run: () => setOpen(selected, true),
+    },
+    {
+      title: 'Close the folder',
+      keys: 'arrowleft',
+      enabled: selected !== undefined,
+      run: () => setOpen(selected, false),
+    },
   ])
   return (
     <List
@@ -45,9 +55,19 @@ export function FileTree({ root, large, selected, onSelect }: FileTreeProps): Re
         const folder = node.children.length > 0
         return (
           <>
-            <span className="row tree-name" style={{ paddingLeft: `${depth * 0.875}rem` }} data-tone={node.level && levelTone(node.level)}>
+            <span
+              className="row tree-name"
+              style={{ paddingLeft: `${depth * 0.875}rem` }}
+              data-tone={node.level && levelTone(node.level)}
+            >
               {folder ? (
-                <button type="button" tabIndex={-1} aria-label={visible(node.path)} aria-expanded={open} onClick={() => setOpen(node.path, !open)}>
+                <button
+                  type="button"
+                  tabIndex={-1}
+                  aria-label={visible(node.path)}
+                  aria-expanded={open}
+                  onClick={() => setOpen(node.path, !open)}
+                >
                   {open ? <ChevronDown /> : <ChevronRight />}
                 </button>
               ) : (

@@ -68,7 +68,13 @@ export function PairDetails({ pair, onClose }: { pair: OverlapPair; onClose: () 
   const [whole, setWhole] = useState(false)
   const to = [...new Set(pair.sides.map(({ agent }) => agent))].filter((agent) => agent !== CHECKOUT)
   const actions = [
-    { title: to.length > 1 ? 'Message both' : 'Message', icon: MessageSquare, keys: 'm', acts: true, run: () => openAgentDialog({ kind: 'message', to }) },
+    {
+      title: to.length > 1 ? 'Message both' : 'Message',
+      icon: MessageSquare,
+      keys: 'm',
+      acts: true,
+      run: () => openAgentDialog({ kind: 'message', to }),
+    },
   ]
   useCommands('Overlaps', actions)
   const title = (
@@ -81,7 +87,10 @@ export function PairDetails({ pair, onClose }: { pair: OverlapPair; onClose: () 
   return (
     <Details label="Overlap details" title={title} actions={<ActionButtons actions={actions} />} onClose={onClose}>
       <Scroll label="Both sides">
-        <Callout tone={levelTone(pair.level)} action={narrowed && <Switch label="All their files" checked={whole} onChange={setWhole} />}>
+        <Callout
+          tone={levelTone(pair.level)}
+          action={narrowed && <Switch label="All their files" checked={whole} onChange={setWhole} />}
+        >
           <p className="prose">{visible(pairSentence(pair))}</p>
         </Callout>
         <div className="pair-sides">

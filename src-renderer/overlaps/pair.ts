@@ -3,7 +3,10 @@ import { rankOf } from '@shared/notices'
 import { actorName, firstAndRest } from '@shared/sentences'
 
 export function pairKey({ sides }: OverlapPair): string {
-  return sides.map(({ session }) => session).sort().join('~')
+  return sides
+    .map(({ session }) => session)
+    .sort()
+    .join('~')
 }
 
 export function pairNames({ sides }: OverlapPair): string {

@@ -33,7 +33,9 @@ export function WhoIsIn({ path, sessions }: { path: string; sessions: readonly S
             {touches(changed, path) && <Badge tone="info">changed</Badge>}
           </li>
         ))}
-        {here.length > MOST_LISTED && <li className="row place faint">and {formatCount(here.length - MOST_LISTED)} more</li>}
+        {here.length > MOST_LISTED && (
+          <li className="row place faint">and {formatCount(here.length - MOST_LISTED)} more</li>
+        )}
       </ul>
     </Section>
   )
@@ -55,7 +57,9 @@ export function HotFiles(): ReactNode {
                     {visible(path)}
                   </span>
                   <span className="faint number">
-                    {[stops && plural(stops, 'stop'), conflicts && plural(conflicts, 'conflict')].filter(Boolean).join(', ')}
+                    {[stops && plural(stops, 'stop'), conflicts && plural(conflicts, 'conflict')]
+                      .filter(Boolean)
+                      .join(', ')}
                   </span>
                   <span className="hot-bar">
                     <i data-tone="warn" style={{ width: `${(100 * stops) / most}%` }} />

@@ -19,7 +19,9 @@ function higher(a: NoticeLevel | undefined, b: NoticeLevel | undefined): NoticeL
 }
 
 function settle(node: TreeNode): TreeNode {
-  const children = node.children.map(settle).sort((a, b) => Number(b.children.length > 0) - Number(a.children.length > 0) || (a.name < b.name ? -1 : 1))
+  const children = node.children
+    .map(settle)
+    .sort((a, b) => Number(b.children.length > 0) - Number(a.children.length > 0) || (a.name < b.name ? -1 : 1))
   // A crowded path has no pairs, so its level is taken from the crowd.
   const own = higher(node.level, node.sessions.length > 1 && children.length === 0 ? 'same_file' : undefined)
   const [only] = children
@@ -42,7 +44,8 @@ export function buildTree(sessions: readonly SessionView[], pairs: readonly Over
     return node
   }
   for (const session of sessions) {
-    for (const path of new Set([...session.paths, ...session.claims, ...session.changed])) nodeAt(path).sessions.push(session)
+    for (const path of new Set([...session.paths, ...session.claims, ...session.changed]))
+      nodeAt(path).sessions.push(session)
   }
   for (const { level, sides } of pairs) {
     for (const path of sides.flatMap(({ paths }) => paths)) {

@@ -27,7 +27,14 @@ const LARGE_SWARM = 50
 function PairRow({ pair }: { pair: OverlapPair }): ReactNode {
   const agents = pair.sides.filter(({ agent }) => agent !== CHECKOUT)
   const untold = agents.filter((side) => !isTold(pair, side))
-  const told = untold.length === 2 ? 'neither told' : untold[0] ? `${untold[0].agent} not told` : agents.length === 2 ? 'both told' : 'told'
+  const told =
+    untold.length === 2
+      ? 'neither told'
+      : untold[0]
+        ? `${untold[0].agent} not told`
+        : agents.length === 2
+          ? 'both told'
+          : 'told'
   const about = pair.level === 'possible_duplicate' ? pair.sides[0].title : pairPaths(pair).join(', ')
   return (
     <div className="grow two-lines" title={visible(pairSentence(pair))}>
@@ -43,19 +50,30 @@ function Overlaps(): ReactNode {
   const [selected, select] = useSelected('overlap')
   const [path, setPath] = useState<string>()
   const [near, setNear] = useState(false)
-  const query = useHostQuery('overlaps.list', { near }, { on: ['session', 'notice', 'overlap', 'changeset'], keepPrevious: true })
+  const query = useHostQuery(
+    'overlaps.list',
+    { near },
+    { on: ['session', 'notice', 'overlap', 'changeset'], keepPrevious: true },
+  )
   const all = useSessions().data
   const sessions = useMemo(() => all?.filter(isLiveSession) ?? [], [all])
   const pairs = query.data?.pairs
   const tree = useMemo(() => buildTree(sessions, pairs ?? []), [sessions, pairs])
   const shown = pairs?.filter((pair) => path === undefined || touches(pairPaths(pair), path)) ?? []
   const pair = pairs?.find((each) => pairKey(each) === selected)
-  useCommands('Overlaps', [{ title: `${near ? 'Hide' : 'Show'} work in the same folder`, keys: 'n', run: () => setNear(!near) }])
+  useCommands('Overlaps', [
+    { title: `${near ? 'Hide' : 'Show'} work in the same folder`, keys: 'n', run: () => setNear(!near) },
+  ])
 
   const toolbar = (
     <>
       {path !== undefined && (
-        <Button small className="overlaps-path" title="Show the overlaps of every path" onClick={() => setPath(undefined)}>
+        <Button
+          small
+          className="overlaps-path"
+          title="Show the overlaps of every path"
+          onClick={() => setPath(undefined)}
+        >
           <span className="mono truncate">{visible(path)}</span>
           <X />
         </Button>
@@ -79,7 +97,11 @@ function Overlaps(): ReactNode {
           rowHeight={PAIR_HEIGHT}
           selected={selected}
           onSelect={select}
-          empty={<p className="faint overlaps-none">No {path === undefined ? 'two sessions overlap' : 'pair overlaps here'}.</p>}
+          empty={
+            <p className="faint overlaps-none">
+              No {path === undefined ? 'two sessions overlap' : 'pair overlaps here'}.
+            </p>
+          }
         >
           {(each) => <PairRow pair={each} />}
         </List>
@@ -104,7 +126,9 @@ function Overlaps(): ReactNode {
   const footer = `${query.data?.truncated ? 'The highest ' : ''}${plural(pairs?.length ?? 0, 'overlap')} among ${plural(sessions.length, 'live session')}`
   return (
     <Page title="Overlaps" toolbar={toolbar} footer={footer}>
-      <Loaded query={query}>{() => <Split id="overlaps" detailsPercent={66} list={sessions.length > 0 ? list : nobody} details={details} />}</Loaded>
+      <Loaded query={query}>
+        {() => <Split id="overlaps" detailsPercent={66} list={sessions.length > 0 ? list : nobody} details={details} />}
+      </Loaded>
     </Page>
   )
 }

@@ -33,7 +33,9 @@ function Chart({ name, tone, since, bucketMs, counts, note }: ChartProps): React
         <span className="soft">{name}</span>
         <strong className="number">{formatCount(total)}</strong>
         <span className="faint number grow truncate">
-          {pointed === undefined ? note : `${formatCount(bars[pointed] ?? 0)} at ${formatClock(since + pointed * bucketMs)}`}
+          {pointed === undefined
+            ? note
+            : `${formatCount(bars[pointed] ?? 0)} at ${formatClock(since + pointed * bucketMs)}`}
         </span>
       </p>
       <div className="chart-bars" aria-hidden onPointerLeave={() => setPointed(undefined)}>
@@ -57,7 +59,10 @@ export function Activity(): ReactNode {
   const errors = calls.reduce((sum, bucket) => sum + bucket.errors, 0)
   const axis = { since, bucketMs }
   return (
-    <Section title="Activity" actions={<Segmented label="Over the last" value={span} options={SPANS} onChange={setSpan} />}>
+    <Section
+      title="Activity"
+      actions={<Segmented label="Over the last" value={span} options={SPANS} onChange={setSpan} />}
+    >
       <div className="charts">
         <Chart name="Lands" tone="ok" {...axis} counts={changesets.map(({ at, lands }) => ({ at, count: lands }))} />
         <Chart

@@ -58,7 +58,8 @@ function useStuckCalls(): Attention[] {
   const live = useHostQuery('calls.list', { filter, limit: 1000 }, { on: ['call'] }).data?.calls ?? []
   const cancel = (call: CallRow): void =>
     void askHost('calls.cancel', { id: call.id }).then(
-      ({ status }) => toast(`${call.agent}’s ${call.tool} ${status === 'cancelled' ? 'was cancelled' : 'had already ended'}`),
+      ({ status }) =>
+        toast(`${call.agent}’s ${call.tool} ${status === 'cancelled' ? 'was cancelled' : 'had already ended'}`),
       toastError,
     )
   return live
@@ -76,15 +77,19 @@ function useStuckCalls(): Attention[] {
 }
 
 const MOST_DISMISSED = 2000
-const useDismissed = create<{ ids: string[] }>()(persist((): { ids: string[] } => ({ ids: [] }), { name: 'swarmdeck.dismissed' }))
+const useDismissed = create<{ ids: string[] }>()(
+  persist((): { ids: string[] } => ({ ids: [] }), { name: 'swarmdeck.dismissed' }),
+)
 
 function useUnheardFailures(): Attention[] {
   const { ids } = useDismissed()
   const dismissed = new Set(ids)
   const unheard = useHostQuery('calls.unheard', {}, { on: ['call'] }).data?.filter(({ id }) => !dismissed.has(id)) ?? []
-  const dismiss = (calls: CallRow[]): void => void useDismissed.setState({ ids: [...ids, ...calls.map(({ id }) => id)].slice(-MOST_DISMISSED) })
+  const dismiss = (calls: CallRow[]): void =>
+    void useDismissed.setState({ ids: [...ids, ...calls.map(({ id }) => id)].slice(-MOST_DISMISSED) })
   // A crash interrupts many calls at once.
-  const all = unheard.length > 3 ? [{ title: 'Dismiss all', icon: Check, keys: 'shift+d', run: () => dismiss(unheard) }] : []
+  const all =
+    unheard.length > 3 ? [{ title: 'Dismiss all', icon: Check, keys: 'shift+d', run: () => dismiss(unheard) }] : []
   return unheard.map((call) => ({
     ...aboutCall(call),
     status: call.status,

@@ -28,6 +28,7 @@ const Square = memo(function Square({ name, state, work }: { name: string; state
     <button
       type="button"
       tabIndex={-1}
+      aria-label={name}
       data-tone={toneOf(state)}
       title={`${name} · ${stateLabel(state)}\n${visible(work)}`}
       onClick={() => reveal('agent', name)}

@@ -32,7 +32,10 @@ export function NeedsYou({ items }: { items: Attention[] }): ReactNode {
   )
   return (
     <Section title={title}>
-      <div className="card needs-you" style={{ height: `${(Math.min(items.length, ROWS_IN_SIGHT) * ROW_HEIGHT) / 16}rem` }}>
+      <div
+        className="card needs-you"
+        style={{ height: `${(Math.min(items.length, ROWS_IN_SIGHT) * ROW_HEIGHT) / 16}rem` }}
+      >
         <List
           label="Needs you"
           className="ruled"

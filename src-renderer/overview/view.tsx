@@ -35,4 +35,10 @@ function Overview(): ReactNode {
   )
 }
 
-export const overviewView: View = { id: 'overview', title: 'Overview', icon: LayoutDashboard, key: 'o', Component: Overview }
+export const overviewView: View = {
+  id: 'overview',
+  title: 'Overview',
+  icon: LayoutDashboard,
+  key: 'o',
+  Component: Overview,
+}

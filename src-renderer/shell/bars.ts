@@ -1,6 +1,7 @@
 import type { ComponentType } from 'react'
 import { InterruptedBatchBar } from '../repositories/interrupted-bar'
 import { TrustBar } from '../settings/trust'
+import { OpenedRunBar } from '../timeline/opened-run'
 import { HostLostBar } from './host-lost-bar'
 import { PauseBar } from './pause'
 
@@ -8,6 +9,7 @@ import { PauseBar } from './pause'
 export const BARS: readonly ComponentType[] = [
   // One to a line.
   HostLostBar,
+  OpenedRunBar,
   PauseBar,
   InterruptedBatchBar,
   TrustBar,

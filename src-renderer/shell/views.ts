@@ -1,10 +1,20 @@
+import { agentsView } from '../agents/view'
 import { callsView } from '../calls/view'
+import { changesetsView } from '../changesets/view'
+import { overlapsView } from '../overlaps/view'
+import { overviewView } from '../overview/view'
+import { timelineView } from '../timeline/view'
 import { repositoriesView } from '../repositories/view'
 import type { View } from './view'
 
 /** In the sidebar's order. The window opens on the first. */
 export const VIEWS: readonly View[] = [
   // One to a line.
+  overviewView,
   callsView,
+  changesetsView,
+  agentsView,
+  overlapsView,
+  timelineView,
   repositoriesView,
 ]

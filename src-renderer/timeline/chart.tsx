@@ -76,7 +76,12 @@ export function Chart({ lanes, axis, at, onScrub, onStep, selected, onSelect }: 
         <>
           <span className="truncate">{lane.agent}</span>
           {/* oxlint-disable-next-line jsx-a11y/no-static-element-interactions, jsx-a11y/click-events-have-key-events -- the ruler does the same by keyboard */}
-          <div className="lane" onPointerDown={scrub} onPointerMove={scrub} onClick={(event) => event.stopPropagation()}>
+          <div
+            className="lane"
+            onPointerDown={scrub}
+            onPointerMove={scrub}
+            onClick={(event) => event.stopPropagation()}
+          >
             <Track lane={lane} {...axis} />
             {playhead}
           </div>

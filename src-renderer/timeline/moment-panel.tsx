@@ -37,7 +37,12 @@ function Story({ happening }: { happening: Happening }): ReactNode {
       {changeset === undefined ? (
         <span className="grow prose moment-story">{story}</span>
       ) : (
-        <button type="button" className="grow prose moment-story" title="Show this changeset" onClick={() => reveal('changeset', changeset)}>
+        <button
+          type="button"
+          className="grow prose moment-story"
+          title="Show this changeset"
+          onClick={() => reveal('changeset', changeset)}
+        >
           {story}
         </button>
       )}
@@ -64,7 +69,9 @@ function Session({ happening }: { happening: Happening }): ReactNode {
           {visible(title)}
         </ItemLink>
       </p>
-      <p className="faint truncate">{visible([task_key, firstAndRest([...new Set([...claims, ...paths])])].filter(Boolean).join(' · '))}</p>
+      <p className="faint truncate">
+        {visible([task_key, firstAndRest([...new Set([...claims, ...paths])])].filter(Boolean).join(' · '))}
+      </p>
     </div>
   )
 }

@@ -7,7 +7,8 @@ export function storyOf(happening: Happening): string {
   const { kind, status, notice, reason, title = '', to = [], text = '' } = happening
   const [actor, agent] = [actorName(happening.actor), actorName(happening.agent ?? happening.actor)]
   if (status === 'landed') return `${agent} landed “${title}”`
-  if (status) return changesetSentence({ ...happening, agent, status, conflicts: happening.conflicts?.map((path) => ({ path })) })
+  if (status)
+    return changesetSentence({ ...happening, agent, status, conflicts: happening.conflicts?.map((path) => ({ path })) })
   if (notice) return `${agent} was told: ${noticeClause(notice)}`
   const sentences: Record<string, string | undefined> = {
     'session.started': `${agent} started “${title}”`,

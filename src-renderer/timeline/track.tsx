@@ -15,7 +15,8 @@ export const Track = memo(function Track({ lane, ...axis }: { lane: Lane; from: 
   const marks = new Map(TONES.map((tone) => [tone, new Set<number>()]))
   for (const happening of lane.happenings) {
     const x = percentOf(axis, happening.at)
-    if (happening.subject !== 'session' && x >= 0 && x <= 100) marks.get(toneOfHappening(happening))?.add(Math.round(x * GRAIN) / GRAIN)
+    if (happening.subject !== 'session' && x >= 0 && x <= 100)
+      marks.get(toneOfHappening(happening))?.add(Math.round(x * GRAIN) / GRAIN)
   }
   const spans = sessionSpans(lane).filter(({ from, to = Infinity }) => from <= axis.to && to >= axis.from)
   return (
@@ -26,7 +27,10 @@ export const Track = memo(function Track({ lane, ...axis }: { lane: Lane; from: 
         return <span key={`${session} ${from}`} className="track-span" style={style} title={visible(title)} />
       })}
       <svg viewBox="0 0 100 2" preserveAspectRatio="none" aria-hidden>
-        {[...marks].map(([tone, xs]) => xs.size > 0 && <path key={tone} data-tone={tone} d={[...xs].map((x) => `M${x} 1v.001`).join('')} />)}
+        {[...marks].map(
+          ([tone, xs]) =>
+            xs.size > 0 && <path key={tone} data-tone={tone} d={[...xs].map((x) => `M${x} 1v.001`).join('')} />,
+        )}
       </svg>
     </div>
   )

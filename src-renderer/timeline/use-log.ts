@@ -30,7 +30,10 @@ async function follow(client: OperatorClient, signal: AbortSignal, show: (log: L
   }
   const flush = (): void => {
     const all = log.happenings.concat(arrived)
-    log = all.length > MOST_EVENTS + SLACK ? { happenings: trimLog(all, MOST_EVENTS - SLACK), partial: true } : { ...log, happenings: all }
+    log =
+      all.length > MOST_EVENTS + SLACK
+        ? { happenings: trimLog(all, MOST_EVENTS - SLACK), partial: true }
+        : { ...log, happenings: all }
     arrived = []
     timer = undefined
     if (!signal.aborted) show(log)

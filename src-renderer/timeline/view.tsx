@@ -21,7 +21,12 @@ import { type Log, useLog } from './use-log'
 
 const SPAN_MS = { All: Infinity, '1 h': 3_600_000, '5 min': 300_000, '30 s': 30_000 }
 const SPANS = (['All', '1 h', '5 min', '30 s'] as const).map((value) => ({ value, label: value }))
-const LEGEND = { ok: 'landed', warn: 'stopped or waiting', danger: 'conflict or failure', info: 'notice or message' } as const
+const LEGEND = {
+  ok: 'landed',
+  warn: 'stopped or waiting',
+  danger: 'conflict or failure',
+  info: 'notice or message',
+} as const
 
 /** A moment in the past. `end` holds the axis still while new events come. */
 interface Cursor {
@@ -63,7 +68,8 @@ function Lanes({ log: { happenings, partial } }: { log: Log }): ReactNode {
   const folded = useDeferredValue(cursor)
   const everyone = useCallback(() => setAgent(undefined), [])
 
-  const scrub = (at: number): void => setCursor({ seq: happenings.findLast((each) => each.at <= at)?.seq ?? 0, at, end })
+  const scrub = (at: number): void =>
+    setCursor({ seq: happenings.findLast((each) => each.at <= at)?.seq ?? 0, at, end })
   const step = (events: number): void => {
     const index = followed.findLastIndex(({ seq }) => seq <= (cursor?.seq ?? Infinity)) + events
     const next = followed[Math.max(0, index)]
@@ -71,7 +77,13 @@ function Lanes({ log: { happenings, partial } }: { log: Log }): ReactNode {
   }
   const previous = { title: 'Previous event', icon: ChevronLeft, keys: 'arrowleft', run: () => step(-1) }
   const next = { title: 'Next event', icon: ChevronRight, keys: 'arrowright', enabled: !!cursor, run: () => step(1) }
-  const toEnd = { title: 'Go to the end', icon: SkipForward, keys: 'l', enabled: !!cursor, run: () => setCursor(undefined) }
+  const toEnd = {
+    title: 'Go to the end',
+    icon: SkipForward,
+    keys: 'l',
+    enabled: !!cursor,
+    run: () => setCursor(undefined),
+  }
   useCommands('Timeline', [previous, next, toEnd])
 
   const toolbar = (
@@ -102,8 +114,20 @@ function Lanes({ log: { happenings, partial } }: { log: Log }): ReactNode {
       <Split
         id="timeline"
         detailsPercent={34}
-        list={<Chart lanes={shown} axis={axis} at={cursor?.at ?? last} onScrub={scrub} onStep={step} selected={agent} onSelect={setAgent} />}
-        details={<MomentPanel log={followed} agent={agent} seq={folded?.seq ?? Infinity} at={folded?.at} onClose={everyone} />}
+        list={
+          <Chart
+            lanes={shown}
+            axis={axis}
+            at={cursor?.at ?? last}
+            onScrub={scrub}
+            onStep={step}
+            selected={agent}
+            onSelect={setAgent}
+          />
+        }
+        details={
+          <MomentPanel log={followed} agent={agent} seq={folded?.seq ?? Infinity} at={folded?.at} onClose={everyone} />
+        }
       />
     </Page>
   )
@@ -136,4 +160,11 @@ function RunCommands(): ReactNode {
   return null
 }
 
-export const timelineView: View = { id: 'timeline', title: 'Timeline', icon: ChartNoAxesGantt, key: 't', Component: Timeline, Resident: RunCommands }
+export const timelineView: View = {
+  id: 'timeline',
+  title: 'Timeline',
+  icon: ChartNoAxesGantt,
+  key: 't',
+  Component: Timeline,
+  Resident: RunCommands,
+}

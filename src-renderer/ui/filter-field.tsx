@@ -35,6 +35,14 @@ export function FilterField({ view, ...field }: FilterFieldProps): ReactNode {
     event.currentTarget.closest('main')?.querySelector<HTMLElement>('[role=grid]')?.focus()
   }
   return (
-    <TextField hideLabel ref={input} className="word-filter" label={label} icon={Search} onKeyDown={onKeyDown} {...field} />
+    <TextField
+      hideLabel
+      ref={input}
+      className="word-filter"
+      label={label}
+      icon={Search}
+      onKeyDown={onKeyDown}
+      {...field}
+    />
   )
 }

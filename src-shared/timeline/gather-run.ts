@@ -16,7 +16,7 @@ const AT_ONCE = 4
 async function newestEvents(ask: Ask): Promise<LoggedEvent[]> {
   const { latest } = await ask('events.list', { limit: 1 })
   const events: LoggedEvent[] = []
-  for (let after = Math.max(0, latest - MOST_EVENTS); after < latest; ) {
+  for (let after = Math.max(0, latest - MOST_EVENTS); after < latest;) {
     const page = (await ask('events.list', { after, limit: EVENT_PAGE })).events
     events.push(...page.filter(({ seq }) => seq <= latest))
     after = page.at(-1)?.seq ?? latest
@@ -25,7 +25,11 @@ async function newestEvents(ask: Ask): Promise<LoggedEvent[]> {
 }
 
 /** An item that has been trimmed or has gone since it was listed is left out. Losing the host fails the export. */
-async function byId<Detail>(ids: readonly string[], most: number, read: (id: string) => Promise<Detail>): Promise<Record<string, Detail>> {
+async function byId<Detail>(
+  ids: readonly string[],
+  most: number,
+  read: (id: string) => Promise<Detail>,
+): Promise<Record<string, Detail>> {
   const waiting = [...new Set(ids)].slice(0, most).values()
   const details: Record<string, Detail> = {}
   let size = 0
@@ -68,9 +72,17 @@ export async function gatherRun(ask: Ask): Promise<Run> {
     overlaps: (await ask('overlaps.list', { near: true })).pairs,
     changesets,
     calls,
-    told: await byId(sessions.map(({ session }) => session), MOST.told, (session) => ask('sessions.told', { session })),
+    told: await byId(
+      sessions.map(({ session }) => session),
+      MOST.told,
+      (session) => ask('sessions.told', { session }),
+    ),
     diffs: {
-      ...(await byId(telling.map(({ changeset }) => changeset), MOST.diffs, (changeset) => ask('changesets.diff', { changeset }))),
+      ...(await byId(
+        telling.map(({ changeset }) => changeset),
+        MOST.diffs,
+        (changeset) => ask('changesets.diff', { changeset }),
+      )),
       ...(await byId(editing, MOST.diffs, (session) => ask('sessions.diff', { session }))),
       ...(await byId(commits, MOST.diffs, (commit) => ask('commits.diff', { commit }))),
     },

@@ -46,5 +46,8 @@ export function trimLog(log: readonly Happening[], count: number): readonly Happ
   const { sessions, open, paused } = momentAt(old, Infinity)
   const standing = new Set([...sessions.values(), ...open.values()])
   const pause = paused && old.findLast(({ subject }) => subject === 'pause')
-  return [...old.filter((happening) => standing.has(happening) || happening === pause).slice(-count), ...log.slice(old.length)]
+  return [
+    ...old.filter((happening) => standing.has(happening) || happening === pause).slice(-count),
+    ...log.slice(old.length),
+  ]
 }

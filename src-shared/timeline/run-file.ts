@@ -24,7 +24,9 @@ function tooLarge(): Failure {
 }
 
 function notARun(): Failure {
-  return new Failure('not_a_run', 'This file is not an exported run.', { hint: `A run's name ends in ${RUN_EXTENSION}.` })
+  return new Failure('not_a_run', 'This file is not an exported run.', {
+    hint: `A run's name ends in ${RUN_EXTENSION}.`,
+  })
 }
 
 function damaged(how: string, cause?: unknown): Failure {
@@ -68,9 +70,21 @@ function checkTimes(run: Run): void {
   const details = Object.values(run.call_details)
   const sides = run.overlaps.flatMap((pair) => pair.sides.map((side) => side.told ?? {}))
   const inCalls = details.flatMap(({ lines, frames }) => [...lines, ...frames])
-  for (const item of [run, run.events, run.agents, run.sessions, run.changesets, run.calls, told, details, sides, inCalls].flat()) {
+  for (const item of [
+    run,
+    run.events,
+    run.agents,
+    run.sessions,
+    run.changesets,
+    run.calls,
+    told,
+    details,
+    sides,
+    inCalls,
+  ].flat()) {
     for (const [key, value] of Object.entries(item)) {
-      if (/(^|_)at$/.test(key) && typeof value === 'number' && (value < 0 || value > MAX_TIME)) throw damaged(`${value} is not a time`)
+      if (/(^|_)at$/.test(key) && typeof value === 'number' && (value < 0 || value > MAX_TIME))
+        throw damaged(`${value} is not a time`)
     }
   }
 }
@@ -88,7 +102,8 @@ export async function decodeRun(file: Blob): Promise<Run> {
   }
   const { data: run, error } = runSchema.safeParse(json)
   if (!run) throw damaged(`${z.core.toDotPath(error.issues[0]?.path ?? []).slice(0, 200)} is missing or wrong`, error)
-  if (run.events.some(({ seq }, index) => seq <= (run.events[index - 1]?.seq ?? 0))) throw damaged('its events are out of order')
+  if (run.events.some(({ seq }, index) => seq <= (run.events[index - 1]?.seq ?? 0)))
+    throw damaged('its events are out of order')
   checkTimes(run)
   return run
 }

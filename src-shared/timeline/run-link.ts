@@ -23,8 +23,12 @@ function held<Item>(item: Item | undefined): Item {
   return item
 }
 
+function entry<Item>(byId: Record<string, Item>, id: string): Item | undefined {
+  return Object.hasOwn(byId, id) ? byId[id] : undefined
+}
+
 function callIn(run: Run, id: string): CallDetails {
-  return run.call_details[id] ?? { ...held(run.calls.find((call) => call.id === id)), lines: [], frames: [] }
+  return entry(run.call_details, id) ?? { ...held(run.calls.find((call) => call.id === id)), lines: [], frames: [] }
 }
 
 function answersOf(run: Run): Answers {
@@ -35,27 +39,51 @@ function answersOf(run: Run): Answers {
   const changed = (id: string): boolean => sessions.some(({ session, changed }) => session === id && changed.length > 0)
   const relay = { command: '', args: [], env: {} }
   return {
-    'host.info': () => ({ version: run.exported_by, root: run.workspace, state_dir: '', mcp_url: '', pid: 0, started_at: events[0]?.at ?? run.exported_at, relay }),
-    'events.list': ({ after, limit }) => ({ events: events.filter(({ seq }) => seq > after).slice(0, limit), latest: events.at(-1)?.seq ?? 0 }),
-    'pause.get': () => ({ paused: momentAt(events.filter(({ kind }) => kind.startsWith('pause.')).map(readEvent), Infinity).paused }),
+    'host.info': () => ({
+      version: run.exported_by,
+      root: run.workspace,
+      state_dir: '',
+      mcp_url: '',
+      pid: 0,
+      started_at: events[0]?.at ?? run.exported_at,
+      relay,
+    }),
+    'events.list': ({ after, limit }) => ({
+      events: events.filter(({ seq }) => seq > after).slice(0, limit),
+      latest: events.at(-1)?.seq ?? 0,
+    }),
+    'pause.get': () => ({
+      paused: momentAt(events.filter(({ kind }) => kind.startsWith('pause.')).map(readEvent), Infinity).paused,
+    }),
     'agents.list': () => run.agents,
-    'sessions.list': ({ agent, limit }) => sessions.filter((each) => (agent ?? each.agent) === each.agent).slice(0, limit),
+    'sessions.list': ({ agent, limit }) =>
+      sessions.filter((each) => (agent ?? each.agent) === each.agent).slice(0, limit),
     'sessions.get': ({ session }) => held(sessions.find((each) => each.session === session)),
-    'sessions.told': ({ session }) => held(run.told[session]),
-    'sessions.diff': ({ session }) => (changed(session) ? held(run.diffs[session]) : { diff: '', truncated: false }),
-    'commits.diff': ({ commit }) => held(run.diffs[commit]),
+    'sessions.told': ({ session }) => held(entry(run.told, session)),
+    'sessions.diff': ({ session }) =>
+      changed(session) ? held(entry(run.diffs, session)) : { diff: '', truncated: false },
+    'commits.diff': ({ commit }) => held(entry(run.diffs, commit)),
     'changesets.list': ({ statuses, agent, limit }) =>
-      changesets.filter((each) => (agent ?? each.agent) === each.agent && (statuses?.includes(each.status) ?? true)).slice(0, limit),
+      changesets
+        .filter((each) => (agent ?? each.agent) === each.agent && (statuses?.includes(each.status) ?? true))
+        .slice(0, limit),
     'changesets.get': ({ changeset }) => held(changesets.find((each) => each.changeset === changeset)),
-    'changesets.diff': ({ changeset }) => held(run.diffs[changeset]),
+    'changesets.diff': ({ changeset }) => held(entry(run.diffs, changeset)),
     'changesets.counts': (span) => tally.counts(span),
     'overlaps.hot': () => tally.hotFiles(),
-    'overlaps.list': ({ near }) => ({ pairs: run.overlaps.filter(({ level }) => near || level !== 'near'), truncated: false }),
+    'overlaps.list': ({ near }) => ({
+      pairs: run.overlaps.filter(({ level }) => near || level !== 'near'),
+      truncated: false,
+    }),
     'calls.get': ({ id }) => callIn(run, id),
     'calls.list': ({ filter, before = Infinity, limit }) => {
       const terms = parseCallFilter(filter)
       const matching = calls.filter((call) => matchesFilter(call, terms))
-      return { calls: matching.filter(({ seq }) => seq < before).slice(0, limit), matching: matching.length, total: calls.length }
+      return {
+        calls: matching.filter(({ seq }) => seq < before).slice(0, limit),
+        matching: matching.length,
+        total: calls.length,
+      }
     },
     'calls.facets': () => ({
       agent: distinct(calls.map(({ agent }) => agent)),
@@ -75,7 +103,8 @@ function answersOf(run: Run): Answers {
 }
 
 function answer<Name extends MethodName>(answers: Answers, method: Name, input: unknown): OutputOf<Name> {
-  return held(answers[method])(methods[method].input.parse(input))
+  const respond: ((input: Input<Name>) => OutputOf<Name>) | undefined = answers[method]
+  return held(respond)(methods[method].input.parse(input))
 }
 
 /** Stands in for a host, and answers from a run. It has no commands, and nothing in it ever changes. */
@@ -85,7 +114,11 @@ export function linkToRun(run: Run): OpenLink {
     const { id } = frame
     try {
       if (frame.type === 'request') {
-        return { type: 'response', id, data: answer(answers, held(isMethod(frame.method) ? frame.method : undefined), frame.input) }
+        return {
+          type: 'response',
+          id,
+          data: answer(answers, held(isMethod(frame.method) ? frame.method : undefined), frame.input),
+        }
       }
       if (frame.type !== 'subscribe' || frame.topic !== 'call') return undefined
       return { type: 'push', id, data: callIn(run, operatorTopics.call.input.parse(frame.input).id) }

@@ -23,7 +23,10 @@ export class Tally {
     this.#second(event.at).stops++
     // A duplicate stops a land whatever its files are.
     const byPath = readEvent(event).stopped_by?.filter(({ by }) => by === undefined)
-    this.#blame(byPath?.flatMap(({ untrusted }) => untrusted.path ?? []), 'stops')
+    this.#blame(
+      byPath?.flatMap(({ untrusted }) => untrusted.path ?? []),
+      'stops',
+    )
   }
 
   counts({ since, bucket_ms }: { since: number; bucket_ms: number }): OutputOf<'changesets.counts'> {
