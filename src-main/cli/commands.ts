@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { addAgent } from './commands/agent'
 import { addCalls } from './commands/calls'
 import { addChangesets } from './commands/changesets'
+import { addExport } from './commands/export'
 import { addMcp } from './commands/mcp'
 import { addOpen } from './commands/open'
 import { addPause } from './commands/pause'
@@ -20,4 +21,5 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addChangesets,
   addPause,
   addTrust,
+  addExport,
 ]
