@@ -21,7 +21,9 @@ test('a stopped land is read and forced, and a hanging command is ended', async 
 
   await details.getByRole('button', { name: 'Force land' }).click()
   const dialog = page.getByRole('dialog')
-  await expect(dialog.getByRole('list', { name: 'What this overrides' })).toContainText('eli is also working on src/a.txt')
+  await expect(dialog.getByRole('list', { name: 'What this overrides' })).toContainText(
+    'eli is also working on src/a.txt',
+  )
   expect(repo.head()).toBe(before)
   await dialog.getByLabel('Reason').fill('They are in different rows')
   await workbench.shot('changesets-force')
@@ -73,7 +75,10 @@ test('by keys alone, a stop is replayed against the present and then discarded',
   await dialog.getByLabel('Reason').fill('Done by hand')
   await page.keyboard.press('Enter')
   await expect(page.getByRole('region', { name: 'Changeset details' })).toContainText('discarded by the operator')
-  expect(await dee.try('changeset_status', { changeset })).toMatchObject({ status: 'discarded', reason: 'Done by hand' })
+  expect(await dee.try('changeset_status', { changeset })).toMatchObject({
+    status: 'discarded',
+    reason: 'Done by hand',
+  })
 })
 
 test('a conflict is resolved hunk by hunk, and lands', async ({ workbench, repo }) => {
@@ -82,7 +87,11 @@ test('a conflict is resolved hunk by hunk, and lands', async ({ workbench, repo 
   await bo.start('Rename the rows')
   repo.git('rm', '--quiet', 'src/b.txt')
   repo.commit({ 'src/a.txt': rows({ 2: 'main 2', 10: 'main 10', 18: 'main 18' }) })
-  const files = { 'src/a.txt': rows({ 2: 'bo 2', 10: 'bo 10', 18: 'bo 18' }), 'src/b.txt': 'kept\n', 'new.txt': 'new\n' }
+  const files = {
+    'src/a.txt': rows({ 2: 'bo 2', 10: 'bo 10', 18: 'bo 18' }),
+    'src/b.txt': 'kept\n',
+    'new.txt': 'new\n',
+  }
   const { changeset } = await bo.land(files)
   expect((await bo.try('commit_and_land', { changeset, force: true })).status).toBe('conflict')
 

@@ -17,7 +17,10 @@ async function stopDee(workbench: Workbench) {
 }
 
 async function openRun(page: Page, button: string, file: string) {
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByRole('button', { name: button }).click()])
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: button }).click(),
+  ])
   await chooser.setFiles(file)
 }
 
@@ -56,7 +59,10 @@ test('scrubbing shows the state at any moment, and holds still while the swarm g
   await expect(totals).toHaveText(['0', '0', '1', '1'])
 })
 
-test('a run is exported with no token, and opened read-only where there is no workspace', async ({ workbench, box }) => {
+test('a run is exported with no token, and opened read-only where there is no workspace', async ({
+  workbench,
+  box,
+}) => {
   const { dee, eli } = await stopDee(workbench)
   const file = path.join(box.root, 'shop.swarmdeck-run')
   const saving = await workbench.app!.evaluateHandle(({ BrowserWindow }, to) => {
@@ -76,7 +82,9 @@ test('a run is exported with no token, and opened read-only where there is no wo
   expect(json).toContain('My token is [token]')
   for (const { token } of [dee, eli]) expect(json).not.toContain(token)
 
-  const page = await (await launchApp(box, undefined, { SWARMDECK_HOME: path.join(box.root, 'elsewhere') })).firstWindow()
+  const page = await (
+    await launchApp(box, undefined, { SWARMDECK_HOME: path.join(box.root, 'elsewhere') })
+  ).firstWindow()
   await openRun(page, 'Open an exported run…', file)
   await expect(page.getByText('This is an exported run, and read-only.')).toBeVisible()
   await page.getByRole('list', { name: 'Held changesets' }).getByRole('button', { name: STOP }).click()

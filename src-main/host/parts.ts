@@ -13,7 +13,13 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
   const swarm = wireSwarm(core)
   const repos = wireRepos(core, { targets: swarm.coordination.targets, watcher })
   return {
-    parts: [{ close: () => watcher.close() }, swarm, wireHistory(swarm.coordination, swarm.history), repos, wireTimeline(core)],
+    parts: [
+      { close: () => watcher.close() },
+      swarm,
+      wireHistory(swarm.coordination, swarm.history),
+      repos,
+      wireTimeline(core),
+    ],
     rider: swarm.rider,
   }
 }

@@ -1,8 +1,9 @@
 import type { DesktopState } from '@shared/desktop'
 import { Failure } from '@shared/failure'
-import { FolderGit2, FolderOpen, X } from 'lucide-react'
+import { FolderGit2, FolderOpen, History, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { desktop } from '../api/desktop'
+import { chooseRun } from '../timeline/opened-run'
 import { Button, IconButton } from '../ui/button'
 import { baseName } from '../ui/format'
 import { Section } from '../ui/layout'
@@ -25,6 +26,9 @@ export function FirstRun({ recent, error }: DesktopState): ReactNode {
         <div className="row wrap">
           <Button variant="primary" icon={FolderOpen} onClick={() => desktop?.send({ type: 'open' })}>
             Open a folder…
+          </Button>
+          <Button icon={History} onClick={chooseRun}>
+            Open an exported run…
           </Button>
         </div>
         {error && <ErrorNote error={Failure.from(error)} />}
