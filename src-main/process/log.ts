@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { inspect } from 'node:util'
-import { withoutTokens } from './tokens'
+import { withoutTokens } from '@shared/token-shape'
 
 // With the one older file that is kept, weeks of ordinary use.
 const MAX_FILE_BYTES = 4 << 20
