@@ -1,10 +1,10 @@
-import { type CallRow, isLive } from '@shared/calls'
+import type { CallRow } from '@shared/calls'
 import { Repeat2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { StatusBadge } from '../ui/badge'
 import { visible } from '../ui/format'
 import { Duration } from '../ui/time'
-import { stateOf } from './call-state'
+import { isCancellable, stateOf } from './call-state'
 import { CancelButton } from './cancel'
 import { TimeAxis, TimeBar } from './time-axis'
 
@@ -32,7 +32,7 @@ export function CallCells({ call, inSight }: { call: CallRow; inSight: readonly 
       <span className="truncate" title={call.agent}>
         {call.agent}
       </span>
-      <span className="row mono soft" title={call.tool}>
+      <span className="row soft" title={call.tool}>
         <span className="truncate">{visible(call.tool)}</span>
         {call.replay_of && <Repeat2 role="img" aria-label="A replay" />}
       </span>
@@ -40,7 +40,7 @@ export function CallCells({ call, inSight }: { call: CallRow; inSight: readonly 
         <span className="calls-summary grow truncate" title={summary}>
           {summary} {note && <span className="faint">{visible(note)}</span>}
         </span>
-        {isLive(call.status) && <CancelButton ids={[call.id]} />}
+        {isCancellable(call) && <CancelButton ids={[call.id]} />}
       </span>
       <span className="number faint">
         <Duration from={call.started_at} to={call.ended_at} />

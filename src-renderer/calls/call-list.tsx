@@ -14,6 +14,7 @@ import { List } from '../ui/list'
 import { EmptyState } from '../ui/states'
 import { CallCells, CallHeader } from './call-cells'
 import { CallPane } from './call-pane'
+import { isCancellable } from './call-state'
 import { CancelButton, cancelCalls } from './cancel'
 import { FilterField } from './filter-field'
 import { JournalPage } from './journal-page'
@@ -73,6 +74,7 @@ export function CallList(): ReactNode {
   const journal = useJournal({
     key: filter,
     belongs,
+    mayChange: ({ status }) => isLive(status),
     list: async (page, signal) => (await askHost('calls.list', { ...page, filter }, signal)).calls,
   })
   useHostTopic('calls', {}, ({ calls, skipped }) => journal.receive(calls, skipped))
@@ -82,7 +84,7 @@ export function CallList(): ReactNode {
   const { data: call, error } = useHostValue('call', selected === undefined ? undefined : { id: selected })
   const rows = journal.window?.rows
   const chosen = marked.size > 0 ? (rows ?? []).filter(({ id }) => marked.has(id)) : call ? [call] : []
-  const cancellable = chosen.filter(({ status }) => isLive(status)).map(({ id }) => id)
+  const cancellable = chosen.filter(isCancellable).map(({ id }) => id)
 
   // A link from another view may name a call from long ago.
   const bringIntoSight = useEffectEvent(() => {

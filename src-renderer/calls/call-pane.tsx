@@ -9,7 +9,7 @@ import { CodeBlock, JsonView } from '../ui/code'
 import { visible } from '../ui/format'
 import { Details, Scroll, Section, Tabs } from '../ui/layout'
 import { ErrorState, Loading } from '../ui/states'
-import { stateOf } from './call-state'
+import { isCancellable, stateOf } from './call-state'
 import { CallSummary } from './call-summary'
 import { CancelButton } from './cancel'
 import { FrameText, frameTitle } from './frame'
@@ -101,7 +101,7 @@ export function CallPane({
       }
       actions={
         <>
-          {call && isLive(call.status) && <CancelButton ids={[call.id]} />}
+          {call && isCancellable(call) && <CancelButton ids={[call.id]} />}
           {replayable && (
             <Button small acts icon={Repeat2} onClick={replay}>
               Replay…

@@ -1,4 +1,5 @@
 import { type CallDetails, isLive } from '@shared/calls'
+import { HOST, OPERATOR } from '@shared/events'
 import { CircleAlert, CircleStop, Clock, EarOff } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { ItemLink } from '../shell/item-link'
@@ -45,7 +46,7 @@ export function CallSummary({ call }: { call: CallDetails }): ReactNode {
         <Notes call={call} />
         <Facts
           facts={{
-            Agent: <ItemLink kind="agent" id={call.agent} />,
+            Agent: [OPERATOR, HOST].includes(call.agent) ? call.agent : <ItemLink kind="agent" id={call.agent} />,
             Began: (
               <>
                 {formatMoment(call.started_at)}, {isLive(call.status) ? 'running for' : 'took'}{' '}

@@ -1,10 +1,11 @@
-import { ArrowDownToLine, Pause, Play, Radio } from 'lucide-react'
+import { ChevronsDown, Pause, Play, Radio } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useCommands } from '../shell/commands'
-import { IconButton } from '../ui/button'
+import { Button } from '../ui/button'
 import { Switch } from '../ui/fields'
 import { Page } from '../ui/layout'
 import { ErrorState, Loading } from '../ui/states'
+import { Tooltip } from '../ui/tooltip'
 import type { Journal } from './use-journal'
 import { useCallsView } from './view-state'
 
@@ -33,7 +34,7 @@ export function JournalPage<Row>({ journal, toolbar, footer, children }: Journal
   }
   const follow = {
     title: 'Follow the newest',
-    icon: ArrowDownToLine,
+    icon: ChevronsDown,
     keys: 'f',
     run: () => setPace(pace === 'following' ? 'reading' : 'following'),
   }
@@ -53,14 +54,16 @@ export function JournalPage<Row>({ journal, toolbar, footer, children }: Journal
           <span className="grow" />
           <Switch label="Raw traffic" checked={rawTraffic} onChange={switchTraffic} />
           <span className="calls-divide" />
-          <IconButton icon={pause.icon} label={pause.title} keys={pause.keys} onClick={pause.run} />
-          <IconButton
-            icon={follow.icon}
-            label={follow.title}
-            keys={follow.keys}
-            aria-pressed={pace === 'following'}
-            onClick={follow.run}
-          />
+          <Tooltip text={pause.title} keys={pause.keys}>
+            <Button variant="ghost" icon={Pause} aria-pressed={pace === 'paused'} onClick={pause.run}>
+              Pause view
+            </Button>
+          </Tooltip>
+          <Tooltip text={follow.title} keys={follow.keys}>
+            <Button variant="ghost" icon={follow.icon} aria-pressed={pace === 'following'} onClick={follow.run}>
+              Follow
+            </Button>
+          </Tooltip>
         </>
       }
       footer={

@@ -12,11 +12,19 @@ import {
   withOlder,
 } from './row-window'
 
+interface Page {
+  before?: number
+  after?: number
+  limit?: number
+}
+
 interface Source<Row> {
   /** Changes when other rows are wanted. */
   key: string
-  list: (page: { before?: number; after?: number; limit: number }, signal: AbortSignal) => Promise<Row[]>
+  list: (page: Page, signal: AbortSignal) => Promise<Row[]>
   belongs: (row: Row) => boolean
+  /** Such a row may be out of date once the feed has skipped. */
+  mayChange?: (row: Row) => boolean
 }
 
 export interface Journal<Row> {
@@ -39,18 +47,18 @@ const ROWS_AFTER_TARGET = 50
  * A bounded, live window on a journal of any length. Answers and pushes share one ordered link, so an answer already
  * holds whatever was pushed before it.
  */
-export function useJournal<Row extends Numbered>({ key, list, belongs }: Source<Row>): Journal<Row> {
+export function useJournal<Row extends Numbered>({ key, list, belongs, mayChange }: Source<Row>): Journal<Row> {
   const client = useConnection((state) => state.client)
   const [window, setWindow] = useState<RowWindow<Row>>()
   const [error, setError] = useState<unknown>()
   const [pace, setOwnPace] = useState<Pace>('following')
   const loading = useRef<AbortController>(undefined)
 
-  async function load(page: { before?: number; after?: number }, take: (rows: Row[]) => void): Promise<void> {
+  async function load(page: Page, take: (rows: Row[]) => void): Promise<void> {
     loading.current?.abort()
     const request = (loading.current = new AbortController())
     try {
-      const rows = await list({ ...page, limit: PAGE_ROWS }, request.signal)
+      const rows = await list({ limit: PAGE_ROWS, ...page }, request.signal)
       if (loading.current !== request) return
       take(rows)
       setError(undefined)
@@ -74,8 +82,19 @@ export function useJournal<Row extends Numbered>({ key, list, belongs }: Source<
     if (next === 'following' && (window?.hasNewer || pace === 'paused' || error)) loadTail()
   }
 
-  function extend(page: { before?: number; after?: number }, join: typeof withOlder): void {
-    if (!loading.current) void load(page, (rows) => setWindow((now) => now && join(now, rows)))
+  function extend(page: Page, join: typeof withOlder): void {
+    // The window may have moved on meanwhile, and the page would then leave a gap.
+    const adjoins = ({ rows }: RowWindow<Row>): boolean =>
+      page.before === rows[0]?.seq || page.after === rows.at(-1)?.seq
+    if (!loading.current) void load(page, (rows) => setWindow((now) => (now && adjoins(now) ? join(now, rows) : now)))
+  }
+
+  function catchUp(): void {
+    if (loading.current) return
+    if (pace === 'following') return loadTail()
+    if (!mayChange || !window?.rows.some(mayChange)) return
+    const page = { after: (window.rows[0]?.seq ?? 1) - 1, limit: window.rows.length }
+    void load(page, (rows) => setWindow({ ...window, rows: rows.toReversed(), hasNewer: true }))
   }
 
   return {
@@ -84,9 +103,8 @@ export function useJournal<Row extends Numbered>({ key, list, belongs }: Source<
     pace,
     setPace,
     receive(rows, skipped) {
-      if (!skipped || pace !== 'following')
-        setWindow((now) => now && withLive(skipped ? { ...now, hasNewer: true } : now, rows, belongs, pace))
-      else if (!loading.current) loadTail()
+      setWindow((now) => now && withLive(skipped ? { ...now, hasNewer: true } : now, rows, belongs, pace))
+      if (skipped) catchUp()
     },
     goTo(seq) {
       setOwnPace('reading')
