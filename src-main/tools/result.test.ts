@@ -75,12 +75,14 @@ test('a result of any shape fits in 32 KiB, and says so exactly when it was cut'
   const long = fc.tuple(fc.constantFrom('y\n', '😀', '`', '\0', 'word '), fc.nat(30_000))
   const property = fc.property(long, fc.nat(2000), fc.nat(40), fc.nat(3), ([unit, times], items, outputs, keys) => {
     const data = {
+      status: 'landed',
       results: Array.from({ length: outputs }, (_, index) => ({ project: `p${index}`, stdout: unit.repeat(times) })),
       lines: Array.from({ length: items }, (_, line) => ({ line, commit: 'c'.repeat(40) })),
       map: Object.fromEntries(Array.from({ length: keys === 3 ? 5000 : keys }, (_, key) => [`key${key}`, key])),
     }
     const { text, structuredContent, cut, wholeJson } = resultOf({ data }, [], 'call_1')
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(32 << 10)
+    expect(structuredContent.status).toBe('landed')
     expect(structuredContent.truncated === true && text.includes('call_result')).toBe(cut)
     expect(JSON.stringify(structuredContent) === wholeJson).toBe(!cut)
     expect(Buffer.from(text).toString() === text).toBe(true)

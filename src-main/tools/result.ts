@@ -34,7 +34,7 @@ export function resultOf(answer: Answer, notices: readonly Notice[], call: strin
   const shorten = (limits: Limits): Answer => cutAnswer(answer, limits, answer.resultOf ?? call)
   const widest = shorten(widestLimits((limits) => fits(shorten(limits), kept, MAX_RESULT_BYTES)))
   // Only an object with thousands of keys is still too long.
-  const cut = fits(widest, kept, MAX_RESULT_BYTES) ? widest : { data: wayToTheRest(answer.resultOf ?? call) }
+  const cut = fits(widest, kept, MAX_RESULT_BYTES) ? widest : outline(widest)
   const hasAllNotices = kept.length === notices.length
   return {
     structuredContent: structured(cut, kept),
@@ -60,6 +60,12 @@ function fits(answer: Answer, notices: readonly Notice[], bytes: number): boolea
 function cutAnswer(answer: Answer, limits: Limits, call: string): Answer {
   const headline = answer.headline && headAndTail(answer.headline, limits.text)
   return { ...answer, headline, data: { ...cutFields(answer.data, limits), ...wayToTheRest(call) } }
+}
+
+/** Only the plain fields, such as `status`, and the error. */
+function outline(answer: Answer): Answer {
+  const plain = Object.entries(answer.data).filter(([key, value]) => key === 'error' || typeof value !== 'object')
+  return { ...answer, data: Object.fromEntries(plain) }
 }
 
 function wayToTheRest(call: string): JsonObject {
