@@ -5,6 +5,7 @@ import type { UseQueryResult } from '@tanstack/react-query'
 import { useMemo } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { byUrgency, useOpenChangesets } from '../changesets/open-changesets'
+import { byName } from '../ui/format'
 
 /** An agent at a glance. */
 export interface RosterEntry {
@@ -33,8 +34,6 @@ function stateOf(agent?: AgentView, session?: SessionView, open?: ChangesetView)
 function firstByAgent<Item extends { agent: string }>(items: readonly Item[]): Map<string, Item> {
   return new Map(items.toReversed().map((item) => [item.agent, item]))
 }
-
-export const byName = new Intl.Collator('en', { numeric: true }).compare
 
 export function useSessions(): UseQueryResult<SessionView[]> {
   return useHostQuery('sessions.list', {}, { on: ['session'] })

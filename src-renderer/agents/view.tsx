@@ -23,8 +23,8 @@ import { pathsOf } from './session-paths'
 import { diskUse, useWorktrees, WorktreeList } from './worktrees'
 
 const LISTS = [
-  { value: 'agents', label: 'Agents' },
-  { value: 'worktrees', label: 'Worktrees' },
+  { value: 'agents', label: 'By name' },
+  { value: 'worktrees', label: 'By worktree' },
 ] as const
 
 const HEADER = (

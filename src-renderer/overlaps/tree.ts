@@ -2,10 +2,11 @@ import type { OverlapPair } from '@shared/api/overlaps'
 import { type NoticeLevel, rankOf } from '@shared/notices'
 import { folderOf } from '@shared/paths'
 import type { SessionView } from '@shared/sessions'
+import { byName } from '../ui/format'
 
 export interface TreeNode {
   path: string
-  /** Several parts, where folders hold nothing but each other. */
+  /** Several parts, where a folder holds only one thing. */
   name: string
   /** The sessions that named, claimed or changed this very path. */
   sessions: SessionView[]
@@ -21,11 +22,11 @@ function higher(a: NoticeLevel | undefined, b: NoticeLevel | undefined): NoticeL
 function settle(node: TreeNode): TreeNode {
   const children = node.children
     .map(settle)
-    .sort((a, b) => Number(b.children.length > 0) - Number(a.children.length > 0) || (a.name < b.name ? -1 : 1))
+    .sort((a, b) => Number(b.children.length > 0) - Number(a.children.length > 0) || byName(a.name, b.name))
   // A crowded path has no pairs, so its level is taken from the crowd.
   const own = higher(node.level, node.sessions.length > 1 && children.length === 0 ? 'same_file' : undefined)
   const [only] = children
-  if (node.path !== '' && node.sessions.length === 0 && children.length === 1 && only?.children.length) {
+  if (node.path !== '' && node.sessions.length === 0 && children.length === 1 && only) {
     return { ...only, name: `${node.name}/${only.name}` }
   }
   return { ...node, children, level: children.reduce((level, child) => higher(level, child.level), own) }

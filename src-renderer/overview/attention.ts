@@ -65,7 +65,7 @@ function useStuckCalls(): Attention[] {
   return live
     .filter(({ active_at }) => now - active_at >= STUCK_MS)
     .map((call) => {
-      const how = call.waiting_for === undefined ? 'has been silent' : `has waited for ${call.waiting_for}`
+      const how = call.waiting_for === undefined ? 'has been silent' : `has been waiting for ${call.waiting_for}`
       return {
         ...aboutCall(call),
         status: 'stuck',

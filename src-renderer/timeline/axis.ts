@@ -10,17 +10,22 @@ export function percentOf({ from, to }: Axis, at: number): number {
 }
 
 const STEPS_S = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600, 43_200, 86_400]
-const MOST_TICKS = 6
+const MOST_TICKS = 7
+// The share of the axis that a label needs to its right.
+const LABEL = 0.1
 
 /** Round times to label the axis with. */
 export function ticksOf({ from, to }: Axis): number[] {
   const least = (to - from) / MOST_TICKS
   const step = STEPS_S.map((seconds) => seconds * 1000).find((ms) => ms >= least) ?? Math.ceil(least / 864e5) * 864e5
   const first = Math.ceil(from / step) * step
-  return Array.from({ length: Math.floor((to - first) / step) + 1 }, (_, index) => first + index * step)
+  return Array.from(
+    { length: Math.floor((to - (to - from) * LABEL - first) / step) + 1 },
+    (_, index) => first + index * step,
+  )
 }
 
-const SHORTEST_MS = 1000
+const SHORTEST_MS = 2000
 // Room at both ends, so that the first and the last mark are whole.
 const MARGIN = 0.015
 

@@ -1,6 +1,6 @@
 import type { Happening } from '@shared/timeline/happening'
 import { endsSession } from '@shared/timeline/moment'
-import { byName } from '../agents/roster'
+import { byName } from '../ui/format'
 
 export interface Lane {
   agent: string

@@ -90,14 +90,15 @@ export const MomentPanel = memo(function MomentPanel({ log, agent, seq, at, onCl
   const { sessions, open, lands, stops, paused } = momentAt(log, seq)
   const end = log.findLastIndex((happening) => happening.seq <= seq) + 1
   const latest = log.slice(Math.max(0, end - LATEST_EVENTS), end).reverse()
-  const when = at === undefined ? 'at the end' : `at ${formatClock(at)}`
+  const when = at === undefined ? 'Latest' : `At ${formatClock(at)}`
   const title = (
     <>
-      <span className="truncate">{`${agent === undefined ? 'Everyone' : actorName(agent)} ${when}`}</span>
+      <span className="number">{when}</span>
+      {agent !== undefined && <span className="soft truncate">only {actorName(agent)}</span>}
       {paused && <StatusBadge status="paused" />}
     </>
   )
-  const totals = { Working: sessions.size, Held: open.size, Lands: lands, Stops: stops }
+  const totals = { Sessions: sessions.size, Held: open.size, Lands: lands, Stops: stops }
   return (
     <Details label="The state at this moment" title={title} onClose={agent === undefined ? undefined : onClose}>
       <Scroll label="State">

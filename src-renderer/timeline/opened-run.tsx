@@ -9,7 +9,7 @@ import { showView } from '../shell/navigation'
 import { Bar } from '../ui/bar'
 import { Button } from '../ui/button'
 import { formatMoment, visible } from '../ui/format'
-import { useNow } from '../ui/time'
+import { useClock } from '../ui/time'
 import { toastError } from '../ui/toast'
 
 const useLastOpened = create<{ name: string; at: number } | undefined>(() => undefined)
@@ -22,8 +22,7 @@ function useOpenedRun(): { name: string; at: number } | undefined {
 /** The present, rounded down to a multiple of `stepMs`. In an exported run it is the time of the export. */
 export function useRunTime(stepMs: number): number {
   const at = useOpenedRun()?.at
-  const now = useNow()
-  return Math.floor((at ?? now) / stepMs) * stepMs
+  return useClock((now) => Math.floor((at ?? now) / stepMs) * stepMs)
 }
 
 async function openRun(file: File): Promise<void> {

@@ -2,6 +2,9 @@ const counts = new Intl.NumberFormat('en')
 const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' })
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
 
+/** Sorts `a2` before `a10`. */
+export const byName = new Intl.Collator('en', { numeric: true }).compare
+
 export function formatCount(count: number): string {
   return counts.format(count)
 }

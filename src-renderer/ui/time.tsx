@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { formatDuration, formatMoment, formatRelative } from './format'
 
-const useClock = create(() => Date.now())
+export const useClock = create(() => Date.now())
 setInterval(() => document.hidden || useClock.setState(Date.now()), 1000)
 
 /** The time, to the second. Every user of it is drawn again on the same tick. */
