@@ -1,11 +1,15 @@
 import type { Command } from 'commander'
 import { addAgent } from './commands/agent'
+import { addAutomation } from './commands/automation'
 import { addCalls } from './commands/calls'
 import { addChangesets } from './commands/changesets'
 import { addExport } from './commands/export'
+import { addConnect } from './commands/connect'
+import { addDoctor } from './commands/doctor'
 import { addMcp } from './commands/mcp'
 import { addOpen } from './commands/open'
 import { addPause } from './commands/pause'
+import { addRun } from './commands/run'
 import { addServe } from './commands/serve'
 import { addSessions } from './commands/sessions'
 import { addTrust } from './commands/trust'
@@ -15,11 +19,15 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addOpen,
   addServe,
   addMcp,
+  addConnect,
+  addRun,
   addAgent,
   addSessions,
   addCalls,
   addChangesets,
   addPause,
+  addAutomation,
   addTrust,
   addExport,
+  addDoctor,
 ]

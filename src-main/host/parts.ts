@@ -1,7 +1,9 @@
 import type { NoticeRider } from '../tools/tool'
 import { Watcher } from '../workspace/watch'
+import { wireAutomations } from './automations'
 import type { Core } from './core'
 import { wireHistory } from './history'
+import { wireLaunching } from './launching'
 import type { Part } from './part'
 import { wireRepos } from './repos'
 import { wireSwarm } from './swarm'
@@ -12,6 +14,7 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
   const watcher = new Watcher(core.log)
   const swarm = wireSwarm(core)
   const repos = wireRepos(core, { targets: swarm.coordination.targets, watcher })
+  const launching = wireLaunching(core, swarm)
   return {
     parts: [
       { close: () => watcher.close() },
@@ -19,6 +22,8 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
       wireHistory(swarm.coordination, swarm.history),
       repos,
       wireTimeline(core),
+      launching,
+      wireAutomations(core, launching.launches),
     ],
     rider: swarm.rider,
   }

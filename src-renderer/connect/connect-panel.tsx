@@ -8,6 +8,7 @@ import { Dialog } from '../ui/dialog'
 import { Segmented, TextField } from '../ui/fields'
 import { plural } from '../ui/format'
 import { Loaded } from '../ui/states'
+import { Setup } from './client-setup'
 import './connect.css'
 
 const WAYS = [
@@ -17,15 +18,22 @@ const WAYS = [
 
 function ByRelay({ info }: { info: HostInfo }): ReactNode {
   const { command, args, env } = info.relay
+  const [client, setClient] = useState('claude')
+  const setups = useHostQuery('clients.list', {}).data ?? []
+  const setup = setups.find((one) => one.client === client)
+  const options = [...setups.map((one) => ({ value: one.client, label: one.title })), { value: '', label: 'Another' }]
   return (
     <>
-      <p className="soft">
-        Add this to your MCP client's configuration. Each of its windows then becomes an agent of its own, and needs no
-        token.
-      </p>
-      <JsonView
-        value={{ mcpServers: { swarmdeck: { command, args, ...(Object.keys(env).length > 0 ? { env } : {}) } } }}
-      />
+      <Segmented label="Client" value={client} options={options} onChange={setClient} />
+      {setup ? (
+        <Setup setup={setup} />
+      ) : (
+        <>
+          <p className="soft">Add this to your MCP client's configuration:</p>
+          <JsonView value={{ mcpServers: { swarmdeck: { command, args, env } } }} />
+        </>
+      )}
+      <p className="faint">Each of its windows becomes an agent of its own, and needs no token. {setup?.note}</p>
     </>
   )
 }

@@ -1,10 +1,12 @@
 import { agentsView } from '../agents/view'
+import { automationsView } from '../automations/view'
 import { callsView } from '../calls/view'
 import { changesetsView } from '../changesets/view'
 import { overlapsView } from '../overlaps/view'
 import { overviewView } from '../overview/view'
 import { timelineView } from '../timeline/view'
 import { repositoriesView } from '../repositories/view'
+import { terminalsView } from '../terminals/view'
 import type { View } from './view'
 
 /** In the sidebar's order. The window opens on the first. */
@@ -14,7 +16,9 @@ export const VIEWS: readonly View[] = [
   callsView,
   changesetsView,
   agentsView,
+  terminalsView,
   overlapsView,
   timelineView,
   repositoriesView,
+  automationsView,
 ]

@@ -1,7 +1,9 @@
 import type { z } from 'zod'
 import { agentsApi } from './agents'
+import { automationsApi } from './automations'
 import { callsApi, callTopics } from './calls'
 import { hostApi, hostTopics } from './host'
+import { launchesApi, launchTopics } from './launches'
 import { overlapsApi } from './overlaps'
 import { reposApi, reposTopics } from './repos'
 import { settingsApi } from './settings'
@@ -18,8 +20,10 @@ export const operatorApi = {
   ...overlapsApi,
   ...timelineApi,
   ...reposApi,
+  ...launchesApi,
+  ...automationsApi,
 }
-export const operatorTopics = { ...hostTopics, ...callTopics, ...reposTopics }
+export const operatorTopics = { ...hostTopics, ...callTopics, ...launchTopics, ...reposTopics }
 
 export type OperatorApi = typeof operatorApi
 export type MethodName = keyof OperatorApi

@@ -13,9 +13,19 @@ async function trustSettings(operator: OperatorClient): Promise<Output> {
   return { json: state, text: `This version of ${state.file} now applies:\n\n${lines.join('\n')}` }
 }
 
+async function trustServer(operator: OperatorClient, server: string): Promise<Output> {
+  const json = await operator.request('mcp_servers.trust', { server })
+  return { json, text: `Agents that start from now on are handed this version of ${server}:\n\n${json.definition}` }
+}
+
 export function addTrust(program: Command): void {
   program
     .command('trust')
-    .description('trust swarmdeck.yaml as it is now')
-    .action((_: unknown, command: Command) => asOperator(command, ({ operator }) => trustSettings(operator)))
+    .description('trust swarmdeck.yaml, or one server of .mcp.json, as it is now')
+    .option('--mcp-server <name>', 'trust this server of .mcp.json, and leave swarmdeck.yaml as it is')
+    .action(({ mcpServer }: { mcpServer?: string }, command: Command) =>
+      asOperator(command, ({ operator }) =>
+        mcpServer === undefined ? trustSettings(operator) : trustServer(operator, mcpServer),
+      ),
+    )
 }

@@ -1,0 +1,51 @@
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import stripComments from 'strip-json-comments'
+import { z } from 'zod'
+import { briefed } from '../task'
+import { type Client, json, type Launcher, SERVER_NAME, serversOf, stdioEntry } from './client'
+import { readOwnSettings } from './own-settings'
+
+const SETTINGS = 'settings.json'
+
+export const gemini: Client & Launcher = {
+  name: 'gemini',
+  title: 'Gemini CLI',
+  program: 'gemini',
+  install: 'npm install -g @google/gemini-cli',
+  setup: (relay) => ({
+    file: '.gemini/settings.json',
+    config: json({ mcpServers: { [SERVER_NAME]: stdioEntry(relay) } }),
+    note: 'Gemini CLI starts MCP servers only in a folder that you have trusted.',
+  }),
+  /** It takes servers from its home alone. So it gets a home of links to the user's, with a copy of the settings. */
+  plan(brief) {
+    const own = path.join(process.env.GEMINI_CLI_HOME || os.homedir(), '.gemini')
+    const home = path.join(brief.folder, '.gemini')
+    const settings = readOwnSettings(path.join(own, SETTINGS), (text) =>
+      z.looseObject({}).parse(JSON.parse(stripComments(text))),
+    )
+    const shared = (fs.existsSync(own) ? fs.readdirSync(own) : []).filter((name) => name !== SETTINGS)
+    const servers = serversOf(brief).map(
+      ([name, server]) => [name, { ...server, trust: brief.unattended && name === SERVER_NAME }] as const,
+    )
+    const prompt = briefed(brief.task)
+    return {
+      args: [
+        ...servers.map(([name]) => `--allowed-mcp-server-names=${name}`),
+        ...(brief.unattended
+          ? ['--approval-mode=auto_edit', `--prompt=${prompt}`]
+          : [`--prompt-interactive=${prompt}`]),
+      ],
+      env: {
+        GEMINI_CLI_HOME: brief.folder,
+        // The user's answer about a folder must outlast this launch.
+        GEMINI_CLI_TRUSTED_FOLDERS_PATH:
+          process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || path.join(own, 'trustedFolders.json'),
+      },
+      files: { [path.join(home, SETTINGS)]: json({ ...settings, mcpServers: Object.fromEntries(servers) }) },
+      links: Object.fromEntries(shared.map((name) => [path.join(home, name), path.join(own, name)])),
+    }
+  },
+}

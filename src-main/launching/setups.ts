@@ -1,0 +1,32 @@
+import { Failure } from '@shared/failure'
+import type { ClientSetup } from '@shared/launches'
+import { claude } from './clients/claude'
+import type { Client, Relay } from './clients/client'
+import { codex } from './clients/codex'
+import { cursor, vscode } from './clients/editors'
+import { gemini } from './clients/gemini'
+import { opencode } from './clients/opencode'
+
+export const CLIENTS: readonly Client[] = [claude, codex, gemini, opencode, cursor, vscode]
+
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
+}
+
+/** By its name or its title, however that is spelt: `claude`, `claude-code`, `VS Code`. */
+export function clientNamed(given: string): Client {
+  const letters = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '')
+  const client = CLIENTS.find(({ name, title }) => [name, letters(title)].includes(letters(given)))
+  if (client) return client
+  const hint = `There are: ${CLIENTS.map(({ name }) => name).join(', ')}. Any other can run "swarmdeck mcp" on stdio.`
+  throw new Failure('unknown_client', `There is no set-up for the client ${JSON.stringify(given)}.`, { hint })
+}
+
+/** How a client starts the stdio relay, so that each of its windows is an agent. */
+export function setupOf(client: Client, relay: Relay): ClientSetup {
+  const args = [...relay.args, ...(client.toolsets ? ['--toolsets', client.toolsets] : [])]
+  const { command, ...setup } = client.setup({ ...relay, args })
+  // The quoting is that of a POSIX shell.
+  const line = process.platform === 'win32' ? undefined : command?.map(quoted).join(' ')
+  return { client: client.name, title: client.title, ...setup, command: line }
+}

@@ -1,0 +1,26 @@
+import { z } from 'zod'
+import { automationFieldsSchema, automationViewSchema, runDetailsSchema, runSchema, timingSchema } from '../automations'
+import { command, query } from './method'
+
+const automationId = z.object({ automationId: z.string() })
+
+export const automationsApi = {
+  /** Oldest first. While `enabled` is false, none runs and none can be made or changed. */
+  'automations.list': query(
+    z.object({}),
+    z.object({ enabled: z.boolean(), automations: z.array(automationViewSchema) }),
+  ),
+  /** A schedule in words, and when it would first run. */
+  'automations.preview': query(timingSchema, z.object({ schedule: z.string(), next_at: z.number().optional() })),
+  'automations.create': command(automationFieldsSchema, automationViewSchema),
+  'automations.update': command(automationFieldsSchema.partial().extend(automationId.shape), automationViewSchema),
+  'automations.pause': command(automationId, z.object({ paused: z.boolean() })),
+  'automations.resume': command(automationId, automationViewSchema),
+  /** Stops its run, if it has one. */
+  'automations.delete': command(automationId, z.object({ deleted: z.boolean() })),
+  /** With `wait`, returns when the run has ended. */
+  'automations.run': command(automationId.extend({ wait: z.boolean().default(false) }), runDetailsSchema),
+  /** Newest first. */
+  'automations.runs': query(automationId, z.array(runSchema)),
+  'automations.output': query(z.object({ run: z.string() }), z.object({ output: z.string() })),
+}

@@ -1,0 +1,78 @@
+import { z } from 'zod'
+import { errorSchema } from './failure'
+
+/** A prompt is one argument of a program, and Linux takes 128 KiB in one. This many characters always fit. */
+const MAX_PROMPT_LENGTH = 30_000
+export const MAX_QUEUED = 500
+export const MAX_AT_ONCE = 64
+
+export const promptSchema = z
+  .string()
+  .max(MAX_PROMPT_LENGTH)
+  .refine((text) => text.trim() !== '', 'expected some words')
+  .refine((text) => !text.includes('\0'), 'a program cannot be given a NUL character')
+
+export const launchRequestSchema = z.object({
+  launcher: z.string(),
+  task: promptSchema,
+  task_key: z.string().max(200).optional(),
+  /** Those that its worktree holds. Default: all. */
+  projects: z.array(z.string()).min(1).optional(),
+})
+export type LaunchRequest = z.infer<typeof launchRequestSchema>
+
+/** `running` is all that is known of a program in the operator's own terminal. */
+const launchStateSchema = z.enum(['queued', 'starting', 'working', 'waiting', 'idle', 'running', 'exited'])
+
+export const launchViewSchema = z.object({
+  launch: z.string(),
+  launcher: z.string(),
+  title: z.string(),
+  origin: z.enum(['queue', 'automation', 'own_terminal']),
+  state: launchStateSchema,
+  /** Why we think so. It may quote the program. */
+  evidence: z.string(),
+  /** When the evidence was seen. */
+  at: z.number(),
+  agent: z.string().optional(),
+  session: z.string().optional(),
+  /** The topic `terminal` has something to show. */
+  has_screen: z.boolean().optional(),
+  /** `failed` covers a program that could not be started. */
+  outcome: z.enum(['succeeded', 'failed', 'stopped']).optional(),
+  exit_code: z.number().optional(),
+})
+export type LaunchView = z.infer<typeof launchViewSchema>
+
+export const launcherViewSchema = z.object({
+  name: z.string(),
+  title: z.string(),
+  /** Why it cannot be started. */
+  problem: errorSchema.optional(),
+})
+export type LauncherView = z.infer<typeof launcherViewSchema>
+
+/** A server of the workspace's `.mcp.json`. */
+export const mcpServerViewSchema = z.object({
+  server: z.string(),
+  /** Its entry, as JSON. */
+  definition: z.string(),
+  /** Names this version of it, for `mcp_servers.trust`. */
+  hash: z.string(),
+  /** `changed` means that another version was trusted. */
+  trust: z.enum(['trusted', 'changed', 'untrusted']),
+})
+export type McpServerView = z.infer<typeof mcpServerViewSchema>
+
+/** What connects one MCP client. */
+export const clientSetupSchema = z.object({
+  client: z.string(),
+  title: z.string(),
+  /** Where `config` goes, from the workspace root. */
+  file: z.string(),
+  config: z.string(),
+  /** A shell command that does the same. */
+  command: z.string().optional(),
+  note: z.string().optional(),
+})
+export type ClientSetup = z.infer<typeof clientSetupSchema>
