@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { addAgent } from './commands/agent'
 import { addAutomation } from './commands/automation'
+import { addBatch } from './commands/batch'
 import { addCalls } from './commands/calls'
 import { addChangesets } from './commands/changesets'
 import { addExport } from './commands/export'
@@ -25,6 +26,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addSessions,
   addCalls,
   addChangesets,
+  addBatch,
   addPause,
   addAutomation,
   addTrust,

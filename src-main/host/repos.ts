@@ -74,6 +74,10 @@ export function wireRepos(core: Core, links: ReposLinks): Part {
         return {}
       },
     },
+    start() {
+      for (const { call } of batches.interrupted())
+        core.log.info(`The atomic batch ${call} was cut short. "swarmdeck batch rollback ${call}" undoes it.`)
+    },
     feeds: { repos: (_, subscriber) => new Board(services, subscriber).follow() },
   }
 }

@@ -7,6 +7,7 @@ const MAX_NAME_BYTES = 255
 const INVISIBLE = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g
 // Windows ignores dots, spaces and a stream name at the end, and knows `.git` as `git~1` too.
 const GIT_FOLDER = /^(\.git|git~1)[. ]*(:.*)?$/is
+const ABSOLUTE = /^([/\\]|[a-z]:[/\\])/i
 const ROOT_BASE = 'the workspace root'
 
 export function badPath(path: string, why: string, base = ROOT_BASE): Failure {
@@ -26,7 +27,7 @@ export function cleanPathIn(base: string, path: string): string {
   const bad = (why: string): Failure => badPath(path, why, base)
   if (path === '') throw bad('is empty')
   if (Buffer.byteLength(path) > MAX_PATH_BYTES) throw bad(`is longer than ${MAX_PATH_BYTES} bytes`)
-  if (/^([/\\]|[a-z]:[/\\])/i.test(path)) throw bad('is absolute')
+  if (ABSOLUTE.test(path)) throw bad('is absolute')
   if (/[\0\p{Cs}]/u.test(path)) throw bad('holds a character that no file name can')
   for (const name of path.split(/[/\\]/)) {
     if (name === '..') throw bad('has a ".." part')
@@ -35,7 +36,9 @@ export function cleanPathIn(base: string, path: string): string {
   const names = path.split('/').filter((name) => name !== '' && name !== '.')
   if (names.some((name) => Buffer.byteLength(name) > MAX_NAME_BYTES))
     throw bad(`has a name longer than ${MAX_NAME_BYTES} bytes`)
-  return names.join('/')
+  const clean = names.join('/')
+  if (ABSOLUTE.test(clean)) throw bad('is absolute')
+  return clean
 }
 
 export function cleanPath(path: string): string {

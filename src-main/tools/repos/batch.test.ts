@@ -1,0 +1,158 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { BatchLog } from '../../repos/batch-log'
+import { byProject, manyRepos, script } from '../../testing/many-repos'
+import { eventually } from '../../testing/sandbox'
+
+const atomic = (text: string, more = {}) => ({ command: script(text), atomic: true, ...more })
+
+/** Runs `text` in `lib`, fails, and checks that `lib` is as it was. */
+async function rolledBack(text: string, prepare?: (workspace: Awaited<ReturnType<typeof manyRepos>>) => void) {
+  const workspace = await manyRepos()
+  const { ada, lib } = workspace
+  prepare?.(workspace)
+  const state = () => lib.git('status', '--porcelain=v2', '--branch') + lib.git('status')
+  const before = state()
+  const { rollback } = await ada.try('meta_batch_execute', atomic(`${text}; exit 1`, { projects: ['lib'] }))
+  expect(rollback.failed).toEqual([])
+  expect(state()).toBe(before)
+  lib.git('reflog', 'expire', '--expire=now', '--all')
+  lib.git('gc', '--quiet', '--prune=now')
+  return { lib, ...rollback.restored[0] }
+}
+
+test('it stops at the first failure, and puts back the projects that it reached', async () => {
+  const { ada, web, api } = await manyRepos()
+  const answer = await ada.try('meta_batch_execute', atomic('touch ran; test $p != lib'))
+  expect(answer.error.code).toBe('batch_failed')
+  expect(byProject(answer, 'success')).toEqual({ web: true, lib: false, api: false })
+  expect(byProject(answer, 'skipped').api).toContain('Not reached')
+  expect(answer.rollback.restored.map((one: { project: string }) => one.project)).toEqual(['web', 'lib'])
+  expect([web, api].map((repo) => repo.git('status', '--porcelain'))).toEqual(['', ''])
+  expect((await ada.call('meta_batch_execute', atomic('touch ran'))).rollback).toBeUndefined()
+  expect(api.git('status', '--porcelain')).toBe('?? ran')
+})
+
+test('it starts nowhere if one project is not clean, whatever git is set to show', async () => {
+  const { ada, web, api } = await manyRepos()
+  api.git('config', 'status.showUntrackedFiles', 'no')
+  api.write({ mine: '' })
+  const answer = await ada.try('meta_batch_execute', atomic('touch ran'))
+  expect(answer.error.message).toContain('api')
+  expect([answer.rollback, web.git('status', '--porcelain')]).toEqual([undefined, ''])
+})
+
+test('what is taken away outlasts a gc, and git stash apply brings it back', async () => {
+  const text =
+    'echo 1 > README; git commit -qam one; echo 2 > README; git add .; echo 3 > README; mkdir -p a/b; echo 4 > "a/b/-é *"'
+  const { lib, stash, replaced_commits } = await rolledBack(text)
+  expect(fs.readdirSync(lib.dir)).toEqual(['.git', 'README'])
+  expect(lib.git('stash', 'list')).toBe('')
+  lib.git('reset', '--hard', replaced_commits[0])
+  lib.git('stash', 'apply', '--index', stash)
+  expect([lib.show('README'), lib.show('README', ''), lib.read('README'), lib.read('a/b/-é *')]).toEqual([
+    '1\n',
+    '2\n',
+    '3\n',
+    '4\n',
+  ])
+})
+
+test.each(['merge', 'rebase', 'cherry-pick'])('a %s that stopped on a conflict is undone', async (verb) => {
+  const { lib, stash } = await rolledBack(`git ${verb} side`, ({ lib }) => {
+    lib.git('switch', '--quiet', '--create', 'side')
+    lib.commit({ README: 'side\n' })
+    lib.git('switch', '--quiet', 'main')
+    lib.commit({ README: 'main\n' })
+  })
+  expect(lib.show('README', stash)).toContain('<<<<<<<')
+})
+
+test('files that were ignored before the batch stay, whatever it did to the rules', async () => {
+  const text = 'git add -f .env; echo new > .gitignore; git commit -qam x; echo n > new'
+  const { lib, stash } = await rolledBack(text, ({ lib }) => {
+    lib.commit({ '.gitignore': '.env\ncache/\n', '.env': 'secret', 'cache/a': 'cached' })
+  })
+  expect([lib.read('.env'), lib.read('cache/a'), lib.show('new', `${stash}^3`)]).toEqual(['secret', 'cached', 'n\n'])
+})
+
+test('an ignored file that stands where a tracked one was is saved before it is overwritten', async () => {
+  const text =
+    'git rm -q README; echo README > .gitignore; git add .; git commit -qm x; mkdir README; echo kept > README/a'
+  const { lib, stash } = await rolledBack(text)
+  expect([lib.read('README'), lib.show('README/a', `${stash}^3`)]).toEqual(['lib\n', 'kept\n'])
+})
+
+test('a branch that was left and deleted comes back', async () => {
+  const { stash } = await rolledBack('git switch -qc other; git branch -D main')
+  expect(stash).toBeNull()
+})
+
+test('a detached HEAD, and a repository with no commit, are put back too', async () => {
+  const commit = 'echo x > new; git add .; git commit -qm x; echo y > more'
+  const detached = await rolledBack(commit, ({ lib }) => lib.git('switch', '--quiet', '--detach'))
+  expect(detached.lib.show('new', detached.replaced_commits[0])).toBe('x\n')
+  const unborn = await rolledBack(commit, ({ lib }) => lib.git('switch', '--quiet', '--orphan', 'fresh'))
+  expect(unborn.lib.show('more', `${unborn.stash}^3`)).toBe('y\n')
+})
+
+test.each([
+  ['git init -q inner', '"inner/" is a git repository'],
+  ['touch .git/index.lock', 'index.lock'],
+  ['rm -rf .git', 'no longer a git repository'],
+])('after "%s" the project is left as it is, and the others are put back', async (text, words) => {
+  const { ada, root, web, lib } = await manyRepos()
+  root.write({ mine: 'mine' })
+  const { rollback } = await ada.try(
+    'meta_batch_execute',
+    atomic(`echo x > README; test $p = web || { ${text}; false; }`),
+  )
+  expect(rollback).toMatchObject({
+    status: 'failed',
+    failed: [{ project: 'lib', error: expect.stringContaining(words) }],
+  })
+  expect([web.read('README'), lib.read('README'), root.read('mine')]).toEqual(['web\n', 'x\n', 'mine'])
+})
+
+test('others wait for the batch, and a cancel leaves its rollback in the journal', async () => {
+  const { ada, host, web, api } = await manyRepos()
+  const bo = await host.agent('bo')
+  const cancel = new AbortController()
+  const text = `trap 'exit 0' TERM; echo x > README; test $p != api || { sleep 600 & wait; }`
+  ada.try('meta_batch_execute', atomic(text), cancel.signal).catch(() => {})
+  await eventually(() => api.read('README') === 'x\n')
+  const [batch] = host.core.calls.liveOf('ada')
+  expect(await host.operator.request('batches.interrupted', {})).toEqual([])
+  const later = bo.call('meta_exec', { project: 'web', command: ['cp', 'README', 'copy'] })
+  await eventually(() => [...host.core.calls.liveOf('bo')][0]?.row.waiting_for === 'an atomic batch by ada in web')
+  cancel.abort()
+  await later
+  expect(web.read('copy')).toBe('web\n')
+  await batch!.ended
+  const { status, result } = await host.operator.request('calls.get', { id: batch!.id })
+  const restored = ['web', 'lib', 'api'].map((project) => ({ project, stash: expect.any(String) }))
+  expect({ status, result }).toMatchObject({ status: 'cancelled', result: { rollback: { restored } } })
+})
+
+test('a batch that a crash cut short is offered until every project is back', async () => {
+  const { host, web, lib } = await manyRepos()
+  const reached = Object.entries({ web, lib }).map(([project, repo]) => ({
+    project,
+    dir: repo.dir,
+    branch: 'main',
+    commit: repo.head(),
+  }))
+  const record = { call: 'call_1', agent: 'ada', command: ['x'], started_at: 1, reached }
+  new BatchLog(host.core.store, host.core.events).save(record, { actor: 'ada' })
+  web.commit({ README: 'x' })
+  lib.write({ README: 'x', '.git/index.lock': '' })
+  await host.restart()
+  const offered = async () => (await host.operator.request('batches.interrupted', {})).map((batch) => batch.projects)
+  expect(await offered()).toEqual([['web', 'lib']])
+  await host.operator.request('batches.rollBack', { call: 'call_1' })
+  expect([await offered(), web.read('README')]).toEqual([[['lib']], 'web\n'])
+  fs.rmSync(path.join(lib.dir, '.git/index.lock'))
+  await host.operator.request('batches.rollBack', { call: 'call_1' })
+  expect([await offered(), lib.read('README')]).toEqual([[], 'lib\n'])
+})
