@@ -23,7 +23,7 @@ test('any graph gives an order that respects it, or names a real cycle', () => {
       for (const [at, name] of cycle.slice(1).entries()) expect(needs.get(cycle[at]!)).toContain(name)
     } else {
       const order = orderWithNeeds(needs, names)
-      expect(order.toSorted()).toEqual(wanted.toSorted())
+      expect(order.toSorted()).toEqual(NAMES.filter((name) => wanted.includes(name)))
       for (const [at, name] of order.entries())
         expect(order.slice(0, at)).toEqual(expect.arrayContaining(needs.get(name)!))
     }
