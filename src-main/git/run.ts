@@ -29,6 +29,8 @@ export interface GitOptions {
   config?: readonly string[]
   /** Exit statuses beside 0 that the caller handles. Any other throws, with git's own words. */
   expect?: readonly number[]
+  /** Narrows `expect` to the failures whose words match. */
+  refusal?: RegExp
   signal?: AbortSignal
   /** Git is stopped after this much output, and the result says `truncated`. Without it, too much is an error. */
   cutAfterBytes?: number
@@ -88,7 +90,10 @@ export function runGit(dir: string, args: readonly string[], options: GitOptions
       if (signal?.aborted) reject(signal.reason)
       else if (truncated && cutAfterBytes !== undefined) resolve({ exitCode: 0, stdout, stderr, truncated })
       else if (truncated) reject(new Failure('too_large', `git ${args[0]} printed over ${limit} bytes in ${dir}.`))
-      else if (code === 0 || (code !== null && options.expect?.includes(code)))
+      else if (
+        code === 0 ||
+        (code !== null && options.expect?.includes(code) && options.refusal?.test(stderr) !== false)
+      )
         resolve({ exitCode: code, stdout, stderr, truncated })
       else {
         const words = stderr.trim() || (killedBy ? `ended by ${killedBy}` : `exit status ${code}`)

@@ -4,6 +4,7 @@ import { wireAutomations } from './automations'
 import type { Core } from './core'
 import { wireHistory } from './history'
 import { wireLaunching } from './launching'
+import { wireLanding } from './landing'
 import type { Part } from './part'
 import { wireRepos } from './repos'
 import { wireSwarm } from './swarm'
@@ -13,12 +14,14 @@ import { wireTimeline } from './timeline'
 export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
   const watcher = new Watcher(core.log)
   const swarm = wireSwarm(core)
+  const landing = wireLanding(core, swarm.coordination)
   const repos = wireRepos(core, { targets: swarm.coordination.targets, watcher })
   const launching = wireLaunching(core, swarm)
   return {
     parts: [
       { close: () => watcher.close() },
       swarm,
+      landing,
       wireHistory(swarm.coordination, swarm.history),
       repos,
       wireTimeline(core),

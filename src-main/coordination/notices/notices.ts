@@ -75,7 +75,11 @@ export class Notices {
         if (!session || (riding.length === 0 && held.length === 0)) return
         const seen = this.#seen.of(session)
         const isFresh = ({ overlaps }: Telling): boolean => overlaps.some((overlap) => isNews(seen, overlap))
-        this.#seen.record(session, [...mail, ...[...forced, ...usual, ...(cut ? [] : held)].filter(isFresh)], cause)
+        this.#seen.record(
+          session,
+          [...mail, ...[...usual, ...(cut ? [] : [...forced, ...held])].filter(isFresh)],
+          cause,
+        )
       },
     }
   }

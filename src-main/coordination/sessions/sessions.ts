@@ -47,6 +47,10 @@ export class Sessions {
     return this.#byAgent.get(agent)
   }
 
+  findLive(id: string): Session | undefined {
+    return this.#live.get(id)
+  }
+
   /** Live or ended. Only a live one is the same object each time. */
   find(id: string): Session | undefined {
     return this.#live.get(id) ?? this.#store.get(sessionRow, 'SELECT data FROM sessions WHERE id = ?', id)

@@ -2,6 +2,7 @@ import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import type { NoticeLevel } from '@shared/notices'
+import { Signal } from '@shared/signal'
 import { entryIn } from '../../git/entry-in'
 import { MODE } from '../../git/entries'
 import { cleanPath } from '../../workspace/clean-path'
@@ -35,6 +36,8 @@ export function newSession(start: Pick<Session, 'agent' | 'task' | 'origin'> & P
 
 /** Turns what an agent says about its work into a session: checked paths, and a base in every project. */
 export class Tasks {
+  /** Fires with the agent's name when it starts or resumes a task. */
+  readonly started = new Signal<string>()
   readonly #sessions: Sessions
   readonly #targets: Targets
   readonly #readVersions: ReadVersions
@@ -57,6 +60,7 @@ export class Tasks {
     const projects = [...new Set(named?.length ? named : ofPaths.length > 0 ? ofPaths : Object.keys(bases))]
 
     this.#readVersions.forget(agent)
+    this.started.emit(agent)
     const known = this.#resumable(request)
     if (!known) {
       const about = { agent, task, taskKey, model, noticeLevel, connection, targetRef, call: cause.call }

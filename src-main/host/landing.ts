@@ -1,0 +1,86 @@
+import type { ChangesetView } from '@shared/changesets'
+import { Failure } from '@shared/failure'
+import type { Coordination } from '../coordination/coordination'
+import { isBinary } from '../git/entries'
+import { joinPatches } from '../git/diff-tree'
+import { type Changeset, changesetView, isOpen } from '../landing/changesets/changeset'
+import { Landing } from '../landing/landing'
+import { landTools } from '../tools/swarm/land'
+import { cleanPath } from '../workspace/clean-path'
+import type { Core } from './core'
+import type { Part } from './part'
+
+const TIDY_MS = 60_000
+const CHANGESETS_LISTED = 1000
+
+export interface LandingPart extends Part {
+  landing: Landing
+}
+
+/** Changesets and their queue, for agents and for the operator. */
+export function wireLanding(core: Core, coordination: Coordination): LandingPart {
+  const landing = new Landing(core, coordination)
+  const { changesets, decisions, inspection, admission } = landing
+  let tidying = Promise.resolve()
+  const tidy = (): void => {
+    tidying = tidying
+      .then(() => landing.tidy())
+      .catch((error) => core.log.error('Old changesets were not tidied.', error))
+  }
+  const timer = setInterval(tidy, TIDY_MS).unref()
+  const afterItsPass = async (changeset: Changeset, signal: AbortSignal): Promise<ChangesetView> => {
+    await landing.passed(changeset, signal)
+    return changesetView(changeset)
+  }
+
+  return {
+    landing,
+    tools: landTools(landing, coordination),
+    handlers: {
+      'changesets.list': (filter) =>
+        changesets.list({ ...filter, limit: filter.limit ?? CHANGESETS_LISTED }).map(changesetView),
+      'changesets.get': ({ changeset }) => changesetView(changesets.get(changeset)),
+      'changesets.diff': ({ changeset }) => inspection.diff(changesets.get(changeset)),
+      'commits.diff': ({ commit }) => inspection.commitDiff(commit),
+      async 'sessions.diff'({ session, path }) {
+        const open = changesets
+          .openOf(coordination.sessions.get(session).agent)
+          .filter((one) => one.session === session)
+        return joinPatches(await Promise.all(open.map((changeset) => inspection.diff(changeset, path))))
+      },
+      async 'changesets.merged'({ changeset, path }) {
+        const file = await inspection.merged(changesets.get(changeset), cleanPath(path))
+        return { content: file?.hunks.length && !isBinary(file.content) ? file.content.toString() : undefined }
+      },
+      async 'changesets.rehearse'({ changeset: id }) {
+        const changeset = changesets.get(id)
+        if (!isOpen(changeset)) throw new Failure('wrong_status', `The changeset ${id} is ${changeset.outcome.status}.`)
+        return {
+          stopped_by: await admission.overlapsOf(changeset, 'all'),
+          conflicts: await inspection.conflictsNow(changeset),
+        }
+      },
+      async 'changesets.force'({ changeset: id, reason }, { cause, signal }) {
+        const changeset = changesets.get(id)
+        await decisions.force(changeset, cause, reason)
+        return afterItsPass(changeset, signal)
+      },
+      async 'changesets.discard'({ changeset: id, reason }, { cause }) {
+        const changeset = changesets.get(id)
+        await decisions.close(changeset, 'discarded', cause, reason)
+        return changesetView(changeset)
+      },
+      async 'changesets.resolve'({ changeset: id, resolutions }, { cause, signal }) {
+        const changeset = changesets.get(id)
+        const chosen = resolutions.map(({ path, content, take }) => (take ? { path, take } : { path, content }))
+        await decisions.resolve(changeset, chosen, undefined, cause)
+        return afterItsPass(changeset, signal)
+      },
+    },
+    start: () => landing.start(),
+    async close() {
+      clearInterval(timer)
+      await Promise.all([tidying, landing.close()])
+    },
+  }
+}

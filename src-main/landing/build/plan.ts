@@ -1,0 +1,96 @@
+import pLimit from 'p-limit'
+import { folderOf, foldersAbove } from '@shared/paths'
+import { changesBetween } from '../../git/diff-tree'
+import { type Change, type Entry, entryAfter, MODE, sameEntry } from '../../git/entries'
+import type { Blobs } from '../../git/fast-import'
+import { type Merge, mergeVersions, type Version } from '../../git/merge-tree'
+import type { Repository } from '../../git/repository'
+import { netChanges, type Part, type Step } from '../changesets/changeset'
+
+// Each merge takes a few short git processes.
+const merging = pLimit(4)
+
+/** The commits that a part becomes on top of a tip, or the merge that stands in the way. */
+export type Plan = { steps: Step[] } | { conflicted: Merge }
+
+/** A commit's files with changes on top. */
+class Overlay implements Version {
+  readonly commit: string | null
+  readonly #repository: Repository
+  readonly #changed = new Map<string, Change>()
+
+  constructor(repository: Repository, commit: string | null, changes: readonly Change[] = []) {
+    this.#repository = repository
+    this.commit = commit
+    this.apply(changes)
+  }
+
+  get changes(): Change[] {
+    return [...this.#changed.values()]
+  }
+
+  apply(changes: readonly Change[]): void {
+    for (const change of changes) this.#changed.set(change.path, change)
+  }
+
+  async entry(path: string): Promise<Entry | undefined> {
+    const change = this.#changed.get(path)
+    return change ? entryAfter(change) : this.#repository.objects.entry(this.commit, path)
+  }
+}
+
+/** Whether a merge would do no more than copy this change. Otherwise git must decide. */
+async function isPlainCopy({ path }: Change, base: Overlay, ours: Overlay): Promise<boolean> {
+  const before = await base.entry(path)
+  if (!sameEntry(before, await ours.entry(path))) return false
+  if (before || folderOf(path) === '') return true
+  for (const folder of foldersAbove(path)) {
+    const [was, is] = [await base.entry(folder), await ours.entry(folder)]
+    // A folder that has gone may have been renamed, and git asks where a new file in it belongs.
+    const fits = is ? is.mode === MODE.folder || sameEntry(was, is) : !was
+    if (!fits) return false
+  }
+  return true
+}
+
+async function isPlainStep({ changes }: Step, base: Overlay, ours: Overlay): Promise<boolean> {
+  for (const change of changes) if (!(await isPlainCopy(change, base, ours))) return false
+  return true
+}
+
+/** Git's merge of all a part's steps at once with `tip`. */
+export function mergeWhole(repository: Repository, part: Part, tip: string | null, blobs: Blobs): Promise<Merge> {
+  const base = { commit: part.base, changes: part.overrides }
+  const theirs = { commit: part.base, changes: netChanges([base, ...part.steps]) }
+  return merging(() => mergeVersions(repository, { base, ours: { commit: tip }, theirs }, blobs))
+}
+
+/** Puts a part's steps on `tip` one by one. If one of several conflicts, they are tried as one. */
+export async function planPart(repository: Repository, part: Part, tip: string | null, blobs: Blobs): Promise<Plan> {
+  if (part.base === tip && part.overrides.length === 0) return { steps: part.steps }
+  const base = new Overlay(repository, part.base, part.overrides)
+  const ours = new Overlay(repository, tip)
+  const steps: Step[] = []
+  for (const step of part.steps) {
+    let { changes } = step
+    if (!(await isPlainStep(step, base, ours))) {
+      const theirs = { commit: part.base, changes: netChanges([base, step]) }
+      const merge = await merging(() => mergeVersions(repository, { base, ours, theirs }, blobs))
+      if (merge.conflicts.length > 0)
+        return part.steps.length === 1 ? { conflicted: merge } : planAsOne(repository, part, tip, blobs)
+      changes = await changesBetween(repository, merge.labels.ours, merge.tree)
+    }
+    base.apply(step.changes)
+    ours.apply(changes)
+    if (changes.length > 0) steps.push({ message: step.message, changes })
+  }
+  return { steps }
+}
+
+async function planAsOne(repository: Repository, part: Part, tip: string | null, blobs: Blobs): Promise<Plan> {
+  const merge = await mergeWhole(repository, part, tip, blobs)
+  if (merge.conflicts.length > 0) return { conflicted: merge }
+  const changes = await changesBetween(repository, tip, merge.tree)
+  const message = part.steps.map((step) => step.message.trim()).join('\n\n')
+  return { steps: changes.length > 0 ? [{ message, changes }] : [] }
+}

@@ -1,0 +1,115 @@
+import { z } from 'zod'
+import { type ChangesetStatus, type ChangesetView, changesetViewSchema, outcomeSchema } from '@shared/changesets'
+import type { Base } from '../../coordination/sessions/session'
+import { branchOf } from '../../coordination/targets'
+import { type Change, changeSchema } from '../../git/entries'
+
+const commit = z.string().nullable()
+const stepSchema = z.object({ message: z.string(), changes: z.array(changeSchema) })
+export type Step = z.infer<typeof stepSchema>
+
+/** The commits that a part became, and the one they follow. */
+export const landedSchema = z.object({ from: commit, commits: z.array(z.string()), rebased: z.boolean() })
+export type Landed = z.infer<typeof landedSchema>
+
+/** A changeset's work in one project. Its paths are the project's own. */
+const partSchema = z.object({
+  project: z.string(),
+  ref: z.string(),
+  createRef: z.boolean().optional(),
+  base: commit,
+  /** Files that were edited from another version than the one in `base`. */
+  overrides: z.array(changeSchema),
+  /** Each becomes a commit. */
+  steps: z.array(stepSchema),
+  /** The same work as commits under `refs/swarmdeck/`, while it has not landed. */
+  pin: z.object({ from: commit, to: z.string() }).optional(),
+  /** The head that it would not merge with. */
+  conflictAt: commit.optional(),
+  landed: landedSchema.optional(),
+})
+export type Part = z.infer<typeof partSchema>
+
+export const changesetSchema = z.object({
+  id: z.string(),
+  agent: z.string(),
+  /** Missing for what the host lands itself, which no overlap stops. */
+  session: z.string().optional(),
+  /** Counts the changes of its content. */
+  revision: z.number(),
+  source: z.enum(['arguments', 'checkout', 'worktree']),
+  message: z.string(),
+  parts: z.array(partSchema),
+  /** Workspace paths. */
+  files: z.array(z.string()),
+  /** The whole files that the agent holds a copy of, by workspace path. */
+  sent: z.array(changeSchema),
+  outcome: outcomeSchema,
+  done: z.boolean(),
+  forced: changesetViewSchema.shape.forced,
+  requestId: z.string().optional(),
+  /** Names what the call asked for, its message aside. */
+  askedHash: z.string(),
+  /** Names the changes that this came to. */
+  workHash: z.string(),
+  model: z.string().optional(),
+  taskKey: z.string().optional(),
+  call: z.string().optional(),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+})
+export type Changeset = z.infer<typeof changesetSchema>
+
+/** A changeset in one of these can still land. */
+export const OPEN_STATUSES: readonly ChangesetStatus[] = [
+  'queued',
+  'stopped',
+  'waiting',
+  'conflict',
+  'failed_checks',
+  'failed',
+]
+
+export function isOpen(changeset: Changeset): boolean {
+  return OPEN_STATUSES.includes(changeset.outcome.status)
+}
+
+/** A crash left it on some of its branches. The rest follows, whatever would have held it. */
+export function isHalfLanded(changeset: Changeset): boolean {
+  return isOpen(changeset) && changeset.parts.some((part) => part.landed)
+}
+
+export function partsToLand(changeset: Changeset): Part[] {
+  return changeset.parts.filter((part) => !part.landed)
+}
+
+/** Names the branch that a part lands on. */
+export function laneKey({ project, ref }: { project: string; ref: string }): string {
+  return `${ref} ${project}`
+}
+
+/** What a row of changes comes to, when later ones replace earlier ones. */
+export function netChanges(steps: readonly Pick<Step, 'changes'>[]): Change[] {
+  return [...new Map(steps.flatMap((step) => step.changes).map((change) => [change.path, change])).values()]
+}
+
+export function basesOf({ parts }: Pick<Changeset, 'parts'>): Record<string, Base> {
+  return Object.fromEntries(parts.map(({ project, ref, base }) => [project, { ref, commit: base }]))
+}
+
+export function changesetView(changeset: Changeset): ChangesetView {
+  return {
+    changeset: changeset.id,
+    ...changeset.outcome,
+    landed: changeset.outcome.status === 'landed',
+    agent: changeset.agent,
+    session: changeset.session,
+    message: changeset.message,
+    target_ref: branchOf(changeset.parts[0]?.ref ?? ''),
+    files_changed: changeset.files,
+    forced: changeset.forced,
+    call: changeset.call,
+    created_at: changeset.createdAt,
+    updated_at: changeset.updatedAt,
+  }
+}

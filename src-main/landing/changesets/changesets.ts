@@ -1,0 +1,138 @@
+import { z } from 'zod'
+import type { ChangesetStatus } from '@shared/changesets'
+import type { Cause } from '@shared/events'
+import { Failure } from '@shared/failure'
+import { SetMap } from '../../coordination/overlaps/set-map'
+import { titleOf } from '../../coordination/sessions/session'
+import type { Blobs } from '../../git/fast-import'
+import type { SqlValue, Store } from '../../store/database'
+import type { EventLog } from '../../store/event-log'
+import { dataRow } from '../../store/json-column'
+import { type Changeset, changesetSchema, isOpen, OPEN_STATUSES } from './changeset'
+
+const MAX_ITEMS_IN_EVENT = 100
+const changesetRow = dataRow(changesetSchema)
+const blobsRow = dataRow(z.array(z.tuple([z.string(), z.string()])))
+
+export interface ChangesetFilter {
+  statuses?: readonly ChangesetStatus[]
+  agent?: string
+  limit: number
+}
+
+/** Every changeset. The open ones are in memory too, each as one object that all parts of landing share. */
+export class Changesets {
+  readonly #store: Store
+  readonly #events: EventLog
+  readonly #open = new Map<string, Changeset>()
+  readonly #openByAgent = new SetMap<string, Changeset>()
+  readonly #blobs = new WeakMap<Changeset, Blobs>()
+
+  constructor(store: Store, events: EventLog) {
+    this.#store = store
+    this.#events = events
+    for (const changeset of this.list({ statuses: OPEN_STATUSES, limit: -1 }).toReversed()) this.#place(changeset)
+  }
+
+  /** Oldest first. */
+  open(): Changeset[] {
+    return [...this.#open.values()]
+  }
+
+  openOf(agent: string): Changeset[] {
+    return [...this.#openByAgent.get(agent)]
+  }
+
+  get(id: string): Changeset {
+    const changeset = this.#open.get(id) ?? this.where('id = ?', id)[0]
+    if (changeset) return changeset
+    throw new Failure('unknown_changeset', `There is no changeset ${JSON.stringify(id)}.`)
+  }
+
+  /** Newest first. */
+  list({ statuses, agent, limit }: ChangesetFilter): Changeset[] {
+    const ofStatus = statuses ? 'status IN (SELECT value FROM json_each(?1))' : '?1 IS NULL'
+    const ofAgent = agent === undefined ? '?2 IS NULL' : 'agent = ?2'
+    const values = [statuses ? JSON.stringify(statuses) : null, agent ?? null, limit]
+    return this.where(`${ofStatus} AND ${ofAgent} ORDER BY seq DESC LIMIT ?3`, ...values)
+  }
+
+  where(condition: string, ...values: SqlValue[]): Changeset[] {
+    const stored = this.#store.all(changesetRow, `SELECT data FROM changesets WHERE ${condition}`, ...values)
+    return stored.map((changeset) => this.#open.get(changeset.id) ?? changeset)
+  }
+
+  ofRequest(agent: string, requestId: string): Changeset | undefined {
+    return this.where('agent = ? AND request_id = ? ORDER BY seq DESC LIMIT 1', agent, requestId)[0]
+  }
+
+  /** That of the agent's latest call, if it asked for the same and no task was started since. */
+  latestOf(agent: string, askedHash: string): Changeset | undefined {
+    const latest = 'id = (SELECT changeset FROM latest_changesets WHERE agent = ?)'
+    return this.where(`${latest} AND data ->> 'askedHash' = ?`, agent, askedHash)[0]
+  }
+
+  setLatest(agent: string, changeset: Changeset | undefined): void {
+    if (changeset) this.#store.run('INSERT OR REPLACE INTO latest_changesets VALUES (?, ?)', agent, changeset.id)
+    else this.#store.run('DELETE FROM latest_changesets WHERE agent = ?', agent)
+  }
+
+  /** Stores a new changeset, or a change to one. With a `cause`, the event of its status is appended. */
+  save(changeset: Changeset, change: Partial<Changeset>, cause?: Cause): void {
+    const next = { ...changeset, ...change, ...(cause && { updatedAt: Date.now() }) }
+    const { id, agent, outcome, requestId = null, updatedAt } = next
+    const pinned = Number(next.parts.some((part) => part.pin))
+    const sql = `INSERT INTO changesets (id, agent, status, request_id, pinned, updated_at, data)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+      ON CONFLICT (id) DO UPDATE SET status = ?3, request_id = ?4, pinned = ?5, updated_at = ?6, data = ?7`
+    this.#store.transaction(() => {
+      this.#store.run(sql, id, agent, outcome.status, requestId, pinned, updatedAt, JSON.stringify(next))
+      if (cause) this.announce(next, outcome.status, cause)
+    })
+    this.#place(Object.assign(changeset, next))
+  }
+
+  announce(changeset: Changeset, verb: string, cause: Cause): void {
+    const { commits, stopped_by, waiting_for, conflicts, by, reason } = changeset.outcome
+    this.#events.append(cause, `changeset.${verb}`, {
+      changeset: changeset.id,
+      agent: changeset.agent,
+      session: changeset.session,
+      title: titleOf(changeset.message),
+      files: changeset.files.slice(0, MAX_ITEMS_IN_EVENT),
+      commits: commits?.slice(-MAX_ITEMS_IN_EVENT),
+      stopped_by: stopped_by?.slice(0, MAX_ITEMS_IN_EVENT),
+      conflicts: conflicts?.slice(0, MAX_ITEMS_IN_EVENT).map((conflict) => conflict.path),
+      waiting_for,
+      by: by ?? changeset.forced?.by,
+      reason: reason ?? changeset.forced?.reason,
+    })
+  }
+
+  /** Its contents that git may not have yet. */
+  blobsOf(changeset: Changeset): Blobs {
+    const known = this.#blobs.get(changeset)
+    if (known) return known
+    const stored = this.#store.get(blobsRow, 'SELECT data FROM changeset_blobs WHERE changeset = ?', changeset.id)
+    return new Map(stored?.map(([oid, base64]) => [oid, Buffer.from(base64, 'base64')]))
+  }
+
+  setBlobs(changeset: Changeset, blobs: Blobs): void {
+    if (blobs.size === 0) this.#store.run('DELETE FROM changeset_blobs WHERE changeset = ?', changeset.id)
+    else {
+      const data = JSON.stringify([...blobs].map(([oid, content]) => [oid, content.toString('base64')]))
+      this.#store.run('INSERT OR REPLACE INTO changeset_blobs VALUES (?, ?)', changeset.id, data)
+    }
+    this.#blobs.set(changeset, blobs)
+  }
+
+  #place(changeset: Changeset): void {
+    if (isOpen(changeset)) {
+      this.#open.set(changeset.id, changeset)
+      this.#openByAgent.add(changeset.agent, changeset)
+    } else {
+      this.#open.delete(changeset.id)
+      this.#openByAgent.delete(changeset.agent, changeset)
+    }
+  }
+}

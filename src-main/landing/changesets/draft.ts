@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto'
+import { Failure } from '@shared/failure'
+import { baseIn, type Session } from '../../coordination/sessions/session'
+import { branchOf, type OpenProject, type Targets } from '../../coordination/targets'
+import type { Blobs } from '../../git/fast-import'
+import { resolveCommit } from '../../git/refs'
+import type { Changeset, Part } from './changeset'
+
+export const NOTHING_TO_LAND = 'nothing_to_land'
+
+/** A changeset's content, checked and ready to be stored. */
+export interface Draft extends Pick<Changeset, 'source' | 'message' | 'parts' | 'files' | 'sent'> {
+  blobs: Blobs
+}
+
+/** Where an agent asks its work to go. */
+export interface Aim {
+  session?: Session
+  base?: string
+  targetRef?: string
+  createRef?: boolean
+}
+
+export type Footing = Pick<Part, 'project' | 'ref' | 'createRef' | 'base'>
+
+export function hashOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('base64url')
+}
+
+export function workHashOf({ parts }: Pick<Draft, 'parts'>): string {
+  return hashOf(parts.map(({ project, ref, steps }) => [project, ref, steps.map((step) => step.changes)]))
+}
+
+/** The branch that work in one project lands on, and the commit that it was made against. */
+export async function footingIn(targets: Targets, project: OpenProject, aim: Aim): Promise<Footing> {
+  const own = aim.session && baseIn(aim.session, project.name)
+  const ref = await targets.refOf(project, aim.targetRef ?? own?.ref ?? aim.session?.targetRef)
+  if (!ref) {
+    const hint = 'Name the branch with "target_ref", or have the operator set "target" in swarmdeck.yaml.'
+    throw new Failure('no_target', `Project "${project.name}" has a detached HEAD, so it has no default target.`, {
+      hint,
+    })
+  }
+  const head = await targets.head(project, ref)
+  const start = head ?? (await targets.startOf(project))
+  if (head === null && start !== null && !aim.createRef) {
+    throw new Failure('unknown_ref', `Project "${project.name}" has no branch "${branchOf(ref)}".`, {
+      hint: 'To make it, send "create_ref": true.',
+    })
+  }
+  const base = aim.base === undefined ? (own ? own.commit : start) : await resolveCommit(project.repository, aim.base)
+  return { project: project.name, ref, base, ...(head === null && { createRef: true }) }
+}
+
+/** Items that have a workspace path, by the project that holds each, with the path inside it. */
+export function byProject<Item extends { path: string }>(
+  targets: Targets,
+  items: readonly Item[],
+): { project: OpenProject; items: (Item & { inner: string })[] }[] {
+  const groups = new Map<string, { project: OpenProject; items: (Item & { inner: string })[] }>()
+  for (const item of items) {
+    const { project, path: inner } = targets.locate(item.path)
+    const group = groups.get(project.name) ?? { project, items: [] }
+    groups.set(project.name, group)
+    group.items.push({ ...item, inner })
+  }
+  return [...groups.values()]
+}
+
+export function nothingToLand(why: string, hint?: string): Failure {
+  return new Failure(NOTHING_TO_LAND, `This changeset changes nothing: ${why}.`, { hint })
+}

@@ -1,0 +1,202 @@
+import type { Cause } from '@shared/events'
+import { codeOf, Failure } from '@shared/failure'
+import { newId } from '@shared/ids'
+import type { Caller } from '../calls/call'
+import type { Coordination } from '../coordination/coordination'
+import { type Session, titleOf } from '../coordination/sessions/session'
+import { newSession } from '../coordination/sessions/tasks'
+import type { Store } from '../store/database'
+import { basesOf, type Changeset, isHalfLanded, isOpen } from './changesets/changeset'
+import type { Changesets } from './changesets/changesets'
+import { type Aim, type Draft, hashOf, NOTHING_TO_LAND, nothingToLand, workHashOf } from './changesets/draft'
+import type { FileChange } from './changesets/file-change'
+import { draftFromChanges } from './changesets/from-changes'
+import { draftFromCheckout } from './changesets/from-checkout'
+import type { Decisions } from './decisions'
+import type { LandingQueue } from './queue/queue'
+
+// Each is held in memory and pinned in git, and an agent that has this many has lost its way.
+const MAX_OPEN_PER_AGENT = 500
+
+export interface LandRequest extends Omit<Aim, 'session'> {
+  session?: string
+  message?: string
+  changes?: readonly FileChange[]
+  paths?: readonly string[]
+  requestId?: string
+  done?: boolean
+  changeset?: string
+  force?: boolean
+}
+
+export interface IntakeParts {
+  store: Store
+  coordination: Coordination
+  changesets: Changesets
+  decisions: Decisions
+  queue: LandingQueue
+}
+
+/** Turns a request to land into a stored changeset in the queue: a new one, or the one that it repeats. */
+export class Intake {
+  readonly #parts: IntakeParts
+  readonly #turns = new Map<string, Promise<unknown>>()
+
+  constructor(parts: IntakeParts) {
+    this.#parts = parts
+  }
+
+  /** One request of an agent at a time, so that a repeat finds the first even while that is being read. */
+  receive(caller: Caller, request: LandRequest, cause: Cause): Promise<Changeset> {
+    const { agent } = caller
+    const received = (this.#turns.get(agent) ?? Promise.resolve()).then(() => this.#receive(caller, request, cause))
+    const turn: Promise<unknown> = received
+      .catch(() => {})
+      .then(() => this.#turns.get(agent) === turn && this.#turns.delete(agent))
+    this.#turns.set(agent, turn)
+    return received
+  }
+
+  /** Lands a draft in an agent's name, outside any session, so that no overlap stops it. */
+  submit(agent: string, draft: Draft, cause: Cause): Changeset {
+    return this.#create(agent, draft, { done: false, askedHash: '' }, cause)
+  }
+
+  async #receive(caller: Caller, request: LandRequest, cause: Cause): Promise<Changeset> {
+    const { changesets, coordination, decisions } = this.#parts
+    const { agent } = caller
+    const { changes, paths, base, targetRef, requestId } = request
+    if (changes && paths) throw new Failure('invalid_arguments', 'Send "changes" or "paths", not both.')
+    const canonical = changes?.map((one) => [
+      one.path,
+      one.content,
+      one.content_base64,
+      one.replace,
+      one.delete,
+      one.executable,
+    ])
+    const askedHash = hashOf([canonical, paths, base, targetRef])
+    const again = async (changeset: Changeset): Promise<Changeset> => {
+      changesets.setLatest(agent, changeset)
+      if (isOpen(changeset) && requestId !== undefined) changesets.save(changeset, { requestId })
+      await decisions.retry(changeset, request.force === true, cause)
+      return changeset
+    }
+
+    const named = this.#named(agent, request, askedHash)
+    if (named) return again(named)
+    const latest = changesets.latestOf(agent, askedHash)
+    const isRepeat =
+      latest?.outcome.status === 'landed' && (request.message?.trim() || latest.message) === latest.message
+    const landedBefore = isRepeat && (requestId === undefined || requestId === latest.requestId) ? latest : undefined
+    if (landedBefore && changes) return landedBefore
+
+    const meant = coordination.sessions.optional(caller, landedBefore ? undefined : request.session)
+    const isMine = (open: Changeset): boolean =>
+      !meant || open.session === meant.id || !coordination.sessions.findLive(open.session ?? '')
+    const open = changesets.openOf(agent).filter((one) => one.session !== undefined && isMine(one))
+    const canRepeat = (one: Changeset): boolean => ['queued', 'stopped', 'waiting'].includes(one.outcome.status)
+    const sameCall = changes && open.find((one) => one.askedHash === askedHash && canRepeat(one))
+    if (sameCall) return again(sameCall)
+
+    let session: Session | undefined
+    let draft: Draft
+    try {
+      session = coordination.sessions.unambiguous(caller, request.session)
+      draft = await this.#draft(agent, session, request)
+    } catch (error) {
+      // The files on disk have nothing new, so this is the same call once more.
+      if (landedBefore && [NOTHING_TO_LAND, 'session_ended'].includes(codeOf(error) ?? '')) return landedBefore
+      throw error
+    }
+    const workHash = workHashOf(draft)
+    const sameWork = open.find((one) => one.workHash === workHash && (canRepeat(one) || hasSameStart(one, draft)))
+    if (sameWork && (isOpen(sameWork) || sameWork.outcome.status === 'landed')) return again(sameWork)
+
+    const files = new Set(draft.files)
+    const replaces = (one: Changeset): boolean =>
+      (requestId !== undefined && one.requestId === requestId) || one.files.some((file) => files.has(file))
+    const done = request.done ?? session?.worktree === undefined
+    session ??= this.#beginFor(caller, draft, cause)
+    const about = { session: session.id, model: session.model, taskKey: session.taskKey, requestId, askedHash, done }
+    const changeset = this.#create(agent, draft, about, cause)
+    // One that is on its way to the branch is left to land, and this one is merged with it.
+    for (const old of open.filter((one) => replaces(one) && one.outcome.status !== 'queued' && !isHalfLanded(one)))
+      decisions.supersede(old, changeset, cause)
+    return changeset
+  }
+
+  /** The changeset that a request names by its id or its `request_id`, unless it brings changed work. */
+  #named(agent: string, request: LandRequest, askedHash: string): Changeset | undefined {
+    const { changesets, decisions } = this.#parts
+    if (request.changeset !== undefined) {
+      const changeset = decisions.own(agent, request.changeset)
+      if (!request.changes || changeset.askedHash === askedHash) return changeset
+      throw new Failure('invalid_arguments', `These are not the changes of ${changeset.id}.`, {
+        hint: 'Send "changeset" alone to land it as it is, or "changes" alone for changed work.',
+      })
+    }
+    const known = request.requestId === undefined ? undefined : changesets.ofRequest(agent, request.requestId)
+    if (!known || !['landed', 'reverted'].includes(known.outcome.status)) return undefined
+    if (known.askedHash === askedHash) return known
+    throw new Failure('request_id_reused', `This request_id has landed other changes, as ${known.id}.`, {
+      hint: 'Give each new changeset a request_id of its own.',
+    })
+  }
+
+  #draft(agent: string, session: Session | undefined, request: LandRequest): Promise<Draft> {
+    const { coordination } = this.#parts
+    const { changes, paths } = request
+    const first = changes?.[0]?.path ?? paths?.[0]
+    const message = request.message?.trim() || (session?.origin === 'task' ? titleOf(session.task) : `Change ${first}`)
+    const aim = { ...request, session, agent, message }
+    if (changes?.length) return draftFromChanges(coordination, { ...aim, changes })
+    if (paths?.length) return draftFromCheckout(coordination.targets, { ...aim, paths })
+    throw nothingToLand('it has no "changes" and no "paths", and you have no worktree')
+  }
+
+  #beginFor({ agent, connection }: Caller, draft: Draft, cause: Cause): Session {
+    const projects = draft.parts.map((part) => part.project)
+    const start = { agent, connection, call: cause.call, task: draft.message, projects, bases: basesOf(draft) }
+    const session = newSession({ origin: 'commit', ...start })
+    this.#parts.coordination.sessions.begin(session, cause)
+    return session
+  }
+
+  #create(
+    agent: string,
+    draft: Draft,
+    about: Pick<Changeset, 'done' | 'askedHash'> & Partial<Changeset>,
+    cause: Cause,
+  ): Changeset {
+    const { store, changesets, queue } = this.#parts
+    if (changesets.openOf(agent).length >= MAX_OPEN_PER_AGENT) {
+      const hint = 'Land or withdraw some of them.'
+      throw new Failure('too_many_changesets', `An agent has at most ${MAX_OPEN_PER_AGENT} open changesets.`, { hint })
+    }
+    const { blobs, ...content } = draft
+    const now = Date.now()
+    const record = { id: newId('cs'), agent, revision: 1, workHash: workHashOf(draft), call: cause.call }
+    const changeset: Changeset = {
+      ...record,
+      ...content,
+      ...about,
+      outcome: { status: 'queued' },
+      createdAt: now,
+      updatedAt: now,
+    }
+    store.transaction(() => {
+      changesets.setBlobs(changeset, blobs)
+      if (changeset.session !== undefined) changesets.setLatest(agent, changeset)
+      changesets.save(changeset, {}, cause)
+    })
+    queue.submit(changeset, cause)
+    return changeset
+  }
+}
+
+function hasSameStart(a: Pick<Draft, 'parts'>, b: Pick<Draft, 'parts'>): boolean {
+  const startOf = ({ parts }: Pick<Draft, 'parts'>): string =>
+    JSON.stringify(parts.map((part) => [part.base, part.overrides]))
+  return startOf(a) === startOf(b)
+}

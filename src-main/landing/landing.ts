@@ -1,0 +1,162 @@
+import type { WaitReason } from '@shared/changesets'
+import { type Cause, HOST } from '@shared/events'
+import type { Call } from '../calls/call'
+import type { Pause } from '../calls/pause'
+import type { Coordination } from '../coordination/coordination'
+import type { ProjectLocks } from '../git/locks'
+import type { Log } from '../process/log'
+import type { Store } from '../store/database'
+import type { EventLog } from '../store/event-log'
+import type { Settings } from '../workspace/settings'
+import { type Changeset, isOpen } from './changesets/changeset'
+import { Changesets } from './changesets/changesets'
+import { Pins } from './changesets/pins'
+import { Decisions } from './decisions'
+import { Inspection } from './inspection'
+import { Intake } from './intake'
+import { Intents } from './publish/intents'
+import { Publisher } from './publish/publisher'
+import { Admission } from './queue/admission'
+import { Batch } from './queue/batch'
+import { Holds } from './queue/holds'
+import { Outcomes } from './queue/outcomes'
+import { LandingQueue } from './queue/queue'
+import { forgetOldChangesets, Repacker } from './upkeep'
+
+// Short of the 50 s after which a call answers `running`.
+export const MAX_WAIT_S = 45
+
+interface Foundation {
+  store: Store
+  events: EventLog
+  log: Log
+  settings: Settings
+  pause: Pause
+  locks: ProjectLocks
+}
+
+/** Changesets, from the request to the branch. */
+export class Landing {
+  readonly changesets: Changesets
+  readonly admission: Admission
+  readonly outcomes: Outcomes
+  readonly decisions: Decisions
+  readonly intake: Intake
+  readonly inspection: Inspection
+  readonly #store: Store
+  readonly #coordination: Coordination
+  readonly #queue: LandingQueue
+  readonly #intents: Intents
+  readonly #pins: Pins
+  readonly #holds = new Holds((changeset) => this.#resubmit(changeset))
+  readonly #repacker: Repacker
+
+  constructor({ store, events, log, settings, pause, locks }: Foundation, coordination: Coordination) {
+    const { targets } = coordination
+    const changesets = (this.changesets = new Changesets(store, events))
+    const admission = (this.admission = new Admission(coordination, settings, pause))
+    const outcomes = (this.outcomes = new Outcomes(store, changesets, coordination))
+    const pins = (this.#pins = new Pins(changesets, targets))
+    this.#store = store
+    this.#coordination = coordination
+    this.#intents = new Intents(store)
+    this.#repacker = new Repacker(log)
+    const publisher = new Publisher(coordination, this.#intents, (moved) =>
+      outcomes.settleMoves(moved, (changeset) => this.#queue.ticketOf(changeset)?.cause ?? causeOf(changeset)),
+    )
+    const parts = { store, log, locks, coordination, targets, changesets, admission, outcomes, pins, publisher }
+    const queue = (this.#queue = new LandingQueue((tickets) =>
+      new Batch({ ...parts, holds: this.#holds }, tickets).run(),
+    ))
+    this.decisions = new Decisions({ ...parts, queue })
+    this.intake = new Intake({ ...parts, queue, decisions: this.decisions })
+    this.inspection = new Inspection(targets, changesets, pins)
+
+    pause.resumed.listen(() => this.release('pause'))
+    settings.changed.listen(() => this.release('trust'))
+    coordination.tasks.started.listen((agent) => changesets.setLatest(agent, undefined))
+    coordination.branchLogs.announced.listen(({ repository }) => this.#repacker.noteBatch(repository))
+  }
+
+  /** Goes on with what the last host left. An interrupted publish is settled by the first batch on its branch. */
+  start(): void {
+    const { sessions } = this.#coordination
+    const interrupted = [...this.#intents.abandoned].flatMap(({ moves }) => moves).flatMap(({ members }) => members)
+    const inDoubt = new Set(interrupted.map((member) => member.changeset))
+    for (const changeset of this.changesets.open()) {
+      const { status } = changeset.outcome
+      const session = sessions.findLive(changeset.session ?? '')
+      if (session && status !== 'queued' && status !== 'failed')
+        sessions.setPending(session, changeset.id, changeset.files)
+      if (status === 'queued' || status === 'waiting' || inDoubt.has(changeset.id)) this.#resubmit(changeset)
+    }
+  }
+
+  /** Sends those that wait for this through the queue again. One whose turn is under way follows it with another. */
+  release(reason: WaitReason): void {
+    const again = (changeset: Changeset): void => {
+      if (changeset.outcome.waiting_for === reason) this.#resubmit(changeset)
+    }
+    for (const changeset of this.changesets.open()) {
+      const ticket = this.#queue.ticketOf(changeset)
+      if (ticket) void ticket.finished.then(() => again(changeset))
+      else again(changeset)
+    }
+  }
+
+  /** Resolves when its pass through the queue is over, at the latest after 45 s. A cancel leaves it in the queue. */
+  async passed(changeset: Changeset, signal?: AbortSignal): Promise<void> {
+    await waitUntil(MAX_WAIT_S, signal, async () => {
+      for (let ticket = this.#queue.ticketOf(changeset); ticket; ticket = this.#queue.ticketOf(changeset))
+        await ticket.finished
+    })
+  }
+
+  /** The same for the agent's own call, which tells it the outcome. */
+  answered(changeset: Changeset, call: Call): Promise<void> {
+    return this.outcomes.heardDuring(changeset, () => this.passed(changeset, call.signal))
+  }
+
+  /** Resolves when it no longer waits, at the latest after `seconds`. */
+  async decided(changeset: Changeset, seconds: number, signal: AbortSignal): Promise<void> {
+    await waitUntil(seconds, signal, async (over) => {
+      while (!over.aborted && isOpen(changeset) && ['queued', 'waiting'].includes(changeset.outcome.status))
+        await this.outcomes.changed.next(over)
+    })
+  }
+
+  tidy(now = Date.now()): Promise<void> {
+    return forgetOldChangesets(this.#store, this.changesets, this.#pins, now)
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#queue.close(), this.#repacker.close()])
+    this.#holds.close()
+  }
+
+  #resubmit(changeset: Changeset): void {
+    this.#queue.submit(changeset, causeOf(changeset))
+  }
+}
+
+function causeOf({ call }: Changeset): Cause {
+  return { actor: HOST, call }
+}
+
+async function waitUntil(
+  seconds: number,
+  signal: AbortSignal | undefined,
+  wait: (over: AbortSignal) => Promise<void>,
+): Promise<void> {
+  signal?.throwIfAborted()
+  const over = new AbortController()
+  let giveUp = (): void => {}
+  const givenUp = new Promise<void>((resolve) => (giveUp = resolve))
+  const timer = setTimeout(giveUp, seconds * 1000)
+  signal?.addEventListener('abort', giveUp)
+  await Promise.race([wait(over.signal), givenUp])
+  clearTimeout(timer)
+  signal?.removeEventListener('abort', giveUp)
+  over.abort('over')
+  signal?.throwIfAborted()
+}

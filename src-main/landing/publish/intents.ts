@@ -1,0 +1,52 @@
+import { z } from 'zod'
+import { newId } from '@shared/ids'
+import type { Store } from '../../store/database'
+import { dataRow } from '../../store/json-column'
+import { landedSchema } from '../changesets/changeset'
+
+const intentSchema = z.object({
+  id: z.string(),
+  moves: z.array(
+    z.object({
+      project: z.string(),
+      ref: z.string(),
+      from: z.string().nullable(),
+      to: z.string(),
+      /** The folder whose files move with the branch. */
+      checkout: z.string().optional(),
+      adopted: z.array(z.string()),
+      members: z.array(z.object({ changeset: z.string(), landed: landedSchema })),
+    }),
+  ),
+})
+export type Intent = z.infer<typeof intentSchema>
+export type IntendedMove = Intent['moves'][number]
+
+/** What is about to be published, on disk before any branch or file moves and until the outcome is stored. */
+export class Intents {
+  readonly #store: Store
+  /** Those that no running batch looks after: a crash or a failure left them. */
+  readonly abandoned: Set<Intent>
+
+  constructor(store: Store) {
+    this.#store = store
+    this.abandoned = new Set(store.all(dataRow(intentSchema), 'SELECT data FROM land_intents'))
+  }
+
+  record(moves: IntendedMove[]): Intent {
+    const intent = { id: newId('intent'), moves }
+    this.#store.durably(() =>
+      this.#store.run('INSERT INTO land_intents VALUES (?, ?)', intent.id, JSON.stringify(intent)),
+    )
+    return intent
+  }
+
+  /** Runs `settle` and forgets the intent in one transaction. */
+  close(intent: Intent, settle: () => void): void {
+    this.#store.transaction(() => {
+      settle()
+      this.#store.run('DELETE FROM land_intents WHERE id = ?', intent.id)
+    })
+    this.abandoned.delete(intent)
+  }
+}

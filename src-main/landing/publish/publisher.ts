@@ -1,0 +1,128 @@
+import { codeOf, messageOf } from '@shared/failure'
+import type { Coordination } from '../../coordination/coordination'
+import { type Refusal, stageChanges, switchFiles } from '../../git/checkout-files'
+import type { Checkout } from '../../git/checkouts'
+import type { Change } from '../../git/entries'
+import { type PreparedMove, prepareMove } from '../../git/ref-transaction'
+import { contains, readRef } from '../../git/refs'
+import type { Move } from '../build/candidate'
+import { awaitLocks, checkoutOfBranch } from './branch-checkout'
+import { Outdated } from './hold'
+import type { IntendedMove, Intent, Intents } from './intents'
+import { putBack } from './put-back'
+
+/** A move, with the checkout that moves along. */
+export interface Delivery extends Move {
+  checkout: Checkout | undefined
+  adopted: readonly Change[]
+}
+
+/** Thrown when git would not touch a checkout. Nothing has moved. */
+export class Refused extends Outdated {
+  readonly project: string
+  readonly refusal: Refusal
+
+  constructor(project: string, refusal: Refusal) {
+    super(refusal.words)
+    this.project = project
+    this.refusal = refusal
+  }
+}
+
+/** Moves branches together with their checkouts, and afterwards lets git say what happened. */
+export class Publisher {
+  readonly #coordination: Coordination
+  readonly #intents: Intents
+  readonly #settle: (moved: readonly IntendedMove[]) => void
+
+  /** `settle` stores what has landed, inside the transaction that forgets the intent. */
+  constructor(coordination: Coordination, intents: Intents, settle: (moved: readonly IntendedMove[]) => void) {
+    this.#coordination = coordination
+    this.#intents = intents
+    this.#settle = settle
+  }
+
+  /** The caller has the projects' turn. Nothing cancels this. If it throws, call `recover` before anything else. */
+  async publish(deliveries: readonly Delivery[]): Promise<void> {
+    const prepared: PreparedMove[] = []
+    let intent: Intent | undefined
+    try {
+      for (const delivery of deliveries) {
+        prepared.push(await this.#prepare(delivery))
+        // The lock on the branch holds HEAD too, so what is true now stays true.
+        if ((await checkoutOfBranch(delivery.lane))?.dir !== delivery.checkout?.dir) throw new Outdated()
+      }
+      intent = this.#intents.record(deliveries.map(intended))
+      for (const { lane, commits } of deliveries)
+        this.#coordination.branchLogs.announce(lane.project.repository, lane.ref, commits)
+      for (const [index, delivery] of deliveries.entries()) {
+        const refusal = await moveFiles(delivery)
+        if (!refusal) continue
+        // Git touched no file here or further on, so what is there is the user's own.
+        for (const move of intent.moves.slice(index)) if (move.adopted.length === 0) move.checkout = undefined
+        throw new Refused(delivery.lane.project.name, refusal)
+      }
+      for (const move of prepared) await move.commit()
+      const { moves } = intent
+      this.#intents.close(intent, () => this.#settle(moves))
+    } catch (error) {
+      await Promise.all(prepared.map((move) => move.abort()))
+      if (intent) this.#intents.abandoned.add(intent)
+      throw error
+    }
+  }
+
+  /** The unfinished publishes that concern any of these branches. */
+  unfinished(branches: readonly { project: string; ref: string }[]): Intent[] {
+    const concerns = (move: IntendedMove): boolean =>
+      branches.some(({ project, ref }) => move.project === project && move.ref === ref)
+    return [...this.#intents.abandoned].filter((intent) => intent.moves.some(concerns))
+  }
+
+  /** Settles what reached its branch, and puts the other checkouts back. The caller has the projects' turn. */
+  async recover(intent: Intent): Promise<void> {
+    if (!this.#intents.abandoned.has(intent)) return
+    const moved: IntendedMove[] = []
+    for (const move of intent.moves) {
+      const branch = { project: this.#coordination.targets.project(move.project), ref: move.ref }
+      const { repository } = branch.project
+      const checkout = move.checkout === undefined ? undefined : await checkoutOfBranch(branch)
+      // A git that the last host started may still be at work.
+      await awaitLocks(branch, checkout)
+      const head = await readRef(repository, move.ref)
+      if (await contains(repository, head, move.to)) moved.push(move)
+      else if (checkout && checkout.dir === move.checkout)
+        await putBack(repository, { ...move, dir: checkout.dir, head })
+    }
+    this.#intents.close(intent, () => this.#settle(moved))
+  }
+
+  async #prepare({ lane, to, checkout }: Delivery): Promise<PreparedMove> {
+    await awaitLocks(lane, checkout)
+    try {
+      return await prepareMove(checkout?.dir ?? lane.project.dir, lane.ref, lane.head, to)
+    } catch (error) {
+      const isLocked = codeOf(error) === 'git_failed' && messageOf(error).includes('File exists')
+      if (isLocked || (await readRef(lane.project.repository, lane.ref)) !== lane.head) throw new Outdated()
+      throw error
+    }
+  }
+}
+
+function intended({ lane, to, checkout, adopted, members }: Delivery): IntendedMove {
+  return {
+    project: lane.project.name,
+    ref: lane.ref,
+    from: lane.head,
+    to,
+    checkout: checkout?.dir,
+    adopted: adopted.map((change) => change.path),
+    members: members.map(({ changeset, landed }) => ({ changeset: changeset.id, landed })),
+  }
+}
+
+async function moveFiles({ lane, to, checkout, adopted }: Delivery): Promise<Refusal | undefined> {
+  if (!checkout) return undefined
+  if (adopted.length > 0) await stageChanges(checkout.dir, adopted, to.length)
+  return switchFiles(checkout.dir, await lane.project.repository.treeish(lane.head), to)
+}

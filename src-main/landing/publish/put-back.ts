@@ -1,0 +1,57 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { foldersAbove } from '@shared/paths'
+import { restoreFiles, stageChanges, stagedBlobs } from '../../git/checkout-files'
+import { changesBetween } from '../../git/diff-tree'
+import { type Change, changeTo, MODE } from '../../git/entries'
+import { statIfPresent } from '../../git/files'
+import type { Repository } from '../../git/repository'
+import { runGit } from '../../git/run'
+
+export interface Undo {
+  dir: string
+  /** What the checkout's branch is at. */
+  head: string | null
+  from: string | null
+  to: string
+  /** Files that were on disk as they are before the land began. */
+  adopted: readonly string[]
+}
+
+/** Takes what an unfinished land wrote out of a checkout again, so that it cannot pass for the user's edits. */
+export async function putBack(repository: Repository, { dir, head, from, to, adopted }: Undo): Promise<void> {
+  const staged = await stagedBlobs(dir)
+  const unstage: Change[] = []
+  const restore: string[] = []
+  for (const change of await changesBetween(repository, from, to)) {
+    const entry = await repository.objects.entry(head, change.path)
+    const committed = changeTo(change.path, entry?.mode === MODE.folder ? undefined : entry)
+    if ((staged.get(change.path) ?? null) === change.blob) unstage.push(committed)
+    if (adopted.includes(change.path) || !(await isOurWriting(dir, change))) continue
+    if (committed.blob === null) removeFile(dir, change.path)
+    else restore.push(change.path)
+  }
+  if (unstage.length > 0) await stageChanges(dir, unstage, to.length)
+  if (restore.length > 0) await restoreFiles(dir, restore)
+}
+
+/** Git removes a file and then writes it anew, so a missing file, or the start of the new content, is the land's doing. */
+async function isOurWriting(dir: string, { path: file, blob }: Change): Promise<boolean> {
+  const stats = statIfPresent(path.join(dir, file))
+  if (!stats || stats.isDirectory()) return true
+  if (blob === null) return false
+  const onDisk = stats.isSymbolicLink()
+    ? fs.readlinkSync(path.join(dir, file), 'buffer')
+    : fs.readFileSync(path.join(dir, file))
+  const { stdout: written } = await runGit(dir, ['cat-file', '--filters', `--path=${file}`, blob])
+  return written.subarray(0, onDisk.length).equals(onDisk)
+}
+
+function removeFile(dir: string, file: string): void {
+  if (statIfPresent(path.join(dir, file))?.isDirectory() === false) fs.rmSync(path.join(dir, file))
+  for (const folder of foldersAbove(file).toReversed()) {
+    const absolute = path.join(dir, folder)
+    if (!statIfPresent(absolute)?.isDirectory() || fs.readdirSync(absolute).length > 0) return
+    fs.rmdirSync(absolute)
+  }
+}

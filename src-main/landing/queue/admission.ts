@@ -1,0 +1,79 @@
+import type { Outcome } from '@shared/changesets'
+import { CHECKOUT } from '@shared/events'
+import type { Notice } from '@shared/notices'
+import type { Pause } from '../../calls/pause'
+import type { Coordination } from '../../coordination/coordination'
+import { unseenStops } from '../../coordination/overlaps/stop-rule'
+import type { Session } from '../../coordination/sessions/session'
+import type { Settings } from '../../workspace/settings'
+import { basesOf, type Changeset, isHalfLanded } from '../changesets/changeset'
+
+// Far more than a result has room for. The changeset stops all the same.
+const MAX_STOPS = 500
+
+function subjectOf({ commit, session, level, untrusted }: Notice): string {
+  return commit ?? session ?? `${level} ${untrusted.other_path}`
+}
+
+/** Decides whether a changeset may go on to be built: the stop rule first, then pause and trust. */
+export class Admission {
+  readonly #coordination: Coordination
+  readonly #settings: Settings
+  readonly #pause: Pause
+  /** A live session is kept here after it ends, with what it had been shown. */
+  readonly #sessions = new WeakMap<Changeset, Session>()
+
+  constructor(coordination: Coordination, settings: Settings, pause: Pause) {
+    this.#coordination = coordination
+    this.#settings = settings
+    this.#pause = pause
+  }
+
+  get agentsMayForce(): boolean {
+    return this.#settings.current().force === 'agent'
+  }
+
+  sessionOf(changeset: Changeset): Session | undefined {
+    if (changeset.session === undefined) return undefined
+    const session = this.#sessions.get(changeset) ?? this.#coordination.sessions.find(changeset.session)
+    if (session) this.#sessions.set(changeset, session)
+    return session
+  }
+
+  /** The outcome that keeps it from landing now, if any. From here on, its files count among its session's paths. */
+  async judge(changeset: Changeset): Promise<Outcome | undefined> {
+    const session = this.sessionOf(changeset)
+    if (session && !session.pending?.has(changeset.id))
+      this.#coordination.sessions.setPending(session, changeset.id, changeset.files)
+    if (isHalfLanded(changeset)) return undefined
+    const stops = changeset.forced ? [] : await this.#stops(changeset)
+    if (stops.length > 0) return { status: 'stopped', stopped_by: stops.slice(0, MAX_STOPS) }
+    return this.hold()
+  }
+
+  /** What holds every land at present. */
+  hold(): Outcome | undefined {
+    if (this.#pause.paused)
+      return { status: 'waiting', waiting_for: 'pause', reason: 'The operator has paused all lands.' }
+    if (!this.#settings.awaitsTrust()) return undefined
+    return { status: 'waiting', waiting_for: 'trust', reason: 'The operator has not trusted swarmdeck.yaml yet.' }
+  }
+
+  /** The overlaps that would stop it now: all of them, or only those that its session has not been shown. */
+  async overlapsOf(changeset: Changeset, which: 'all' | 'unseen'): Promise<Notice[]> {
+    const { overlaps, seen, notices } = this.#coordination
+    const session = this.sessionOf(changeset)
+    if (!session) return []
+    const found = await overlaps.ofFiles(session, changeset.files, basesOf(changeset))
+    const others = found.filter(({ about }) => changeset.source !== 'checkout' || about.agent !== CHECKOUT)
+    if (others.length === 0) return []
+    return notices.describe(session, unseenStops(which === 'all' ? new Map() : seen.of(session), others))
+  }
+
+  async #stops(changeset: Changeset): Promise<Notice[]> {
+    if (!this.agentsMayForce) return this.overlapsOf(changeset, 'all')
+    // Having been told of a stop does not lift it: that takes a decision, which is `force`.
+    const stops = [...(changeset.outcome.stopped_by ?? []), ...(await this.overlapsOf(changeset, 'unseen'))]
+    return [...new Map(stops.map((notice) => [subjectOf(notice), notice])).values()]
+  }
+}

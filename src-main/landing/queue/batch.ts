@@ -1,0 +1,235 @@
+import path from 'node:path'
+import { joinPath } from '@shared/paths'
+import type { Targets } from '../../coordination/targets'
+import type { ProjectLocks } from '../../git/locks'
+import { byLane, type Lane, type PlannedPart, writeCandidate } from '../build/candidate'
+import { Footprint } from '../build/footprint'
+import { Lanes, planChangeset } from '../build/plan-changeset'
+import { isHalfLanded, isOpen, netChanges, partsToLand } from '../changesets/changeset'
+import type { Changesets } from '../changesets/changesets'
+import { nothingToLand } from '../changesets/draft'
+import { awaitLocks, checkoutOfBranch } from '../publish/branch-checkout'
+import { Held, Outdated } from '../publish/hold'
+import { type Delivery, type Publisher, Refused } from '../publish/publisher'
+import { surveyCheckout } from '../publish/uncommitted'
+import type { Admission } from './admission'
+import { type ExitParts, Exits } from './exits'
+import type { Ticket } from './ticket'
+
+// A branch that keeps moving under a batch gets a rest after this many builds.
+const MAX_BUILDS = 6
+// A look at a checkout that is older than this is repeated just before its files move.
+const SURVEY_LIFE_MS = 250
+const HOLDER = 'a land'
+
+export interface BatchParts extends ExitParts {
+  targets: Targets
+  changesets: Changesets
+  admission: Admission
+  publisher: Publisher
+  locks: ProjectLocks
+}
+
+type Plans = Map<Ticket, PlannedPart[]>
+type Surveys = Map<Lane, Pick<Delivery, 'checkout' | 'adopted'>>
+
+/** One batch's way: admit, build, publish, settle. A changeset that cannot go on drops out, and the rest go on. */
+export class Batch {
+  readonly #parts: BatchParts
+  readonly #tickets: readonly Ticket[]
+  readonly #exits: Exits
+  readonly #deferred = new Set<Ticket>()
+  /** Git has refused a checkout once, so the quick look at it is not enough. */
+  #thorough = false
+
+  constructor(parts: BatchParts, tickets: readonly Ticket[]) {
+    this.#parts = parts
+    this.#tickets = tickets
+    this.#exits = new Exits(parts)
+  }
+
+  /** Never throws. Resolves to the tickets that belong in the next batch. */
+  async run(): Promise<Ticket[]> {
+    let plans: Plans = new Map()
+    for (let build = 1; this.#remaining().length > 0; build++) {
+      try {
+        await this.#recover()
+        if (build > MAX_BUILDS) throw new Held('', 'The branch or its checkout keeps changing.', [])
+        const lanes = new Lanes(this.#parts.targets)
+        plans = await this.#plan(await this.#admit(lanes), lanes)
+        await this.#deliver(plans)
+      } catch (error) {
+        await this.#cope(error, plans)
+      }
+    }
+    for (const ticket of this.#tickets) if (!isOpen(ticket.changeset)) ticket.finish()
+    await this.#exits.settled()
+    return this.#tickets.filter((ticket) => ticket.valid)
+  }
+
+  #remaining(): Ticket[] {
+    return this.#tickets.filter((ticket) => this.#exits.remains(ticket) && !this.#deferred.has(ticket))
+  }
+
+  async #recover(): Promise<void> {
+    const { publisher, targets } = this.#parts
+    for (const intent of publisher.unfinished(this.#tickets.flatMap(({ changeset }) => changeset.parts))) {
+      const projects = intent.moves.map((move) => targets.project(move.project))
+      await this.#withTurn(projects, () => publisher.recover(intent))
+    }
+  }
+
+  /** In queue order. One that shares a file or a task key with one ahead waits a batch, and so meets that land. */
+  async #admit(lanes: Lanes): Promise<Ticket[]> {
+    const ahead = new Footprint()
+    const taskKeys = new Set<string | undefined>()
+    for (const ticket of this.#remaining()) {
+      const { changeset } = ticket
+      if (ahead.meets(changeset.files) || (changeset.taskKey !== undefined && taskKeys.has(changeset.taskKey))) {
+        this.#deferred.add(ticket)
+        continue
+      }
+      try {
+        // The heads are read first: a commit that the stop rule has not seen then makes the publish fail.
+        for (const part of partsToLand(changeset)) await lanes.of(part)
+        const outcome = ticket.valid ? await this.#parts.admission.judge(changeset) : undefined
+        if (outcome) this.#exits.drop(ticket, outcome)
+      } catch (error) {
+        this.#exits.fail(ticket, error)
+      }
+      if (!this.#exits.remains(ticket)) continue
+      ahead.add(changeset.files)
+      taskKeys.add(changeset.taskKey)
+    }
+    this.#exits.flush()
+    return this.#remaining()
+  }
+
+  async #plan(tickets: readonly Ticket[], lanes: Lanes): Promise<Plans> {
+    const planned = await Promise.all(tickets.map((ticket) => this.#planOne(ticket, lanes)))
+    const plans: Plans = new Map()
+    const ahead = new Footprint()
+    for (const [index, ticket] of tickets.entries()) {
+      const members = planned[index]
+      if (!members) continue
+      // A rename can lead a change to another file than the one it named.
+      const files = members.flatMap(({ lane, steps }) =>
+        netChanges(steps).map((one) => joinPath(lane.project.path, one.path)),
+      )
+      if (ahead.meets(files)) this.#deferred.add(ticket)
+      else plans.set(ticket, members)
+      ahead.add(files)
+    }
+    return plans
+  }
+
+  async #planOne(ticket: Ticket, lanes: Lanes): Promise<PlannedPart[] | undefined> {
+    const { changeset } = ticket
+    try {
+      const plan = await planChangeset(changeset, lanes, this.#parts.changesets.blobsOf(changeset))
+      if (plan.conflicts.length > 0) {
+        for (const part of changeset.parts) part.conflictAt = plan.conflictedAt.get(part)
+        this.#exits.drop(ticket, { status: 'conflict', conflicts: plan.conflicts }, { parts: changeset.parts })
+        return undefined
+      }
+      if (plan.planned.some(({ steps }) => steps.length > 0) || isHalfLanded(changeset)) return plan.planned
+      throw nothingToLand('the branch has these very changes already')
+    } catch (error) {
+      this.#exits.fail(ticket, error)
+      return undefined
+    }
+  }
+
+  async #deliver(plans: Plans): Promise<void> {
+    const { publisher, admission } = this.#parts
+    const surveyedAt = Date.now()
+    let surveys = await this.#survey(plans)
+    this.#exits.flush()
+    const tickets = [...plans.keys()].filter((ticket) => this.#exits.remains(ticket))
+    if (tickets.length === 0) return
+    const moves = await writeCandidate(tickets.flatMap((ticket) => plans.get(ticket) ?? []))
+    await this.#withTurn(
+      moves.map(({ lane }) => lane.project),
+      async () => {
+        if (Date.now() - surveyedAt > SURVEY_LIFE_MS) surveys = await this.#survey(plans)
+        const isHeld = admission.hold() && !tickets.every(({ changeset }) => isHalfLanded(changeset))
+        if (isHeld || !tickets.every((ticket) => this.#exits.remains(ticket))) throw new Outdated()
+        const deliveries = moves.map((move) => ({
+          checkout: undefined,
+          adopted: [],
+          ...move,
+          ...surveys.get(move.lane),
+        }))
+        const publishing = publisher.publish(deliveries)
+        const over = publishing.catch(() => {}).then(() => tickets.forEach((ticket) => (ticket.publishing = undefined)))
+        for (const ticket of tickets) ticket.publishing = over
+        await publishing
+      },
+    )
+    for (const ticket of tickets) ticket.finish()
+  }
+
+  /** Holds the changesets that would overwrite something in a checkout. */
+  async #survey(plans: Plans): Promise<Surveys> {
+    const surveys: Surveys = new Map()
+    const remaining = [...plans].filter(([ticket]) => this.#exits.remains(ticket))
+    const ticketOf = new Map(remaining.map(([ticket]) => [ticket.changeset, ticket]))
+    for (const [lane, members] of byLane(remaining.flatMap(([, planned]) => planned))) {
+      this.#refuseLongWait(lane.project)
+      const checkout = await checkoutOfBranch(lane)
+      await awaitLocks(lane, checkout)
+      if (!checkout) continue
+      const thorough = this.#thorough || members.some(({ changeset }) => changeset.outcome.waiting_for === 'checkout')
+      const { blocked, adopted } = await surveyCheckout(lane, checkout, members, thorough)
+      for (const [{ changeset }, file] of blocked) {
+        const reason = `It would overwrite uncommitted work on ${JSON.stringify(file)} in ${checkout.dir}.`
+        const ticket = ticketOf.get(changeset)
+        if (ticket) this.#exits.hold(ticket, { reason, watch: [path.join(checkout.dir, file), checkout.gitDir] })
+      }
+      surveys.set(lane, { checkout, adopted })
+    }
+    // What was adopted for a changeset that has dropped out must stay out of the index.
+    const isComplete = remaining.every(([ticket]) => this.#exits.remains(ticket))
+    return isComplete || [...surveys.values()].every(({ adopted }) => adopted.length === 0)
+      ? surveys
+      : this.#survey(plans)
+  }
+
+  async #cope(error: unknown, plans: Plans): Promise<void> {
+    const inProject = (project: string): Ticket[] =>
+      this.#remaining().filter(
+        ({ changeset }) => project === '' || changeset.parts.some((part) => part.project === project),
+      )
+    if (error instanceof Held) {
+      // A half-done publish of another project holds these too.
+      const held = inProject(error.project)
+      for (const ticket of held.length > 0 ? held : this.#remaining()) this.#exits.hold(ticket, error.hold)
+    } else if (error instanceof Refused) {
+      const file = this.#thorough ? error.refusal.path : undefined
+      this.#thorough = true
+      for (const ticket of inProject(error.project)) {
+        const member = plans.get(ticket)?.find(({ steps }) => netChanges(steps).some((change) => change.path === file))
+        const watch = member && [path.join(member.lane.project.dir, file ?? '')]
+        if (watch) this.#exits.hold(ticket, { reason: `Git will not update the checkout: ${error.message}`, watch })
+      }
+    } else if (!(error instanceof Outdated)) {
+      // Git decides whether anything landed before the failure.
+      await this.#recover().catch((cause) => this.#parts.log.error('A failed land is not cleaned up yet.', cause))
+      for (const ticket of this.#remaining()) this.#exits.fail(ticket, error)
+    }
+  }
+
+  #refuseLongWait({ name, dir }: Lane['project']): void {
+    const holder = this.#parts.locks.longHolder(dir)
+    if (holder) throw new Held(name, `Project "${name}" is taken by ${holder}.`, [])
+  }
+
+  #withTurn(projects: readonly Lane['project'][], work: () => Promise<void>): Promise<void> {
+    for (const project of projects) this.#refuseLongWait(project)
+    return this.#parts.locks.withTurn(
+      projects.map(({ dir }) => dir),
+      { holder: HOLDER },
+      work,
+    )
+  }
+}

@@ -1,0 +1,106 @@
+import type { ChangesetView } from '@shared/changesets'
+import { type Changeset, changesetView } from '../../landing/changesets/changeset'
+import { MAX_WAIT_S } from '../../landing/landing'
+import type { Answer } from '../tool'
+
+const NOT_ERRORS = new Set(['landed', 'stopped', 'waiting'])
+
+interface Advice {
+  headline: string
+  guidance?: string
+  next?: { tool: string; arguments: object }
+}
+
+function count(items: readonly unknown[] | undefined, noun: string): string {
+  return `${items?.length ?? 0} ${noun}${items?.length === 1 ? '' : 's'}`
+}
+
+function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: boolean): Advice {
+  const { changeset, status } = view
+  const again = { tool: 'commit_and_land', arguments: { changeset } }
+  switch (status) {
+    case 'landed':
+      return { headline: `Landed ${count(view.files_changed, 'file')}.` }
+    case 'stopped': {
+      const headline = `NOT LANDED: stopped by ${count(view.stopped_by, 'overlap')}. Your changes are kept.`
+      const read = 'Read the notices. Look at the other work with who, diff or log, or agree on it with send_message. '
+      const drop = 'If your work is no longer needed, withdraw it; if it must change, send the changed work.'
+      return mayForce
+        ? {
+            headline,
+            guidance: `${read}If yours should land as it is, call again with force: true. ${drop}`,
+            next: { ...again, arguments: { changeset, force: true } },
+          }
+        : {
+            headline,
+            guidance: `${read}Here only the operator can force. Call again once the overlap has gone. ${drop}`,
+            next: again,
+          }
+    }
+    case 'queued':
+    case 'waiting':
+      return {
+        headline: `Not landed yet: waiting for ${view.waiting_for}.`,
+        guidance:
+          'It lands by itself when that clears, and a notice tells you. Do not send it again or work around it.',
+        next: { tool: 'changeset_status', arguments: { changeset, wait_s: MAX_WAIT_S } },
+      }
+    case 'conflict': {
+      const headline = `NOT LANDED: ${count(view.conflicts, 'file')} would not merge. In each hunk, "ours" is the target.`
+      if (source === 'worktree') {
+        const guidance = 'Call task_sync, mend the marked files in your worktree, and land again.'
+        return { headline, guidance, next: { tool: 'task_sync', arguments: {} } }
+      }
+      return {
+        headline,
+        guidance:
+          'Call resolve_and_land with "resolutions" for the conflicting files alone: each whole, or with "replace" ' +
+          'on the merged file, which read_file shows given "changeset". The rest of the changeset is kept.',
+        next: { tool: 'resolve_and_land', arguments: { changeset } },
+      }
+    }
+    case 'failed_checks':
+      return {
+        headline: 'NOT LANDED: a check failed.',
+        guidance: "Read the check's output, mend your work, and land it again.",
+      }
+    case 'failed':
+      return {
+        headline: 'NOT LANDED: the land failed.',
+        guidance: 'Your changes are kept. Once the cause is mended, send this changeset again; else withdraw it.',
+        next: again,
+      }
+    default:
+      return {
+        headline: `This changeset was ${status}.`,
+        guidance: 'It will not land. If the work is still needed, send it anew.',
+      }
+  }
+}
+
+/** The answer that every tool gives about a changeset. Only its own agent is shown its stops as notices. */
+export function landAnswer(changeset: Changeset, asker: string, mayForce: boolean): Answer {
+  const full = changesetView(changeset)
+  // Only a branch that is busy with another batch's checks keeps a changeset in the queue for long.
+  const view: ChangesetView = full.status === 'queued' ? { ...full, status: 'waiting', waiting_for: 'checks' } : full
+  const { headline, guidance, next } = adviceFor(view, changeset.source, mayForce)
+  const { status, landed, target_ref, files_changed } = view
+  const { commits, rebased, stopped_by, waiting_for, conflicts, checks, error, by, reason } = view
+  const more = { commits, rebased, stopped_by, waiting_for, conflicts, checks, error, by, reason }
+  const isOwn = asker === changeset.agent
+  return {
+    headline,
+    isError: !NOT_ERRORS.has(status),
+    data: {
+      status,
+      landed,
+      changeset: changeset.id,
+      ...more,
+      guidance,
+      ...(isOwn && { next }),
+      target_ref,
+      files_changed,
+    },
+    ...(isOwn && { session: changeset.session, mustTell: stopped_by, omitFromText: ['stopped_by'] }),
+  }
+}
