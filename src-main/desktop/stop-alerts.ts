@@ -1,6 +1,7 @@
 import { app, Notification } from 'electron'
 import type { OperatorClient } from '@shared/api/client'
 import type { ChangesetView } from '@shared/changesets'
+import { changesetSentence } from '@shared/sentences'
 
 // A burst of stops makes one notification.
 const BATCH_MS = 500
@@ -13,10 +14,12 @@ interface Attention {
 }
 
 function notificationOf(newest: ChangesetView, count: number): Notification {
-  const title = count === 1 ? `${newest.agent} was stopped` : `${count} lands were stopped`
-  // The agent's own words, and some desktops would read markup in them.
-  const subject = (newest.message.split('\n')[0] ?? '').replace(/[<>&\p{C}]/gu, ' ').slice(0, 120)
-  return new Notification({ title, body: subject })
+  const title = count === 1 ? 'A land was stopped' : `${count} lands were stopped`
+  // It quotes agents, and some desktops would read markup in it.
+  const body = changesetSentence(newest)
+    .replace(/[<>&\p{C}]/gu, ' ')
+    .slice(0, 200)
+  return new Notification({ title, body })
 }
 
 /** Keeps the app's badge at the number of stopped changesets and announces new ones, for as long as the client lasts. */

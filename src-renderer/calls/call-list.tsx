@@ -1,6 +1,6 @@
 import { matchesFilter, parseCallFilter } from '@shared/call-filter'
 import { type CallRow, isLive } from '@shared/calls'
-import { Activity, CircleStop, Plug, SearchX, X } from 'lucide-react'
+import { Activity, Ban, Plug, SearchX, X } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react'
 import { askHost } from '../api/connection'
 import { useHostQuery, useHostTopic, useHostValue } from '../api/hooks'
@@ -99,7 +99,7 @@ export function CallList(): ReactNode {
   useCommands('Calls', [
     {
       title: 'Cancel the selected calls',
-      icon: CircleStop,
+      icon: Ban,
       keys: 'x',
       acts: true,
       enabled: cancellable.length > 0,

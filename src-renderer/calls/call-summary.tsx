@@ -1,7 +1,9 @@
 import { type CallDetails, isLive } from '@shared/calls'
 import { HOST, OPERATOR } from '@shared/events'
-import { CircleAlert, CircleStop, Clock, EarOff } from 'lucide-react'
+import { noticeSchema } from '@shared/notices'
+import { CircleAlert, Ban, Clock, EarOff } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { NoticeList } from '../changesets/notice-line'
 import { ItemLink } from '../shell/item-link'
 import { JsonView } from '../ui/code'
 import { CopyButton } from '../ui/copy-button'
@@ -22,7 +24,7 @@ function Notes({ call }: { call: CallDetails }): ReactNode {
         </Callout>
       )}
       {call.error && (
-        <Callout tone={cancelled ? 'neutral' : 'danger'} icon={cancelled ? CircleStop : CircleAlert}>
+        <Callout tone={cancelled ? 'neutral' : 'danger'} icon={cancelled ? Ban : CircleAlert}>
           <p className="prose">{visible(call.error.message)}</p>
           {call.error.hint && <p className="soft prose">{visible(call.error.hint)}</p>}
         </Callout>
@@ -34,6 +36,16 @@ function Notes({ call }: { call: CallDetails }): ReactNode {
   )
 }
 
+function Notices({ title, listed }: { title: string; listed: unknown }): ReactNode {
+  const notices = noticeSchema.array().safeParse(listed).data ?? []
+  if (notices.length === 0) return null
+  return (
+    <Section title={title}>
+      <NoticeList label={title} notices={notices} />
+    </Section>
+  )
+}
+
 export function CallSummary({ call }: { call: CallDetails }): ReactNode {
   const named = (kind: 'changeset' | 'session'): ReactNode => {
     const id = call.result?.[kind]
@@ -42,7 +54,7 @@ export function CallSummary({ call }: { call: CallDetails }): ReactNode {
   return (
     <>
       <div className="stack">
-        {call.summary && <p className="prose calls-lead">{visible(call.summary)}</p>}
+        {call.summary && <p className="calls-lead">{visible(call.summary)}</p>}
         <Notes call={call} />
         <Facts
           facts={{
@@ -66,6 +78,8 @@ export function CallSummary({ call }: { call: CallDetails }): ReactNode {
           }}
         />
       </div>
+      <Notices title="Stopped by" listed={call.result?.stopped_by} />
+      <Notices title="Notices in the answer" listed={call.result?.notices} />
       <Rollback report={call.result?.rollback} />
       {call.lines.length > 0 && <ProjectLines lines={call.lines} />}
       <Section title="Arguments">

@@ -1,4 +1,4 @@
-import { CircleStop } from 'lucide-react'
+import { Ban } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { askHost } from '../api/connection'
@@ -20,7 +20,7 @@ export function cancelCalls(ids: readonly string[]): void {
 export function CancelButton({ ids, label = 'Cancel' }: { ids: readonly string[]; label?: string }): ReactNode {
   const busy = useCancelling((now) => ids.every((id) => now.has(id)))
   return (
-    <Button small acts icon={CircleStop} busy={busy} onClick={() => cancelCalls(ids)}>
+    <Button small acts icon={Ban} busy={busy} onClick={() => cancelCalls(ids)}>
       {label}
     </Button>
   )

@@ -26,7 +26,7 @@ function Line({ line, startsOpen }: { line: ProjectLine; startsOpen: boolean }):
         onClick={() => setOpen(!open)}
       >
         {open ? <ChevronDown /> : <ChevronRight />}
-        <strong className="truncate">{line.project}</strong>
+        <strong className="truncate">{line.project === '.' ? 'Workspace root' : line.project}</strong>
         <span className={`grow truncate faint ${line.note ? '' : 'mono'}`} title={note}>
           {note}
         </span>

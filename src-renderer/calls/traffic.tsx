@@ -22,7 +22,7 @@ const HEADER = (
     <span>At</span>
     <span>Agent</span>
     <span>Method</span>
-    <span>Message</span>
+    <span className="calls-message">Message</span>
     <span className="number">Size</span>
   </>
 )
@@ -38,7 +38,7 @@ function FrameCells({ frame }: { frame: TrafficFrame }): ReactNode {
         {frame.refused && <Badge tone="danger">Refused {frame.refused}</Badge>}
         <span className="mono truncate">{visible(frame.method ?? '')}</span>
       </span>
-      <span className="mono faint truncate">{visible(frame.text.slice(0, PREVIEW_LENGTH))}</span>
+      <span className="calls-message mono faint truncate">{visible(frame.text.slice(0, PREVIEW_LENGTH))}</span>
       <span className="number faint">{formatBytes(frame.bytes)}</span>
     </>
   )
@@ -114,7 +114,8 @@ export function Traffic(): ReactNode {
             <List
               {...journal.paging}
               label="Raw traffic"
-              columns="5.75rem 5.5rem 12rem minmax(0, 1fr) 4rem"
+              className="calls-traffic"
+              columns="var(--columns)"
               rowHeight={30}
               header={HEADER}
               items={frames}

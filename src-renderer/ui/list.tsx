@@ -158,6 +158,8 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
                 aria-rowindex={index + 1}
                 aria-selected={marked?.size ? marked.has(key) : key === selected}
                 style={{ height: rowHeight, top: index * rowHeight }}
+                // The row must still be under the pointer when the button is let go.
+                onPointerDown={(event) => onControl(event) || props.onFollow?.(false)}
                 onClick={(event) =>
                   event.currentTarget.contains(event.target instanceof Node ? event.target : null) &&
                   !onControl(event) &&
