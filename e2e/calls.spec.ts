@@ -136,3 +136,13 @@ test('the raw traffic shows frames and refused requests, and leads to their call
   await expect(page.getByRole('group', { name: 'Frames' })).toContainText('"name": "who"')
   await expect(page.locator('body')).not.toContainText(ada.token)
 })
+
+test('a call that answered that its changeset waits is not in progress', async ({ workbench }) => {
+  const ada = await workbench.agent('ada')
+  await workbench.operator.request('pause.set', { paused: true })
+  expect((await ada.land({ 'src/a.txt': 'new\n' })).status).toBe('waiting')
+  void ada.try('meta_exec', { command: ['true'] }).catch(() => {})
+  await workbench.show('calls')
+  await workbench.page.getByRole('button', { name: '1 in progress' }).click()
+  await expect(workbench.rows('Calls')).toHaveText([/^Waiting.*meta_exec/])
+})

@@ -1,7 +1,10 @@
-import type { CallRow } from './calls'
+import { type CallRow, isLive } from './calls'
 
 export const FILTER_KEYS = ['agent', 'tool', 'status', 'project', 'text'] as const
 export type FilterKey = (typeof FILTER_KEYS)[number]
+
+/** A status for calls that have not ended. `waiting` would also find those that answered that their changeset waits. */
+export const LIVE = 'live'
 
 /** `agent:ada,bo` holds for either value, and `-agent:ada,bo` for neither. A bare word has the key `text`. */
 export interface FilterTerm {
@@ -53,5 +56,6 @@ export function matchesFilter(call: CallRow, terms: readonly FilterTerm[]): bool
 function holds(call: CallRow, key: FilterKey, value: string): boolean {
   if (key === 'text') return searchTextOf(call).includes(value.toLowerCase())
   if (key === 'project') return call.projects.includes(value)
+  if (key === 'status' && value === LIVE) return isLive(call.status)
   return call[key] === value || (key === 'status' && call.outcome === value)
 }

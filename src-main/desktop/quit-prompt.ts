@@ -12,7 +12,7 @@ const CHOICES: readonly { label: string; leaving: Leaving }[] = [
 /** What quitting would cut short, such as "2 running calls". */
 async function workInHand(client: OperatorClient): Promise<string[]> {
   const [calls, sessions] = await Promise.all([
-    client.request('calls.list', { filter: 'status:running,waiting', limit: 1 }),
+    client.request('calls.list', { filter: 'status:live', limit: 1 }),
     client.request('sessions.list', {}),
   ])
   const counts = {

@@ -1,4 +1,4 @@
-import { matchesFilter, parseCallFilter } from '@shared/call-filter'
+import { LIVE, matchesFilter, parseCallFilter } from '@shared/call-filter'
 import { type CallRow, isLive } from '@shared/calls'
 import { Activity, Ban, Plug, SearchX, X } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react'
@@ -21,7 +21,7 @@ import { JournalPage } from './journal-page'
 import { type Journal, useJournal } from './use-journal'
 import { useCallsView } from './view-state'
 
-const LIVE_FILTER = 'status:running,waiting '
+const LIVE_FILTER = `status:${LIVE} `
 const setFilter = (filter: string): void => useCallsView.setState({ filter })
 
 function NoCalls({ filtered }: { filtered: boolean }): ReactNode {

@@ -1,3 +1,4 @@
+import { LIVE } from '@shared/call-filter'
 import { CALL_STATUSES } from '@shared/calls'
 import { ListFilter } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react'
@@ -7,7 +8,7 @@ import { useCommands } from '../shell/commands'
 import { TextField } from '../ui/fields'
 import { type Completion, completionsAt } from './completion'
 
-const STATUSES = [...CALL_STATUSES, 'landed', 'stopped', 'conflict']
+const STATUSES = [LIVE, ...CALL_STATUSES, 'landed', 'stopped', 'conflict']
 
 export function FilterField({ value, onChange }: { value: string; onChange: (filter: string) => void }): ReactNode {
   const id = useId()

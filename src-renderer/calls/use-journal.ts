@@ -43,33 +43,38 @@ export interface Journal<Row> {
 
 const ROWS_AFTER_TARGET = 50
 
-/**
- * A bounded, live window on a journal of any length. Answers and pushes share one ordered link, so an answer already
- * holds whatever was pushed before it.
- */
+/** A bounded, live window on a journal of any length. */
 export function useJournal<Row extends Numbered>({ key, list, belongs, mayChange }: Source<Row>): Journal<Row> {
   const client = useConnection((state) => state.client)
   const [window, setWindow] = useState<RowWindow<Row>>()
   const [error, setError] = useState<unknown>()
   const [pace, setOwnPace] = useState<Pace>('following')
-  const loading = useRef<AbortController>(undefined)
+  /** A search takes many turns, so its answer may lack what was pushed `meanwhile`. */
+  const loading = useRef<{ request: AbortController; meanwhile: Row[] }>(undefined)
 
-  async function load(page: Page, take: (rows: Row[]) => void): Promise<void> {
-    loading.current?.abort()
-    const request = (loading.current = new AbortController())
+  async function load(
+    page: Page,
+    take: (rows: Row[], now?: RowWindow<Row>) => RowWindow<Row> | undefined,
+  ): Promise<void> {
+    loading.current?.request.abort()
+    const own = (loading.current = { request: new AbortController(), meanwhile: [] })
     try {
-      const rows = await list({ limit: PAGE_ROWS, ...page }, request.signal)
-      if (loading.current !== request) return
-      take(rows)
+      const rows = await list({ limit: PAGE_ROWS, ...page }, own.request.signal)
+      if (loading.current !== own) return
+      const atTail = page.before === undefined && page.after === undefined
+      setWindow((now) => {
+        const taken = take(rows, now)
+        return taken ? withLive(taken, own.meanwhile, belongs, atTail ? 'following' : pace) : now
+      })
       setError(undefined)
     } catch (failure) {
-      if (loading.current === request && codeOf(failure) !== 'host_lost') setError(failure)
+      if (loading.current === own && codeOf(failure) !== 'host_lost') setError(failure)
     } finally {
-      if (loading.current === request) loading.current = undefined
+      if (loading.current === own) loading.current = undefined
     }
   }
 
-  const loadTail = (): void => void load({}, (rows) => setWindow(windowOf(rows, false)))
+  const loadTail = (): void => void load({}, (rows) => windowOf(rows, false))
   const restart = useEffectEvent(() => {
     setOwnPace((now) => (now === 'paused' ? now : 'following'))
     loadTail()
@@ -86,7 +91,7 @@ export function useJournal<Row extends Numbered>({ key, list, belongs, mayChange
     // The window may have moved on meanwhile, and the page would then leave a gap.
     const adjoins = ({ rows }: RowWindow<Row>): boolean =>
       page.before === rows[0]?.seq || page.after === rows.at(-1)?.seq
-    if (!loading.current) void load(page, (rows) => setWindow((now) => (now && adjoins(now) ? join(now, rows) : now)))
+    if (!loading.current) void load(page, (rows, now) => (now && adjoins(now) ? join(now, rows) : undefined))
   }
 
   function catchUp(): void {
@@ -94,7 +99,7 @@ export function useJournal<Row extends Numbered>({ key, list, belongs, mayChange
     if (pace === 'following') return loadTail()
     if (!mayChange || !window?.rows.some(mayChange)) return
     const page = { after: (window.rows[0]?.seq ?? 1) - 1, limit: window.rows.length }
-    void load(page, (rows) => setWindow({ ...window, rows: rows.toReversed(), hasNewer: true }))
+    void load(page, (rows) => ({ ...window, rows: rows.toReversed(), hasNewer: true }))
   }
 
   return {
@@ -103,12 +108,13 @@ export function useJournal<Row extends Numbered>({ key, list, belongs, mayChange
     pace,
     setPace,
     receive(rows, skipped) {
+      loading.current?.meanwhile.push(...rows)
       setWindow((now) => now && withLive(skipped ? { ...now, hasNewer: true } : now, rows, belongs, pace))
       if (skipped) catchUp()
     },
     goTo(seq) {
       setOwnPace('reading')
-      void load({ before: seq + ROWS_AFTER_TARGET }, (rows) => setWindow(windowOf(rows, true)))
+      void load({ before: seq + ROWS_AFTER_TARGET }, (rows) => windowOf(rows, true))
     },
     paging: {
       following: pace === 'following',

@@ -54,7 +54,7 @@ const AGE_STEP_MS = 5000
 function useStuckCalls(): Attention[] {
   const now = useRunTime(AGE_STEP_MS)
   const paused = useHostQuery('pause.get', {}, { on: ['pause'] }).data?.paused
-  const filter = paused ? 'status:running' : 'status:running,waiting'
+  const filter = paused ? 'status:live -status:waiting' : 'status:live'
   const live = useHostQuery('calls.list', { filter, limit: 1000 }, { on: ['call'] }).data?.calls ?? []
   const cancel = (call: CallRow): void =>
     void askHost('calls.cancel', { id: call.id }).then(
