@@ -10,6 +10,8 @@ import type { EventLog } from '../store/event-log'
 // Ten paints a second look live. A call's details carry all its output, so they come less often.
 const BATCH_MS = 100
 const DETAILS_MS = 250
+// A batch this large replaces every row in sight. Nobody reads that ten times a second, and each paint costs.
+const FLOOD = { calls: 20, everyMs: 300 }
 const MAX_EVENTS = 1000
 const MAX_CALLS = 2000
 const MAX_FRAMES = 200
@@ -20,7 +22,7 @@ interface Feed<Change> {
   note?(change: Change): boolean
   /** Returns true if there is more to send. */
   flush(): boolean | void
-  everyMs?: number
+  everyMs?: () => number
 }
 
 /** The live streams of calls, frames and events. None is ever waited for, and none queues without bound. */
@@ -31,7 +33,7 @@ export function liveFeeds(
 ): FeedsOf<typeof callTopics & typeof hostTopics> {
   function follow<Change>(subscriber: Subscriber<never>, feed: Feed<Change>): () => void {
     let timer: NodeJS.Timeout | undefined
-    const wake = (): void => void (timer ??= setTimeout(send, feed.everyMs ?? BATCH_MS))
+    const wake = (): void => void (timer ??= setTimeout(send, feed.everyMs?.() ?? BATCH_MS))
     const send = (): void => {
       timer = undefined
       try {
@@ -63,7 +65,9 @@ export function liveFeeds(
     calls(_, subscriber) {
       const changed = new Set<CallRow>()
       let skipped = false
+      let flooded = false
       follow(subscriber, {
+        everyMs: () => (flooded ? FLOOD.everyMs : BATCH_MS),
         source: calls.changed,
         note({ row }) {
           if (changed.size < MAX_CALLS) changed.add(row)
@@ -72,6 +76,7 @@ export function liveFeeds(
         },
         flush() {
           subscriber.push({ calls: [...changed], skipped })
+          flooded = changed.size >= FLOOD.calls
           changed.clear()
           skipped = false
         },
@@ -81,7 +86,7 @@ export function liveFeeds(
     call({ id }, subscriber) {
       const flush = (): void => subscriber.push(calls.details(id))
       flush()
-      follow(subscriber, { source: calls.changed, note: (call) => call.id === id, flush, everyMs: DETAILS_MS })
+      follow(subscriber, { source: calls.changed, note: (call) => call.id === id, flush, everyMs: () => DETAILS_MS })
     },
 
     traffic(_, subscriber) {
