@@ -26,7 +26,7 @@ export class UserDocument {
   constructor(name: string, text: string, code: string) {
     this.#name = name
     this.#code = code
-    this.#document = parseDocument(text, {
+    this.#document = parseDocument(withPlainSpaces(text), {
       schema: 'failsafe',
       customTags: ['null'],
       merge: true,
@@ -35,6 +35,8 @@ export class UserDocument {
       lineCounter: this.#lines,
     })
     const [error] = this.#document.errors
+    const fence = text.search(/^```/m)
+    if (error && fence >= 0) throw this.failureAt(fence, 'remove the Markdown fence (```)')
     // What is left open is noticed only at the end, which may be past the last line.
     if (error) throw this.failureAt(Math.min(error.pos[0], text.trimEnd().length), error.message)
   }
@@ -93,6 +95,11 @@ export class UserDocument {
     }
     return offset
   }
+}
+
+/** Text that was pasted from a web page has no-break spaces where YAML needs plain ones. */
+function withPlainSpaces(text: string): string {
+  return text.replace(/(^|[:,-])[ \u00a0]+/gm, (spaces) => spaces.replaceAll('\u00a0', ' '))
 }
 
 // No setting is nested this deep; an alias that holds itself is.

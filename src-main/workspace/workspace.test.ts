@@ -27,6 +27,7 @@ test.each([
   ['UTF-16', Buffer.from(`\uFEFF${YAML}`, 'utf16le')],
   ['big-endian UTF-16 and no BOM', Buffer.from(YAML, 'utf16le').swap16()],
   ['Windows-1252', Buffer.from(YAML, 'latin1')],
+  ['no-break spaces', YAML.replaceAll(' ', '\u00a0')],
   ['one tag for a list', YAML.replace('[backend]', 'backend')],
   ['keys of other tools', `defaults: { a: 1 }\n${YAML}    type: service\n`],
   ['a shared block', `all: &all { tags: backend }\n${YAML.replace('tags: [backend]', '<<: *all')}`],
@@ -58,6 +59,7 @@ test.each([
   ['.meta.yaml', 'projects:\n  a: [unclosed\n', '.meta.yaml, line 2'],
   ['.meta.yml', 'projects:\n  a:\n    tags: { b: c }\n', '.meta.yml, line 3: projects.a.tags'],
   ['.meta.yaml', '\nprojects: [a]\n', 'line 2: projects: expected a map'],
+  ['.meta.yaml', '```yaml\nprojects:\n  a: u\n```', 'line 1: remove the Markdown fence'],
   ['.meta', '{\n"projects": {\n"a" "u"}}', '.meta, line 3'],
 ])('a broken %s names its line: %j', (file, text, message) => {
   const workspace = workspaceWith({ [file]: text })

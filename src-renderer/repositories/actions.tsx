@@ -81,7 +81,8 @@ export function Progress({ started, onClose }: { started: Started; onClose: () =
   if (!call) return null
   const named = (state: string): string[] =>
     call.lines.filter((line) => line.state === state).map((line) => line.project)
-  const [done, failed, live] = [named('ok').length, named('failed'), isLive(call.status)]
+  const [done, skipped, failed] = [named('ok').length, named('skipped').length, named('failed')]
+  const live = isLive(call.status)
   const troubled = failed.length > 0 || (!live && call.status !== 'ok')
   const action = (
     <>
@@ -100,6 +101,7 @@ export function Progress({ started, onClose }: { started: Started; onClose: () =
       <strong>{started.verb}:</strong> done in {done} of {plural(call.lines.length, 'project')}.
       {failed.length > 0 &&
         ` It failed in ${visible(failed.slice(0, MOST_NAMED).join(', '))}${failed.length > MOST_NAMED ? ' and more' : ''}.`}
+      {skipped > 0 && ` ${skipped} skipped.`}
       {call.status === 'cancelled' && ' It was cancelled.'}
       {call.waiting_for && ` Waiting for ${call.waiting_for}.`}
     </Bar>

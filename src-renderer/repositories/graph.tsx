@@ -19,7 +19,7 @@ interface GraphProps {
 
 function describeImpact(name: string | undefined, direct: number, transitive: number): string {
   if (name === undefined)
-    return 'Each project stands to the right of what it needs. Choose one to see what a change to it affects.'
+    return 'Choose a project to see what a change to it affects. Each needs those to its left.'
   if (direct === 0) return `Nothing depends on ${visible(name)}.`
   const further = transitive > 0 ? `, and ${transitive} more through ${direct === 1 ? 'it' : 'them'}` : ''
   return `A change to ${visible(name)} affects ${plural(direct, 'project')} directly${further}.`
@@ -71,7 +71,7 @@ export function Graph({ needs, rows, selected, onSelect }: GraphProps): ReactNod
   )
   return (
     <Scroll label="Dependency graph">
-      <p className="soft">{describeImpact(source, direct.length, transitive.length)}</p>
+      <p className="repositories-caption soft truncate">{describeImpact(source, direct.length, transitive.length)}</p>
       {unordered.length > 0 && (
         <Callout tone="danger" icon={TriangleAlert}>
           These have no build order, because of a cycle in <code>depends_on</code>: {visible(unordered.join(', '))}.

@@ -87,7 +87,7 @@ export function ProjectList({ rows, ...selection }: ProjectListProps): ReactNode
           <strong className="truncate">
             <ProjectName name={row.name} />
           </strong>
-          <span className="truncate mono soft">{row.facts && visible(row.facts.branch ?? '(detached)')}</span>
+          <span className="truncate soft">{row.facts && visible(row.facts.branch ?? '(detached)')}</span>
           <Changes row={row} />
           <span>{row.facts && <Distance facts={row.facts} />}</span>
           <span className="repositories-wide truncate">
