@@ -18,8 +18,7 @@ interface GraphProps {
 }
 
 function describeImpact(name: string | undefined, direct: number, transitive: number): string {
-  if (name === undefined)
-    return 'Choose a project to see what a change to it affects. Each needs those to its left.'
+  if (name === undefined) return 'Choose a project to see what a change to it affects. Each needs those to its left.'
   if (direct === 0) return `Nothing depends on ${visible(name)}.`
   const further = transitive > 0 ? `, and ${transitive} more through ${direct === 1 ? 'it' : 'them'}` : ''
   return `A change to ${visible(name)} affects ${plural(direct, 'project')} directly${further}.`
