@@ -17,7 +17,7 @@ export function StopDialog({ launches, onClose }: { launches: LaunchView[]; onCl
     <Confirm
       danger
       title={`Stop ${who}?`}
-      description="Programs end with all that they started, and nothing queued starts. Work that has not landed is kept."
+      description="Programs end with all that they started, and nothing queued starts. Edits that have not landed are saved, and can be restored from the session."
       action="Stop"
       onClose={onClose}
       onConfirm={() => askHost('launches.stop', { launches: launches.map(({ launch }) => launch) })}
