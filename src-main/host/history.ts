@@ -2,6 +2,7 @@ import { Packs } from '../context/packs'
 import type { Coordination } from '../coordination/coordination'
 import { CommitLog } from '../history/commit-log'
 import { Places } from '../history/places'
+import type { Landing } from '../landing/landing'
 import { changeTools } from '../tools/history/changes'
 import { fileTools } from '../tools/history/files'
 import type { Core } from './core'
@@ -21,7 +22,11 @@ export function openHistory({ log }: Core, coordination: Coordination): History 
   return { places, commits, packs: new Packs({ coordination, places, commits, log }) }
 }
 
-export function wireHistory({ sessions, readVersions }: Coordination, { places, commits }: History): Part {
-  const parts = { sessions, readVersions, places, commits }
+export function wireHistory(
+  { sessions, readVersions }: Coordination,
+  { places, commits }: History,
+  landing: Landing,
+): Part {
+  const parts = { sessions, readVersions, places, commits, landing }
   return { tools: [...fileTools(parts), ...changeTools(parts)] }
 }

@@ -4,6 +4,7 @@ import { wireAutomations } from './automations'
 import type { Core } from './core'
 import { wireHistory } from './history'
 import { wireLaunching } from './launching'
+import { wireKnowledge } from './knowledge'
 import { wireLanding } from './landing'
 import type { Part } from './part'
 import { wireRepos } from './repos'
@@ -22,7 +23,8 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
       { close: () => watcher.close() },
       swarm,
       landing,
-      wireHistory(swarm.coordination, swarm.history),
+      wireHistory(swarm.coordination, swarm.history, landing.landing),
+      wireKnowledge(core, swarm, landing.landing),
       repos,
       wireTimeline(core),
       launching,

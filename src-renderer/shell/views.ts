@@ -2,6 +2,7 @@ import { agentsView } from '../agents/view'
 import { automationsView } from '../automations/view'
 import { callsView } from '../calls/view'
 import { changesetsView } from '../changesets/view'
+import { notesView } from '../notes/view'
 import { overlapsView } from '../overlaps/view'
 import { overviewView } from '../overview/view'
 import { timelineView } from '../timeline/view'
@@ -20,5 +21,6 @@ export const VIEWS: readonly View[] = [
   overlapsView,
   timelineView,
   repositoriesView,
+  notesView,
   automationsView,
 ]

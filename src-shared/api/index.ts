@@ -4,6 +4,7 @@ import { automationsApi } from './automations'
 import { callsApi, callTopics } from './calls'
 import { hostApi, hostTopics } from './host'
 import { launchesApi, launchTopics } from './launches'
+import { knowledgeApi } from './knowledge'
 import { overlapsApi } from './overlaps'
 import { reposApi, reposTopics } from './repos'
 import { settingsApi } from './settings'
@@ -20,6 +21,7 @@ export const operatorApi = {
   ...overlapsApi,
   ...timelineApi,
   ...reposApi,
+  ...knowledgeApi,
   ...launchesApi,
   ...automationsApi,
 }

@@ -1,15 +1,18 @@
 import { z } from 'zod'
+import { Failure } from '@shared/failure'
 import type { ReadVersions } from '../../coordination/read-versions'
 import type { Session } from '../../coordination/sessions/session'
 import type { Sessions } from '../../coordination/sessions/sessions'
 import type { CommitLog } from '../../history/commit-log'
 import { atRevision, type CommitOf, type Places } from '../../history/places'
+import type { Landing } from '../../landing/landing'
 
 export interface HistoryParts {
   sessions: Sessions
   readVersions: ReadVersions
   places: Places
   commits: CommitLog
+  landing: Landing
 }
 
 export const revision = z.string().min(1).max(1000).optional()
@@ -24,4 +27,9 @@ export const lineRange = {
 
 export function chosenCommit(places: Places, session: Session | undefined, named: string | undefined): CommitOf {
   return named === undefined ? places.atBase(session) : atRevision(named)
+}
+
+export function refuseBesideChangeset(revisions: Record<string, string | undefined>): void {
+  const [name] = Object.entries(revisions).find(([, given]) => given !== undefined) ?? []
+  if (name) throw new Failure('invalid_arguments', `Give "changeset" or "${name}", not both.`)
 }

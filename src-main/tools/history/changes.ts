@@ -6,14 +6,24 @@ import { blamePage } from '../../history/read'
 import { cleanPath, cleanPathOrRoot } from '../../workspace/clean-path'
 import { sessionArgument } from '../swarm/arguments'
 import { defineTool, type Tool } from '../tool'
-import { chosenCommit, cursor, file, type HistoryParts, lineRange, rev, revision, scope } from './arguments'
+import {
+  chosenCommit,
+  cursor,
+  file,
+  type HistoryParts,
+  lineRange,
+  refuseBesideChangeset,
+  rev,
+  revision,
+  scope,
+} from './arguments'
 
 const USUAL_COMMITS = 20
 // More than fit one result.
 const MAX_COMMITS = 200
 
 /** The tools that say who changed what. */
-export function changeTools({ sessions, places, commits }: HistoryParts): Tool[] {
+export function changeTools({ sessions, places, commits, landing }: HistoryParts): Tool[] {
   const log = defineTool({
     name: 'log',
     description: 'List commits, newest first, with the agent, model and changeset behind each that was landed.',
@@ -44,7 +54,7 @@ export function changeTools({ sessions, places, commits }: HistoryParts): Tool[]
   const diff = defineTool({
     name: 'diff',
     description:
-      'Show a unified diff between commits. With "to" alone: what that commit changed. With neither "from" nor "to": ' +
+      'Show a unified diff of a changeset, or between commits. With "to" alone: what that commit changed. With neither "from" nor "to": ' +
       "what has landed since your session's base, or with no session the target's last commit.",
     toolset: 'history',
     effect: 'reads',
@@ -53,13 +63,20 @@ export function changeTools({ sessions, places, commits }: HistoryParts): Tool[]
       path: scope,
       from: revision.describe('Any git revision: the old side.'),
       to: revision.describe("Any git revision: the new side. Default: the target's head."),
+      changeset: z.string().optional().describe("Any agent's changeset, landed or not, in place of revisions."),
       ...lineRange,
       session: sessionArgument,
     }),
-    summarize: ({ path, from, to }) => [(from ?? to) && `${from ?? ''}..${to ?? ''}`, path].filter(Boolean).join(' '),
+    summarize: ({ path, from, to, changeset }) =>
+      [changeset, (from ?? to) && `${from ?? ''}..${to ?? ''}`, path].filter(Boolean).join(' '),
     async run(args, caller) {
       const session = sessions.optional(caller, args.session)
       const path = cleanPathOrRoot(args.path ?? '.')
+      if (args.changeset !== undefined) {
+        refuseBesideChangeset({ from: args.from, to: args.to })
+        const patch = await landing.inspection.diff(landing.changesets.get(args.changeset), path)
+        return { session: session?.id, data: patchPage(patch, args) }
+      }
       const to = await places.all(path, args.to === undefined ? places.atHead(session) : atRevision(args.to))
       const base = session && args.to === undefined ? places.atBase(session) : undefined
       const patch = await patchAt(to, args.from === undefined ? base : atRevision(args.from))

@@ -1,18 +1,43 @@
 import { z } from 'zod'
+import { Failure } from '@shared/failure'
 import { MODE } from '../../git/entries'
 import { fileAt, MAX_READ_BYTES, readBlob } from '../../history/files'
 import { listFiles } from '../../history/listing'
+import type { LineRange } from '../../history/page'
 import { filePage } from '../../history/read'
 import { searchPage } from '../../history/search'
 import { cleanPath, cleanPathOrRoot } from '../../workspace/clean-path'
 import { sessionArgument } from '../swarm/arguments'
 import { defineTool, type Tool } from '../tool'
-import { chosenCommit, cursor, file, type HistoryParts, lineRange, rev, scope } from './arguments'
+import {
+  chosenCommit,
+  cursor,
+  file,
+  type HistoryParts,
+  lineRange,
+  refuseBesideChangeset,
+  rev,
+  scope,
+} from './arguments'
 
 const USUAL_MATCHES = 100
 
 /** The tools that read the files of one commit. */
-export function fileTools({ sessions, readVersions, places }: HistoryParts): Tool[] {
+export function fileTools({ sessions, readVersions, places, landing }: HistoryParts): Tool[] {
+  const readInChangeset = async (id: string, path: string, range: LineRange): Promise<Record<string, unknown>> => {
+    const changeset = landing.changesets.get(id)
+    const merged = await landing.inspection.merged(changeset, path)
+    if (merged) return { rev: null, changeset: id, merged: true, ...filePage(merged.content, range) }
+    const spans = await landing.inspection.spans(changeset)
+    const place = await places.one(path, async ({ name }) => {
+      const span = spans.find(({ project }) => project.name === name)
+      if (span) return span.to
+      throw new Failure('not_found', `The changeset ${id} holds no files of the project "${name}".`)
+    })
+    const content = await readBlob(place.repository, (await fileAt(place)).oid, MAX_READ_BYTES)
+    return { rev: place.commit, changeset: id, ...filePage(content, range) }
+  }
+
   const read = defineTool({
     name: 'read_file',
     description:
@@ -21,11 +46,24 @@ export function fileTools({ sessions, readVersions, places }: HistoryParts): Too
       'pass "next_offset" as "offset" for the rest.',
     toolset: 'history',
     effect: 'reads',
-    input: z.strictObject({ path: file, rev, ...lineRange, session: sessionArgument }),
+    input: z.strictObject({
+      path: file,
+      rev,
+      changeset: z
+        .string()
+        .optional()
+        .describe('Read the file as this changeset has it: after a conflict, merged, with markers.'),
+      ...lineRange,
+      session: sessionArgument,
+    }),
     summarize: ({ path }) => path,
     async run(args, caller) {
       const session = sessions.optional(caller, args.session)
       const path = cleanPath(args.path)
+      if (args.changeset !== undefined) {
+        refuseBesideChangeset({ rev: args.rev })
+        return { session: session?.id, data: await readInChangeset(args.changeset, path, args) }
+      }
       const place = await places.one(path, chosenCommit(places, session, args.rev))
       const entry = await fileAt(place)
       const page = filePage(await readBlob(place.repository, entry.oid, MAX_READ_BYTES), args)

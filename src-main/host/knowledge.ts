@@ -1,0 +1,47 @@
+import { NoteWriter } from '../knowledge/note-writer'
+import { Notes, unknownNote } from '../knowledge/notes'
+import { changesetView } from '../landing/changesets/changeset'
+import type { Landing } from '../landing/landing'
+import { noteTools } from '../tools/knowledge/notes'
+import { tasksAggregateTool } from '../tools/knowledge/tasks-aggregate'
+import type { Core } from './core'
+import type { Part } from './part'
+import type { SwarmPart } from './swarm'
+
+// Each costs a look at its paths, and the list is asked for again after every land.
+const MAX_NOTES_LISTED = 500
+
+export function wireKnowledge(
+  { settings, workspace }: Core,
+  { coordination, history }: SwarmPart,
+  landing: Landing,
+): Part {
+  const { places, commits, packs } = history
+  const notes = new Notes({ settings, places, commits })
+  const writer = new NoteWriter(notes, coordination, landing)
+  packs.sources.notes = (paths) => notes.forPack(paths)
+
+  return {
+    tools: [...noteTools(notes, writer), tasksAggregateTool(workspace, coordination.sessions, places)],
+    handlers: {
+      'notes.search': async ({ query, promoted }) => {
+        const { project } = notes
+        if (project === undefined) return { notes: [], total: 0 }
+        const library = await notes.open()
+        const found = notes.find(library, { query }).filter((note) => note.promoted === (promoted ?? note.promoted))
+        const views = await Promise.all(found.slice(0, MAX_NOTES_LISTED).map((note) => notes.view(library, note)))
+        return { project, notes: views.map(({ body: _body, file: _file, ...summary }) => summary), total: found.length }
+      },
+      'notes.get': async ({ id }) => {
+        const library = await notes.open()
+        const note = library.shelf.byId.get(id)
+        if (!note) throw unknownNote(id)
+        return notes.view(library, note)
+      },
+      'notes.promote': async ({ id, sha }, { cause, signal }) => {
+        const { changeset } = await writer.promote({ name: cause.actor, cause, signal }, id, sha)
+        return { changeset: changeset && changesetView(changeset) }
+      },
+    },
+  }
+}
