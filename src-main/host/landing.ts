@@ -1,7 +1,7 @@
+import { isUtf8 } from 'node:buffer'
 import type { ChangesetView } from '@shared/changesets'
 import { Failure } from '@shared/failure'
 import type { Coordination } from '../coordination/coordination'
-import { isBinary } from '../git/entries'
 import { joinPatches } from '../git/diff-tree'
 import { type Changeset, changesetView, isOpen } from '../landing/changesets/changeset'
 import { Landing } from '../landing/landing'
@@ -50,7 +50,7 @@ export function wireLanding(core: Core, coordination: Coordination): LandingPart
       },
       async 'changesets.merged'({ changeset, path }) {
         const file = await inspection.merged(changesets.get(changeset), cleanPath(path))
-        return { content: file?.hunks.length && !isBinary(file.content) ? file.content.toString() : undefined }
+        return { content: file?.hunks.length && isUtf8(file.content) ? file.content.toString() : undefined }
       },
       async 'changesets.rehearse'({ changeset: id }) {
         const changeset = changesets.get(id)

@@ -88,7 +88,7 @@ export class Intake {
     const latest = changesets.latestOf(agent, askedHash)
     const isRepeat =
       latest?.outcome.status === 'landed' && (request.message?.trim() || latest.message) === latest.message
-    const landedBefore = isRepeat && (requestId === undefined || requestId === latest.requestId) ? latest : undefined
+    const landedBefore = isRepeat && requestId === latest.requestId ? latest : undefined
     if (landedBefore && changes) return landedBefore
 
     const meant = coordination.sessions.optional(caller, landedBefore ? undefined : request.session)

@@ -1,0 +1,129 @@
+import { expect, test } from 'vitest'
+import { testHost } from '../testing/host'
+import { rows } from '../testing/sandbox'
+
+const edit = { 'src/a.txt': rows({ 1: 'ada' }) }
+const levels = (notices) => notices.map(({ level, agent }) => `${level} ${agent}`)
+
+async function stoppedByBo(files = {}) {
+  const host = await testHost({ files })
+  const [ada, bo] = await host.agents('ada', 'bo')
+  await ada.start('Round invoice totals')
+  await bo.start('Rename the logger', { paths: ['src/a.txt'] })
+  const stopped = await ada.land(edit)
+  expect(stopped.status).toBe('stopped')
+  return { host, repo: host.repo, ada, bo, stopped }
+}
+
+test('a stop is pinned in git, outlasts a restart and a moved branch, and the same call with force lands it', async () => {
+  const { host, repo, ada, bo, stopped } = await stoppedByBo()
+  expect(stopped.text).toMatch(/^NOT LANDED/)
+  expect(repo.show('src/a.txt', `refs/swarmdeck/changesets/${stopped.changeset}`)).toBe(edit['src/a.txt'])
+  await bo.call('task_end')
+  await host.restart()
+  repo.commit({ 'src/a.txt': rows({ 20: 'by hand' }) })
+  repo.git('gc', '--quiet', '--prune=now')
+
+  const retried = await ada.land(edit)
+  expect(retried.changeset).toBe(stopped.changeset)
+  expect(retried.stopped_by.map(({ level }) => level)).toEqual(['same_file', 'landed'])
+  expect(await ada.land(edit, { force: true })).toMatchObject({
+    status: 'landed',
+    changeset: stopped.changeset,
+    rebased: true,
+  })
+  expect(repo.read('src/a.txt')).toBe(rows({ 1: 'ada', 20: 'by hand' }))
+})
+
+test('changed work supersedes a stopped changeset, which then cannot be forced', async () => {
+  const { ada, repo, stopped } = await stoppedByBo()
+  expect((await ada.land({ 'src/a.txt': rows({ 2: 'better' }) })).status).toBe('landed')
+  const old = await ada.try('commit_and_land', { changeset: stopped.changeset, force: true })
+  expect(old).toMatchObject({ status: 'superseded', isError: true })
+  expect(repo.show('src/a.txt')).toBe(rows({ 2: 'better' }))
+})
+
+test("a stopped changeset's files are its session's paths until it is withdrawn", async () => {
+  const { ada, bo, stopped } = await stoppedByBo()
+  expect(levels((await bo.call('overlaps')).overlaps)).toEqual(['same_file ada'])
+  expect((await bo.try('withdraw', { changeset: stopped.changeset })).error.code).toBe('not_yours')
+  expect((await ada.call('withdraw', { changeset: stopped.changeset })).withdrawn).toBe(true)
+  expect((await bo.call('overlaps')).overlaps).toEqual([])
+})
+
+test("the operator's force tells the author and those who were overruled", async () => {
+  const { host, ada, bo, stopped } = await stoppedByBo()
+  const { changeset } = stopped
+  expect(levels((await host.operator.request('changesets.rehearse', { changeset })).stopped_by)).toEqual([
+    'same_file bo',
+  ])
+  const forced = await host.operator.request('changesets.force', { changeset, reason: 'Agreed by phone' })
+  expect(forced).toMatchObject({ status: 'landed', forced: { by: 'operator', reason: 'Agreed by phone' } })
+  expect((await ada.call('who')).notices).toMatchObject([{ level: 'message', changeset }])
+  const heard = (await bo.call('who')).notices
+  expect(levels(heard)).toEqual(['message operator', 'landed ada'])
+  expect(heard[0].untrusted.text).toContain('Agreed by phone')
+})
+
+test('with force: operator, an overlap stops whether shown or forced, until it has gone', async () => {
+  const { ada, bo, stopped } = await stoppedByBo({ 'swarmdeck.yaml': 'force: operator\n' })
+  expect((await ada.land(edit, { force: true })).status).toBe('stopped')
+  await bo.call('task_end')
+  expect(await ada.land(edit)).toMatchObject({ status: 'landed', changeset: stopped.changeset })
+})
+
+test('an overlap in a quiet path is told and stops nothing', async () => {
+  const host = await testHost({ files: { 'swarmdeck.yaml': 'quiet_paths: ["*.lock"]\n' } })
+  const [ada, bo] = await host.agents('ada', 'bo')
+  await bo.start('Update dependencies', { claims: ['web/yarn.lock'] })
+  const { context } = await ada.start('Add a library', { paths: ['web/yarn.lock'] })
+  expect(context.in_flight).toMatchObject([{ level: 'claimed', stops: false }])
+  expect((await ada.land({ 'web/yarn.lock': 'x\n' })).status).toBe('landed')
+})
+
+test('of two lands on one file at the same moment, one lands and the other hears of it', async () => {
+  const host = await testHost()
+  const [ada, bo] = await host.agents('ada', 'bo')
+  await ada.start('Round invoice totals')
+  await bo.start('Rename the logger')
+  const results = await Promise.all([ada.land(edit), bo.land({ 'src/a.txt': rows({ 20: 'bo' }) })])
+  expect(results.map(({ status }) => status).toSorted((a, b) => a.localeCompare(b))).toEqual(['landed', 'stopped'])
+  expect(results.flatMap((result) => result.stopped_by ?? [])).toMatchObject([{ level: 'landed' }])
+})
+
+test('after a pause the stop rule is judged again, and the agent gets the outcome as a message', async () => {
+  const host = await testHost()
+  const [ada, bo] = await host.agents('ada', 'bo')
+  await host.operator.request('pause.set', { paused: true })
+  const { changeset, waiting_for } = await ada.land(edit)
+  expect(waiting_for).toBe('pause')
+  await bo.start('Rename the logger', { claims: ['src'] })
+  await host.operator.request('pause.set', { paused: false })
+  const after = await ada.call('changeset_status', { changeset, wait_s: 30 })
+  expect(after.status).toBe('stopped')
+  expect(levels(after.notices)).toEqual(['message swarmdeck', 'claimed bo'])
+})
+
+test('a repeat gives the first answer until a task is started, and a request_id does for ever', async () => {
+  const host = await testHost()
+  const ada = await host.agent('ada')
+  const [first, twin] = await Promise.all([ada.land(edit), ada.land(edit)])
+  expect(twin.commits).toEqual(first.commits)
+  const named = await ada.land({ 'new.txt': 'x\n' }, { request_id: 'r1' })
+  await host.restart()
+  await ada.start('Something else')
+  expect((await ada.land({ 'new.txt': 'x\n' }, { request_id: 'r1' })).commits).toEqual(named.commits)
+  expect((await ada.land({ 'new.txt': 'y\n' }, { request_id: 'r1' })).error.code).toBe('request_id_reused')
+  expect((await ada.land({ 'new.txt': 'x\n' })).error.code).toBe('nothing_to_land')
+  expect(host.repo.git('rev-list', '--count', 'main')).toBe('3')
+})
+
+test('a session that goes on is synced to its own land, which stops nothing', async () => {
+  const host = await testHost()
+  const ada = await host.agent('ada')
+  const { session } = await ada.start('Round invoice totals', { paths: ['src/a.txt'] })
+  await ada.land(edit, { done: false })
+  const second = await ada.land({ 'src/a.txt': rows({ 1: 'ada again' }) })
+  expect(second).toMatchObject({ status: 'landed', rebased: false, notices: [] })
+  expect((await host.operator.request('sessions.get', { session })).state).toBe('ended')
+})
