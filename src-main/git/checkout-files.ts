@@ -1,5 +1,5 @@
 import type { Change } from './entries'
-import { gitFields, runGit } from './run'
+import { gitFields, type GitOptions, runGit } from './run'
 
 const REFUSAL =
   /not uptodate|would be (overwritten|removed)|would lose untracked|index\.lock|resolve your current index/
@@ -11,16 +11,21 @@ export interface Refusal {
 }
 
 /** Moves a checkout's index and files from one commit to another, keeping other edits. If it throws, it may be half done. */
-export async function switchFiles(dir: string, from: string, to: string): Promise<Refusal | undefined> {
+export async function switchFiles(
+  dir: string,
+  from: string,
+  to: string,
+  index: GitOptions = {},
+): Promise<Refusal | undefined> {
   const attempt = async (): Promise<Refusal | undefined> => {
     const args = ['read-tree', '-m', '-u', '--no-recurse-submodules', from, to]
-    const { exitCode, stderr } = await runGit(dir, args, { expect: [128], refusal: REFUSAL })
+    const { exitCode, stderr } = await runGit(dir, args, { ...index, expect: [128], refusal: REFUSAL })
     return exitCode === 0 ? undefined : { words: stderr.trim(), path: /^error: [^']*'(.*)'/m.exec(stderr)?.[1] }
   }
   const refusal = await attempt()
   if (!refusal?.words.includes('not uptodate')) return refusal
   // A file that was only touched looks edited until the index is refreshed, which costs a look at every file.
-  await runGit(dir, ['update-index', '-q', '--refresh'], { expect: [1, 128] })
+  await runGit(dir, ['update-index', '-q', '--refresh'], { ...index, expect: [1, 128] })
   return attempt()
 }
 

@@ -5,8 +5,10 @@ import type { Coordination } from '../coordination/coordination'
 import { joinPatches } from '../git/diff-tree'
 import { type Changeset, changesetView, isOpen } from '../landing/changesets/changeset'
 import { Landing } from '../landing/landing'
+import type { WorktreeLinks } from '../landing/worktree/worktree-lands'
 import { landTools } from '../tools/swarm/land'
 import { cleanPath } from '../workspace/clean-path'
+import { diffOnDisk } from '../worktrees/edits/session-diff'
 import type { Core } from './core'
 import type { Part } from './part'
 
@@ -18,8 +20,8 @@ export interface LandingPart extends Part {
 }
 
 /** Changesets and their queue, for agents and for the operator. */
-export function wireLanding(core: Core, coordination: Coordination): LandingPart {
-  const landing = new Landing(core, coordination)
+export function wireLanding(core: Core, coordination: Coordination, links: WorktreeLinks): LandingPart {
+  const landing = new Landing(core, coordination, links)
   const { changesets, decisions, inspection, admission } = landing
   let tidying = Promise.resolve()
   const tidy = (): void => {
@@ -43,10 +45,13 @@ export function wireLanding(core: Core, coordination: Coordination): LandingPart
       'changesets.diff': ({ changeset }) => inspection.diff(changesets.get(changeset)),
       'commits.diff': ({ commit }) => inspection.commitDiff(commit),
       async 'sessions.diff'({ session, path }) {
+        const asked = coordination.sessions.get(session)
+        const onDisk = await diffOnDisk(coordination.targets, asked, links.worktrees.records.get(session), path)
         const open = changesets
-          .openOf(coordination.sessions.get(session).agent)
-          .filter((one) => one.session === session)
-        return joinPatches(await Promise.all(open.map((changeset) => inspection.diff(changeset, path))))
+          .openOf(asked.agent)
+          .filter((one) => one.session === session && !(onDisk && one.source === 'worktree'))
+        const sent = await Promise.all(open.map((changeset) => inspection.diff(changeset, path)))
+        return joinPatches(onDisk ? [onDisk, ...sent] : sent)
       },
       async 'changesets.merged'({ changeset, path }) {
         const file = await inspection.merged(changesets.get(changeset), cleanPath(path))
@@ -55,6 +60,7 @@ export function wireLanding(core: Core, coordination: Coordination): LandingPart
       async 'changesets.rehearse'({ changeset: id }) {
         const changeset = changesets.get(id)
         if (!isOpen(changeset)) throw new Failure('wrong_status', `The changeset ${id} is ${changeset.outcome.status}.`)
+        await admission.catchUp([changeset])
         return {
           stopped_by: await admission.overlapsOf(changeset, 'all'),
           conflicts: await inspection.conflictsNow(changeset),

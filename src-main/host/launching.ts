@@ -1,6 +1,4 @@
-import fs from 'node:fs'
-import path from 'node:path'
-import { type Cause, HOST } from '@shared/events'
+import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { type LaunchRequest, launchRequestSchema, launchViewSchema } from '@shared/launches'
@@ -10,7 +8,6 @@ import { launchersOf } from '../launching/launchers'
 import { Launches } from '../launching/launches'
 import { McpServers } from '../launching/mcp-servers'
 import { OwnTerminal } from '../launching/own-terminal'
-import type { PreparationParts } from '../launching/preparation'
 import { CLIENTS, setupOf } from '../launching/setups'
 import { explain } from '../process/internal-error'
 import type { Terminal } from '../terminals/terminal'
@@ -19,28 +16,14 @@ import { mcpTrustMethod } from '../tools/automations/mcp-trust'
 import type { Core } from './core'
 import { relayCommand } from './installation'
 import type { Part } from './part'
-import type { SwarmPart } from './swarm'
+import type { WorktreesPart } from './worktrees'
 
 export interface LaunchingPart extends Part {
   launches: Launches
 }
 
-function workplacesOf(core: Core, { coordination }: SwarmPart): PreparationParts['openWorkplace'] {
-  const { tasks, sessions } = coordination
-  return async ({ task, task_key: taskKey, projects }, agent, call) => {
-    const { session } = await tasks.start({ agent, task, taskKey, projects }, call.cause)
-    const dir = path.join(core.stateDir, 'scratch')
-    fs.mkdirSync(dir, { recursive: true })
-    const isLive = (): boolean => sessions.liveOf(agent).has(session)
-    const leave = async (): Promise<void> => {
-      if (isLive()) sessions.end(session, { actor: HOST })
-    }
-    return { session: session.id, dir, ready: Promise.resolve(), isLive, leave }
-  }
-}
-
 /** Agents' programs with their terminals, clients' set-up, and trust in the workspace's MCP servers. */
-export function wireLaunching(core: Core, swarm: SwarmPart): LaunchingPart {
+export function wireLaunching(core: Core, worktrees: WorktreesPart): LaunchingPart {
   const { root, settings, log } = core
   const table = new LaunchTable(core.store, core.events)
   const servers = new McpServers(core)
@@ -50,7 +33,8 @@ export function wireLaunching(core: Core, swarm: SwarmPart): LaunchingPart {
     table,
     servers,
     mcpUrl: () => url,
-    openWorkplace: workplacesOf(core, swarm),
+    openWorkplace: ({ task, task_key: taskKey, projects }, agent, call) =>
+      worktrees.openWorkplace({ agent, task, taskKey, projects }, call.cause),
   })
   const trustMethod = mcpTrustMethod(servers)
 

@@ -1,3 +1,4 @@
+import { taskTools } from '../tools/swarm/tasks'
 import type { NoticeRider } from '../tools/tool'
 import { Watcher } from '../workspace/watch'
 import { wireAutomations } from './automations'
@@ -10,18 +11,28 @@ import type { Part } from './part'
 import { wireRepos } from './repos'
 import { wireSwarm } from './swarm'
 import { wireTimeline } from './timeline'
+import { wireWorktrees } from './worktrees'
 
 /** Builds every part. One that needs another is handed it here. */
 export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
   const watcher = new Watcher(core.log)
   const swarm = wireSwarm(core)
-  const landing = wireLanding(core, swarm.coordination)
-  const repos = wireRepos(core, { targets: swarm.coordination.targets, watcher })
-  const launching = wireLaunching(core, swarm)
+  const worktrees = wireWorktrees(core, swarm.coordination, watcher)
+  const landing = wireLanding(core, swarm.coordination, worktrees)
+  const repos = wireRepos(core, {
+    targets: swarm.coordination.targets,
+    watcher,
+    worktreeOf: (caller, project) => worktrees.worktrees.dirFor(caller, project),
+  })
+  const launching = wireLaunching(core, worktrees)
   return {
     parts: [
       { close: () => watcher.close() },
+      {
+        tools: taskTools(swarm.coordination, { ...swarm.history, ...worktrees, lands: landing.landing.worktreeLands }),
+      },
       swarm,
+      worktrees,
       landing,
       wireHistory(swarm.coordination, swarm.history, landing.landing),
       wireKnowledge(core, swarm, landing.landing),

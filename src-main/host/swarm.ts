@@ -4,7 +4,6 @@ import { sessionView } from '../coordination/sessions/session'
 import { contextTool } from '../tools/swarm/context'
 import { othersTools } from '../tools/swarm/others'
 import { noticeRider } from '../tools/swarm/rider'
-import { taskTools } from '../tools/swarm/tasks'
 import type { NoticeRider } from '../tools/tool'
 import type { Core } from './core'
 import { type History, openHistory } from './history'
@@ -37,11 +36,7 @@ export function wireSwarm(core: Core): SwarmPart {
     coordination,
     history,
     rider: noticeRider(coordination),
-    tools: [
-      ...taskTools(coordination, history.packs),
-      contextTool(sessions, history.packs),
-      ...othersTools(coordination, core.agents),
-    ],
+    tools: [contextTool(sessions, history.packs), ...othersTools(coordination, core.agents)],
     handlers: {
       'sessions.list': ({ agent, limit }) => {
         const live = [...(agent === undefined ? sessions.live() : sessions.liveOf(agent))].toReversed()

@@ -14,6 +14,7 @@ import { draftFromChanges } from './changesets/from-changes'
 import { draftFromCheckout } from './changesets/from-checkout'
 import type { Decisions } from './decisions'
 import type { LandingQueue } from './queue/queue'
+import type { WorktreeLands } from './worktree/worktree-lands'
 
 // Each is held in memory and pinned in git, and an agent that has this many has lost its way.
 const MAX_OPEN_PER_AGENT = 500
@@ -35,6 +36,7 @@ export interface IntakeParts {
   changesets: Changesets
   decisions: Decisions
   queue: LandingQueue
+  worktreeLands: WorktreeLands
 }
 
 /** Turns a request to land into a stored changeset in the queue: a new one, or the one that it repeats. */
@@ -120,8 +122,13 @@ export class Intake {
     session ??= this.#beginFor(caller, draft, cause)
     const about = { session: session.id, model: session.model, taskKey: session.taskKey, requestId, askedHash, done }
     const changeset = this.#create(agent, draft, about, cause)
-    // One that is on its way to the branch is left to land, and this one is merged with it.
-    for (const old of open.filter((one) => replaces(one) && one.outcome.status !== 'queued' && !isHalfLanded(one)))
+    // All that a worktree holds includes whatever was taken from it before and is still wanted.
+    const isTakenAgain = (one: Changeset): boolean =>
+      draft.source === 'worktree' && !paths && one.source === 'worktree' && one.session === changeset.session
+    // Any other that is on its way to the branch is left to land, and this one is merged with it.
+    const isOutdated = (one: Changeset): boolean =>
+      isTakenAgain(one) || (replaces(one) && one.outcome.status !== 'queued')
+    for (const old of open.filter((one) => isOutdated(one) && !isHalfLanded(one)))
       decisions.supersede(old, changeset, cause)
     return changeset
   }
@@ -145,12 +152,15 @@ export class Intake {
   }
 
   #draft(agent: string, session: Session | undefined, request: LandRequest): Promise<Draft> {
-    const { coordination } = this.#parts
+    const { coordination, worktreeLands } = this.#parts
     const { changes, paths } = request
     const first = changes?.[0]?.path ?? paths?.[0]
     const message = request.message?.trim() || (session?.origin === 'task' ? titleOf(session.task) : `Change ${first}`)
     const aim = { ...request, session, agent, message }
     if (changes?.length) return draftFromChanges(coordination, { ...aim, changes })
+    if (changes) throw nothingToLand('its list of "changes" is empty')
+    const fromWorktree = session && worktreeLands.draft({ ...aim, session })
+    if (fromWorktree) return fromWorktree
     if (paths?.length) return draftFromCheckout(coordination.targets, { ...aim, paths })
     throw nothingToLand('it has no "changes" and no "paths", and you have no worktree')
   }

@@ -11,6 +11,7 @@ import type { Settings } from '../workspace/settings'
 import { type Changeset, isOpen } from './changesets/changeset'
 import { Changesets } from './changesets/changesets'
 import { Pins } from './changesets/pins'
+import { ConflictForecast } from './conflict-forecast'
 import { Decisions } from './decisions'
 import { Inspection } from './inspection'
 import { Intake } from './intake'
@@ -22,6 +23,7 @@ import { Holds } from './queue/holds'
 import { Outcomes } from './queue/outcomes'
 import { LandingQueue } from './queue/queue'
 import { forgetOldChangesets, Repacker } from './upkeep'
+import { WorktreeLands, type WorktreeLinks } from './worktree/worktree-lands'
 
 // Short of the 50 s after which a call answers `running`.
 export const MAX_WAIT_S = 45
@@ -43,6 +45,7 @@ export class Landing {
   readonly decisions: Decisions
   readonly intake: Intake
   readonly inspection: Inspection
+  readonly worktreeLands: WorktreeLands
   readonly #store: Store
   readonly #coordination: Coordination
   readonly #queue: LandingQueue
@@ -51,10 +54,14 @@ export class Landing {
   readonly #holds = new Holds((changeset) => this.#resubmit(changeset))
   readonly #repacker: Repacker
 
-  constructor({ store, events, log, settings, pause, locks }: Foundation, coordination: Coordination) {
+  constructor(
+    { store, events, log, settings, pause, locks }: Foundation,
+    coordination: Coordination,
+    { worktrees, edits }: WorktreeLinks,
+  ) {
     const { targets } = coordination
     const changesets = (this.changesets = new Changesets(store, events))
-    const admission = (this.admission = new Admission(coordination, settings, pause))
+    const admission = (this.admission = new Admission(coordination, settings, pause, edits))
     const outcomes = (this.outcomes = new Outcomes(store, changesets, coordination))
     const pins = (this.#pins = new Pins(changesets, targets))
     this.#store = store
@@ -69,9 +76,15 @@ export class Landing {
       new Batch({ ...parts, holds: this.#holds }, tickets).run(),
     ))
     this.decisions = new Decisions({ ...parts, queue })
-    this.intake = new Intake({ ...parts, queue, decisions: this.decisions })
+    const worktreeLands = (this.worktreeLands = new WorktreeLands({ worktrees, edits, coordination, changesets, log }))
+    this.intake = new Intake({ ...parts, queue, worktreeLands, decisions: this.decisions })
     this.inspection = new Inspection(targets, changesets, pins)
 
+    const forecast = new ConflictForecast(coordination, edits, changesets)
+    coordination.overlaps.predictConflict = (mine, theirs, path) => forecast.predict(mine, theirs, path)
+    edits.isUnsettled = (name) =>
+      [...this.#intents.abandoned].some(({ moves }) => moves.some(({ project }) => project === name))
+    outcomes.changed.listen((changeset) => changeset.outcome.status === 'landed' && worktreeLands.noteLand(changeset))
     pause.resumed.listen(() => this.release('pause'))
     settings.changed.listen(() => this.release('trust'))
     coordination.tasks.started.listen((agent) => changesets.setLatest(agent, undefined))
@@ -81,6 +94,7 @@ export class Landing {
   /** Goes on with what the last host left. An interrupted publish is settled by the first batch on its branch. */
   start(): void {
     const { sessions } = this.#coordination
+    this.worktreeLands.start()
     const interrupted = [...this.#intents.abandoned].flatMap(({ moves }) => moves).flatMap(({ members }) => members)
     const inDoubt = new Set(interrupted.map((member) => member.changeset))
     for (const changeset of this.changesets.open()) {
@@ -109,6 +123,7 @@ export class Landing {
     await waitUntil(MAX_WAIT_S, signal, async () => {
       for (let ticket = this.#queue.ticketOf(changeset); ticket; ticket = this.#queue.ticketOf(changeset))
         await ticket.finished
+      await this.worktreeLands.followed(changeset)
     })
   }
 
@@ -122,6 +137,7 @@ export class Landing {
     await waitUntil(seconds, signal, async (over) => {
       while (!over.aborted && isOpen(changeset) && ['queued', 'waiting'].includes(changeset.outcome.status))
         await this.outcomes.changed.next(over)
+      await this.worktreeLands.followed(changeset)
     })
   }
 
@@ -131,6 +147,7 @@ export class Landing {
 
   async close(): Promise<void> {
     await Promise.all([this.#queue.close(), this.#repacker.close()])
+    await this.worktreeLands.close()
     this.#holds.close()
   }
 

@@ -24,4 +24,18 @@ export function addSessions(program: Command): void {
         }
       }),
     )
+
+  program
+    .command('restore')
+    .description("bring an ended session's saved edits back into a worktree")
+    .argument('<session>')
+    .action((session: string, _: unknown, command: Command) =>
+      asOperator(command, async ({ operator }) => {
+        const view = await operator.request('sessions.restore', { session })
+        return {
+          json: view,
+          text: `The edits are back, as ${view.agent}'s session ${view.session}, in\n${view.worktree}`,
+        }
+      }),
+    )
 }

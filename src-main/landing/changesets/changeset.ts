@@ -22,6 +22,8 @@ const partSchema = z.object({
   overrides: z.array(changeSchema),
   /** Each becomes a commit. */
   steps: z.array(stepSchema),
+  /** From a worktree: all that differed from `base` there, and its HEAD unless only some paths were taken. */
+  taken: z.object({ base: commit, changes: z.array(changeSchema), head: commit.optional() }).optional(),
   /** The same work as commits under `refs/swarmdeck/`, while it has not landed. */
   pin: z.object({ from: commit, to: z.string() }).optional(),
   /** The head that it would not merge with. */

@@ -6,6 +6,7 @@ import type { Coordination } from '../../coordination/coordination'
 import { unseenStops } from '../../coordination/overlaps/stop-rule'
 import type { Session } from '../../coordination/sessions/session'
 import type { Settings } from '../../workspace/settings'
+import type { LiveEdits } from '../../worktrees/edits/live-edits'
 import { basesOf, type Changeset, isHalfLanded } from '../changesets/changeset'
 
 // Far more than a result has room for. The changeset stops all the same.
@@ -20,10 +21,12 @@ export class Admission {
   readonly #coordination: Coordination
   readonly #settings: Settings
   readonly #pause: Pause
+  readonly #edits: LiveEdits
   /** A live session is kept here after it ends, with what it had been shown. */
   readonly #sessions = new WeakMap<Changeset, Session>()
 
-  constructor(coordination: Coordination, settings: Settings, pause: Pause) {
+  constructor(coordination: Coordination, settings: Settings, pause: Pause, edits: LiveEdits) {
+    this.#edits = edits
     this.#coordination = coordination
     this.#settings = settings
     this.#pause = pause
@@ -38,6 +41,12 @@ export class Admission {
     const session = this.#sessions.get(changeset) ?? this.#coordination.sessions.find(changeset.session)
     if (session) this.#sessions.set(changeset, session)
     return session
+  }
+
+  /** Call before judging these, so that no edit on disk is missed, however far behind the watcher is. */
+  async catchUp(changesets: readonly Changeset[]): Promise<void> {
+    const judged = changesets.filter(({ session, forced }) => session !== undefined && !forced)
+    if (judged.length > 0) await this.#edits.catchUp(judged.flatMap(({ files }) => files))
   }
 
   /** The outcome that keeps it from landing now, if any. From here on, its files count among its session's paths. */

@@ -81,6 +81,7 @@ export class Batch {
 
   /** In queue order. One that shares a file or a task key with one ahead waits a batch, and so meets that land. */
   async #admit(lanes: Lanes): Promise<Ticket[]> {
+    await this.#parts.admission.catchUp(this.#remaining().map(({ changeset }) => changeset))
     const ahead = new Footprint()
     const taskKeys = new Set<string | undefined>()
     for (const ticket of this.#remaining()) {

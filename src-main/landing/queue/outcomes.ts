@@ -111,6 +111,8 @@ export class Outcomes {
     if (isOpen(changeset) && status !== 'failed') return
     sessions.setPending(session, changeset.id)
     if (status === 'landed') {
+      // A session with a worktree moves on, or ends, once that has followed the land.
+      if (session.worktree !== undefined) return
       if (changeset.done) sessions.end(session, cause)
       else sessions.update(session, { bases: basesAfter(session, changeset) }, cause)
     } else if (session.origin === 'commit' && status !== 'superseded' && !session.pending?.size) {

@@ -3,6 +3,11 @@ import { noticeLevelSchema } from '@shared/notices'
 import type { Packs } from '../../context/packs'
 import type { Coordination } from '../../coordination/coordination'
 import { baseAnswer, titleOf } from '../../coordination/sessions/session'
+import type { WorktreeLands } from '../../landing/worktree/worktree-lands'
+import type { LiveEdits } from '../../worktrees/edits/live-edits'
+import type { Retirement } from '../../worktrees/retirement'
+import { beforeSyncRef } from '../../worktrees/worktree'
+import type { Worktrees } from '../../worktrees/worktrees'
 import { defineTool, type Tool } from '../tool'
 import { nameArgument, pathsArgument, sessionArgument, taskArgument } from './arguments'
 import { budgetArgument } from './context'
@@ -12,7 +17,16 @@ const claims = pathsArgument
   .optional()
   .describe('Files or folders that others should keep out of. A claim is a flag, not a lock: it stops their land once.')
 
-export function taskTools({ tasks, sessions, notices }: Coordination, packs: Packs): Tool[] {
+interface TaskServices {
+  packs: Packs
+  worktrees: Worktrees
+  retirement: Retirement
+  edits: LiveEdits
+  lands: WorktreeLands
+}
+
+export function taskTools({ tasks, sessions, notices }: Coordination, services: TaskServices): Tool[] {
+  const { packs, worktrees, retirement, edits, lands } = services
   const start = defineTool({
     name: 'task_start',
     description:
@@ -29,20 +43,38 @@ export function taskTools({ tasks, sessions, notices }: Coordination, packs: Pac
       paths,
       claims,
       target_ref: nameArgument.optional().describe("The branch to land on. Default: the workspace's target."),
+      worktree: z
+        .boolean()
+        .optional()
+        .describe(
+          'Makes a git worktree for you alone. Edit files there, and land with commit_and_land and no "changes".',
+        ),
+      cwd: z
+        .string()
+        .min(1)
+        .optional()
+        .describe('Your absolute working folder. If it is in a linked worktree, that one is used.'),
       projects: pathsArgument.optional().describe('The projects that you work in. Default: those of your paths.'),
       model: nameArgument.optional().describe('The model that you are. It is recorded with your commits.'),
       notice_level: noticeLevelSchema.optional().describe('The lowest level of notice to send. Default: same_file.'),
       budget_bytes: budgetArgument,
     }),
     summarize: ({ task }) => titleOf(task),
-    async run(args, { agent, connection }, call) {
+    async run(args, { agent, connection, cwd: relayCwd }, call) {
       const { task_key: taskKey, target_ref: targetRef, notice_level: noticeLevel } = args
       const request = { ...args, agent, connection, taskKey, targetRef, noticeLevel }
       const { session, resumed } = await tasks.start(request, call.cause)
+      const worktree = await worktrees.open(session, { ...args, relayCwd }, call.cause).catch((error: unknown) => {
+        // Without the worktree that it asked for, an agent would go on to edit the main checkout.
+        if (!resumed) sessions.end(session, call.cause)
+        throw error
+      })
+      if (worktree && (resumed || worktree.folder === undefined)) await edits.refresh(session)
+      const place = worktree && { worktree: worktree.path, setup: worktree.setup }
       const { pack, carried } = await packs.build({ agent, session }, args.budget_bytes)
       return {
         session: session.id,
-        data: { session: session.id, ...(resumed && { resumed }), base: baseAnswer(session), context: pack },
+        data: { session: session.id, ...(resumed && { resumed }), base: baseAnswer(session), ...place, context: pack },
         carried,
       }
     },
@@ -79,10 +111,14 @@ export function taskTools({ tasks, sessions, notices }: Coordination, packs: Pac
     async run(args, caller, call) {
       const session = sessions.required(caller, args.session)
       const bases = await tasks.heads(session.targetRef)
+      await edits.refresh(session)
       // Once the base has moved, these lands are behind it and would never be told.
       const passed = (await notices.news(session)).filter((overlap) => overlap.about.commit !== undefined)
-      sessions.update(session, { bases }, call.cause)
-      const data = { base: baseAnswer(session), conflicts: [] }
+      const conflicts = await lands.sync(session, bases, call.cause)
+      const guidance =
+        'Mend these files in your worktree, then land. Between the markers, "ours" is the target and "theirs" is your edit. ' +
+        `Your files as they were are in ${beforeSyncRef(session.id)}.`
+      const data = { base: baseAnswer(session), conflicts, ...(conflicts.length > 0 && { guidance }) }
       return { session: session.id, data, mustTell: notices.describe(session, passed.slice(0, 3)) }
     },
   })
@@ -95,10 +131,13 @@ export function taskTools({ tasks, sessions, notices }: Coordination, packs: Pac
     effect: 'writes',
     input: z.strictObject({ session: sessionArgument }),
     summarize: () => '',
-    run(args, caller, call) {
+    async run(args, caller, call) {
       const session = sessions.required(caller, args.session)
       sessions.end(session, call.cause)
-      return { session: session.id, data: { ended: true, session: session.id } }
+      return {
+        session: session.id,
+        data: { ended: true, session: session.id, saved_ref: await retirement.savedOf(session) },
+      }
     },
   })
 

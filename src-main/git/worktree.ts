@@ -1,0 +1,27 @@
+import type { Repository } from './repository'
+import { runGit } from './run'
+
+/** Detached, so that it leaves no branch behind. The caller makes one at a time per repository. */
+export async function addWorktree(repository: Repository, dir: string, commit: string): Promise<void> {
+  await runGit(repository.dir, ['worktree', 'add', '--quiet', '--detach', dir, commit])
+}
+
+/** Takes its edits with it. One that the user has locked is refused. */
+export async function removeWorktree(repository: Repository, dir: string): Promise<void> {
+  await runGit(repository.dir, ['worktree', 'remove', '--force', dir])
+}
+
+/** Moves HEAD and the index to a commit, and touches no file. */
+export async function moveHead(dir: string, commit: string): Promise<void> {
+  await runGit(dir, ['reset', '--quiet', '--mixed', '--refresh', commit, '--'])
+}
+
+/** Has git track these files, ignored or not, without staging their content. */
+export async function trackFiles(dir: string, paths: readonly string[]): Promise<void> {
+  const args = ['add', '--force', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul']
+  if (paths.length > 0) await runGit(dir, args, { input: paths.join('\0') })
+}
+
+export async function hasUnmergedFiles(dir: string): Promise<boolean> {
+  return (await runGit(dir, ['ls-files', '--unmerged'], { cutAfterBytes: 1 })).stdout.length > 0
+}

@@ -1,0 +1,85 @@
+import { type Cause, HOST } from '@shared/events'
+import type { Coordination } from '../coordination/coordination'
+import { sessionView } from '../coordination/sessions/session'
+import type { TaskRequest } from '../coordination/sessions/tasks'
+import type { Workplace } from '../launching/preparation'
+import type { Watcher } from '../workspace/watch'
+import { LiveEdits } from '../worktrees/edits/live-edits'
+import { Retirement } from '../worktrees/retirement'
+import { Worktrees } from '../worktrees/worktrees'
+import type { Core } from './core'
+import type { Part } from './part'
+
+const TIDY_MS = 3_600_000
+
+export interface WorktreesPart extends Part {
+  worktrees: Worktrees
+  retirement: Retirement
+  edits: LiveEdits
+  openWorkplace(request: TaskRequest, cause: Cause): Promise<Workplace>
+}
+
+/** Worktrees from their making to their saved edits, and the edits on disk that count among sessions' paths. */
+export function wireWorktrees(core: Core, coordination: Coordination, watcher: Watcher): WorktreesPart {
+  const { sessions, tasks } = coordination
+  const worktrees = new Worktrees(core, coordination)
+  const retirement = new Retirement(worktrees, coordination, core.log)
+  const edits = new LiveEdits({ ...core, watcher }, coordination, worktrees)
+  let tidying = Promise.resolve()
+  const tidy = (): void => {
+    tidying = tidying
+      .then(() => retirement.tidy())
+      .catch((error) => core.log.error('Worktrees were not tidied.', error))
+  }
+  const timer = setInterval(tidy, TIDY_MS).unref()
+
+  return {
+    worktrees,
+    retirement,
+    edits,
+    async openWorkplace(request, cause) {
+      const { session } = await tasks.start(request, cause)
+      const worktree =
+        worktrees.of(session) ??
+        (await worktrees.make(session, cause).catch((error: unknown) => {
+          sessions.end(session, cause)
+          throw error
+        }))
+      const dir = worktree.path
+      worktrees.occupied.add(dir)
+      // The program may have ended that session and begun another in the same place.
+      const current = (): typeof worktree | undefined => worktrees.records.present().find(({ path }) => path === dir)
+      return {
+        session: session.id,
+        dir,
+        ready: worktrees.setUps.ready(worktree),
+        isLive: () => sessions.findLive(current()?.session ?? '') !== undefined,
+        async leave() {
+          worktrees.occupied.delete(dir)
+          const last = current()
+          for (const id of [session.id, last?.session]) {
+            const live = sessions.findLive(id ?? '')
+            if (live) sessions.end(live, { actor: HOST })
+          }
+          if (last) await retirement.retire(last)
+        },
+      }
+    },
+    handlers: {
+      'worktrees.list': () => retirement.list(),
+      'sessions.restore': async ({ session }, { cause }) => sessionView(await retirement.restore(session, cause)),
+    },
+    start({ brief }) {
+      if (brief) return
+      edits.watchCheckouts()
+      for (const worktree of worktrees.records.present())
+        if (worktree.setup === 'running' && sessions.findLive(worktree.session))
+          worktrees.setUps.start(worktree, { actor: HOST })
+      tidy()
+    },
+    async close() {
+      clearInterval(timer)
+      await Promise.all([edits.close(), retirement.close(), tidying])
+    },
+  }
+}

@@ -1,0 +1,101 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { LRUCache } from 'lru-cache'
+import { codeOf } from '@shared/failure'
+import type { Notice } from '@shared/notices'
+import type { Coordination } from '../coordination/coordination'
+import type { Session } from '../coordination/sessions/session'
+import type { OpenProject } from '../coordination/targets'
+import { type Entry, entryAfter, isFile } from '../git/entries'
+import type { Blobs } from '../git/fast-import'
+import { statIfPresent } from '../git/files'
+import { objectId } from '../git/repository'
+import { type Content, DryRuns, type FileEdit } from '../worktrees/edits/dry-run'
+import type { LiveEdits } from '../worktrees/edits/live-edits'
+import { netChanges } from './changesets/changeset'
+import type { Changesets } from './changesets/changesets'
+
+// A larger file stays `same_file`. Its land still merges properly.
+const MAX_FILE_BYTES = 2 << 20
+const CACHED_BYTES = 32 << 20
+// Dry runs grow with the square of the sessions on a file. With more, only edits on disk get them.
+const MAX_SESSIONS_FOR_CHANGESETS = 8
+// File times are coarse: one that was written this lately may be written again with the same time.
+const SETTLED_MS = 50
+
+/** Says whether two sessions' present edits of a file would merge: those on disk, or else those in open changesets. */
+export class ConflictForecast {
+  readonly #coordination: Coordination
+  readonly #edits: LiveEdits
+  readonly #changesets: Changesets
+  readonly #dryRuns = new DryRuns()
+  readonly #files = new LRUCache<string, { stamp: string; size: number; content: Content }>({
+    maxSize: CACHED_BYTES,
+    sizeCalculation: ({ size }) => size + 200,
+  })
+
+  constructor(coordination: Coordination, edits: LiveEdits, changesets: Changesets) {
+    this.#coordination = coordination
+    this.#edits = edits
+    this.#changesets = changesets
+  }
+
+  async predict(me: Session, other: Session, file: string): Promise<Notice['lines']> {
+    const { targets, sessions } = this.#coordination
+    const isCrowded = (sessions.index.paths.node(file)?.marks.size ?? 0) > MAX_SESSIONS_FOR_CHANGESETS
+    if (isCrowded && !me.edited.includes(file) && !other.edited.includes(file)) return undefined
+    const { project, path: inner } = targets.locate(file)
+    const editBy = (session: Session): Promise<FileEdit | undefined> =>
+      session.edited.includes(file) ? this.#onDisk(session, project, inner) : this.#sent(session, project, inner, file)
+    const [mine, theirs] = await Promise.all([editBy(me), editBy(other)])
+    return mine && theirs && this.#dryRuns.conflictOf(mine, theirs)
+  }
+
+  async #onDisk(session: Session, project: OpenProject, inner: string): Promise<FileEdit | undefined> {
+    const place = await this.#edits.placeOf(session, project)
+    if (!place) return undefined
+    const [entry, algorithm] = [
+      await project.repository.objects.entry(place.base, inner),
+      await project.repository.algorithm(),
+    ]
+    const before = storedContent(project, entry)
+    const file = path.join(place.dir, inner)
+    const stats = statIfPresent(file)
+    if (!stats) return { before }
+    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return undefined
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`
+    const known = this.#files.get(file)
+    if (known?.stamp === stamp) return { before, after: known.content }
+    try {
+      const bytes = await fs.promises.readFile(file)
+      const content = { id: objectId(algorithm, 'blob', bytes), read: () => Promise.resolve(bytes) }
+      if (Date.now() - stats.ctimeMs > SETTLED_MS) this.#files.set(file, { stamp, size: bytes.length, content })
+      return { before, after: content }
+    } catch (error) {
+      // It is being replaced or cannot be read, and the overlap stays `same_file`.
+      if (codeOf(error) === undefined) throw error
+      return undefined
+    }
+  }
+
+  async #sent(session: Session, project: OpenProject, inner: string, file: string): Promise<FileEdit | undefined> {
+    const changeset = this.#changesets
+      .openOf(session.agent)
+      .findLast(({ id, files }) => session.pending?.has(id) && files.includes(file))
+    const part = changeset?.parts.find((one) => one.project === project.name)
+    const change = part && netChanges(part.steps).find((one) => one.path === inner)
+    if (!changeset || !part || !change) return undefined
+    const blobs = this.#changesets.blobsOf(changeset)
+    const { objects } = project.repository
+    const size = change.blob ? (blobs.get(change.blob)?.length ?? (await objects.info(change.blob))?.size) : 0
+    if (size === undefined || size > MAX_FILE_BYTES) return undefined
+    const override = part.overrides.find((one) => one.path === inner)
+    const before = override ? entryAfter(override) : await objects.entry(part.base, inner)
+    return { before: storedContent(project, before, blobs), after: storedContent(project, entryAfter(change), blobs) }
+  }
+}
+
+function storedContent({ repository }: OpenProject, entry: Entry | undefined, blobs?: Blobs): Content | undefined {
+  if (!entry || !isFile(entry)) return undefined
+  return { id: entry.oid, read: async () => blobs?.get(entry.oid) ?? repository.objects.blob(entry.oid) }
+}

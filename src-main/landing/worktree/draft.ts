@@ -1,0 +1,116 @@
+import path from 'node:path'
+import { Failure } from '@shared/failure'
+import { isWithin, joinPath } from '@shared/paths'
+import type { Session } from '../../coordination/sessions/session'
+import { type OpenProject, pathIn, type Targets } from '../../coordination/targets'
+import { type Change, changeTo, isFile, MODE } from '../../git/entries'
+import { entryIn } from '../../git/entry-in'
+import { statIfPresent } from '../../git/files'
+import { countMarkers } from '../../git/markers'
+import { cleanPath } from '../../workspace/clean-path'
+import { editsSince } from '../../worktrees/saved-edits'
+import { type Standing, standingOf, type Tree, type Worktree } from '../../worktrees/worktree'
+import { netChanges, type Step } from '../changesets/changeset'
+import { type Aim, type Draft, footingIn, nothingToLand } from '../changesets/draft'
+import { commitsOf, effectiveSteps, fileIn, requireAtRest, stackOf } from './stack'
+
+export interface WorktreeRequest extends Aim {
+  session: Session
+  message: string
+  paths?: readonly string[]
+}
+
+/** A draft from all that differs in a worktree, with the agent's own commits one by one, or from some paths alone. */
+export async function draftFromWorktree(
+  targets: Targets,
+  worktree: Worktree,
+  request: WorktreeRequest,
+): Promise<Draft> {
+  const { session, message } = request
+  const named = request.paths?.map(cleanPath)
+  for (const file of named ?? []) requireInWorktree(targets, worktree, file)
+  const draft: Draft = { source: 'worktree', message, parts: [], files: [], sent: [], blobs: new Map() }
+  for (const tree of worktree.trees) {
+    const project = targets.project(tree.project)
+    const only = named
+      ?.filter((file) => isWithin(file, project.path) || isWithin(project.path, file))
+      .map((file) => pathIn(project, file))
+    if (only?.length === 0) continue
+    await requireAtRest(tree)
+    const own = await standingOf(targets, session, tree)
+    for (const inner of only ?? []) await entryIn(project.repository, own.head, inner, joinPath(project.path, inner))
+    const isWanted = (change: Change): boolean => only?.some((folder) => isWithin(change.path, folder)) ?? true
+    const changesSince = async (commit: string | null): Promise<Change[]> =>
+      (await withoutStrayRepositories(project, tree, commit, await editsSince(project, tree, commit))).filter(isWanted)
+    let changes = await changesSince(own.fork)
+    if (changes.length === 0) continue
+
+    const footing = await footingIn(targets, project, request)
+    const isOwnAim = request.base === undefined && request.targetRef === undefined
+    const standing = isOwnAim ? own : await standingOf(targets, session, tree, footing)
+    if (standing.fork !== own.fork) changes = await changesSince(standing.fork)
+    if (changes.length === 0) continue
+    await refuseMarkers(project, tree, standing.fork, changes)
+    const steps = only ? [{ message, changes }] : await stepsTo(project, tree, standing, { message, changes })
+    const taken = { base: standing.fork, changes, head: only ? undefined : standing.head }
+    draft.parts.push({ ...footing, base: standing.fork, overrides: [], steps, taken })
+    for (const change of changes) draft.files.push(joinPath(project.path, change.path))
+  }
+  if (draft.parts.length > 0) return draft
+  throw nothingToLand(`${named ? 'none of these paths differs' : 'nothing differs'} from the base in ${worktree.path}`)
+}
+
+function requireInWorktree(targets: Targets, { trees, path: folder }: Worktree, file: string): void {
+  const below = targets.projectsBelow(file)
+  const projects = below.length > 0 ? below : [targets.locate(file).project]
+  if (projects.some(({ name }) => trees.some((tree) => tree.project === name))) return
+  throw new Failure(
+    'bad_path',
+    `The path ${JSON.stringify(file)} is of a project that is not in the worktree ${folder}.`,
+  )
+}
+
+/** The agent's commits, and then what it takes to come to `whole`. */
+async function stepsTo(project: OpenProject, tree: Tree, standing: Standing, whole: Step): Promise<Step[]> {
+  const stack = await stackOf(project, await commitsOf(tree, standing), standing)
+  if (stack.length === 0) return [whole]
+  const undone: Change[] = []
+  for (const { path: file } of netChanges(stack)) {
+    // A commit can be made to hold a name that git would never check out.
+    cleanPath(file)
+    undone.push(changeTo(file, await fileIn(project.repository, standing.fork, file)))
+  }
+  const rest = { ...whole, changes: netChanges([{ changes: undone }, whole]) }
+  return effectiveSteps(project.repository, { commit: standing.fork }, [...stack, rest])
+}
+
+/** Git takes any repository that it finds for a submodule, whose commit nobody else could fetch. */
+async function withoutStrayRepositories(
+  { repository }: OpenProject,
+  tree: Tree,
+  base: string | null,
+  changes: Change[],
+): Promise<Change[]> {
+  const stray = new Set<Change>()
+  for (const change of changes.filter(({ mode }) => mode === MODE.submodule)) {
+    const isCloned = statIfPresent(path.join(tree.dir, change.path, '.git'))?.isDirectory()
+    if (isCloned && !(await repository.objects.entry(base, change.path))) stray.add(change)
+  }
+  return changes.some((change) => change.path === '.gitmodules') ? changes : changes.filter((one) => !stray.has(one))
+}
+
+async function refuseMarkers(project: OpenProject, tree: Tree, base: string | null, changes: Change[]): Promise<void> {
+  const { objects } = project.repository
+  const markersIn = async (oid: string): Promise<number> => countMarkers((await objects.blob(oid)).toString())
+  const left: string[] = []
+  for (const { path: file, blob, mode } of changes) {
+    if (blob === null || mode === MODE.submodule || !tree.marked.includes(file)) continue
+    const before = await objects.entry(base, file)
+    if ((await markersIn(blob)) > (before && isFile(before) ? await markersIn(before.oid) : 0))
+      left.push(JSON.stringify(joinPath(project.path, file)))
+  }
+  if (left.length === 0) return
+  throw new Failure('conflict_markers', `Conflict markers from task_sync are left in ${left.join(', ')}.`, {
+    hint: 'Edit each marked place to what it should be, and land again.',
+  })
+}

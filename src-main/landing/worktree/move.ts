@@ -1,0 +1,128 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { Failure } from '@shared/failure'
+import { foldersAbove } from '@shared/paths'
+import type { OpenProject } from '../../coordination/targets'
+import { stagedBlobs, switchFiles } from '../../git/checkout-files'
+import { changesBetween } from '../../git/diff-tree'
+import type { Change } from '../../git/entries'
+import { writeCommit, writeCommits } from '../../git/fast-import'
+import { statIfPresent } from '../../git/files'
+import { readMarkers } from '../../git/markers'
+import { type Merge, mergeVersions, type Version } from '../../git/merge-tree'
+import type { OwnCommit } from '../../git/own-commits'
+import { type Snapshot, withSnapshot } from '../../git/snapshot'
+import { moveHead, trackFiles } from '../../git/worktree'
+import type { Tree } from '../../worktrees/worktree'
+import { committerOf } from '../build/commit-text'
+import type { Step } from '../changesets/changeset'
+import { replay, WORKTREE_BUSY } from './stack'
+
+// Each attempt fails only if the agent writes one of the very files that are about to change.
+const ATTEMPTS = 3
+export const WOULD_NOT_MERGE = 'would_not_merge'
+
+/** A worktree's way to another commit. All that differs from `from` goes along. */
+export interface Course {
+  head: string | null
+  from: Version
+  onto: string
+  /** The commits among what goes along, and the originals that know their authors. */
+  steps: Step[]
+  commits: readonly OwnCommit[]
+  /** With this, conflicts are marked in the files, and the ref keeps what was there. Without it they are refused. */
+  backupRef?: string
+}
+
+/** Moves a tree's HEAD and files, and keeps its commits and edits. Answers with the merge, if that had conflicts. */
+export async function moveTree(project: OpenProject, tree: Tree, course: Course): Promise<Merge | undefined> {
+  const busy = (why: string): Failure =>
+    new Failure(WORKTREE_BUSY, `The worktree ${tree.dir} cannot be synced now: ${why}`, { hint: 'Call again.' })
+  const lock = path.join(tree.gitDir, 'index.lock')
+  if (statIfPresent(lock)) throw busy(`another git holds ${lock}.`)
+  const head = await newHead(project, course)
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const moved = await withSnapshot(tree.dir, (snapshot) => moveFiles(project, tree, course, snapshot))
+    if (!moved) continue
+    const isClean = moved.tree === (await project.repository.objects.treeOf(head))
+    const tracked = isClean ? new Map<string, string>() : await stagedBlobs(tree.dir)
+    await moveHead(tree.dir, head)
+    // A file that was added in spite of .gitignore would drop out of sight.
+    const added = isClean ? [] : await changesBetween(project.repository, head, moved.tree)
+    await trackFiles(
+      tree.dir,
+      added.filter((one) => one.blob && tracked.has(one.path)).map((one) => one.path),
+    )
+    if (!moved.merge?.conflicts.length) return undefined
+    nameMarkers(tree, moved.merge)
+    return moved.merge
+  }
+  throw busy('its files keep changing.')
+}
+
+/** Commits that do not merge one by one become uncommitted edits. */
+async function newHead(project: OpenProject, { from, steps, commits, onto }: Course): Promise<string> {
+  const moved = steps.length > 0 ? await replay(project, from, steps, onto) : undefined
+  if (!moved?.length) return onto
+  const authors = new Map(commits.map(({ message, author }) => [message, author]))
+  const committer = await committerOf(project.repository)
+  const rebased = moved.map((step, index) => ({
+    ...step,
+    parent: index === 0 ? onto : index - 1,
+    author: authors.get(step.message),
+    committer,
+  }))
+  return (await writeCommits(project.repository, rebased)).at(-1) ?? onto
+}
+
+async function moveFiles(
+  { repository }: OpenProject,
+  tree: Tree,
+  { head, from, onto, backupRef }: Course,
+  now: Snapshot,
+): Promise<{ tree: string; merge?: Merge } | undefined> {
+  const theirs = { commit: from.commit, changes: await changesBetween(repository, from.commit, now.tree) }
+  const hasEdits = JSON.stringify(theirs.changes) !== JSON.stringify(from.changes ?? [])
+  const merge = hasEdits ? await mergeVersions(repository, { base: from, ours: { commit: onto }, theirs }) : undefined
+  if (merge?.conflicts.length) {
+    if (!backupRef)
+      throw new Failure(WOULD_NOT_MERGE, `Its edits to ${JSON.stringify(merge.conflicts[0]?.path)} do not merge.`)
+    await writeCommit(repository, {
+      parent: head,
+      tree: now.tree,
+      changes: [],
+      message: 'Before a sync\n',
+      ref: backupRef,
+    })
+  }
+  const result = merge?.tree ?? (await repository.objects.treeOf(onto))
+  if (result === now.tree) return { tree: result, merge }
+  refuseIgnoredInTheWay(tree, await changesBetween(repository, result, now.tree))
+  return (await switchFiles(tree.dir, now.tree, result, now.index)) ? undefined : { tree: result, merge }
+}
+
+/** Git would overwrite an ignored file without a word. `undoing` leads back from the new files to the present ones. */
+function refuseIgnoredInTheWay({ dir }: Tree, undoing: readonly Change[]): void {
+  const known = new Set(
+    undoing.filter(({ blob }) => blob !== null).flatMap((one) => [one.path, ...foldersAbove(one.path)]),
+  )
+  for (const { path: file } of undoing.filter(({ blob }) => blob === null)) {
+    const obstacle = [...foldersAbove(file), file].find((inner) => {
+      const stats = known.has(inner) ? undefined : statIfPresent(path.join(dir, inner))
+      return stats && (!stats.isDirectory() || (inner === file && fs.readdirSync(path.join(dir, inner)).length > 0))
+    })
+    if (obstacle === undefined) continue
+    throw new Failure(WOULD_NOT_MERGE, `The ignored ${JSON.stringify(obstacle)} in ${dir} would be overwritten.`, {
+      hint: 'Move it away, and call task_sync again.',
+    })
+  }
+}
+
+/** Git labels the sides with the ids of scratch commits. Latin-1 keeps every other byte as it is. */
+function nameMarkers({ dir }: Tree, { conflicts, labels }: Merge): void {
+  for (const file of conflicts.map((conflict) => path.join(dir, conflict.path))) {
+    if (!statIfPresent(file)?.isFile()) continue
+    const { text, hunks } = readMarkers(fs.readFileSync(file, 'latin1'), labels)
+    if (hunks.length > 0) fs.writeFileSync(file, text, 'latin1')
+  }
+}

@@ -1,0 +1,162 @@
+import type { Conflict } from '@shared/changesets'
+import { type Cause, HOST } from '@shared/events'
+import { codeOf, messageOf } from '@shared/failure'
+import type { Coordination } from '../../coordination/coordination'
+import { type Base, baseIn, type Session } from '../../coordination/sessions/session'
+import type { Log } from '../../process/log'
+import type { LiveEdits } from '../../worktrees/edits/live-edits'
+import { beforeSyncRef, type Worktree } from '../../worktrees/worktree'
+import type { Worktrees } from '../../worktrees/worktrees'
+import { conflictsOf } from '../build/conflicts'
+import type { Changeset } from '../changesets/changeset'
+import type { Changesets } from '../changesets/changesets'
+import type { Draft } from '../changesets/draft'
+import { draftFromWorktree, type WorktreeRequest } from './draft'
+import { requireAtRest, WORKTREE_BUSY } from './stack'
+import { syncToLand, syncTree } from './sync'
+
+export interface WorktreeLinks {
+  worktrees: Worktrees
+  edits: LiveEdits
+}
+
+interface Parts extends WorktreeLinks {
+  coordination: Coordination
+  changesets: Changesets
+  log: Log
+}
+
+/** Takes changesets from worktrees, and keeps each worktree in step with what has landed from it. */
+export class WorktreeLands {
+  readonly #parts: Parts
+  readonly #following = new Map<string, Promise<void>>()
+
+  constructor(parts: Parts) {
+    this.#parts = parts
+  }
+
+  /** Nothing for a session with no worktree. */
+  draft(request: WorktreeRequest): Promise<Draft> | undefined {
+    const { worktrees, coordination } = this.#parts
+    const worktree = worktrees.of(request.session)
+    if (!worktree) return undefined
+    return worktrees.inTurn(worktree, async () => {
+      await this.#followLands(worktree, request.session)
+      return draftFromWorktree(coordination.targets, worktree, request)
+    })
+  }
+
+  /** Moves a session to `bases`, and its worktree with it. Conflicts are marked in the files. */
+  async sync(session: Session, bases: Session['bases'], cause: Cause): Promise<Conflict[]> {
+    const { worktrees, edits, coordination } = this.#parts
+    const { sessions, targets } = coordination
+    const worktree = worktrees.of(session)
+    const conflicts: Conflict[] = []
+    if (worktree) {
+      await worktrees.inTurn(worktree, async () => {
+        for (const tree of worktree.trees) await requireAtRest(tree)
+        await this.#followLands(worktree, session)
+        for (const tree of worktree.trees) {
+          const base = baseIn({ bases }, tree.project)
+          if (!base?.commit) continue
+          const merge = await syncTree(targets, session, tree, base.commit, beforeSyncRef(session.id))
+          if (merge) {
+            tree.marked = [...new Set([...tree.marked, ...merge.conflicts.map(({ path }) => path)])]
+            worktrees.records.save(worktree, {})
+            conflicts.push(...(await conflictsOf(targets.project(tree.project), merge)))
+          }
+          if (worktree.trees.length > 1) this.#setBase(session, tree.project, base, cause)
+        }
+        sessions.update(session, { bases }, cause)
+        await edits.of(session)?.scan()
+      })
+    } else sessions.update(session, { bases }, cause)
+    return conflicts
+  }
+
+  /** Call in the transaction that stores a land, so that its worktree follows even after a crash. */
+  noteLand(changeset: Changeset): void {
+    const { worktrees, coordination } = this.#parts
+    const worktree = worktrees.of(coordination.sessions.findLive(changeset.session ?? ''))
+    if (!worktree) return
+    worktrees.records.save(worktree, { unsynced: [...worktree.unsynced, changeset.id] })
+    this.#follow(worktree)
+  }
+
+  /** Resolves when the worktree that a changeset came from has followed its land. */
+  async followed({ session = '' }: Changeset): Promise<void> {
+    await this.#following.get(session)
+  }
+
+  start(): void {
+    for (const worktree of this.#parts.worktrees.records.present())
+      if (worktree.unsynced.length > 0) this.#follow(worktree)
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#following.values())
+  }
+
+  #follow(worktree: Worktree): void {
+    const { worktrees, coordination, log } = this.#parts
+    const following: Promise<void> = worktrees
+      .inTurn(worktree, async () => {
+        const session = coordination.sessions.findLive(worktree.session)
+        if (session) await this.#followLands(worktree, session)
+      })
+      .catch((error) => {
+        // The agent is at work with git there. Its next land or sync catches up first.
+        if (codeOf(error) !== WORKTREE_BUSY) log.error(`${worktree.path} could not follow its land.`, error)
+      })
+      .finally(() => this.#following.get(worktree.session) === following && this.#following.delete(worktree.session))
+    this.#following.set(worktree.session, following)
+  }
+
+  async #followLands(worktree: Worktree, session: Session): Promise<void> {
+    const { worktrees, edits, changesets, coordination } = this.#parts
+    for (const id of worktree.unsynced) {
+      const changeset = changesets.get(id)
+      const cause = { actor: HOST, call: changeset.call }
+      const tell = (text: string): void =>
+        coordination.mailbox.post(session.agent, { agent: HOST, changeset: id, untrusted: { text } }, cause)
+      const problem = await this.#followLand(worktree, session, changeset, cause).catch((error) => {
+        if (codeOf(error) === WORKTREE_BUSY) throw error
+        return messageOf(error)
+      })
+      if (problem) tell(`Your worktree was not moved to the landed commit. ${problem} Call task_sync.`)
+      worktrees.records.save(worktree, { unsynced: worktree.unsynced.filter((other) => other !== id) })
+      await edits.of(session)?.scan()
+      if (!changeset.done) continue
+      // What landed on another branch than the session's own still differs from its base.
+      const isElsewhere = changeset.parts.every(({ project, ref }) => (baseIn(session, project)?.ref ?? ref) !== ref)
+      const landed = new Set(isElsewhere ? changeset.files : [])
+      if (session.edited.every((file) => landed.has(file))) coordination.sessions.end(session, cause)
+      else tell('Your session stays live, because its worktree holds edits that have not landed. task_end saves them.')
+    }
+  }
+
+  /** Answers with why the worktree stays behind, if it does. */
+  async #followLand(
+    worktree: Worktree,
+    session: Session,
+    { parts }: Changeset,
+    cause: Cause,
+  ): Promise<string | undefined> {
+    let problem: string | undefined
+    for (const { project, ref, landed, taken } of parts) {
+      const commit = landed?.commits.at(-1)
+      if (!commit || (baseIn(session, project)?.ref ?? ref) !== ref) continue
+      const tree = worktree.trees.find((one) => one.project === project)
+      const reached = tree
+        ? await syncToLand(this.#parts.coordination.targets, session, tree, commit, taken)
+        : { commit }
+      this.#setBase(session, project, { ref, commit: reached.commit }, cause)
+      problem ??= reached.problem
+    }
+    return problem
+  }
+
+  #setBase(session: Session, project: string, base: Base, cause: Cause): void {
+    this.#parts.coordination.sessions.update(session, { bases: { ...session.bases, [project]: base } }, cause)
+  }
+}

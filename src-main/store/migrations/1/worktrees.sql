@@ -1,0 +1,1 @@
+CREATE TABLE worktrees (session TEXT PRIMARY KEY, data TEXT NOT NULL);
