@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { addAgent } from './commands/agent'
 import { addAutomation } from './commands/automation'
 import { addBatch } from './commands/batch'
+import { addBackup } from './commands/backup'
 import { addCalls } from './commands/calls'
 import { addChangesets } from './commands/changesets'
 import { addExport } from './commands/export'
@@ -32,4 +33,5 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addTrust,
   addExport,
   addDoctor,
+  addBackup,
 ]

@@ -1,66 +1,48 @@
-import Database from 'libsql'
+import type Database from 'libsql'
 import { LRUCache } from 'lru-cache'
 import type { z } from 'zod'
-import { codeOf, Failure, messageOf } from '@shared/failure'
+import { Failure } from '@shared/failure'
+import { formatOf, isDamage, open, pragma, requireWhole, unusable } from './database-file'
 import { MIGRATIONS } from './migrations'
 
 // Far more than the code has, but the operator's filters make new ones.
 const CACHED_STATEMENTS = 1000
+// Checking this much takes a tenth of a second. In a larger database, damage shows when it is met.
+const CHECKED_AT_START_BYTES = 32 << 20
 
 export type SqlValue = string | number | null
 
-/**
- * Takes a lock that the system itself frees when the process ends, however it ends. Returns the function that releases
- * it, or nothing if it is held. Opening `file` in any other way in this process would release it too.
- */
-export function lockFile(file: string): (() => void) | undefined {
-  const db = new Database(file, { timeout: 0 })
-  try {
-    db.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE')
-  } catch (error) {
-    db.close()
-    if (codeOf(error) === 'SQLITE_BUSY') return undefined
-    throw error
-  }
-  return () => {
-    db.exec('ROLLBACK')
-    db.close()
-  }
-}
-
-/** The one file that knows the driver. Rows are checked against a schema as they are read. */
+/** The host's database. Only store/ knows the driver. Rows are checked against a schema as they are read. */
 export class Store {
+  readonly #file: string
   readonly #db: Database.Database
   readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
   #depth = 0
 
+  /** Opens the database, making it or bringing it to today's format. One that is refused is left as it was. */
   constructor(file: string) {
+    this.#file = file
+    this.#db = open(file)
     try {
-      this.#db = new Database(file)
-      this.#migrate(file)
+      this.#migrate()
     } catch (error) {
-      if (error instanceof Failure) throw error
-      throw new Failure('database_unusable', `The database ${file} cannot be opened: ${messageOf(error)}`, {
-        hint: 'Nothing in it was changed. If it is damaged, move it away; your repositories do not depend on it.',
-        cause: error,
-      })
+      this.#db.close()
+      throw error instanceof Failure ? error : unusable(file, error)
     }
   }
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
-    return this.#prepared(sql).run(values).changes
+    return this.#execute(sql, (statement) => statement.run(values).changes)
   }
 
   get<Row>(schema: z.ZodType<Row>, sql: string, ...values: SqlValue[]): Row | undefined {
-    const row = this.#prepared(sql).get(values)
+    const row = this.#execute(sql, (statement) => statement.get(values))
     return row === undefined ? undefined : schema.parse(row)
   }
 
   all<Row>(schema: z.ZodType<Row>, sql: string, ...values: SqlValue[]): Row[] {
-    return this.#prepared(sql)
-      .all(values)
-      .map((row) => schema.parse(row))
+    return this.#execute(sql, (statement) => statement.all(values)).map((row) => schema.parse(row))
   }
 
   /** All or nothing, and safe from a crash of the host. A transaction inside another joins it. */
@@ -102,27 +84,24 @@ export class Store {
     this.#db.close()
   }
 
-  #prepared(sql: string): Database.Statement {
-    let statement = this.#statements.get(sql)
-    if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
-    return statement
+  #execute<T>(sql: string, use: (statement: Database.Statement) => T): T {
+    try {
+      let statement = this.#statements.get(sql)
+      if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
+      return use(statement)
+    } catch (error) {
+      throw isDamage(error) ? unusable(this.#file, error) : error
+    }
   }
 
   #pragma(name: string): number {
-    return Number(this.#db.prepare(`PRAGMA ${name}`).pluck().all([])[0])
+    return Number(pragma(this.#db, name))
   }
 
-  #migrate(file: string): void {
-    const version = this.#pragma('user_version')
-    if (version > MIGRATIONS.length) {
-      this.#db.close()
-      throw new Failure(
-        'database_too_new',
-        `The database ${file} has format ${version}, and this Swarmdeck reads up to ${MIGRATIONS.length}.`,
-        { hint: 'It was left untouched. Upgrade Swarmdeck to open this workspace.' },
-      )
-    }
-    this.#db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = 5000')
+  #migrate(): void {
+    const version = formatOf(this.#db, this.#file)
+    if (this.usedBytes() <= CHECKED_AT_START_BYTES) requireWhole(this.#db, this.#file)
+    this.#db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
     for (const [index, sql] of MIGRATIONS.entries()) {
       if (index < version) continue
       this.transaction(() => this.#db.exec(`${sql}\nPRAGMA user_version = ${index + 1}`))
