@@ -1,9 +1,23 @@
 // Shared by the set-up scripts, the command line and the tests, so it needs nothing but Node.
 import fs from 'node:fs'
+import { createRequire } from 'node:module'
 import path from 'node:path'
 
 /** Where the runtime from conda-forge is kept, below the project's root. */
 export const FALLBACK_RUNTIME = path.join('.cache', 'electron')
+
+/**
+ * The folder of the package `electron`: below the root in a checkout, and perhaps beside it in an installation.
+ * @param {string} root
+ * @returns {string}
+ */
+export function electronPackage(root) {
+  try {
+    return path.dirname(createRequire(path.join(root, 'package.json')).resolve('electron/package.json'))
+  } catch {
+    return path.join(root, 'node_modules', 'electron')
+  }
+}
 
 /**
  * The Electron executable, if one is installed. Never downloads.
@@ -11,7 +25,7 @@ export const FALLBACK_RUNTIME = path.join('.cache', 'electron')
  * @returns {string | undefined}
  */
 export function findElectron(root) {
-  const official = path.join(root, 'node_modules', 'electron')
+  const official = electronPackage(root)
   const pathFile = path.join(official, 'path.txt')
   const name = fs.existsSync(pathFile) ? fs.readFileSync(pathFile, 'utf8') : 'electron'
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH

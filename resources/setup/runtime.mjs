@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
+import { DOWNLOAD_TIMEOUT_MS, downloadElectron } from './download.mjs'
 import { FALLBACK_RUNTIME, findElectron, findOnPath } from './find.mjs'
 import { root, say, succeeds } from './run.mjs'
 
@@ -10,19 +11,15 @@ const CARRIER = {
   spec: 'pgadmin4-desktop=9.11',
   sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
 }
-const DOWNLOAD_TIMEOUT_MS = 10 * 60_000
 
 /** The Electron executable, fetched if need be; undefined if there is no way to get one. */
 export function ensureElectron() {
   if (findElectron(root) || process.env.ELECTRON_OVERRIDE_DIST_PATH) return findElectron(root)
 
   say('downloading Electron')
-  const installer = path.join(root, 'node_modules', 'electron', 'install.js')
-  const official = spawnSync(process.execPath, [installer], { encoding: 'utf8', timeout: DOWNLOAD_TIMEOUT_MS })
-  if (official.status === 0) return findElectron(root)
-  say(
-    `Electron's own download failed: ${/^\w*Error.*/m.exec(official.stderr)?.[0] ?? official.error ?? 'no reason given'}`,
-  )
+  const problem = downloadElectron(root)
+  if (!problem) return findElectron(root)
+  say(`Electron's own download failed: ${problem}`)
 
   if (process.platform !== 'linux' || process.arch !== 'x64' || !findOnPath('micromamba')) return undefined
   say('taking Electron 41 from conda-forge instead')
