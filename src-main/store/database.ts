@@ -84,11 +84,11 @@ export class Store {
     this.#db.close()
   }
 
-  #execute<T>(sql: string, use: (statement: Database.Statement) => T): T {
+  #execute<T>(sql: string, work: (statement: Database.Statement) => T): T {
     try {
       let statement = this.#statements.get(sql)
       if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
-      return use(statement)
+      return work(statement)
     } catch (error) {
       throw isDamage(error) ? unusable(this.#file, error) : error
     }
