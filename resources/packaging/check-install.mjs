@@ -29,7 +29,7 @@ const WAYS = {
   },
   git(scratch) {
     const commit = output('git', ['rev-parse', 'HEAD'], { cwd: root }).trim()
-    return installWithNpm(scratch, `git+${pathToFileURL(path.resolve(root))}#${commit}`)
+    return installWithNpm(scratch, `git+${pathToFileURL(path.resolve(root)).href}#${commit}`)
   },
   desktop(scratch) {
     output('npm', ['run', 'package', '--', '--dir'], { cwd: root })
@@ -65,8 +65,7 @@ for (const way of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(
     await t.test('it opens a repository', () => (way === 'desktop' ? opensWindow : opensInBrowser)(installation))
     await t.test('the relay starts a host by itself', () => installation.landsThroughRelay('relayed.txt'))
     await t.test('the demo passes', () => {
-      const { workspace, claims } = installation.run('demo', '--headless')
-      fs.rmSync(workspace, { recursive: true, force: true })
+      const { claims } = installation.run('demo', '--headless')
       assert.ok(claims.length > 0 && claims.every((claim) => claim.holds))
     })
   })

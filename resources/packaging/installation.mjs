@@ -22,7 +22,7 @@ export class Installation {
     const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'swarmdeck install ')))
     const home = path.join(scratch, 'home')
     this.cwd = path.join(scratch, 'shop')
-    this.env = { ...process.env, HOME: home, SWARMDECK_HOME: path.join(scratch, 'state') }
+    this.env = { ...process.env, HOME: home, TMPDIR: scratch, SWARMDECK_HOME: path.join(scratch, 'state') }
     t.after(() => {
       if (this.program) spawn.sync(this.program, ['stop'], { cwd: this.cwd, env: this.env })
       fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 })
