@@ -14,22 +14,21 @@ const UNPACKED_RESOURCES = {
   darwin: `mac${process.arch === 'x64' ? '' : `-${process.arch}`}/Swarmdeck.app/Contents/Resources`,
   win32: 'win-unpacked/resources',
 }
+const INSTALL = ['install', '--no-audit', '--no-fund']
 const timeout = 20 * 60_000
-
-function installWithNpm(scratch, spec) {
-  const prefix = path.join(scratch, 'prefix')
-  output('npm', ['install', '--global', '--prefix', prefix, '--no-audit', '--no-fund', spec], { cwd: scratch })
-  return path.join(prefix, process.platform === 'win32' ? '' : 'bin', 'swarmdeck')
-}
 
 const WAYS = {
   tarball(scratch) {
     const [{ filename }] = JSON.parse(output('npm', ['pack', '--json', '--pack-destination', scratch], { cwd: root }))
-    return installWithNpm(scratch, path.join(scratch, filename))
+    const prefix = path.join(scratch, 'prefix')
+    output('npm', [...INSTALL, '--global', '--prefix', prefix, path.join(scratch, filename)], { cwd: scratch })
+    return path.join(prefix, process.platform === 'win32' ? '' : 'bin', 'swarmdeck')
   },
   git(scratch) {
     const commit = output('git', ['rev-parse', 'HEAD'], { cwd: root }).trim()
-    return installWithNpm(scratch, `git+${pathToFileURL(path.resolve(root)).href}#${commit}`)
+    fs.writeFileSync(path.join(scratch, 'package.json'), '{}')
+    output('npm', [...INSTALL, `git+${pathToFileURL(path.resolve(root)).href}#${commit}`], { cwd: scratch })
+    return path.join(scratch, 'node_modules', '.bin', 'swarmdeck')
   },
   desktop(scratch) {
     output('npm', ['run', 'package', '--', '--dir'], { cwd: root })
