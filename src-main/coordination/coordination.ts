@@ -1,6 +1,7 @@
 import type { Repositories } from '../git/repository'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
+import type { Remotes } from '../sync/remotes'
 import type { Settings } from '../workspace/settings'
 import type { Workspace } from '../workspace/workspace'
 import { BranchLogs } from './lands/branch-log'
@@ -21,6 +22,7 @@ interface Foundation {
   workspace: Workspace
   settings: Settings
   repositories: Repositories
+  remotes: Remotes
 }
 
 /** Who is working on what, and who has been told. */
@@ -37,9 +39,9 @@ export class Coordination {
   readonly notices: Notices
   readonly #store: Store
 
-  constructor({ store, events, workspace, settings, repositories }: Foundation) {
+  constructor({ store, events, workspace, settings, repositories, remotes }: Foundation) {
     this.#store = store
-    this.targets = new Targets(workspace, settings, repositories)
+    this.targets = new Targets(workspace, settings, repositories, remotes)
     this.readVersions = new ReadVersions(store)
     this.sessions = new Sessions(store, events, this.readVersions)
     this.tasks = new Tasks(this.sessions, this.targets, this.readVersions)

@@ -3,6 +3,8 @@ import { isWithin } from '@shared/paths'
 import { headRefOf } from '../git/checkouts'
 import { isBranchName, readRef } from '../git/refs'
 import type { Repositories, Repository } from '../git/repository'
+import type { Remotes } from '../sync/remotes'
+import { trackingRef } from '../sync/transfers'
 import type { ListedProject, Project } from '../workspace/project'
 import type { Settings } from '../workspace/settings'
 import type { Workspace } from '../workspace/workspace'
@@ -33,10 +35,12 @@ export class Targets {
   readonly #workspace: Workspace
   readonly #settings: Settings
   readonly #repositories: Repositories
+  readonly #remotes: Remotes
   readonly #checkedOut = new Map<string, string>()
   #turn: { listed?: ListedProject[]; open: Map<string, OpenProject> } | undefined
 
-  constructor(workspace: Workspace, settings: Settings, repositories: Repositories) {
+  constructor(workspace: Workspace, settings: Settings, repositories: Repositories, remotes: Remotes) {
+    this.#remotes = remotes
     this.#workspace = workspace
     this.#settings = settings
     this.#repositories = repositories
@@ -88,7 +92,14 @@ export class Targets {
   }
 
   head(project: OpenProject, ref: string): Promise<string | null> {
-    return readRef(project.repository, ref)
+    return readRef(project.repository, trackingRef({ remote: this.#remotes.remoteOf(project), ref }))
+  }
+
+  /** A write starts from the remote's head. Resolves to the remote's name, if the project has one, after a fetch. */
+  async catchUp(project: Project): Promise<string | undefined> {
+    const remote = this.#remotes.remoteOf(project)
+    if (remote !== undefined) await this.#remotes.fetch(project)
+    return remote
   }
 
   /** Where work on `ref` starts: its head, or for a branch that is still to be made, that of the default target. */
@@ -96,7 +107,8 @@ export class Targets {
     const head = ref && (await this.head(project, ref))
     if (head) return head
     const usual = await this.refOf(project)
-    return usual ? this.head(project, usual) : ((await project.repository.objects.info('HEAD'))?.oid ?? null)
+    if (!usual) return (await project.repository.objects.info('HEAD'))?.oid ?? null
+    return (await this.head(project, usual)) ?? readRef(project.repository, usual)
   }
 
   #listed(): ListedProject[] {

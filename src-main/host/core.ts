@@ -9,6 +9,7 @@ import { Repositories } from '../git/repository'
 import { type Log, rotatingLog } from '../process/log'
 import { Store } from '../store/database'
 import { EventLog } from '../store/event-log'
+import { Remotes } from '../sync/remotes'
 import { Settings } from '../workspace/settings'
 import { Workspace } from '../workspace/workspace'
 import { DATABASE_FILE } from './state-folder'
@@ -25,6 +26,7 @@ export interface Core {
   settings: Settings
   repositories: Repositories
   locks: ProjectLocks
+  remotes: Remotes
   pause: Pause
   programs: Programs
   calls: CallTable
@@ -36,6 +38,7 @@ export function openCore(root: string, stateDir: string): Core {
   const log = rotatingLog(path.join(stateDir, 'host.log'))
   const store = new Store(path.join(stateDir, DATABASE_FILE))
   const events = new EventLog(store)
+  const settings = new Settings(workspace.root, store, events)
   const programs = new Programs(store, log)
   const calls = new CallTable(new Journal(store, log), programs, log)
   return {
@@ -45,7 +48,8 @@ export function openCore(root: string, stateDir: string): Core {
     events,
     log,
     workspace,
-    settings: new Settings(workspace.root, store, events),
+    settings,
+    remotes: new Remotes(store, events, settings),
     repositories: new Repositories(),
     locks: new ProjectLocks(),
     pause: new Pause(store, events),

@@ -10,6 +10,7 @@ import { wireLanding } from './landing'
 import type { Part } from './part'
 import { wireRepos } from './repos'
 import { wireSwarm } from './swarm'
+import { keptFresh, wireSync } from './sync'
 import { wireTimeline } from './timeline'
 import { wireWorktrees } from './worktrees'
 
@@ -40,7 +41,8 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
       wireTimeline(core),
       launching,
       wireAutomations(core, launching.launches),
-    ],
+      wireSync(core, swarm.coordination.targets),
+    ].map((part) => keptFresh(part, core, swarm.coordination.targets)),
     rider: swarm.rider,
   }
 }

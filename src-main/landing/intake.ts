@@ -6,6 +6,7 @@ import type { Coordination } from '../coordination/coordination'
 import { type Session, titleOf } from '../coordination/sessions/session'
 import { newSession } from '../coordination/sessions/tasks'
 import type { Store } from '../store/database'
+import type { Remotes } from '../sync/remotes'
 import { basesOf, type Changeset, isHalfLanded, isOpen } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
 import { type Aim, type Draft, hashOf, NOTHING_TO_LAND, nothingToLand, workHashOf } from './changesets/draft'
@@ -13,6 +14,7 @@ import type { FileChange } from './changesets/file-change'
 import { draftFromChanges } from './changesets/from-changes'
 import { draftFromCheckout } from './changesets/from-checkout'
 import type { Decisions } from './decisions'
+import { severalRemotes } from './publish/push'
 import type { LandingQueue } from './queue/queue'
 import type { WorktreeLands } from './worktree/worktree-lands'
 
@@ -35,6 +37,7 @@ export interface IntakeParts {
   coordination: Coordination
   changesets: Changesets
   decisions: Decisions
+  remotes: Remotes
   queue: LandingQueue
   worktreeLands: WorktreeLands
 }
@@ -111,6 +114,8 @@ export class Intake {
       if (landedBefore && [NOTHING_TO_LAND, 'session_ended'].includes(codeOf(error) ?? '')) return landedBefore
       throw error
     }
+    if (draft.parts.length > 1 && draft.parts.some(({ project }) => this.#parts.remotes.remoteOf({ name: project })))
+      throw severalRemotes()
     const workHash = workHashOf(draft)
     const sameWork = open.find((one) => one.workHash === workHash && (canRepeat(one) || hasSameStart(one, draft)))
     if (sameWork && (isOpen(sameWork) || sameWork.outcome.status === 'landed')) return again(sameWork)

@@ -7,6 +7,7 @@ import type { ProjectLocks } from '../git/locks'
 import type { Log } from '../process/log'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
+import type { Remotes } from '../sync/remotes'
 import type { Settings } from '../workspace/settings'
 import { type Changeset, isOpen } from './changesets/changeset'
 import { Changesets } from './changesets/changesets'
@@ -15,6 +16,7 @@ import { ConflictForecast } from './conflict-forecast'
 import { Decisions } from './decisions'
 import { Inspection } from './inspection'
 import { Intake } from './intake'
+import { followRemote } from './publish/follower'
 import { Intents } from './publish/intents'
 import { Publisher } from './publish/publisher'
 import { Admission } from './queue/admission'
@@ -35,6 +37,7 @@ interface Foundation {
   settings: Settings
   pause: Pause
   locks: ProjectLocks
+  remotes: Remotes
 }
 
 /** Changesets, from the request to the branch. */
@@ -55,7 +58,7 @@ export class Landing {
   readonly #repacker: Repacker
 
   constructor(
-    { store, events, log, settings, pause, locks }: Foundation,
+    { store, events, log, settings, pause, locks, remotes }: Foundation,
     coordination: Coordination,
     { worktrees, edits }: WorktreeLinks,
   ) {
@@ -68,10 +71,22 @@ export class Landing {
     this.#coordination = coordination
     this.#intents = new Intents(store)
     this.#repacker = new Repacker(log)
-    const publisher = new Publisher(coordination, this.#intents, (moved) =>
+    const publisher = new Publisher(coordination, remotes, this.#intents, (moved) =>
       outcomes.settleMoves(moved, (changeset) => this.#queue.ticketOf(changeset)?.cause ?? causeOf(changeset)),
     )
-    const parts = { store, log, locks, coordination, targets, changesets, admission, outcomes, pins, publisher }
+    const parts = {
+      store,
+      log,
+      locks,
+      remotes,
+      coordination,
+      targets,
+      changesets,
+      admission,
+      outcomes,
+      pins,
+      publisher,
+    }
     const queue = (this.#queue = new LandingQueue((tickets) =>
       new Batch({ ...parts, holds: this.#holds }, tickets).run(),
     ))
@@ -85,6 +100,7 @@ export class Landing {
     edits.isUnsettled = (name) =>
       [...this.#intents.abandoned].some(({ moves }) => moves.some(({ project }) => project === name))
     outcomes.changed.listen((changeset) => changeset.outcome.status === 'landed' && worktreeLands.noteLand(changeset))
+    remotes.afterFetch = (project) => followRemote(parts, project.name)
     pause.resumed.listen(() => this.release('pause'))
     settings.changed.listen(() => this.release('trust'))
     coordination.tasks.started.listen((agent) => changesets.setLatest(agent, undefined))

@@ -9,6 +9,7 @@ import { overlapsApi } from './overlaps'
 import { reposApi, reposTopics } from './repos'
 import { settingsApi } from './settings'
 import { swarmApi } from './swarm'
+import { syncApi } from './sync'
 import { timelineApi } from './timeline'
 
 /** The operator API: all that the window and the command line can ask of a host. */
@@ -19,6 +20,7 @@ export const operatorApi = {
   ...callsApi,
   ...swarmApi,
   ...overlapsApi,
+  ...syncApi,
   ...timelineApi,
   ...reposApi,
   ...knowledgeApi,

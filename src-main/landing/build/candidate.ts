@@ -10,6 +10,8 @@ import { authorOf, commitMessage, committerOf } from './commit-text'
 export interface Lane {
   project: OpenProject
   ref: string
+  /** The branch is this remote's, and the local one only follows it. */
+  remote?: string
   head: string | null
   /** What new commits follow: the head, or for a branch that is still to be made, where it starts. */
   tip: string | null

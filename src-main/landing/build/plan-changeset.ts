@@ -30,8 +30,9 @@ export class Lanes {
 
   async #readLane({ project: name, ref, base }: Part): Promise<Lane> {
     const project = this.#targets.project(name)
+    const remote = await this.#targets.catchUp(project)
     const head = await this.#targets.head(project, ref)
-    return { project, ref, head, tip: head ?? base }
+    return { project, ref, remote, head, tip: head ?? base }
   }
 }
 

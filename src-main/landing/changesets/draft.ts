@@ -41,15 +41,23 @@ export async function footingIn(targets: Targets, project: OpenProject, aim: Aim
       hint,
     })
   }
+  const isKnown = (own !== undefined || aim.base !== undefined) && (await targets.head(project, ref)) !== null
+  // If this fails, so does the land, and then the changeset is kept.
+  const isCurrent =
+    isKnown ||
+    (await targets.catchUp(project).then(
+      () => true,
+      () => false,
+    ))
   const head = await targets.head(project, ref)
   const start = head ?? (await targets.startOf(project))
-  if (head === null && start !== null && !aim.createRef) {
+  if (head === null && start !== null && !aim.createRef && isCurrent) {
     throw new Failure('unknown_ref', `Project "${project.name}" has no branch "${branchOf(ref)}".`, {
       hint: 'To make it, send "create_ref": true.',
     })
   }
   const base = aim.base === undefined ? (own ? own.commit : start) : await resolveCommit(project.repository, aim.base)
-  return { project: project.name, ref, base, ...(head === null && { createRef: true }) }
+  return { project: project.name, ref, base, ...(head === null && (isCurrent || aim.createRef) && { createRef: true }) }
 }
 
 /** Items that have a workspace path, by the project that holds each, with the path inside it. */

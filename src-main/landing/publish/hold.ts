@@ -20,3 +20,6 @@ export class Held extends Error {
 
 /** Thrown when a branch or its checkout is no longer as the batch found it, so the batch is built again. */
 export class Outdated extends Error {}
+
+/** Thrown when another machine's push reached the remote first. */
+export class LostRace extends Outdated {}

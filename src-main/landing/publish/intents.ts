@@ -10,6 +10,7 @@ const intentSchema = z.object({
     z.object({
       project: z.string(),
       ref: z.string(),
+      remote: z.string().optional(),
       from: z.string().nullable(),
       to: z.string(),
       /** The folder whose files move with the branch. */

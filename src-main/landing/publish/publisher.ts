@@ -5,10 +5,13 @@ import type { Checkout } from '../../git/checkouts'
 import type { Change } from '../../git/entries'
 import { type PreparedMove, prepareMove } from '../../git/ref-transaction'
 import { contains, readRef } from '../../git/refs'
+import { AUTH_FAILED } from '../../sync/remote-errors'
+import type { Remotes } from '../../sync/remotes'
 import type { Move } from '../build/candidate'
 import { awaitLocks, checkoutOfBranch } from './branch-checkout'
-import { Outdated } from './hold'
+import { LostRace, Outdated } from './hold'
 import type { IntendedMove, Intent, Intents } from './intents'
+import { completePush, pushMove, severalRemotes } from './push'
 import { putBack } from './put-back'
 
 /** A move, with the checkout that moves along. */
@@ -32,18 +35,48 @@ export class Refused extends Outdated {
 /** Moves branches together with their checkouts, and afterwards lets git say what happened. */
 export class Publisher {
   readonly #coordination: Coordination
+  readonly #remotes: Remotes
   readonly #intents: Intents
   readonly #settle: (moved: readonly IntendedMove[]) => void
 
   /** `settle` stores what has landed, inside the transaction that forgets the intent. */
-  constructor(coordination: Coordination, intents: Intents, settle: (moved: readonly IntendedMove[]) => void) {
+  constructor(
+    coordination: Coordination,
+    remotes: Remotes,
+    intents: Intents,
+    settle: (moved: readonly IntendedMove[]) => void,
+  ) {
     this.#coordination = coordination
+    this.#remotes = remotes
     this.#intents = intents
     this.#settle = settle
   }
 
   /** The caller has the projects' turn. Nothing cancels this. If it throws, call `recover` before anything else. */
   async publish(deliveries: readonly Delivery[]): Promise<void> {
+    const pushed = deliveries.find(({ lane }) => lane.remote)
+    if (!pushed) return this.#moveBranches(deliveries)
+    if (deliveries.length > 1) throw severalRemotes()
+    return this.#push(pushed)
+  }
+
+  async #push(delivery: Delivery): Promise<void> {
+    const { lane, commits } = delivery
+    const move = intended(delivery)
+    const intent = this.#intents.record([move])
+    this.#coordination.branchLogs.announce(lane.project.repository, lane.ref, commits)
+    try {
+      if (!(await pushMove(this.#remotes, lane.project, move))) throw new LostRace()
+      this.#intents.close(intent, () => this.#settle([move]))
+    } catch (error) {
+      this.#intents.abandoned.add(intent)
+      const isRefusal = error instanceof LostRace || ['push_rejected', AUTH_FAILED].includes(codeOf(error) ?? '')
+      if (isRefusal) this.#intents.close(intent, () => {})
+      throw error
+    }
+  }
+
+  async #moveBranches(deliveries: readonly Delivery[]): Promise<void> {
     const prepared: PreparedMove[] = []
     let intent: Intent | undefined
     try {
@@ -85,6 +118,10 @@ export class Publisher {
     const moved: IntendedMove[] = []
     for (const move of intent.moves) {
       const branch = { project: this.#coordination.targets.project(move.project), ref: move.ref }
+      if (move.remote) {
+        if (await completePush(this.#remotes, branch.project, move)) moved.push(move)
+        continue
+      }
       const { repository } = branch.project
       const checkout = move.checkout === undefined ? undefined : await checkoutOfBranch(branch)
       // A git that the last host started may still be at work.
@@ -113,6 +150,7 @@ function intended({ lane, to, checkout, adopted, members }: Delivery): IntendedM
   return {
     project: lane.project.name,
     ref: lane.ref,
+    remote: lane.remote,
     from: lane.head,
     to,
     checkout: checkout?.dir,

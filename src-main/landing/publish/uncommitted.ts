@@ -5,7 +5,7 @@ import type { Checkout } from '../../git/checkouts'
 import { type Change, type Entry, entryAfter, isFile, MODE, sameEntry } from '../../git/entries'
 import { statIfPresent } from '../../git/files'
 import { objectId } from '../../git/repository'
-import { gitFields } from '../../git/run'
+import { gitFields, gitText } from '../../git/run'
 import type { Lane, PlannedPart } from '../build/candidate'
 import { netChanges } from '../changesets/changeset'
 
@@ -14,53 +14,72 @@ const MAX_HASHED_BYTES = 256 << 10
 // Keeps the command line short. With more paths, the whole checkout is asked about.
 const MAX_PATHSPECS = 200
 
-export interface Survey {
-  /** For each part that must wait, the file in its way. */
-  blocked: Map<PlannedPart, string>
-  /** Uncommitted edits that are the very changes being landed. Only the index needs to learn of them. */
+/** Changes that are about to reach a checkout together, or not at all. */
+export interface Incoming {
+  changes: readonly Change[]
+  /** Whether the uncommitted edit to this file is the very change that comes. */
+  isOwnEdit(change: Change, checkout: Checkout): boolean | Promise<boolean>
+}
+
+export interface Survey<Key> {
+  /** For each of the incoming that must wait, the file in its way. */
+  blocked: Map<Key, string>
+  /** Uncommitted edits that are the very changes that come. Only the index needs to learn of them. */
   adopted: Change[]
 }
 
 /**
- * Finds the uncommitted edits, deletions, untracked and ignored files that a batch would overwrite. Git is asked only
+ * Finds the uncommitted edits, deletions, untracked and ignored files that would be overwritten. Git is asked only
  * about files that are not byte for byte what the head has, unless `thorough`, which also finds what is only staged.
  */
-export async function surveyCheckout(
-  lane: Lane,
+export async function surveyCheckout<Key>(
+  { project: { repository }, head }: Lane,
   checkout: Checkout,
-  members: readonly PlannedPart[],
+  incoming: ReadonlyMap<Key, Incoming>,
   thorough: boolean,
-): Promise<Survey> {
-  const doubts: { member: PlannedPart; change: Change; file: string; isSubmodule: boolean }[] = []
-  const { objects } = lane.project.repository
-  const algorithm = await lane.project.repository.algorithm()
-  const isAsCommitted = (file: string, entry: Entry): boolean => {
+): Promise<Survey<Key>> {
+  const doubts: { key: Key; change: Change; file: string; isSubmodule: boolean }[] = []
+  const algorithm = await repository.algorithm()
+  const unlike = (file: string, entry: Entry): string | undefined => {
     const stats = statIfPresent(path.join(checkout.dir, file))
-    if (!stats?.isFile() || !isFile(entry) || stats.size > MAX_HASHED_BYTES) return false
-    return objectId(algorithm, 'blob', fs.readFileSync(path.join(checkout.dir, file))) === entry.oid
+    if (!stats?.isFile() || !isFile(entry) || stats.size > MAX_HASHED_BYTES) return file
+    return objectId(algorithm, 'blob', fs.readFileSync(path.join(checkout.dir, file))) === entry.oid ? undefined : file
   }
-  for (const member of members) {
-    for (const change of netChanges(member.steps)) {
-      const entry = await objects.entry(lane.head, change.path)
-      const file = entry
-        ? isAsCommitted(change.path, entry)
-          ? undefined
-          : change.path
-        : occupant(checkout, change.path)
+  for (const [key, { changes }] of incoming) {
+    for (const change of changes) {
+      const entry = await repository.objects.entry(head, change.path)
+      const file = entry ? unlike(change.path, entry) : occupant(checkout, change.path)
       if (file !== undefined || thorough)
-        doubts.push({ member, change, file: file ?? change.path, isSubmodule: entry?.mode === MODE.submodule })
+        doubts.push({ key, change, file: file ?? change.path, isSubmodule: entry?.mode === MODE.submodule })
     }
   }
 
-  const survey: Survey = { blocked: new Map(), adopted: [] }
+  const survey: Survey<Key> = { blocked: new Map(), adopted: [] }
   const dirty = doubts.length > 0 ? await dirtyPaths(checkout, [...new Set(doubts.map(({ file }) => file))]) : []
-  for (const { member, change, file, isSubmodule } of doubts) {
+  for (const { key, change, file, isSubmodule } of doubts) {
     const inTheWay = dirty.find((other) => isWithin(other, file) || isWithin(file, other))
-    if (inTheWay === undefined || (isSubmodule && change.blob !== null)) continue
-    if (isOwnEdit(member, change) && checkout.dir === lane.project.dir) survey.adopted.push(change)
-    else survey.blocked.set(member, isWithin(inTheWay, file) ? inTheWay : file)
+    if (inTheWay === undefined || survey.blocked.has(key) || (isSubmodule && change.blob !== null)) continue
+    if (await incoming.get(key)?.isOwnEdit(change, checkout)) survey.adopted.push(change)
+    else survey.blocked.set(key, isWithin(inTheWay, file) ? inTheWay : file)
   }
   return survey
+}
+
+/** A part's changes. Those that were taken from the project's own checkout are that checkout's own edits. */
+export function incomingOf({ changeset, part, lane, steps }: PlannedPart): Incoming {
+  const taken = changeset.source === 'checkout' ? netChanges(part.steps) : []
+  return {
+    changes: netChanges(steps),
+    isOwnEdit: (change, { dir }) =>
+      dir === lane.project.dir &&
+      taken.some((own) => own.path === change.path && sameEntry(entryAfter(own), entryAfter(change))),
+  }
+}
+
+/** Whether a file on disk is already as a change would leave it. */
+export async function holdsBlob({ path: file, blob }: Change, { dir }: Checkout): Promise<boolean> {
+  const stats = statIfPresent(path.join(dir, file))
+  return stats?.isFile() ? (await gitText(dir, ['hash-object', '--', file])) === blob : !stats && blob === null
 }
 
 /** What is on disk where a new file would go: something at its path, or a file where it needs a folder. */
@@ -70,11 +89,6 @@ function occupant({ dir }: Checkout, file: string): string | undefined {
     if (!stats?.isDirectory()) return stats && folder
   }
   return statIfPresent(path.join(dir, file)) && file
-}
-
-function isOwnEdit({ changeset, part }: PlannedPart, change: Change): boolean {
-  const taken = changeset.source === 'checkout' ? part.steps[0]?.changes : undefined
-  return taken?.some((own) => own.path === change.path && sameEntry(entryAfter(own), entryAfter(change))) ?? false
 }
 
 async function dirtyPaths({ dir }: Checkout, files: readonly string[]): Promise<string[]> {

@@ -1,7 +1,6 @@
 import path from 'node:path'
+import { setTimeout as pause } from 'node:timers/promises'
 import { joinPath } from '@shared/paths'
-import type { Targets } from '../../coordination/targets'
-import type { ProjectLocks } from '../../git/locks'
 import { byLane, type Lane, type PlannedPart, writeCandidate } from '../build/candidate'
 import { Footprint } from '../build/footprint'
 import { Lanes, planChangeset } from '../build/plan-changeset'
@@ -9,9 +8,10 @@ import { isHalfLanded, isOpen, netChanges, partsToLand } from '../changesets/cha
 import type { Changesets } from '../changesets/changesets'
 import { nothingToLand } from '../changesets/draft'
 import { awaitLocks, checkoutOfBranch } from '../publish/branch-checkout'
-import { Held, Outdated } from '../publish/hold'
-import { type Delivery, type Publisher, Refused } from '../publish/publisher'
-import { surveyCheckout } from '../publish/uncommitted'
+import { followRemote, type FollowerParts } from '../publish/follower'
+import { Held, LostRace, Outdated } from '../publish/hold'
+import { type Delivery, Refused } from '../publish/publisher'
+import { incomingOf, surveyCheckout } from '../publish/uncommitted'
 import type { Admission } from './admission'
 import { type ExitParts, Exits } from './exits'
 import type { Ticket } from './ticket'
@@ -20,14 +20,13 @@ import type { Ticket } from './ticket'
 const MAX_BUILDS = 6
 // A look at a checkout that is older than this is repeated just before its files move.
 const SURVEY_LIFE_MS = 250
+const MAX_LOST_RACES = 30
+const RACE_JITTER_MS = 10
 const HOLDER = 'a land'
 
-export interface BatchParts extends ExitParts {
-  targets: Targets
+export interface BatchParts extends ExitParts, FollowerParts {
   changesets: Changesets
   admission: Admission
-  publisher: Publisher
-  locks: ProjectLocks
 }
 
 type Plans = Map<Ticket, PlannedPart[]>
@@ -41,6 +40,7 @@ export class Batch {
   readonly #deferred = new Set<Ticket>()
   /** Git has refused a checkout once, so the quick look at it is not enough. */
   #thorough = false
+  #lostRaces = 0
 
   constructor(parts: BatchParts, tickets: readonly Ticket[]) {
     this.#parts = parts
@@ -54,7 +54,7 @@ export class Batch {
     for (let build = 1; this.#remaining().length > 0; build++) {
       try {
         await this.#recover()
-        if (build > MAX_BUILDS) throw new Held('', 'The branch or its checkout keeps changing.', [])
+        if (build > MAX_BUILDS + this.#lostRaces) throw new Held('', 'The branch or its checkout keeps changing.', [])
         const lanes = new Lanes(this.#parts.targets)
         plans = await this.#plan(await this.#admit(lanes), lanes)
         await this.#deliver(plans)
@@ -74,7 +74,7 @@ export class Batch {
   async #recover(): Promise<void> {
     const { publisher, targets } = this.#parts
     for (const intent of publisher.unfinished(this.#tickets.flatMap(({ changeset }) => changeset.parts))) {
-      const projects = intent.moves.map((move) => targets.project(move.project))
+      const projects = intent.moves.flatMap((move) => (move.remote ? [] : [targets.project(move.project)]))
       await this.#withTurn(projects, () => publisher.recover(intent))
     }
   }
@@ -150,7 +150,7 @@ export class Batch {
     if (tickets.length === 0) return
     const moves = await writeCandidate(tickets.flatMap((ticket) => plans.get(ticket) ?? []))
     await this.#withTurn(
-      moves.map(({ lane }) => lane.project),
+      moves.flatMap(({ lane }) => (lane.remote ? [] : [lane.project])),
       async () => {
         if (Date.now() - surveyedAt > SURVEY_LIFE_MS) surveys = await this.#survey(plans)
         const isHeld = admission.hold() && !tickets.every(({ changeset }) => isHalfLanded(changeset))
@@ -167,6 +167,7 @@ export class Batch {
         await publishing
       },
     )
+    for (const { lane } of moves) if (lane.remote) await followRemote(this.#parts, lane.project.name, lane.ref)
     for (const ticket of tickets) ticket.finish()
   }
 
@@ -176,13 +177,15 @@ export class Batch {
     const remaining = [...plans].filter(([ticket]) => this.#exits.remains(ticket))
     const ticketOf = new Map(remaining.map(([ticket]) => [ticket.changeset, ticket]))
     for (const [lane, members] of byLane(remaining.flatMap(([, planned]) => planned))) {
+      if (lane.remote) continue
       this.#refuseLongWait(lane.project)
       const checkout = await checkoutOfBranch(lane)
       await awaitLocks(lane, checkout)
       if (!checkout) continue
       const thorough = this.#thorough || members.some(({ changeset }) => changeset.outcome.waiting_for === 'checkout')
-      const { blocked, adopted } = await surveyCheckout(lane, checkout, members, thorough)
-      for (const [{ changeset }, file] of blocked) {
+      const incoming = new Map(members.map((member) => [member.changeset, incomingOf(member)]))
+      const { blocked, adopted } = await surveyCheckout(lane, checkout, incoming, thorough)
+      for (const [changeset, file] of blocked) {
         const reason = `It would overwrite uncommitted work on ${JSON.stringify(file)} in ${checkout.dir}.`
         const ticket = ticketOf.get(changeset)
         if (ticket) this.#exits.hold(ticket, { reason, watch: [path.join(checkout.dir, file), checkout.gitDir] })
@@ -213,6 +216,9 @@ export class Batch {
         const watch = member && [path.join(member.lane.project.dir, file ?? '')]
         if (watch) this.#exits.hold(ticket, { reason: `Git will not update the checkout: ${error.message}`, watch })
       }
+    } else if (error instanceof LostRace) {
+      // Hosts that try again in step would have the same one lose each time.
+      if (this.#lostRaces < MAX_LOST_RACES) await pause(Math.random() * RACE_JITTER_MS * ++this.#lostRaces)
     } else if (!(error instanceof Outdated)) {
       // Git decides whether anything landed before the failure.
       await this.#recover().catch((cause) => this.#parts.log.error('A failed land is not cleaned up yet.', cause))

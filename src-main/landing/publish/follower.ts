@@ -1,0 +1,73 @@
+import { branchOf, type OpenProject, type Targets } from '../../coordination/targets'
+import { changesBetween } from '../../git/diff-tree'
+import type { ProjectLocks } from '../../git/locks'
+import { contains, readRef } from '../../git/refs'
+import type { Log } from '../../process/log'
+import type { Remotes } from '../../sync/remotes'
+import { checkoutOfBranch } from './branch-checkout'
+import { Held, Outdated } from './hold'
+import type { Publisher } from './publisher'
+import { holdsBlob, surveyCheckout } from './uncommitted'
+
+export interface FollowerParts {
+  targets: Targets
+  remotes: Remotes
+  publisher: Publisher
+  locks: ProjectLocks
+  log: Log
+}
+
+/** Brings a local branch and its checkout up to the remote's, when that overwrites nothing. It never throws. */
+export async function followRemote(parts: FollowerParts, name: string, ref?: string): Promise<void> {
+  const { targets, locks, log } = parts
+  try {
+    const project = targets.project(name)
+    const branch = ref ?? (await targets.refOf(project))
+    if (!branch || locks.longHolder(project.dir)) return
+    await locks.withTurn([project.dir], { holder: 'a sync' }, () => fastForward(parts, project, branch))
+  } catch (error) {
+    // The next fetch tries again.
+    if (!(error instanceof Held || error instanceof Outdated))
+      log.error(`"${name}" could not follow its remote.`, error)
+  }
+}
+
+async function fastForward(
+  { targets, remotes, publisher }: FollowerParts,
+  project: OpenProject,
+  ref: string,
+): Promise<void> {
+  const { repository } = project
+  const recover = async (): Promise<void> => {
+    for (const intent of publisher.unfinished([{ project: project.name, ref }]))
+      if (!intent.moves.some((move) => move.remote)) await publisher.recover(intent)
+  }
+  await recover()
+  const [head, to] = [await readRef(repository, ref), await targets.head(project, ref)]
+  const checkout = await checkoutOfBranch({ project, ref })
+  if (to === null || (head === null && !checkout)) return
+  const isBehind = head === null || (head !== to && (await contains(repository, to, head)))
+  const isDiverged = !isBehind && !(await contains(repository, head, to))
+  if (ref === (await targets.refOf(project)))
+    remotes.setDiverged(project, isDiverged ? diverged(project, ref) : undefined)
+  if (!isBehind) return
+
+  const lane = { project, ref, head, tip: head }
+  // An uncommitted file that is just what the remote has, as after a land from this checkout, is in nobody's way.
+  const incoming = { changes: await changesBetween(repository, head, to), isOwnEdit: holdsBlob }
+  const survey = checkout && (await surveyCheckout(lane, checkout, new Map([[to, incoming]]), false))
+  if (survey && survey.blocked.size > 0) return
+  try {
+    await publisher.publish([{ lane, to, members: [], commits: [], checkout, adopted: survey?.adopted ?? [] }])
+  } finally {
+    await recover()
+  }
+}
+
+function diverged({ name }: OpenProject, ref: string): { code: string; message: string; hint: string } {
+  return {
+    code: 'diverged',
+    message: `The local branch "${branchOf(ref)}" of project "${name}" and the remote's each have commits that the other lacks.`,
+    hint: 'Lands and reads use the remote, and go on. The checkout follows again after "git pull --rebase" and "git push" in it.',
+  }
+}

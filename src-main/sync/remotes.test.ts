@@ -1,0 +1,123 @@
+import fs from 'node:fs'
+import http from 'node:http'
+import type { AddressInfo } from 'node:net'
+import path from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { twoMachines } from '../testing/machines'
+import { rows } from '../testing/sandbox'
+import { remoteFailure } from './remote-errors'
+
+const hook = (remote, name, script) =>
+  fs.writeFileSync(path.join(remote.dir, 'hooks', name), `#!/bin/sh\n${script}\n`, { mode: 0o755 })
+
+test('lands that race from two machines each reach the remote once, and the checkouts follow', async () => {
+  const { remote, laptop, desktop } = await twoMachines()
+  const series = async ({ agent, repo }) => {
+    for (let round = 0; round < 4; round++) {
+      expect((await agent.land({ [`${agent.name}/${round}`]: 'x' })).status).toBe('landed')
+      expect(repo.read(`${agent.name}/${round}`)).toBe('x')
+    }
+  }
+  await Promise.all([laptop, desktop].map(series))
+  expect(remote.git('rev-list', '--count', 'main')).toBe('9')
+  await laptop.agent.call('meta_sync')
+  expect([laptop.repo.head(), laptop.repo.git('status', '--porcelain')]).toEqual([remote.head(), ''])
+})
+
+test("another machine's land stops mine, though my copy is still fresh", async () => {
+  const { laptop, desktop } = await twoMachines()
+  expect((await laptop.agent.call('meta_status')).cache_age_minutes).toBeNull()
+  await laptop.agent.start('Round invoice totals')
+  const { commits } = await desktop.agent.land({ 'a.txt': rows({ 20: 'desktop' }) })
+  expect((await laptop.agent.call('log')).commits).toHaveLength(1)
+  expect((await laptop.agent.land({ 'a.txt': rows({ 1: 'laptop' }) })).stopped_by).toMatchObject([
+    { commit: commits[0].commit },
+  ])
+})
+
+test('an uncommitted edit holds no land, and the checkout follows once it is out of the way', async () => {
+  const {
+    laptop: { agent, repo },
+  } = await twoMachines()
+  repo.write({ 'a.txt': 'mine', 'own.txt': 'own' })
+  expect((await agent.call('commit_and_land', { paths: ['own.txt'] })).status).toBe('landed')
+  expect(repo.git('status', '--porcelain')).toBe(' M a.txt')
+  await agent.land({ 'a.txt': 'theirs' })
+  expect((await agent.land({ 'a.txt': 'theirs' }, { force: true })).status).toBe('landed')
+  expect(repo.read('a.txt')).toBe('mine')
+  repo.git('restore', '.')
+  await agent.call('meta_sync')
+  expect(repo.read('a.txt')).toBe('theirs')
+})
+
+test("a protected branch gives the remote's words, and the changeset is kept", async () => {
+  const {
+    remote,
+    laptop: { agent },
+  } = await twoMachines()
+  hook(remote, 'pre-receive', 'echo "main is protected"; exit 1')
+  const { error, changeset } = await agent.land({ 'new.txt': 'x' })
+  expect(error).toMatchObject({ code: 'push_rejected', message: expect.stringContaining('main is protected') })
+  hook(remote, 'pre-receive', 'exit 0')
+  expect((await agent.call('commit_and_land', { changeset })).status).toBe('landed')
+})
+
+test('a push whose answer is lost is looked into, and lands once', async () => {
+  const {
+    remote,
+    laptop: { agent },
+  } = await twoMachines()
+  hook(remote, 'reference-transaction', 'test "$1" = committed && kill -9 $PPID; exit 0')
+  expect((await agent.land({ 'new.txt': 'x' })).status).toBe('landed')
+  expect(remote.git('rev-list', '--count', 'main')).toBe('2')
+})
+
+test('a diverged local branch is reported and left alone, and its commits are not pushed', async () => {
+  const {
+    remote,
+    laptop: { agent, repo },
+  } = await twoMachines()
+  const local = repo.commit({ 'local.txt': 'x' })
+  expect((await agent.land({ 'new.txt': 'x' })).status).toBe('landed')
+  expect((await agent.call('meta_status')).errors).toMatchObject([{ project: '.', code: 'diverged' }])
+  expect([repo.head(), remote.git('ls-tree', 'main', 'local.txt')]).toEqual([local, ''])
+})
+
+test('refused credentials wait for meta_sync, also after a restart; being offline does not; no password shows', async () => {
+  const {
+    remote,
+    laptop: { host, agent, repo },
+  } = await twoMachines()
+  let requests = 0
+  const server = http.createServer((_, response) => void (requests++, response.writeHead(403).end()))
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
+  onTestFinished(() => void server.close())
+  repo.git(
+    'remote',
+    'set-url',
+    'origin',
+    `http://user:hunter2@127.0.0.1:${(server.address() as AddressInfo).port}/x?token=hunter2`,
+  )
+  const refused = await agent.land({ 'new.txt': 'x' })
+  expect(refused.error.code).toBe('auth_failed')
+  const asked = requests
+  await host.restart()
+  expect([(await agent.call('log')).stale, requests]).toEqual([true, asked])
+  server.closeAllConnections()
+  await new Promise((resolve) => server.close(resolve))
+  const offline = await agent.try('meta_sync')
+  expect(offline.error.code).toBe('remote_unreachable')
+  expect(refused.text + offline.text).not.toContain('hunter2')
+  repo.git('remote', 'set-url', 'origin', remote.dir)
+  expect((await agent.call('log')).stale).toBeUndefined()
+  expect((await agent.call('commit_and_land', { changeset: refused.changeset })).status).toBe('landed')
+})
+
+test.each([
+  ['git@example.invalid: Permission denied (publickey).', 'auth_failed'],
+  ["fatal: could not read Username for 'https://example.invalid': terminal prompts disabled", 'auth_failed'],
+  ['ssh: Could not resolve hostname example.invalid', 'remote_unreachable'],
+  ['error: unable to create temporary file: Permission denied', 'sync_failed'],
+])('%s is %s', (words, code) => {
+  expect(remoteFailure('api', 'origin', words).code).toBe(code)
+})

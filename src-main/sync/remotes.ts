@@ -1,0 +1,138 @@
+import { setMaxListeners } from 'node:events'
+import pLimit from 'p-limit'
+import { type Freshness, freshnessSchema } from '@shared/api/sync'
+import { HOST } from '@shared/events'
+import { codeOf, type ErrorInfo, Failure } from '@shared/failure'
+import type { Store } from '../store/database'
+import type { EventLog } from '../store/event-log'
+import { dataRow } from '../store/json-column'
+import type { Project } from '../workspace/project'
+import type { Settings } from '../workspace/settings'
+import { AUTH_FAILED } from './remote-errors'
+import { fetchBranches, pushCommit, type Transfer } from './transfers'
+
+const FETCHES_AT_ONCE = 6
+
+interface Fetching {
+  running: Promise<void>
+  /** For those who came while it ran, and need one that begins after they asked. */
+  next?: Promise<void>
+}
+
+/** The host's dealings with the remotes that projects land through, and how fresh each copy is. */
+export class Remotes {
+  /** Runs after each fetch that succeeded, before anyone waiting for it goes on. It must not throw. */
+  afterFetch: (project: Project) => Promise<void> = () => Promise.resolve()
+  readonly #store: Store
+  readonly #events: EventLog
+  readonly #settings: Settings
+  readonly #states = new Map<string, Freshness>()
+  readonly #fetching = new Map<string, Fetching>()
+  readonly #pool = pLimit(FETCHES_AT_ONCE)
+  readonly #stop = new AbortController()
+
+  constructor(store: Store, events: EventLog, settings: Settings) {
+    this.#store = store
+    this.#events = events
+    this.#settings = settings
+    setMaxListeners(0, this.#stop.signal)
+    for (const state of store.all(dataRow(freshnessSchema), 'SELECT data FROM sync_states'))
+      this.#states.set(state.project, state)
+  }
+
+  /** Whether any project may have a remote. Without one, nothing here costs anything. */
+  get inUse(): boolean {
+    const { remote, projects } = this.#settings.current()
+    return remote !== undefined || Object.values(projects).some((own) => own.remote !== undefined)
+  }
+
+  remoteOf({ name }: Pick<Project, 'name'>): string | undefined {
+    return this.#settings.forProject(name).remote
+  }
+
+  /** Nothing for a project with no remote. */
+  freshnessOf(project: Pick<Project, 'name'>): Freshness | undefined {
+    const remote = this.remoteOf(project)
+    const state = this.#states.get(project.name)
+    return remote === undefined ? undefined : state?.remote === remote ? state : { project: project.name, remote }
+  }
+
+  isFresh(project: Project): boolean {
+    const state = this.freshnessOf(project)
+    const limitMs = this.#settings.current().freshness_minutes * 60_000
+    const age = Date.now() - (state?.synced_at ?? -Infinity)
+    return !state || (!state.error && age >= 0 && age < limitMs)
+  }
+
+  /** For a read: joins the fetch that is under way, or begins one. */
+  refresh(project: Project): Promise<void> {
+    return this.#fetching.get(project.name)?.running ?? this.fetch(project)
+  }
+
+  /** Resolves once a fetch that began after this call has succeeded. After refused credentials it only throws. */
+  fetch(project: Project): Promise<void> {
+    const known = this.#fetching.get(project.name)
+    if (known) return (known.next ??= known.running.catch(() => {}).then(() => this.refresh(project)))
+    const running = this.#fetch(project).finally(() => this.#fetching.delete(project.name))
+    this.#fetching.set(project.name, { running })
+    return running
+  }
+
+  /** Somebody has asked for it, so refused credentials get another try. */
+  sync(project: Project): Promise<void> {
+    const error = this.freshnessOf(project)?.error
+    if (error?.code === AUTH_FAILED) this.#note(project, { error: { ...error, code: 'sync_failed' } })
+    return this.fetch(project)
+  }
+
+  /** Resolves to false if another push came first. */
+  async push(project: Project, commit: string, ref: string): Promise<boolean> {
+    try {
+      return await pushCommit(this.#transfer(project), commit, ref)
+    } catch (error) {
+      if (error instanceof Failure && error.code !== 'push_rejected') this.#note(project, { error: error.info() })
+      throw error
+    }
+  }
+
+  setDiverged(project: Project, diverged: ErrorInfo | undefined): void {
+    if (this.freshnessOf(project)?.diverged?.message !== diverged?.message) this.#note(project, { diverged })
+  }
+
+  /** Ends the transfers that are under way. A push is looked into at the next start. */
+  async close(): Promise<void> {
+    this.#stop.abort()
+    await Promise.allSettled([...this.#fetching.values()].map(({ running, next }) => next ?? running))
+  }
+
+  async #fetch(project: Project): Promise<void> {
+    const began = Date.now()
+    try {
+      await this.#pool(() => fetchBranches(this.#transfer(project)))
+    } catch (error) {
+      const isKnown = codeOf(error) === AUTH_FAILED && this.freshnessOf(project)?.error?.code === AUTH_FAILED
+      if (error instanceof Failure && !isKnown) this.#note(project, { error: error.info() })
+      throw error
+    }
+    this.#note(project, { synced_at: began, error: undefined })
+    await this.afterFetch(project)
+  }
+
+  #transfer(project: Project): Transfer {
+    const state = this.freshnessOf(project)
+    if (!state) throw new Failure('no_remote', `Project "${project.name}" has no "remote" in swarmdeck.yaml.`)
+    if (state.error?.code === AUTH_FAILED) throw Failure.from(state.error)
+    return { project, remote: state.remote, signal: this.#stop.signal }
+  }
+
+  #note(project: Project, change: Partial<Freshness>): void {
+    const before = this.freshnessOf(project)
+    if (!before || this.#stop.signal.aborted) return
+    const state = { ...before, ...change }
+    this.#store.transaction(() => {
+      this.#store.run('INSERT OR REPLACE INTO sync_states VALUES (?, ?)', project.name, JSON.stringify(state))
+      this.#events.append({ actor: HOST }, change.error ? 'sync.failed' : 'sync.changed', state)
+    })
+    this.#states.set(project.name, state)
+  }
+}

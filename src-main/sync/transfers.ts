@@ -1,0 +1,84 @@
+import path from 'node:path'
+import { Failure } from '@shared/failure'
+import { statIfPresent } from '../git/files'
+import { gitDirOf, commonDirOf } from '../git/repository'
+import { type GitResult, runGit } from '../git/run'
+import type { Project } from '../workspace/project'
+import { remoteFailure, shortWords } from './remote-errors'
+
+// Time for a large first fetch. A connection that stalls is given up much sooner.
+const TRANSFER_MS = 10 * 60_000
+const CONFIG = ['http.lowSpeedLimit=1', 'http.lowSpeedTime=30', 'core.fsync=all', 'maintenance.auto=false']
+// Nobody is there to answer a prompt, and one in a window would come out of nowhere.
+const NO_PROMPTS = { GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' }
+const LOST_RACE =
+  /fetch first|non-fast-forward|stale info|failed to (update|lock)|cannot lock ref|incorrect old value|already exists/
+
+export interface Transfer {
+  project: Project
+  remote: string
+  signal: AbortSignal
+}
+
+/** The local ref that stands for a branch: with a remote, the copy of the remote's. */
+export function trackingRef({ remote, ref }: { remote?: string; ref: string }): string {
+  return remote === undefined ? ref : ref.replace(/^refs\/heads\//, () => `refs/remotes/${remote}/`)
+}
+
+async function talk({ project, remote, signal }: Transfer, args: readonly string[]): Promise<GitResult> {
+  const limit = new AbortController()
+  const stop = (): void => limit.abort(remoteFailure(project.name, remote, 'It timed out, or the host is stopping.'))
+  const timer = setTimeout(stop, TRANSFER_MS)
+  signal.addEventListener('abort', stop)
+  if (signal.aborted) stop()
+  try {
+    return await runGit(project.dir, args, {
+      config: CONFIG,
+      env: NO_PROMPTS,
+      expect: [1, 2, 128],
+      signal: limit.signal,
+    })
+  } finally {
+    clearTimeout(timer)
+    signal.removeEventListener('abort', stop)
+  }
+}
+
+/** Brings every branch of the remote to `refs/remotes/`, and touches nothing else. */
+export async function fetchBranches(transfer: Transfer): Promise<void> {
+  const { project, remote } = transfer
+  const options = [
+    '--quiet',
+    '--prune',
+    '--no-tags',
+    '--no-prune-tags',
+    '--no-recurse-submodules',
+    '--no-write-fetch-head',
+  ]
+  const args = ['fetch', ...options, '--refmap=', '--', remote, `+refs/heads/*:refs/remotes/${remote}/*`]
+  let result = await talk(transfer, args)
+  // A push or the user's own fetch moved one of these refs at the same moment.
+  if (result.exitCode !== 0 && /cannot lock ref|unable to update local ref/.test(result.stderr))
+    result = await talk(transfer, args)
+  if (result.exitCode !== 0) throw remoteFailure(project.name, remote, result.stderr)
+}
+
+/** Fast-forward only. Resolves to false if another push came first. After any error but `push_rejected`, it may have arrived. */
+export async function pushCommit(transfer: Transfer, commit: string, ref: string): Promise<boolean> {
+  const { project, remote } = transfer
+  // Git LFS sends its objects from a hook, and the host's git runs none.
+  if (statIfPresent(path.join(commonDirOf(gitDirOf(project.dir)), 'lfs', 'objects'))) {
+    const sent = await talk(transfer, ['lfs', 'push', remote, commit])
+    if (sent.exitCode !== 0) throw remoteFailure(project.name, remote, sent.stderr)
+  }
+  const options = ['--porcelain', '--no-follow-tags', '--recurse-submodules=no']
+  const { exitCode, stdout, stderr } = await talk(transfer, ['push', ...options, '--', remote, `${commit}:${ref}`])
+  const [, flag, summary = ''] = /^(.)\t[^\t]*\t(.*)$/m.exec(stdout.toString()) ?? []
+  if (exitCode === 0 && flag !== '!') return true
+  if (flag !== '!' || summary.includes('[remote failure]')) throw remoteFailure(project.name, remote, stderr)
+  if (LOST_RACE.test(summary)) return false
+  const words = shortWords(`${stderr.replace(/^(error: failed to push|hint:).*\n?/gm, '')}${summary}`)
+  throw new Failure('push_rejected', `The remote "${remote}" refused the push to ${ref}: ${words}`, {
+    hint: 'The branch may be protected. The changeset is kept: the operator can lift that, or land on another branch.',
+  })
+}
