@@ -30,6 +30,8 @@ export function installMenu(actions: MenuActions): void {
     { label: 'Open Workspace…', accelerator: shifted('O'), click: () => actions.open() },
     { label: 'Open Recent', enabled: recent.length > 0, submenu: recent },
     LINE,
+    command('export-run', 'Export This Run…'),
+    LINE,
     { role: 'close', accelerator: shifted('W') },
     { role: 'quit', accelerator: shifted('Q'), visible: !MAC },
   ]

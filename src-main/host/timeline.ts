@@ -1,28 +1,42 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { LoggedEvent } from '@shared/events'
+import { StandingEvents } from '@shared/timeline/moment'
 import { Tally } from '@shared/timeline/tally'
 import type { Core } from './core'
 import type { Part } from './part'
 
-// A page is read in a few milliseconds, so catching up with a long log holds up no agent.
-const PAGE = 1000
+// A page is read in a few milliseconds, so going through a long log holds up no agent.
+const PAGE = 500
+
+interface Fold {
+  seq: number
+  add(event: LoggedEvent): void
+}
 
 export function wireTimeline({ events }: Core): Part {
-  const tally = new Tally()
-  let counted = 0
-  async function upToDate(signal: AbortSignal): Promise<Tally> {
+  async function advance(fold: Fold, until: number, signal: AbortSignal): Promise<void> {
     for (;;) {
       signal.throwIfAborted()
-      const page = events.after(counted, PAGE)
-      for (const event of page) tally.add(event)
-      counted = page.at(-1)?.seq ?? counted
-      if (page.length < PAGE) return tally
+      const page = events.after(fold.seq, PAGE).filter(({ seq }) => seq <= until)
+      for (const event of page) fold.add(event)
+      if (page.length < PAGE) return
       await nextTurn()
     }
   }
+
+  const tally = new Tally()
+  // Mostly a later moment than the last is asked for, and the fold goes on from there. One request at a time has it.
+  let spare: StandingEvents | undefined
   return {
     handlers: {
-      'changesets.counts': async (span, { signal }) => (await upToDate(signal)).counts(span),
-      'overlaps.hot': async (_, { signal }) => (await upToDate(signal)).hotFiles(),
+      'changesets.counts': (span, { signal }) => advance(tally, Infinity, signal).then(() => tally.counts(span)),
+      'overlaps.hot': (_, { signal }) => advance(tally, Infinity, signal).then(() => tally.hotFiles()),
+      async 'events.standing'({ seq }, { signal }) {
+        const fold = spare && spare.seq <= seq ? spare : new StandingEvents()
+        spare = undefined
+        await advance(fold, seq, signal).finally(() => (spare = fold))
+        return fold.list()
+      },
     },
   }
 }

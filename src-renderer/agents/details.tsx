@@ -1,9 +1,10 @@
 import type { SessionView } from '@shared/sessions'
-import { Ban, ChevronDown, CircleDashed, MessageSquare, Square } from 'lucide-react'
+import { Activity, Ban, ChevronDown, CircleDashed, MessageSquare, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../api/hooks'
+import { useCallsView } from '../calls/view-state'
 import { useCommands } from '../shell/commands'
-import { useSelected } from '../shell/navigation'
+import { showView, useSelected } from '../shell/navigation'
 import { type Action, ActionButtons } from '../ui/actions'
 import { StatusBadge } from '../ui/badge'
 import { Button } from '../ui/button'
@@ -67,7 +68,11 @@ export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): Rea
   )
   const session = chosen ?? sessions.data?.[0]
   const actions = agentActions(entry)
-  useCommands('Agent', actions)
+  const showCalls = (): void => {
+    useCallsView.setState({ filter: `agent:${name}`, rawTraffic: false })
+    showView('calls')
+  }
+  useCommands('Agent', [...actions, { title: `Show ${name}’s calls`, icon: Activity, keys: 'c', run: showCalls }])
   const title = (
     <>
       <span className="truncate">{name}</span>
@@ -81,7 +86,11 @@ export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): Rea
         <p className="faint byline">
           {agent?.client && <span className="truncate">{visible(agent.client)}</span>}
           {agent?.toolsets && <span>only {agent.toolsets.join(', ')}</span>}
-          {!!agent?.live_calls && <span>{plural(agent.live_calls, 'call')} running</span>}
+          {agent && (
+            <button type="button" className="link" onClick={showCalls}>
+              {agent.live_calls > 0 ? `${plural(agent.live_calls, 'call')} running` : 'its calls'}
+            </button>
+          )}
           {seenAt && (
             <span>
               seen <RelativeTime at={seenAt} />

@@ -87,7 +87,7 @@ interface MomentPanelProps {
 }
 
 export const MomentPanel = memo(function MomentPanel({ log, agent, seq, at, onClose }: MomentPanelProps): ReactNode {
-  const { sessions, open, lands, stops, paused } = momentAt(log, seq)
+  const { sessions, open, lands, stops, pause } = momentAt(log, seq)
   const end = log.findLastIndex((happening) => happening.seq <= seq) + 1
   const latest = log.slice(Math.max(0, end - LATEST_EVENTS), end).reverse()
   const when = at === undefined ? 'Latest' : `At ${formatClock(at)}`
@@ -95,7 +95,7 @@ export const MomentPanel = memo(function MomentPanel({ log, agent, seq, at, onCl
     <>
       <span className="number">{when}</span>
       {agent !== undefined && <span className="soft truncate">only {actorName(agent)}</span>}
-      {paused && <StatusBadge status="paused" />}
+      {pause && <StatusBadge status="paused" />}
     </>
   )
   const totals = { Sessions: sessions.size, Held: open.size, Lands: lands, Stops: stops }

@@ -9,6 +9,7 @@ export function storyOf(happening: Happening): string {
   if (status === 'landed') return `${agent} landed “${title}”`
   if (status)
     return changesetSentence({ ...happening, agent, status, conflicts: happening.conflicts?.map((path) => ({ path })) })
+  if (kind === 'message.sent' && happening.changeset) return `${firstAndRest(to)} was sent word: ${text}`
   if (notice) return `${agent} was told: ${noticeClause(notice)}`
   const sentences: Record<string, string | undefined> = {
     'session.started': `${agent} started “${title}”`,

@@ -54,13 +54,14 @@ function RunButtons(): ReactNode {
   )
 }
 
-function Lanes({ log: { happenings, partial } }: { log: Log }): ReactNode {
+function Lanes({ log: { happenings, standing }, paging }: { log: Log; paging: ReactNode }): ReactNode {
   const [cursor, setCursor] = useState<Cursor>()
   const [span, setSpan] = useState<keyof typeof SPAN_MS>('All')
   const [agent, setAgent] = useState<string>()
   const [filter, setFilter] = useState('')
-  const lanes = useMemo(() => buildLanes(happenings), [happenings])
-  const followed = lanes.find((lane) => lane.agent === agent)?.happenings ?? happenings
+  const all = useMemo(() => standing.concat(happenings), [standing, happenings])
+  const lanes = useMemo(() => buildLanes(all), [all])
+  const followed = lanes.find((lane) => lane.agent === agent)?.happenings ?? all
   const last = happenings.at(-1)?.at ?? 0
   const end = Math.max(cursor?.end ?? last, happenings[0]?.at ?? 0)
   const axis = axisOf({ from: happenings[0]?.at ?? 0, to: end }, SPAN_MS[span], cursor?.at)
@@ -69,10 +70,11 @@ function Lanes({ log: { happenings, partial } }: { log: Log }): ReactNode {
   const everyone = useCallback(() => setAgent(undefined), [])
 
   const scrub = (at: number): void =>
-    setCursor({ seq: happenings.findLast((each) => each.at <= at)?.seq ?? 0, at, end })
+    setCursor({ seq: happenings.findLast((each) => each.at <= at)?.seq ?? standing.at(-1)?.seq ?? 0, at, end })
   const step = (events: number): void => {
     const index = followed.findLastIndex(({ seq }) => seq <= (cursor?.seq ?? Infinity)) + events
     const next = followed[Math.max(0, index)]
+    if (next && standing.includes(next)) return
     setCursor(next && { seq: next.seq, at: next.at, end: Math.max(end, next.at) })
   }
   const previous = { title: 'Previous event', icon: ChevronLeft, keys: 'arrowleft', run: () => step(-1) }
@@ -99,7 +101,9 @@ function Lanes({ log: { happenings, partial } }: { log: Log }): ReactNode {
   )
   const footer = (
     <>
-      <span className="grow">{`${partial ? 'The newest ' : ''}${plural(happenings.length, 'event')}`}</span>
+      <span>{plural(happenings.length, 'event')}</span>
+      {paging}
+      <span className="grow" />
       {(['ok', 'warn', 'danger', 'info'] as const).map((tone) => (
         <span key={tone} className="row">
           <Dot tone={tone} />
@@ -134,8 +138,27 @@ function Lanes({ log: { happenings, partial } }: { log: Log }): ReactNode {
 }
 
 function Timeline(): ReactNode {
-  const { log, error } = useLog()
-  if (log?.happenings.length) return <Lanes log={log} />
+  // Where each stretch that was gone back to ends.
+  const [ends, setEnds] = useState<number[]>([])
+  const { log, error } = useLog(ends.at(-1))
+  const first = log?.happenings[0]
+  if (first) {
+    const paging = (
+      <>
+        {log.hasEarlier && (
+          <Button small variant="ghost" onClick={() => setEnds([...ends, first.seq - 1])}>
+            Earlier events
+          </Button>
+        )}
+        {ends.length > 0 && (
+          <Button small variant="ghost" onClick={() => setEnds(ends.slice(0, -1))}>
+            Later events
+          </Button>
+        )}
+      </>
+    )
+    return <Lanes log={log} paging={paging} />
+  }
   return (
     <Page title="Timeline">
       {log ? (
@@ -154,7 +177,7 @@ function Timeline(): ReactNode {
 function RunCommands(): ReactNode {
   const { run, busy } = useExport()
   useCommands(SHELL_GROUPS.swarm, [
-    { title: 'Export this run…', icon: Download, acts: true, enabled: !busy, run },
+    { id: 'export-run', title: 'Export this run…', icon: Download, acts: true, enabled: !busy, run },
     { title: 'Open an exported run…', icon: FolderOpen, run: chooseRun },
   ])
   return null

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { eventSchema } from '../events'
 import { query } from './method'
 
 export const hotFileSchema = z.object({ path: z.string(), stops: z.number(), conflicts: z.number() })
@@ -6,6 +7,8 @@ export type HotFile = z.infer<typeof hotFileSchema>
 
 /** What is read from the event log. */
 export const timelineApi = {
+  /** The last event of each session that was live after the event `seq`, of each open changeset, and of a pause. */
+  'events.standing': query(z.object({ seq: z.number() }), z.array(eventSchema)),
   /** Oldest first. `at` is a multiple of `bucket_ms`; empty buckets are left out. */
   'changesets.counts': query(
     z.object({ since: z.number(), bucket_ms: z.number().int().min(1000) }),

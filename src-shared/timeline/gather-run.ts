@@ -15,8 +15,9 @@ const AT_ONCE = 4
 
 async function newestEvents(ask: Ask): Promise<LoggedEvent[]> {
   const { latest } = await ask('events.list', { limit: 1 })
-  const events: LoggedEvent[] = []
-  for (let after = Math.max(0, latest - MOST_EVENTS); after < latest;) {
+  const start = Math.max(0, latest - MOST_EVENTS)
+  const events = await ask('events.standing', { seq: start })
+  for (let after = start; after < latest;) {
     const page = (await ask('events.list', { after, limit: EVENT_PAGE })).events
     events.push(...page.filter(({ seq }) => seq <= latest))
     after = page.at(-1)?.seq ?? latest

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { LoggedEvent } from '../events'
 import { readEvent } from './happening'
-import { momentAt, trimLog } from './moment'
+import { momentAt, StandingEvents } from './moment'
 import { Tally } from './tally'
 
 function eventsOf(steps: [string, Record<string, unknown>][]): LoggedEvent[] {
@@ -23,8 +23,8 @@ const story = eventsOf([
 
 test('each moment holds what had happened by then, and nothing later', () => {
   const at = (seq: number) => {
-    const { sessions, open, lands, paused } = momentAt(story.map(readEvent), seq)
-    return [sessions.size, open.get('c')?.status, lands, paused]
+    const { sessions, open, lands, pause } = momentAt(story.map(readEvent), seq)
+    return [sessions.size, open.get('c')?.status, lands, pause !== undefined]
   }
   expect([0, 1, 2, 4, 5, 7, 8].map(at)).toEqual([
     [0, undefined, 0, false],
@@ -51,16 +51,18 @@ test('the tally counts a file once for a stop, and none for a duplicate', () => 
   expect(tally.counts({ since: 5000, bucket_ms: 5000 })).toHaveLength(1)
 })
 
-test('trimming a log keeps what is live, held and paused', () => {
+test('the standing events give the same state as all that they stand in for', () => {
   const id = fc.constantFrom('a', 'b')
   const kind = fc.constantFrom(...story.map((event) => event.kind))
   fc.assert(
     fc.property(fc.array(fc.tuple(kind, fc.record({ session: id, changeset: id })), { size: 'medium' }), (steps) => {
-      const log = eventsOf(steps).map(readEvent)
-      const trimmed = trimLog(log, 5)
-      const { sessions, open, paused } = momentAt(log, Infinity)
-      expect(momentAt(trimmed, Infinity)).toMatchObject({ sessions, open, paused })
-      expect(trimmed.length).toBeLessThanOrEqual(10)
+      const events = eventsOf(steps)
+      const fold = new StandingEvents()
+      for (const event of events.slice(0, -3)) fold.add(event)
+      const short = [...fold.list(), ...events.slice(-3)]
+      const { sessions, open, pause } = momentAt(events.map(readEvent), Infinity)
+      expect(momentAt(short.map(readEvent), Infinity)).toMatchObject({ sessions, open, pause })
+      expect(short.length).toBeLessThanOrEqual(8)
     }),
     { seed: 1 },
   )

@@ -4,8 +4,7 @@ import type { ClientFrame, HostFrame, OpenLink } from '../api/frames'
 import { matchesFilter, parseCallFilter } from '../call-filter'
 import type { CallDetails } from '../calls'
 import { Failure } from '../failure'
-import { readEvent } from './happening'
-import { momentAt } from './moment'
+import { StandingEvents } from './moment'
 import type { Run } from './run'
 import { Tally } from './tally'
 
@@ -37,6 +36,11 @@ function answersOf(run: Run): Answers {
   for (const event of events) tally.add(event)
   const distinct = (values: string[]): string[] => [...new Set(values)].sort()
   const changed = (id: string): boolean => sessions.some(({ session, changed }) => session === id && changed.length > 0)
+  const standingAt = (seq: number): Run['events'] => {
+    const fold = new StandingEvents()
+    for (const event of events) if (event.seq <= seq) fold.add(event)
+    return fold.list()
+  }
   const relay = { command: '', args: [], env: {} }
   return {
     'host.info': () => ({
@@ -52,9 +56,8 @@ function answersOf(run: Run): Answers {
       events: events.filter(({ seq }) => seq > after).slice(0, limit),
       latest: events.at(-1)?.seq ?? 0,
     }),
-    'pause.get': () => ({
-      paused: momentAt(events.filter(({ kind }) => kind.startsWith('pause.')).map(readEvent), Infinity).paused,
-    }),
+    'events.standing': ({ seq }) => standingAt(seq),
+    'pause.get': () => ({ paused: events.findLast(({ kind }) => kind.startsWith('pause.'))?.kind === 'pause.began' }),
     'agents.list': () => run.agents,
     'sessions.list': ({ agent, limit }) =>
       sessions.filter((each) => (agent ?? each.agent) === each.agent).slice(0, limit),

@@ -7,7 +7,7 @@ import { changesetViewSchema } from '../changesets'
 import { eventSchema } from '../events'
 import { sessionViewSchema, toldSchema } from '../sessions'
 
-/** The newest events that a timeline shows and a run holds. */
+/** The stretch of the event log that a timeline shows at once, and that a run holds. */
 export const MOST_EVENTS = 50_000
 
 /** What happened in a workspace, to be looked at elsewhere. Lists are in the order that the host gives them. */
@@ -17,7 +17,8 @@ export const runSchema = z.object({
   exported_by: z.string(),
   /** The name of the workspace's folder. */
   workspace: z.string(),
-  events: z.array(eventSchema).max(MOST_EVENTS),
+  /** The newest, after those that the state before them rests on. */
+  events: z.array(eventSchema),
   agents: z.array(agentViewSchema),
   sessions: z.array(sessionViewSchema),
   overlaps: z.array(overlapPairSchema),

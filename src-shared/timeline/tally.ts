@@ -13,10 +13,13 @@ function worstFirst(a: HotFile, b: HotFile): number {
 
 /** Counts lands, stops and conflicts as the event log goes by. */
 export class Tally {
+  /** Of the last event that was added. */
+  seq = 0
   readonly #seconds = new Map<number, { lands: number; stops: number }>()
   #files = new Map<string, HotFile>()
 
   add(event: LoggedEvent): void {
+    this.seq = event.seq
     if (event.kind === 'changeset.landed') this.#second(event.at).lands++
     if (event.kind === 'changeset.conflict') this.#blame(readEvent(event).conflicts, 'conflicts')
     if (event.kind !== 'changeset.stopped') return
