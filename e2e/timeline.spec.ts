@@ -92,7 +92,7 @@ test('a run is exported with no token, and opened read-only where there is no wo
   await expect(details.locator('.diff-code[data-kind=added]')).toHaveText('rounded')
   await expect(details.getByRole('button', { name: 'Force land' })).toBeDisabled()
   await details.getByRole('button', { name: 'the call' }).click()
-  await expect(page.getByRole('region', { name: 'Call details' })).toContainText('NOT LANDED')
+  await expect(page.getByRole('region', { name: 'Call details' })).toContainText('"path": "src/a.txt"')
   await page.getByRole('button', { name: 'Close the run' }).click()
   await expect(page.getByRole('button', { name: 'Open a folder…' })).toBeVisible()
 })
