@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { useCallsView } from '../calls/view-state'
 import { useCommands } from '../shell/commands'
+import { ItemLink } from '../shell/item-link'
 import { showView, useSelected } from '../shell/navigation'
 import { type Action, ActionButtons } from '../ui/actions'
 import { StatusBadge } from '../ui/badge'
@@ -38,7 +39,7 @@ function SessionHead({ session, all }: { session: SessionView; all: SessionView[
   return (
     <div className="row agent-session">
       <strong className="truncate">{visible(session.title)}</strong>
-      <StatusBadge status={session.state} />
+      {session.state !== 'active' && <StatusBadge status={session.state} />}
       <span className="grow" />
       {all.length > 1 && (
         <Menu items={items}>
@@ -60,13 +61,9 @@ interface AgentDetailsProps {
 }
 
 export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): ReactNode {
-  const { name, state, agent, seenAt } = entry
-  const sessions = useHostQuery(
-    'sessions.list',
-    { agent: name, limit: MOST_SESSIONS },
-    { on: ['session'], keepPrevious: true },
-  )
-  const session = chosen ?? sessions.data?.[0]
+  const { name, state, agent, launch, seenAt } = entry
+  const sessions = useHostQuery('sessions.list', { agent: name, limit: MOST_SESSIONS }, { on: ['session'] })
+  const session = chosen ?? entry.session ?? sessions.data?.[0]
   const actions = agentActions(entry)
   const showCalls = (): void => {
     useCallsView.setState({ filter: `agent:${name}`, rawTraffic: false })
@@ -85,6 +82,11 @@ export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): Rea
         {session && <SessionHead session={session} all={sessions.data ?? []} />}
         <p className="faint byline">
           {agent?.client && <span className="truncate">{visible(agent.client)}</span>}
+          {launch && (
+            <ItemLink kind="terminal" id={launch.launch}>
+              its terminal
+            </ItemLink>
+          )}
           {agent?.toolsets && <span>only {agent.toolsets.join(', ')}</span>}
           {agent && (
             <button type="button" className="link" onClick={showCalls}>
@@ -98,17 +100,17 @@ export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): Rea
           )}
         </p>
       </div>
-      <Loaded query={sessions}>
-        {() =>
-          session ? (
-            <SessionTabs session={session} />
-          ) : (
+      {session ? (
+        <SessionTabs session={session} />
+      ) : (
+        <Loaded query={sessions}>
+          {() => (
             <EmptyState icon={CircleDashed} title={`${name} has begun no task`}>
               Its work appears here when it calls <code>task_start</code>.
             </EmptyState>
-          )
-        }
-      </Loaded>
+          )}
+        </Loaded>
+      )}
     </Details>
   )
 }

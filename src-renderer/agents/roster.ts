@@ -1,10 +1,12 @@
 import type { AgentView } from '@shared/agents'
 import type { ChangesetView } from '@shared/changesets'
+import type { LaunchView } from '@shared/launches'
 import type { SessionView } from '@shared/sessions'
 import type { UseQueryResult } from '@tanstack/react-query'
 import { useMemo } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { byUrgency, useOpenChangesets } from '../changesets/open-changesets'
+import { useLaunches } from '../terminals/launch-state'
 import { byName } from '../ui/format'
 
 /** An agent at a glance. */
@@ -16,6 +18,8 @@ export interface RosterEntry {
   agent?: AgentView
   /** A live one if there is one, else its last. */
   session?: SessionView
+  /** Its program, if Swarmdeck started it. */
+  launch?: LaunchView
   seenAt?: number
 }
 
@@ -23,15 +27,16 @@ export function isLiveSession({ state }: SessionView): boolean {
   return state === 'active' || state === 'idle'
 }
 
-function stateOf(agent?: AgentView, session?: SessionView, open?: ChangesetView): string {
+function stateOf(agent?: AgentView, session?: SessionView, open?: ChangesetView, launch?: LaunchView): string {
   if (agent?.revoked) return 'revoked'
   if (open) return open.status
-  if (agent?.live_calls || session?.state === 'active') return 'working'
+  if (launch?.state === 'waiting') return 'waiting'
+  if (agent?.live_calls || launch?.state === 'working' || session?.state === 'active') return 'working'
   if (!session) return 'ready'
   return session.state === 'ended' ? 'done' : 'idle'
 }
 
-function firstByAgent<Item extends { agent: string }>(items: readonly Item[]): Map<string, Item> {
+function firstByAgent<Item extends { agent?: string }>(items: readonly Item[]): Map<Item['agent'], Item> {
   return new Map(items.toReversed().map((item) => [item.agent, item]))
 }
 
@@ -44,22 +49,25 @@ export function useRoster(): { query: UseQueryResult; roster: RosterEntry[] } {
   const query = useHostQuery('agents.list', {}, { on: ['agent', 'call'] })
   const sessions = useSessions().data
   const changesets = useOpenChangesets().data
+  const launches = useLaunches().data?.launches
   const roster = useMemo(() => {
     const agents = new Map(query.data?.map((agent) => [agent.name, agent]))
     const sessionOf = firstByAgent(sessions ?? [])
     const openOf = firstByAgent(changesets?.toSorted(byUrgency) ?? [])
+    const launchOf = firstByAgent(launches?.toReversed() ?? [])
     const others = (sessions ?? []).filter(isLiveSession).map(({ agent }) => agent)
     return [...new Set([...agents.keys(), ...others])].sort(byName).map((name) => {
-      const [agent, session] = [agents.get(name), sessionOf.get(name)]
+      const [agent, session, launch] = [agents.get(name), sessionOf.get(name), launchOf.get(name)]
       const seenAt = Math.max(agent?.seen_at ?? 0, session?.active_at ?? 0) || undefined
-      return { name, agent, session, seenAt, state: stateOf(agent, session, openOf.get(name)) }
+      return { name, agent, session, launch, seenAt, state: stateOf(agent, session, openOf.get(name), launch) }
     })
-  }, [query.data, sessions, changesets])
+  }, [query.data, sessions, changesets, launches])
   return { query, roster }
 }
 
 /** One line on what an agent has in hand. */
-export function workOf({ session, agent }: RosterEntry): string {
+export function workOf({ session, agent, launch }: RosterEntry): string {
   if (session) return session.title
+  if (launch) return launch.title
   return agent?.seen_at === undefined ? 'Has not connected yet' : 'No task'
 }

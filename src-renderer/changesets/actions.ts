@@ -17,7 +17,8 @@ const ACTIONS: readonly ChangesetAction[] = [
     icon: Zap,
     keys: 'f',
     primary: true,
-    applies: ({ status }) => status === 'stopped',
+    // A forced land that ended in an error may be tried again.
+    applies: ({ status, forced }) => status === 'stopped' || (status === 'failed' && forced !== undefined),
     run: (changeset) => openChangesetDialog(ForceDialog, changeset),
   },
   {

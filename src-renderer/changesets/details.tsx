@@ -11,7 +11,7 @@ import { StatusBadge, toneOf } from '../ui/badge'
 import { visible } from '../ui/format'
 import { KeyedTabs } from '../ui/keyed-tabs'
 import { Details } from '../ui/layout'
-import { Callout, Loaded } from '../ui/states'
+import { Callout, ErrorState, Loading } from '../ui/states'
 import { RelativeTime } from '../ui/time'
 import { changesetActions } from './actions'
 import { titleOf } from './open-changesets'
@@ -65,24 +65,33 @@ function tabsOf(changeset: ChangesetView): { id: string; title: string; count?: 
   })).filter(({ count }) => count !== 0)
 }
 
-export function ChangesetDetails({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const query = useHostQuery('changesets.get', { changeset: id }, { on: [id], keepPrevious: true })
-  const title = query.data && (
+interface ChangesetDetailsProps {
+  id: string
+  /** Its row in the list, which is shown until the host has answered. */
+  listed?: ChangesetView
+  onClose: () => void
+}
+
+export function ChangesetDetails({ id, listed, onClose }: ChangesetDetailsProps): ReactNode {
+  const query = useHostQuery('changesets.get', { changeset: id }, { on: [id] })
+  const changeset = query.data ?? listed
+  if (!changeset) {
+    return (
+      <Details label="Changeset details" title="Changeset" onClose={onClose}>
+        {query.error ? <ErrorState error={query.error} /> : <Loading />}
+      </Details>
+    )
+  }
+  const title = (
     <>
-      <StatusBadge status={query.data.status} />
-      <span className="truncate">{visible(titleOf(query.data))}</span>
+      <StatusBadge status={changeset.status} />
+      <span className="truncate">{visible(titleOf(changeset))}</span>
     </>
   )
   return (
-    <Details label="Changeset details" title={title ?? 'Changeset'} onClose={onClose}>
-      <Loaded query={query}>
-        {(changeset) => (
-          <>
-            <Summary changeset={changeset} />
-            <KeyedTabs key={changeset.status} group="Changeset" label="Changeset" tabs={tabsOf(changeset)} />
-          </>
-        )}
-      </Loaded>
+    <Details label="Changeset details" title={title} onClose={onClose}>
+      <Summary changeset={changeset} />
+      <KeyedTabs key={changeset.status} group="Changeset" label="Changeset" tabs={tabsOf(changeset)} />
     </Details>
   )
 }

@@ -14,7 +14,7 @@ import { Section } from '../ui/layout'
 import { Callout, ErrorNote, Loading } from '../ui/states'
 import { toast } from '../ui/toast'
 import { NoticeList } from './notice-line'
-import { branchOf, titleOf } from './open-changesets'
+import { branchOf, otherSideOf, titleOf } from './open-changesets'
 import { closeChangesetDialog, openChangesetDialog } from './open-dialog'
 
 /** Says what really came of a command: a forced changeset may still conflict or wait. */
@@ -44,7 +44,7 @@ function overlapKey({ level, session, commit, untrusted }: Notice): string {
 export function ForceDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
   const id = { changeset: changeset.changeset }
   const now = useHostQuery('changesets.rehearse', id).data
-  const all = [...(changeset.stopped_by ?? []), ...(now?.stopped_by ?? [])]
+  const all = [...otherSideOf(changeset), ...(now?.stopped_by ?? [])]
   const overridden = [...new Map(all.map((notice) => [overlapKey(notice), notice])).values()]
   return (
     <Confirm

@@ -1,4 +1,5 @@
 import type { ChangesetStatus, ChangesetView } from '@shared/changesets'
+import type { Notice } from '@shared/notices'
 import { OPEN_STATUSES } from '@shared/open-statuses'
 import type { UseQueryResult } from '@tanstack/react-query'
 import { useHostQuery } from '../api/hooks'
@@ -20,6 +21,11 @@ export function byUrgency(a: ChangesetView, b: ChangesetView): number {
 
 export function useOpenChangesets(): UseQueryResult<ChangesetView[]> {
   return useHostQuery('changesets.list', { statuses: OPEN_STATUSES, limit: MOST_OPEN }, { on: ['changeset'] })
+}
+
+/** What stopped a changeset, also after it was forced. */
+export function otherSideOf({ stopped_by, forced }: ChangesetView): Notice[] {
+  return stopped_by ?? forced?.over ?? []
 }
 
 export function titleOf({ message }: { message: string }): string {

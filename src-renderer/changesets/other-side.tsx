@@ -10,11 +10,7 @@ import { visible } from '../ui/format'
 import { Scroll } from '../ui/layout'
 import { PatchView } from '../ui/patch-view'
 import { NoticeLine } from './notice-line'
-
-/** What stopped a changeset, also after it was forced. */
-export function otherSideOf({ stopped_by, forced }: ChangesetView): Notice[] {
-  return stopped_by ?? forced?.over ?? []
-}
+import { otherSideOf } from './open-changesets'
 
 function CommitWork({ commit }: { commit: string }): ReactNode {
   return <PatchView query={useHostQuery('commits.diff', { commit })} layout="unified" empty="It changed nothing." />

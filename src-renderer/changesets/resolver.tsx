@@ -50,9 +50,14 @@ function resolutionOf(file: ConflictedFile, choices: (Choice | undefined)[]): Re
 function Decisions({ changeset, files }: { changeset: ChangesetView; files: ConflictedFile[] }): ReactNode {
   const id = changeset.changeset
   const choices = useChoices()
-  const [at, setAt] = useState(0)
   const { mutate, isPending } = useHostCommand('changesets.resolve')
   const decisions = files.flatMap((file) => decisionsOf(id, file))
+  const [at, setAt] = useState(
+    Math.max(
+      0,
+      decisions.findIndex(({ key }) => !choices.has(key)),
+    ),
+  )
   const decided = decisions.filter(({ key }) => choices.has(key)).length
   const ready = decided === decisions.length && !isPending
   const names = { ours: visible(branchOf(changeset)), theirs: changeset.agent }

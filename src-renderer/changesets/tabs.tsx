@@ -7,8 +7,8 @@ import { CopyButton } from '../ui/copy-button'
 import { formatMoment, visible } from '../ui/format'
 import { Facts, Scroll, Section } from '../ui/layout'
 import { PatchView } from '../ui/patch-view'
-import { branchOf } from './open-changesets'
-import { OtherSide, otherSideOf } from './other-side'
+import { branchOf, otherSideOf } from './open-changesets'
+import { OtherSide } from './other-side'
 import { Resolver } from './resolver'
 
 function Changes({ changeset }: { changeset: ChangesetView }): ReactNode {

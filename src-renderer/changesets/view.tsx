@@ -126,7 +126,15 @@ function Changesets(): ReactNode {
             id="changesets"
             detailsPercent={62}
             list={list}
-            details={selected && <ChangesetDetails id={selected} onClose={() => select(undefined)} />}
+            details={
+              selected && (
+                <ChangesetDetails
+                  id={selected}
+                  listed={listed.find(({ changeset }) => changeset === selected)}
+                  onClose={() => select(undefined)}
+                />
+              )
+            }
           />
         )}
       </Loaded>

@@ -3,14 +3,16 @@ import { ChevronDown, ChevronRight, File } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { LevelBadge, levelTone } from '../changesets/notice-line'
 import { useCommands } from '../shell/commands'
-import { formatCount, visible } from '../ui/format'
+import { byName, formatCount, visible } from '../ui/format'
 import { List } from '../ui/list'
 import { sessionsIn, type TreeNode, treeRows } from './tree'
 
 const MOST_NAMES = 4
 
 function whoIsIn(node: TreeNode, open: boolean): string {
-  const names = [...new Set((open ? node.sessions : sessionsIn(node)).map(({ agent }) => actorName(agent)))]
+  const names = [...new Set((open ? node.sessions : sessionsIn(node)).map(({ agent }) => actorName(agent)))].sort(
+    byName,
+  )
   return names.length > MOST_NAMES ? `${formatCount(names.length)} agents` : names.join(', ')
 }
 

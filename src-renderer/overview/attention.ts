@@ -1,6 +1,6 @@
 import type { CallRow } from '@shared/calls'
 import { changesetSentence } from '@shared/sentences'
-import { Check, GitMerge, Square } from 'lucide-react'
+import { Check, GitMerge, Square, SquareTerminal } from 'lucide-react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { askHost } from '../api/connection'
@@ -8,6 +8,7 @@ import { useHostQuery } from '../api/hooks'
 import { changesetActions } from '../changesets/actions'
 import { byUrgency, needsOperator, titleOf, useOpenChangesets } from '../changesets/open-changesets'
 import { reveal } from '../shell/navigation'
+import { useWaitingLaunches } from '../terminals/waiting-agents'
 import { useRunTime } from '../timeline/opened-run'
 import type { Action } from '../ui/actions'
 import { formatDuration } from '../ui/format'
@@ -40,6 +41,14 @@ function useHeldChangesets(): Attention[] {
       show,
       actions: [...resolve, ...changesetActions(changeset)],
     }
+  })
+}
+
+function useWaitingAgents(): Attention[] {
+  return useWaitingLaunches().map(({ launch, agent, evidence, at }) => {
+    const show = (): void => reveal('terminal', launch)
+    const actions = [{ title: 'Answer', icon: SquareTerminal, run: show }]
+    return { key: launch, status: 'waiting', sentence: `${agent} waits for input`, detail: evidence, at, show, actions }
   })
 }
 
@@ -104,6 +113,7 @@ export function useAttention(): Attention[] {
   return [
     // One source to a line.
     ...useHeldChangesets(),
+    ...useWaitingAgents(),
     ...useStuckCalls(),
     ...useUnheardFailures(),
   ]

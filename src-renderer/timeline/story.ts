@@ -6,6 +6,7 @@ import { type Tone, toneOf } from '../ui/badge'
 export function storyOf(happening: Happening): string {
   const { kind, status, notice, reason, title = '', to = [], text = '' } = happening
   const [actor, agent] = [actorName(happening.actor), actorName(happening.agent ?? happening.actor)]
+  if (status === 'queued') return `${agent} sent “${title}”`
   if (status === 'landed') return `${agent} landed “${title}”`
   if (status)
     return changesetSentence({ ...happening, agent, status, conflicts: happening.conflicts?.map((path) => ({ path })) })
@@ -23,14 +24,20 @@ export function storyOf(happening: Happening): string {
     'agent.connected': `${agent} connected`,
     'agent.stopped': `${actor} stopped ${agent}`,
     'agent.revoked': `${actor} revoked ${agent}`,
+    'launch.starting': `${agent}’s program is starting`,
+    'launch.waiting': `${agent} waits for input`,
+    'launch.exited': `${agent}’s program exited`,
     'pause.began': `${actor} paused everything`,
     'pause.ended': `${actor} resumed everything`,
   }
-  return (Object.hasOwn(sentences, kind) && sentences[kind]) || `${agent}: ${kind.replace(/[._]/g, ' ')}`
+  return (
+    (Object.hasOwn(sentences, kind) && sentences[kind]) ||
+    `${agent}: ${kind.replace(/[._]/g, ' ')}${title && `, “${title}”`}`
+  )
 }
 
 export function toneOfHappening({ kind, subject, status }: Happening): Tone {
   if (status) return toneOf(status)
   if (subject === 'notice' || subject === 'message') return 'info'
-  return kind === 'changeset.forced' || kind === 'pause.began' ? 'warn' : 'neutral'
+  return kind === 'launch.waiting' || kind === 'pause.began' ? 'warn' : 'neutral'
 }
