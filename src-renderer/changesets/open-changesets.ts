@@ -19,6 +19,14 @@ export function byUrgency(a: ChangesetView, b: ChangesetView): number {
   return OPEN_STATUSES.indexOf(a.status) - OPEN_STATUSES.indexOf(b.status) || b.updated_at - a.updated_at
 }
 
+/** The open ones by urgency, then the rest. The two lists are of different moments, so the later word on each counts. */
+export function openFirst(open: readonly ChangesetView[], recent: readonly ChangesetView[]): ChangesetView[] {
+  const recentAt = new Map(recent.map(({ changeset, updated_at }) => [changeset, updated_at]))
+  const first = open.filter(({ changeset, updated_at }) => updated_at >= (recentAt.get(changeset) ?? 0))
+  const listed = new Set(first.map(({ changeset }) => changeset))
+  return [...first.sort(byUrgency), ...recent.filter(({ changeset }) => !listed.has(changeset))]
+}
+
 export function useOpenChangesets(): UseQueryResult<ChangesetView[]> {
   return useHostQuery('changesets.list', { statuses: OPEN_STATUSES, limit: MOST_OPEN }, { on: ['changeset'] })
 }

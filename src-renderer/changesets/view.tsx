@@ -1,12 +1,13 @@
 import type { ChangesetStatus, ChangesetView } from '@shared/changesets'
 import { changesetSentence, firstAndRest } from '@shared/sentences'
-import { CircleCheck, GitPullRequestArrow, Hand, SearchX } from 'lucide-react'
+import { CircleCheck, GitPullRequestArrow, Hand, Pause, Play, SearchX } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { SHELL_GROUPS, useCommands } from '../shell/commands'
 import { reveal, useSelected } from '../shell/navigation'
 import type { View } from '../shell/view'
 import { Badge, StatusBadge } from '../ui/badge'
+import { IconButton } from '../ui/button'
 import { Segmented } from '../ui/fields'
 import { FilterField, matchesWords } from '../ui/filter-field'
 import { formatCount, plural, visible } from '../ui/format'
@@ -16,7 +17,7 @@ import { EmptyState, Loaded } from '../ui/states'
 import { RelativeTime } from '../ui/time'
 import './changesets.css'
 import { ChangesetDetails } from './details'
-import { byUrgency, isOpen, needsOperator, titleOf, useOpenChangesets } from './open-changesets'
+import { byUrgency, needsOperator, openFirst, titleOf, useOpenChangesets } from './open-changesets'
 import { OpenChangesetDialog } from './open-dialog'
 
 const SCOPES = [
@@ -61,19 +62,24 @@ function Changesets(): ReactNode {
   const [scope, setScope] = useState<Scope>('all')
   const [filter, setFilter] = useState('')
   const [limit, setLimit] = useState(PAGE)
+  const [still, setStill] = useState(false)
   const open = useOpenChangesets()
   const recent = useHostQuery(
     'changesets.list',
     { limit, statuses: scope === 'landed' ? LANDED : undefined },
-    { on: ['changeset'], keepPrevious: true, enabled: scope !== 'open' },
+    { on: still ? [] : ['changeset'], keepPrevious: true, enabled: scope !== 'open' },
   )
-  const listed = useMemo(() => {
-    const first = scope === 'landed' ? [] : (open.data ?? []).toSorted(byUrgency)
-    const rest = scope === 'open' ? [] : (recent.data ?? []).filter((changeset) => !isOpen(changeset))
-    // The two answers are of different moments, so one changeset may be in both.
-    const settled = new Set(rest.map(({ changeset }) => changeset))
-    return [...first.filter(({ changeset }) => !settled.has(changeset)), ...rest]
-  }, [scope, open.data, recent.data])
+  const listed = useMemo(
+    () => openFirst(scope === 'landed' ? [] : (open.data ?? []), scope === 'open' ? [] : (recent.data ?? [])),
+    [scope, open.data, recent.data],
+  )
+  const hold = {
+    title: still ? 'Follow new lands' : 'Hold the list still',
+    icon: still ? Play : Pause,
+    keys: 'space',
+    run: () => setStill(!still),
+  }
+  useCommands('Changesets', [hold])
   const shown = listed.filter((each) =>
     matchesWords(filter, [
       each.agent,
@@ -90,6 +96,7 @@ function Changesets(): ReactNode {
   const toolbar = (
     <>
       <Segmented label="Which changesets" value={scope} options={SCOPES} onChange={setScope} />
+      <IconButton icon={hold.icon} label={hold.title} keys={hold.keys} aria-pressed={still} onClick={hold.run} />
       <span className="grow" />
       <FilterField
         view="Changesets"
@@ -117,9 +124,9 @@ function Changesets(): ReactNode {
       {(changeset) => <Row changeset={changeset} />}
     </List>
   )
-  const footer = `${filter && `${formatCount(shown.length)} of `}${hasOlder ? 'the newest ' : ''}${plural(listed.length, 'changeset')}`
+  const footer = `${filter && `${formatCount(shown.length)} of `}${plural(listed.length, 'changeset')}${hasOlder ? ', and older ones' : ''}`
   return (
-    <Page title="Changesets" toolbar={toolbar} footer={footer.replace(/^t/, 'T')}>
+    <Page title="Changesets" toolbar={toolbar} footer={footer}>
       <Loaded query={scope === 'open' ? open : recent}>
         {() => (
           <Split

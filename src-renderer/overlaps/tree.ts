@@ -22,7 +22,12 @@ function higher(a: NoticeLevel | undefined, b: NoticeLevel | undefined): NoticeL
 function settle(node: TreeNode): TreeNode {
   const children = node.children
     .map(settle)
-    .sort((a, b) => Number(b.children.length > 0) - Number(a.children.length > 0) || byName(a.name, b.name))
+    .sort(
+      (a, b) =>
+        Number(b.level !== undefined) - Number(a.level !== undefined) ||
+        Number(b.children.length > 0) - Number(a.children.length > 0) ||
+        byName(a.name, b.name),
+    )
   // A crowded path has no pairs, so its level is taken from the crowd.
   const own = higher(node.level, node.sessions.length > 1 && children.length === 0 ? 'same_file' : undefined)
   const [only] = children
@@ -32,7 +37,7 @@ function settle(node: TreeNode): TreeNode {
   return { ...node, children, level: children.reduce((level, child) => higher(level, child.level), own) }
 }
 
-/** The paths that live sessions are in, as a tree. Folders come before files. */
+/** The paths that live sessions are in, as a tree. Overlaps come first, and folders before files. */
 export function buildTree(sessions: readonly SessionView[], pairs: readonly OverlapPair[]): TreeNode {
   const root: TreeNode = { path: '', name: '', sessions: [], children: [] }
   const nodes = new Map([['', root]])

@@ -10,19 +10,25 @@ import { Details, Scroll, Section } from '../ui/layout'
 import { laneOf } from './lanes'
 import { storyOf, toneOfHappening } from './story'
 
-const MOST_LISTED = 30
+const MOST_HELD = 5
+const MOST_SESSIONS = 30
 const LATEST_EVENTS = 6
 
-function Listing(props: { title: string; items: Happening[]; children: (item: Happening) => ReactNode }): ReactNode {
-  const { title, items, children } = props
+function Listing(props: {
+  title: string
+  items: Happening[]
+  most?: number
+  children: (item: Happening) => ReactNode
+}): ReactNode {
+  const { title, items, most = items.length, children } = props
   if (items.length === 0) return null
   return (
     <Section title={title}>
       <ul className="moment-list" aria-label={title}>
-        {items.slice(0, MOST_LISTED).map((item) => (
+        {items.slice(0, most).map((item) => (
           <li key={item.seq}>{children(item)}</li>
         ))}
-        {items.length > MOST_LISTED && <li className="faint">and {formatCount(items.length - MOST_LISTED)} more</li>}
+        {items.length > most && <li className="faint">and {formatCount(items.length - most)} more</li>}
       </ul>
     </Section>
   )
@@ -110,13 +116,13 @@ export const MomentPanel = memo(function MomentPanel({ log, agent, seq, at, onCl
             </div>
           ))}
         </dl>
-        <Listing title="Held changesets" items={[...open.values()]}>
+        <Listing title="Held changesets" most={MOST_HELD} items={[...open.values()].reverse()}>
           {(happening) => <Story happening={happening} />}
         </Listing>
         <Listing title="Latest events" items={latest}>
           {(happening) => <Story happening={happening} />}
         </Listing>
-        <Listing title="Live sessions" items={[...sessions.values()]}>
+        <Listing title="Live sessions" most={MOST_SESSIONS} items={[...sessions.values()]}>
           {(happening) => <Session happening={happening} />}
         </Listing>
       </Scroll>
