@@ -105,14 +105,14 @@ export class LiveLaunch {
     const note = (error: unknown): void => log.error(`Clearing up after ${this.id} failed.`, error)
     await this.#preparation.clear().catch(note)
     const screen = this.terminal?.screen
+    const output = screen?.text() ?? ''
+    screen?.dispose()
     this.running = undefined
     try {
       table.finish(this.id, verdict, screen?.snapshot())
     } catch (error) {
       note(error)
     }
-    const output = screen?.text() ?? ''
-    screen?.dispose()
     return { ...verdict, output }
   }
 }

@@ -13,6 +13,7 @@ export class Screen {
   readonly alerted = new Signal<string | undefined>()
   readonly #terminal: xterm.Terminal
   readonly #serializer = new SerializeAddon()
+  #last: TerminalFrame | undefined
 
   constructor(size: Size) {
     this.#terminal = new xterm.Terminal({
@@ -48,6 +49,7 @@ export class Screen {
   }
 
   snapshot(): TerminalFrame {
+    if (this.#last) return this.#last
     const { cols, rows } = this.#terminal
     return { reset: true, size: { cols, rows }, data: this.#serializer.serialize() }
   }
@@ -62,7 +64,9 @@ export class Screen {
     return this.#linesFrom(0).join('\n')
   }
 
+  /** Its last snapshot stays, for a viewer that is still catching up. */
   dispose(): void {
+    this.#last = this.snapshot()
     this.#terminal.dispose()
   }
 

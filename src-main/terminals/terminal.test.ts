@@ -81,6 +81,7 @@ test('a viewer that falls behind is sent nothing, and then the whole screen', as
   congested = true
   await screen.write('three')
   expect(frames).toMatchObject([{ reset: true, data: expect.stringContaining('one') }, { data: 'two\r\n' }])
+  screen.dispose()
   congested = false
   await vi.waitUntil(() => frames[2], { timeout: 10_000 })
   expect(frames[2]).toMatchObject({ reset: true, data: 'one\r\ntwo\r\nthree' })

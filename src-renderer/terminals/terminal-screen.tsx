@@ -95,10 +95,7 @@ export function TerminalScreen({ launch, onOpen }: Props): ReactNode {
     if (!reset && undrawn.current > MAX_UNDRAWN_LENGTH) setBehind(true)
     terminal.write(data, () => (undrawn.current -= data.length) === 0 && setBehind(false))
   }
-  // At its exit the stream is taken up again, so that the last screen shows whatever was skipped.
-  const watching = emulator && !behind
-  useHostTopic('terminal', watching && launch.state !== 'exited' ? { launch: id } : undefined, draw)
-  useHostTopic('terminal', watching && launch.state === 'exited' ? { launch: id } : undefined, draw)
+  useHostTopic('terminal', emulator && !behind ? { launch: id } : undefined, draw)
 
   return (
     <div className="terminal-screen">
