@@ -11,13 +11,15 @@ const CHOICES: readonly { label: string; leaving: Leaving }[] = [
 
 /** What quitting would cut short, such as "2 running calls". */
 async function workInHand(client: OperatorClient): Promise<string[]> {
-  const [calls, sessions] = await Promise.all([
+  const [calls, sessions, { launches }] = await Promise.all([
     client.request('calls.list', { filter: 'status:live', limit: 1 }),
     client.request('sessions.list', {}),
+    client.request('launches.list', {}),
   ])
   const counts = {
     'running call': calls.matching,
     'active session': sessions.filter(({ state }) => state === 'active').length,
+    'started agent': launches.filter(({ state }) => state !== 'exited').length,
   }
   return Object.entries(counts).flatMap(([name, count]) =>
     count > 0 ? [`${count} ${name}${count > 1 ? 's' : ''}`] : [],
