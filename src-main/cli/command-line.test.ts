@@ -165,3 +165,32 @@ test("calls leaves out the operator's own commands unless asked, and a replay th
     stdout: expect.stringContaining('once'),
   })
 })
+
+test('stopped changesets are forced or discarded, also with no host running', async () => {
+  const host = await testHost()
+  const cwd = host.root
+  const [ada, bo, cy] = await host.agents('ada', 'bo', 'cy')
+  await ada.start('Round invoice totals')
+  await bo.start('Rename the logger')
+  await cy.start('Speed up search', { claims: ['src'] })
+  const forced = (await ada.land({ 'src/a.txt': 'by ada\n' })).changeset
+  const discarded = (await bo.land({ 'src/b.txt': 'by bo\n' })).changeset
+  expect(await swarmdeck(['discard', discarded, '--json'], { cwd })).toMatchObject({
+    code: 0,
+    json: { status: 'discarded' },
+  })
+  await host.stop()
+  expect(await swarmdeck(['land', forced, '--force'], { cwd })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('landed on'),
+  })
+  expect(host.repo.read('src/a.txt')).toBe('by ada\n')
+  expect(await swarmdeck(['land', discarded, '--force', '--json'], { cwd })).toMatchObject({
+    code: 1,
+    json: { landed: false },
+  })
+  expect((await swarmdeck(['changesets', '--json'], { cwd })).json).toMatchObject([
+    { status: 'discarded' },
+    { status: 'landed' },
+  ])
+})

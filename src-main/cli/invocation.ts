@@ -3,6 +3,8 @@ import { TOOLSETS, type Toolset, toolsetSchema } from '@shared/calls'
 import { locateWorkspace } from '../host/locate'
 import { jsonLine, terminalSafe } from './terminal-text'
 
+const SCREENFUL = 40
+
 /** What a command has to say, in both forms. */
 export interface Output {
   json: unknown
@@ -50,6 +52,14 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
       `Give a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : ''}.`,
     )
   }
+}
+
+export const LIMIT_HELP = `how many (default: ${SCREENFUL}, or all with --json)`
+
+/** How many rows a list shows: a person reads a screenful, and a script expects them all. */
+export function rowsWanted(command: Command): number {
+  const { limit } = command.opts<{ limit?: number }>()
+  return limit ?? (globalOptions(command).json ? Number.MAX_SAFE_INTEGER : SCREENFUL)
 }
 
 export function toolsetList(text: string): Toolset[] {

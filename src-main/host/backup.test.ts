@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { Intents } from '../landing/publish/intents'
 import { Store } from '../store/database'
 import { swarmdeck } from '../testing/command-line'
 import { testHost } from '../testing/host'
@@ -50,6 +51,23 @@ test('restoring keeps what it replaces, and what is no backup of this workspace 
   const { replaced } = await restoreBackup(host.root, file)
   expect(fs.readFileSync(replaced!).equals(before)).toBe(true)
   expect((await swarmdeck(['agent', 'list', '--json'], { cwd: host.root })).json).toEqual([])
+})
+
+test('a backup from the middle of a land does not touch the checkout when it is restored', async () => {
+  const host = await testHost()
+  const from = host.repo.head()
+  const to = host.repo.commit({ 'new.txt': 'mine by now\n' })
+  const move = { project: '.', ref: 'refs/heads/main', from, to, checkout: host.root, adopted: [], members: [] }
+  new Intents(host.core.store).record([move])
+  const { file } = backUp(host.root)
+  await host.stop()
+  host.repo.git('reset', '--soft', from)
+  await restoreBackup(host.root, file)
+  await host.start()
+  await host.operator.request('pause.set', { paused: false })
+  expect(await (await host.agent('ada')).land({ 'src/a.txt': 'next\n' })).toMatchObject({ status: 'landed' })
+  expect(new Intents(host.core.store).abandoned.size).toBe(0)
+  expect(host.repo.git('status', '--porcelain')).toBe('A  new.txt')
 })
 
 describe('a database that cannot be used is named and left as it is', () => {

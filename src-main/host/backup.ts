@@ -5,6 +5,7 @@ import { OPERATOR } from '@shared/events'
 import { codeOf, Failure, messageOf } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { Pause } from '../calls/pause'
+import { Intents } from '../landing/publish/intents'
 import { Store } from '../store/database'
 import { copyDatabase } from '../store/database-file'
 import { EventLog } from '../store/event-log'
@@ -31,7 +32,7 @@ function copyInto<T>(from: string, to: string, finish: (copy: Store) => T, befor
     const copy = new Store(draft)
     let result: T
     try {
-      result = copy.durably(() => finish(copy))
+      result = finish(copy)
     } finally {
       copy.close()
     }
@@ -40,6 +41,14 @@ function copyInto<T>(from: string, to: string, finish: (copy: Store) => T, befor
     return result
   } finally {
     for (const suffix of DATABASE_SUFFIXES) fs.rmSync(draft + suffix, { force: true })
+  }
+}
+
+/** A land that is under way now is long over at a restore. Git will say whether it landed; the files by then are the user's. */
+function leaveCheckoutsAlone(intents: Intents): void {
+  for (const intent of intents.abandoned) {
+    intents.record(intent.moves.map((move) => ({ ...move, checkout: undefined })))
+    intents.close(intent, () => {})
   }
 }
 
@@ -60,6 +69,7 @@ export function backUp(root: string, file?: string): { file: string; bytes: numb
     // These belong to the host that is running now.
     copy.run('DELETE FROM programs')
     copy.run('DELETE FROM operator_tokens')
+    leaveCheckoutsAlone(new Intents(copy))
   })
   return { file: target, bytes: fs.statSync(target).size }
 }

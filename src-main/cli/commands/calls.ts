@@ -4,11 +4,10 @@ import { parseCallFilter } from '@shared/call-filter'
 import { type CallRow, type JsonObject, jsonObjectSchema } from '@shared/calls'
 import { OPERATOR } from '@shared/events'
 import { codeOf, Failure, messageOf } from '@shared/failure'
-import { examples, globalOptions, wholeNumber } from '../invocation'
+import { examples, LIMIT_HELP, rowsWanted, wholeNumber } from '../invocation'
 import { asOperator, waitingFor } from '../operate'
 import { ago, duration, oneLine, table } from '../terminal-text'
 
-const SCREENFUL = 40
 const PAGE_ROWS = 5000
 
 function rowOf(call: CallRow): string[] {
@@ -31,16 +30,12 @@ async function newest(
   }
 }
 
-function list(words: string[], { limit }: { limit?: number }, command: Command): Promise<void> {
+function list(words: string[], _: unknown, command: Command): Promise<void> {
   const asked = words.join(' ')
   const namesAgents = parseCallFilter(asked).some((term) => term.key === 'agent' && !term.negated)
   const filter = namesAgents ? asked : `-agent:${OPERATOR} ${asked}`
   return asOperator(command, async ({ operator }) => {
-    const { calls, matching } = await newest(
-      operator,
-      filter,
-      limit ?? (globalOptions(command).json ? Infinity : SCREENFUL),
-    )
+    const { calls, matching } = await newest(operator, filter, rowsWanted(command))
     const headings = ['call', 'began', 'agent', 'tool', 'status', 'took', 'summary']
     const more = matching > calls.length ? `\nThe newest ${calls.length} of ${matching}; --limit shows more.` : ''
     return { json: calls, text: table(headings, calls.map(rowOf), asked ? 'No call matches.' : 'No calls yet.') + more }
@@ -80,7 +75,7 @@ export function addCalls(program: Command): void {
     .command('calls')
     .description("list the journal's tool calls, newest first")
     .argument('[filter...]', 'words to look for, and agent:, tool:, status: or project: with a value')
-    .option('--limit <n>', `how many (default: ${SCREENFUL}, or all with --json)`, wholeNumber(1))
+    .option('--limit <n>', LIMIT_HELP, wholeNumber(1))
     .action(list)
   examples(calls, {
     'swarmdeck calls status:running,waiting': 'what has not ended',

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { ChangesetView } from '@shared/changesets'
 import { changesetOutput } from '../changeset-output'
-import { examples, wholeNumber } from '../invocation'
+import { examples, LIMIT_HELP, rowsWanted, wholeNumber } from '../invocation'
 import { asOperator, waitingFor } from '../operate'
 import { ago, table } from '../terminal-text'
 
@@ -19,11 +19,13 @@ function rowOf(view: ChangesetView): string[] {
   ]
 }
 
-function list({ limit }: { limit?: number }, command: Command): Promise<void> {
+function list(_: unknown, command: Command): Promise<void> {
   return asOperator(command, async ({ operator }) => {
+    const limit = rowsWanted(command)
     const views = await operator.request('changesets.list', { limit })
     const headings = ['changeset', 'sent', 'agent', 'status', 'target', 'files', 'message']
-    return { json: views, text: table(headings, views.map(rowOf), 'No changesets yet.') }
+    const more = views.length === limit ? `\nThe newest ${limit}; --limit shows more.` : ''
+    return { json: views, text: table(headings, views.map(rowOf), 'No changesets yet.') + more }
   })
 }
 
@@ -46,7 +48,7 @@ export function addChangesets(program: Command): void {
   program
     .command('changesets')
     .description('list changesets, newest first')
-    .option('--limit <n>', 'how many', wholeNumber(1))
+    .option('--limit <n>', LIMIT_HELP, wholeNumber(1))
     .action(list)
   const landing = program
     .command('land <changeset>')
