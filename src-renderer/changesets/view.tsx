@@ -7,7 +7,7 @@ import { SHELL_GROUPS, useCommands } from '../shell/commands'
 import { reveal, useSelected } from '../shell/navigation'
 import type { View } from '../shell/view'
 import { Badge, StatusBadge } from '../ui/badge'
-import { IconButton } from '../ui/button'
+import { Button } from '../ui/button'
 import { Segmented } from '../ui/fields'
 import { FilterField, matchesWords } from '../ui/filter-field'
 import { formatCount, plural, visible } from '../ui/format'
@@ -15,6 +15,7 @@ import { Page, Split } from '../ui/layout'
 import { List } from '../ui/list'
 import { EmptyState, Loaded } from '../ui/states'
 import { RelativeTime } from '../ui/time'
+import { Tooltip } from '../ui/tooltip'
 import './changesets.css'
 import { ChangesetDetails } from './details'
 import { byUrgency, needsOperator, openFirst, titleOf, useOpenChangesets } from './open-changesets'
@@ -74,7 +75,7 @@ function Changesets(): ReactNode {
     [scope, open.data, recent.data],
   )
   const hold = {
-    title: still ? 'Follow new lands' : 'Hold the list still',
+    title: still ? 'Resume the view' : 'Pause the view',
     icon: still ? Play : Pause,
     keys: 'space',
     run: () => setStill(!still),
@@ -96,7 +97,11 @@ function Changesets(): ReactNode {
   const toolbar = (
     <>
       <Segmented label="Which changesets" value={scope} options={SCOPES} onChange={setScope} />
-      <IconButton icon={hold.icon} label={hold.title} keys={hold.keys} aria-pressed={still} onClick={hold.run} />
+      <Tooltip text={hold.title} keys={hold.keys}>
+        <Button variant="ghost" icon={Pause} aria-pressed={still} onClick={hold.run}>
+          Pause view
+        </Button>
+      </Tooltip>
       <span className="grow" />
       <FilterField
         view="Changesets"

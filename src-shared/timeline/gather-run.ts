@@ -62,6 +62,9 @@ export async function gatherRun(ask: Ask): Promise<Run> {
   const commits = otherSides.flatMap(({ commit }) => commit ?? [])
   const editing = sessions.filter(({ changed }) => changed.length > 0).map(({ session }) => session)
   const telling = [...open, ...changesets.filter(({ forced }) => forced), ...changesets]
+  const conflicted = open.flatMap(({ changeset, conflicts = [] }) =>
+    conflicts.map(({ path }) => `${changeset} ${path}`),
+  )
   const callIds = [...open.flatMap(({ call }) => call ?? []), ...calls.map(({ id }) => id)]
   return {
     exported_at: Date.now(),
@@ -87,6 +90,10 @@ export async function gatherRun(ask: Ask): Promise<Run> {
       ...(await byId(editing, MOST.diffs, (session) => ask('sessions.diff', { session }))),
       ...(await byId(commits, MOST.diffs, (commit) => ask('commits.diff', { commit }))),
     },
+    merged: await byId(conflicted, MOST.diffs, (id) => {
+      const gap = id.indexOf(' ')
+      return ask('changesets.merged', { changeset: id.slice(0, gap), path: id.slice(gap + 1) })
+    }),
     call_details: await byId(callIds, MOST.callDetails, (id) => ask('calls.get', { id })),
   }
 }

@@ -33,6 +33,7 @@ const run: Run = {
   calls: [],
   told: {},
   diffs: { c: { diff: '+tax', truncated: false } },
+  merged: {},
   call_details: {},
 }
 

@@ -72,6 +72,7 @@ function answersOf(run: Run): Answers {
         .slice(0, limit),
     'changesets.get': ({ changeset }) => held(changesets.find((each) => each.changeset === changeset)),
     'changesets.diff': ({ changeset }) => held(entry(run.diffs, changeset)),
+    'changesets.merged': ({ changeset, path }) => held(entry(run.merged, `${changeset} ${path}`)),
     'changesets.counts': (span) => tally.counts(span),
     'overlaps.hot': () => tally.hotFiles(),
     'overlaps.list': ({ near }) => ({

@@ -28,6 +28,8 @@ export const runSchema = z.object({
   told: z.record(z.string(), z.array(toldSchema)),
   /** Of changesets, sessions and commits. */
   diffs: z.record(z.string(), patchSchema),
+  /** Conflicted files with their markers, by changeset and path with a space between. */
+  merged: z.record(z.string(), z.object({ content: z.string().optional() })),
   call_details: z.record(z.string(), callDetailsSchema),
 })
 export type Run = z.infer<typeof runSchema>
