@@ -98,8 +98,8 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
       enabled: !!hunk,
       run: () => hunk && choose(at, editOf(hunk, choices.get(current.key))),
     },
-    { title: 'Next hunk', keys: 'n', run: () => go(at + 1) },
-    { title: 'Previous hunk', keys: 'p', run: () => go(at - 1) },
+    { title: 'Next hunk', keys: '.', run: () => go(at + 1) },
+    { title: 'Previous hunk', keys: ',', run: () => go(at - 1) },
     { title: 'Resolve and land', icon: GitMerge, keys: 'mod+enter', acts: true, enabled: ready, run: land },
   ])
 

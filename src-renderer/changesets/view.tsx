@@ -77,7 +77,7 @@ function Changesets(): ReactNode {
   const hold = {
     title: still ? 'Resume the view' : 'Pause the view',
     icon: still ? Play : Pause,
-    keys: 'space',
+    keys: 'p',
     run: () => setStill(!still),
   }
   useCommands('Changesets', [hold])

@@ -18,7 +18,7 @@ function session(agent: string, ...paths: string[]): SessionView {
   }
 }
 
-test('folders come first, lone ones are joined, and each takes the highest level below it', () => {
+test('overlaps come first, lone folders are joined, and each takes the highest level below it', () => {
   const side = (agent: string) => ({ session: agent, agent, title: '', paths: ['src/auth/token.ts'] })
   const pair: OverlapPair = { level: 'conflict', sides: [side('bo'), side('cy')] }
   const sessions = [
@@ -28,8 +28,8 @@ test('folders come first, lone ones are joined, and each takes the highest level
   const rows = treeRows(buildTree(sessions, [pair]), () => true)
   expect(rows.map(({ node, depth }) => [depth, node.name, node.level])).toEqual([
     [0, 'src/auth', 'conflict'],
-    [1, 'keys.ts', undefined],
     [1, 'token.ts', 'conflict'],
+    [1, 'keys.ts', undefined],
     [0, 'README.md', 'same_file'],
   ])
 })
