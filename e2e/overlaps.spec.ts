@@ -1,3 +1,4 @@
+import { startInWorktree } from '../src-main/testing/worktree'
 import { expect, rows, test } from './fixtures'
 
 test('an overlap says who has been told, and a stop puts its file among the hot ones', async ({ workbench }) => {
@@ -25,4 +26,37 @@ test('an overlap says who has been told, and a stop puts its file among the hot 
   await expect(pairs).toHaveCount(3)
   await cy.call('task_end')
   await expect(page.getByText('That overlap has gone.')).toBeVisible()
+})
+
+test('a conflict between two worktrees appears and goes with their edits alone', async ({ workbench }) => {
+  const { page } = workbench
+  const [ada, bo] = await workbench.agents('ada', 'bo')
+  const mine = await startInWorktree(ada, 'Round the totals')
+  const theirs = await startInWorktree(bo, 'Rename the logger')
+  await workbench.show('overlaps')
+  const pairs = workbench.rows('Overlaps')
+  mine.write({ 'src/a.txt': rows({ 3: 'rounded' }) })
+  theirs.write({ 'src/a.txt': rows({ 18: 'renamed' }) })
+  await expect(pairs).toHaveText([/Same file/])
+  await pairs.click()
+  const side = page.getByRole('region', { name: 'bo’s side' })
+  await expect(side).toContainText('renamed')
+
+  theirs.write({ 'src/a.txt': rows({ 3: 'clashing' }) })
+  await expect(pairs).toHaveText([/Conflict.*neither told/])
+  await expect(side).toContainText('clashing')
+  await workbench.shot('overlaps-conflict')
+
+  theirs.write({ 'src/a.txt': rows({ 18: 'renamed' }) })
+  await expect(pairs).toHaveText([/Same file/])
+  theirs.write({ 'src/a.txt': rows() })
+  await expect(page.getByText('That overlap has gone.')).toBeVisible()
+
+  await ada.call('task_end')
+  await workbench.show('agents')
+  await page.getByText('By worktree').click()
+  await expect(workbench.rows('Worktrees')).toHaveText([/^bo.*\d+ ?[kK]i?B/, /^ada.*edits are saved/])
+  await workbench.shot('agents-worktrees')
+  await page.getByRole('button', { name: 'Restore' }).click()
+  await expect(page.getByText('The edits are back in a worktree')).toBeVisible()
 })

@@ -16,7 +16,7 @@ export interface OpenProject extends Project {
 }
 
 /** A workspace path as its project knows it: '' for the project's folder, or one above. */
-export function pathIn(project: Project, path: string): string {
+export function pathIn(project: Pick<Project, 'path'>, path: string): string {
   return path.slice(project.path.length).replace(/^\//, '')
 }
 
@@ -71,6 +71,16 @@ export class Targets {
 
   project(name: string): OpenProject {
     return this.#thisTurn().open.get(name) ?? this.#remember(name, this.#workspace.resolve(name))
+  }
+
+  /** Nothing for a project that cannot be used now. Whoever needs it gets the reason from `project`. */
+  usable(name: string): OpenProject | undefined {
+    try {
+      return this.project(name)
+    } catch (error) {
+      if (error instanceof Failure) return undefined
+      throw error
+    }
   }
 
   /** The innermost project that holds a workspace path, and the path within it. */

@@ -108,7 +108,10 @@ export class Intake {
     let draft: Draft
     try {
       session = coordination.sessions.unambiguous(caller, request.session)
-      draft = await this.#draft(agent, session, request)
+      const aim = { ...request, message: messageFor(session, request) }
+      const begun = session || changes ? undefined : await this.#parts.worktreeLands.begin(caller, aim, cause)
+      session ??= begun?.session
+      draft = begun?.draft ?? (await this.#draft(agent, session, request))
     } catch (error) {
       // The files on disk have nothing new, so this is the same call once more.
       if (landedBefore && [NOTHING_TO_LAND, 'session_ended'].includes(codeOf(error) ?? '')) return landedBefore
@@ -150,7 +153,9 @@ export class Intake {
     }
     const known = request.requestId === undefined ? undefined : changesets.ofRequest(agent, request.requestId)
     if (!known || !['landed', 'reverted'].includes(known.outcome.status)) return undefined
-    if (known.askedHash === askedHash) return known
+    // A call to land a worktree does not say its changes, so only its message tells other work from a repeat.
+    const isOther = known.source === 'worktree' && (request.message?.trim() || known.message) !== known.message
+    if (known.askedHash === askedHash && !isOther) return known
     throw new Failure('request_id_reused', `This request_id has landed other changes, as ${known.id}.`, {
       hint: 'Give each new changeset a request_id of its own.',
     })
@@ -159,9 +164,7 @@ export class Intake {
   #draft(agent: string, session: Session | undefined, request: LandRequest): Promise<Draft> {
     const { coordination, worktreeLands } = this.#parts
     const { changes, paths } = request
-    const first = changes?.[0]?.path ?? paths?.[0]
-    const message = request.message?.trim() || (session?.origin === 'task' ? titleOf(session.task) : `Change ${first}`)
-    const aim = { ...request, session, agent, message }
+    const aim = { ...request, session, agent, message: messageFor(session, request) }
     if (changes?.length) return draftFromChanges(coordination, { ...aim, changes })
     if (changes) throw nothingToLand('its list of "changes" is empty')
     const fromWorktree = session && worktreeLands.draft({ ...aim, session })
@@ -208,6 +211,11 @@ export class Intake {
     queue.submit(changeset, cause)
     return changeset
   }
+}
+
+function messageFor(session: Session | undefined, { message, changes, paths }: LandRequest): string {
+  const first = changes?.[0]?.path ?? paths?.[0] ?? 'files in a worktree'
+  return message?.trim() || (session?.origin === 'task' ? titleOf(session.task) : `Change ${first}`)
 }
 
 function hasSameStart(a: Pick<Draft, 'parts'>, b: Pick<Draft, 'parts'>): boolean {

@@ -13,10 +13,10 @@ export class TestAgent {
     readonly token: string,
   ) {}
 
-  async connect(url: string) {
+  async connect(url: string, headers: Record<string, string> = {}) {
     this.client = new Client({ name: 'test-agent', version: '1' })
     // No kept connections, which a restart would leave dead in the pool that all clients share.
-    const requestInit = { headers: { authorization: `Bearer ${this.token}`, connection: 'close' } }
+    const requestInit = { headers: { ...headers, authorization: `Bearer ${this.token}`, connection: 'close' } }
     await this.client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }))
   }
 

@@ -22,5 +22,5 @@ export function linkedTreeAround(targets: Targets, dir: string): Tree | undefine
     .filter(({ repository }) => fs.realpathSync.native(repository.commonDir) === commonDir)
   const [project] = projects
   if (!project || projects.some((one) => one.dir === dir)) return undefined
-  return { project: project.name, dir, gitDir, apart: [], marked: [] }
+  return { project: project.name, path: project.path, dir, gitDir, apart: [], marked: [] }
 }

@@ -36,7 +36,14 @@ export class Folders {
       .map((project): Tree => {
         const inner = projects.filter((other) => other !== project && isWithin(other.path, project.path))
         const apart = inner.map((other) => pathIn(project, other.path))
-        return { project: project.name, dir: path.join(folder, project.path), gitDir: '', apart, marked: [] }
+        return {
+          project: project.name,
+          path: project.path,
+          dir: path.join(folder, project.path),
+          gitDir: '',
+          apart,
+          marked: [],
+        }
       })
     const [first, second] = trees
     if (!first) throw new Failure('worktree_failed', 'This workspace has no repository to make a worktree of.')

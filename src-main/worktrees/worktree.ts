@@ -13,6 +13,8 @@ import { gitDirOf } from '../workspace/repository'
 /** One project's checkout within a worktree. Its paths are the project's own. */
 const treeSchema = z.object({
   project: z.string(),
+  /** Where the project lies in the workspace. */
+  path: z.string(),
   dir: z.string(),
   gitDir: z.string(),
   /** What lies in its folder and is not its work: copied files, and other projects. */

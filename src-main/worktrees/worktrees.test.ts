@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
+import { CWD_HEADER } from '../http/wire'
 import { serveWorkspace, testHost } from '../testing/host'
 import { makeRepo, TestRepo, writeFiles } from '../testing/repo'
 import { rows, sandbox } from '../testing/sandbox'
@@ -198,4 +199,22 @@ test('a repository with no commit gets a worktree, and its first commit from the
   tree.write({ 'a.txt': 'first\n' })
   await ada.call('commit_and_land')
   expect([repo.git('log', '--format=%s'), tree.head()]).toEqual(['Begin', repo.head()])
+})
+
+test("the relay's folder is adopted by task_start, and by a land with no session", async () => {
+  const host = await testHost()
+  const own = new TestRepo(path.join(host.repo.dir, '..', 'feature'))
+  host.repo.git('worktree', 'add', '--quiet', '--detach', own.dir)
+  const [ada, bo] = await host.agents('ada', 'bo')
+  for (const agent of [ada, bo]) {
+    await agent.client.close()
+    await agent.connect(host.info.mcp_url, { [CWD_HEADER]: encodeURIComponent(own.dir) })
+  }
+  own.write({ 'src/a.txt': 'ada\n' })
+  host.repo.write({ 'src/b.txt': 'the operator\n' })
+  expect((await ada.try('commit_and_land', { paths: ['src/b.txt'] })).error.code).toBe('nothing_to_land')
+  expect((await ada.call('commit_and_land', { message: 'Round' })).files_changed).toEqual(['src/a.txt'])
+  expect((await bo.start('Elsewhere', { worktree: false })).worktree).toBeUndefined()
+  expect((await bo.start('After a restart of the client')).worktree).toBe(own.dir)
+  expect((await ada.call('who')).text).toContain("no longer your session's worktree")
 })

@@ -77,6 +77,12 @@ export class Worktrees {
     return tree?.dir
   }
 
+  /** Whether a caller's folder is in a worktree, which a session of its would adopt. */
+  surrounds({ agent, cwd }: Caller): boolean {
+    const dir = this.#whereabouts(agent, { relayCwd: cwd })
+    return dir !== undefined && Object.values(this.#around(dir)).some(Boolean)
+  }
+
   /** The worktree that a session has, adopts or is made, if any. */
   open(session: Session, wish: Wish, cause: Cause): Promise<Worktree | undefined> {
     return this.#turns.withTurn([session.id], { holder: session.id }, async () => {
@@ -141,14 +147,10 @@ export class Worktrees {
   }
 
   async #adopt(session: Session, wish: Wish, cause: Cause): Promise<Worktree | undefined> {
-    const { sessions, targets } = this.#coordination
-    const dir = this.#whereabouts(session, wish)
+    const dir = this.#whereabouts(session.agent, wish)
     if (dir === undefined) return undefined
-    const tree = linkedTreeAround(targets, dir)
-    const holds = (one: Worktree): boolean =>
-      tree ? one.trees.some((own) => own.dir === tree.dir) : one.folder !== undefined && isInside(one.path, dir)
-    const known = this.records.present().find(holds)
-    const holder = known && sessions.findLive(known.session)
+    const { tree, known } = this.#around(dir)
+    const holder = known && this.#coordination.sessions.findLive(known.session)
     if (known && holder && holder.agent !== session.agent && stateOf(holder) === 'active') {
       const hint = 'Ask for one of your own with "worktree": true.'
       if (wish.cwd !== undefined)
@@ -164,7 +166,15 @@ export class Worktrees {
     return worktree
   }
 
-  #whereabouts({ agent }: Session, { worktree, cwd, relayCwd }: Wish): string | undefined {
+  /** The linked worktree that holds a folder, and our record of the worktree that does. */
+  #around(dir: string): { tree?: Tree; known?: Worktree } {
+    const tree = linkedTreeAround(this.#coordination.targets, dir)
+    const holds = (one: Worktree): boolean =>
+      tree ? one.trees.some((own) => own.dir === tree.dir) : one.folder !== undefined && isInside(one.path, dir)
+    return { tree, known: this.records.present().find(holds) }
+  }
+
+  #whereabouts(agent: string, { worktree, cwd, relayCwd }: Wish): string | undefined {
     if (cwd !== undefined) return realFolder(cwd)
     if (worktree === false) return undefined
     if (relayCwd !== undefined && fs.existsSync(relayCwd)) return realFolder(relayCwd)

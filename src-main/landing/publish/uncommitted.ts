@@ -65,14 +65,19 @@ export async function surveyCheckout<Key>(
   return survey
 }
 
-/** A part's changes. Those that were taken from the project's own checkout are that checkout's own edits. */
-export function incomingOf({ changeset, part, lane, steps }: PlannedPart): Incoming {
-  const taken = changeset.source === 'checkout' ? netChanges(part.steps) : []
+/** A part's changes. Those that were taken from the very checkout that they reach are its own edits. */
+export function incomingOf({ changeset: { source }, part, lane, steps }: PlannedPart): Incoming {
+  const taken = source === 'arguments' ? [] : netChanges(part.steps)
+  const isTaken = (change: Change): boolean =>
+    taken.some((own) => own.path === change.path && sameEntry(entryAfter(own), entryAfter(change)))
   return {
     changes: netChanges(steps),
-    isOwnEdit: (change, { dir }) =>
-      dir === lane.project.dir &&
-      taken.some((own) => own.path === change.path && sameEntry(entryAfter(own), entryAfter(change))),
+    // An adopted worktree may have the target itself checked out.
+    isOwnEdit: (change, checkout) =>
+      isTaken(change) &&
+      (checkout.dir === lane.project.dir
+        ? source === 'checkout'
+        : source === 'worktree' && holdsBlob(change, checkout)),
   }
 }
 

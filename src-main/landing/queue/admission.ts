@@ -46,7 +46,13 @@ export class Admission {
   /** Call before judging these, so that no edit on disk is missed, however far behind the watcher is. */
   async catchUp(changesets: readonly Changeset[]): Promise<void> {
     const judged = changesets.filter(({ session, forced }) => session !== undefined && !forced)
-    if (judged.length > 0) await this.#edits.catchUp(judged.flatMap(({ files }) => files))
+    const names = new Set(judged.flatMap(({ parts }) => parts.map(({ project }) => project)))
+    const projects = [...names].flatMap((name) => this.#coordination.targets.usable(name) ?? [])
+    if (judged.length > 0)
+      await this.#edits.catchUp(
+        judged.flatMap(({ files }) => files),
+        projects,
+      )
   }
 
   /** The outcome that keeps it from landing now, if any. From here on, its files count among its session's paths. */

@@ -1,8 +1,11 @@
 import type { Conflict } from '@shared/changesets'
 import { type Cause, HOST } from '@shared/events'
-import { codeOf, messageOf } from '@shared/failure'
+import { codeOf, Failure, messageOf } from '@shared/failure'
+import type { Caller } from '../../calls/call'
 import type { Coordination } from '../../coordination/coordination'
 import { type Base, baseIn, type Session } from '../../coordination/sessions/session'
+import { newSession } from '../../coordination/sessions/tasks'
+import { fullRef } from '../../coordination/targets'
 import type { Log } from '../../process/log'
 import type { LiveEdits } from '../../worktrees/edits/live-edits'
 import { beforeSyncRef, type Worktree } from '../../worktrees/worktree'
@@ -33,6 +36,31 @@ export class WorktreeLands {
 
   constructor(parts: Parts) {
     this.#parts = parts
+  }
+
+  /** For a caller with no session whose folder is in a worktree: a session that has adopted it, and the draft from there. */
+  async begin(
+    caller: Caller,
+    request: Omit<WorktreeRequest, 'session'>,
+    cause: Cause,
+  ): Promise<{ session: Session; draft: Draft } | undefined> {
+    const { worktrees, coordination } = this.#parts
+    if (!worktrees.surrounds(caller)) return undefined
+    const { agent, connection, cwd } = caller
+    const targetRef = request.targetRef === undefined ? undefined : fullRef(request.targetRef)
+    const bases = await coordination.tasks.heads(targetRef)
+    const start = { agent, connection, call: cause.call, task: request.message, targetRef, bases }
+    const session = newSession({ origin: 'commit', ...start })
+    coordination.sessions.begin(session, cause)
+    try {
+      await worktrees.open(session, { relayCwd: cwd }, cause)
+      const draft = await this.draft({ ...request, session })
+      if (draft) return { session, draft }
+      throw new Failure('worktree_taken', 'Another agent works in the worktree that you are in.')
+    } catch (error) {
+      coordination.sessions.end(session, cause)
+      throw error
+    }
   }
 
   /** Nothing for a session with no worktree. */

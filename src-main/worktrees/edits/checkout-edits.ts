@@ -93,10 +93,12 @@ export class CheckoutEdits {
   async #look(): Promise<void> {
     const heard = [...this.#heard]
     this.#heard.clear()
-    const suspects = this.#outdated ? [] : await this.#unexplained(heard)
-    if (this.#outdated || suspects.length > 0 || (await this.#hasMoved())) await this.#scanIf(suspects, this.#outdated)
+    const wasOutdated = this.#outdated
+    const suspects = wasOutdated ? [] : await this.#unexplained(heard)
+    if (!this.#outdated && suspects.length === 0 && !(await this.#hasMoved())) return
+    await this.#scanIf(suspects, this.#outdated)
     const session = this.#parts.coordination.sessions.findLive(this.id)
-    if (session) await this.#parts.looked(session)
+    if (session && (wasOutdated || heard.some((file) => this.#files.has(file)))) await this.#parts.looked(session)
   }
 
   async #scanIf(suspects: readonly string[], anyway: boolean): Promise<void> {

@@ -13,10 +13,15 @@ const overlapsOf = async (agent: TestAgent) => (await agent.call('overlaps')).ov
 const changedBy = async (host: TestHost, agent: string) =>
   (await host.operator.request('sessions.list', { agent })).flatMap((session) => session.changed)
 
-/** A watcher that never gets to tell anything. */
+/** The watcher tells nothing until the returned function is called. */
 function stallWatcher() {
-  const subscribe = vi.spyOn(parcel, 'subscribe').mockResolvedValue({ unsubscribe: async () => {} })
+  let release = () => {}
+  const begun = new Promise<parcel.AsyncSubscription>(
+    (resolve) => (release = () => resolve({ unsubscribe: async () => {} })),
+  )
+  const subscribe = vi.spyOn(parcel, 'subscribe').mockReturnValue(begun)
   onTestFinished(() => subscribe.mockRestore())
+  return release
 }
 
 function gitCommandsFromNow() {
@@ -42,15 +47,12 @@ test("edits and commits become the session's paths, ignored files aside, and go 
 })
 
 test('a land is stopped by edits that the watcher has not told of', async () => {
-  stallWatcher()
+  const release = stallWatcher()
   const host = await testHost()
+  onTestFinished(release)
   const [ada, bo, cy] = await host.agents('ada', 'bo', 'cy')
   const tree = await startInWorktree(ada, 'Round')
-  tree.write({ 'first.txt': '' })
-  host.repo.write({ 'early.txt': '' })
-  await expect
-    .poll(async () => [await changedBy(host, 'ada'), await changedBy(host, 'checkout')], PATIENCE)
-    .toEqual([['first.txt'], ['early.txt']])
+  expect((await cy.land({ 'docs/c.txt': 'cy\n' })).status).toBe('landed')
   tree.write({ 'src/a.txt': rows({ 1: 'ada' }) })
   fs.rmSync(path.join(host.repo.dir, 'src/b.txt'))
   expect((await bo.land({ 'src/a.txt': rows({ 1: 'bo' }) })).stopped_by).toMatchObject([

@@ -1,3 +1,4 @@
+import { HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { isWithin } from '@shared/paths'
 import type { Coordination } from '../../coordination/coordination'
@@ -65,9 +66,9 @@ export class LiveEdits {
     if (edits) await this.#worktrees.inTurn(edits.worktree, () => edits.scan())
   }
 
-  /** Brings every session up to date on these files, whatever the watcher has or has not told. */
-  async catchUp(files: readonly string[]): Promise<void> {
-    const checkouts = [...this.#byProject(files, this.#coordination.targets.projects())]
+  /** Brings every session up to date on these files of these projects, whatever the watcher has or has not told. */
+  async catchUp(files: readonly string[], projects: readonly OpenProject[]): Promise<void> {
+    const checkouts = [...this.#byProject(files, projects)]
     await Promise.all([
       ...checkouts.map(([project, inner]) => this.#checkout(project).catchUp(inner)),
       ...[...this.#bySession.values()].map((edits) => edits.catchUp(files)),
@@ -88,13 +89,20 @@ export class LiveEdits {
     await Promise.all([...this.#bySession.values(), ...this.#byDir.values()].map((edits) => edits.close()))
   }
 
+  /** The event keeps the window's diff of a session live. */
+  async #looked(session: Session): Promise<void> {
+    if (session.edited.length > 0)
+      this.#foundation.events.append({ actor: HOST }, 'edits.changed', { session: session.id, agent: session.agent })
+    await this.#news.check(session)
+  }
+
   #follow(session: Session): void {
     const [known, worktree] = [this.of(session), session.ended ? undefined : this.#worktrees.of(session)]
     if (session.ended) this.#news.forget(session)
     if (known?.worktree === worktree) return
     void known?.close()
     const parts = { ...this.#foundation, coordination: this.#coordination, worktrees: this.#worktrees }
-    const looked = (one: Session): Promise<void> => this.#news.check(one)
+    const looked = (one: Session): Promise<void> => this.#looked(one)
     if (worktree) this.#bySession.set(session.id, new WorktreeEdits({ ...parts, looked }, session, worktree))
     else this.#bySession.delete(session.id)
   }
@@ -136,7 +144,7 @@ export class LiveEdits {
     if (!edits) {
       const links = {
         isUnsettled: (name: string) => this.isUnsettled(name),
-        looked: (one: Session) => this.#news.check(one),
+        looked: (one: Session) => this.#looked(one),
       }
       edits = new CheckoutEdits({ ...this.#foundation, coordination: this.#coordination, ...links }, project)
       this.#byDir.set(project.dir, edits)

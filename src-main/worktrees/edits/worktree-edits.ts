@@ -11,12 +11,15 @@ import type { Worktrees } from '../worktrees'
 import { listing, touchedFiles, uncommittedFiles } from './edited-files'
 import { Looks } from './looks'
 
+// Beyond this many between two looks, anything may have changed.
+const MAX_HEARD = 2000
+
 export interface WorktreeEditsParts {
   coordination: Coordination
   worktrees: Worktrees
   watcher: Watcher
   log: Log
-  /** Its files may hold something else than before. */
+  /** Its edited files may hold something else than before. */
   looked(session: Session): Promise<void>
 }
 
@@ -35,6 +38,8 @@ export class WorktreeEdits {
   readonly #session: Session
   readonly #scans = new Map<Tree, Scan>()
   readonly #due = new Set<Tree>()
+  /** Workspace paths, since the last look. */
+  readonly #heard = new Set<string>()
   readonly #looks: Looks
   readonly #unwatch: () => void
 
@@ -42,9 +47,15 @@ export class WorktreeEdits {
     this.#parts = parts
     this.#session = session
     this.worktree = worktree
+    let before = session.edited
     const look = async (): Promise<void> => {
+      const heard = [...this.#heard]
+      this.#heard.clear()
       await parts.worktrees.inTurn(worktree, () => this.scan([...this.#due]))
-      await parts.looked(session)
+      const edited = new Set(session.edited)
+      if (before !== session.edited || heard.some((path) => path === '' || edited.has(path)))
+        await parts.looked(session)
+      before = session.edited
     }
     this.#looks = new Looks(look, (error) => parts.log.error(`The edits in ${worktree.path} could not be read.`, error))
     this.#unwatch = parts.watcher.watch(worktree.path, (paths) => this.#hear(paths))
@@ -68,12 +79,13 @@ export class WorktreeEdits {
   /** Makes sure that its session lists those of these workspace paths that are edited at this very moment. */
   async catchUp(files: readonly string[]): Promise<void> {
     const touched = this.worktree.trees.flatMap((tree) => {
-      const project = this.#parts.coordination.targets.project(tree.project)
-      const inner = files.filter((file) => isWithin(file, project.path)).map((file) => pathIn(project, file))
+      const inner = files.filter((file) => isWithin(file, tree.path)).map((file) => pathIn(tree, file))
       const found = touchedFiles(tree.dir, inner, this.#scans.get(tree)?.at ?? 0)
-      return found.length > 0 ? [{ tree, files: found.map((file) => joinPath(project.path, file)) }] : []
+      return found.length > 0 ? [{ tree, files: found.map((file) => joinPath(tree.path, file)) }] : []
     })
-    if (touched.length === 0) return this.#list(files)
+    const isCut =
+      [...this.#scans.values()].reduce((sum, scan) => sum + scan.files.length, 0) > this.#session.edited.length
+    if (touched.length === 0) return isCut ? this.#list(files) : undefined
     try {
       await this.#parts.worktrees.inTurn(this.worktree, () =>
         this.scan(
@@ -99,6 +111,9 @@ export class WorktreeEdits {
       const folder = tree.dir.slice(this.worktree.path.length + 1).replaceAll('\\', '/')
       if (paths.some((path) => isWithin(path, folder) || isWithin(folder, path))) this.#due.add(tree)
     }
+    // A worktree of one project begins at that project's folder.
+    const prefix = this.worktree.trees.find(({ dir }) => dir === this.worktree.path)?.path ?? ''
+    for (const path of paths) this.#heard.add(path && this.#heard.size < MAX_HEARD ? joinPath(prefix, path) : '')
     if (this.#due.size > 0) this.#looks.ask()
   }
 
@@ -110,7 +125,7 @@ export class WorktreeEdits {
     const { head, fork } = await standingOf(this.#parts.coordination.targets, this.#session, tree)
     const committed = head === null || head === fork ? [] : await changesBetween(project.repository, fork, head)
     const all = [...committed.map((change) => change.path), ...files].filter((file) => !isApart(tree, file))
-    return { at, fork, files: all.map((file) => joinPath(project.path, file)) }
+    return { at, fork, files: [...new Set(all)].map((file) => joinPath(tree.path, file)) }
   }
 
   #list(asked: readonly string[]): void {
