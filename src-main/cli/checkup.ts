@@ -67,7 +67,7 @@ async function port(root: string): Promise<string> {
 
 async function terminals(): Promise<string> {
   await import('node-pty').catch((cause: unknown) => {
-    const hint = 'Install Python, make and a C++ compiler, then run "npm rebuild node-pty" in the Swarmdeck folder.'
+    const hint = 'Run "npm rebuild node-pty" in the Swarmdeck folder. It may need Python, make and a C++ compiler.'
     throw new Failure('pty_missing', `node-pty cannot be loaded: ${messageOf(cause).split('\n')[0]}`, { hint, cause })
   })
   return 'node-pty loads'

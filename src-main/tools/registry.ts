@@ -70,7 +70,7 @@ export class Registry {
   }
 
   #offers(tool: Tool, audience: Audience): boolean {
-    if (tool === this.#everywhere) return true
+    if (tool === this.#everywhere || tool.unrestricted) return true
     return hasToolset(audience, tool.toolset) && (tool.offeredTo?.(audience.agent.name) ?? true)
   }
 }

@@ -32,6 +32,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   expensive?: boolean
   /** Whether this agent is shown the tool and may call it, as things are now. Without it, every agent is. */
   offeredTo?(agent: string): boolean
+  /** Also for agents that were not given its toolset. */
+  unrestricted?: boolean
   /** A few words for the operator's list of calls. */
   summarize(args: z.output<Input>): string
   /** Throws a `Failure` to refuse. */

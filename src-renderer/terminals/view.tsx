@@ -49,7 +49,9 @@ function Launches({ launches, grid }: { launches: LaunchView[]; grid: boolean })
   const [marked, setMarked] = useState<ReadonlySet<string>>(new Set())
   const current = launches.find(({ launch }) => launch === selected) ?? launches[0]
   const picked = launches.filter(({ launch }) => marked.has(launch))
-  const several = (picked.length > 1 ? picked : grid ? launches.filter(isInteractive) : []).slice(0, MOST_IN_GRID)
+  const several = (
+    picked.length > 1 ? picked : grid ? launches.filter((one) => isInteractive(one) || one === current) : []
+  ).slice(0, MOST_IN_GRID)
   // The arrows must go on moving through the list, so a terminal takes the keys only when they are not there.
   const [browsing, setBrowsing] = useState(false)
   const list = (

@@ -55,8 +55,10 @@ test('a run has one tool of the toolset, and its pause outlasts its failure', as
 
 test('a server of .mcp.json is trusted by the operator alone, and only as it was', async () => {
   const config = (docs: object) => ({ '.mcp.json': JSON.stringify({ mcpServers: { docs, other: { url: 'x' } } }) })
-  const { host, rpc } = await world(config({ command: 'a', args: ['b'] }))
-  const accepted = async (server = 'docs') => (await rpc('workspace/mcp/trust', { server })).accepted
+  const host = await testHost({ files: config({ command: 'a', args: ['b'] }) })
+  const reader = await host.agent('reader', ['history'])
+  const accepted = async (server = 'docs') =>
+    (await reader.client.request({ method: 'workspace/mcp/trust', params: { server } }, z.any())).accepted
   expect([await accepted(), await accepted(), await accepted('constructor')]).toEqual([false, false, false])
   const { hash } = await host.operator.request('mcp_servers.trust', { server: 'docs' })
   await host.restart()

@@ -8,6 +8,7 @@ export function mcpTrustMethod(servers: McpServers): Tool {
     name: 'workspace/mcp/trust',
     description: "Whether the operator trusts a server of the workspace's .mcp.json as it is now.",
     toolset: 'swarm',
+    unrestricted: true,
     effect: 'reads',
     input: z.strictObject({ server: z.string().describe('Its name in .mcp.json.') }),
     summarize: ({ server }) => server,
