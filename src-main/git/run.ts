@@ -59,6 +59,15 @@ export function startGit(
   return child
 }
 
+/** Its whole group, since a filter or an ssh that it started would keep its output open. */
+function stopGit(child: ChildProcessWithoutNullStreams): void {
+  try {
+    if (child.pid !== undefined) process.kill(process.platform === 'win32' ? child.pid : -child.pid)
+  } catch {
+    // It has just ended by itself.
+  }
+}
+
 export function gitNotStarted(dir: string, error: unknown): Failure {
   return fs.existsSync(dir)
     ? new Failure('git_failed', `git could not be started in ${dir}: ${messageOf(error)}`, { cause: error })
@@ -71,7 +80,7 @@ export function runGit(dir: string, args: readonly string[], options: GitOptions
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted()
     const child = startGit(dir, args, options)
-    const stop = (): void => void child.kill()
+    const stop = (): void => stopGit(child)
     const chunks: Buffer[] = []
     let bytes = 0
     let stderr = ''
