@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { changedFileSchema } from '@shared/repos'
 import { sandbox } from '../testing/sandbox'
-import { parseStatus, readStatus } from './status'
+import { parseStatuses, readStatus, readStatuses } from './status'
 
 test('every kind of change is read from real git', async () => {
   const repo = sandbox().repo('repo', undefined, 'trunk')
@@ -30,24 +30,35 @@ test('every kind of change is read from real git', async () => {
 })
 
 const piece = fc.oneof(
-  fc.constantFrom('# branch.head x', '# branch.ab ', '1 ', '2 ', 'u ', '? ', ' ', '\n'),
+  fc.constantFrom('# branch.oid x', '# branch.head x', '# branch.ab ', '1 ', '2 ', 'u ', '? ', ' ', '\n'),
   fc.string({ unit: 'grapheme' }),
 )
 const name = fc.array(piece, { minLength: 1 }).map((pieces) => pieces.join('').replaceAll('\0', ''))
 
 test('no file name is taken for anything else', () => {
   const property = fc.property(name, name, (to, from) => {
-    const status = parseStatus(`# branch.head main\0${`2 R. N... 1 1 1 a a R100 ${to}\0${from}\0`}? ${from}\0`)
-    expect(status).toMatchObject({ branch: 'main', files: [{ path: to, from }, { path: from }] })
+    const output = `# branch.oid a\0# branch.head main\0${`2 R. N... 1 1 1 a a R100 ${to}\0${from}\0`}? ${from}\0`
+    const status = { branch: 'main', files: [{ path: to, from }, { path: from }] }
+    expect(parseStatuses(output + output)).toMatchObject([status, status])
   })
   fc.assert(property, { seed: 1, numRuns: 300 })
 })
 
-test('any output gives a well-formed status', () => {
+test('any output gives well-formed statuses', () => {
   const property = fc.property(fc.array(name), (records) => {
-    const { files, ahead, behind } = parseStatus(records.join('\0'))
-    expect(ahead + behind).toBeGreaterThanOrEqual(0)
-    changedFileSchema.array().parse(files)
+    for (const { files, ahead, behind } of parseStatuses(['# branch.oid a', ...records].join('\0'))) {
+      expect(ahead + behind).toBeGreaterThanOrEqual(0)
+      changedFileSchema.array().parse(files)
+    }
   })
   fc.assert(property, { seed: 1, numRuns: 300 })
+})
+
+test('several folders read at once give what each gives alone', async () => {
+  const box = sandbox()
+  const repos = [box.repo("it's a=b", { a: '' }), box.repo('é "q"', undefined, 'trunk'), box.repo('-c', { c: '' })]
+  repos[1]!.write({ new: '' })
+  const dirs = repos.map((repo) => repo.dir)
+  const alone = await Promise.all(dirs.map((dir) => readStatus(dir)))
+  expect(await readStatuses(dirs, new AbortController().signal)).toEqual(alone)
 })

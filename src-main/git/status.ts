@@ -1,3 +1,5 @@
+import path from 'node:path'
+import { Failure } from '@shared/failure'
 import type { ChangedFile } from '@shared/repos'
 import { runGit } from './run'
 
@@ -15,18 +17,37 @@ export interface Status {
 const WORDS: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed', C: 'copied' }
 // In each kind of record, how many fields come before the path.
 const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1 }
+const FORMAT = ['--porcelain=v2', '-z', '--branch', '--ahead-behind', '--renames']
+const STATUS = ['status', ...FORMAT, '--untracked-files=all', '--ignore-submodules=none']
+const FOLDERS_KEY = 'swarmdeck.folder'
 
 /** One git process, which takes no lock. */
 export async function readStatus(dir: string, signal?: AbortSignal): Promise<Status> {
-  const format = ['--porcelain=v2', '-z', '--branch', '--ahead-behind', '--renames']
-  const args = ['status', ...format, '--untracked-files=all', '--ignore-submodules=none']
-  return parseStatus((await runGit(dir, args, { signal })).stdout.toString())
+  const [status] = parseStatuses((await runGit(dir, STATUS, { signal })).stdout.toString())
+  if (!status) throw new Failure('git_failed', `git status printed nothing in ${dir}.`)
+  return status
 }
 
-export function parseStatus(output: string): Status {
-  const status: Status = { branch: null, commit: null, upstream: null, ahead: 0, behind: 0, files: [] }
+/** Has git start the status of each folder in turn, which costs it far less than it costs us. Fails if any one does. */
+export async function readStatuses(dirs: readonly string[], signal: AbortSignal): Promise<Status[]> {
+  const config = dirs.map((dir) => `${FOLDERS_KEY}=${dir}`)
+  // Started inside a repository, git might hand that one on to its children.
+  const outside = path.parse(process.execPath).root
+  const { stdout } = await runGit(outside, ['for-each-repo', `--config=${FOLDERS_KEY}`, ...STATUS], { signal, config })
+  const statuses = parseStatuses(stdout.toString())
+  if (statuses.length === dirs.length) return statuses
+  throw new Failure('git_failed', `git gave ${statuses.length} statuses for ${dirs.length} folders.`)
+}
+
+/** Reads any number of statuses in a row. Each begins with its commit. */
+export function parseStatuses(output: string): Status[] {
+  const statuses: Status[] = []
   const records = output.split('\0').values()
   for (const record of records) {
+    if (record.startsWith('# branch.oid '))
+      statuses.push({ branch: null, commit: null, upstream: null, ahead: 0, behind: 0, files: [] })
+    const status = statuses.at(-1)
+    if (!status) continue
     const fields = record.split(' ')
     const [kind = '', code = ''] = fields
     const before = Object.hasOwn(FIELDS_BEFORE_PATH, kind) ? FIELDS_BEFORE_PATH[kind] : undefined
@@ -36,7 +57,7 @@ export function parseStatus(output: string): Status {
       status.files.push(kind === '2' ? { ...file, from: records.next().value } : file)
     }
   }
-  return status
+  return statuses
 }
 
 function headerOf([, name, value = '', second]: string[]): Partial<Status> {

@@ -5,10 +5,11 @@ import { OPERATOR } from '@shared/events'
 import { Failure, messageOf } from '@shared/failure'
 import { foldersAbove, isWithin } from '@shared/paths'
 import type { RepoBoard, RepoRow } from '@shared/repos'
+import { readStatus } from '../git/status'
 import type { ListedProject } from '../workspace/project'
 import type { Watcher } from '../workspace/watch'
 import type { Workspace } from '../workspace/workspace'
-import { readFacts } from './facts'
+import { factsOf } from './facts'
 import type { FanOut } from './fan-out'
 import { dependenciesOf } from './order'
 import { unusable, wordsOf } from './outcome'
@@ -103,8 +104,10 @@ export class Board {
     if (project instanceof Failure) return unusable(project)
     try {
       const asker = { cause: { actor: OPERATOR }, signal }
-      const { facts, files } = await fanOut.readOne(asker, () => readFacts(project.dir, signal))
-      return { facts, files: files.slice(0, MAX_SHOWN_FILES) }
+      return await fanOut.readOne(asker, async () => {
+        const status = await readStatus(project.dir, signal)
+        return { facts: await factsOf(project.dir, status, signal), files: status.files.slice(0, MAX_SHOWN_FILES) }
+      })
     } catch (error) {
       return { error: wordsOf(error) }
     }

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
-import type { ChangedFile, RepoFacts } from '@shared/repos'
+import type { RepoFacts } from '@shared/repos'
 import { gitText } from '../git/run'
-import { readStatus } from '../git/status'
+import type { Status } from '../git/status'
 import { detectBuildSystems } from './build-systems'
 
 const MAX_SUBJECT_LENGTH = 200
@@ -11,16 +11,18 @@ type LastCommit = NonNullable<RepoFacts['last_commit']>
 // A commit never changes, so a project whose HEAD stands still costs one process, not two.
 const commits = new LRUCache<string, LastCommit>({ max: 4096 })
 
-export async function readFacts(dir: string, signal: AbortSignal): Promise<{ facts: RepoFacts; files: ChangedFile[] }> {
-  const { commit, files, ...status } = await readStatus(dir, signal)
-  const facts = {
+export async function factsOf(
+  dir: string,
+  { commit, files, ...status }: Status,
+  signal: AbortSignal,
+): Promise<RepoFacts> {
+  return {
     ...status,
     dirty: files.length > 0,
     changes: files.length,
     last_commit: commit === null ? null : await describeCommit(dir, commit, signal),
     languages: [...new Set(detectBuildSystems(dir).flatMap((system) => [...system.languages, system.name]))],
   }
-  return { facts, files }
 }
 
 async function describeCommit(dir: string, commit: string, signal: AbortSignal): Promise<LastCommit> {

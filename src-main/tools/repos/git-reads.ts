@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { localBranches } from '../../git/branches'
 import { diffCheckout } from '../../git/diff-checkout'
-import { readStatus } from '../../git/status'
-import type { Work } from '../../repos/fan-out'
+import type { Status } from '../../git/status'
+import { fromStatuses } from '../../repos/statuses'
+import type { Visit } from '../../repos/visit'
 import type { Tool } from '../tool'
 import { perProject } from './answer'
 import { byProjectOrTag, byTag, timeout, where } from './arguments'
@@ -10,17 +11,15 @@ import { type ReposServices, reposTool } from './repos-tool'
 
 const MAX_LISTED = 1000
 
-const status: Work<object> = async ({ dir, call }) => {
-  const { branch, ahead, behind, files } = await readStatus(dir, call.signal)
+function changes({ branch, ahead, behind, files }: Status): object {
   const cut = files.length > MAX_LISTED && { truncated: true, changes: files.length }
-  return { fields: { branch, dirty: files.length > 0, ahead, behind, files: files.slice(0, MAX_LISTED), ...cut } }
+  return { branch, dirty: files.length > 0, ahead, behind, files: files.slice(0, MAX_LISTED), ...cut }
 }
 
-const branches: Work<object> = async ({ dir, call }) => {
-  const { files: _, ...position } = await readStatus(dir, call.signal)
+async function branches(status: Status, { dir, call }: Visit): Promise<object> {
+  const { files: _, ...position } = status
   const names = await localBranches(dir, call.signal)
-  const cut = names.length > MAX_LISTED && { truncated: true }
-  return { fields: { ...position, branches: names.slice(0, MAX_LISTED), ...cut } }
+  return { ...position, branches: names.slice(0, MAX_LISTED), ...(names.length > MAX_LISTED && { truncated: true }) }
 }
 
 export function gitReadTools(services: ReposServices): Tool[] {
@@ -33,7 +32,7 @@ export function gitReadTools(services: ReposServices): Tool[] {
       effect: 'reads',
       input: z.strictObject({ ...byProjectOrTag, ...timeout }),
       summarize: where,
-      run: async (args, scopeOf) => perProject(await fanOut.read(scopeOf(args), status)),
+      run: async (args, scopeOf) => perProject(await fromStatuses(fanOut, scopeOf(args), changes)),
     }),
     reposTool(services, {
       name: 'meta_git_diff',
@@ -58,7 +57,7 @@ export function gitReadTools(services: ReposServices): Tool[] {
       effect: 'reads',
       input: z.strictObject({ ...byTag, ...timeout }),
       summarize: where,
-      run: async (args, scopeOf) => perProject(await fanOut.read(scopeOf(args), branches)),
+      run: async (args, scopeOf) => perProject(await fromStatuses(fanOut, scopeOf(args), branches)),
     }),
   ]
 }

@@ -1,9 +1,11 @@
 import fs from 'node:fs'
+import os from 'node:os'
 import path from 'node:path'
 import { expect, test, vi } from 'vitest'
 import type { RepoBoard } from '@shared/repos'
+import { serveWorkspace } from '../../testing/host'
 import { byProject, manyRepos } from '../../testing/many-repos'
-import { eventually, writeFiles } from '../../testing/sandbox'
+import { eventually, sandbox, writeFiles } from '../../testing/sandbox'
 
 test('search finds each line once, in tracked and new files, and stops at the cap', async () => {
   const { ada, web, lib, api } = await manyRepos({ '.gitignore': '' })
@@ -129,4 +131,20 @@ test("the operator's board follows edits, commits and the manifest", async () =>
   await eventually(() => board.error?.message.includes('line 1'))
   root.write({ '.meta.yaml': 'projects: { lib: {} }' })
   await eventually(() => board.projects.length === 2 && facts())
+})
+
+test('over many projects each gets its own status from one git status, and a broken one fails alone', async () => {
+  const box = sandbox()
+  const names = Array.from({ length: 4 * os.availableParallelism() + 1 }, (_, at) => `p${at}`)
+  for (const name of names) box.repo(`all/${name}`).write({ [name]: '' })
+  const ada = await (await serveWorkspace(path.join(box.root, 'all'))).agent('ada')
+  const files = Object.fromEntries(names.map((name) => [name, [{ path: name }]]))
+  const trace = path.join(box.root, 'trace')
+  vi.stubEnv('GIT_TRACE', trace)
+  expect(byProject(await ada.call('meta_git_status'), 'files')).toMatchObject(files)
+  expect(fs.readFileSync(trace, 'utf8').match(/built-in: git status/g)).toHaveLength(names.length)
+  writeFiles(box.root, { 'all/p0/.git/index': 'broken' })
+  const answer = await ada.call('meta_git_status')
+  expect(byProject(answer, 'files')).toMatchObject({ ...files, p0: undefined })
+  expect(byProject(answer, 'error').p0).toContain('index')
 })

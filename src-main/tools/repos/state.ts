@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { parseQuery, type Queried, QUERY_HELP } from '@shared/repo-query'
-import { readFacts } from '../../repos/facts'
+import { factsOf } from '../../repos/facts'
 import type { FanOut, Scope } from '../../repos/fan-out'
+import { fromStatuses } from '../../repos/statuses'
 import type { Answer, Tool } from '../tool'
 import { errorOf } from './answer'
 import { timeout } from './arguments'
@@ -11,9 +12,7 @@ type Known = Queried & { name: string; path: string }
 
 /** Answers from the projects that could be read, and names the others. */
 async function survey(fanOut: FanOut, scope: Scope, sumUp: (known: Known[]) => Answer['data']): Promise<Answer> {
-  const outcomes = await fanOut.read(scope, async ({ dir, call }) => ({
-    fields: (await readFacts(dir, call.signal)).facts,
-  }))
+  const outcomes = await fromStatuses(fanOut, scope, (status, { dir, call }) => factsOf(dir, status, call.signal))
   const known = scope.projects.flatMap(({ name, path, tags }, at) => {
     const facts = outcomes[at]?.fields
     return facts ? [{ name, path: path || '.', tags, ...facts }] : []
