@@ -40,6 +40,13 @@ test('--version and --help need no workspace', async () => {
   expect(await swarmdeck(['--help'], { cwd })).toMatchObject({ code: 0, stdout: expect.stringContaining('Examples:') })
 })
 
+test('help names a command', async () => {
+  expect(await swarmdeck(['help', 'land'], shop())).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('--reason'),
+  })
+})
+
 test.each([
   [['clals'], 'clals'],
   [['calls', '--wrong'], '--wrong'],

@@ -94,6 +94,10 @@ describe('the state folder', () => {
     fs.chmodSync(host.info.state_dir, 0o755)
     await host.restart()
     expect(fs.statSync(host.info.state_dir).mode & 0o777).toBe(0o700)
+    const modes = fs
+      .readdirSync(host.info.state_dir)
+      .map((name) => fs.statSync(path.join(host.info.state_dir, name)).mode)
+    expect(modes.filter((mode) => mode & 0o077)).toEqual([])
     expect(host.repo.git('status', '--porcelain', '--ignored')).toBe('')
   })
 

@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import Database from 'libsql'
 import { codeOf, Failure, messageOf } from '@shared/failure'
 import { MIGRATIONS } from './migrations'
@@ -22,6 +23,8 @@ export function unusable(file: string, cause: unknown): Failure {
 
 export function open(file: string, busyMs = BUSY_MS): Database.Database {
   try {
+    // SQLite would make it readable by all, and gives the files beside it the same mode.
+    if (!fs.existsSync(file)) fs.writeFileSync(file, '', { flag: 'a', mode: 0o600 })
     return new Database(file, { timeout: busyMs })
   } catch (error) {
     throw unusable(file, error)
