@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { errorSchema } from './failure'
 import { noticeSchema } from './notices'
+import { reviewSchema } from './reviews'
 
 /** `queued` lasts only while the landing queue works on it; `failed` is a land that ended in an error. */
 export const changesetStatusSchema = z.enum([
@@ -33,6 +34,7 @@ export const checkResultSchema = z.object({
   name: z.string(),
   passed: z.boolean(),
   output: z.string(),
+  project: z.string().optional(),
   /** The journalled call that ran it. */
   call: z.string().optional(),
 })
@@ -63,6 +65,12 @@ export const changesetViewSchema = outcomeSchema.extend({
   target_ref: z.string(),
   files_changed: z.array(z.string()),
   forced: z.object({ by: z.string(), reason: z.string().optional(), over: z.array(noticeSchema) }).optional(),
+  /** Counts the changes of its content. */
+  revision: z.number(),
+  /** Oldest first. */
+  reviews: z.array(reviewSchema).optional(),
+  /** The changesets that this one undoes. */
+  reverts: z.array(z.string()).optional(),
   /** The call that sent it. */
   call: z.string().optional(),
   created_at: z.number(),

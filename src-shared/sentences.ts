@@ -1,3 +1,4 @@
+import type { RevertPreview } from './api/gates'
 import type { Outcome, WaitReason } from './changesets'
 import { CHECKOUT, HOST, OPERATOR } from './events'
 import type { Notice } from './notices'
@@ -99,4 +100,11 @@ export function changesetSentence(changeset: ChangesetStanding): string {
     default:
       return `${its} was ${status}${by ? ` by ${actorName(by)}` : ''}${because(reason)}`
   }
+}
+
+/** Why a changeset cannot be reverted with the rest, if anything stands in the way. */
+export function revertObstacle({ obstacle, conflicts }: RevertPreview['changesets'][number]): string | undefined {
+  if (obstacle === 'conflict') return `later work has changed the same lines of ${firstAndRest(conflicts)}`
+  if (obstacle === 'undone') return 'the branch no longer has its changes'
+  return obstacle && 'it landed on another branch than the rest'
 }

@@ -11,6 +11,8 @@ import { addDoctor } from './commands/doctor'
 import { addMcp } from './commands/mcp'
 import { addOpen } from './commands/open'
 import { addPause } from './commands/pause'
+import { addRevert } from './commands/revert'
+import { addReview } from './commands/review'
 import { addRun } from './commands/run'
 import { addServe } from './commands/serve'
 import { addSessions } from './commands/sessions'
@@ -27,6 +29,8 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addSessions,
   addCalls,
   addChangesets,
+  addReview,
+  addRevert,
   addBatch,
   addPause,
   addAutomation,

@@ -3,6 +3,7 @@ import type { NoticeRider } from '../tools/tool'
 import { Watcher } from '../workspace/watch'
 import { wireAutomations } from './automations'
 import type { Core } from './core'
+import { wireGates } from './gates'
 import { wireHistory } from './history'
 import { wireLaunching } from './launching'
 import { wireKnowledge } from './knowledge'
@@ -35,6 +36,7 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
       swarm,
       worktrees,
       landing,
+      wireGates(core, swarm, landing.landing),
       wireHistory(swarm.coordination, swarm.history, landing.landing),
       wireKnowledge(core, swarm, landing.landing),
       repos,

@@ -24,7 +24,7 @@ export interface DecisionParts {
   pins: Pins
 }
 
-function wrongStatus({ id, outcome }: Changeset, wanted: string): Failure {
+export function wrongStatus({ id, outcome }: Changeset, wanted: string): Failure {
   return new Failure('wrong_status', `The changeset ${id} has the status "${outcome.status}". ${wanted}`)
 }
 

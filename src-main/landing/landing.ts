@@ -1,10 +1,15 @@
 import type { WaitReason } from '@shared/changesets'
 import { type Cause, HOST } from '@shared/events'
+import type { Agents } from '../agents/agents'
 import type { Call } from '../calls/call'
+import type { CallTable } from '../calls/call-table'
 import type { Pause } from '../calls/pause'
+import { Checks } from '../checks/checks'
 import type { Coordination } from '../coordination/coordination'
 import type { ProjectLocks } from '../git/locks'
 import type { Log } from '../process/log'
+import { isOwnersFile } from '../review/owners'
+import { ReviewPolicy } from '../review/policy'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
 import type { Remotes } from '../sync/remotes'
@@ -24,6 +29,10 @@ import { Batch } from './queue/batch'
 import { Holds } from './queue/holds'
 import { Outcomes } from './queue/outcomes'
 import { LandingQueue } from './queue/queue'
+import { Verifier } from './queue/verifier'
+import { Reverts } from './revert/reverts'
+import { Assessment } from './review/assessment'
+import { Verdicts } from './review/verdicts'
 import { forgetOldChangesets, Repacker } from './upkeep'
 import { WorktreeLands, type WorktreeLinks } from './worktree/worktree-lands'
 
@@ -38,6 +47,9 @@ interface Foundation {
   pause: Pause
   locks: ProjectLocks
   remotes: Remotes
+  stateDir: string
+  calls: CallTable
+  agents: Agents
 }
 
 /** Changesets, from the request to the branch. */
@@ -49,6 +61,11 @@ export class Landing {
   readonly intake: Intake
   readonly inspection: Inspection
   readonly worktreeLands: WorktreeLands
+  readonly checks: Checks
+  readonly policy: ReviewPolicy
+  readonly assessment: Assessment
+  readonly verdicts: Verdicts
+  readonly reverts: Reverts
   readonly #store: Store
   readonly #coordination: Coordination
   readonly #queue: LandingQueue
@@ -57,16 +74,16 @@ export class Landing {
   readonly #holds = new Holds((changeset) => this.#resubmit(changeset))
   readonly #repacker: Repacker
 
-  constructor(
-    { store, events, log, settings, pause, locks, remotes }: Foundation,
-    coordination: Coordination,
-    { worktrees, edits }: WorktreeLinks,
-  ) {
+  constructor(foundation: Foundation, coordination: Coordination, { worktrees, edits }: WorktreeLinks) {
+    const { store, events, log, settings, pause, locks, remotes } = foundation
     const { targets } = coordination
     const changesets = (this.changesets = new Changesets(store, events))
     const admission = (this.admission = new Admission(coordination, settings, pause, edits))
     const outcomes = (this.outcomes = new Outcomes(store, changesets, coordination))
     const pins = (this.#pins = new Pins(changesets, targets))
+    const checks = (this.checks = new Checks(foundation))
+    const policy = (this.policy = new ReviewPolicy(settings, targets))
+    const assessment = (this.assessment = new Assessment({ ...foundation, coordination, changesets, policy }))
     this.#store = store
     this.#coordination = coordination
     this.#intents = new Intents(store)
@@ -86,13 +103,17 @@ export class Landing {
       outcomes,
       pins,
       publisher,
+      assessment,
     }
     const queue = (this.#queue = new LandingQueue((tickets) =>
-      new Batch({ ...parts, holds: this.#holds }, tickets).run(),
+      new Batch({ ...parts, verifier, holds: this.#holds }, tickets).run(),
     ))
-    this.decisions = new Decisions({ ...parts, queue })
+    const verifier: Verifier = new Verifier({ ...foundation, ...parts, checks, queue })
+    const decisions = (this.decisions = new Decisions({ ...parts, queue }))
     const worktreeLands = (this.worktreeLands = new WorktreeLands({ worktrees, edits, coordination, changesets, log }))
-    this.intake = new Intake({ ...parts, queue, worktreeLands, decisions: this.decisions })
+    this.intake = new Intake({ ...parts, queue, worktreeLands, decisions })
+    this.verdicts = new Verdicts({ ...parts, decisions, release: (changeset) => this.release('review', [changeset]) })
+    this.reverts = new Reverts({ ...parts, decisions, intake: this.intake })
     this.inspection = new Inspection(targets, changesets, pins)
 
     const forecast = new ConflictForecast(coordination, edits, changesets)
@@ -103,6 +124,10 @@ export class Landing {
     remotes.afterFetch = (project) => followRemote(parts, project.name)
     pause.resumed.listen(() => this.release('pause'))
     settings.changed.listen(() => this.release('trust'))
+    settings.changed.listen(() => this.release('review'))
+    outcomes.changed.listen(({ outcome, files }) => {
+      if (outcome.status === 'landed' && files.some(isOwnersFile)) this.release('review')
+    })
     coordination.tasks.started.listen((agent) => changesets.setLatest(agent, undefined))
     coordination.branchLogs.announced.listen(({ repository }) => this.#repacker.noteBatch(repository))
   }
@@ -123,11 +148,11 @@ export class Landing {
   }
 
   /** Sends those that wait for this through the queue again. One whose turn is under way follows it with another. */
-  release(reason: WaitReason): void {
+  release(reason: WaitReason, among = this.changesets.open()): void {
     const again = (changeset: Changeset): void => {
       if (changeset.outcome.waiting_for === reason) this.#resubmit(changeset)
     }
-    for (const changeset of this.changesets.open()) {
+    for (const changeset of among) {
       const ticket = this.#queue.ticketOf(changeset)
       if (ticket) void ticket.finished.then(() => again(changeset))
       else again(changeset)

@@ -8,6 +8,7 @@ import { gitDirOf, type Repositories } from '../git/repository'
 import { commitAt } from '../git/reset'
 import { GIT_ENVIRONMENT } from '../git/run'
 import { readStatus } from '../git/status'
+import { needsReview } from '../workspace/settings-file'
 import type { Settings } from '../workspace/settings'
 import type { Workspace } from '../workspace/workspace'
 import type { Outcome } from './outcome'
@@ -97,7 +98,7 @@ export class GitCommands {
     const branch = branchOf(ref)
     const { settings, targets } = this.#services
     const { review, checks } = settings.current()
-    if (review.refs.map(branchOf).includes(branch)) return `The branch ${branch} needs review.`
+    if (needsReview(review, branch)) return `The branch ${branch} needs review.`
     const gate = checks.find((check) => check.gate && (check.projects?.includes(project.name) ?? true))
     if (gate && ref === (await targets.refOf(targets.project(project.name))))
       return `The branch ${branch} has the gate "${gate.name}".`

@@ -1,3 +1,4 @@
+import picomatch from 'picomatch'
 import { z } from 'zod'
 import { decodeText } from './text'
 import { listOf, UserDocument } from './user-document'
@@ -60,4 +61,10 @@ export function parseSettings(bytes: Uint8Array): SettingsValues {
   const document = new UserDocument(SETTINGS_FILE, decodeText(bytes), 'settings_invalid')
   document.refuseRepeatedKeys()
   return document.check(settingsSchema, document.content() || {})
+}
+
+/** `review.refs` holds names of branches, or patterns such as `release/*`. */
+export function needsReview({ refs }: SettingsValues['review'], branch: string): boolean {
+  const names = refs.map((ref) => ref.replace(/^refs\/heads\//, ''))
+  return names.length > 0 && picomatch.isMatch(branch, names, { nonegate: true, dot: true })
 }

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { agentsApi } from './agents'
 import { automationsApi } from './automations'
 import { callsApi, callTopics } from './calls'
+import { gatesApi } from './gates'
 import { hostApi, hostTopics } from './host'
 import { launchesApi, launchTopics } from './launches'
 import { knowledgeApi } from './knowledge'
@@ -19,6 +20,7 @@ export const operatorApi = {
   ...agentsApi,
   ...callsApi,
   ...swarmApi,
+  ...gatesApi,
   ...overlapsApi,
   ...syncApi,
   ...timelineApi,

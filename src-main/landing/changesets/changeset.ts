@@ -49,6 +49,11 @@ export const changesetSchema = z.object({
   outcome: outcomeSchema,
   done: z.boolean(),
   forced: changesetViewSchema.shape.forced,
+  reviews: changesetViewSchema.shape.reviews,
+  /** The owners who have been asked to review it. */
+  asked: z.object({ revision: z.number(), owners: z.array(z.string()) }).optional(),
+  /** For a revert: what it undoes, newest first. */
+  reverts: z.object({ changesets: z.array(z.string()), reason: z.string().optional() }).optional(),
   requestId: z.string().optional(),
   /** Names what the call asked for, its message aside. */
   askedHash: z.string(),
@@ -110,6 +115,9 @@ export function changesetView(changeset: Changeset): ChangesetView {
     target_ref: branchOf(changeset.parts[0]?.ref ?? ''),
     files_changed: changeset.files,
     forced: changeset.forced,
+    revision: changeset.revision,
+    reviews: changeset.reviews,
+    reverts: changeset.reverts?.changesets,
     call: changeset.call,
     created_at: changeset.createdAt,
     updated_at: changeset.updatedAt,

@@ -9,7 +9,7 @@ import type { Changeset, Part } from './changeset'
 export const NOTHING_TO_LAND = 'nothing_to_land'
 
 /** A changeset's content, checked and ready to be stored. */
-export interface Draft extends Pick<Changeset, 'source' | 'message' | 'parts' | 'files' | 'sent'> {
+export interface Draft extends Pick<Changeset, 'source' | 'message' | 'parts' | 'files' | 'sent' | 'reverts'> {
   blobs: Blobs
 }
 

@@ -56,12 +56,13 @@ export class Admission {
   }
 
   /** The outcome that keeps it from landing now, if any. From here on, its files count among its session's paths. */
-  async judge(changeset: Changeset): Promise<Outcome | undefined> {
+  async judge(changeset: Changeset, wasAdmitted: boolean): Promise<Outcome | undefined> {
     const session = this.sessionOf(changeset)
     if (session && !session.pending?.has(changeset.id))
       this.#coordination.sessions.setPending(session, changeset.id, changeset.files)
     if (isHalfLanded(changeset)) return undefined
-    const stops = changeset.forced ? [] : await this.#stops(changeset)
+    const found = changeset.forced ? [] : await this.#stops(changeset)
+    const stops = wasAdmitted ? found.filter(({ level }) => level === 'landed') : found
     if (stops.length > 0) return { status: 'stopped', stopped_by: stops.slice(0, MAX_STOPS) }
     return this.hold()
   }

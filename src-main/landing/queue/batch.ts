@@ -12,9 +12,11 @@ import { followRemote, type FollowerParts } from '../publish/follower'
 import { Held, LostRace, Outdated } from '../publish/hold'
 import { type Delivery, Refused } from '../publish/publisher'
 import { incomingOf, surveyCheckout } from '../publish/uncommitted'
+import type { Assessment } from '../review/assessment'
 import type { Admission } from './admission'
 import { type ExitParts, Exits } from './exits'
 import type { Ticket } from './ticket'
+import type { Verifier } from './verifier'
 
 // A branch that keeps moving under a batch gets a rest after this many builds.
 const MAX_BUILDS = 6
@@ -27,12 +29,14 @@ const HOLDER = 'a land'
 export interface BatchParts extends ExitParts, FollowerParts {
   changesets: Changesets
   admission: Admission
+  assessment: Assessment
+  verifier: Verifier
 }
 
 type Plans = Map<Ticket, PlannedPart[]>
 type Surveys = Map<Lane, Pick<Delivery, 'checkout' | 'adopted'>>
 
-/** One batch's way: admit, build, publish, settle. A changeset that cannot go on drops out, and the rest go on. */
+/** One batch's way: admit, build, verify, publish, settle. A changeset that cannot go on drops out, and the rest go on. */
 export class Batch {
   readonly #parts: BatchParts
   readonly #tickets: readonly Ticket[]
@@ -93,7 +97,9 @@ export class Batch {
       try {
         // The heads are read first: a commit that the stop rule has not seen then makes the publish fail.
         for (const part of partsToLand(changeset)) await lanes.of(part)
-        const outcome = ticket.valid ? await this.#parts.admission.judge(changeset) : undefined
+        const { admission, assessment } = this.#parts
+        let outcome = ticket.valid ? await admission.judge(changeset, ticket.admitted) : undefined
+        if (!outcome && ticket.valid && assessment.applies(changeset)) outcome = await assessment.hold(changeset)
         if (outcome) this.#exits.drop(ticket, outcome)
       } catch (error) {
         this.#exits.fail(ticket, error)
@@ -133,6 +139,12 @@ export class Batch {
         this.#exits.drop(ticket, { status: 'conflict', conflicts: plan.conflicts }, { parts: changeset.parts })
         return undefined
       }
+      const { assessment } = this.#parts
+      const unreviewed = assessment.applies(changeset) && (await assessment.hold(changeset, plan.planned))
+      if (unreviewed) {
+        this.#exits.drop(ticket, unreviewed)
+        return undefined
+      }
       if (plan.planned.some(({ steps }) => steps.length > 0) || isHalfLanded(changeset)) return plan.planned
       throw nothingToLand('the branch has these very changes already')
     } catch (error) {
@@ -142,17 +154,20 @@ export class Batch {
   }
 
   async #deliver(plans: Plans): Promise<void> {
-    const { publisher, admission } = this.#parts
+    const { publisher, admission, verifier } = this.#parts
     const surveyedAt = Date.now()
     let surveys = await this.#survey(plans)
     this.#exits.flush()
-    const tickets = [...plans.keys()].filter((ticket) => this.#exits.remains(ticket))
+    const isGated = verifier.hasGates(plans)
+    const tickets = isGated
+      ? await verifier.verify(plans, this.#exits)
+      : [...plans.keys()].filter((ticket) => this.#exits.remains(ticket))
     if (tickets.length === 0) return
     const moves = await writeCandidate(tickets.flatMap((ticket) => plans.get(ticket) ?? []))
     await this.#withTurn(
       moves.flatMap(({ lane }) => (lane.remote ? [] : [lane.project])),
       async () => {
-        if (Date.now() - surveyedAt > SURVEY_LIFE_MS) surveys = await this.#survey(plans)
+        if (isGated || Date.now() - surveyedAt > SURVEY_LIFE_MS) surveys = await this.#survey(plans)
         const isHeld = admission.hold() && !tickets.every(({ changeset }) => isHalfLanded(changeset))
         if (isHeld || !tickets.every((ticket) => this.#exits.remains(ticket))) throw new Outdated()
         const deliveries = moves.map((move) => ({

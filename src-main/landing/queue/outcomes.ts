@@ -103,12 +103,21 @@ export class Outcomes {
     const kept = parts.map((part) => ({ ...part, overrides: [], steps: [] }))
     this.settle(changeset, { status: 'landed', commits, rebased }, cause, { parts: kept, sent: [] })
     if (changeset.forced?.by === OPERATOR) this.#tellOverruled(changeset, cause)
+    for (const original of changeset.reverts?.changesets ?? []) this.#markReverted(original, changeset, cause)
+  }
+
+  #markReverted(id: string, { agent: by, reverts }: Changeset, cause: Cause): void {
+    for (const original of this.#changesets.where('id = ?', id)) {
+      // Else the same files, sent again, would seem to change nothing.
+      for (const file of original.files) this.#coordination.readVersions.set(original.agent, file, undefined)
+      this.settle(original, { status: 'reverted', by, reason: reverts?.reason }, cause)
+    }
   }
 
   #updateSession(session: Session, changeset: Changeset, cause: Cause): void {
     const { sessions } = this.#coordination
     const { status } = changeset.outcome
-    if (isOpen(changeset) && status !== 'failed') return
+    if (status === 'reverted' || (isOpen(changeset) && status !== 'failed')) return
     sessions.setPending(session, changeset.id)
     if (status === 'landed') {
       // A session with a worktree moves on, or ends, once that has followed the land.

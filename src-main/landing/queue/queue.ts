@@ -1,4 +1,5 @@
 import type { Cause } from '@shared/events'
+import { Signal } from '@shared/signal'
 import type { Changeset } from '../changesets/changeset'
 import { Ticket } from './ticket'
 
@@ -10,6 +11,7 @@ export type BatchRunner = (tickets: readonly Ticket[]) => Promise<Ticket[]>
 
 /** Takes all that waits for a branch as one batch, with no deliberate delay. Branches do not wait for each other. */
 export class LandingQueue {
+  readonly submitted = new Signal<Ticket>()
   readonly #run: BatchRunner
   readonly #tickets = new Map<Changeset, Ticket>()
   readonly #busyLanes = new Set<string>()
@@ -27,6 +29,10 @@ export class LandingQueue {
     return ticket?.valid ? ticket : undefined
   }
 
+  tickets(): Ticket[] {
+    return [...this.#tickets.values()].filter((ticket) => ticket.valid)
+  }
+
   /** A changeset that is in the queue already keeps its place. */
   submit(changeset: Changeset, cause: Cause): Ticket {
     const known = this.ticketOf(changeset)
@@ -36,6 +42,7 @@ export class LandingQueue {
     void ticket.finished.then(() => this.#tickets.get(changeset) === ticket && this.#tickets.delete(changeset))
     this.#waiting.push(ticket)
     this.#schedule()
+    this.submitted.emit(ticket)
     return ticket
   }
 

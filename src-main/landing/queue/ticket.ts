@@ -10,6 +10,8 @@ export class Ticket {
   readonly finished: Promise<void>
   /** Once false, the batch that holds it must leave the changeset alone. */
   valid = true
+  /** It has passed the stop rule and gone on to its checks. From then on, only a land can still stop it. */
+  admitted = false
   /** Set while its branch is being moved, when it can no longer be taken out. */
   publishing: Promise<unknown> | undefined
   #resolve = (): void => {}

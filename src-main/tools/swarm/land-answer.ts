@@ -96,6 +96,7 @@ export function landAnswer(changeset: Changeset, asker: string, mayForce: boolea
       landed,
       changeset: changeset.id,
       ...more,
+      reviews: view.reviews?.map(({ by: reviewer, verdict, untrusted }) => ({ by: reviewer, verdict, untrusted })),
       guidance,
       ...(isOwn && { next }),
       target_ref,

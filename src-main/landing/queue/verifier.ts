@@ -1,0 +1,127 @@
+import type { CheckResult, Outcome } from '@shared/changesets'
+import type { CallTable } from '../../calls/call-table'
+import { CheckCancelled, type Checks } from '../../checks/checks'
+import { type Layout, layoutAt, withCommits } from '../../checks/layout'
+import { sift } from '../../checks/sift'
+import type { Targets } from '../../coordination/targets'
+import type { Settings } from '../../workspace/settings'
+import { type PlannedPart, writeCandidate } from '../build/candidate'
+import { isHalfLanded, isOpen } from '../changesets/changeset'
+import { Outdated } from '../publish/hold'
+import type { Exits } from './exits'
+import type { Outcomes } from './outcomes'
+import type { LandingQueue } from './queue'
+import type { Ticket } from './ticket'
+
+const UNDER_CHECK: Outcome = { status: 'waiting', waiting_for: 'checks', reason: 'Its checks are running.' }
+const BEHIND: Outcome = {
+  status: 'waiting',
+  waiting_for: 'checks',
+  reason: 'The changesets ahead of it are being checked.',
+}
+
+interface VerifierParts {
+  checks: Checks
+  calls: CallTable
+  settings: Settings
+  targets: Targets
+  outcomes: Outcomes
+  queue: LandingQueue
+}
+
+type Plans = ReadonlyMap<Ticket, readonly PlannedPart[]>
+
+/** What the runs of one batch share. */
+interface Round {
+  plans: Plans
+  /** These are part of every candidate, and are not judged. */
+  halfLanded: readonly Ticket[]
+  /** By ref. Read once, so that the runs of a bisection differ in nothing but their changesets. */
+  layouts: Map<string, Layout>
+  signal: AbortSignal
+}
+
+/** The verify step: runs the gates on what the branches would become. It holds no lock. */
+export class Verifier {
+  readonly #parts: VerifierParts
+  readonly #busyLanes = new Set<string>()
+
+  constructor(parts: VerifierParts) {
+    this.#parts = parts
+    parts.queue.submitted.listen((ticket) => this.#noteBehind(ticket))
+  }
+
+  hasGates(plans: Plans): boolean {
+    for (const ticket of plans.keys())
+      if (ticket.changeset.parts.some(({ project }) => this.#parts.checks.gatesOf(project).length > 0)) return true
+    return false
+  }
+
+  /** Drops those that fail, and answers with the rest, which have passed together. */
+  async verify(plans: Plans, exits: Exits): Promise<Ticket[]> {
+    const { calls, outcomes, queue, settings } = this.#parts
+    await exits.settled()
+    const tickets = [...plans.keys()].filter((ticket) => exits.remains(ticket))
+    const halfLanded = tickets.filter(({ changeset }) => isHalfLanded(changeset))
+    const judged = tickets.filter((ticket) => !halfLanded.includes(ticket))
+    const lanes = judged.flatMap((ticket) => ticket.lanes)
+    const outdated = new AbortController()
+    const failed = new Set<Ticket>()
+    const reject = (ticket: Ticket, checks: CheckResult[]): void => {
+      failed.add(ticket)
+      exits.drop(ticket, { status: 'failed_checks', checks })
+      exits.flush()
+    }
+    for (const ticket of judged) {
+      ticket.admitted = true
+      outcomes.settle(ticket.changeset, UNDER_CHECK, ticket.cause)
+      // Once one is taken out, a result for the set is of no use.
+      void ticket.finished.then(() => failed.has(ticket) || outdated.abort())
+    }
+    for (const lane of lanes) this.#busyLanes.add(lane)
+    const stopListening = settings.changed.listen(() => outdated.abort())
+    try {
+      for (const ticket of queue.tickets()) if (!tickets.includes(ticket)) this.#noteBehind(ticket)
+      const round = { plans, halfLanded, layouts: new Map<string, Layout>(), signal: outdated.signal }
+      return [...halfLanded, ...(await sift(judged, { test: (some) => this.#test(some, round), reject }))]
+    } catch (error) {
+      if (!(error instanceof CheckCancelled)) throw error
+      // They are stored as waiting, so the next host takes them up.
+      if (calls.closing) for (const ticket of judged) ticket.finish()
+      else if (!outdated.signal.aborted) for (const ticket of judged) reject(ticket, [error.result])
+      throw new Outdated()
+    } finally {
+      stopListening()
+      for (const lane of lanes) this.#busyLanes.delete(lane)
+    }
+  }
+
+  /** The results of all gates if one fails, the failures first. */
+  async #test(tickets: readonly Ticket[], round: Round): Promise<CheckResult[] | undefined> {
+    const { checks, targets } = this.#parts
+    const { plans, halfLanded, layouts, signal } = round
+    const moves = await writeCandidate([...halfLanded, ...tickets].flatMap((ticket) => plans.get(ticket) ?? []))
+    const placed = moves.map(({ lane, to }) => ({ project: lane.project, commit: to }))
+    const results: CheckResult[] = []
+    for (const { lane, to, members } of moves) {
+      const { project, ref } = lane
+      const layout = layouts.get(ref) ?? (await layoutAt(targets, ref))
+      layouts.set(ref, layout)
+      const trial = { own: { project, commit: to }, beside: withCommits(layout, placed), ref, signal }
+      const about = { changesets: members.length, causedBy: tickets.at(-1)?.cause.call }
+      for (const check of checks.gatesOf(project.name))
+        results.push({ ...(await checks.run({ ...trial, ...about, check, purpose: 'gate' })), project: project.name })
+    }
+    const failures = results.filter((result) => !result.passed)
+    const passes = results.filter((result) => result.passed).map((result) => ({ ...result, output: '' }))
+    return failures.length > 0 ? [...failures, ...passes] : undefined
+  }
+
+  /** A stop, a conflict and a hold in a checkout stay on show, since their next pass builds on them. */
+  #noteBehind({ changeset, lanes, cause }: Ticket): void {
+    if (!lanes.some((lane) => this.#busyLanes.has(lane)) || !isOpen(changeset)) return
+    const { status, waiting_for } = changeset.outcome
+    if (status !== 'stopped' && status !== 'conflict' && waiting_for !== 'checkout')
+      this.#parts.outcomes.settle(changeset, BEHIND, cause)
+  }
+}

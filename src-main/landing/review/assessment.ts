@@ -1,0 +1,101 @@
+import type { Outcome } from '@shared/changesets'
+import { HOST, OPERATOR } from '@shared/events'
+import type { ReviewedPath } from '@shared/reviews'
+import type { Agents } from '../../agents/agents'
+import type { Coordination } from '../../coordination/coordination'
+import { titleOf } from '../../coordination/sessions/session'
+import { entryAfter } from '../../git/entries'
+import type { ReviewPolicy } from '../../review/policy'
+import type { Store } from '../../store/database'
+import type { PlannedPart } from '../build/candidate'
+import { type Changeset, isHalfLanded, type Part, partsToLand } from '../changesets/changeset'
+import type { Changesets } from '../changesets/changesets'
+
+const MAX_NAMED_REVIEWERS = 8
+
+interface AssessmentParts {
+  store: Store
+  agents: Agents
+  coordination: Coordination
+  changesets: Changesets
+  policy: ReviewPolicy
+}
+
+type Work = Pick<Part, 'project' | 'ref' | 'base' | 'overrides' | 'steps'>
+
+/** Works out which of a changeset's paths still need an approval, and asks their owners for it. */
+export class Assessment {
+  readonly #parts: AssessmentParts
+
+  constructor(parts: AssessmentParts) {
+    this.#parts = parts
+  }
+
+  applies({ parts }: Changeset): boolean {
+    return parts.some(({ ref }) => this.#parts.policy.applies(ref))
+  }
+
+  /**
+   * Its paths as they were sent, or as `planned` would change the branch. A merge can take an edit to a renamed file
+   * with other owners, or put a comment inside a string, so both must be cleared.
+   */
+  async pathsOf(changeset: Changeset, planned?: readonly PlannedPart[]): Promise<ReviewedPath[]> {
+    const { policy, coordination, changesets } = this.#parts
+    const merged = planned?.map(({ part, lane, steps }): Work => ({ ...part, base: lane.tip, overrides: [], steps }))
+    const approvers = approversOf(changeset)
+    const blobs = changesets.blobsOf(changeset)
+    const paths: ReviewedPath[][] = []
+    for (const { project: name, ref, base, overrides, steps } of merged ?? partsToLand(changeset)) {
+      if (!policy.applies(ref)) continue
+      const project = coordination.targets.project(name)
+      const copies = new Map(overrides.map((change) => [change.path, entryAfter(change)]))
+      const edits = steps
+        .flatMap((step) => step.changes)
+        .map(async (change) => {
+          const { path } = change
+          const before = copies.has(path) ? copies.get(path) : await project.repository.objects.entry(base, path)
+          return { path, before, after: entryAfter(change) }
+        })
+      const proposal = { project, ref, edits: await Promise.all(edits), blobs }
+      paths.push(await policy.assess(proposal, changeset.agent, approvers))
+    }
+    return paths.flat()
+  }
+
+  /** The outcome of waiting for review, if it must. */
+  async hold(changeset: Changeset, planned?: readonly PlannedPart[]): Promise<Outcome | undefined> {
+    if (isHalfLanded(changeset)) return undefined
+    const open = (await this.pathsOf(changeset, planned)).filter((path) => path.cleared_by === undefined)
+    if (open.length === 0) return undefined
+    const isAgent = (name: string): boolean => this.#parts.agents.find(name) !== undefined
+    const reviewers = [...new Set(open.flatMap((path) => path.owners))].filter(isAgent)
+    this.#ask(changeset, reviewers)
+    const named = reviewers.slice(0, MAX_NAMED_REVIEWERS).join(', ')
+    const who = open.every((path) => path.owners.some(isAgent)) ? `an owner (${named}) or the operator` : 'the operator'
+    const reason = `${open.length === 1 ? '1 file needs' : `${open.length} files need`} the approval of ${who}.`
+    return { status: 'waiting', waiting_for: 'review', reason }
+  }
+
+  /** Each owner is asked once for each revision. */
+  #ask(changeset: Changeset, owners: readonly string[]): void {
+    const { store, changesets, coordination } = this.#parts
+    const { id, agent, revision, message, call } = changeset
+    const told = changeset.asked?.revision === revision ? changeset.asked.owners : []
+    const untold = owners.filter((name) => !told.includes(name))
+    if (untold.length === 0) return
+    const text =
+      `${agent}'s changeset ${id} changes files that you own, and waits for your review. ` +
+      'Read it with diff, and answer with review. Give both this "changeset".'
+    const about = { agent: HOST, changeset: id, untrusted: { title: titleOf(message), text } }
+    store.transaction(() => {
+      changesets.save(changeset, { asked: { revision, owners: [...told, ...untold] } })
+      for (const name of untold) coordination.mailbox.post(name, about, { actor: HOST, call })
+    })
+  }
+}
+
+/** What the operator lands, such as a revert, has the operator's approval. */
+function approversOf({ agent, revision, reviews = [] }: Changeset): string[] {
+  const approvals = reviews.filter((review) => review.verdict === 'approve' && review.revision === revision)
+  return agent === OPERATOR ? [OPERATOR] : approvals.map((review) => review.by)
+}
