@@ -58,5 +58,5 @@ test('a conflict between two worktrees appears and goes with their edits alone',
   await expect(workbench.rows('Worktrees')).toHaveText([/^bo.*\d+ ?[kK]i?B/, /^ada.*edits are saved/])
   await workbench.shot('agents-worktrees')
   await page.getByRole('button', { name: 'Restore' }).click()
-  await expect(page.getByText('The edits are back in a worktree')).toBeVisible()
+  await expect(page.getByText('The edits are back in a worktree', { exact: true })).toBeVisible()
 })

@@ -135,7 +135,7 @@ export class Landing {
   /** Goes on with what the last host left. An interrupted publish is settled by the first batch on its branch. */
   start(): void {
     const { sessions } = this.#coordination
-    this.worktreeLands.start()
+    this.worktreeLands.resume()
     const interrupted = [...this.#intents.abandoned].flatMap(({ moves }) => moves).flatMap(({ members }) => members)
     const inDoubt = new Set(interrupted.map((member) => member.changeset))
     for (const changeset of this.changesets.open()) {
@@ -183,6 +183,7 @@ export class Landing {
   }
 
   tidy(now = Date.now()): Promise<void> {
+    this.worktreeLands.resume()
     return forgetOldChangesets(this.#store, this.changesets, this.#pins, now)
   }
 

@@ -26,7 +26,13 @@ export async function copyInto(from: string, to: string, patterns: readonly stri
     const [source, destination] = [path.join(from, inner), path.join(to, inner)]
     const there = statIfPresent(destination)
     if (!there) {
-      await fs.promises.cp(source, destination, { recursive: true, mode: fs.constants.COPYFILE_FICLONE })
+      // Links within a folder such as node_modules must go on pointing into the copy.
+      const verbatimSymlinks = statIfPresent(source)?.isDirectory() === true
+      await fs.promises.cp(source, destination, {
+        recursive: true,
+        verbatimSymlinks,
+        mode: fs.constants.COPYFILE_FICLONE,
+      })
       copied.push(inner)
     } else if (there.isDirectory() && statIfPresent(source)?.isDirectory())
       for (const name of fs.readdirSync(source)) await copy(joinPath(inner, name))

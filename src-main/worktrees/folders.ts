@@ -72,11 +72,14 @@ export class Folders {
   }
 
   /** Files that lie outside every project were never saved, so they stay, with their folder. */
-  async remove({ folder, trees }: Worktree): Promise<void> {
+  async remove({ folder, trees, state }: Worktree): Promise<void> {
     if (folder === undefined) return
     for (const tree of trees.toReversed()) {
       const { repository } = this.#targets.project(tree.project)
       const isListed = gitDirOf(tree.dir) !== undefined || (!statIfPresent(tree.dir) && statIfPresent(tree.gitDir))
+      // Git locks a worktree while it makes it, and a crash leaves that lock.
+      const gitDir = state === 'making' ? gitDirOf(tree.dir) : undefined
+      if (gitDir) fs.rmSync(path.join(gitDir, 'locked'), { force: true })
       if (isListed) await this.#inTurn(tree, () => removeWorktree(repository, tree.dir))
     }
     removeIfEmpty(folder)

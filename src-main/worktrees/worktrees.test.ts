@@ -158,7 +158,9 @@ test('files are copied and never land, and the set-up command runs without holdi
   tree.write({ 'go.log': '', 'docs/c.txt': 'ada\n' })
   await expect.poll(async () => (await startInWorktree(ada, 'Round')).started.setup, PATIENCE).toBe('done')
   expect(tree.read('ready.log')).toBe('')
+  tree.commit({}, 'Everything')
   expect((await ada.call('commit_and_land')).files_changed).toEqual(['docs/c.txt'])
+  expect([host.repo.git('log', '--', '.env.local'), tree.read('.env.local')]).toEqual(['', 'SECRET=1\n'])
 })
 
 test('the agent is told when the set-up command fails', async () => {

@@ -7,8 +7,8 @@ import type { Lane } from '../build/candidate'
 import { Held } from './hold'
 
 // A person's own `git add` or `git commit` holds its lock for a moment. An open editor holds it for minutes.
-const LOCK_PATIENCE_MS = 1000
-const LOCK_POLL_MS = 20
+export const LOCK_PATIENCE_MS = 1000
+export const LOCK_POLL_MS = 20
 
 type Branch = Pick<Lane, 'project' | 'ref'>
 

@@ -36,7 +36,8 @@ test('whatever an agent does in its worktree, the target ends with exactly its f
     const content = `${index}\n`
     if ('file' in step) remove(step.file)
     if (step.kind === 'write' && 'file' in step) {
-      if (fs.statSync(path.join(tree.dir, step.file), { throwIfNoEntry: false })) fs.rmSync(path.join(tree.dir, step.file), { recursive: true })
+      if (fs.statSync(path.join(tree.dir, step.file), { throwIfNoEntry: false }))
+        fs.rmSync(path.join(tree.dir, step.file), { recursive: true })
       tree.write({ [step.file]: content })
       expected.set(step.file, content)
     } else if (step.kind === 'commit') tree.commit({}, `Commit ${index}`)

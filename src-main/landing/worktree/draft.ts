@@ -9,7 +9,7 @@ import { statIfPresent } from '../../git/files'
 import { countMarkers } from '../../git/markers'
 import { cleanPath } from '../../workspace/clean-path'
 import { editsSince } from '../../worktrees/saved-edits'
-import { type Standing, standingOf, type Tree, type Worktree } from '../../worktrees/worktree'
+import { isApart, type Standing, standingOf, type Tree, type Worktree } from '../../worktrees/worktree'
 import { netChanges, type Step } from '../changesets/changeset'
 import { type Aim, type Draft, footingIn, nothingToLand } from '../changesets/draft'
 import { commitsOf, effectiveSteps, fileIn, requireAtRest, stackOf } from './stack'
@@ -72,7 +72,10 @@ function requireInWorktree(targets: Targets, { trees, path: folder }: Worktree, 
 
 /** The agent's commits, and then what it takes to come to `whole`. */
 async function stepsTo(project: OpenProject, tree: Tree, standing: Standing, whole: Step): Promise<Step[]> {
-  const stack = await stackOf(project, await commitsOf(tree, standing), standing)
+  const stack = (await stackOf(project, await commitsOf(tree, standing), standing)).map((step) => ({
+    ...step,
+    changes: step.changes.filter((change) => !isApart(tree, change.path)),
+  }))
   if (stack.length === 0) return [whole]
   const undone: Change[] = []
   for (const { path: file } of netChanges(stack)) {

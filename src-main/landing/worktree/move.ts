@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { setTimeout as pause } from 'node:timers/promises'
 import { Failure } from '@shared/failure'
 import { foldersAbove } from '@shared/paths'
 import type { OpenProject } from '../../coordination/targets'
@@ -16,6 +17,7 @@ import { moveHead, trackFiles } from '../../git/worktree'
 import type { Tree } from '../../worktrees/worktree'
 import { committerOf } from '../build/commit-text'
 import type { Step } from '../changesets/changeset'
+import { LOCK_PATIENCE_MS, LOCK_POLL_MS } from '../publish/branch-checkout'
 import { replay, WORKTREE_BUSY } from './stack'
 
 // Each attempt fails only if the agent writes one of the very files that are about to change.
@@ -39,7 +41,10 @@ export async function moveTree(project: OpenProject, tree: Tree, course: Course)
   const busy = (why: string): Failure =>
     new Failure(WORKTREE_BUSY, `The worktree ${tree.dir} cannot be synced now: ${why}`, { hint: 'Call again.' })
   const lock = path.join(tree.gitDir, 'index.lock')
-  if (statIfPresent(lock)) throw busy(`another git holds ${lock}.`)
+  for (let waited = 0; statIfPresent(lock); waited += LOCK_POLL_MS) {
+    if (waited >= LOCK_PATIENCE_MS) throw busy(`another git holds ${lock}.`)
+    await pause(LOCK_POLL_MS)
+  }
   const head = await newHead(project, course)
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const moved = await withSnapshot(tree.dir, (snapshot) => moveFiles(project, tree, course, snapshot))

@@ -116,7 +116,8 @@ export class WorktreeLands {
     await this.#following.get(session)
   }
 
-  start(): void {
+  /** Goes on with the worktrees that could not follow a land: git was at work there, or the host ended. */
+  resume(): void {
     for (const worktree of this.#parts.worktrees.records.present())
       if (worktree.unsynced.length > 0) this.#follow(worktree)
   }
@@ -133,7 +134,7 @@ export class WorktreeLands {
         if (session) await this.#followLands(worktree, session)
       })
       .catch((error) => {
-        // The agent is at work with git there. Its next land or sync catches up first.
+        // The agent is at work with git there. It is tried again later, and before its next land or sync.
         if (codeOf(error) !== WORKTREE_BUSY) log.error(`${worktree.path} could not follow its land.`, error)
       })
       .finally(() => this.#following.get(worktree.session) === following && this.#following.delete(worktree.session))

@@ -13,7 +13,7 @@ import { statIfPresent } from '../../git/files'
 import type { ProjectLocks } from '../../git/locks'
 import { objectId } from '../../git/repository'
 import type { Log } from '../../process/log'
-import { listing, touchedFiles, uncommittedFiles } from './edited-files'
+import { listing, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 import { Looks } from './looks'
 
 // Beyond these, git is quicker than reading the files here.
@@ -101,7 +101,13 @@ export class CheckoutEdits {
     if (session && (wasOutdated || heard.some((file) => this.#files.has(file)))) await this.#parts.looked(session)
   }
 
-  async #scanIf(suspects: readonly string[], anyway: boolean): Promise<void> {
+  /** It waits for a place before it takes the project's turn, so that no land waits behind other projects' scans. */
+  #scanIf(suspects: readonly string[], anyway: boolean): Promise<void> {
+    return scanning(() => this.#scanInTurn(suspects, anyway))
+  }
+
+  async #scanInTurn(suspects: readonly string[], anyway: boolean): Promise<void> {
+    if (this.#looks.closed) return
     const { locks } = this.#parts
     const { dir, name } = this.project
     const putOff = (): void => void (this.#outdated = true)

@@ -7,11 +7,11 @@ import { readStatus } from '../../git/status'
 // A forgotten build folder must not fill the index and the store. A land's own files are always among those listed.
 const MAX_LISTED = 5000
 // However many checkouts change at once, the agents' own programs keep most of the machine.
-const scanning = pLimit(3)
+export const scanning = pLimit(3)
 
 /** The files that git sees as changed in a checkout. Repositories inside it are not its work. */
 export async function uncommittedFiles(dir: string): Promise<{ head: string | null; files: string[] }> {
-  const { commit, files } = await scanning(() => readStatus(dir))
+  const { commit, files } = await readStatus(dir)
   const paths = files.flatMap((file) => (file.from === undefined ? [file.path] : [file.path, file.from]))
   return { head: commit, files: paths.filter((file) => !file.endsWith('/')) }
 }

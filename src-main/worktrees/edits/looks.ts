@@ -17,6 +17,10 @@ export class Looks {
     this.#onError = onError
   }
 
+  get closed(): boolean {
+    return this.#closed
+  }
+
   ask(): void {
     this.#wanted = true
     if (!this.#running) void this.#run()

@@ -8,7 +8,7 @@ import type { Log } from '../../process/log'
 import type { Watcher } from '../../workspace/watch'
 import { isApart, isOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
 import type { Worktrees } from '../worktrees'
-import { listing, touchedFiles, uncommittedFiles } from './edited-files'
+import { listing, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 import { Looks } from './looks'
 
 // Beyond this many between two looks, anything may have changed.
@@ -121,7 +121,7 @@ export class WorktreeEdits {
     const at = Date.now()
     if (!isOnDisk(tree)) return { at, fork: null, files: [] }
     const project = this.#parts.coordination.targets.project(tree.project)
-    const { files } = await uncommittedFiles(tree.dir)
+    const { files } = await scanning(() => uncommittedFiles(tree.dir))
     const { head, fork } = await standingOf(this.#parts.coordination.targets, this.#session, tree)
     const committed = head === null || head === fork ? [] : await changesBetween(project.repository, fork, head)
     const all = [...committed.map((change) => change.path), ...files].filter((file) => !isApart(tree, file))
