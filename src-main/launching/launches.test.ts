@@ -78,6 +78,13 @@ test('the queue moves when a program exits or its session ends, and outlasts a r
   expect((await reaches(ids[4], 'exited')).outcome).toBe('succeeded')
 })
 
+test("Cursor's set-up stays within its limit of tools, with automations on", async () => {
+  const { host } = await world()
+  const { config } = (await host.operator.request('clients.list', {})).find(({ client }) => client === 'cursor')!
+  const agent = await host.agent('cursor', JSON.parse(config).mcpServers.swarmdeck.args.at(-1).split(','))
+  expect((await agent.client.listTools()).tools.length).toBeLessThanOrEqual(40)
+})
+
 test('a pause holds the queue', async () => {
   const { host, start, reaches, states } = await world()
   await host.operator.request('pause.set', { paused: true })

@@ -7,6 +7,7 @@ import type { McpServerView } from '@shared/launches'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
 import { decodeText, readUserFile } from '../workspace/text'
+import { parseCommentedJson } from './commented-json'
 
 const FILE = '.mcp.json'
 
@@ -106,7 +107,9 @@ export class McpServers {
   #entries(): [string, unknown][] {
     const bytes = readUserFile(this.#file)
     try {
-      return Object.entries(fileSchema.parse(JSON.parse((bytes && decodeText(bytes).trim()) || '{}')).mcpServers)
+      return Object.entries(
+        fileSchema.parse(parseCommentedJson((bytes && decodeText(bytes).trim()) || '{}')).mcpServers,
+      )
     } catch (error) {
       throw invalid(FILE, error)
     }

@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import stripComments from 'strip-json-comments'
 import { z } from 'zod'
+import { parseCommentedJson } from '../commented-json'
 import { briefed } from '../task'
 import { type Client, json, type Launcher, SERVER_NAME, serversOf, stdioEntry } from './client'
 import { readOwnSettings } from './own-settings'
@@ -24,7 +24,7 @@ export const gemini: Client & Launcher = {
     const own = path.join(process.env.GEMINI_CLI_HOME || os.homedir(), '.gemini')
     const home = path.join(brief.folder, '.gemini')
     const settings = readOwnSettings(path.join(own, SETTINGS), (text) =>
-      z.looseObject({}).parse(JSON.parse(stripComments(text))),
+      z.looseObject({}).parse(parseCommentedJson(text)),
     )
     const shared = (fs.existsSync(own) ? fs.readdirSync(own) : []).filter((name) => name !== SETTINGS)
     const servers = serversOf(brief).map(

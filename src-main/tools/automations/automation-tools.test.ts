@@ -63,7 +63,7 @@ test('a server of .mcp.json is trusted by the operator alone, and only as it was
   const { hash } = await host.operator.request('mcp_servers.trust', { server: 'docs' })
   await host.restart()
   host.repo.write({
-    '.mcp.json': Buffer.from(`\ufeff${config({ args: ['b'], command: 'a' })['.mcp.json']}`, 'utf16le'),
+    '.mcp.json': Buffer.from(`\ufeff// Ours\r\n${config({ args: ['b'], command: 'a' })['.mcp.json']}`, 'utf16le'),
   })
   expect([await accepted(), await accepted('other')]).toEqual([true, false])
 
