@@ -1,3 +1,4 @@
+import path from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import type { AutomationFields } from '@shared/automations'
 import { Pause } from '../calls/pause'
@@ -18,7 +19,7 @@ const minutes = (count: number) => vi.advanceTimersByTimeAsync(count * 60_000 + 
 function world() {
   const { root } = sandbox()
   vi.useFakeTimers({ now: Date.parse('2027-01-01T00:00Z') })
-  const store = new Store(':memory:')
+  const store = new Store(path.join(root, 'state.db'))
   onTestFinished(() => {
     vi.useRealTimers()
     store.close()
