@@ -44,7 +44,7 @@ function measureLands({ rounds, seconds }, { surface, count, agents }, baselines
 
 export async function lands(options) {
   for (const surface of options.surfaces) {
-    for (const count of [SMALL, LARGE]) {
+    for (const count of options.files ?? [SMALL, LARGE]) {
       for (const agents of surface === 'node' ? (options.agents ?? [256, 64, 16]) : [256]) {
         const baselines = { 'add and commit': inSeries, 'batched ceiling': batchedCeiling }
         const { rates, cost } = await measureLands(options, { surface, count, agents }, baselines)

@@ -17,6 +17,7 @@ const { values, positionals } = parseArgs({
     rounds: { type: 'string', default: '3' },
     seconds: { type: 'string', default: '4' },
     agents: { type: 'string', multiple: true },
+    files: { type: 'string', multiple: true },
     surface: { type: 'string', multiple: true, default: ['node', 'electron'] },
   },
 })
@@ -38,6 +39,7 @@ const options = {
   rounds: Number(values.rounds),
   seconds: Number(values.seconds),
   agents: values.agents?.map(Number),
+  files: values.files?.map(Number),
   surfaces: values.surface,
 }
 console.log(

@@ -9,6 +9,10 @@ import { MIGRATIONS } from './migrations'
 const CACHED_STATEMENTS = 1000
 // Checking this much takes a tenth of a second. In a larger database, damage shows when it is met.
 const CHECKED_AT_START_BYTES = 32 << 20
+// Each checkpoint syncs the disk and blocks the host. A busy swarm rewrites the same pages, so rarer ones write less.
+const CHECKPOINT_PAGES = 8000
+// 16 MB, which holds the indexes that every call writes to.
+const CACHED_PAGES = 4000
 
 export type SqlValue = string | number | null
 
@@ -102,6 +106,7 @@ export class Store {
     const version = formatOf(this.#db, this.#file)
     if (this.usedBytes() <= CHECKED_AT_START_BYTES) requireWhole(this.#db, this.#file)
     this.#db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
+    this.#db.exec(`PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}; PRAGMA cache_size = ${CACHED_PAGES}`)
     for (const [index, sql] of MIGRATIONS.entries()) {
       if (index < version) continue
       this.transaction(() => this.#db.exec(`${sql}\nPRAGMA user_version = ${index + 1}`))

@@ -12,6 +12,7 @@ import { type Changeset, changesetSchema, isOpen, OPEN_STATUSES } from './change
 
 const MAX_ITEMS_IN_EVENT = 100
 const changesetRow = dataRow(changesetSchema)
+const latestRow = z.object({ changeset: z.string() })
 const blobsRow = dataRow(z.array(z.tuple([z.string(), z.string()])))
 
 export interface ChangesetFilter {
@@ -68,12 +69,19 @@ export class Changesets {
 
   /** That of the agent's latest call, if it asked for the same and no task was started since. */
   latestOf(agent: string, askedHash: string): Changeset | undefined {
-    const latest = 'id = (SELECT changeset FROM latest_changesets WHERE agent = ?)'
-    return this.where(`${latest} AND data ->> 'askedHash' = ?`, agent, askedHash)[0]
+    const sql = 'SELECT changeset FROM latest_changesets WHERE agent = ? AND asked_hash = ?'
+    const latest = this.#store.get(latestRow, sql, agent, askedHash)?.changeset
+    return latest === undefined ? undefined : this.where('id = ?', latest)[0]
   }
 
   setLatest(agent: string, changeset: Changeset | undefined): void {
-    if (changeset) this.#store.run('INSERT OR REPLACE INTO latest_changesets VALUES (?, ?)', agent, changeset.id)
+    if (changeset)
+      this.#store.run(
+        'INSERT OR REPLACE INTO latest_changesets VALUES (?, ?, ?)',
+        agent,
+        changeset.id,
+        changeset.askedHash,
+      )
     else this.#store.run('DELETE FROM latest_changesets WHERE agent = ?', agent)
   }
 

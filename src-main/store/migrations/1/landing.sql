@@ -17,7 +17,7 @@ CREATE INDEX changesets_pinned ON changesets (updated_at) WHERE pinned = 1;
 CREATE TABLE changeset_blobs (changeset TEXT PRIMARY KEY, data TEXT NOT NULL);
 
 -- The changeset of each agent's latest call, until it starts a task.
-CREATE TABLE latest_changesets (agent TEXT PRIMARY KEY, changeset TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE latest_changesets (agent TEXT PRIMARY KEY, changeset TEXT NOT NULL, asked_hash TEXT NOT NULL) WITHOUT ROWID;
 
 -- Branches that are being moved. After a crash, these and git decide what landed.
 CREATE TABLE land_intents (id TEXT PRIMARY KEY, data TEXT NOT NULL);
