@@ -1,3 +1,6 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { writeFiles } from '../src-main/testing/repo'
 import { expect, test } from './fixtures'
 
 test('an agent’s work and notices are shown, and it is messaged, stopped and revoked', async ({ workbench }) => {
@@ -47,4 +50,28 @@ test('a silent call comes up on the overview, and is cancelled there', async ({ 
   await row.getByRole('button', { name: 'Cancel' }).click()
   expect((await sleeping).error.code).toBe('cancelled')
   await expect(page.getByText('Nothing needs you.')).toBeVisible()
+})
+
+test('a worktree shows its live diff and disk use, and its edits are restored after it has gone', async ({
+  workbench,
+}) => {
+  const { page } = workbench
+  const ada = await workbench.agent('ada')
+  const { worktree } = await ada.start('Rotate the keys', { worktree: true })
+  await workbench.show('agents')
+  await page.getByRole('button', { name: 'By worktree' }).click()
+  const row = workbench.rows('Worktrees')
+  await expect(row).toContainText(/\d (Ki)?B/)
+  await row.getByText('ada', { exact: true }).click()
+  const details = page.getByRole('region', { name: 'Agent details' })
+  await workbench.shot('agents-worktree')
+  await details.getByRole('tab', { name: 'Live diff' }).click()
+  writeFiles(worktree, { 'keys.txt': 'rotated\n' })
+  await expect(details.locator('.diff-code[data-kind=added]')).toHaveText('rotated')
+
+  await ada.call('task_end')
+  await row.getByRole('button', { name: 'Restore' }).click()
+  await expect(page.getByText('The edits are back in a worktree').first()).toBeVisible()
+  const [restored] = (await workbench.operator.request('worktrees.list', {})).filter((each) => each.path)
+  expect(fs.readFileSync(path.join(restored.path!, 'keys.txt'), 'utf8')).toBe('rotated\n')
 })

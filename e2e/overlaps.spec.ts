@@ -1,4 +1,4 @@
-import { startInWorktree } from '../src-main/testing/worktree'
+import { writeFiles } from '../src-main/testing/repo'
 import { expect, rows, test } from './fixtures'
 
 test('an overlap says who has been told, and a stop puts its file among the hot ones', async ({ workbench }) => {
@@ -28,35 +28,27 @@ test('an overlap says who has been told, and a stop puts its file among the hot 
   await expect(page.getByText('That overlap has gone.')).toBeVisible()
 })
 
-test('a conflict between two worktrees appears and goes with their edits alone', async ({ workbench }) => {
+test('edits to the same lines in two worktrees show as a conflict, with no tool call, until one gives way', async ({
+  workbench,
+}) => {
   const { page } = workbench
-  const [ada, bo] = await workbench.agents('ada', 'bo')
-  const mine = await startInWorktree(ada, 'Round the totals')
-  const theirs = await startInWorktree(bo, 'Rename the logger')
+  const [bo, cy] = await workbench.agents('bo', 'cy')
+  const { worktree: bos } = await bo.start('Shorten the tokens', { worktree: true })
+  const { worktree: cys } = await cy.start('Log each refresh', { worktree: true })
   await workbench.show('overlaps')
+  writeFiles(bos, { 'src/a.txt': rows({ 3: 'shorter' }) })
+  writeFiles(cys, { 'src/a.txt': rows({ 3: 'logged' }) })
   const pairs = workbench.rows('Overlaps')
-  mine.write({ 'src/a.txt': rows({ 3: 'rounded' }) })
-  theirs.write({ 'src/a.txt': rows({ 18: 'renamed' }) })
-  await expect(pairs).toHaveText([/Same file/])
-  await pairs.click()
-  const side = page.getByRole('region', { name: 'bo’s side' })
-  await expect(side).toContainText('renamed')
-
-  theirs.write({ 'src/a.txt': rows({ 3: 'clashing' }) })
   await expect(pairs).toHaveText([/Conflict.*neither told/])
-  await expect(side).toContainText('clashing')
+  await pairs.click()
+  const cysSide = page.getByRole('region', { name: 'cy’s side' })
+  await expect(page.getByRole('region', { name: 'bo’s side' })).toContainText('shorter')
+  await expect(cysSide).toContainText('logged')
+  await expect(cysSide).toContainText('Would not merge at line 3')
   await workbench.shot('overlaps-conflict')
 
-  theirs.write({ 'src/a.txt': rows({ 18: 'renamed' }) })
+  writeFiles(cys, { 'src/a.txt': rows({ 3: 'logged twice' }) })
+  await expect(cysSide).toContainText('logged twice')
+  writeFiles(cys, { 'src/a.txt': rows({ 15: 'logged' }) })
   await expect(pairs).toHaveText([/Same file/])
-  theirs.write({ 'src/a.txt': rows() })
-  await expect(page.getByText('That overlap has gone.')).toBeVisible()
-
-  await ada.call('task_end')
-  await workbench.show('agents')
-  await page.getByText('By worktree').click()
-  await expect(workbench.rows('Worktrees')).toHaveText([/^bo.*\d+ ?[kK]i?B/, /^ada.*edits are saved/])
-  await workbench.shot('agents-worktrees')
-  await page.getByRole('button', { name: 'Restore' }).click()
-  await expect(page.getByText('The edits are back in a worktree', { exact: true })).toBeVisible()
 })

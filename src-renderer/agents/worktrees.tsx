@@ -8,7 +8,7 @@ import { Badge } from '../ui/badge'
 import { Button } from '../ui/button'
 import { CopyButton } from '../ui/copy-button'
 import { matchesWords } from '../ui/filter-field'
-import { formatBytes, plural, visible } from '../ui/format'
+import { baseName, formatBytes, plural, visible } from '../ui/format'
 import { List } from '../ui/list'
 import { EmptyState, Loaded } from '../ui/states'
 import { toast } from '../ui/toast'
@@ -56,7 +56,7 @@ export function WorktreeLine({
       ) : (
         <>
           <span className="mono grow truncate" title={visible(path)}>
-            {visible(path)}
+            …/{visible(baseName(path))}
           </span>
           {adopted && <Badge title="The agent brought it, so it is never removed">adopted</Badge>}
           <span className="soft number">{bytes === undefined ? '' : formatBytes(bytes)}</span>
