@@ -24,6 +24,7 @@ export function storyOf(happening: Happening): string {
     'agent.connected': `${agent} connected`,
     'agent.stopped': `${actor} stopped ${agent}`,
     'agent.revoked': `${actor} revoked ${agent}`,
+    'edits.changed': `${agent} edited its files`,
     'launch.starting': `${agent}’s program is starting`,
     'launch.waiting': `${agent} waits for input`,
     'launch.exited': `${agent}’s program exited`,
