@@ -5,17 +5,21 @@ import { ensureBuilt, ensureDependencies } from '../../resources/setup/project.m
 import { fail, succeeds } from '../../resources/setup/run.mjs'
 import { ensureElectron } from '../../resources/setup/runtime.mjs'
 import { ensureSystemPackages, missingFor } from '../../resources/setup/system-packages.mjs'
+import { idle } from './idle.mjs'
 import { alone, clones, history, hosts, lands } from './lands.mjs'
 import { notices, status, who } from './reads.mjs'
 import { swarm } from './swarm.mjs'
 
-const ROWS = { lands, clones, alone, swarm, who, notices, status, history, hosts }
+// Playwright is loaded late, because a fresh clone has to install it first.
+const window = async (options) => (await import('./window.mjs')).window(options)
+const ROWS = { lands, clones, alone, swarm, who, notices, status, history, hosts, idle, window }
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     rounds: { type: 'string', default: '3' },
     seconds: { type: 'string', default: '4' },
+    minutes: { type: 'string', default: '10' },
     agents: { type: 'string', multiple: true },
     files: { type: 'string', multiple: true },
     surface: { type: 'string', multiple: true, default: ['node', 'electron'] },
@@ -38,6 +42,7 @@ if (values.surface.includes('electron')) {
 const options = {
   rounds: Number(values.rounds),
   seconds: Number(values.seconds),
+  minutes: Number(values.minutes),
   agents: values.agents?.map(Number),
   files: values.files?.map(Number),
   surfaces: values.surface,

@@ -70,8 +70,13 @@ export class Rig {
     const child =
       surface === 'node'
         ? this.start(process.execPath, [...profile, CLI, 'serve', '--port', '0', '--workspace', dir, ...flags])
-        : this.start(findElectron(project), [project, ...electronFlags(), '--disable-gpu', `--workspace=${dir}`])
+        : this.start(findElectron(project), electronArguments(dir))
     await once(child.stdout, 'data')
+    return this.attach(dir)
+  }
+
+  /** The command line and agents of a host that is starting. */
+  async attach(dir) {
     const cli = async (...args) => {
       const options = { env: this.env, maxBuffer: 1 << 28 }
       return JSON.parse((await run(process.execPath, [CLI, ...args, '--json', '--workspace', dir], options)).stdout)
@@ -87,6 +92,10 @@ export class Rig {
     }
     return { pid: address.pid, cli, agents }
   }
+}
+
+export function electronArguments(dir) {
+  return [project, ...electronFlags(), '--disable-gpu', `--workspace=${dir}`]
 }
 
 export function sourceFile(n) {
