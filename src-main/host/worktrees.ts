@@ -67,7 +67,11 @@ export function wireWorktrees(core: Core, coordination: Coordination, watcher: W
     },
     handlers: {
       'worktrees.list': () => retirement.list(),
-      'sessions.restore': async ({ session }, { cause }) => sessionView(await retirement.restore(session, cause)),
+      async 'sessions.restore'({ session }, { cause }) {
+        const restored = await retirement.restore(session, cause)
+        await edits.refresh(restored)
+        return sessionView(restored)
+      },
     },
     start({ brief }) {
       if (brief) return

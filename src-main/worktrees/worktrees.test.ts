@@ -82,6 +82,7 @@ test('unlanded work is saved before the worktree goes, and comes back as it was'
   expect((await host.operator.request('sessions.diff', { session: tree.session })).diff).toContain('+edited')
 
   const restored = await host.operator.request('sessions.restore', { session: tree.session })
+  expect(restored.changed).toEqual(['docs/c.txt', 'new file.txt', 'src/a.txt', 'src/b.txt'])
   const back = new TestRepo(restored.worktree!)
   expect([back.head(), back.git('status', '--porcelain'), restored.task_key]).toEqual([head, status, 'BILL-1'])
   expect((await host.operator.request('sessions.restore', { session: tree.session })).session).toBe(restored.session)
