@@ -17,11 +17,11 @@ export class AgentTokens {
   }
 
   holder(token: string): string | undefined {
-    const hash = hashToken(token)
-    const cached = this.#holders.get(hash)
+    const cached = this.#holders.get(token)
     if (cached !== undefined) return cached
+    const hash = hashToken(token)
     const row = this.#store.get(z.object({ agent: z.string() }), 'SELECT agent FROM agent_tokens WHERE hash = ?', hash)
-    if (row) this.#holders.set(hash, row.agent)
+    if (row) this.#holders.set(token, row.agent)
     return row?.agent
   }
 
