@@ -19,3 +19,14 @@ export function foldersAbove(path: string): string[] {
 export function isWithin(path: string, folder: string): boolean {
   return folder === '' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'))
 }
+
+/** Every path that `path` is within: the root, the folders above it, and itself. */
+export function holdersOf(path: string): string[] {
+  return path === '' ? [''] : ['', ...foldersAbove(path), path]
+}
+
+/** Tells whether a path is within any of `folders`, however many they are. */
+export function withinAny(folders: Iterable<string>): (path: string) => boolean {
+  const known = new Set(folders)
+  return (path) => holdersOf(path).some((holder) => known.has(holder))
+}

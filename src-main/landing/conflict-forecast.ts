@@ -12,7 +12,6 @@ import { statIfPresent } from '../git/files'
 import { objectId } from '../git/repository'
 import { type Content, DryRuns, type FileEdit } from '../worktrees/edits/dry-run'
 import type { LiveEdits } from '../worktrees/edits/live-edits'
-import { netChanges } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
 
 // A larger file stays `same_file`. Its land still merges properly.
@@ -83,7 +82,7 @@ export class ConflictForecast {
       .openOf(session.agent)
       .findLast(({ id, files }) => session.pending?.has(id) && files.includes(file))
     const part = changeset?.parts.find((one) => one.project === project.name)
-    const change = part && netChanges(part.steps).find((one) => one.path === inner)
+    const change = part?.steps.flatMap((step) => step.changes).findLast((one) => one.path === inner)
     if (!changeset || !part || !change) return undefined
     const blobs = this.#changesets.blobsOf(changeset)
     const { objects } = project.repository

@@ -71,7 +71,7 @@ export class Decisions {
     await queue.whenStill(changeset, () => {
       if (changeset.outcome.status === status) return
       if (!isOpen(changeset)) throw wrongStatus(changeset, `Only one that can still land can be ${status}.`)
-      if (this.#isInDoubt(changeset))
+      if (this.#parts.publisher.isInDoubt(changeset.id))
         throw wrongStatus(changeset, 'Its land was interrupted, and whether it reached the branch is not known yet.')
       this.#end(changeset, { status, by: cause.actor, reason }, cause)
     })
@@ -79,7 +79,7 @@ export class Decisions {
   }
 
   supersede(old: Changeset, by: Changeset, cause: Cause): void {
-    if (!isOpen(old) || this.#parts.queue.ticketOf(old)?.publishing || this.#isInDoubt(old)) return
+    if (!isOpen(old) || this.#parts.queue.ticketOf(old)?.publishing || this.#parts.publisher.isInDoubt(old.id)) return
     this.#end(old, { status: 'superseded', by: cause.actor, reason: `${by.id} replaces it.` }, cause)
   }
 
@@ -118,10 +118,5 @@ export class Decisions {
   #end(changeset: Changeset, outcome: Outcome, cause: Cause): void {
     this.#parts.outcomes.settle(changeset, outcome, cause)
     this.#parts.queue.takeOut(changeset)
-  }
-
-  #isInDoubt({ id, parts }: Changeset): boolean {
-    const moves = this.#parts.publisher.unfinished(parts).flatMap((intent) => intent.moves)
-    return moves.some(({ members }) => members.some(({ changeset }) => changeset === id))
   }
 }

@@ -64,7 +64,9 @@ export class Intake {
 
   /** Lands a draft in an agent's name, outside any session, so that no overlap stops it. */
   submit(agent: string, draft: Draft, cause: Cause): Changeset {
-    return this.#create(agent, draft, { done: false, askedHash: '' }, cause)
+    const changeset = this.#create(agent, draft, { done: false, askedHash: '' }, cause)
+    this.#parts.queue.submit(changeset, cause)
+    return changeset
   }
 
   async #receive(caller: Caller, request: LandRequest, cause: Cause): Promise<Changeset> {
@@ -127,9 +129,11 @@ export class Intake {
     const replaces = (one: Changeset): boolean =>
       (requestId !== undefined && one.requestId === requestId) || one.files.some((file) => files.has(file))
     const done = request.done ?? session?.worktree === undefined
-    session ??= this.#beginFor(caller, draft, cause)
-    const about = { session: session.id, model: session.model, taskKey: session.taskKey, requestId, askedHash, done }
-    const changeset = this.#create(agent, draft, about, cause)
+    const changeset = this.#parts.store.transaction(() => {
+      const { id, model, taskKey } = session ?? this.#beginFor(caller, draft, cause)
+      return this.#create(agent, draft, { session: id, model, taskKey, requestId, askedHash, done }, cause)
+    })
+    this.#parts.queue.submit(changeset, cause)
     // All that a worktree holds includes whatever was taken from it before and is still wanted.
     const isTakenAgain = (one: Changeset): boolean =>
       draft.source === 'worktree' && !paths && one.source === 'worktree' && one.session === changeset.session
@@ -187,7 +191,7 @@ export class Intake {
     about: Pick<Changeset, 'done' | 'askedHash'> & Partial<Changeset>,
     cause: Cause,
   ): Changeset {
-    const { store, changesets, queue } = this.#parts
+    const { store, changesets } = this.#parts
     if (changesets.openOf(agent).length >= MAX_OPEN_PER_AGENT) {
       const hint = 'Land or withdraw some of them.'
       throw new Failure('too_many_changesets', `An agent has at most ${MAX_OPEN_PER_AGENT} open changesets.`, { hint })
@@ -208,7 +212,6 @@ export class Intake {
       if (changeset.session !== undefined) changesets.setLatest(agent, changeset)
       changesets.save(changeset, {}, cause)
     })
-    queue.submit(changeset, cause)
     return changeset
   }
 }

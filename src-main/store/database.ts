@@ -21,7 +21,8 @@ export class Store {
   readonly #file: string
   readonly #db: Database.Database
   readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
-  #depth = 0
+  /** Set while a transaction is open. */
+  #undos: (() => void)[] | undefined
 
   /** Opens the database, making it or bringing it to today's format. One that is refused is left as it was. */
   constructor(file: string) {
@@ -51,20 +52,34 @@ export class Store {
 
   /** All or nothing, and safe from a crash of the host. A transaction inside another joins it. */
   transaction<T>(work: () => T): T {
-    if (this.#depth > 0) return work()
+    if (this.#undos) return work()
     this.run('BEGIN IMMEDIATE')
-    this.#depth++
+    const undos: (() => void)[] = (this.#undos = [])
     try {
       const result = work()
       this.run('COMMIT')
       return result
     } catch (error) {
+      this.#undos = undefined
       // SQLite rolls back by itself after some errors, such as a full disk.
       if (this.#db.inTransaction) this.run('ROLLBACK')
+      for (const undo of undos.toReversed()) undo()
       throw error
     } finally {
-      this.#depth--
+      this.#undos = undefined
     }
+  }
+
+  /** For a change to memory that mirrors a write: `undo` runs if a transaction around that write fails after all. */
+  onRollback(undo: () => void): void {
+    this.#undos?.push(undo)
+  }
+
+  /** `Object.assign`, undone in the same way. */
+  assign<T extends object>(target: T, change: Partial<T>): T {
+    const before = Object.fromEntries(Object.keys(change).map((key) => [key, Reflect.get(target, key)]))
+    this.onRollback(() => Object.assign(target, before))
+    return Object.assign(target, change)
   }
 
   /** A transaction that also outlasts a power cut, together with all before it. */
@@ -83,9 +98,12 @@ export class Store {
   }
 
   close(): void {
-    this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)')
-    this.#statements.clear()
-    this.#db.close()
+    try {
+      this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)')
+    } finally {
+      this.#statements.clear()
+      this.#db.close()
+    }
   }
 
   #execute<T>(sql: string, work: (statement: Database.Statement) => T): T {

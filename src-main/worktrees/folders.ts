@@ -11,7 +11,7 @@ import { addWorktree, removeWorktree } from '../git/worktree'
 import { gitDirOf } from '../workspace/repository'
 import type { Settings } from '../workspace/settings'
 import { copyInto } from './copy'
-import type { Tree, Worktree } from './worktree'
+import { isUnlinked, type Tree, type Worktree } from './worktree'
 
 /** Makes and removes the folders of our own worktrees. */
 export class Folders {
@@ -76,11 +76,13 @@ export class Folders {
     if (folder === undefined) return
     for (const tree of trees.toReversed()) {
       const { repository } = this.#targets.project(tree.project)
-      const isListed = gitDirOf(tree.dir) !== undefined || (!statIfPresent(tree.dir) && statIfPresent(tree.gitDir))
+      if (state === 'present' && isUnlinked(tree)) continue
+      const gitDir = gitDirOf(tree.dir) ?? tree.gitDir
       // Git locks a worktree while it makes it, and a crash leaves that lock.
-      const gitDir = state === 'making' ? gitDirOf(tree.dir) : undefined
-      if (gitDir) fs.rmSync(path.join(gitDir, 'locked'), { force: true })
-      if (isListed) await this.#inTurn(tree, () => removeWorktree(repository, tree.dir))
+      if (state === 'making' && gitDir) fs.rmSync(path.join(gitDir, 'locked'), { force: true })
+      // Git itself refuses a folder that is half made or half removed.
+      await fs.promises.rm(tree.dir, { recursive: true, force: true, maxRetries: 3 })
+      if (gitDir && statIfPresent(gitDir)) await this.#inTurn(tree, () => removeWorktree(repository, tree.dir))
     }
     removeIfEmpty(folder)
   }

@@ -36,7 +36,8 @@ export class WorktreeRecords {
       this.#store.run('INSERT OR REPLACE INTO worktrees VALUES (?, ?)', next.session, JSON.stringify(next))
       if (event) this.announce(next, event.verb, event.cause)
     })
-    this.#bySession.set(next.session, Object.assign(worktree, next))
+    if (!this.#bySession.has(next.session)) this.#store.onRollback(() => this.#bySession.delete(next.session))
+    this.#bySession.set(next.session, this.#store.assign(worktree, next))
   }
 
   forget(worktree: Worktree): void {

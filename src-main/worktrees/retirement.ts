@@ -1,14 +1,16 @@
+import path from 'node:path'
 import type { WorktreeView } from '@shared/api/overlaps'
 import { type Cause, HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import type { Coordination } from '../coordination/coordination'
 import type { Session } from '../coordination/sessions/session'
 import { newSession } from '../coordination/sessions/tasks'
+import { statIfPresent } from '../git/files'
 import { setRefs } from '../git/refs'
 import type { Log } from '../process/log'
 import { DiskUse } from './disk-use'
 import { bringBack, saveEdits, unsavableIn } from './saved-edits'
-import { beforeSyncRef, hasSavedEdits, isOnDisk, savedRef, type Tree, type Worktree } from './worktree'
+import { beforeSyncRef, hasSavedEdits, isOnDisk, isUnlinked, savedRef, type Tree, type Worktree } from './worktree'
 import type { Worktrees } from './worktrees'
 
 // As long as the session itself is remembered.
@@ -81,10 +83,10 @@ export class Retirement {
 
   list(): WorktreeView[] {
     return this.#worktrees.records.all().flatMap((worktree): WorktreeView[] => {
-      const { session, agent, path, state, folder, trees, restoredAs } = worktree
+      const { session, agent, state, folder, trees, restoredAs } = worktree
       const view = { session, agent, adopted: folder === undefined }
       const saved = hasSavedEdits(worktree) && { saved_ref: savedRef(session) }
-      if (state === 'present') return [{ ...view, ...saved, path, bytes: this.#diskUse.of(worktree) }]
+      if (state === 'present') return [{ ...view, ...saved, path: worktree.path, bytes: this.#diskUse.of(worktree) }]
       return saved && restoredAs === undefined && !trees.some(isOnDisk) ? [{ ...view, ...saved }] : []
     })
   }
@@ -122,7 +124,10 @@ export class Retirement {
       for (const tree of worktree.folder === undefined ? [] : worktree.trees) {
         const inner = await unsavableIn(tree)
         if (inner) throw new Failure('unsavable', `${inner} is a repository of its own, so its files cannot be saved.`)
+        if (statIfPresent(path.join(tree.gitDir, 'locked'))) throw new Failure('locked', `${tree.dir} is locked.`)
       }
+      // What a crash leaves of it from here on must not be saved in place of the whole.
+      if (!worktree.trees.some(isUnlinked)) records.save(worktree, { state: 'removing' })
     }
     await folders.remove(worktree)
     records.save(worktree, { state: 'left' }, { verb: worktree.folder ? 'removed' : 'released', cause: BY_HOST })

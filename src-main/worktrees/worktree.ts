@@ -4,7 +4,7 @@ import { isWithin } from '@shared/paths'
 import { baseIn, type Session } from '../coordination/sessions/session'
 import type { OpenProject, Targets } from '../coordination/targets'
 import { headRefOf } from '../git/checkouts'
-import { readStateFile } from '../git/files'
+import { readStateFile, statIfPresent } from '../git/files'
 import { forkPoint } from '../git/own-commits'
 import { OID, readRef } from '../git/refs'
 import { gitText } from '../git/run'
@@ -35,7 +35,7 @@ export const worktreeSchema = z.object({
   folder: z.string().optional(),
   trees: z.array(treeSchema),
   /** `left`: removed, or no longer this session's. Only its saved edits are still of interest. */
-  state: z.enum(['making', 'present', 'left']),
+  state: z.enum(['making', 'present', 'removing', 'left']),
   setup: z.enum(['running', 'done', 'failed']).optional(),
   /** Changesets that have landed, and that it has not been synced to yet. */
   unsynced: z.array(z.string()),
@@ -55,6 +55,11 @@ export function beforeSyncRef(session: string): string {
 
 export function hasSavedEdits(worktree: Worktree): boolean {
   return worktree.trees.some((tree) => tree.saved !== undefined)
+}
+
+/** Its folder is there and its link to git is not, so what it holds cannot be saved. */
+export function isUnlinked(tree: Tree): boolean {
+  return !isOnDisk(tree) && statIfPresent(tree.dir) !== undefined
 }
 
 export function isApart(tree: Tree, file: string): boolean {

@@ -100,6 +100,13 @@ export class Worktrees {
     cause: Cause,
     contents?: { heads: ReadonlyMap<string, string>; fill(tree: Tree): Promise<void> },
   ): Promise<Worktree> {
+    const halfMade = this.records.get(session.id)
+    if (halfMade?.state === 'making') {
+      await this.inTurn(halfMade, async () => {
+        await this.folders.remove(halfMade)
+        this.records.forget(halfMade)
+      })
+    }
     if (this.records.all().filter(({ state, folder }) => state !== 'left' && folder).length >= MAX_WORKTREES) {
       throw new Failure('too_many_worktrees', `A workspace has at most ${MAX_WORKTREES} worktrees.`, {
         hint: 'End the sessions that are done, or work without one by sending "changes".',

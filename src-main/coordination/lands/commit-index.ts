@@ -1,8 +1,17 @@
-import { foldersAbove } from '@shared/paths'
+import { foldersAbove, isWithin } from '@shared/paths'
 import type { BranchCommit } from '../../git/branch-commits'
 
 function pathsAndFolders(commit: BranchCommit): Set<string> {
   return new Set(['', ...commit.paths, ...commit.paths.flatMap(foldersAbove)])
+}
+
+const fileSets = new WeakMap<BranchCommit, ReadonlySet<string>>()
+
+/** The files of a commit at or below a path. Asking for each file of a large commit costs no more than one pass. */
+export function filesWithin(commit: BranchCommit, path: string): string[] {
+  let files = fileSets.get(commit)
+  if (!files) fileSets.set(commit, (files = new Set(commit.paths)))
+  return files.has(path) ? [path] : commit.paths.filter((file) => isWithin(file, path))
 }
 
 /** A line of commits, oldest first, that can be asked which of them touched a file or folder. */

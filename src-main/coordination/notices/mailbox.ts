@@ -44,6 +44,7 @@ export class Mailbox {
       this.#events.append(cause, 'message.sent', { to: [to], text: about.untrusted.text, changeset: about.changeset })
     })
     this.#unread.add(to, letter)
+    this.#store.onRollback(() => this.#unread.delete(to, letter))
   }
 
   /** Oldest first. */
@@ -55,6 +56,7 @@ export class Mailbox {
     for (const letter of letters) {
       this.#store.run('DELETE FROM messages WHERE id = ?', letter.id)
       this.#unread.delete(letter.agent, letter)
+      this.#store.onRollback(() => this.#unread.add(letter.agent, letter))
     }
   }
 }

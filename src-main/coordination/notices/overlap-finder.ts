@@ -4,6 +4,7 @@ import type { Notice } from '@shared/notices'
 import { isWithin, joinPath } from '@shared/paths'
 import type { BranchCommit } from '../../git/branch-commits'
 import type { Settings } from '../../workspace/settings'
+import { filesWithin } from '../lands/commit-index'
 import type { BranchLogs } from '../lands/branch-log'
 import type { Land, Lands } from '../lands/lands'
 import { type Duplicate, duplicatesOf, liveOverlaps } from '../overlaps/live-overlaps'
@@ -11,6 +12,9 @@ import { byUrgency, EVERY_FILE, type Overlap } from '../overlaps/overlap'
 import { type Base, pathsOf, type Session, titleOf } from '../sessions/session'
 import type { Sessions } from '../sessions/sessions'
 import { type OpenProject, pathIn, type Targets } from '../targets'
+
+// Each takes a git process or two. Further files that two sessions share stay `same_file`.
+const MAX_DRY_RUNS = 100
 
 /** The lines of my version of a file that would not merge with theirs, if any. Both have changed it. */
 export type ConflictPredictor = (mine: Session, theirs: Session, path: string) => Promise<Notice['lines']>
@@ -73,12 +77,14 @@ export class OverlapFinder {
   async #addConflicts(me: Session, overlaps: Overlap[], predict: ConflictPredictor): Promise<void> {
     const { sessions } = this.#parts
     for (const { about, reasons } of overlaps) {
+      let dryRuns = 0
       for (const reason of reasons) {
         const { path } = reason
         if (path === undefined || path !== reason.otherPath || about.session === undefined) continue
         const marks = sessions.index.paths.node(path)?.marks
         const theirs = marks?.get(me)?.changed ? sessions.find(about.session) : undefined
-        const lines = theirs && marks?.get(theirs)?.changed ? await predict(me, theirs, path) : undefined
+        if (!theirs || !marks?.get(theirs)?.changed || ++dryRuns > MAX_DRY_RUNS) continue
+        const lines = await predict(me, theirs, path)
         if (lines) Object.assign(reason, { level: 'conflict', lines })
       }
     }
@@ -114,7 +120,7 @@ export class OverlapFinder {
             reasons: [],
           }
           found.set(commit.commit, overlap)
-          for (const file of commit.paths.filter((changed) => isWithin(changed, inner))) {
+          for (const file of filesWithin(commit, inner)) {
             const otherPath = joinPath(project.path, file)
             overlap.reasons.push({
               level: 'landed',

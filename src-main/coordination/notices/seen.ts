@@ -39,6 +39,7 @@ export class SeenBook {
     if (tellings.length === 0) return
     const seen = this.#load(session)
     this.#store.transaction(() => {
+      this.#store.onRollback(() => this.#loaded.delete(session))
       for (const { notice, overlaps } of tellings) {
         for (const overlap of overlaps) {
           const shown = afterShowing(seen.get(overlap.subject), overlap)

@@ -99,6 +99,7 @@ export class Sessions {
     }
     this.#record(session, 'started', cause)
     this.#admit(session)
+    this.#store.onRollback(() => this.#dismiss(session))
     this.changed.emit(session)
   }
 
@@ -106,7 +107,8 @@ export class Sessions {
     if (!this.#live.has(session.id)) return
     const changedAt = Date.now()
     this.#record({ ...session, ...change, changedAt }, change.bases ? 'synced' : 'updated', cause)
-    Object.assign(session, change, { changedAt })
+    this.#store.onRollback(() => this.#readmit(session))
+    this.#store.assign(session, { ...change, changedAt })
     this.index.placeMarks(session, changedAt)
     if (change.task !== undefined || change.paths || change.claims) this.index.placeIntent(session)
     this.changed.emit(session)
@@ -115,6 +117,8 @@ export class Sessions {
   /** The files of an open changeset count among its session's paths. Without `files`, they no longer do. */
   setPending(session: Session, changeset: string, files?: readonly string[]): void {
     if (!this.#live.has(session.id)) return
+    const before = session.pending?.get(changeset)
+    this.#store.onRollback(() => this.setPending(session, changeset, before))
     if (files) (session.pending ??= new Map()).set(changeset, files)
     else if (!session.pending?.delete(changeset)) return
     this.index.placeMarks(session, Date.now())
@@ -128,12 +132,8 @@ export class Sessions {
       this.#record({ ...session, ended }, state, cause)
       if (session.origin === 'task') this.#readVersions.forget(session.agent)
     })
-    session.ended = ended
-    this.#live.delete(session.id)
-    this.#byAgent.delete(session.agent, session)
-    this.#touched.delete(session)
-    this.index.remove(session)
-    this.changed.emit(session)
+    this.#store.onRollback(() => this.#readmit(session))
+    this.#dismiss(this.#store.assign(session, { ended }))
   }
 
   /** Its agent has called. The time is stored with the next `saveActivity`. */
@@ -166,6 +166,19 @@ export class Sessions {
     this.#byAgent.add(session.agent, session)
     this.index.placeMarks(session, session.changedAt)
     this.index.placeIntent(session)
+  }
+
+  #readmit(session: Session): void {
+    this.#admit(session)
+    this.changed.emit(session)
+  }
+
+  #dismiss(session: Session): void {
+    this.#live.delete(session.id)
+    this.#byAgent.delete(session.agent, session)
+    this.#touched.delete(session)
+    this.index.remove(session)
+    this.changed.emit(session)
   }
 
   #record(session: Session, verb: string, cause: Cause): void {

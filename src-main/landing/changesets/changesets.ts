@@ -97,7 +97,9 @@ export class Changesets {
       this.#store.run(sql, id, agent, outcome.status, requestId, pinned, updatedAt, JSON.stringify(next))
       if (cause) this.announce(next, outcome.status, cause)
     })
-    this.#place(Object.assign(changeset, next))
+    const isNew = isOpen(changeset) && !this.#open.has(id)
+    this.#store.onRollback(() => (isNew ? this.#remove(changeset) : this.#place(changeset)))
+    this.#place(this.#store.assign(changeset, next))
   }
 
   announce(changeset: Changeset, verb: string, cause: Cause): void {
@@ -132,15 +134,17 @@ export class Changesets {
       this.#store.run('INSERT OR REPLACE INTO changeset_blobs VALUES (?, ?)', changeset.id, data)
     }
     this.#blobs.set(changeset, blobs)
+    this.#store.onRollback(() => this.#blobs.delete(changeset))
   }
 
   #place(changeset: Changeset): void {
-    if (isOpen(changeset)) {
-      this.#open.set(changeset.id, changeset)
-      this.#openByAgent.add(changeset.agent, changeset)
-    } else {
-      this.#open.delete(changeset.id)
-      this.#openByAgent.delete(changeset.agent, changeset)
-    }
+    if (!isOpen(changeset)) return this.#remove(changeset)
+    this.#open.set(changeset.id, changeset)
+    this.#openByAgent.add(changeset.agent, changeset)
+  }
+
+  #remove(changeset: Changeset): void {
+    this.#open.delete(changeset.id)
+    this.#openByAgent.delete(changeset.agent, changeset)
   }
 }

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { foldersAbove, isWithin, joinPath } from '@shared/paths'
+import { foldersAbove, joinPath, withinAny } from '@shared/paths'
 import type { OpenProject, Targets } from '../../coordination/targets'
 import { changesBetween } from '../../git/diff-tree'
 import { type Change, changeTo, sameEntry } from '../../git/entries'
@@ -25,7 +25,8 @@ export async function draftFromCheckout(
     for (const item of items) if (await isPresent(project, head, item)) present.push(item.inner)
     if (present.length === 0) continue
     const all = await changesBetween(repository, head, await snapshotTree(project.dir, present))
-    const changes = all.filter((change) => present.some((folder) => isWithin(change.path, folder)))
+    const isNamed = withinAny(present)
+    const changes = all.filter((change) => isNamed(change.path))
     // The files on disk follow the checkout's HEAD, so that is the version they were edited from.
     const overrides: Change[] = []
     for (const { path: file } of request.base === undefined ? changes : []) {

@@ -1,4 +1,8 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Failure } from '@shared/failure'
+
+// Each replacement reads the whole file. After this many bytes, other agents get a turn.
+const BYTES_PER_TURN = 4 << 20
 
 export interface Replacement {
   old: string
@@ -25,7 +29,7 @@ function withCarriageReturns(text: string, offset: number): number {
 
 function replaceOnce(text: string, old: string, next: string): string | number {
   const exact = placesOf(text, old)
-  const isLiteral = !text.includes('\r\n') || old.includes('\r') || next.includes('\r')
+  const isLiteral = !(old + next).includes('\n') || (old + next).includes('\r') || !text.includes('\r\n')
   const loose = isLiteral ? exact : placesOf(text.replaceAll('\r\n', '\n'), old)
   const [place] = loose.length === 1 ? loose : exact
   if (place === undefined || (loose.length !== 1 && exact.length !== 1)) return loose.length
@@ -46,9 +50,18 @@ function replaceOnce(text: string, old: string, next: string): string | number {
 }
 
 /** Applies each replacement in turn. Text with LF line ends also matches in a file with CRLF. */
-export function applyReplacements(path: string, content: Buffer, replacements: readonly Replacement[]): Buffer {
+export async function applyReplacements(
+  path: string,
+  content: Buffer,
+  replacements: readonly Replacement[],
+): Promise<Buffer> {
   let text = content.toString('latin1')
+  let read = 0
   for (const [index, replacement] of replacements.entries()) {
+    if ((read += text.length) > BYTES_PER_TURN) {
+      read = 0
+      await nextTurn()
+    }
     const result = replacement.old === '' ? 2 : replaceOnce(text, bytesOf(replacement.old), bytesOf(replacement.new))
     if (typeof result === 'string') text = result
     else {

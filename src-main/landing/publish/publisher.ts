@@ -112,6 +112,13 @@ export class Publisher {
     return [...this.#intents.abandoned].filter((intent) => intent.moves.some(concerns))
   }
 
+  /** Whether a publish of this changeset was cut short, so that only git knows if it has landed. */
+  isInDoubt(changeset: string): boolean {
+    return [...this.#intents.abandoned].some(({ moves }) =>
+      moves.some(({ members }) => members.some((member) => member.changeset === changeset)),
+    )
+  }
+
   /** Settles what reached its branch, and puts the other checkouts back. The caller has the projects' turn. */
   async recover(intent: Intent): Promise<void> {
     if (!this.#intents.abandoned.has(intent)) return

@@ -23,16 +23,25 @@ export async function putBack(repository: Repository, { dir, head, from, to, ado
   const staged = await stagedBlobs(dir)
   const unstage: Change[] = []
   const restore: string[] = []
+  const theirs = new Set(adopted)
   for (const change of await changesBetween(repository, from, to)) {
     const entry = await repository.objects.entry(head, change.path)
     const committed = changeTo(change.path, entry?.mode === MODE.folder ? undefined : entry)
     if ((staged.get(change.path) ?? null) === change.blob) unstage.push(committed)
-    if (adopted.includes(change.path) || !(await isOurWriting(dir, change))) continue
+    if (theirs.has(change.path) || !(await isOurWriting(dir, change))) continue
     if (committed.blob === null) removeFile(dir, change.path)
     else restore.push(change.path)
   }
   if (unstage.length > 0) await stageChanges(dir, unstage, to.length)
-  if (restore.length > 0) await restoreFiles(dir, restore)
+  const free = restore.filter((file) => !isTaken(dir, file))
+  if (free.length > 0) await restoreFiles(dir, free)
+}
+
+/** Whether the user has since put something where git would have to clear it away to write this file. */
+function isTaken(dir: string, file: string): boolean {
+  const isFolder = (inner: string): boolean | undefined => statIfPresent(path.join(dir, inner))?.isDirectory()
+  if (isFolder(file)) return fs.readdirSync(path.join(dir, file)).length > 0
+  return foldersAbove(file).some((folder) => isFolder(folder) === false)
 }
 
 /** Git removes a file and then writes it anew, so a missing file, or the start of the new content, is the land's doing. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { foldersAbove, isWithin } from '@shared/paths'
+import { foldersAbove, withinAny } from '@shared/paths'
 import type { Checkout } from '../../git/checkouts'
 import { type Change, type Entry, entryAfter, isFile, MODE, sameEntry } from '../../git/entries'
 import { statIfPresent } from '../../git/files'
@@ -56,20 +56,24 @@ export async function surveyCheckout<Key>(
 
   const survey: Survey<Key> = { blocked: new Map(), adopted: [] }
   const dirty = doubts.length > 0 ? await dirtyPaths(checkout, [...new Set(doubts.map(({ file }) => file))]) : []
+  const isDirty = withinAny(dirty)
+  const dirtyBelow = new Map(dirty.flatMap((other) => foldersAbove(other).map((folder) => [folder, other])))
   for (const { key, change, file, isSubmodule } of doubts) {
-    const inTheWay = dirty.find((other) => isWithin(other, file) || isWithin(file, other))
+    const inTheWay = isDirty(file) ? file : dirtyBelow.get(file)
     if (inTheWay === undefined || survey.blocked.has(key) || (isSubmodule && change.blob !== null)) continue
     if (await incoming.get(key)?.isOwnEdit(change, checkout)) survey.adopted.push(change)
-    else survey.blocked.set(key, isWithin(inTheWay, file) ? inTheWay : file)
+    else survey.blocked.set(key, inTheWay)
   }
   return survey
 }
 
 /** A part's changes. Those that were taken from the very checkout that they reach are its own edits. */
 export function incomingOf({ changeset: { source }, part, lane, steps }: PlannedPart): Incoming {
-  const taken = source === 'arguments' ? [] : netChanges(part.steps)
+  const taken = new Map(
+    (source === 'arguments' ? [] : netChanges(part.steps)).map((own) => [own.path, entryAfter(own)]),
+  )
   const isTaken = (change: Change): boolean =>
-    taken.some((own) => own.path === change.path && sameEntry(entryAfter(own), entryAfter(change)))
+    taken.has(change.path) && sameEntry(taken.get(change.path), entryAfter(change))
   return {
     changes: netChanges(steps),
     // An adopted worktree may have the target itself checked out.

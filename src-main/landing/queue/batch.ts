@@ -25,6 +25,7 @@ const SURVEY_LIFE_MS = 250
 const MAX_LOST_RACES = 30
 const RACE_JITTER_MS = 10
 const HOLDER = 'a land'
+const IN_DOUBT = 'Its commit may be on the branch already. Sending it again finds out, and never lands it twice.'
 
 export interface BatchParts extends ExitParts, FollowerParts {
   changesets: Changesets
@@ -237,7 +238,8 @@ export class Batch {
     } else if (!(error instanceof Outdated)) {
       // Git decides whether anything landed before the failure.
       await this.#recover().catch((cause) => this.#parts.log.error('A failed land is not cleaned up yet.', cause))
-      for (const ticket of this.#remaining()) this.#exits.fail(ticket, error)
+      for (const ticket of this.#remaining())
+        this.#exits.fail(ticket, error, this.#parts.publisher.isInDoubt(ticket.changeset.id) ? IN_DOUBT : undefined)
     }
   }
 

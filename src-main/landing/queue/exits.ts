@@ -46,9 +46,9 @@ export class Exits {
     this.#add(ticket, { outcome: { status: 'waiting', waiting_for: 'checkout', reason: hold.reason }, hold })
   }
 
-  fail(ticket: Ticket, error: unknown): void {
+  fail(ticket: Ticket, error: unknown, reason?: string): void {
     if (this.remains(ticket))
-      this.drop(ticket, { status: 'failed', error: explain(error, 'The land', this.#parts.log) })
+      this.drop(ticket, { status: 'failed', error: explain(error, 'The land', this.#parts.log), reason })
   }
 
   /** Begins to settle those that have dropped out so far. */
@@ -80,7 +80,9 @@ export class Exits {
         if (hold) holds.add(changeset, hold, this.#began)
       } catch (error) {
         log.error(`The outcome of ${changeset.id} could not be stored.`, error)
-        changeset.outcome = { status: 'failed', error: explain(error, 'The land', log) }
+        // The one state that memory alone holds: its agent must be answered, and the database takes nothing.
+        const reason = `${outcome.reason ?? ''} It may also land by itself when the host next starts.`.trim()
+        changeset.outcome = { status: 'failed', error: explain(error, 'The land', log), reason }
       }
       ticket.finish()
     }

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { Failure } from '@shared/failure'
-import { isWithin, joinPath } from '@shared/paths'
+import { isWithin, joinPath, withinAny } from '@shared/paths'
 import type { Session } from '../../coordination/sessions/session'
 import { type OpenProject, pathIn, type Targets } from '../../coordination/targets'
 import { type Change, changeTo, isFile, MODE } from '../../git/entries'
@@ -39,7 +39,8 @@ export async function draftFromWorktree(
     await requireAtRest(tree)
     const own = await standingOf(targets, session, tree)
     for (const inner of only ?? []) await entryIn(project.repository, own.head, inner, joinPath(project.path, inner))
-    const isWanted = (change: Change): boolean => only?.some((folder) => isWithin(change.path, folder)) ?? true
+    const isNamed = withinAny(only ?? [''])
+    const isWanted = (change: Change): boolean => isNamed(change.path)
     const changesSince = async (commit: string | null): Promise<Change[]> =>
       (await withoutStrayRepositories(project, tree, commit, await editsSince(project, tree, commit))).filter(isWanted)
     let changes = await changesSince(own.fork)
