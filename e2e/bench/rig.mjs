@@ -9,7 +9,7 @@ import { electronFlags, findElectron } from '../../resources/setup/find.mjs'
 import { root as project } from '../../resources/setup/run.mjs'
 import { Client } from './client.mjs'
 
-const CLI = path.join(project, 'out/main/cli.js')
+export const CLI = path.join(project, 'out/main/cli.js')
 const FILES_PER_FOLDER = 100
 export const run = promisify(execFile)
 
@@ -38,7 +38,8 @@ export class Rig {
   }
 
   git(dir, args, input) {
-    return execFileSync('git', args, { cwd: dir, env: this.env, input, encoding: 'utf8', maxBuffer: 1 << 30 }).trim()
+    const options = { cwd: dir, env: this.env, input, encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 30 }
+    return execFileSync('git', args, options).trim()
   }
 
   /** A checked-out repository with `count` source files, a hundred to a folder, and the `extra` ones. */
