@@ -7,9 +7,8 @@ const commentText = z.string().max(MAX_COMMENT_LENGTH)
 
 export const lineCommentSchema = z.object({
   path: z.string().max(4096),
+  /** In the file as the changeset leaves it. */
   line: z.number().int().positive(),
-  /** The line is one that the changeset removes, and has its number in the old file. */
-  removed: z.boolean().optional(),
   text: commentText.min(1),
 })
 export type LineComment = z.infer<typeof lineCommentSchema>

@@ -21,6 +21,8 @@ export class GitConfig {
     const files = new Set([path.join(os.homedir(), '.gitconfig'), userGitFile('config')])
     for (let at = 0; at < fields.length; at += 2) {
       const [origin = '', setting = ''] = fields.slice(at, at + 2)
+      // The host's own git switches hooks off, which would hide where the user keeps them.
+      if (!origin.startsWith('file:') && setting.startsWith('core.hookspath\n')) continue
       if (origin.startsWith('file:')) files.add(path.resolve(dir, origin.slice('file:'.length)))
       const gap = setting.indexOf('\n')
       if (gap < 0) values.set(setting, 'true')

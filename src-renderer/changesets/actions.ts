@@ -1,7 +1,11 @@
 import type { ChangesetView } from '@shared/changesets'
-import { RotateCw, Trash2, Zap } from 'lucide-react'
+import { Ban, Check, RotateCw, Trash2, Undo2, Zap } from 'lucide-react'
+import { askHost } from '../api/connection'
+import { openRevertDialog } from '../revert/revert-dialog'
+import { ApproveDialog, RejectDialog } from '../review/dialogs'
 import type { Action } from '../ui/actions'
-import { DiscardDialog, ForceDialog, ReplayDialog } from './dialogs'
+import { toastError } from '../ui/toast'
+import { DiscardDialog, ForceDialog, ReplayDialog, toastOutcome } from './dialogs'
 import { isOpen } from './open-changesets'
 import { openChangesetDialog } from './open-dialog'
 
@@ -27,6 +31,35 @@ const ACTIONS: readonly ChangesetAction[] = [
     keys: 'r',
     applies: ({ status }) => status === 'stopped',
     run: (changeset) => openChangesetDialog(ReplayDialog, changeset),
+  },
+  {
+    title: 'Approve',
+    icon: Check,
+    keys: 'y',
+    primary: true,
+    applies: ({ waiting_for }) => waiting_for === 'review',
+    run: (changeset) => openChangesetDialog(ApproveDialog, changeset),
+  },
+  {
+    title: 'Reject',
+    icon: Ban,
+    keys: 'x',
+    applies: ({ waiting_for }) => waiting_for === 'review',
+    run: (changeset) => openChangesetDialog(RejectDialog, changeset),
+  },
+  {
+    title: 'Check again',
+    icon: RotateCw,
+    keys: 'r',
+    applies: ({ status }) => status === 'failed_checks',
+    run: ({ changeset }) => void askHost('changesets.recheck', { changeset }).then(toastOutcome, toastError),
+  },
+  {
+    title: 'Revert',
+    icon: Undo2,
+    keys: 'u',
+    applies: ({ status }) => status === 'landed',
+    run: ({ changeset, session, agent }) => openRevertDialog({ changeset, session, agent }),
   },
   {
     title: 'Discard',

@@ -1,24 +1,16 @@
 import type { ChangesetView } from '@shared/changesets'
 import { actorName, shortCommit } from '@shared/sentences'
 import type { ComponentType, ReactNode } from 'react'
-import { useHostQuery } from '../api/hooks'
+import { FailedChecks } from '../queue/failed-checks'
+import { CommentedDiff } from '../review/commented-diff'
+import { Reviews } from '../review/reviews'
 import { ItemLink } from '../shell/item-link'
 import { CopyButton } from '../ui/copy-button'
 import { formatMoment, visible } from '../ui/format'
 import { Facts, Scroll, Section } from '../ui/layout'
-import { PatchView } from '../ui/patch-view'
 import { branchOf, otherSideOf } from './open-changesets'
 import { OtherSide } from './other-side'
 import { Resolver } from './resolver'
-
-function Changes({ changeset }: { changeset: ChangesetView }): ReactNode {
-  const query = useHostQuery('changesets.diff', { changeset: changeset.changeset }, { on: [changeset.changeset] })
-  return (
-    <Scroll label="Changes">
-      <PatchView query={query} empty="It changes nothing." />
-    </Scroll>
-  )
-}
 
 function About({ changeset }: { changeset: ChangesetView }): ReactNode {
   const { session, call, commits, forced } = changeset
@@ -51,7 +43,7 @@ interface ChangesetTab {
   id: string
   title: string
   /** The tab is left out while this is 0. */
-  count?: (changeset: ChangesetView) => number
+  count?: (changeset: ChangesetView) => number | undefined
   Content: ComponentType<{ changeset: ChangesetView }>
 }
 
@@ -63,7 +55,14 @@ export const CHANGESET_TABS: readonly ChangesetTab[] = [
     count: ({ status, conflicts = [] }) => (status === 'conflict' ? conflicts.length : 0),
     Content: Resolver,
   },
-  { id: 'changes', title: 'Changes', Content: Changes },
+  { id: 'checks', title: 'Checks', count: ({ checks = [] }) => checks.length, Content: FailedChecks },
+  { id: 'changes', title: 'Changes', Content: CommentedDiff },
+  {
+    id: 'review',
+    title: 'Review',
+    count: ({ reviews, waiting_for }) => reviews?.length ?? (waiting_for === 'review' ? undefined : 0),
+    Content: Reviews,
+  },
   { id: 'other-side', title: 'Other side', count: (changeset) => otherSideOf(changeset).length, Content: OtherSide },
   { id: 'about', title: 'About', Content: About },
 ]

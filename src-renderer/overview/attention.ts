@@ -13,6 +13,7 @@ import { useRunTime } from '../timeline/opened-run'
 import type { Action } from '../ui/actions'
 import { formatDuration } from '../ui/format'
 import { toast, toastError } from '../ui/toast'
+import { useRedBranches } from './red-branches'
 
 /** Something that needs the operator. */
 export interface Attention {
@@ -112,6 +113,7 @@ function useUnheardFailures(): Attention[] {
 export function useAttention(): Attention[] {
   return [
     // One source to a line.
+    ...useRedBranches(),
     ...useHeldChangesets(),
     ...useWaitingAgents(),
     ...useStuckCalls(),

@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react'
+import { HookHintBar } from '../queue/hook-hint'
 import { InterruptedBatchBar } from '../repositories/interrupted-bar'
 import { TrustBar } from '../settings/trust'
 import { OpenedRunBar } from '../timeline/opened-run'
@@ -13,4 +14,5 @@ export const BARS: readonly ComponentType[] = [
   PauseBar,
   InterruptedBatchBar,
   TrustBar,
+  HookHintBar,
 ]

@@ -4,6 +4,7 @@ import { create } from 'zustand'
 const VIEW_OF = {
   call: 'calls',
   changeset: 'changesets',
+  check: 'queue',
   session: 'agents',
   agent: 'agents',
   project: 'repositories',

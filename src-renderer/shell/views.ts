@@ -5,6 +5,7 @@ import { changesetsView } from '../changesets/view'
 import { notesView } from '../notes/view'
 import { overlapsView } from '../overlaps/view'
 import { overviewView } from '../overview/view'
+import { queueView } from '../queue/view'
 import { timelineView } from '../timeline/view'
 import { repositoriesView } from '../repositories/view'
 import { terminalsView } from '../terminals/view'
@@ -16,6 +17,7 @@ export const VIEWS: readonly View[] = [
   overviewView,
   callsView,
   changesetsView,
+  queueView,
   agentsView,
   terminalsView,
   overlapsView,

@@ -4,7 +4,7 @@ import { type Tone, toneOf } from '../ui/badge'
 
 /** An event in a sentence. One of a kind that has none is still named. */
 export function storyOf(happening: Happening): string {
-  const { kind, status, notice, reason, title = '', to = [], text = '' } = happening
+  const { kind, status, notice, reason, name, ref, title = '', to = [], text = '' } = happening
   const [actor, agent] = [actorName(happening.actor), actorName(happening.agent ?? happening.actor)]
   if (status === 'queued') return `${agent} sent “${title}”`
   if (status === 'landed') return `${agent} landed “${title}”`
@@ -19,6 +19,15 @@ export function storyOf(happening: Happening): string {
     'session.ended': `${agent} finished “${title}”`,
     'session.expired': `${agent}’s session “${title}” expired`,
     'changeset.forced': `${actor} forced “${title}”${reason ? `: ${reason}` : ''}`,
+    'changeset.approved': `${actor} approved “${title}”`,
+    'changeset.commented': `${actor} commented on “${title}”`,
+    'check.started': `The check ${name} began on ${ref}`,
+    'check.passed': `The check ${name} passed on ${ref}`,
+    'check.failed': `The check ${name} failed on ${ref}`,
+    'check.cancelled': `The check ${name} was cancelled on ${ref}`,
+    'branch.checked': `The health of ${ref} was updated`,
+    'branch.turned_red': `${ref} turned red`,
+    'branch.turned_green': `${ref} turned green`,
     'message.sent': `${actor} wrote to ${firstAndRest(to)}: ${text}`,
     'agent.added': `${agent} was added`,
     'agent.connected': `${agent} connected`,
@@ -39,6 +48,8 @@ export function storyOf(happening: Happening): string {
 
 export function toneOfHappening({ kind, subject, status }: Happening): Tone {
   if (status) return toneOf(status)
+  if (kind === 'branch.turned_red' || kind === 'check.failed') return 'danger'
+  if (kind === 'branch.turned_green') return 'ok'
   if (subject === 'notice' || subject === 'message') return 'info'
   return kind === 'launch.waiting' || kind === 'pause.began' ? 'warn' : 'neutral'
 }

@@ -24,6 +24,8 @@ const dataSchema = z.object({
   stopped_by: lenient(z.array(noticeSchema)),
   waiting_for: lenient(waitReasonSchema),
   reason: text,
+  name: text,
+  ref: text,
   to: texts,
   text,
 })

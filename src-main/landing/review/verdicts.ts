@@ -85,7 +85,7 @@ export class Verdicts {
     const text = remarksText(id, review)
     store.transaction(() => {
       changesets.save(changeset, { reviews })
-      changesets.announce(changeset, review.verdict === 'approve' ? 'approved' : 'commented', cause)
+      if (counts(review) || text) changesets.announce(changeset, counts(review) ? 'approved' : 'commented', cause)
       if (text && agent !== OPERATOR)
         coordination.mailbox.post(
           agent,
@@ -98,7 +98,7 @@ export class Verdicts {
 
 /** Nothing if there is nothing to add to the changeset's outcome, which has a rejection's comment as its reason. */
 function remarksText(id: string, { verdict, untrusted: { comment, lines = [] } }: Review): string | undefined {
-  const onLines = lines.map(({ path, line, removed, text }) => `${path}:${line}${removed ? ' (removed)' : ''}: ${text}`)
+  const onLines = lines.map(({ path, line, text }) => `${path}:${line}: ${text}`)
   const remarks = [...(comment && verdict !== 'reject' ? [comment] : []), ...onLines]
   return remarks.length > 0 ? [`${DEEDS[verdict]} your changeset ${id}:`, ...remarks].join('\n') : undefined
 }

@@ -1,0 +1,99 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, rows, test } from './fixtures'
+
+function check(script: string, gate: boolean) {
+  return `checks:\n  - { name: test, gate: ${gate}, command: [sh, -c, ${JSON.stringify(script)}] }\n`
+}
+
+test('a gate is watched while it runs, and its failure is read', async ({ open, repo }) => {
+  const go = path.join(repo.dir, '.git', 'go')
+  const script = `echo 'Looking at src'; until test -e '${go}'; do sleep 0.05; done; ! grep -rn BROKEN src`
+  const before = repo.commit({ 'swarmdeck.yaml': check(script, true) })
+  const workbench = await open(repo.dir)
+  const { page } = workbench
+  await workbench.operator.request('settings.trust', {})
+  const [bo, cy] = await workbench.agents('bo', 'cy')
+  await workbench.show('queue')
+  await expect(page.getByRole('list', { name: 'Branches' })).toContainText('Gated by test')
+
+  const bad = bo.land({ 'src/a.txt': rows({ 3: 'BROKEN' }) }, { message: 'Round each total' })
+  const output = page.getByRole('group', { name: 'Check output' })
+  await expect(output).toHaveText('Looking at src')
+  const good = cy.land({ 'src/b.txt': 'fine\n' }, { message: 'Show prices with tax' })
+  await expect(page.getByRole('list', { name: 'Waiting' }).getByRole('listitem')).toHaveText([
+    /Round each total.*Waiting for checks.*Its checks are running/,
+    /Show prices with tax.*Waiting for checks.*ahead of it/,
+  ])
+  await workbench.shot('queue-running')
+  fs.writeFileSync(go, '')
+  const [failed, landed] = await Promise.all([bad, good])
+  expect([failed.status, landed.status, repo.head('HEAD^')]).toEqual(['failed_checks', 'landed', before])
+  await expect(page.getByText('Nothing is waiting to land.')).toBeVisible()
+  await page.getByRole('list', { name: 'Checks' }).getByRole('button', { name: 'Failed' }).click()
+  await expect(output).toContainText('src/a.txt:3:BROKEN')
+
+  await workbench.show('overview')
+  await workbench.rows('Needs you').getByRole('button', { name: 'failed its checks' }).click()
+  await expect(page.getByRole('group', { name: 'Output of test' })).toContainText('src/a.txt:3:BROKEN')
+  await workbench.shot('changesets-failed-checks')
+})
+
+test('the operator comments on a line, and approves', async ({ open, repo }) => {
+  repo.commit({ 'swarmdeck.yaml': 'review: { refs: [main], auto: [docs_only] }\n', 'src/OWNERS': 'cy\n' })
+  const workbench = await open(repo.dir)
+  const { page } = workbench
+  await workbench.operator.request('settings.trust', {})
+  const [bo] = await workbench.agents('bo', 'cy')
+  const files = { 'src/a.txt': rows({ 3: 'rounded' }), 'docs/totals.md': 'Totals are rounded.\n' }
+  const { changeset } = await bo.land(files, { message: 'Round each total' })
+  await workbench.rows('Needs you').getByRole('button', { name: 'is waiting for' }).click()
+  const details = page.getByRole('region', { name: 'Changeset details' })
+  await details.getByRole('button', { name: 'Comment on line 3' }).click()
+  await page.keyboard.type('Say to how many places')
+  await workbench.shot('review-comment')
+  await details.getByRole('tab', { name: 'Review' }).click()
+  await expect(details.getByRole('list', { name: 'Files in review' }).getByRole('listitem')).toHaveText([
+    /src\/a.txt.*Needs cy or you/,
+    /docs\/totals.md.*Only docs/,
+  ])
+
+  await details.getByRole('button', { name: 'Approve' }).click()
+  await workbench.shot('review-approve')
+  await page.getByRole('dialog').getByRole('button', { name: 'Approve' }).click()
+  await expect(details).toContainText('bo landed on main')
+  await expect(details.locator('.diff-below')).toContainText('Say to how many places')
+  expect(repo.read('src/a.txt')).toBe(rows({ 3: 'rounded' }))
+  expect((await bo.call('changeset_status', { changeset })).text).toContain('src/a.txt:3: Say to how many places')
+})
+
+test('a red branch names its suspect, and a revert with a preview turns it green', async ({ open, repo }) => {
+  repo.commit({ 'swarmdeck.yaml': check('! grep -rn BROKEN src', false) })
+  fs.mkdirSync(path.join(repo.dir, '.git/hooks'), { recursive: true })
+  fs.writeFileSync(path.join(repo.dir, '.git/hooks/pre-commit'), '#!/bin/sh\nexit 1\n', { mode: 0o755 })
+  const workbench = await open(repo.dir)
+  const { page } = workbench
+  await workbench.operator.request('settings.trust', {})
+  const hint = page.getByRole('status').filter({ hasText: 'Commit hooks do not run on lands' })
+  await hint.getByRole('button', { name: 'Dismiss' }).click()
+  const [bo, cy] = await workbench.agents('bo', 'cy')
+  await bo.land({ 'src/a.txt': rows({ 3: 'BROKEN' }) }, { message: 'Round each total' })
+  await bo.land({ 'src/b.txt': 'taxed\n' }, { message: 'Show prices with tax' })
+  await cy.land({ 'src/a.txt': rows({ 3: 'BROKEN', 15: 'cy' }) })
+
+  await workbench.rows('Needs you').getByRole('button', { name: 'main is red: test fails since bo’s land' }).click()
+  await expect(page.getByText('passes by pre-commit in this repository')).toBeVisible()
+  await workbench.shot('queue-red')
+  await page.getByRole('list', { name: 'Suspects' }).getByRole('button', { name: 'Round each total' }).click()
+  await page.getByRole('region', { name: 'Changeset details' }).getByRole('button', { name: 'Revert' }).click()
+  const dialog = page.getByRole('dialog')
+  await expect(dialog.locator('.diff-code[data-kind=removed]')).toHaveText(['BROKEN'])
+  await dialog.getByRole('button', { name: 'All by bo' }).click()
+  await expect(dialog.locator('.diff-code[data-kind=removed]')).toHaveText(['BROKEN', 'taxed'])
+  await workbench.shot('revert-preview')
+  await dialog.getByRole('button', { name: 'Revert 2 changesets' }).click()
+  await expect(dialog).toBeHidden()
+  expect([repo.read('src/a.txt'), repo.read('src/b.txt')]).toEqual([rows({ 15: 'cy' }), rows()])
+  await workbench.show('queue')
+  await expect(page.getByRole('list', { name: 'Branches' })).toContainText('Green')
+})

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest'
+import { testHost } from '../../testing/host'
+import { rows } from '../../testing/sandbox'
+
+async function reviewed(files: Record<string, string> = {}) {
+  const settings = 'review: { refs: [main], auto: [docs_only, whitespace_only], docs: ["docs/**"] }\n'
+  const owners = { 'src/OWNERS': 'ada\nbo\n', CODEOWNERS: '/lib/ @cy\n' }
+  const host = await testHost({ files: { 'swarmdeck.yaml': settings, ...owners, ...files } })
+  const [ada, bo, cy] = await host.agents('ada', 'bo', 'cy')
+  return { host, ada, bo, cy }
+}
+
+test('each path needs an owner other than the author, who is asked once', async () => {
+  const { host, ada, bo, cy } = await reviewed()
+  const { changeset, reason } = await ada.land({ 'src/a.txt': 'new\n', 'lib/x': 'new\n', 'docs/c.txt': 'new\n' })
+  expect(reason).toBe('2 files need the approval of an owner (bo, cy) or the operator.')
+  await host.restart()
+  expect((await ada.try('review', { changeset, verdict: 'approve' })).error.code).toBe('own_changeset')
+  const first = await bo.call('review', { changeset, verdict: 'approve', comment: 'Fine by me' })
+  expect(first).toMatchObject({ status: 'waiting', notices: [{ level: 'message', changeset }] })
+  expect((await cy.call('review', { changeset, verdict: 'approve' })).status).toBe('landed')
+  expect((await ada.call('who')).text).toContain('Fine by me')
+})
+
+test("an owner's rejection blocks, and a stranger's does nothing", async () => {
+  const { host, ada, bo, cy } = await reviewed()
+  const { changeset } = await ada.land({ 'src/a.txt': 'new\n' })
+  expect((await cy.try('review', { changeset, verdict: 'reject' })).error.code).toBe('not_owner')
+  await bo.try('review', { changeset, verdict: 'reject', comment: 'Keep the rows' })
+  await expect(host.operator.request('changesets.review', { changeset, verdict: 'approve' })).rejects.toThrow(
+    'rejected',
+  )
+  const again = await ada.try('commit_and_land', { changeset, force: true })
+  expect(again).toMatchObject({ isError: true, status: 'rejected', by: 'bo', reason: 'Keep the rows' })
+})
+
+test('owners are read from the target, and no auto rule covers an owners file or a mode', async () => {
+  const { ada, cy } = await reviewed()
+  const { changeset } = await ada.land({ 'src/OWNERS': 'cy\n', 'src/a.txt': 'new\n' })
+  expect((await cy.try('review', { changeset, verdict: 'approve' })).error.code).toBe('not_owner')
+  expect((await ada.land({ 'docs/OWNERS': 'ada\n' })).waiting_for).toBe('review')
+  const changes = [{ path: 'docs/run', content: 'x', executable: true }]
+  expect((await ada.call('commit_and_land', { changes })).waiting_for).toBe('review')
+  expect((await ada.land({ 'src/b.txt': rows({ 2: 'row 2  ' }), 'docs/new': 'x' })).status).toBe('landed')
+  expect((await ada.land({ 'lib/x': 'x' }, { target_ref: 'side', create_ref: true })).status).toBe('landed')
+})
+
+test('an approval lapses when a conflict is resolved', async () => {
+  const { host, ada, bo } = await reviewed()
+  const { changeset } = await ada.land({ 'src/a.txt': rows({ 3: 'ada' }) })
+  host.repo.commit({ 'src/a.txt': rows({ 3: 'by hand' }) })
+  expect((await bo.call('review', { changeset, verdict: 'approve' })).status).toBe('stopped')
+  expect((await ada.try('commit_and_land', { changeset, force: true })).status).toBe('conflict')
+  const resolutions = [{ path: 'src/a.txt', content: rows({ 3: 'both' }) }]
+  expect((await ada.call('resolve_and_land', { changeset, resolutions })).waiting_for).toBe('review')
+  const approve = (revision: number) =>
+    host.operator.request('changesets.review', { changeset, verdict: 'approve', revision })
+  await expect(approve(1)).rejects.toThrow('has changed since you read it')
+  expect((await approve(2)).status).toBe('landed')
+})
+
+test('an edit that follows a rename out of the docs needs the owners there', async () => {
+  const { host, ada, cy } = await reviewed({ 'lib/x': 'x\n' })
+  await ada.start('Mend a row')
+  host.repo.git('mv', 'docs/c.txt', 'lib/c.txt')
+  host.repo.commit({ 'docs/other': 'x\n' })
+  const { changeset } = await ada.land({ 'docs/c.txt': rows({ 3: 'ada' }) })
+  expect((await ada.call('commit_and_land', { changeset, force: true })).waiting_for).toBe('review')
+  expect((await cy.call('review', { changeset, verdict: 'approve' })).status).toBe('landed')
+})
