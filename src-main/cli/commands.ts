@@ -7,6 +7,7 @@ import { addCalls } from './commands/calls'
 import { addChangesets } from './commands/changesets'
 import { addExport } from './commands/export'
 import { addConnect } from './commands/connect'
+import { addDemo } from './commands/demo'
 import { addDoctor } from './commands/doctor'
 import { addMcp } from './commands/mcp'
 import { addOpen } from './commands/open'
@@ -21,6 +22,7 @@ import { addTrust } from './commands/trust'
 /** In the order of the help. A command imports what is heavy only when it runs, so that all start quickly. */
 export const COMMANDS: readonly ((program: Command) => void)[] = [
   addOpen,
+  addDemo,
   addServe,
   addMcp,
   addConnect,

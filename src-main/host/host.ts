@@ -33,6 +33,8 @@ export interface HostOptions {
   trust?: boolean
   /** For one command of the command line: nobody else can find this host, and it leaves the remembered port alone. */
   brief?: boolean
+  /** A part that whoever starts the host brings along, as the demo does its presenter's controls. */
+  guest?: Part
 }
 
 export interface Host extends HostControl {
@@ -114,7 +116,7 @@ async function serve(
   teardown: Teardown,
 ): Promise<{ host: Host; links: OperatorLinks }> {
   const { root, stateDir, log } = core
-  const { brief = false } = options
+  const { brief = false, guest = {} } = options
   const port = new Port(log)
   teardown.add(() => port.close())
   const { origin, warnings } = await takePort(port, core, options)
@@ -136,7 +138,7 @@ async function serve(
 
   const wired = wireParts(core)
   const mcp = wireMcp(core, wired.parts, wired.rider)
-  const parts = [wireOperator(core, control), wireSettings(core), wireUpkeep(core), ...wired.parts, mcp]
+  const parts = [wireOperator(core, control), wireSettings(core), wireUpkeep(core), ...wired.parts, mcp, guest]
   const links = linksTo(parts, core)
   const operator = new OperatorServer(links, access, RENDERER_DIR)
   for (const part of parts) {

@@ -1,12 +1,9 @@
-import type { OverlapPair, OverlapSide } from '@shared/api/overlaps'
+import { type OverlapPair, type OverlapSide, pairId } from '@shared/api/overlaps'
 import { rankOf } from '@shared/notices'
 import { actorName, firstAndRest } from '@shared/sentences'
 
 export function pairKey({ sides }: OverlapPair): string {
-  return sides
-    .map(({ session }) => session)
-    .sort()
-    .join('~')
+  return pairId(sides.map(({ session }) => session))
 }
 
 export function pairNames({ sides }: OverlapPair): string {

@@ -3,6 +3,7 @@ import { agentsApi } from './agents'
 import { automationsApi } from './automations'
 import { callsApi, callTopics } from './calls'
 import { gatesApi } from './gates'
+import { demoApi, demoTopics } from './demo'
 import { hostApi, hostTopics } from './host'
 import { launchesApi, launchTopics } from './launches'
 import { knowledgeApi } from './knowledge'
@@ -28,8 +29,9 @@ export const operatorApi = {
   ...knowledgeApi,
   ...launchesApi,
   ...automationsApi,
+  ...demoApi,
 }
-export const operatorTopics = { ...hostTopics, ...callTopics, ...launchTopics, ...reposTopics }
+export const operatorTopics = { ...hostTopics, ...callTopics, ...launchTopics, ...reposTopics, ...demoTopics }
 
 export type OperatorApi = typeof operatorApi
 export type MethodName = keyof OperatorApi

@@ -25,6 +25,11 @@ export const overlapPairSchema = z.object({
 })
 export type OverlapPair = z.infer<typeof overlapPairSchema>
 
+/** Names the overlap of these two sessions, in either order. */
+export function pairId(sessions: readonly string[]): string {
+  return sessions.toSorted().join('~')
+}
+
 export const worktreeViewSchema = z.object({
   session: z.string(),
   agent: z.string(),

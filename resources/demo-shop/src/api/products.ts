@@ -1,0 +1,5 @@
+import { PRODUCTS } from '../catalog/catalog'
+
+export function listProducts() {
+  return PRODUCTS
+}

@@ -1,0 +1,5 @@
+import { verifyToken } from './token'
+
+export function customerOf(cookies: Map<string, string>) {
+  return verifyToken(cookies.get('token') ?? '')
+}

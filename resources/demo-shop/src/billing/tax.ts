@@ -1,0 +1,5 @@
+const RATE = 0.19
+
+export function taxOn(cents: number) {
+  return cents * RATE
+}

@@ -1,0 +1,3 @@
+export function shippingCents(orderCents: number, country: string) {
+  return 495
+}

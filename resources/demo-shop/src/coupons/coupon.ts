@@ -1,0 +1,3 @@
+export function discounted(cents: number, off: number) {
+  return cents - off
+}

@@ -1,0 +1,3 @@
+export function formatMoney(cents: number) {
+  return `${cents / 100} EUR`
+}

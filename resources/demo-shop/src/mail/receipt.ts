@@ -1,0 +1,3 @@
+export function receiptSubject(order: number) {
+  return 'Your order'
+}

@@ -1,0 +1,3 @@
+export function averageRating(stars: number[]) {
+  return stars.reduce((sum, one) => sum + one, 0) / stars.length
+}

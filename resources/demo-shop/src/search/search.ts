@@ -1,0 +1,5 @@
+import { PRODUCTS } from '../catalog/catalog'
+
+export function search(words: string) {
+  return PRODUCTS.filter(({ name }) => name.includes(words))
+}

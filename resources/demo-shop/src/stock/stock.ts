@@ -1,0 +1,3 @@
+export function isLow(inStock: number) {
+  return inStock < 3
+}

@@ -1,0 +1,2 @@
+checks:
+  - { name: imports, command: [git, check] }

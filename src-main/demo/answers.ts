@@ -1,0 +1,43 @@
+import { z } from 'zod'
+import { outcomeSchema } from '@shared/changesets'
+import { errorSchema } from '@shared/failure'
+import { noticeSchema } from '@shared/notices'
+
+/** The parts of tool results that the story reads. */
+
+export const packSchema = z.object({
+  owners: z.array(z.object({ owners: z.array(z.string()) })),
+  history: z.array(
+    z.object({
+      commit: z.string(),
+      agent: z.string().optional(),
+      untrusted: z.object({ model: z.string().optional() }),
+    }),
+  ),
+  in_flight: z.array(noticeSchema),
+  duplicates: z.array(noticeSchema),
+  ref_health: z.array(z.object({ red: z.boolean(), suspects: z.array(z.object({ agent: z.string().optional() })) })),
+  omitted: z.array(z.string()),
+})
+export type Pack = z.infer<typeof packSchema>
+
+/** What any result may hold. */
+export const answerSchema = z.looseObject({
+  status: z.string().optional(),
+  error: errorSchema.optional(),
+  notices: z.array(noticeSchema).default([]),
+  stopped_by: z.array(noticeSchema).default([]),
+  context: packSchema.optional(),
+})
+export type Answer = z.infer<typeof answerSchema>
+
+export const startSchema = z.object({
+  session: z.string(),
+  base: z.string(),
+  worktree: z.string().optional(),
+  context: packSchema,
+})
+export type Start = z.infer<typeof startSchema>
+
+export const landSchema = outcomeSchema.extend({ changeset: z.string() })
+export type Land = z.infer<typeof landSchema>

@@ -1,0 +1,44 @@
+import { z } from 'zod'
+import { command, topic } from './method'
+
+export const DEMO_SPEEDS = [0.5, 1, 2, 4] as const
+
+/** What the window should show: a view, or one item in its view. */
+export const focusSchema = z.union([
+  z.object({ view: z.string() }),
+  z.object({ kind: z.enum(['call', 'changeset', 'session', 'overlap']), id: z.string() }),
+])
+export type Focus = z.infer<typeof focusSchema>
+
+const controlsSchema = z.object({
+  playing: z.boolean(),
+  speed: z.literal(DEMO_SPEEDS),
+  /** Whether the story waits for the presenter to press Force land. */
+  by_hand: z.boolean(),
+})
+export type DemoControls = z.infer<typeof controlsSchema>
+
+export const demoStateSchema = controlsSchema.extend({
+  /** 0 before the first. */
+  step: z.number(),
+  steps: z.number(),
+  caption: z.string(),
+  /** `cue`: the presenter is to do what `note` says. `holds`: `note` is a claim that was checked. */
+  phase: z.enum(['working', 'resting', 'holds', 'cue', 'failed', 'finished']),
+  note: z.string().optional(),
+  focus: focusSchema.optional(),
+})
+export type DemoState = z.infer<typeof demoStateSchema>
+
+/** Only the host of a demo knows these. */
+export const demoApi = {
+  'demo.set': command(controlsSchema.partial(), z.object({})),
+  'demo.step': command(z.object({}), z.object({})),
+  /** Answers with where the demo begins anew. This host then ends. */
+  'demo.restart': command(z.object({}), z.object({ root: z.string(), ui_url: z.string() })),
+}
+
+export const demoTopics = {
+  /** At once, and again whenever it changes. */
+  demo: topic(z.object({}), demoStateSchema),
+}
