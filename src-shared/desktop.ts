@@ -26,6 +26,9 @@ export const pageMessageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('state') }),
   /** With no folder, the app asks for one. */
   z.object({ type: z.literal('open'), folder: z.string().optional() }),
+  z.object({ type: z.literal('demo') }),
+  /** This window leaves its workspace, which is about to go, for another. */
+  z.object({ type: z.literal('move'), folder: z.string() }),
   z.object({ type: z.literal('forget'), folder: z.string() }),
   z.object({ type: z.literal('theme'), theme: themeSchema }),
 ])

@@ -2,6 +2,7 @@ import { app, dialog, nativeTheme } from 'electron'
 import { OperatorClient } from '@shared/api/client'
 import type { DesktopMessage, PageMessage } from '@shared/desktop'
 import { type ErrorInfo, Failure } from '@shared/failure'
+import type { Presentation } from '../demo/presentation'
 import type { Host } from '../host/host'
 import { hasProjects, locateWorkspace, wasServed } from '../host/locate'
 import { HostAccess } from './host-access'
@@ -28,6 +29,7 @@ export class DesktopApp {
   #access: HostAccess | undefined
   /** The app's own client, for the badge and the question before quitting. */
   #client: OperatorClient | undefined
+  #demo: Presentation | undefined
   #error: ErrorInfo | undefined
   #opening: Promise<void>
   /** For a page that is still loading. */
@@ -52,9 +54,13 @@ export class DesktopApp {
 
   /** The first workspace opens here, and any other in an app of its own. */
   open(folder: string): void {
+    this.#inTurn(() => this.#openRoot(workspaceOf(folder)))
+  }
+
+  #inTurn(opening: () => Promise<void>): void {
     this.#opening = this.#opening.then(async () => {
       try {
-        await this.#openRoot(workspaceOf(folder))
+        await opening()
         this.#error = undefined
       } catch (error) {
         this.#error = errorInfoOf(error)
@@ -79,7 +85,7 @@ export class DesktopApp {
   async quit(): Promise<void> {
     this.#closeWindow()
     await this.#opening
-    await this.#access?.stop()
+    await Promise.all([this.#access?.stop(), this.#demo?.stop()])
     app.exit(0)
   }
 
@@ -97,6 +103,21 @@ export class DesktopApp {
     this.#access = access
     rememberWorkspace(root)
     this.#installMenu()
+  }
+
+  async #openDemo(): Promise<void> {
+    if (this.#access) return
+    const { Presentation } = await import('../demo/presentation')
+    this.#demo = new Presentation()
+    await this.#openRoot((await this.#demo.take()).host.info.root)
+  }
+
+  async #move(root: string): Promise<void> {
+    if (!this.#access || this.#access.isOwn) return
+    forgetWorkspace(this.#access.root)
+    this.#client?.close()
+    this.#access = undefined
+    await this.#openRoot(root)
   }
 
   #adopt({ stopped, warnings }: Host): void {
@@ -125,6 +146,10 @@ export class DesktopApp {
         return this.#sendState()
       case 'open':
         return void this.#choose(message.folder)
+      case 'demo':
+        return this.#inTurn(() => this.#openDemo())
+      case 'move':
+        return this.#inTurn(() => this.#move(workspaceOf(message.folder)))
       case 'forget':
         forgetWorkspace(message.folder)
         this.#installMenu()

@@ -53,3 +53,9 @@ export function followDesktop(bridge: DesktopBridge): void {
   })
   bridge.send({ type: 'state' })
 }
+
+/** Takes this page to another workspace's host, in the app or in a browser. */
+export function moveToHost({ root, ui_url }: { root: string; ui_url: string }): void {
+  if (desktop) desktop.send({ type: 'move', folder: root })
+  else location.replace(ui_url)
+}

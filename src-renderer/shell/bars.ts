@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react'
 import { HookHintBar } from '../queue/hook-hint'
+import { PresenterBar } from '../demo/presenter-bar'
 import { InterruptedBatchBar } from '../repositories/interrupted-bar'
 import { TrustBar } from '../settings/trust'
 import { OpenedRunBar } from '../timeline/opened-run'
@@ -9,6 +10,7 @@ import { PauseBar } from './pause'
 /** What may stand above every view, top to bottom. Each draws nothing while it has nothing to say. */
 export const BARS: readonly ComponentType[] = [
   // One to a line.
+  PresenterBar,
   HostLostBar,
   OpenedRunBar,
   PauseBar,

@@ -1,7 +1,7 @@
 import type { DesktopState } from '@shared/desktop'
 import { Failure } from '@shared/failure'
-import { FolderGit2, FolderOpen, History, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { FolderGit2, FolderOpen, History, Play, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import { desktop } from '../api/desktop'
 import { chooseRun } from '../timeline/opened-run'
 import { Button, IconButton } from '../ui/button'
@@ -12,6 +12,12 @@ import { ErrorNote } from '../ui/states'
 import './first-run.css'
 
 export function FirstRun({ recent, error }: DesktopState): ReactNode {
+  // The app answers with the demo's workbench, or with a new error.
+  const [demoAskedAfter, setDemoAskedAfter] = useState<Pick<DesktopState, 'error'>>()
+  const startDemo = (): void => {
+    setDemoAskedAfter({ error })
+    desktop?.send({ type: 'demo' })
+  }
   return (
     <main className="first-run">
       <div className="first-run-column">
@@ -26,6 +32,9 @@ export function FirstRun({ recent, error }: DesktopState): ReactNode {
         <div className="row wrap">
           <Button variant="primary" icon={FolderOpen} onClick={() => desktop?.send({ type: 'open' })}>
             Open a folder…
+          </Button>
+          <Button icon={Play} busy={demoAskedAfter !== undefined && demoAskedAfter.error === error} onClick={startDemo}>
+            Watch the demo
           </Button>
           <Button icon={History} onClick={chooseRun}>
             Open an exported run…

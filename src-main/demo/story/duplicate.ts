@@ -43,7 +43,7 @@ export const DUPLICATE: readonly Step[] = [
     caption: "The operator has read both sides, and forces dee's land.",
     claim: 'Force lands that same changeset.',
     cue: {
-      prompt: "Your turn: press Force land on dee's changeset.",
+      prompt: "press Force land on dee's changeset.",
       isTaken: async (scene) => !['stopped', 'queued'].includes((await deesChangeset(scene)).status),
     },
     async play(scene) {
