@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import type { CallRow, JsonObject, ProjectLine } from '@shared/calls'
+import { withoutCredentials } from '@shared/credentials'
 import type { Cause } from '@shared/events'
 import { type ErrorInfo, Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
@@ -142,11 +143,14 @@ export class LiveCall implements Call {
     Object.assign(line, { exit_code: result.exitCode, ended_at: Date.now(), note: result.error })
     if (result.survivors.length > 0) line.survivors = result.survivors
     this.#touch()
-    return result
+    return { ...result, stdout: shownOutput(command, result.stdout), stderr: shownOutput(command, result.stderr) }
   }
 
   lines(): ProjectLine[] {
-    return [...this.#lines.values()].map(({ kept, ...line }) => ({ ...line, output: kept.text() }))
+    return [...this.#lines.values()].map(({ kept, ...line }) => ({
+      ...line,
+      output: shownOutput(line.command ?? [], kept.text()),
+    }))
   }
 
   /** How many of its projects are done, for progress. */
@@ -200,4 +204,11 @@ export class LiveCall implements Call {
     this.row.active_at = Date.now()
     this.#keeper.active(this)
   }
+}
+
+/** Git repeats a remote's address with its credentials. Other output may be a file's content, and stays as it is. */
+function shownOutput([program, ...args]: readonly string[], output: string): string {
+  const namesRemotes =
+    program === 'git' && args.some((word) => /^(fetch|pull|push|remote|ls-remote|config)$/.test(word))
+  return namesRemotes ? withoutCredentials(output) : output
 }

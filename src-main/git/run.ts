@@ -32,6 +32,8 @@ export interface GitOptions {
   /** Narrows `expect` to the failures whose words match. */
   refusal?: RegExp
   signal?: AbortSignal
+  /** Called whenever git prints something, on either stream. */
+  onOutput?: () => void
   /** Git is stopped after this much output, and the result says `truncated`. Without it, too much is an error. */
   cutAfterBytes?: number
 }
@@ -92,6 +94,7 @@ export function runGit(dir: string, args: readonly string[], options: GitOptions
       if (bytes > limit) stop()
     })
     child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-MAX_STDERR_BYTES)))
+    if (options.onOutput) for (const stream of [child.stdout, child.stderr]) stream.on('data', options.onOutput)
     child.on('close', (code, killedBy) => {
       signal?.removeEventListener('abort', stop)
       const truncated = bytes > limit

@@ -1,3 +1,4 @@
+import { withoutCredentials } from '@shared/credentials'
 import { Failure } from '@shared/failure'
 
 export const AUTH_FAILED = 'auth_failed'
@@ -7,13 +8,6 @@ const REFUSED_CREDENTIALS =
   /returned error: 40[13]|HTTP (code = )?40[13]|Authentication failed|could not read (Username|Password)|Permission denied(, please| \()|Permission to .* denied|Host key verification failed|Access denied|Authorization error/im
 const NOT_REACHED =
   /Could not resolve|Failed to connect|Couldn't connect|Connection (refused|reset|closed|timed out)|timed out|unreachable|No route to host|Empty reply|hung up unexpectedly|unexpected disconnect|returned error: 5\d\d|RPC failed/i
-
-/** A remote's address may carry a password or a token, and git repeats the address. */
-export function withoutCredentials(words: string): string {
-  return words
-    .replace(/(\w:\/\/)[^/\s]*@/g, '$1')
-    .replace(/([?&][\w-]*(?:token|key|password|secret)=)[^&\s'"]+/gi, '$1…')
-}
 
 export function shortWords(words: string): string {
   return withoutCredentials(words).trim().slice(-MAX_WORDS_LENGTH)

@@ -8,9 +8,15 @@ import { remoteFailure, shortWords } from './remote-errors'
 
 // Time for a large first fetch. A connection that stalls is given up much sooner.
 const TRANSFER_MS = 10 * 60_000
+const FETCH_SILENCE_MS = 30_000
+// The remote's hooks run in silence.
+const PUSH_SILENCE_MS = 60_000
+const PROGRESS =
+  /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Unpacking|Uploading LFS) objects|Resolving deltas|Delta compression|Total \d).*[\r\n]*/gm
 const CONFIG = ['http.lowSpeedLimit=1', 'http.lowSpeedTime=30', 'core.fsync=all', 'maintenance.auto=false']
 // Nobody is there to answer a prompt, and one in a window would come out of nowhere.
 const NO_PROMPTS = { GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' }
+const ENVIRONMENT = { ...NO_PROMPTS, GIT_LFS_FORCE_PROGRESS: '1' }
 const LOST_RACE =
   /fetch first|non-fast-forward|stale info|failed to (update|lock)|cannot lock ref|incorrect old value|already exists/
 
@@ -25,22 +31,46 @@ export function trackingRef({ remote, ref }: { remote?: string; ref: string }): 
   return remote === undefined ? ref : ref.replace(/^refs\/heads\//, () => `refs/remotes/${remote}/`)
 }
 
-async function talk({ project, remote, signal }: Transfer, args: readonly string[]): Promise<GitResult> {
+/** Git has printed nothing for too long. */
+class Silence extends Failure {
+  /** The remote had answered before that. */
+  readonly afterAnswer: boolean
+
+  constructor({ project, remote }: Transfer, afterAnswer: boolean) {
+    const { code, message, hint } = remoteFailure(project.name, remote, 'It timed out, or the host is stopping.')
+    super(code, message, { hint })
+    this.afterAnswer = afterAnswer
+  }
+}
+
+/** Git is asked for its progress, so that a transfer that is slow can be told from one that hangs. */
+async function talk(transfer: Transfer, args: string[], silenceMs: number, more: string[] = []): Promise<GitResult> {
+  const { project, signal } = transfer
   const limit = new AbortController()
-  const stop = (): void => limit.abort(remoteFailure(project.name, remote, 'It timed out, or the host is stopping.'))
-  const timer = setTimeout(stop, TRANSFER_MS)
-  signal.addEventListener('abort', stop)
-  if (signal.aborted) stop()
+  const stop = (afterAnswer: boolean): void => limit.abort(new Silence(transfer, afterAnswer))
+  const end = (): void => stop(false)
+  const overall = setTimeout(end, TRANSFER_MS)
+  let silence = setTimeout(end, silenceMs)
+  const onOutput = (): void => {
+    clearTimeout(silence)
+    silence = setTimeout(stop, silenceMs, true)
+  }
+  signal.addEventListener('abort', end)
+  if (signal.aborted) end()
   try {
-    return await runGit(project.dir, args, {
-      config: CONFIG,
-      env: NO_PROMPTS,
+    const options = {
+      config: [...CONFIG, ...more],
+      env: ENVIRONMENT,
       expect: [1, 2, 128],
       signal: limit.signal,
-    })
+      onOutput,
+    }
+    const result = await runGit(project.dir, args, options)
+    return { ...result, stderr: result.stderr.replace(PROGRESS, '') }
   } finally {
-    clearTimeout(timer)
-    signal.removeEventListener('abort', stop)
+    clearTimeout(overall)
+    clearTimeout(silence)
+    signal.removeEventListener('abort', end)
   }
 }
 
@@ -48,7 +78,7 @@ async function talk({ project, remote, signal }: Transfer, args: readonly string
 export async function fetchBranches(transfer: Transfer): Promise<void> {
   const { project, remote } = transfer
   const options = [
-    '--quiet',
+    '--progress',
     '--prune',
     '--no-tags',
     '--no-prune-tags',
@@ -56,10 +86,15 @@ export async function fetchBranches(transfer: Transfer): Promise<void> {
     '--no-write-fetch-head',
   ]
   const args = ['fetch', ...options, '--refmap=', '--', remote, `+refs/heads/*:refs/remotes/${remote}/*`]
-  let result = await talk(transfer, args)
+  let result = await talk(transfer, args, FETCH_SILENCE_MS).catch((error) => {
+    // A few large objects arrive with no sign of progress, unless they are kept as a pack.
+    if (error instanceof Silence && error.afterAnswer)
+      return talk(transfer, args, FETCH_SILENCE_MS, ['fetch.unpackLimit=1'])
+    throw error
+  })
   // A push or the user's own fetch moved one of these refs at the same moment.
   if (result.exitCode !== 0 && /cannot lock ref|unable to update local ref/.test(result.stderr))
-    result = await talk(transfer, args)
+    result = await talk(transfer, args, FETCH_SILENCE_MS)
   if (result.exitCode !== 0) throw remoteFailure(project.name, remote, result.stderr)
 }
 
@@ -68,11 +103,15 @@ export async function pushCommit(transfer: Transfer, commit: string, ref: string
   const { project, remote } = transfer
   // Git LFS sends its objects from a hook, and the host's git runs none.
   if (statIfPresent(path.join(commonDirOf(gitDirOf(project.dir)), 'lfs', 'objects'))) {
-    const sent = await talk(transfer, ['lfs', 'push', remote, commit])
+    const sent = await talk(transfer, ['lfs', 'push', remote, commit], PUSH_SILENCE_MS)
     if (sent.exitCode !== 0) throw remoteFailure(project.name, remote, sent.stderr)
   }
-  const options = ['--porcelain', '--no-follow-tags', '--recurse-submodules=no']
-  const { exitCode, stdout, stderr } = await talk(transfer, ['push', ...options, '--', remote, `${commit}:${ref}`])
+  const options = ['--porcelain', '--progress', '--no-follow-tags', '--recurse-submodules=no']
+  const { exitCode, stdout, stderr } = await talk(
+    transfer,
+    ['push', ...options, '--', remote, `${commit}:${ref}`],
+    PUSH_SILENCE_MS,
+  )
   const [, flag, summary = ''] = /^(.)\t[^\t]*\t(.*)$/m.exec(stdout.toString()) ?? []
   if (exitCode === 0 && flag !== '!') return true
   if (flag !== '!' || summary.includes('[remote failure]')) throw remoteFailure(project.name, remote, stderr)

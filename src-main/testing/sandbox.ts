@@ -21,6 +21,7 @@ export function sandbox() {
   vi.stubEnv('GIT_CONFIG_NOSYSTEM', '1')
   vi.stubEnv('SWARMDECK_HOME', path.join(root, 'state'))
   vi.stubEnv('SWARMDECK_CHILD', undefined)
+  vi.stubEnv('SWARMDECK_DATABASE_URL', undefined)
   onTestFinished(() => {
     vi.unstubAllEnvs()
     fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 })

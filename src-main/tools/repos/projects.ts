@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { withoutCredentials } from '@shared/credentials'
 import { impactOf } from '@shared/dependencies'
 import { Failure } from '@shared/failure'
 import { dependenciesOf, orderWithNeeds } from '../../repos/order'
@@ -11,7 +12,7 @@ import { type ReposServices, reposTool } from './repos-tool'
 
 function described({ name, path, repo, tags }: ListedProject): object {
   // A URL in a manifest sometimes holds a password or a token.
-  return { name, path: path || '.', repo: repo?.replace(/^(https?:\/\/)[^/]*@/i, '$1'), tags }
+  return { name, path: path || '.', repo: repo && withoutCredentials(repo), tags }
 }
 
 export function projectTools(services: ReposServices): Tool[] {
