@@ -11,6 +11,11 @@ export const OPERATOR = 'operator'
 export const HOST = 'swarmdeck'
 export const CHECKOUT = 'checkout'
 
+/** Whether a session's agent calls this host. One of another machine is named NAME@MACHINE. */
+export function isAgentHere(name: string): boolean {
+  return name !== CHECKOUT && !name.includes('@')
+}
+
 /** `kind` is `subject.verb`, such as `changeset.stopped`. The window refreshes by the subject. */
 export const eventSchema = z.object({
   seq: z.number(),

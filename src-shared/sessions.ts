@@ -13,6 +13,10 @@ export const sessionViewSchema = z.object({
   task: z.string(),
   task_key: z.string().optional(),
   model: z.string().optional(),
+  /** Set for a session of another host, whose agent is then called NAME@MACHINE. */
+  machine: z.string().optional(),
+  /** Set for work whose session has ended, and that is in flight until this branch is merged or deleted. */
+  branch: z.string().optional(),
   paths: z.array(z.string()),
   claims: z.array(z.string()),
   /** Files that it has changed and not yet landed. */

@@ -62,3 +62,14 @@ export function findChromium() {
     installed.find((file) => fs.existsSync(file))
   )
 }
+
+/** The folder of PostgreSQL's server programs. Debian keeps them off the PATH. */
+export function findPostgres() {
+  const onPath = findOnPath('pg_ctl')
+  if (onPath) return path.dirname(fs.realpathSync(onPath))
+  const home = '/usr/lib/postgresql'
+  const versions = fs.existsSync(home) ? fs.readdirSync(home).toSorted((a, b) => b - a) : []
+  return versions
+    .map((version) => path.join(home, version, 'bin'))
+    .find((bin) => fs.existsSync(path.join(bin, 'pg_ctl')))
+}

@@ -10,7 +10,7 @@ const ROWS = [
   ['endpoint', 'operator'],
   ['tools', 'http'],
   ['automations'],
-  ['launching', 'knowledge', 'context'],
+  ['launching', 'knowledge', 'context', 'machines'],
   ['landing'],
   ['checks'],
   ['review', 'worktrees', 'repos', 'history'],

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { findChromium, findOnPath } from './find.mjs'
+import { findChromium, findOnPath, findPostgres } from './find.mjs'
 import { say, succeeds } from './run.mjs'
 
 const ELECTRON_LIBRARIES = {
@@ -23,6 +23,7 @@ export const missingFor = {
     return Object.entries(ELECTRON_LIBRARIES).flatMap(([library, name]) => (known.includes(library) ? [] : [name]))
   },
   virtualDisplay: () => [...unlessOnPath('xvfb-run', 'xvfb', 'fonts-dejavu-core'), ...unlessOnPath('xauth', 'xauth')],
+  machines: () => [...(findPostgres() ? [] : ['postgresql']), ...unlessOnPath('git-lfs', 'git-lfs')],
   browser: () => (findChromium() ? [] : ['chromium']),
 }
 

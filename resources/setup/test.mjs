@@ -14,7 +14,7 @@ function passes([program, ...args]) {
 ensureDependencies()
 ensureBuilt()
 const windowNeeds = [missingFor.window, missingFor.virtualDisplay]
-ensureSystemPackages(...windowNeeds, missingFor.browser)
+ensureSystemPackages(...windowNeeds, missingFor.browser, missingFor.machines)
 
 const linux = process.platform === 'linux'
 const canShowWindow = !linux || windowNeeds.every((missing) => missing().length === 0)

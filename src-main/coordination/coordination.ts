@@ -37,6 +37,8 @@ export class Coordination {
   readonly seen: SeenBook
   readonly mailbox: Mailbox
   readonly notices: Notices
+  /** Resolves once the sessions include what other hosts have published by now, or cannot. */
+  hearOtherMachines = (): Promise<void> => Promise.resolve()
   readonly #store: Store
 
   constructor({ store, events, workspace, settings, repositories, remotes }: Foundation) {

@@ -8,6 +8,7 @@ import { wireHistory } from './history'
 import { wireLaunching } from './launching'
 import { wireKnowledge } from './knowledge'
 import { wireLanding } from './landing'
+import { wireMachines } from './machines'
 import type { Part } from './part'
 import { wireRepos } from './repos'
 import { wireSwarm } from './swarm'
@@ -27,6 +28,7 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
     worktreeOf: (caller, project) => worktrees.worktrees.dirFor(caller, project),
   })
   const launching = wireLaunching(core, worktrees)
+  const machines = wireMachines(core, swarm.coordination)
   return {
     parts: [
       { close: () => watcher.close() },
@@ -34,6 +36,7 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
         tools: taskTools(swarm.coordination, { ...swarm.history, ...worktrees, lands: landing.landing.worktreeLands }),
       },
       swarm,
+      machines,
       worktrees,
       landing,
       wireGates(core, swarm, landing.landing),
@@ -44,7 +47,7 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
       launching,
       wireAutomations(core, launching.launches),
       wireSync(core, swarm.coordination.targets),
-    ].map((part) => keptFresh(part, core, swarm.coordination.targets)),
+    ].map((part) => keptFresh(machines.share(part), core, swarm.coordination.targets)),
     rider: swarm.rider,
   }
 }

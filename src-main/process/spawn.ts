@@ -2,8 +2,12 @@ import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_pr
 import spawn from 'cross-spawn'
 import { Failure } from '@shared/failure'
 
-/** What no child may inherit: they would point git at another repository, or turn Electron apps into Node. */
+/** The address of the database that machines share, which may hold the operator's password. */
+export const DATABASE_VARIABLE = 'SWARMDECK_DATABASE_URL'
+
+/** What no child may inherit: that secret, and what would point git at another repository or turn Electron apps into Node. */
 const WITHHELD = [
+  DATABASE_VARIABLE,
   'ELECTRON_RUN_AS_NODE',
   'GIT_DIR',
   'GIT_WORK_TREE',

@@ -15,7 +15,22 @@ export const freshnessSchema = z.object({
 })
 export type Freshness = z.infer<typeof freshnessSchema>
 
+const machineSchema = z.object({ host: z.string(), machine: z.string(), sessions: z.number() })
+export type MachineView = z.infer<typeof machineSchema>
+
+/** How this host shares sessions with others. One that does not has only `others`, which is empty. */
+const sharingSchema = z.object({
+  /** The database's, with no user and no password. */
+  address: z.string().optional(),
+  machine: z.string().optional(),
+  lost: z.object({ since: z.number(), reason: z.string() }).optional(),
+  others: z.array(machineSchema),
+})
+export type Sharing = z.infer<typeof sharingSchema>
+
 export const syncApi = {
+  /** Follows the subjects `machines` and `session`. */
+  'machines.state': query(z.object({}), sharingSchema),
   /** The projects that land through a remote. Follows the subjects `sync` and `settings`. */
   'sync.list': query(z.object({}), z.array(freshnessSchema)),
   /** Fetches now, also after refused credentials. Returns when it is over. */

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
+import { Signal } from '@shared/signal'
 import type { Store } from '../../store/database'
 import { dataRow } from '../../store/json-column'
 
@@ -7,9 +8,12 @@ import { dataRow } from '../../store/json-column'
 const KEEP_MS = 30 * 86_400_000
 const MAX_LANDS_PER_TASK = 100
 
-const landSchema = z.object({
+export const landSchema = z.object({
   commit: z.string(),
-  changeset: z.string(),
+  project: z.string(),
+  /** A land of this host has its changeset, and one that it has heard of has its machine. */
+  changeset: z.string().optional(),
+  machine: z.string().optional(),
   agent: z.string(),
   session: z.string(),
   title: z.string(),
@@ -22,6 +26,8 @@ const landRow = dataRow(landSchema)
 
 /** Who landed which commit. Git says what is on a branch; a trailer in a commit made elsewhere proves nothing. */
 export class Lands {
+  /** Fires inside the transaction. */
+  readonly recorded = new Signal<Land>()
   readonly #store: Store
   readonly #byCommit = new LRUCache<string, { land?: Land }>({ max: 20_000 })
   readonly #byTask = new LRUCache<string, Land[]>({ max: 10_000 })
@@ -35,6 +41,13 @@ export class Lands {
     this.#store.run(sql, land.commit, land.taskKey ?? null, land.at, JSON.stringify(land))
     this.#byCommit.delete(land.commit)
     if (land.taskKey !== undefined) this.#byTask.delete(land.taskKey)
+    this.recorded.emit(land)
+  }
+
+  /** This host's newest. */
+  own(limit: number): Land[] {
+    const sql = "SELECT data FROM lands WHERE data ->> 'machine' IS NULL ORDER BY rowid DESC LIMIT ?"
+    return this.#store.all(landRow, sql, limit)
   }
 
   of(commit: string): Land | undefined {

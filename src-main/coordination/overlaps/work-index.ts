@@ -44,7 +44,7 @@ export class WorkIndex {
   placeIntent(session: Session): void {
     this.#removeIntent(session)
     if (session.taskKey !== undefined) this.byTaskKey.add(session.taskKey, session)
-    if (session.origin === 'commit' || session.task === '') return
+    if (session.origin === 'commit' || session.byCommit || session.task === '') return
     const trigrams = trigramsOf(session.task)
     for (const other of this.similarTo(session, trigrams)) {
       this.similar.add(session, other)

@@ -18,6 +18,12 @@ export const sessionSchema = z.object({
   model: z.string().optional(),
   /** `commit`: begun by a land. `guest`: work that is not this host's agents', kept in memory only. */
   origin: z.enum(['task', 'commit', 'guest']),
+  /** For a guest from another host. Its agent is called NAME@MACHINE. */
+  machine: z.string().optional(),
+  /** For such a guest: a land began it there. */
+  byCommit: z.boolean().optional(),
+  /** For a guest that stands for a pull request: the branch that is not merged yet. */
+  branch: z.string().optional(),
   paths: z.array(z.string()),
   claims: z.array(z.string()),
   /** Those of its paths and claims that are folders. */
@@ -73,7 +79,8 @@ export function baseAnswer(session: Session): string | null | Record<string, str
 }
 
 export function stateOf(session: Session): SessionState {
-  return session.ended?.state ?? (Date.now() - session.activeAt >= IDLE_MS ? 'idle' : 'active')
+  const isIdle = session.branch !== undefined || Date.now() - session.activeAt >= IDLE_MS
+  return session.ended?.state ?? (isIdle ? 'idle' : 'active')
 }
 
 export function sessionView(session: Session): SessionView {
@@ -85,6 +92,8 @@ export function sessionView(session: Session): SessionView {
     task: session.task,
     task_key: session.taskKey,
     model: session.model,
+    machine: session.machine,
+    branch: session.branch,
     paths: session.paths,
     claims: session.claims,
     changed: changedFiles(session),

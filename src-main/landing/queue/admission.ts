@@ -48,11 +48,9 @@ export class Admission {
     const judged = changesets.filter(({ session, forced }) => session !== undefined && !forced)
     const names = new Set(judged.flatMap(({ parts }) => parts.map(({ project }) => project)))
     const projects = [...names].flatMap((name) => this.#coordination.targets.usable(name) ?? [])
-    if (judged.length > 0)
-      await this.#edits.catchUp(
-        judged.flatMap(({ files }) => files),
-        projects,
-      )
+    if (judged.length === 0) return
+    const files = judged.flatMap((changeset) => changeset.files)
+    await Promise.all([this.#edits.catchUp(files, projects), this.#coordination.hearOtherMachines()])
   }
 
   /** The outcome that keeps it from landing now, if any. From here on, its files count among its session's paths. */

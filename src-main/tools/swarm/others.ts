@@ -21,11 +21,12 @@ function describe(session: Session, path: string): object {
   const untrusted = {
     title: titleOf(session.task),
     task_key: session.taskKey,
+    unmerged_branch: session.branch,
     paths: shown(session.paths),
     claims: shown(session.claims),
     changed: shown(changedFiles(session)),
   }
-  return { session: session.id, agent: session.agent, state: stateOf(session), untrusted }
+  return { session: session.id, agent: session.agent, machine: session.machine, state: stateOf(session), untrusted }
 }
 
 /** The tools that are about other agents: who they are, what they share with me, and a word to them. */
@@ -86,6 +87,10 @@ export function othersTools({ sessions, overlaps, notices, mailbox }: Coordinati
     summarize: ({ to, text }) => `to ${to}: ${titleOf(text)}`,
     run({ to, text, session: id }, caller, call) {
       const session = sessions.optional(caller, id)?.id
+      if (to.includes('@')) {
+        const hint = 'Say it in your task with task_update: other machines see that.'
+        throw new Failure('other_machine', 'Messages do not reach the agents of other machines.', { hint })
+      }
       if (agents.get(to).revoked) throw new Failure('agent_revoked', `The agent "${to}" has been revoked.`)
       mailbox.send(to, text, call.cause)
       return { session, data: { sent: true, to } }

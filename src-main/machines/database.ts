@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto'
+import { Client } from 'pg'
+import { z } from 'zod'
+import { type Entries, entrySchema, type Peer } from './entries'
+import type { SharingSettings } from './operator-settings'
+import { CHANNEL, HELLO, READ, SCHEMA, TIDY, WRITE } from './statements'
+
+const TIMEOUT_MS = 10_000
+// Below this, a difference between the clocks cannot be told from the time that an answer takes.
+const MIN_SKEW_MS = 2000
+
+const peerRow = z.object({
+  host: z.string(),
+  machine: z.string().regex(/^[\w.-]{1,64}$/),
+  live: z.boolean(),
+  run: z.string(),
+  version: z.coerce.number(),
+  entries: z.array(z.tuple([z.string(), z.unknown()])),
+})
+
+interface Listener {
+  /** Another host has published something. */
+  onNews(): void
+  onLost(error: Error): void
+}
+
+/** One connection to the database that hosts share. After any error it is of no more use. */
+export class Database {
+  /** How far the database's clock is ahead of this machine's. */
+  skewMs = 0
+  readonly #client: Client
+  readonly #settings: SharingSettings
+  readonly #host: string
+  /** The version of each peer's run that has been read. */
+  #versions = new Map<string, number>()
+
+  constructor(settings: SharingSettings, host: string, listener: Listener) {
+    this.#settings = settings
+    this.#host = host
+    this.#client = new Client({
+      connectionString: settings.url,
+      application_name: `swarmdeck ${settings.machine}`,
+      connectionTimeoutMillis: TIMEOUT_MS,
+      query_timeout: TIMEOUT_MS,
+      keepAlive: true,
+    })
+    this.#client.on('error', (error) => listener.onLost(error))
+    this.#client.on('notification', ({ payload }) => payload !== host && listener.onNews())
+  }
+
+  async open(): Promise<void> {
+    await this.#client.connect()
+    const { rows } = await this.#client.query(HELLO)
+    const { now, ready } = z.object({ now: z.coerce.number(), ready: z.boolean() }).parse(rows[0])
+    if (Math.abs(now - Date.now()) > MIN_SKEW_MS) this.skewMs = Math.round(now - Date.now())
+    if (!ready) await this.#client.query(SCHEMA)
+    await this.#client.query(`LISTEN ${CHANNEL}`)
+  }
+
+  /** Replaces all that this host has published, in one step. */
+  async replace(remotes: readonly string[], entries: Entries): Promise<void> {
+    const host = this.#host
+    await this.#client.query(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = ${TIMEOUT_MS}`)
+    await this.#client.query('DELETE FROM swarmdeck_hosts WHERE host = $1', [host])
+    const values = [host, this.#settings.machine, randomUUID(), remotes]
+    await this.#client.query('INSERT INTO swarmdeck_hosts VALUES ($1, $2, $3, $4, 0, now())', values)
+    await this.write(entries)
+    await this.#client.query(`NOTIFY ${CHANNEL}; COMMIT`)
+  }
+
+  /** Renews the lease too. */
+  async write(entries: Entries): Promise<void> {
+    const data = [...entries.values()].map((entry) => entry && JSON.stringify(entry))
+    const { rowCount } = await this.#client.query(WRITE, [
+      this.#host,
+      this.#settings.leaseMs,
+      [...entries.keys()],
+      data,
+    ])
+    if (rowCount === 0) throw new Error("This host's row has been removed.")
+  }
+
+  /** The other hosts that work on any of these remotes. With `whole`, as if none had been read before. */
+  async read(remotes: readonly string[], whole: boolean): Promise<Peer[]> {
+    const known = whole ? new Map<string, number>() : this.#versions
+    const { rows } = await this.#client.query(READ, [this.#host, remotes, Object.fromEntries(known)])
+    const peers = rows.flatMap((row) => peerRow.safeParse(row).data ?? [])
+    this.#versions = new Map(peers.map(({ run, version }) => [run, version]))
+    return peers.map(({ host, machine, live, run, entries }) => ({
+      host,
+      machine,
+      live,
+      whole: !known.has(run),
+      // What another version of Swarmdeck wrote, and this one cannot read, counts as gone.
+      entries: new Map(entries.map(([key, data]) => [key, entrySchema.safeParse(data).data ?? null])),
+    }))
+  }
+
+  async tidy(landsKept: number): Promise<void> {
+    await this.#client.query(TIDY, [this.#host, landsKept])
+  }
+
+  /** It waits for no answer, because a server that is lost gives none. */
+  close(): void {
+    this.#client.connection.stream.destroy()
+  }
+}

@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest'
+import { compareUrl, parseRemoteAddress } from './remote-address'
+
+test.each([
+  'git@github.com:acme/shop.git',
+  'github.com:/acme/shop',
+  'ssh://git@github.com:22/acme/shop.git/',
+  'ssh://git@ssh.github.com:443/acme/shop.git',
+  'https://GitHub.com/acme/shop/',
+  'https://me:p@ss@github.com/acme/shop.git?token=abc',
+])('%s is the same repository as the others', (url) => {
+  expect(parseRemoteAddress(url, '/')).toMatchObject({ host: 'github.com', path: 'acme/shop' })
+})
+
+test.each([
+  ['git@github.com:acme/shop.git', 'https://github.com/acme/shop/compare/v%231...swarmdeck/x?expand=1'],
+  ['https://oauth2:t@gitlab.example:8443/a/b/c.git', 'https://gitlab.example:8443/a/b/c/-/compare/v%231...swarmdeck/x'],
+  [
+    'git@bitbucket.org:acme/shop.git',
+    'https://bitbucket.org/acme/shop/pull-requests/new?source=swarmdeck/x&dest=v%231',
+  ],
+  ['../shop.git', undefined],
+  ['file:///srv/shop.git', undefined],
+])('the compare address of %s', (url, expected) => {
+  expect(compareUrl(parseRemoteAddress(url, '/'), 'v#1', 'swarmdeck/x')).toBe(expected)
+})
