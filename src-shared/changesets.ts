@@ -63,6 +63,9 @@ export const changesetViewSchema = outcomeSchema.extend({
   session: z.string().optional(),
   message: z.string(),
   target_ref: z.string(),
+  /** Set when `target_ref` is a task's branch: the one that it is to be merged into. */
+  pull_request_into: z.string().optional(),
+  compare_url: z.string().optional(),
   files_changed: z.array(z.string()),
   forced: z.object({ by: z.string(), reason: z.string().optional(), over: z.array(noticeSchema) }).optional(),
   /** Counts the changes of its content. */

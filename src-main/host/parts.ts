@@ -29,11 +29,12 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
   })
   const launching = wireLaunching(core, worktrees)
   const machines = wireMachines(core, swarm.coordination)
+  const { worktreeLands: lands, pullRequests } = landing.landing
   return {
     parts: [
       { close: () => watcher.close() },
       {
-        tools: taskTools(swarm.coordination, { ...swarm.history, ...worktrees, lands: landing.landing.worktreeLands }),
+        tools: taskTools(swarm.coordination, { ...swarm.history, ...worktrees, lands, pullRequests }),
       },
       swarm,
       machines,

@@ -15,6 +15,7 @@ import { draftFromChanges } from './changesets/from-changes'
 import { draftFromCheckout } from './changesets/from-checkout'
 import type { Decisions } from './decisions'
 import { severalRemotes } from './publish/push'
+import type { PullRequests } from './pull-requests/pull-requests'
 import type { LandingQueue } from './queue/queue'
 import type { WorktreeLands } from './worktree/worktree-lands'
 
@@ -38,6 +39,7 @@ export interface IntakeParts {
   changesets: Changesets
   decisions: Decisions
   remotes: Remotes
+  pullRequests: PullRequests
   queue: LandingQueue
   worktreeLands: WorktreeLands
 }
@@ -129,9 +131,14 @@ export class Intake {
     const replaces = (one: Changeset): boolean =>
       (requestId !== undefined && one.requestId === requestId) || one.files.some((file) => files.has(file))
     const done = request.done ?? session?.worktree === undefined
+    const own = session ?? sessionFor(caller, draft, cause)
+    const about = { session: own.id, model: own.model, taskKey: own.taskKey, requestId, askedHash, done }
+    const { pullRequests } = this.#parts
+    const [first] = draft.parts
+    const parts = first && pullRequests.applies(first) ? [await pullRequests.redirect(first, own)] : draft.parts
     const changeset = this.#parts.store.transaction(() => {
-      const { id, model, taskKey } = session ?? this.#beginFor(caller, draft, cause)
-      return this.#create(agent, draft, { session: id, model, taskKey, requestId, askedHash, done }, cause)
+      if (!session) coordination.sessions.begin(own, cause)
+      return this.#create(agent, draft, { ...about, parts }, cause)
     })
     this.#parts.queue.submit(changeset, cause)
     // All that a worktree holds includes whatever was taken from it before and is still wanted.
@@ -177,14 +184,6 @@ export class Intake {
     throw nothingToLand('it has no "changes" and no "paths", and you have no worktree')
   }
 
-  #beginFor({ agent, connection }: Caller, draft: Draft, cause: Cause): Session {
-    const projects = draft.parts.map((part) => part.project)
-    const start = { agent, connection, call: cause.call, task: draft.message, projects, bases: basesOf(draft) }
-    const session = newSession({ origin: 'commit', ...start })
-    this.#parts.coordination.sessions.begin(session, cause)
-    return session
-  }
-
   #create(
     agent: string,
     draft: Draft,
@@ -225,4 +224,11 @@ function hasSameStart(a: Pick<Draft, 'parts'>, b: Pick<Draft, 'parts'>): boolean
   const startOf = ({ parts }: Pick<Draft, 'parts'>): string =>
     JSON.stringify(parts.map((part) => [part.base, part.overrides]))
   return startOf(a) === startOf(b)
+}
+
+/** For a land by an agent that has none. */
+function sessionFor({ agent, connection }: Caller, draft: Draft, cause: Cause): Session {
+  const projects = draft.parts.map((part) => part.project)
+  const start = { agent, connection, call: cause.call, task: draft.message, projects, bases: basesOf(draft) }
+  return newSession({ origin: 'commit', ...start })
 }

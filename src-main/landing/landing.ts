@@ -24,6 +24,7 @@ import { Intake } from './intake'
 import { followRemote } from './publish/follower'
 import { Intents } from './publish/intents'
 import { Publisher } from './publish/publisher'
+import { PullRequests } from './pull-requests/pull-requests'
 import { Admission } from './queue/admission'
 import { Batch } from './queue/batch'
 import { Holds } from './queue/holds'
@@ -66,6 +67,7 @@ export class Landing {
   readonly assessment: Assessment
   readonly verdicts: Verdicts
   readonly reverts: Reverts
+  readonly pullRequests: PullRequests
   readonly #store: Store
   readonly #coordination: Coordination
   readonly #queue: LandingQueue
@@ -111,7 +113,8 @@ export class Landing {
     const verifier: Verifier = new Verifier({ ...foundation, ...parts, checks, queue })
     const decisions = (this.decisions = new Decisions({ ...parts, queue }))
     const worktreeLands = (this.worktreeLands = new WorktreeLands({ worktrees, edits, coordination, changesets, log }))
-    this.intake = new Intake({ ...parts, queue, worktreeLands, decisions })
+    const pullRequests = (this.pullRequests = new PullRequests(foundation, coordination))
+    this.intake = new Intake({ ...parts, pullRequests, queue, worktreeLands, decisions })
     this.verdicts = new Verdicts({ ...parts, decisions, release: (changeset) => this.release('review', [changeset]) })
     this.reverts = new Reverts({ ...parts, decisions, intake: this.intake })
     this.inspection = new Inspection(targets, changesets, pins)
@@ -121,7 +124,8 @@ export class Landing {
     edits.isUnsettled = (name) =>
       [...this.#intents.abandoned].some(({ moves }) => moves.some(({ project }) => project === name))
     outcomes.changed.listen((changeset) => changeset.outcome.status === 'landed' && worktreeLands.noteLand(changeset))
-    remotes.afterFetch = (project) => followRemote(parts, project.name)
+    outcomes.changed.listen((changeset) => changeset.outcome.status === 'landed' && pullRequests.noteLand(changeset))
+    remotes.afterFetch = (project) => followRemote(parts, project.name).then(() => pullRequests.look(project))
     pause.resumed.listen(() => this.release('pause'))
     settings.changed.listen(() => this.release('trust'))
     settings.changed.listen(() => this.release('review'))
@@ -135,6 +139,7 @@ export class Landing {
   /** Goes on with what the last host left. An interrupted publish is settled by the first batch on its branch. */
   start(): void {
     const { sessions } = this.#coordination
+    this.pullRequests.start()
     this.worktreeLands.resume()
     const interrupted = [...this.#intents.abandoned].flatMap(({ moves }) => moves).flatMap(({ members }) => members)
     const inDoubt = new Set(interrupted.map((member) => member.changeset))

@@ -34,6 +34,7 @@ const checkSchema = z.strictObject({
 const projectSchema = z.strictObject({
   target: gitName.optional(),
   remote: gitName.optional(),
+  pull_requests: flag.optional(),
   worktree: worktreeSchema.optional(),
 })
 const settingsSchema = projectSchema.extend({

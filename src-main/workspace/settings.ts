@@ -14,6 +14,7 @@ import { decodeText, readUserFile } from './text'
 export interface ProjectSettings {
   target?: string
   remote?: string
+  pullRequests: boolean
   worktree: { setup?: string[]; copy: string[] }
 }
 
@@ -53,6 +54,7 @@ export class Settings {
     return {
       target: own?.target ?? all.target,
       remote: own?.remote ?? all.remote,
+      pullRequests: own?.pull_requests ?? all.pull_requests ?? false,
       worktree: {
         setup: own?.worktree?.setup ?? all.worktree?.setup,
         copy: own?.worktree?.copy ?? all.worktree?.copy ?? [],

@@ -28,11 +28,12 @@ export class Lanes {
     )
   }
 
-  async #readLane({ project: name, ref, base }: Part): Promise<Lane> {
+  async #readLane({ project: name, ref, into, base }: Part): Promise<Lane> {
     const project = this.#targets.project(name)
     const remote = await this.#targets.catchUp(project)
     const head = await this.#targets.head(project, ref)
-    return { project, ref, remote, head, tip: head ?? base }
+    const start = head === null && into !== undefined ? await this.#targets.head(project, into) : null
+    return { project, ref, remote, head, tip: head ?? start ?? base }
   }
 }
 

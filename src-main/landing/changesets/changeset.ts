@@ -17,6 +17,10 @@ const partSchema = z.object({
   project: z.string(),
   ref: z.string(),
   createRef: z.boolean().optional(),
+  /** For a pull request: the real target, while `ref` is the task's branch. */
+  into: z.string().optional(),
+  /** The page that opens that pull request. */
+  compare: z.string().optional(),
   base: commit,
   /** Files that were edited from another version than the one in `base`. */
   overrides: z.array(changeSchema),
@@ -100,11 +104,17 @@ export function netChanges(steps: readonly Pick<Step, 'changes'>[]): Change[] {
   return [...new Map(steps.flatMap((step) => step.changes).map((change) => [change.path, change])).values()]
 }
 
+/** The branch whose lands its session hears of. */
+export function targetOf({ ref, into }: Part): string {
+  return into ?? ref
+}
+
 export function basesOf({ parts }: Pick<Changeset, 'parts'>): Record<string, Base> {
-  return Object.fromEntries(parts.map(({ project, ref, base }) => [project, { ref, commit: base }]))
+  return Object.fromEntries(parts.map((part) => [part.project, { ref: targetOf(part), commit: part.base }]))
 }
 
 export function changesetView(changeset: Changeset): ChangesetView {
+  const { into, compare } = changeset.parts[0] ?? {}
   return {
     changeset: changeset.id,
     ...changeset.outcome,
@@ -113,6 +123,8 @@ export function changesetView(changeset: Changeset): ChangesetView {
     session: changeset.session,
     message: changeset.message,
     target_ref: branchOf(changeset.parts[0]?.ref ?? ''),
+    pull_request_into: into && branchOf(into),
+    compare_url: changeset.outcome.status === 'landed' ? compare : undefined,
     files_changed: changeset.files,
     forced: changeset.forced,
     revision: changeset.revision,

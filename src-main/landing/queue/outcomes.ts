@@ -5,7 +5,7 @@ import type { Coordination } from '../../coordination/coordination'
 import { baseIn, type Session, titleOf } from '../../coordination/sessions/session'
 import { entryAfter } from '../../git/entries'
 import type { Store } from '../../store/database'
-import { type Changeset, isOpen, type Part } from '../changesets/changeset'
+import { type Changeset, isOpen, type Part, targetOf } from '../changesets/changeset'
 import type { Changesets } from '../changesets/changesets'
 import type { IntendedMove } from '../publish/intents'
 
@@ -84,10 +84,11 @@ export class Outcomes {
     const { lands, readVersions } = this.#coordination
     const { id, agent, session = '' } = changeset
     const commits = parts.flatMap(({ project, landed }) => landed?.commits.map((commit) => ({ project, commit })) ?? [])
-    for (const [index, { commit }] of commits.entries()) {
+    for (const [index, { project, commit }] of commits.entries()) {
       const taskKey = index === commits.length - 1 ? changeset.taskKey : undefined
       lands.record({
         commit,
+        project,
         changeset: id,
         agent,
         session,
@@ -159,8 +160,8 @@ export class Outcomes {
 
 /** A session that goes on is synced to the landed commit, wherever that is on its own target. */
 function basesAfter(session: Session, { parts }: Changeset): Session['bases'] {
-  const moved = parts.flatMap(({ project, ref, landed }) => {
-    const commit = landed?.commits.at(-1)
+  const moved = parts.flatMap((part) => {
+    const [{ project }, ref, commit] = [part, targetOf(part), part.landed?.commits.at(-1)]
     return commit && (baseIn(session, project)?.ref ?? ref) === ref ? [[project, { ref, commit }] as const] : []
   })
   return { ...session.bases, ...Object.fromEntries(moved) }

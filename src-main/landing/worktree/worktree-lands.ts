@@ -11,7 +11,7 @@ import type { LiveEdits } from '../../worktrees/edits/live-edits'
 import { beforeSyncRef, type Worktree } from '../../worktrees/worktree'
 import type { Worktrees } from '../../worktrees/worktrees'
 import { conflictsOf } from '../build/conflicts'
-import type { Changeset } from '../changesets/changeset'
+import { type Changeset, type Part, targetOf } from '../changesets/changeset'
 import type { Changesets } from '../changesets/changesets'
 import type { Draft } from '../changesets/draft'
 import { draftFromWorktree, type WorktreeRequest } from './draft'
@@ -157,8 +157,8 @@ export class WorktreeLands {
       await edits.of(session)?.scan()
       if (!changeset.done) continue
       // What landed on another branch than the session's own still differs from its base.
-      const isElsewhere = changeset.parts.every(({ project, ref }) => (baseIn(session, project)?.ref ?? ref) !== ref)
-      const landed = new Set(isElsewhere ? changeset.files : [])
+      const isAllElsewhere = changeset.parts.every((part) => isElsewhere(session, part))
+      const landed = new Set(isAllElsewhere ? changeset.files : [])
       if (session.edited.every((file) => landed.has(file))) coordination.sessions.end(session, cause)
       else tell('Your session stays live, because its worktree holds edits that have not landed. task_end saves them.')
     }
@@ -172,14 +172,15 @@ export class WorktreeLands {
     cause: Cause,
   ): Promise<string | undefined> {
     let problem: string | undefined
-    for (const { project, ref, landed, taken } of parts) {
+    for (const part of parts) {
+      const { project, landed, taken } = part
       const commit = landed?.commits.at(-1)
-      if (!commit || (baseIn(session, project)?.ref ?? ref) !== ref) continue
+      if (!commit || isElsewhere(session, part)) continue
       const tree = worktree.trees.find((one) => one.project === project)
       const reached = tree
         ? await syncToLand(this.#parts.coordination.targets, session, tree, commit, taken)
         : { commit }
-      this.#setBase(session, project, { ref, commit: reached.commit }, cause)
+      this.#setBase(session, project, { ref: targetOf(part), commit: reached.commit }, cause)
       problem ??= reached.problem
     }
     return problem
@@ -188,4 +189,8 @@ export class WorktreeLands {
   #setBase(session: Session, project: string, base: Base, cause: Cause): void {
     this.#parts.coordination.sessions.update(session, { bases: { ...session.bases, [project]: base } }, cause)
   }
+}
+
+function isElsewhere(session: Session, part: Part): boolean {
+  return (baseIn(session, part.project)?.ref ?? targetOf(part)) !== targetOf(part)
 }

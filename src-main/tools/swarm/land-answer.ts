@@ -19,8 +19,15 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: b
   const { changeset, status } = view
   const again = { tool: 'commit_and_land', arguments: { changeset } }
   switch (status) {
-    case 'landed':
-      return { headline: `Landed ${count(view.files_changed, 'file')}.` }
+    case 'landed': {
+      const landed = `Landed ${count(view.files_changed, 'file')}`
+      if (view.pull_request_into === undefined) return { headline: `${landed}.` }
+      const where = view.compare_url === undefined ? '' : ' at compare_url'
+      return {
+        headline: `${landed} on the task's own branch, which is pushed.`,
+        guidance: `It reaches the target by a pull request, which can be opened${where} now. Tell your user.`,
+      }
+    }
     case 'stopped': {
       const headline = `NOT LANDED: stopped by ${count(view.stopped_by, 'overlap')}. Your changes are kept.`
       const read = 'Read the notices. Look at the other work with who, diff or log, or agree on it with send_message. '
@@ -100,6 +107,8 @@ export function landAnswer(changeset: Changeset, asker: string, mayForce: boolea
       guidance,
       ...(isOwn && { next }),
       target_ref,
+      pull_request_into: view.pull_request_into,
+      compare_url: view.compare_url,
       files_changed,
     },
     ...(isOwn && { session: changeset.session, mustTell: stopped_by, omitFromText: ['stopped_by'] }),

@@ -3,6 +3,7 @@ import { noticeLevelSchema } from '@shared/notices'
 import type { Packs } from '../../context/packs'
 import type { Coordination } from '../../coordination/coordination'
 import { baseAnswer, titleOf } from '../../coordination/sessions/session'
+import type { PullRequests } from '../../landing/pull-requests/pull-requests'
 import type { WorktreeLands } from '../../landing/worktree/worktree-lands'
 import type { LiveEdits } from '../../worktrees/edits/live-edits'
 import type { Retirement } from '../../worktrees/retirement'
@@ -23,10 +24,11 @@ interface TaskServices {
   retirement: Retirement
   edits: LiveEdits
   lands: WorktreeLands
+  pullRequests: PullRequests
 }
 
 export function taskTools({ tasks, sessions, notices }: Coordination, services: TaskServices): Tool[] {
-  const { packs, worktrees, retirement, edits, lands } = services
+  const { packs, worktrees, retirement, edits, lands, pullRequests } = services
   const start = defineTool({
     name: 'task_start',
     description:
@@ -110,7 +112,7 @@ export function taskTools({ tasks, sessions, notices }: Coordination, services: 
     summarize: () => '',
     async run(args, caller, call) {
       const session = sessions.required(caller, args.session)
-      const bases = await tasks.heads(session.targetRef)
+      const bases = await pullRequests.basesFor(session, await tasks.heads(session.targetRef))
       await edits.refresh(session)
       // Once the base has moved, these lands are behind it and would never be told.
       const passed = (await notices.news(session)).filter((overlap) => overlap.about.commit !== undefined)

@@ -1,0 +1,34 @@
+import { branchCommits } from '../../git/branch-commits'
+import { contains } from '../../git/refs'
+import type { Repository } from '../../git/repository'
+import { gitText } from '../../git/run'
+
+// Each costs a git process. The newest commit is always among them.
+const MAX_COMMITS_TRIED = 20
+
+interface Question {
+  head: string
+  target: string
+  /** The target as it was when the answer was last no. */
+  since: string | null
+  /** The project's own paths that the branch changes. */
+  files: readonly string[]
+}
+
+/**
+ * Whether the target has a branch's work, by a merge, a squash or a rebase. The last two leave no trace but a commit
+ * to which the branch would add nothing. Later commits may have changed the same lines again, so each is tried.
+ */
+export async function isMerged(repository: Repository, { head, target, since, files }: Question): Promise<boolean> {
+  if (await contains(repository, target, head)) return true
+  const own = new Set(files)
+  const start = since !== null && (await repository.objects.info(since)) ? since : head
+  const commits = await branchCommits(repository.dir, start, target)
+  const touching = commits.filter(({ paths }) => paths.some((path) => own.has(path)))
+  for (const { commit } of new Set([...touching.slice(-1), ...touching.slice(0, MAX_COMMITS_TRIED - 1)])) {
+    const args = ['merge-tree', '--write-tree', '--allow-unrelated-histories', commit, head]
+    const merged = await gitText(repository.dir, args, { expect: [1] })
+    if (merged === (await repository.objects.treeOf(commit))) return true
+  }
+  return false
+}

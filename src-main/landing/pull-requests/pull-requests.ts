@@ -1,0 +1,169 @@
+import { HOST } from '@shared/events'
+import { Failure } from '@shared/failure'
+import { newId } from '@shared/ids'
+import { joinPath } from '@shared/paths'
+import type { Coordination } from '../../coordination/coordination'
+import { type Session, titleOf } from '../../coordination/sessions/session'
+import { newSession } from '../../coordination/sessions/tasks'
+import { branchOf, type OpenProject } from '../../coordination/targets'
+import { changesBetween } from '../../git/diff-tree'
+import { mergeBase } from '../../git/refs'
+import type { Log } from '../../process/log'
+import type { Store } from '../../store/database'
+import { dataRow } from '../../store/json-column'
+import { addressOfRemote, compareUrl } from '../../sync/remote-address'
+import type { Remotes } from '../../sync/remotes'
+import type { Settings } from '../../workspace/settings'
+import type { Changeset, Part } from '../changesets/changeset'
+import { isMerged } from './merged'
+import { type PullRequest, pullRequestSchema, TASK_BRANCHES, taskBranchOf } from './pull-request'
+
+// Each is looked at after every fetch.
+const MAX_PULL_REQUESTS = 2000
+const BY_HOST = { actor: HOST }
+
+interface Foundation {
+  store: Store
+  log: Log
+  settings: Settings
+  remotes: Remotes
+}
+
+/** Sends lands to a branch for each task, and keeps their files in flight until it is merged or deleted. */
+export class PullRequests {
+  readonly #foundation: Foundation
+  readonly #coordination: Coordination
+  readonly #all: Set<PullRequest>
+
+  constructor(foundation: Foundation, coordination: Coordination) {
+    this.#foundation = foundation
+    this.#coordination = coordination
+    this.#all = new Set(foundation.store.all(dataRow(pullRequestSchema), 'SELECT data FROM pull_requests'))
+  }
+
+  start(): void {
+    for (const one of this.#all) this.#show(one)
+    this.#coordination.sessions.changed.listen(({ id, ended, origin }) => {
+      if (ended && origin !== 'guest') for (const one of this.#all) if (one.session === id) this.#save(one)
+    })
+  }
+
+  applies({ project, ref, createRef }: Part): boolean {
+    const { remote, pullRequests } = this.#foundation.settings.forProject(project)
+    return pullRequests && remote !== undefined && !createRef && !ref.startsWith(TASK_BRANCHES)
+  }
+
+  /** The same part, on its way to its task's branch. */
+  async redirect(part: Part, session: Session): Promise<Part> {
+    const { targets } = this.#coordination
+    const project = targets.project(part.project)
+    // It may have been merged since the last fetch. If this fails, so does the land.
+    if (this.#openFor(session, part)) await targets.catchUp(project).catch(() => {})
+    const earlier = [...this.#all].filter((one) => one.session === session.id && one.project === part.project)
+    const known = this.#openFor(session, part)
+    if (!known && this.#all.size >= MAX_PULL_REQUESTS) {
+      const hint = 'The operator must merge or delete some of them on the remote.'
+      throw new Failure('too_many_branches', `${MAX_PULL_REQUESTS} task branches are open, which is the limit.`, {
+        hint,
+      })
+    }
+    const ref = known?.ref ?? taskBranchOf(session, earlier.length)
+    const address = await addressOfRemote(project.repository, this.#foundation.remotes.remoteOf(project) ?? '')
+    const compare = address && compareUrl(address, branchOf(part.ref), branchOf(ref))
+    return { ...part, ref, createRef: true, into: part.ref, compare }
+  }
+
+  /** Where a session stands after a sync: on its task's branch while that is open, else at `bases`. */
+  async basesFor(session: Session, bases: Session['bases']): Promise<Session['bases']> {
+    const { targets } = this.#coordination
+    const moved = { ...bases }
+    for (const [project, { ref }] of Object.entries(bases)) {
+      const open = ref === undefined ? undefined : this.#openFor(session, { project, ref })
+      const commit = open && (await targets.head(targets.project(project), open.ref))
+      if (commit) moved[project] = { ref, commit }
+    }
+    return moved
+  }
+
+  /** Call in the transaction that stores a land. */
+  noteLand({ agent, session = '', taskKey, message, files, parts: [part] }: Changeset): void {
+    if (!part?.ref.startsWith(TASK_BRANCHES)) return
+    const { project, ref, into } = part
+    const known = [...this.#all].find((one) => one.project === project && one.ref === ref)
+    const title = titleOf(this.#coordination.sessions.find(session)?.task ?? message)
+    const about = { project, ref, agent, session, title, taskKey, files: [], pushedAt: 0, closed: false }
+    const one: PullRequest | undefined = known ?? (into ? { id: newId('ses'), into, ...about } : undefined)
+    if (!one) return
+    if (into && one.session !== session) this.#hide(one)
+    const change = { files: [...new Set([...one.files, ...files])], pushedAt: Date.now(), closed: false }
+    this.#save(Object.assign(one, change, into && { session }))
+  }
+
+  /** Call after a fetch. It never throws. */
+  async look({ name }: Pick<OpenProject, 'name'>): Promise<void> {
+    for (const one of [...this.#all].filter(({ project, closed }) => project === name && !closed)) {
+      try {
+        const { pushedAt } = one
+        const change = await this.#changeOf(one, this.#coordination.targets.project(name))
+        if (change && one.pushedAt === pushedAt) this.#save(Object.assign(one, change))
+      } catch (error) {
+        this.#foundation.log.error(`Whether ${one.ref} of "${name}" is merged could not be found out.`, error)
+      }
+    }
+  }
+
+  async #changeOf(one: PullRequest, project: OpenProject): Promise<Partial<PullRequest> | undefined> {
+    const { targets } = this.#coordination
+    // A fetch that began before the push says nothing about it.
+    if ((this.#foundation.remotes.freshnessOf(project)?.synced_at ?? 0) < one.pushedAt) return undefined
+    const [head, target] = [await targets.head(project, one.ref), await targets.head(project, one.into)]
+    if (head === null) return { closed: true }
+    if (target === null || (one.checked?.head === head && one.checked.target === target)) return undefined
+    const { repository } = project
+    const files = (await changesBetween(repository, await mergeBase(project.dir, head, target), head)).map(
+      ({ path }) => path,
+    )
+    const since = one.checked?.head === head ? one.checked.target : null
+    if (await isMerged(repository, { head, target, since, files })) return { closed: true }
+    return { checked: { head, target }, files: files.map((file) => joinPath(project.path, file)) }
+  }
+
+  /** A session goes on on its own branch, and a task key on its agent's. */
+  #openFor({ id, agent, taskKey }: Session, { project, ref }: Pick<Part, 'project' | 'ref'>): PullRequest | undefined {
+    const isSameTask = (one: PullRequest): boolean =>
+      one.session === id || (taskKey !== undefined && one.taskKey === taskKey && one.agent === agent)
+    return [...this.#all].find((one) => !one.closed && one.project === project && one.into === ref && isSameTask(one))
+  }
+
+  #save(one: PullRequest): void {
+    const { store } = this.#foundation
+    store.transaction(() => {
+      if (one.closed && !this.#coordination.sessions.findLive(one.session)) {
+        store.run('DELETE FROM pull_requests WHERE project = ? AND ref = ?', one.project, one.ref)
+        this.#all.delete(one)
+      } else {
+        store.run('INSERT OR REPLACE INTO pull_requests VALUES (?, ?, ?)', one.project, one.ref, JSON.stringify(one))
+        this.#all.add(one)
+      }
+      if (one.closed) this.#hide(one)
+      else this.#show(one)
+    })
+  }
+
+  /** Its files are its session's while that lives, and afterwards a guest's. */
+  #show({ id, agent, session, title: task, taskKey, project, ref, files, pushedAt }: PullRequest): void {
+    const { sessions } = this.#coordination
+    const [own, guest] = [sessions.findLive(session), sessions.findLive(id)]
+    const about = { id, agent, task, taskKey, projects: [project], branch: branchOf(ref), activeAt: pushedAt }
+    if (own) sessions.setPending(own, id, files)
+    else if (!guest) sessions.begin(newSession({ origin: 'guest', ...about, edited: files }), BY_HOST)
+    else if (guest.edited.join('\0') !== files.join('\0')) sessions.update(guest, { edited: files }, BY_HOST)
+  }
+
+  #hide({ id, session }: PullRequest): void {
+    const { sessions } = this.#coordination
+    const [own, guest] = [sessions.findLive(session), sessions.findLive(id)]
+    if (own) sessions.setPending(own, id)
+    if (guest) sessions.end(guest, BY_HOST)
+  }
+}
