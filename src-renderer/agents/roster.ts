@@ -12,7 +12,7 @@ import { byName } from '../ui/format'
 /** An agent at a glance. */
 export interface RosterEntry {
   name: string
-  /** The status of its most pressing open changeset, or `working`, `idle`, `done`, `ready` or `revoked`. */
+  /** The status of its most pressing open changeset, or `working`, `idle`, `unmerged`, `done`, `ready` or `revoked`. */
   state: string
   /** Missing for the checkout, and for an agent of another machine. */
   agent?: AgentView
@@ -33,6 +33,7 @@ function stateOf(agent?: AgentView, session?: SessionView, open?: ChangesetView,
   if (launch?.state === 'waiting') return 'waiting'
   if (agent?.live_calls || launch?.state === 'working' || session?.state === 'active') return 'working'
   if (!session) return 'ready'
+  if (session.branch !== undefined) return 'unmerged'
   return session.state === 'ended' ? 'done' : 'idle'
 }
 

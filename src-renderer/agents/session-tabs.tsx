@@ -22,6 +22,8 @@ function Work({ session }: { session: SessionView }): ReactNode {
   const worktree = useWorktrees().data?.find((each) => each.session === session.session)
   const facts = {
     'Task key': visible(session.task_key ?? ''),
+    Machine: session.machine,
+    'Unmerged branch': session.branch && <code>{visible(session.branch)}</code>,
     Model: visible(session.model ?? ''),
     Started: (
       <>
@@ -131,5 +133,7 @@ export function SessionTabs({ session }: { session: SessionView }): ReactNode {
       content: <Loaded query={sent}>{() => <Changesets changesets={changesets} />}</Loaded>,
     },
   ]
+  // What it was told, its edits and its changesets stay where it ran.
+  if (session.machine ?? session.branch) return <Work session={session} />
   return <KeyedTabs group="Agent" label="Session" tabs={tabs} />
 }

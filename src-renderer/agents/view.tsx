@@ -2,6 +2,7 @@ import { firstAndRest } from '@shared/sentences'
 import { Bot, MessageSquare, SearchX } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../api/hooks'
+import { SharingLine } from '../machines/sharing-line'
 import { useCommands } from '../shell/commands'
 import { useSelected } from '../shell/navigation'
 import type { View } from '../shell/view'
@@ -42,7 +43,10 @@ function Row({ entry }: { entry: RosterEntry }): ReactNode {
   const live = session && isLiveSession(session)
   return (
     <>
-      <strong className="truncate">{name}</strong>
+      <strong className="truncate" title={session?.machine && `On the machine ${session.machine}`}>
+        {name.replace(/@.*/, '')}
+        {session?.machine && <span className="faint">@{session.machine}</span>}
+      </strong>
       <StatusBadge bare status={state} />
       <span className={`truncate ${live ? '' : 'faint'}`}>
         {session?.task_key && <span className="faint">{visible(session.task_key)} </span>}
@@ -100,6 +104,7 @@ function Agents(): ReactNode {
         {filter && `${formatCount(shown.length)} of `}
         {plural(roster.length, 'agent')}, {formatCount(shown.filter(({ state }) => state === 'working').length)} working
       </span>
+      <SharingLine />
       <span>{diskUse(worktrees ?? [])}</span>
     </>
   )

@@ -1,5 +1,5 @@
 import type { OverlapPair, OverlapSide } from '@shared/api/overlaps'
-import { CHECKOUT } from '@shared/events'
+import { CHECKOUT, isAgentHere } from '@shared/events'
 import { actorName, lineRanges } from '@shared/sentences'
 import { Check, EarOff, MessageSquare } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
@@ -19,6 +19,7 @@ import { isTold, pairNames, pairSentence } from './pair'
 function ToldLine({ pair, side }: { pair: OverlapPair; side: OverlapSide }): ReactNode {
   const { told, agent } = side
   if (agent === CHECKOUT) return <p className="faint pair-told">Your own uncommitted edits</p>
+  if (!isAgentHere(agent)) return <p className="faint pair-told">On another machine, whose host tells it</p>
   if (!told || !isTold(pair, side)) {
     return (
       <p className="row toned pair-told" data-tone={pair.level === 'near' ? 'neutral' : 'warn'}>
@@ -66,7 +67,7 @@ function Side({ pair, side, whole }: { pair: OverlapPair; side: OverlapSide; who
 
 export function PairDetails({ pair, onClose }: { pair: OverlapPair; onClose: () => void }): ReactNode {
   const [whole, setWhole] = useState(false)
-  const to = [...new Set(pair.sides.map(({ agent }) => agent))].filter((agent) => agent !== CHECKOUT)
+  const to = [...new Set(pair.sides.map(({ agent }) => agent))].filter((agent) => isAgentHere(agent))
   const actions = [
     {
       title: to.length > 1 ? 'Message both' : 'Message',

@@ -1,5 +1,5 @@
 import type { OverlapPair } from '@shared/api/overlaps'
-import { CHECKOUT } from '@shared/events'
+import { isAgentHere } from '@shared/events'
 import { Blend, X } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { isLiveSession, useSessions } from '../agents/roster'
@@ -25,7 +25,7 @@ const PAIR_HEIGHT = 50
 const LARGE_SWARM = 50
 
 function PairRow({ pair }: { pair: OverlapPair }): ReactNode {
-  const agents = pair.sides.filter(({ agent }) => agent !== CHECKOUT)
+  const agents = pair.sides.filter(({ agent }) => isAgentHere(agent))
   const untold = agents.filter((side) => !isTold(pair, side))
   const told =
     untold.length === 2

@@ -2,6 +2,7 @@ import { impactOf, type Needs } from '@shared/dependencies'
 import type { ChangedFile, RepoFacts, RepoRow } from '@shared/repos'
 import { CircleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { SyncSection } from '../machines/freshness'
 import { ItemLink } from '../shell/item-link'
 import { stateLabel } from '../ui/badge'
 import { formatCount, visible } from '../ui/format'
@@ -67,6 +68,7 @@ export function ProjectDetails({
             'Built with': facts?.languages.join(', '),
           }}
         />
+        <SyncSection project={row.name} />
         {row.needs.length + direct.length > 0 && (
           <Section title="Dependencies">
             <Facts facts={{ Needs: links(row.needs), 'Needed by': links(direct), 'Also affects': links(transitive) }} />

@@ -1,6 +1,7 @@
 import type { RepoFacts, RepoRow } from '@shared/repos'
 import { ArrowDown, ArrowUp, SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { SyncCell, useFreshness } from '../machines/freshness'
 import { Badge, StatusBadge } from '../ui/badge'
 import { plural, visible } from '../ui/format'
 import { List } from '../ui/list'
@@ -58,11 +59,12 @@ interface ProjectListProps {
 }
 
 export function ProjectList({ rows, ...selection }: ProjectListProps): ReactNode {
+  const synced = new Map(useFreshness().map((state) => [state.project, state]))
   return (
     <List
       {...selection}
       label="Projects"
-      className="repositories-list"
+      className={synced.size > 0 ? 'repositories-list repositories-synced' : 'repositories-list'}
       items={rows}
       keyOf={(row) => row.name}
       columns="var(--repositories-columns)"
@@ -72,6 +74,7 @@ export function ProjectList({ rows, ...selection }: ProjectListProps): ReactNode
           <span>Branch</span>
           <span>Changes</span>
           <span>Upstream</span>
+          {synced.size > 0 && <span>Synced</span>}
           <span className="repositories-wide">Tags</span>
           <span className="repositories-widest">Last commit</span>
         </>
@@ -90,6 +93,7 @@ export function ProjectList({ rows, ...selection }: ProjectListProps): ReactNode
           <span className="truncate soft">{row.facts && visible(row.facts.branch ?? '(detached)')}</span>
           <Changes row={row} />
           <span>{row.facts && <Distance facts={row.facts} />}</span>
+          {synced.size > 0 && <SyncCell state={synced.get(row.name)} />}
           <span className="repositories-wide truncate">
             <Tags tags={row.tags} />
           </span>

@@ -1,9 +1,10 @@
 import { Failure } from '@shared/failure'
 import type { RepoRow } from '@shared/repos'
-import { EyeOff, FolderGit2, ListFilter, Network } from 'lucide-react'
+import { EyeOff, FolderGit2, ListFilter, Network, RefreshCw } from 'lucide-react'
 import { type ReactNode, useMemo, useRef, useState } from 'react'
 import { create } from 'zustand'
 import { useHostValue } from '../api/hooks'
+import { SyncNow, useFreshness, useSyncNow } from '../machines/freshness'
 import { useCommands } from '../shell/commands'
 import { useSelected } from '../shell/navigation'
 import type { View } from '../shell/view'
@@ -53,7 +54,10 @@ function Repositories(): ReactNode {
   // A filter that is wrong shows every project, but must not act on them all.
   const targets = shown.filter((row) => chosen?.has(row.name) ?? !wrong).map((row) => row.name)
   const row = rows.find(({ name }) => name === selected)
+  const hasRemotes = useFreshness().length > 0
+  const sync = useSyncNow()
   useCommands('Repositories', [
+    { title: 'Sync now', icon: RefreshCw, acts: true, enabled: hasRemotes, run: sync.run },
     { title: 'Filter the projects', icon: ListFilter, keys: '/', run: () => field.current?.select() },
     {
       title: shape === 'list' ? 'Show the dependency graph' : 'Show the list',
@@ -108,6 +112,7 @@ function Repositories(): ReactNode {
         value={shape}
         onChange={(value) => useViewState.setState({ shape: value })}
       />
+      {hasRemotes && <SyncNow />}
       <Actions
         projects={targets}
         all={!chosen && targets.length === rows.length}

@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react'
+import { DatabaseLostBar, RefusedCredentialsBar } from '../machines/bars'
 import { HookHintBar } from '../queue/hook-hint'
 import { PresenterBar } from '../demo/presenter-bar'
 import { InterruptedBatchBar } from '../repositories/interrupted-bar'
@@ -13,6 +14,8 @@ export const BARS: readonly ComponentType[] = [
   PresenterBar,
   HostLostBar,
   OpenedRunBar,
+  RefusedCredentialsBar,
+  DatabaseLostBar,
   PauseBar,
   InterruptedBatchBar,
   TrustBar,
