@@ -6,6 +6,7 @@ import { checkSettings, counted, HELD, letChecksGo, NOT_BROKEN } from '../testin
 import { type TestHost, testHost } from '../testing/host'
 import { manyRepos } from '../testing/many-repos'
 import { rows } from '../testing/sandbox'
+import { parseSettings } from '../workspace/settings-file'
 
 const PATIENT = { timeout: 15_000 }
 
@@ -119,6 +120,24 @@ test('a gate sees the projects side by side, and holds back all parts of a chang
   expect((await ada.land({ 'api/README': 'v2\n', 'lib/README': 'v2\n' })).status).toBe('landed')
   expect((await ada.land({ 'api/more': '1\n' })).status).toBe('landed')
   expect([(await ada.land({ 'web/more': '1\n' })).status, counted()]).toEqual(['landed', 3])
+})
+
+test("a link to a project never leads a check into the user's checkout", async () => {
+  const { root, lib, ada } = await manyRepos(checkSettings('grep -x lib ../lib/README', 'gate: true, projects: [api]'))
+  const moved = path.join(root.dir, 'real-lib')
+  fs.renameSync(lib.dir, moved)
+  fs.symlinkSync(moved, lib.dir)
+  root.commit({ '.gitignore': '/web\n/real-lib\n/api\n' })
+  lib.write({ README: 'my edit\n' })
+  expect((await ada.land({ 'api/more': '1\n' })).status).toBe('landed')
+  expect([lib.read('README'), lib.git('branch', '--show-current')]).toEqual(['my edit\n', 'main'])
+})
+
+test('two checks of one project cannot share a name', () => {
+  const twice = (other: string) =>
+    Buffer.from(`checks:\n  - { name: a, command: [x], projects: [api] }\n  - { name: a, command: [y]${other} }\n`)
+  expect(() => parseSettings(twice(''))).toThrow('a name that no other check')
+  expect(parseSettings(twice(', projects: [web]')).checks).toHaveLength(2)
 })
 
 /** Leaves the database and the repositories as a crash does just after the first of two branches has moved. */

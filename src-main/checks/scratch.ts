@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
-import { isWithin } from '@shared/paths'
+import { foldersAbove, isWithin } from '@shared/paths'
 import type { Call } from '../calls/call'
 import { pathIn } from '../coordination/targets'
 import { readStateFile, statIfPresent } from '../git/files'
@@ -69,12 +69,21 @@ export class Scratch {
   async #layOut(layout: Layout, signal: AbortSignal): Promise<void> {
     for (const placed of layout) {
       const dir = this.dirOf(placed)
+      this.#removeLinksTo(placed)
       const isThere = statIfPresent(path.join(dir, '.git')) !== undefined
       if (isThere && this.#untouched.get(dir) === placed.commit) continue
       this.#untouched.delete(dir)
       if (!isThere) await addEmptyWorktree(placed.project.dir, dir, placed.commit)
       await this.#write(placed, layout, signal)
       this.#untouched.set(dir, placed.commit)
+    }
+  }
+
+  /** A link in an outer project could lead to the user's own checkout, which would then be overwritten. */
+  #removeLinksTo({ project }: Placed): void {
+    for (const folder of [...foldersAbove(project.path), project.path].filter(Boolean)) {
+      const file = path.join(this.root, folder)
+      if (statIfPresent(file)?.isSymbolicLink()) fs.unlinkSync(file)
     }
   }
 

@@ -31,6 +31,15 @@ const checkSchema = z.strictObject({
   projects: listOf(word).optional(),
   timeout_s: amount.pipe(z.number().positive().max(MAX_TIMEOUT_S)).default(600),
 })
+/** Results are known by project and name. */
+const checksSchema = z.array(checkSchema).superRefine((checks, context) => {
+  for (const [index, { name, projects }] of checks.entries()) {
+    const meets = (other: CheckSettings): boolean =>
+      other.name === name && (!projects || !other.projects || other.projects.some((one) => projects.includes(one)))
+    const message = 'expected a name that no other check of the same project has'
+    if (checks.slice(0, index).some(meets)) context.addIssue({ code: 'custom', path: [index, 'name'], message })
+  }
+})
 const projectSchema = z.strictObject({
   target: gitName.optional(),
   remote: gitName.optional(),
@@ -40,7 +49,7 @@ const projectSchema = z.strictObject({
 const settingsSchema = projectSchema.extend({
   force: z.enum(['agent', 'operator']).default('agent'),
   quiet_paths: listOf(word).default([]),
-  checks: z.array(checkSchema).default([]),
+  checks: checksSchema.default([]),
   review: z
     .strictObject({
       refs: listOf(gitName).default([]),
