@@ -82,7 +82,7 @@ test('a red branch names its suspect, and a revert with a preview turns it green
   await cy.land({ 'src/a.txt': rows({ 3: 'BROKEN', 15: 'cy' }) })
 
   await workbench.rows('Needs you').getByRole('button', { name: 'main is red: test fails since bo’s land' }).click()
-  await expect(page.getByText('passes by pre-commit in this repository')).toBeVisible()
+  await expect(page.getByText('skips pre-commit in this repository')).toBeVisible()
   await workbench.shot('queue-red')
   await page.getByRole('list', { name: 'Suspects' }).getByRole('button', { name: 'Round each total' }).click()
   await page.getByRole('region', { name: 'Changeset details' }).getByRole('button', { name: 'Revert' }).click()

@@ -63,7 +63,7 @@ function CheckLine({ check }: { check: CheckHealth }): ReactNode {
             {visible(name)}
           </ItemLink>
         )}{' '}
-        {passed ? 'passes' : 'fails'}, first seen <RelativeTime at={since} />
+        {passed ? 'began to pass' : 'began to fail'} <RelativeTime at={since} />
         {blame(check)}
       </p>
       {suspects.length > 0 && (

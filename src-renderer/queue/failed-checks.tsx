@@ -18,7 +18,7 @@ export function FailedChecks({ changeset }: { changeset: ChangesetView }): React
             <>
               {call && (
                 <ItemLink kind="check" id={call}>
-                  all its output
+                  the run
                 </ItemLink>
               )}
               <StatusBadge status={passed ? 'passed' : 'failed'} />

@@ -20,7 +20,7 @@ function useHint(): { text: string; isDismissed: boolean; dismiss: () => void } 
   const where = firstAndRest(found.map(({ project }) => (project === '.' ? 'this repository' : project)))
   const hooks = [...new Set(found.flatMap((one) => one.hooks))].join(', ')
   const text = visible(
-    `Commit hooks do not run on lands, so agents’ work passes by ${hooks} in ${where}. To check it, add a gate to swarmdeck.yaml.`,
+    `Commit hooks do not run on lands, so agents’ work skips ${hooks} in ${where}. To check it, add a gate to swarmdeck.yaml.`,
   )
   return { text, isDismissed: dismissed[root] === text, dismiss: () => void useDismissed.setState({ [root]: text }) }
 }

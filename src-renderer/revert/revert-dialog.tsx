@@ -10,8 +10,10 @@ import { Confirm } from '../ui/dialog'
 import { DiffView } from '../ui/diff-view'
 import { Segmented } from '../ui/fields'
 import { plural, visible } from '../ui/format'
+import { Scroll } from '../ui/layout'
 import { Callout, ErrorNote, Loading } from '../ui/states'
 import { toast } from '../ui/toast'
+import './revert.css'
 
 const MOST_NAMED = 5
 
@@ -43,7 +45,7 @@ function Preview({ preview, isSingle }: { preview: RevertPreview; isSingle: bool
   const named = clear.slice(0, MOST_NAMED).map(({ title }) => `“${title}”`)
   const rest = clear.length > MOST_NAMED ? ` and ${clear.length - MOST_NAMED} more` : ''
   return (
-    <div className="stack" role="group" aria-label="Preview">
+    <Scroll label="Preview">
       {changesets.length === 0 && <p className="faint">Nothing has landed that could be reverted.</p>}
       {clear.length > 0 && <p className="prose">{visible(`This undoes ${named.join(', ')}${rest}.`)}</p>}
       {blocked.length > 0 && (
@@ -59,7 +61,7 @@ function Preview({ preview, isSingle }: { preview: RevertPreview; isSingle: bool
       )}
       {more && <Callout tone="warn">Older changesets are left for another revert.</Callout>}
       {diff && <DiffView diff={diff} truncated={truncated} layout="unified" />}
-    </div>
+    </Scroll>
   )
 }
 
@@ -95,7 +97,9 @@ function RevertDialog({ origin, first }: { origin: Origin; first: RevertScope })
           <Segmented label="What to revert" value={chosen} options={choices} onChange={choose} />
         </div>
       )}
-      {error ? <ErrorNote error={error} /> : data ? <Preview preview={data} isSingle={isSingle} /> : <Loading />}
+      <div className="revert-preview">
+        {error ? <ErrorNote error={error} /> : data ? <Preview preview={data} isSingle={isSingle} /> : <Loading />}
+      </div>
     </Confirm>
   )
 }
