@@ -9,7 +9,15 @@ import type { Store } from '../store/database'
 import type { Remotes } from '../sync/remotes'
 import { basesOf, type Changeset, isHalfLanded, isOpen } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
-import { type Aim, type Draft, hashOf, NOTHING_TO_LAND, nothingToLand, workHashOf } from './changesets/draft'
+import {
+  type Aim,
+  type Draft,
+  hashOf,
+  NOTHING_TO_LAND,
+  nothingToLand,
+  requireFewFiles,
+  workHashOf,
+} from './changesets/draft'
 import type { FileChange } from './changesets/file-change'
 import { draftFromChanges } from './changesets/from-changes'
 import { draftFromCheckout } from './changesets/from-checkout'
@@ -123,6 +131,7 @@ export class Intake {
     }
     if (draft.parts.length > 1 && draft.parts.some(({ project }) => this.#parts.remotes.remoteOf({ name: project })))
       throw severalRemotes()
+    requireFewFiles(draft)
     const workHash = workHashOf(draft)
     const sameWork = open.find((one) => one.workHash === workHash && (canRepeat(one) || hasSameStart(one, draft)))
     if (sameWork && (isOpen(sameWork) || sameWork.outcome.status === 'landed')) return again(sameWork)

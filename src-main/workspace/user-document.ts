@@ -1,9 +1,10 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml'
+import { type Document, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument, Parser, visit } from 'yaml'
 import { z } from 'zod'
 import { Failure, messageOf } from '@shared/failure'
 
 // Enough for a shared block in every project of a large manifest, and far too few for aliases that multiply.
 const MAX_ALIAS_COUNT = 2000
+const MAX_NESTING = 100
 
 type Location = readonly PropertyKey[]
 
@@ -26,6 +27,8 @@ export class UserDocument {
   constructor(name: string, text: string, code: string) {
     this.#name = name
     this.#code = code
+    const excess = excessIn(text)
+    if (excess) throw new Failure(code, `${name} ${excess}, which is the limit.`)
     this.#document = parseDocument(withPlainSpaces(text), {
       schema: 'failsafe',
       customTags: ['null'],
@@ -95,6 +98,18 @@ export class UserDocument {
     }
     return offset
   }
+}
+
+/** Found before the document is built, which takes a pass for each alias and a call for each level. */
+function excessIn(text: string): string | undefined {
+  const parser = new Parser()
+  let aliases = 0
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme))
+    if (parser.stack.length > MAX_NESTING) return `is nested over ${MAX_NESTING} levels deep`
+    if (lexeme.startsWith('*') && ++aliases > MAX_ALIAS_COUNT) return `has over ${MAX_ALIAS_COUNT} aliases`
+  }
+  return undefined
 }
 
 /** Text that was pasted from a web page has no-break spaces where YAML needs plain ones. */

@@ -14,7 +14,7 @@ import type { Sessions } from '../sessions/sessions'
 import { type OpenProject, pathIn, type Targets } from '../targets'
 
 // Each takes a git process or two. Further files that two sessions share stay `same_file`.
-const MAX_DRY_RUNS = 100
+const MAX_DRY_RUNS = 20
 
 /** The lines of my version of a file that would not merge with theirs, if any. Both have changed it. */
 export type ConflictPredictor = (mine: Session, theirs: Session, path: string) => Promise<Notice['lines']>

@@ -7,6 +7,8 @@ import { resolveCommit } from '../../git/refs'
 import type { Changeset, Part } from './changeset'
 
 export const NOTHING_TO_LAND = 'nothing_to_land'
+// Each is held in memory and judged. So many are usually a folder of dependencies that should have been ignored.
+const MAX_FILES = 50_000
 
 /** A changeset's content, checked and ready to be stored. */
 export interface Draft extends Pick<Changeset, 'source' | 'message' | 'parts' | 'files' | 'sent' | 'reverts'> {
@@ -73,6 +75,13 @@ export function byProject<Item extends { path: string }>(
     group.items.push({ ...item, inner })
   }
   return [...groups.values()]
+}
+
+export function requireFewFiles({ files }: Draft): void {
+  if (files.length <= MAX_FILES) return
+  throw new Failure('too_many_files', `This changeset has ${files.length} files, and the limit is ${MAX_FILES}.`, {
+    hint: 'Put what is generated in .gitignore, or land it in parts with "paths".',
+  })
 }
 
 export function nothingToLand(why: string, hint?: string): Failure {
