@@ -30,7 +30,7 @@ test.each([
 test('any text gives projects, is passed over, or is an error that names the file', () => {
   const read = reader()
   const words = ['a', 'path', 'tags', ': ', '\n', '\n  ', '\n    ', '- ', '&x ', '*x', '<<', '? ', '!!int ', '---', '~']
-  const unit = fc.constantFrom(...words, ...'[]{},"|#\t\0')
+  const unit = fc.constantFrom(...words, ...'[]{},"|#\t\0'.split(''))
   const property = fc.property(fc.string({ unit, maxLength: 20 }), (text) => {
     let outcome
     try {
