@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
-import { SENDERS } from './swarm.mjs'
+import { SENDERS, WORKERS } from './swarm.mjs'
 
 const lines = (text) => text.split('\n').filter(Boolean)
 
@@ -19,6 +19,12 @@ export function verify({ rig, workspace, batchLog }, swarm) {
     )
     assert.deepEqual(onBranch.toSorted(), promised.toSorted(), `${project} has each acknowledged land, and no other`)
     assert.equal(new Set(onBranch.map((line) => line.split(' ')[1])).size, onBranch.length, 'No land is there twice')
+
+    for (const name of WORKERS) {
+      const files = lines(git(project, ['log', `--author=^${name} `, '--name-only', '--format=', 'main']))
+      const foreign = files.filter((file) => !file.startsWith(name))
+      assert.deepEqual(foreign, [], `Nothing that a sync wrote has landed as the work of ${name}`)
+    }
 
     const subjects = new Set(lines(git(project, ['log', '--format=%s', 'main'])))
     for (const { subject } of swarm.handCommits.filter((one) => one.project === project))

@@ -30,20 +30,28 @@ export async function switchFiles(
 }
 
 /** Sets entries of the index, and touches no file. */
-export async function stageChanges(dir: string, changes: readonly Change[], oidLength: number): Promise<void> {
+export async function stageChanges(
+  dir: string,
+  changes: readonly Change[],
+  oidLength: number,
+  index: GitOptions = {},
+): Promise<void> {
   const line = ({ path, mode, blob }: Change): string =>
     `${blob ? `${mode} ${blob}` : `0 ${'0'.repeat(oidLength)}`}\t${path}\0`
   const deletionsFirst = changes.toSorted((a, b) => Number(a.blob !== null) - Number(b.blob !== null))
-  await runGit(dir, ['update-index', '--replace', '-z', '--index-info'], { input: deletionsFirst.map(line).join('') })
+  await runGit(dir, ['update-index', '--replace', '-z', '--index-info'], {
+    ...index,
+    input: deletionsFirst.map(line).join(''),
+  })
 }
 
 /** The blob of each path in the index. */
-export async function stagedBlobs(dir: string): Promise<Map<string, string>> {
-  const lines = await gitFields(dir, ['ls-files', '--stage', '-z'])
+export async function stagedBlobs(dir: string, index: GitOptions = {}): Promise<Map<string, string>> {
+  const lines = await gitFields(dir, ['ls-files', '--stage', '-z'], index)
   return new Map(lines.map((line) => [line.slice(line.indexOf('\t') + 1), line.split(' ')[1] ?? '']))
 }
 
 /** Writes these files as the index has them. */
-export async function restoreFiles(dir: string, paths: readonly string[]): Promise<void> {
-  await runGit(dir, ['checkout-index', '--force', '--index', '-z', '--stdin'], { input: paths.join('\0') })
+export async function restoreFiles(dir: string, paths: readonly string[], index: GitOptions = {}): Promise<void> {
+  await runGit(dir, ['checkout-index', '--force', '--index', '-z', '--stdin'], { ...index, input: paths.join('\0') })
 }

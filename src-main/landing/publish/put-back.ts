@@ -6,7 +6,7 @@ import { changesBetween } from '../../git/diff-tree'
 import { type Change, changeTo, MODE } from '../../git/entries'
 import { statIfPresent } from '../../git/files'
 import type { Repository } from '../../git/repository'
-import { runGit } from '../../git/run'
+import { type GitOptions, runGit } from '../../git/run'
 
 export interface Undo {
   dir: string
@@ -19,8 +19,12 @@ export interface Undo {
 }
 
 /** Takes what an unfinished land wrote out of a checkout again, so that it cannot pass for the user's edits. */
-export async function putBack(repository: Repository, { dir, head, from, to, adopted }: Undo): Promise<void> {
-  const staged = await stagedBlobs(dir)
+export async function putBack(
+  repository: Repository,
+  { dir, head, from, to, adopted }: Undo,
+  index?: GitOptions,
+): Promise<void> {
+  const staged = await stagedBlobs(dir, index)
   const unstage: Change[] = []
   const restore: string[] = []
   const theirs = new Set(adopted)
@@ -32,9 +36,9 @@ export async function putBack(repository: Repository, { dir, head, from, to, ado
     if (committed.blob === null) removeFile(dir, change.path)
     else restore.push(change.path)
   }
-  if (unstage.length > 0) await stageChanges(dir, unstage, to.length)
+  if (unstage.length > 0) await stageChanges(dir, unstage, to.length, index)
   const free = restore.filter((file) => !isTaken(dir, file))
-  if (free.length > 0) await restoreFiles(dir, free)
+  if (free.length > 0) await restoreFiles(dir, free, index)
 }
 
 /** Whether the user has since put something where git would have to clear it away to write this file. */

@@ -19,10 +19,19 @@ import { committerOf } from '../build/commit-text'
 import type { Step } from '../changesets/changeset'
 import { LOCK_PATIENCE_MS, LOCK_POLL_MS } from '../publish/branch-checkout'
 import { replay, WORKTREE_BUSY } from './stack'
+import { forgetMove, noteMove, undoUnfinishedMove } from './unfinished-move'
 
 // Each attempt fails only if the agent writes one of the very files that are about to change.
 const ATTEMPTS = 3
 export const WOULD_NOT_MERGE = 'would_not_merge'
+
+/** Lets conflicts be marked in the files. */
+export interface Marking {
+  /** Keeps what was there. */
+  backupRef: string
+  /** Is told the files before they get their markers, so that no crash lets those land. */
+  announce(paths: string[]): void
+}
 
 /** A worktree's way to another commit. All that differs from `from` goes along. */
 export interface Course {
@@ -32,12 +41,22 @@ export interface Course {
   /** The commits among what goes along, and the originals that know their authors. */
   steps: Step[]
   commits: readonly OwnCommit[]
-  /** With this, conflicts are marked in the files, and the ref keeps what was there. Without it they are refused. */
-  backupRef?: string
+  /** Without this, conflicts are refused. */
+  marking?: Marking
 }
 
 /** Moves a tree's HEAD and files, and keeps its commits and edits. Answers with the merge, if that had conflicts. */
 export async function moveTree(project: OpenProject, tree: Tree, course: Course): Promise<Merge | undefined> {
+  try {
+    return await moveFilesAndHead(project, tree, course)
+  } catch (error) {
+    // If this fails too, the note stays, and it is tried again before anything is taken from the tree.
+    await undoUnfinishedMove(project, tree).catch(() => undefined)
+    throw error
+  }
+}
+
+async function moveFilesAndHead(project: OpenProject, tree: Tree, course: Course): Promise<Merge | undefined> {
   const busy = (why: string): Failure =>
     new Failure(WORKTREE_BUSY, `The worktree ${tree.dir} cannot be synced now: ${why}`, { hint: 'Call again.' })
   const lock = path.join(tree.gitDir, 'index.lock')
@@ -52,6 +71,7 @@ export async function moveTree(project: OpenProject, tree: Tree, course: Course)
     const isClean = moved.tree === (await project.repository.objects.treeOf(head))
     const tracked = isClean ? new Map<string, string>() : await stagedBlobs(tree.dir)
     await moveHead(tree.dir, head)
+    forgetMove(tree)
     // A file that was added in spite of .gitignore would drop out of sight.
     const added = isClean ? [] : await changesBetween(project.repository, head, moved.tree)
     await trackFiles(
@@ -83,27 +103,32 @@ async function newHead(project: OpenProject, { from, steps, commits, onto }: Cou
 async function moveFiles(
   { repository }: OpenProject,
   tree: Tree,
-  { head, from, onto, backupRef }: Course,
+  { head, from, onto, marking }: Course,
   now: Snapshot,
 ): Promise<{ tree: string; merge?: Merge } | undefined> {
   const theirs = { commit: from.commit, changes: await changesBetween(repository, from.commit, now.tree) }
   const hasEdits = JSON.stringify(theirs.changes) !== JSON.stringify(from.changes ?? [])
   const merge = hasEdits ? await mergeVersions(repository, { base: from, ours: { commit: onto }, theirs }) : undefined
   if (merge?.conflicts.length) {
-    if (!backupRef)
+    if (!marking)
       throw new Failure(WOULD_NOT_MERGE, `Its edits to ${JSON.stringify(merge.conflicts[0]?.path)} do not merge.`)
     await writeCommit(repository, {
       parent: head,
       tree: now.tree,
       changes: [],
       message: 'Before a sync\n',
-      ref: backupRef,
+      ref: marking.backupRef,
     })
+    marking.announce(merge.conflicts.map((conflict) => conflict.path))
   }
   const result = merge?.tree ?? (await repository.objects.treeOf(onto))
   if (result === now.tree) return { tree: result, merge }
   refuseIgnoredInTheWay(tree, await changesBetween(repository, result, now.tree))
-  return (await switchFiles(tree.dir, now.tree, result, now.index)) ? undefined : { tree: result, merge }
+  await noteMove(tree, head, now.tree, result)
+  const refusal = await switchFiles(tree.dir, now.tree, result, now.index)
+  if (!refusal) return { tree: result, merge }
+  forgetMove(tree)
+  return undefined
 }
 
 /** Git would overwrite an ignored file without a word. `undoing` leads back from the new files to the present ones. */

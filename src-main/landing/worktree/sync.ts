@@ -6,7 +6,7 @@ import type { Merge } from '../../git/merge-tree'
 import { contains } from '../../git/refs'
 import { standingOf, type Tree } from '../../worktrees/worktree'
 import type { Part } from '../changesets/changeset'
-import { moveTree, WOULD_NOT_MERGE } from './move'
+import { type Marking, moveTree, WOULD_NOT_MERGE } from './move'
 import { commitsOf, effectiveSteps, isChain, requireAtRest, stackOf, stepsOf } from './stack'
 
 /** Moves a tree with all its own work onto a commit of its target. */
@@ -15,7 +15,7 @@ export async function syncTree(
   session: Session,
   tree: Tree,
   onto: string,
-  backupRef?: string,
+  marking?: Marking,
 ): Promise<Merge | undefined> {
   const project = targets.project(tree.project)
   const standing = await standingOf(targets, session, tree)
@@ -25,7 +25,7 @@ export async function syncTree(
     return undefined
   const commits = await commitsOf(tree, standing)
   const steps = await stackOf(project, commits, standing)
-  return moveTree(project, tree, { head, from: { commit: fork }, onto, steps, commits, backupRef })
+  return moveTree(project, tree, { head, from: { commit: fork }, onto, steps, commits, marking })
 }
 
 /**

@@ -17,6 +17,7 @@ import type { Draft } from '../changesets/draft'
 import { draftFromWorktree, type WorktreeRequest } from './draft'
 import { requireAtRest, WORKTREE_BUSY } from './stack'
 import { syncToLand, syncTree } from './sync'
+import { hasUnfinishedMove, undoUnfinishedMove } from './unfinished-move'
 
 export interface WorktreeLinks {
   worktrees: Worktrees
@@ -87,12 +88,14 @@ export class WorktreeLands {
         for (const tree of worktree.trees) {
           const base = baseIn({ bases }, tree.project)
           if (!base?.commit) continue
-          const merge = await syncTree(targets, session, tree, base.commit, beforeSyncRef(session.id))
-          if (merge) {
-            tree.marked = [...new Set([...tree.marked, ...merge.conflicts.map(({ path }) => path)])]
-            worktrees.records.save(worktree, {})
-            conflicts.push(...(await conflictsOf(targets.project(tree.project), merge)))
-          }
+          const merge = await syncTree(targets, session, tree, base.commit, {
+            backupRef: beforeSyncRef(session.id),
+            announce(paths) {
+              tree.marked = [...new Set([...tree.marked, ...paths])]
+              worktrees.records.save(worktree, {})
+            },
+          })
+          if (merge) conflicts.push(...(await conflictsOf(targets.project(tree.project), merge)))
           if (worktree.trees.length > 1) this.#setBase(session, tree.project, base, cause)
         }
         sessions.update(session, { bases }, cause)
@@ -116,10 +119,10 @@ export class WorktreeLands {
     await this.#following.get(session)
   }
 
-  /** Goes on with the worktrees that could not follow a land: git was at work there, or the host ended. */
+  /** Goes on with the worktrees that could not follow a land or finish a sync: git was at work there, or the host ended. */
   resume(): void {
     for (const worktree of this.#parts.worktrees.records.present())
-      if (worktree.unsynced.length > 0) this.#follow(worktree)
+      if (worktree.unsynced.length > 0 || worktree.trees.some(hasUnfinishedMove)) this.#follow(worktree)
   }
 
   async close(): Promise<void> {
@@ -143,6 +146,8 @@ export class WorktreeLands {
 
   async #followLands(worktree: Worktree, session: Session): Promise<void> {
     const { worktrees, edits, changesets, coordination } = this.#parts
+    for (const tree of worktree.trees.filter(hasUnfinishedMove))
+      await undoUnfinishedMove(coordination.targets.project(tree.project), tree)
     for (const id of worktree.unsynced) {
       const changeset = changesets.get(id)
       const cause = { actor: HOST, call: changeset.call }
