@@ -111,7 +111,7 @@ function Agents(): ReactNode {
   const agents = (
     <List
       label="Agents"
-      className="agents-list"
+      className={roster.some(({ session }) => session?.machine) ? 'agents-list agents-shared' : 'agents-list'}
       items={shown}
       keyOf={(entry) => entry.name}
       columns="var(--columns)"

@@ -3,6 +3,7 @@ import { changesetSentence, shortCommit } from '@shared/sentences'
 import { ArrowUpRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../api/hooks'
+import { PullRequestLine } from '../machines/pull-request-line'
 import { useCommands } from '../shell/commands'
 import { ItemLink } from '../shell/item-link'
 import { reveal } from '../shell/navigation'
@@ -39,6 +40,7 @@ function Summary({ changeset }: { changeset: ChangesetView }): ReactNode {
         <p className="prose">{visible(changesetSentence(changeset))}</p>
         {aside && <p className="soft prose">{visible(aside)}</p>}
       </Callout>
+      <PullRequestLine changeset={changeset} />
       <div className="row wrap">
         <ActionButtons actions={actions} />
         <p className={`faint byline ${actions.length > 0 ? 'after-actions' : ''}`}>

@@ -16,8 +16,8 @@ export function RefusedCredentialsBar(): ReactNode {
       <ItemLink kind="project" id={first.project}>
         {first.project === '.' ? 'this repository' : visible(first.project)}
       </ItemLink>
-      {rest.length > 0 && ` and ${plural(rest.length, 'other project')}`}. Sign in or add your SSH key until{' '}
-      <code>git fetch {visible(first.remote)}</code> works there, then sync.
+      {rest.length > 0 && ` and ${plural(rest.length, 'other project')}`}. Sign in or add your SSH key until git can
+      push to <code>{visible(first.remote)}</code>, then sync.
     </Bar>
   )
 }
@@ -37,8 +37,8 @@ export function DatabaseLostBar(): ReactNode {
       <strong>
         The shared database was lost <RelativeTime at={lost.since} />.
       </strong>{' '}
-      Other machines’ sessions are as last heard, and work here goes on. Trying <code>{visible(address)}</code> again:{' '}
-      {visible(lost.reason)}
+      Other machines’ sessions are as last heard, and work here goes on. The host keeps trying{' '}
+      <code>{visible(address)}</code>. <span className="soft">({visible(lost.reason)})</span>
     </Bar>
   )
 }

@@ -8,9 +8,14 @@ import { visible } from '../ui/format'
 import { Facts, Section } from '../ui/layout'
 import { Callout } from '../ui/states'
 import { RelativeTime } from '../ui/time'
-import { toastError } from '../ui/toast'
+import { toast } from '../ui/toast'
 
 const LABELS: Record<string, string> = { auth_failed: 'Refused', remote_unreachable: 'Offline', diverged: 'Diverged' }
+const HEADLINES: Record<string, string> = {
+  auth_failed: 'Not synced: the remote refused your credentials',
+  remote_unreachable: 'Not synced: the remote cannot be reached',
+  diverged: 'Fetched, but your local branch has diverged from the remote’s',
+}
 const NONE: Freshness[] = []
 
 /** The projects that land through a remote. */
@@ -18,12 +23,14 @@ export function useFreshness(): Freshness[] {
   return useHostQuery('sync.list', {}, { on: ['sync', 'settings'] }).data ?? NONE
 }
 
-/** For one project, or for all. A failure is told aloud, because it may look just like the one before. */
+/** For one project, or for all. The outcome is told aloud, because it may look just like the one before. */
 export function useSyncNow(project?: string): { run: () => void; isPending: boolean } {
   const { mutate, isPending } = useHostCommand('sync.now')
   const onSuccess = (states: Freshness[]): void => {
-    const error = states.find((one) => one.error && (project ?? one.project) === one.project)?.error
-    if (error) toastError(new Error(error.message))
+    const asked = states.filter((one) => (project ?? one.project) === one.project)
+    const [problem] = asked.flatMap((one) => one.error ?? one.diverged ?? [])
+    if (problem) toast(HEADLINES[problem.code] ?? problem.message, { tone: 'danger' })
+    else toast('Synced')
   }
   return { run: () => mutate({ project }, { onSuccess }), isPending }
 }
