@@ -32,6 +32,8 @@ test.each([
   ['| # | Task | Status |\n|--|:--|--:|\n| 1 | Round totals | ✅ Done |', 'done'],
   ['State | Item\n--- | ---\n🔴 | Round totals', 'blocked'],
   ['| Task | Done? |\n|-|-|\n| Round totals | yes |', 'done'],
+  ['| Task | Status |\n|-|-|\n\x1b[32m| Round totals | Done |\x1b[0m', 'done'],
+  ['\x1b[1;31m- [!] Round totals\x1b[0m', 'blocked'],
   ['| | |\n|-|-|\n| Round totals | WIP |', 'in_progress'],
 ])('%j', (text, status) => {
   expect(read(text)).toEqual([`${status} Round totals`])

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { readMarks, statusOfLabel, type TaskStatus } from './status-words'
 
 const MAX_LINE_LENGTH = 500
@@ -19,10 +20,10 @@ function plain(text: string): string {
   return text.replace(/^(\*\*|__)(.+)\1$/, '$2').trim()
 }
 
-/** The file's lines, with front matter, comments and code blanked out. */
+/** The file's lines, without colour codes, and with front matter, comments and code blanked out. */
 function proseLines(text: string): string[] {
   const blank = (found: string): string => found.replace(/[^\n]+/g, '')
-  const lines = text
+  const lines = stripVTControlCharacters(text)
     .replace(/\r\n?/g, '\n')
     .replace(/^---\n\w+:.*?\n---\n/s, blank)
     .replace(/^ *<!--.*?(-->|(?!.))/gms, blank)
