@@ -206,9 +206,11 @@ export class LiveCall implements Call {
   }
 }
 
+const REMOTE_VERB = /^(clone|fetch|pull|push|remote|ls-remote|config);?$/
+
 /** Git repeats a remote's address with its credentials. Other output may be a file's content, and stays as it is. */
-function shownOutput([program, ...args]: readonly string[], output: string): string {
-  const namesRemotes =
-    program === 'git' && args.some((word) => /^(fetch|pull|push|remote|ls-remote|config)$/.test(word))
+function shownOutput(command: readonly string[], output: string): string {
+  const words = command.flatMap((argument) => argument.split(/\s+/))
+  const namesRemotes = words.includes('git') && words.some((word) => REMOTE_VERB.test(word))
   return namesRemotes ? withoutCredentials(output) : output
 }

@@ -7,6 +7,7 @@ test.each([
   'ssh://git@github.com:22/acme/shop.git/',
   'ssh://git@ssh.github.com:443/acme/shop.git',
   'https://GitHub.com/acme/shop/',
+  'https://me:pa/ss@github.com/acme/shop.git',
   'https://me:p@ss@github.com/acme/shop.git?token=abc',
 ])('%s is the same repository as the others', (url) => {
   expect(parseRemoteAddress(url, '/')).toMatchObject({ host: 'github.com', path: 'acme/shop' })

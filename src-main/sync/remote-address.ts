@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { withoutCredentials } from '@shared/credentials'
 import type { Repository } from '../git/repository'
 
 /** Where a remote is, without the user, password, query or `.git` that its address may have. */
@@ -11,7 +12,8 @@ export interface RemoteAddress {
 }
 
 /** `dir` is what a relative folder starts from. */
-export function parseRemoteAddress(url: string, dir: string): RemoteAddress {
+export function parseRemoteAddress(written: string, dir: string): RemoteAddress {
+  const url = withoutCredentials(written)
   const [, scheme = 'ssh', host = '', port = '', rest = url] =
     /^(\w[\w+]*):\/\/(?:[^/]*@)?(\[[^\]]*\]|[^/:]*)(:\d+)?([^?#]*)/.exec(url) ??
     /^()(?:[^/]*@)?([^/:\\]{2,}):()(.*)/.exec(url) ??

@@ -15,10 +15,10 @@ export function shortWords(words: string): string {
 
 /** Why git could not talk to a remote, from its own words, with what to do. */
 export function remoteFailure(project: string, remote: string, words: string): Failure {
-  const subject = `The remote "${remote}" of project "${project}"`
+  const subject = `The remote "${remote}"${project === '.' ? '' : ` of project "${project}"`}`
   const said = shortWords(words)
   if (REFUSED_CREDENTIALS.test(words)) {
-    const hint = `The operator must sign in again or add the SSH key, until "git fetch ${remote}" works in that project. It is not tried again until meta_sync, or Sync now in the window.`
+    const hint = `The operator must sign in again or add the SSH key, until git can fetch from "${remote}" and push to it. It is not tried again until meta_sync, or Sync now in the window.`
     return new Failure(AUTH_FAILED, `${subject} refused the credentials: ${said}`, { hint })
   }
   if (NOT_REACHED.test(words)) {

@@ -51,6 +51,7 @@ test.each(['me:hunter2@HOST/shop.git', 'hunter2@HOST/shop.git', 'HOST/shop.git?p
     const results = [
       await ada.land({ 'shop/a.txt': 'new' }),
       await ada.try('meta_exec', { command: ['git', 'remote', '-v'] }),
+      await ada.try('meta_exec', { command: ['sh', '-c', 'true && git remote -v'] }),
     ]
     expect(results[0].error.code).toBe('auth_failed')
     const names = 'sync status git_fetch git_pull git_push git_status get_config list_projects workspace_state'
