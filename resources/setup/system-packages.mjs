@@ -27,6 +27,10 @@ export const missingFor = {
   browser: () => (findChromium() ? [] : ['chromium']),
 }
 
+export function canUseApt() {
+  return process.getuid?.() === 0 && findOnPath('apt-get') !== undefined
+}
+
 /** Installs them as root; tells anyone else the one command to run. Returns whether they are there now. */
 export function ensureSystemPackages(...purposes) {
   if (process.platform !== 'linux') return true
@@ -34,7 +38,7 @@ export function ensureSystemPackages(...purposes) {
   if (packages.length === 0) return true
 
   const install = ['install', '-y', '--no-install-recommends', ...packages]
-  if (process.getuid() === 0 && findOnPath('apt-get')) {
+  if (canUseApt()) {
     say(`installing ${packages.join(' ')}`)
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
     succeeds('apt-get', ['update', '-qq'], { env })

@@ -3,6 +3,7 @@ import { ensureBuilt, ensureDependencies } from './project.mjs'
 import { fail, packageProgram, say, succeeds } from './run.mjs'
 import { ensureElectron } from './runtime.mjs'
 import { ensureSystemPackages, missingFor } from './system-packages.mjs'
+import { ensureTestPrograms } from './test-programs.mjs'
 
 const [first, ...rest] = process.argv.slice(2)
 const windowOnly = first === '--e2e'
@@ -14,7 +15,8 @@ function passes([program, ...args]) {
 ensureDependencies()
 ensureBuilt()
 const windowNeeds = [missingFor.window, missingFor.virtualDisplay]
-ensureSystemPackages(...windowNeeds, missingFor.browser, missingFor.machines)
+ensureSystemPackages(...windowNeeds, missingFor.browser)
+ensureTestPrograms()
 
 const linux = process.platform === 'linux'
 const canShowWindow = !linux || windowNeeds.every((missing) => missing().length === 0)
