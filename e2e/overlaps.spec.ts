@@ -28,6 +28,17 @@ test('an overlap says who has been told, and a stop puts its file among the hot 
   await expect(page.getByText('That overlap has gone.')).toBeVisible()
 })
 
+test('the holder of a claim counts as told, though it hears of a lower level', async ({ workbench }) => {
+  const [bo, cy] = await workbench.agents('bo', 'cy')
+  await bo.start('Shorten the tokens', { claims: ['src/a.txt'] })
+  await cy.start('Log each refresh', { paths: ['src/a.txt'] })
+  await bo.call('who')
+  await workbench.show('overlaps')
+  await expect(workbench.rows('Overlaps')).toHaveText([/Claimed.*both told/])
+  await workbench.rows('Overlaps').click()
+  await expect(workbench.page.getByText('cy is working on src/a.txt, which bo has claimed')).toBeVisible()
+})
+
 test('edits to the same lines in two worktrees show as a conflict, with no tool call, until one gives way', async ({
   workbench,
 }) => {

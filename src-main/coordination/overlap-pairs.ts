@@ -19,21 +19,19 @@ export async function overlapPairs(
     }
   }
   const side = ({ me, overlap }: { me: Session; overlap: Overlap }): OverlapSide => {
-    const { lines, untrusted } = noticeOf(overlap)
+    const { level, lines, untrusted } = noticeOf(overlap)
     const paths = [untrusted.path, ...overlap.reasons.map((reason) => reason.path)].filter((path) => path !== undefined)
     const told = seen.lastTold(me, overlap.subject)
-    return { session: me.id, agent: me.agent, title: titleOf(me.task), paths: [...new Set(paths)], lines, told }
+    return { session: me.id, agent: me.agent, title: titleOf(me.task), level, paths: [...new Set(paths)], lines, told }
   }
   const ranked = [...found.values()]
     .flatMap(([a, b]) => {
       if (!a || !b) return []
       const [first, second] = [noticeOf(a.overlap), noticeOf(b.overlap)]
-      const { level, by } = rankOf(first.level) >= rankOf(second.level) ? first : second
-      return [{ level, by, a, b }]
+      const { level, by, untrusted } = rankOf(first.level) >= rankOf(second.level) ? first : second
+      return [{ level, by, task_key: untrusted.task_key, a, b }]
     })
     .toSorted((a, b) => rankOf(b.level) - rankOf(a.level))
-  const pairs = ranked
-    .slice(0, limit)
-    .map(({ level, by, a, b }): OverlapPair => ({ level, by, sides: [side(a), side(b)] }))
+  const pairs = ranked.slice(0, limit).map(({ a, b, ...pair }): OverlapPair => ({ ...pair, sides: [side(a), side(b)] }))
   return { pairs, truncated: ranked.length > limit }
 }

@@ -20,7 +20,7 @@ function ToldLine({ pair, side }: { pair: OverlapPair; side: OverlapSide }): Rea
   const { told, agent } = side
   if (agent === CHECKOUT) return <p className="faint pair-told">Your own uncommitted edits</p>
   if (!isAgentHere(agent)) return <p className="faint pair-told">On another machine, whose host tells it</p>
-  if (!told || !isTold(pair, side)) {
+  if (!told || !isTold(side)) {
     return (
       <p className="row toned pair-told" data-tone={pair.level === 'near' ? 'neutral' : 'warn'}>
         <EarOff />

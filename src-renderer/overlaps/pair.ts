@@ -20,9 +20,14 @@ export function pairSentence(pair: OverlapPair): string {
     case 'conflict':
       return `${both} have edits that would conflict in ${where}`
     case 'possible_duplicate':
-      return `${both} ${pair.by === 'similar' ? 'describe much the same task' : 'have the same task'}`
-    case 'claimed':
-      return `${both} meet on a claim, in ${where}`
+      if (pair.by === 'similar') return `${both} describe much the same task`
+      return `${both} have the same task${pair.task_key === undefined ? '' : `, ${pair.task_key}`}`
+    case 'claimed': {
+      const [one, other] = pair.sides
+      if (one.level === other.level) return `${both} have both claimed ${where}`
+      const [holder, visitor] = one.level === 'claimed' ? [other, one] : [one, other]
+      return `${actorName(visitor.agent)} is working on ${firstAndRest(visitor.paths)}, which ${actorName(holder.agent)} has claimed`
+    }
     case 'near':
       return `${both} work side by side, on ${where}`
     default:
@@ -31,6 +36,6 @@ export function pairSentence(pair: OverlapPair): string {
 }
 
 /** Whether a side has heard of the overlap as bad as it is now. */
-export function isTold({ level }: OverlapPair, { told }: OverlapSide): boolean {
+export function isTold({ level, told }: OverlapSide): boolean {
   return told !== undefined && rankOf(told.level) >= rankOf(level)
 }

@@ -26,7 +26,7 @@ const LARGE_SWARM = 50
 
 function PairRow({ pair }: { pair: OverlapPair }): ReactNode {
   const agents = pair.sides.filter(({ agent }) => isAgentHere(agent))
-  const untold = agents.filter((side) => !isTold(pair, side))
+  const untold = agents.filter((side) => !isTold(side))
   const told =
     untold.length === 2
       ? 'neither told'

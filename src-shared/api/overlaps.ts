@@ -8,6 +8,8 @@ const overlapSideSchema = z.object({
   session: z.string(),
   agent: z.string(),
   title: z.string(),
+  /** As this side sees it: the holder of a claim meets only `same_file`. */
+  level: noticeLevelSchema,
   /** This side's paths that the overlap is about. Empty for a duplicate that shares none. */
   paths: z.array(z.string()),
   /** For a `conflict`: the lines that would not merge, in this side's version of its first path. */
@@ -21,6 +23,7 @@ export type OverlapSide = z.infer<typeof overlapSideSchema>
 export const overlapPairSchema = z.object({
   level: noticeLevelSchema,
   by: noticeSchema.shape.by,
+  task_key: z.string().optional(),
   sides: z.tuple([overlapSideSchema, overlapSideSchema]),
 })
 export type OverlapPair = z.infer<typeof overlapPairSchema>
