@@ -1,3 +1,4 @@
+import { HOST, OPERATOR } from '@shared/events'
 import type { Happening } from '@shared/timeline/happening'
 import { endsSession } from '@shared/timeline/moment'
 import { byName } from '../ui/format'
@@ -20,7 +21,8 @@ export function buildLanes(log: readonly Happening[]): Lane[] {
     if (lane) lane.happenings.push(happening)
     else lanes.set(agent, { agent, happenings: [happening] })
   }
-  return [...lanes.values()].sort((a, b) => byName(a.agent, b.agent))
+  const isAgent = ({ agent }: Lane): number => Number(agent !== OPERATOR && agent !== HOST)
+  return [...lanes.values()].sort((a, b) => isAgent(a) - isAgent(b) || byName(a.agent, b.agent))
 }
 
 export interface Span {

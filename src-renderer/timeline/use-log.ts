@@ -5,6 +5,7 @@ import { MOST_STANDING, momentAt } from '@shared/timeline/moment'
 import { MOST_EVENTS } from '@shared/timeline/run'
 import { useEffect, useState } from 'react'
 import { useConnection } from '../api/connection'
+import { isWorthTelling } from './story'
 
 /** A stretch of the event log. */
 export interface Log {
@@ -48,7 +49,8 @@ async function follow(
   let timer: number | undefined
   const take = (events: readonly LoggedEvent[]): void => {
     // The axis needs times in order, even if the clock was set back.
-    for (const event of events) arrived.push(readEvent({ ...event, at: (at = Math.max(at, event.at)) }))
+    for (const event of events.filter(isWorthTelling))
+      arrived.push(readEvent({ ...event, at: (at = Math.max(at, event.at)) }))
   }
   const flush = (): void => {
     log = bounded({ ...log, happenings: log.happenings.concat(arrived) })
