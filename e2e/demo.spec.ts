@@ -40,6 +40,11 @@ test('the demo plays, waits for Force land, and can be replayed, scrubbed and re
   const filter = page.getByRole('combobox', { name: /filter/i })
   await filter.fill('tool:changesets.force ')
   await expect(calls).toContainText('By hand')
+  await filter.fill('agent:fay tool:task_start ')
+  await calls.getByText('Make signatures shorter').click()
+  await expect(page.getByRole('region', { name: 'Call details' })).toContainText(
+    /main is red\. Suspected: bo.*shop\/security.*by bo \(demo-script\).*cy is also working on.*ada .* a related file/,
+  )
   await filter.fill('tool:who ')
   await calls.getByText('src/auth').click()
   await page.getByRole('button', { name: 'Replay…' }).click()
@@ -52,6 +57,8 @@ test('the demo plays, waits for Force land, and can be replayed, scrubbed and re
   await stepTo(page, 2)
   await expect(bar).toContainText('Checked: Asking who is in src/auth')
   await expect(calls.getByText('who', { exact: true })).toHaveCount(1)
+  await expect(calls).not.toContainText('demo.step')
+  await expect(page.getByRole('region', { name: 'Call details' })).toContainText('cy Expire sign-ins')
   expect(errors).toEqual([])
 })
 

@@ -81,7 +81,10 @@ test('a red branch names its suspect, and a revert with a preview turns it green
   await bo.land({ 'src/b.txt': 'taxed\n' }, { message: 'Show prices with tax' })
   await cy.land({ 'src/a.txt': rows({ 3: 'BROKEN', 15: 'cy' }) })
 
-  await workbench.rows('Needs you').getByRole('button', { name: 'main is red: test fails since bo’s land' }).click()
+  await workbench
+    .rows('Needs you')
+    .getByRole('button', { name: 'main is red: the check “test” has failed since bo’s land' })
+    .click()
   await expect(page.getByText('skips pre-commit in this repository')).toBeVisible()
   await workbench.shot('queue-red')
   await page.getByRole('list', { name: 'Suspects' }).getByRole('button', { name: 'Round each total' }).click()

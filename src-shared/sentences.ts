@@ -26,13 +26,14 @@ export function lineRanges(lines: NonNullable<Notice['lines']>): string {
 }
 
 /** What a notice says of the other side, such as "eli has the same task, BILL-42". */
-export function noticeClause({ level, agent, by, commit, count, lines, untrusted }: Notice): string {
+export function noticeClause({ level, agent, by, commit, count, lines, via, untrusted }: Notice): string {
   const who = agent === undefined ? 'someone' : actorName(agent)
   const path = untrusted.other_path ?? untrusted.path ?? 'the same files'
   const task = untrusted.task_key === undefined ? 'the same task' : `the same task, ${untrusted.task_key}`
   if (count !== undefined && level === 'landed') return `${count} commits changed ${path}`
   if (count !== undefined)
     return `${count} sessions ${level === 'possible_duplicate' ? `have ${task}` : `are in ${path}`}`
+  if (via) return `${who} is working on ${path}, a related file`
   switch (level) {
     case 'message':
       return `${agent === undefined ? '' : `${who} wrote: `}${untrusted.text ?? ''}`

@@ -1,25 +1,10 @@
 import { z } from 'zod'
+import { packSchema } from '@shared/answers'
 import { outcomeSchema } from '@shared/changesets'
 import { errorSchema } from '@shared/failure'
 import { noticeSchema } from '@shared/notices'
 
 /** The parts of tool results that the story reads. */
-
-export const packSchema = z.object({
-  owners: z.array(z.object({ owners: z.array(z.string()) })),
-  history: z.array(
-    z.object({
-      commit: z.string(),
-      agent: z.string().optional(),
-      untrusted: z.object({ model: z.string().optional() }),
-    }),
-  ),
-  in_flight: z.array(noticeSchema),
-  duplicates: z.array(noticeSchema),
-  ref_health: z.array(z.object({ red: z.boolean(), suspects: z.array(z.object({ agent: z.string().optional() })) })),
-  omitted: z.array(z.string()),
-})
-export type Pack = z.infer<typeof packSchema>
 
 /** What any result may hold. */
 export const answerSchema = z.looseObject({

@@ -52,7 +52,7 @@ function Row({ entry }: { entry: RosterEntry }): ReactNode {
         {session?.task_key && <span className="faint">{visible(session.task_key)} </span>}
         {visible(workOf(entry))}
       </span>
-      <span className="agents-wide mono faint truncate">{live && visible(firstAndRest(pathsOf(session)))}</span>
+      <span className="agents-wide faint truncate">{live && visible(firstAndRest(pathsOf(session)))}</span>
       <span className="agents-wide faint number">{seenAt && <RelativeTime at={seenAt} />}</span>
     </>
   )

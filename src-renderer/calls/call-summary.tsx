@@ -11,6 +11,7 @@ import { formatMoment, visible } from '../ui/format'
 import { Facts, Section } from '../ui/layout'
 import { Callout } from '../ui/states'
 import { Duration } from '../ui/time'
+import { Answer } from './answer'
 import { ProjectLines } from './project-lines'
 import { Rollback } from './rollback'
 
@@ -80,6 +81,7 @@ export function CallSummary({ call }: { call: CallDetails }): ReactNode {
       </div>
       <Notices title="Stopped by" listed={call.result?.stopped_by} />
       <Notices title="Notices in the answer" listed={call.result?.notices} />
+      <Answer call={call} />
       <Rollback report={call.result?.rollback} />
       {call.lines.length > 0 && <ProjectLines lines={call.lines} />}
       <Section title="Arguments">

@@ -39,7 +39,7 @@ export function NoticeLine(props: { notice: Notice; linked?: boolean; children?:
   const { notice, linked = true, children } = props
   return (
     <li className="notice-line">
-      <LevelBadge bare level={notice.level} />
+      {notice.via ? <StatusBadge bare status={notice.via} tone="neutral" /> : <LevelBadge bare level={notice.level} />}
       <div className="grow">
         <p className="prose">{visible(noticeClause(notice))}</p>
         <p className="faint truncate">{linked ? <Source notice={notice} /> : visible(notice.untrusted.title ?? '')}</p>

@@ -5,7 +5,7 @@ import { type ReactNode, useState } from 'react'
 import { moveToHost } from '../api/desktop'
 import { useHostCommand, useHostTopic } from '../api/hooks'
 import { type Command, useCommands } from '../shell/commands'
-import { reveal, showView } from '../shell/navigation'
+import { reveal, showWholeView } from '../shell/navigation'
 import { useAppearance } from '../ui/appearance'
 import type { Tone } from '../ui/badge'
 import { Button, IconButton } from '../ui/button'
@@ -98,7 +98,7 @@ function Controls({ playing, speed, by_hand, phase }: DemoState): ReactNode {
 }
 
 function follow(focus: Focus = { view: 'overview' }): void {
-  if ('view' in focus) showView(focus.view)
+  if ('view' in focus) showWholeView(focus.view)
   else reveal(focus.kind, focus.id)
 }
 

@@ -13,11 +13,11 @@ export function useRedBranches(): Attention[] {
       .map(({ name, since, suspects, narrowing }) => {
         const culprit = narrowing || suspects.length > 1 ? undefined : suspects[0]
         const changeset = culprit?.changeset
-        const blame = culprit?.agent ? ` since ${actorName(culprit.agent)}’s land` : ''
+        const blame = culprit?.agent ? `has failed since ${actorName(culprit.agent)}’s land` : 'fails'
         return {
           key: `${branch.project} ${branch.ref} ${name}`,
           status: 'failed',
-          sentence: `${branchName(branch)} is red: ${name} fails${blame}`,
+          sentence: `${branchName(branch)} is red: the check “${name}” ${blame}`,
           detail: culprit?.untrusted.title ?? '',
           at: since,
           show: () => showView('queue'),

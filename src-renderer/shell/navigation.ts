@@ -48,6 +48,12 @@ export function showView(view: string): void {
   writeAddress('pushState')
 }
 
+/** Goes to a view with nothing selected in it. */
+export function showWholeView(view: string): void {
+  useNavigation.setState(({ selected }) => ({ selected: { ...selected, [view]: undefined } }))
+  showView(view)
+}
+
 function setSelected(kind: ItemKind, id: string | undefined): void {
   const item = id === undefined ? undefined : { kind, id }
   useNavigation.setState(({ selected }) => ({ selected: { ...selected, [VIEW_OF[kind]]: item } }))

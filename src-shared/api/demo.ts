@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { command, topic } from './method'
+import { command, query, topic } from './method'
 
 export const DEMO_SPEEDS = [0.5, 1, 2, 4] as const
 
 /** What the window should show: a view, or one item in its view. */
 export const focusSchema = z.union([
   z.object({ view: z.string() }),
-  z.object({ kind: z.enum(['call', 'changeset', 'session', 'overlap']), id: z.string() }),
+  z.object({ kind: z.enum(['call', 'changeset', 'check', 'overlap']), id: z.string() }),
 ])
 export type Focus = z.infer<typeof focusSchema>
 
@@ -32,8 +32,9 @@ export type DemoState = z.infer<typeof demoStateSchema>
 
 /** Only the host of a demo knows these. */
 export const demoApi = {
-  'demo.set': command(controlsSchema.partial(), z.object({})),
-  'demo.step': command(z.object({}), z.object({})),
+  // These two are queries so that they are not journalled: the calls on show are the story's alone.
+  'demo.set': query(controlsSchema.partial(), z.object({})),
+  'demo.step': query(z.object({}), z.object({})),
   /** Answers with where the demo begins anew. This host then ends. */
   'demo.restart': command(z.object({}), z.object({ root: z.string(), ui_url: z.string() })),
 }

@@ -1,9 +1,7 @@
-import { z } from 'zod'
+import { whoSchema } from '@shared/answers'
 import { ALONE } from '../cast'
 import { check } from '../scene'
 import type { Step } from './step'
-
-const whoSchema = z.object({ sessions: z.array(z.object({ agent: z.string() })) })
 
 export const OPENING: readonly Step[] = [
   {

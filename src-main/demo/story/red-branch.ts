@@ -35,22 +35,16 @@ export const RED_BRANCH: readonly Step[] = [
     },
   },
   {
-    caption: 'The rename merged cleanly, but session.ts still imports the old name. The check turns main red.',
+    caption:
+      'fay joins late. One call tells it who owns token.ts, who changed it last, who is in it, and that main is red.',
+    claim: "fay's first call gives owners, the last change with its agent and model, and live work, related work last.",
     async play(scene) {
-      scene.show({ view: 'overview' })
       check((await settledHealth(scene)).red, "bo's land left main green.")
       // A busy host leaves slow parts out of a pack, and has them ready for the next one.
       await scene.until('a whole context pack', async () => {
         const { context } = await scene.agent('bo').call('context', { paths: [TOKEN] })
         return context?.omitted.length === 0
       })
-    },
-  },
-  {
-    caption:
-      'fay joins late. One call tells it who owns token.ts, who changed it last, who is in it, and who broke main.',
-    claim: "fay's first call gives owners, the last change with its agent and model, and live work, related work last.",
-    async play(scene) {
       const fay = scene.agent('fay')
       await fay.start()
       await scene.showCall('fay', 'task_start')
@@ -61,6 +55,14 @@ export const RED_BRANCH: readonly Step[] = [
       check(last.agent === 'bo' && last.untrusted.model === MODEL, 'The last change lacks its agent or its model.')
       const work = in_flight.map(({ agent, via }) => (via ? `${agent} (${via})` : agent)).join(', ')
       check(work === 'cy, ada (related)', `The live work was: ${work || 'none'}.`)
+    },
+  },
+  {
+    // After fay's start, so that a presenter who presses the Revert on show spoils nothing.
+    caption: "bo's rename merged cleanly, but session.ts still imports the old name. The check found it, and names bo.",
+    async play(scene) {
+      const { checks } = await settledHealth(scene)
+      scene.show({ kind: 'check', id: checks[0]?.call ?? '' })
     },
   },
   {

@@ -148,13 +148,10 @@ export class Outcomes {
     const { sessions, mailbox } = this.#coordination
     const others = forced?.over.map((notice) => sessions.findLive(notice.session ?? '')) ?? []
     const names = new Set(others.flatMap((other) => (other && other.origin !== 'guest' ? [other.agent] : [])))
-    const text = `The operator landed ${agent}'s changeset ${id}, although it overlaps your work. ${forced?.reason ?? ''}`
+    const why = forced?.reason ? ` The reason: ${forced.reason}` : ''
+    const text = `${agent}'s changeset ${id} was forced to land, although it overlaps your work.${why}`
     for (const name of names)
-      mailbox.post(
-        name,
-        { agent: OPERATOR, changeset: id, untrusted: { title: titleOf(message), text: text.trim() } },
-        cause,
-      )
+      mailbox.post(name, { agent: OPERATOR, changeset: id, untrusted: { title: titleOf(message), text } }, cause)
   }
 }
 
