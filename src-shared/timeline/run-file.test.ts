@@ -26,6 +26,7 @@ const run: Run = {
       message: 'Tax',
       target_ref: 'main',
       files_changed: ['a'],
+      revision: 1,
       created_at: 1,
       updated_at: 2,
     },
