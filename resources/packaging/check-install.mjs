@@ -49,6 +49,8 @@ async function opensInBrowser(installation) {
 
 async function opensWindow(installation) {
   assert.ok(hasDisplay(), 'The window needs a display. Run this under xvfb-run.')
+  // The app would show a module that is missing in a message box, and wait for ever.
+  installation.run('agent', 'list')
   const { line, ended } = await installation.start(['.'], 'stderr')
   assert.match(line, /the window is open/)
   while (!(await installation.start(['link'], 'stdout')).line.startsWith('http')) await sleep(200)
