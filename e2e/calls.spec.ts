@@ -50,7 +50,7 @@ test('failed projects come first, each with its exit status and output', async (
   const script = `if grep -q web name; then printf '\\033[31m2 tests failed\\033[0m\\n'; exit 3; fi; printf '\\033[32mpassed\\033[0m\\n'`
   await ada.try('meta_exec', { command: ['sh', '-c', script] })
   await workbench.show('calls')
-  await workbench.rows('Calls').getByText('meta_exec').click()
+  await workbench.rows('Calls').filter({ hasText: 'meta_exec' }).getByText('Partial').click()
   const projects = workbench.page.getByRole('list', { name: 'Projects' }).getByRole('listitem')
   await expect(projects).toHaveText([/^web.*exit 3.*Failed.*2 tests failed/s, /^api.*exit 0/s, /^cli.*exit 0/s])
   await workbench.shot('calls-projects')

@@ -34,7 +34,7 @@ export const callRowSchema = z.object({
   status: callStatusSchema,
   /** Completes "Waiting for ...". */
   waiting_for: z.string().optional(),
-  /** The `status` in its result, such as `landed` or `stopped`. */
+  /** The `status` in its result, such as `landed` or `stopped`, or `partial` if some of its projects failed. */
   outcome: z.string().optional(),
   error: errorSchema.optional(),
   projects: z.array(z.string()),

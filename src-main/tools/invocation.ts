@@ -72,7 +72,7 @@ export class Invocation {
     answer = withError(answer, call)
     const respond = this.#takeAnswer()
     const riding = respond && this.#way === 'tool' ? await this.#ride(given) : NO_NOTICES
-    const { data, ...framing } = answer
+    const { data: _data, ...framing } = answer
     let result: Result
     try {
       result = resultOf(answer, riding.notices, call.id)
@@ -86,7 +86,7 @@ export class Invocation {
     call.finish({
       status: cancelled ? 'cancelled' : answer.isError ? 'error' : 'ok',
       error,
-      outcome: typeof data.status === 'string' ? data.status : undefined,
+      outcome: outcomeOf(answer),
       resultJson: result.wholeJson,
       text: result.text,
     })
@@ -155,4 +155,10 @@ function cancelledError(error: ErrorInfo, call: LiveCall): ErrorInfo {
   return survivors.length > 0
     ? { ...error, hint: `These processes could not be ended: ${survivors.join(', ')}.` }
     : error
+}
+
+/** A call in which only some projects failed is no error, but must not read as a plain success. */
+function outcomeOf({ data: { status, summary }, isError }: Answer): string | undefined {
+  if (typeof status === 'string') return status
+  return !isError && isJsonObject(summary) && summary.failed ? 'partial' : undefined
 }

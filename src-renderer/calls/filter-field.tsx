@@ -8,7 +8,7 @@ import { useCommands } from '../shell/commands'
 import { TextField } from '../ui/fields'
 import { type Completion, completionsAt } from './completion'
 
-const STATUSES = [LIVE, ...CALL_STATUSES, 'landed', 'stopped', 'conflict']
+const STATUSES = [LIVE, ...CALL_STATUSES, 'landed', 'stopped', 'conflict', 'partial']
 
 export function FilterField({ value, onChange }: { value: string; onChange: (filter: string) => void }): ReactNode {
   const id = useId()

@@ -6,7 +6,7 @@ export type Tone = 'neutral' | 'info' | 'ok' | 'warn' | 'danger'
 const STATES: Record<Exclude<Tone, 'neutral'>, string[]> = {
   info: ['running', 'working', 'active', 'message'],
   ok: ['ok', 'landed', 'passed', 'completed', 'approved'],
-  warn: ['waiting', 'stopped', 'paused', 'restored', 'stale', 'possible_duplicate', 'claimed', 'same_file'],
+  warn: ['waiting', 'stopped', 'partial', 'paused', 'restored', 'stale', 'possible_duplicate', 'claimed', 'same_file'],
   danger: ['error', 'failed', 'failed_checks', 'conflict', 'interrupted', 'rejected', 'refused', 'revoked'],
 }
 
