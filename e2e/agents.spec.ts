@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { writeFiles } from '../src-main/testing/repo'
 import { expect, test } from './fixtures'
+import { hangingCommand, pidsIn } from './fixtures/programs'
 
 test('an agent’s work and notices are shown, and it is messaged, stopped and revoked', async ({ workbench }) => {
   const { page } = workbench
@@ -50,6 +51,20 @@ test('a silent call comes up on the overview, and is cancelled there', async ({ 
   await row.getByRole('button', { name: 'Cancel' }).click()
   expect((await sleeping).error.code).toBe('cancelled')
   await expect(page.getByText('Nothing needs you.')).toBeVisible()
+})
+
+test('a failure that its agent was not there to hear comes up on the overview', async ({ workbench, box }) => {
+  const cy = await workbench.agent('cy')
+  const pidFile = path.join(box.root, 'pids')
+  const answer = cy.try('meta_exec', { command: hangingCommand(pidFile) }).catch(() => {})
+  const pids = await pidsIn(pidFile)
+  await cy.client.close()
+  await answer
+  for (const pid of pids) process.kill(pid, 'SIGKILL')
+  const row = workbench.rows('Needs you')
+  await expect(row).toContainText('cy never heard that its meta_exec failed')
+  await row.getByRole('button', { name: 'Dismiss' }).click()
+  await expect(workbench.page.getByText('Nothing needs you.')).toBeVisible()
 })
 
 test('a worktree shows its live diff and disk use, and its edits are restored after it has gone', async ({

@@ -5,9 +5,14 @@ import path from 'node:path'
 import { createInterface } from 'node:readline'
 import { root as project } from '../resources/setup/run.mjs'
 import { expect, test } from './fixtures'
-import { endProcess } from './fixtures/box'
+import { checkAccessibility } from './fixtures/axe'
+import { type Box, endProcess } from './fixtures/box'
 import { DEES_STOP, demoBar, openDemo, stepTo } from './fixtures/demo'
 import { shoot } from './fixtures/workbench'
+
+function demoFolders(box: Box) {
+  return fs.readdirSync(box.root).filter((name) => name.startsWith('swarmdeck-demo-'))
+}
 
 test('the demo plays, waits for Force land, and can be replayed, scrubbed and restarted', async ({ box }) => {
   test.setTimeout(400_000)
@@ -23,6 +28,7 @@ test('the demo plays, waits for Force land, and can be replayed, scrubbed and re
   await expect(bar).toContainText('Your turn', { timeout: 60_000 })
   await expect(page.getByText('dee was stopped: eli has the same task, BILL-42').last()).toBeVisible()
   await shoot(page, 'demo-stop')
+  await checkAccessibility(page, 'the demo at its cue')
   await page.getByRole('button', { name: 'Force land', exact: true }).click()
   const force = page.getByRole('dialog')
   await force.getByRole('textbox').fill('By hand')
@@ -45,6 +51,7 @@ test('the demo plays, waits for Force land, and can be replayed, scrubbed and re
   await expect(page.getByRole('region', { name: 'Call details' })).toContainText(
     /main is red\. Suspected: bo.*shop\/security.*by bo \(demo-script\).*cy is also working on.*ada .* a related file/,
   )
+  await checkAccessibility(page, 'a context pack')
   await filter.fill('tool:who ')
   await calls.getByText('src/auth').click()
   await page.getByRole('button', { name: 'Replay…' }).click()
@@ -60,6 +67,20 @@ test('the demo plays, waits for Force land, and can be replayed, scrubbed and re
   await expect(calls).not.toContainText('demo.step')
   await expect(page.getByRole('region', { name: 'Call details' })).toContainText('cy Expire sign-ins')
   expect(errors).toEqual([])
+})
+
+test('the command opens the demo in a window, where it plays until Ctrl+C', async ({ box }) => {
+  const env = { ...process.env, TMPDIR: box.root }
+  const child = spawn(process.execPath, [path.join(project, 'out/main/cli.js'), 'demo', '--json'], { env })
+  box.atEnd(() => endProcess(child))
+  for await (const line of createInterface(child.stderr)) if (line.includes('the window is open')) break
+  const shop = path.join(box.root, demoFolders(box)[0]!, 'shop')
+  // The story waits for its first spectator, so these show that the window has reached the host.
+  await expect.poll(() => box.cli(shop, 'agent', 'list'), { timeout: 60_000 }).toHaveLength(20)
+
+  const printed = once(createInterface(child.stdout), 'line')
+  await endProcess(child, 'SIGINT')
+  expect([child.exitCode, JSON.parse((await printed)[0]).workspace]).toEqual([0, shop])
 })
 
 test('with no display the demo is served, and a restart takes the page along @browser', async ({ box, page }) => {
@@ -80,6 +101,5 @@ test('with no display the demo is served, and a restart takes the page along @br
   const printed = once(createInterface(child.stdout), 'line')
   await endProcess(child)
   const { workspace } = JSON.parse((await printed)[0])
-  const shops = fs.readdirSync(box.root).filter((name) => name.startsWith('swarmdeck-demo-'))
-  expect([child.exitCode, shops]).toEqual([0, [path.basename(path.dirname(workspace))]])
+  expect([child.exitCode, demoFolders(box)]).toEqual([0, [path.basename(path.dirname(workspace))]])
 })

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, rows, test } from './fixtures'
+import { checkAccessibility } from './fixtures/axe'
 
 function check(script: string, gate: boolean) {
   return `checks:\n  - { name: test, gate: ${gate}, command: [sh, -c, ${JSON.stringify(script)}] }\n`
@@ -26,6 +27,7 @@ test('a gate is watched while it runs, and its failure is read', async ({ open, 
     /Show prices with tax.*Waiting for checks.*ahead of it/,
   ])
   await workbench.shot('queue-running')
+  await checkAccessibility(page, 'queue-running')
   fs.writeFileSync(go, '')
   const [failed, landed] = await Promise.all([bad, good])
   expect([failed.status, landed.status, repo.head('HEAD^')]).toEqual(['failed_checks', 'landed', before])
@@ -52,6 +54,7 @@ test('the operator comments on a line, and approves', async ({ open, repo }) => 
   await details.getByRole('button', { name: 'Comment on line 3' }).click()
   await page.keyboard.type('Say to how many places')
   await workbench.shot('review-comment')
+  await checkAccessibility(page, 'review-comment')
   await details.getByRole('tab', { name: 'Review' }).click()
   await expect(details.getByRole('list', { name: 'Files in review' }).getByRole('listitem')).toHaveText([
     /src\/a.txt.*Needs cy or you/,
@@ -87,6 +90,7 @@ test('a red branch names its suspect, and a revert with a preview turns it green
     .click()
   await expect(page.getByText('skips pre-commit in this repository')).toBeVisible()
   await workbench.shot('queue-red')
+  await checkAccessibility(page, 'queue-red')
   await page.getByRole('list', { name: 'Suspects' }).getByRole('button', { name: 'Round each total' }).click()
   await page.getByRole('region', { name: 'Changeset details' }).getByRole('button', { name: 'Revert' }).click()
   const dialog = page.getByRole('dialog')
@@ -94,6 +98,7 @@ test('a red branch names its suspect, and a revert with a preview turns it green
   await dialog.getByRole('button', { name: 'All by bo' }).click()
   await expect(dialog.locator('.diff-code[data-kind=removed]')).toHaveText(['BROKEN', 'taxed'])
   await workbench.shot('revert-preview')
+  await checkAccessibility(page, 'revert-preview')
   await dialog.getByRole('button', { name: 'Revert 2 changesets' }).click()
   await expect(dialog).toBeHidden()
   expect([repo.read('src/a.txt'), repo.read('src/b.txt')]).toEqual([rows({ 15: 'cy' }), rows()])

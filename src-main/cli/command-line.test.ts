@@ -1,11 +1,13 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { Command } from 'commander'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { findOrStartHost, isRunning } from '../host/attach'
 import { VERSION } from '../host/installation'
 import { startSwarmdeck, swarmdeck } from '../testing/command-line'
 import { TestAgent, testHost } from '../testing/host'
 import { eventually, sandbox } from '../testing/sandbox'
+import { COMMANDS } from './commands'
 
 function shop(files = {}) {
   const box = sandbox()
@@ -200,4 +202,13 @@ test('stopped changesets are forced or discarded, also with no host running', as
     { status: 'discarded' },
     { status: 'landed' },
   ])
+})
+
+test('the manual lists every command', () => {
+  const manual = fs.readFileSync(new URL('../../docs/command-line.md', import.meta.url), 'utf8')
+  const program = new Command()
+  for (const add of COMMANDS) add(program)
+  const names = program.commands.map((command) => command.name())
+  expect(names).toContain('demo')
+  expect(names.filter((name) => !new RegExp(`^\\|[^|]*\`${name}\\b`, 'm').test(manual))).toEqual([])
 })
