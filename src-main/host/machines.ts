@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto'
 import path from 'node:path'
 import { z } from 'zod'
-import { withoutCredentials } from '@shared/credentials'
 import { messageOf } from '@shared/failure'
 import type { Coordination } from '../coordination/coordination'
 import { readSharingSettings, type SharingSettings } from '../machines/operator-settings'
@@ -35,7 +34,7 @@ export function wireMachines(core: Core, coordination: Coordination): MachinesPa
   try {
     settings = readSharingSettings(path.join(path.dirname(core.stateDir), 'settings.yaml'))
   } catch (error) {
-    const reason = `${withoutCredentials(messageOf(error))} Mend that, and start the host again.`
+    const reason = `${messageOf(error).replace(/\.?$/, '.')} Mend that, and start the host again.`
     const state = { lost: { since: Date.now(), reason }, others: [] }
     core.log.error(reason)
     return partWith({ state: () => state, catchUp: () => Promise.resolve() })

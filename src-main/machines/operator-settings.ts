@@ -1,9 +1,9 @@
-import fs from 'node:fs'
 import os from 'node:os'
 import { z } from 'zod'
-import { Failure } from '@shared/failure'
+import { withoutCredentials } from '@shared/credentials'
+import { Failure, messageOf } from '@shared/failure'
 import { DATABASE_VARIABLE } from '../process/spawn'
-import { decodeText } from '../workspace/text'
+import { decodeText, readUserFile } from '../workspace/text'
 import { UserDocument } from '../workspace/user-document'
 
 const INVALID = 'settings_invalid'
@@ -25,9 +25,14 @@ export interface SharingSettings {
 }
 
 function readFile(file: string): z.output<typeof settingsSchema> {
-  const document = new UserDocument(file, fs.existsSync(file) ? decodeText(fs.readFileSync(file)) : '', INVALID)
-  document.refuseRepeatedKeys()
-  return document.check(settingsSchema, document.content() || {})
+  try {
+    const document = new UserDocument(file, decodeText(readUserFile(file) ?? Buffer.of()), INVALID)
+    document.refuseRepeatedKeys()
+    return document.check(settingsSchema, document.content() || {})
+  } catch (error) {
+    // The error may quote the file.
+    throw new Failure(INVALID, withoutCredentials(messageOf(error)))
+  }
 }
 
 function addressOf(url: string): string {
@@ -35,9 +40,11 @@ function addressOf(url: string): string {
   // An unescaped "/", "?" or "#" in a password would put the rest of it where it is shown.
   if (parsed && !`${parsed.pathname}${parsed.hash}`.includes('@') && !/^[^=]*@/.test(parsed.search))
     return `${parsed.host}${parsed.pathname}`
-  throw new Failure(INVALID, 'The database address is not of the form postgres://USER:PASSWORD@HOST/DATABASE.', {
-    hint: 'Signs such as "/", "?" and "#" in a password are written %2F, %3F and %23.',
-  })
+  throw new Failure(
+    INVALID,
+    'The database address is not of the form postgres://USER:PASSWORD@HOST/DATABASE. ' +
+      'Signs such as "/", "?" and "#" in a password are written %2F, %3F and %23.',
+  )
 }
 
 /** From the operator's own file, which the environment overrides. Nothing if neither names a database. */

@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import net from 'node:net'
 import path from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { startSwarmdeck, swarmdeck } from '../testing/command-line'
@@ -123,6 +124,19 @@ test.each([
   const landed = await ada.land({ 'a.txt': 'new' })
   expect(landed).toMatchObject({ status: 'landed', shared_sessions: { reason: expect.stringMatching(reason) } })
   const seen = [landed, await state(), await ada.call('meta_exec', { command: ['env'] })]
-  const log = fs.readFileSync(path.join(host.core.stateDir, 'host.log'), 'utf8')
-  expect(JSON.stringify(seen) + log).not.toContain('pear-secret')
+  const { stateDir } = host.core
+  await host.stop()
+  const stored = fs.readdirSync(stateDir, { withFileTypes: true }).filter((entry) => entry.isFile())
+  const texts = stored.map(({ name }) => fs.readFileSync(path.join(stateDir, name), 'latin1'))
+  expect([JSON.stringify(seen), ...texts].some((text) => text.includes('pear-secret'))).toBe(false)
+})
+
+test('a database that never answers holds up no land', async () => {
+  const mute = net.createServer((socket) => socket.resume().on('error', () => {}))
+  await new Promise<void>((resolve) => mute.listen(0, '127.0.0.1', resolve))
+  onTestFinished(() => void mute.close())
+  const address = `postgres://swarm@127.0.0.1:${(mute.address() as net.AddressInfo).port}/postgres`
+  const { ada } = await twoWorkspaces().serve('laptop', address)
+  const landed = await ada.land({ 'a.txt': 'new' })
+  expect(landed).toMatchObject({ status: 'landed', shared_sessions: { lost_since: expect.any(String) } })
 })
