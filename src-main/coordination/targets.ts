@@ -108,7 +108,7 @@ export class Targets {
   /** A write starts from the remote's head. Resolves to the remote's name, if the project has one, after a fetch. */
   async catchUp(project: Project): Promise<string | undefined> {
     const remote = this.#remotes.remoteOf(project)
-    if (remote !== undefined) await this.#remotes.fetch(project)
+    if (remote !== undefined) await this.#remotes.fetchForLand(project)
     return remote
   }
 

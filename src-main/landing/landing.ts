@@ -116,7 +116,7 @@ export class Landing {
     const pullRequests = (this.pullRequests = new PullRequests(foundation, coordination))
     this.intake = new Intake({ ...parts, pullRequests, queue, worktreeLands, decisions })
     this.verdicts = new Verdicts({ ...parts, decisions, release: (changeset) => this.release('review', [changeset]) })
-    this.reverts = new Reverts({ ...parts, decisions, intake: this.intake })
+    this.reverts = new Reverts({ ...parts, decisions, pullRequests, intake: this.intake })
     this.inspection = new Inspection(targets, changesets, pins)
 
     const forecast = new ConflictForecast(coordination, edits, changesets)
@@ -125,7 +125,12 @@ export class Landing {
       [...this.#intents.abandoned].some(({ moves }) => moves.some(({ project }) => project === name))
     outcomes.changed.listen((changeset) => changeset.outcome.status === 'landed' && worktreeLands.noteLand(changeset))
     outcomes.changed.listen((changeset) => changeset.outcome.status === 'landed' && pullRequests.noteLand(changeset))
-    remotes.afterFetch = (project) => followRemote(parts, project.name).then(() => pullRequests.look(project))
+    remotes.follow = (project) => followRemote(parts, project.name)
+    remotes.afterFetch = (project) => {
+      const fetched = targets.usable(project.name)
+      if (fetched) this.#repacker.noteBatch(fetched.repository)
+      return pullRequests.look(project)
+    }
     pause.resumed.listen(() => this.release('pause'))
     settings.changed.listen(() => this.release('trust'))
     settings.changed.listen(() => this.release('review'))

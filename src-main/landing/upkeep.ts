@@ -15,7 +15,7 @@ const KEEP_RECORD_MS = 90 * DAY_MS
 const MAX_RECORDS = 500_000
 // Upkeep blocks the host, so a backlog is cleared over several rounds.
 const MAX_AT_ONCE = 2000
-// Each batch adds a pack, and every git process pays for each pack that it opens.
+// Each batch or fetch adds a pack, and every git process pays for each pack that it opens.
 const BATCHES_PER_REPACK = 40
 const CLOSED = `status NOT IN (${OPEN_STATUSES.map((status) => `'${status}'`).join()})`
 

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net'
 import path from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { twoMachines } from '../testing/machines'
-import { rows } from '../testing/sandbox'
+import { eventually, rows } from '../testing/sandbox'
 import { remoteFailure } from './remote-errors'
 
 const hook = (remote, name, script) =>
@@ -60,6 +60,41 @@ test("a protected branch gives the remote's words, and the changeset is kept", a
   expect(error).toMatchObject({ code: 'push_rejected', message: expect.stringContaining('main is protected') })
   hook(remote, 'pre-receive', 'exit 0')
   expect((await agent.call('commit_and_land', { changeset })).status).toBe('landed')
+})
+
+test("a branch that stays locked on the remote is no race: it gives the remote's words", async () => {
+  const { remote, laptop } = await twoMachines()
+  remote.write({ 'refs/heads/main.lock': '' })
+  const { error } = await laptop.agent.land({ 'new.txt': 'x' })
+  expect(error).toMatchObject({ code: 'push_rejected', message: expect.stringContaining('main.lock') })
+})
+
+test('a checkout that is behind undoes nothing with a land, and follows even if that is stopped', async () => {
+  const { remote, laptop, desktop } = await twoMachines()
+  await desktop.agent.land({ 'a.txt': rows({ 20: 'desktop' }) })
+  laptop.repo.write({ 'a.txt': rows({ 1: 'laptop' }) })
+  const { changeset } = await laptop.agent.call('commit_and_land', { paths: ['a.txt'] })
+  await laptop.agent.call('commit_and_land', { changeset, force: true })
+  expect(remote.git('show', 'main:a.txt')).toBe(rows({ 1: 'laptop', 20: 'desktop' }).trimEnd())
+
+  await desktop.agent.start('Rename a row')
+  expect((await desktop.agent.land({ 'a.txt': rows({ 9: 'late' }) })).status).toBe('stopped')
+  await eventually(() => desktop.repo.head() === remote.head())
+})
+
+test('readers share one sync, and none is made while the copy is fresh', async () => {
+  const { box, laptop } = await twoMachines()
+  const [asked, gate] = [path.join(box.root, 'asked'), path.join(box.root, 'gate')]
+  const held = `echo >> ${asked}; until test -e ${gate}; do sleep 0.05; done; git-upload-pack`
+  laptop.repo.git('config', 'remote.origin.uploadpack', held)
+  const readers = await laptop.host.agents('ada', 'bo', 'cy')
+  const reads = Promise.all(readers.map((reader) => reader.call('log')))
+  const waiting = async () => JSON.stringify(await laptop.host.operator.request('calls.list', {})).match(/a sync with/g)
+  await eventually(async () => (await waiting())?.length === readers.length)
+  fs.writeFileSync(gate, '')
+  expect((await reads).map(({ stale }) => stale)).toEqual([undefined, undefined, undefined])
+  await laptop.agent.call('log')
+  expect(fs.readFileSync(asked, 'utf8')).toBe('\n')
 })
 
 test('a push whose answer is lost is looked into, and lands once', async () => {

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events'
+import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
 import { type Freshness, freshnessSchema } from '@shared/api/sync'
 import { HOST } from '@shared/events'
@@ -12,6 +13,8 @@ import { AUTH_FAILED } from './remote-errors'
 import { fetchBranches, pushCommit, type Transfer } from './transfers'
 
 const FETCHES_AT_ONCE = 6
+// Nobody has won a race if the branch stays where it is. A lock may have been left behind on the remote.
+const MAX_LOSSES_AT_ONE_HEAD = 5
 
 interface Fetching {
   running: Promise<void>
@@ -23,11 +26,15 @@ interface Fetching {
 export class Remotes {
   /** Runs after each fetch that succeeded, before anyone waiting for it goes on. It must not throw. */
   afterFetch: (project: Project) => Promise<void> = () => Promise.resolve()
+  /** Runs after that, unless only lands wait for the fetch. It must not throw. */
+  follow: (project: Project) => Promise<void> = () => Promise.resolve()
   readonly #store: Store
   readonly #events: EventLog
   readonly #settings: Settings
   readonly #states = new Map<string, Freshness>()
   readonly #fetching = new Map<string, Fetching>()
+  readonly #following = new Map<Promise<void>, Promise<void>>()
+  readonly #losses = new LRUCache<string, number>({ max: 1000 })
   readonly #pool = pLimit(FETCHES_AT_ONCE)
   readonly #stop = new AbortController()
 
@@ -66,13 +73,18 @@ export class Remotes {
 
   /** For a read: joins the fetch that is under way, or begins one. */
   refresh(project: Project): Promise<void> {
-    return this.#fetching.get(project.name)?.running ?? this.fetch(project)
+    return this.#followed(project, this.#join(project))
   }
 
   /** Resolves once a fetch that began after this call has succeeded. After refused credentials it only throws. */
   fetch(project: Project): Promise<void> {
+    return this.#followed(project, this.fetchForLand(project))
+  }
+
+  /** The same, but the checkout is left for later: until the push, every moment lets another machine come first. */
+  fetchForLand(project: Project): Promise<void> {
     const known = this.#fetching.get(project.name)
-    if (known) return (known.next ??= known.running.catch(() => {}).then(() => this.refresh(project)))
+    if (known) return (known.next ??= known.running.catch(() => {}).then(() => this.#join(project)))
     const running = this.#fetch(project).finally(() => this.#fetching.delete(project.name))
     this.#fetching.set(project.name, { running })
     return running
@@ -86,9 +98,15 @@ export class Remotes {
   }
 
   /** Resolves to false if another push came first. */
-  async push(project: Project, commit: string, ref: string): Promise<boolean> {
+  async push(project: Project, { ref, from, to }: { ref: string; from: string | null; to: string }): Promise<boolean> {
     try {
-      return await pushCommit(this.#transfer(project), commit, ref)
+      const refusal = await pushCommit(this.#transfer(project), to, ref)
+      if (!refusal) return true
+      const head = `${project.name} ${ref} ${from}`
+      const losses = ((this.#losses.get(head) ?? 0) + 1) % MAX_LOSSES_AT_ONE_HEAD
+      this.#losses.set(head, losses)
+      if (losses === 0) throw refusal
+      return false
     } catch (error) {
       if (error instanceof Failure && error.code !== 'push_rejected') this.#note(project, { error: error.info() })
       throw error
@@ -102,7 +120,18 @@ export class Remotes {
   /** Ends the transfers that are under way. A push is looked into at the next start. */
   async close(): Promise<void> {
     this.#stop.abort()
-    await Promise.allSettled([...this.#fetching.values()].map(({ running, next }) => next ?? running))
+    const fetches = [...this.#fetching.values()].map(({ running, next }) => next ?? running)
+    await Promise.allSettled([...fetches, ...this.#following.values()])
+  }
+
+  #join(project: Project): Promise<void> {
+    return this.#fetching.get(project.name)?.running ?? this.fetchForLand(project)
+  }
+
+  #followed(project: Project, fetching: Promise<void>): Promise<void> {
+    const following = this.#following.get(fetching) ?? fetching.then(() => this.follow(project))
+    this.#following.set(fetching, following)
+    return following.finally(() => this.#following.delete(fetching))
   }
 
   async #fetch(project: Project): Promise<void> {

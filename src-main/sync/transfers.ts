@@ -13,7 +13,14 @@ const FETCH_SILENCE_MS = 30_000
 const PUSH_SILENCE_MS = 60_000
 const PROGRESS =
   /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Unpacking|Uploading LFS) objects|Resolving deltas|Delta compression|Total \d).*[\r\n]*/gm
-const CONFIG = ['http.lowSpeedLimit=1', 'http.lowSpeedTime=30', 'core.fsync=all', 'maintenance.auto=false']
+const CONFIG = [
+  'http.lowSpeedLimit=1',
+  'http.lowSpeedTime=30',
+  'core.fsync=all',
+  'maintenance.auto=false',
+  // Kept as a pack, what arrives is synced to disk once and not for each object, and large objects show progress.
+  'fetch.unpackLimit=1',
+]
 // Nobody is there to answer a prompt, and one in a window would come out of nowhere.
 const NO_PROMPTS = { GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' }
 const ENVIRONMENT = { ...NO_PROMPTS, GIT_LFS_FORCE_PROGRESS: '1' }
@@ -31,41 +38,18 @@ export function trackingRef({ remote, ref }: { remote?: string; ref: string }): 
   return remote === undefined ? ref : ref.replace(/^refs\/heads\//, () => `refs/remotes/${remote}/`)
 }
 
-/** Git has printed nothing for too long. */
-class Silence extends Failure {
-  /** The remote had answered before that. */
-  readonly afterAnswer: boolean
-
-  constructor({ project, remote }: Transfer, afterAnswer: boolean) {
-    const { code, message, hint } = remoteFailure(project.name, remote, 'It timed out, or the host is stopping.')
-    super(code, message, { hint })
-    this.afterAnswer = afterAnswer
-  }
-}
-
 /** Git is asked for its progress, so that a transfer that is slow can be told from one that hangs. */
-async function talk(transfer: Transfer, args: string[], silenceMs: number, more: string[] = []): Promise<GitResult> {
-  const { project, signal } = transfer
+async function talk(transfer: Transfer, args: string[], silenceMs: number): Promise<GitResult> {
+  const { project, remote, signal } = transfer
   const limit = new AbortController()
-  const stop = (afterAnswer: boolean): void => limit.abort(new Silence(transfer, afterAnswer))
-  const end = (): void => stop(false)
+  const end = (): void => limit.abort(remoteFailure(project.name, remote, 'It timed out, or the host is stopping.'))
   const overall = setTimeout(end, TRANSFER_MS)
-  let silence = setTimeout(end, silenceMs)
-  const onOutput = (): void => {
-    clearTimeout(silence)
-    silence = setTimeout(stop, silenceMs, true)
-  }
+  const silence = setTimeout(end, silenceMs)
   signal.addEventListener('abort', end)
   if (signal.aborted) end()
   try {
-    const options = {
-      config: [...CONFIG, ...more],
-      env: ENVIRONMENT,
-      expect: [1, 2, 128],
-      signal: limit.signal,
-      onOutput,
-    }
-    const result = await runGit(project.dir, args, options)
+    const options = { config: CONFIG, env: ENVIRONMENT, expect: [1, 2, 128], signal: limit.signal }
+    const result = await runGit(project.dir, args, { ...options, onOutput: () => silence.refresh() })
     return { ...result, stderr: result.stderr.replace(PROGRESS, '') }
   } finally {
     clearTimeout(overall)
@@ -86,20 +70,18 @@ export async function fetchBranches(transfer: Transfer): Promise<void> {
     '--no-write-fetch-head',
   ]
   const args = ['fetch', ...options, '--refmap=', '--', remote, `+refs/heads/*:refs/remotes/${remote}/*`]
-  let result = await talk(transfer, args, FETCH_SILENCE_MS).catch((error) => {
-    // A few large objects arrive with no sign of progress, unless they are kept as a pack.
-    if (error instanceof Silence && error.afterAnswer)
-      return talk(transfer, args, FETCH_SILENCE_MS, ['fetch.unpackLimit=1'])
-    throw error
-  })
+  let result = await talk(transfer, args, FETCH_SILENCE_MS)
   // A push or the user's own fetch moved one of these refs at the same moment.
   if (result.exitCode !== 0 && /cannot lock ref|unable to update local ref/.test(result.stderr))
     result = await talk(transfer, args, FETCH_SILENCE_MS)
   if (result.exitCode !== 0) throw remoteFailure(project.name, remote, result.stderr)
 }
 
-/** Fast-forward only. Resolves to false if another push came first. After any error but `push_rejected`, it may have arrived. */
-export async function pushCommit(transfer: Transfer, commit: string, ref: string): Promise<boolean> {
+/**
+ * Fast-forward only. If another push seems to have come first, it resolves to the refusal that this would otherwise be.
+ * After any error but `push_rejected`, it may have arrived.
+ */
+export async function pushCommit(transfer: Transfer, commit: string, ref: string): Promise<Failure | undefined> {
   const { project, remote } = transfer
   // Git LFS sends its objects from a hook, and the host's git runs none.
   if (statIfPresent(path.join(commonDirOf(gitDirOf(project.dir)), 'lfs', 'objects'))) {
@@ -113,11 +95,12 @@ export async function pushCommit(transfer: Transfer, commit: string, ref: string
     PUSH_SILENCE_MS,
   )
   const [, flag, summary = ''] = /^(.)\t[^\t]*\t(.*)$/m.exec(stdout.toString()) ?? []
-  if (exitCode === 0 && flag !== '!') return true
+  if (exitCode === 0 && flag !== '!') return undefined
   if (flag !== '!' || summary.includes('[remote failure]')) throw remoteFailure(project.name, remote, stderr)
-  if (LOST_RACE.test(summary)) return false
   const words = shortWords(`${stderr.replace(/^(error: failed to push|hint:).*\n?/gm, '')}${summary}`)
-  throw new Failure('push_rejected', `The remote "${remote}" refused the push to ${ref}: ${words}`, {
+  const refusal = new Failure('push_rejected', `The remote "${remote}" refused the push to ${ref}: ${words}`, {
     hint: 'The branch may be protected. The changeset is kept: the operator can lift that, or land on another branch.',
   })
+  if (LOST_RACE.test(summary)) return refusal
+  throw refusal
 }

@@ -7,7 +7,7 @@ import type { IntendedMove } from './intents'
 
 /** Puts a move on the remote. Resolves to false if another push came first. */
 export async function pushMove(remotes: Remotes, project: OpenProject, move: IntendedMove): Promise<boolean> {
-  if (!(await remotes.push(project, move.to, move.ref))) return false
+  if (!(await remotes.push(project, move))) return false
   // Git does this itself, unless the clone fetches only some branches.
   const tracking = trackingRef(move)
   if ((await readRef(project.repository, tracking)) === move.from) await setRefs(project.dir, [[tracking, move.to]])

@@ -88,3 +88,13 @@ test("a worktree lands on its task's branch again and again, and so does the sam
   expect([...branches]).toEqual([branch])
   expect(remote.git('rev-list', '--count', `main..${branch}`)).toBe('3')
 })
+
+test('a land is reverted on its branch while that is open, and not once it is merged', async () => {
+  const { remote, host, ada, bo, squash } = await team()
+  const [open, merged] = [await ada.land({ 'a.txt': 'new' }), await bo.land({ 'b.txt': 'new' })]
+  const revert = ({ changeset }) => host.operator.request('changesets.revert', { changesets: [changeset] })
+  expect((await revert(open)).status).toBe('reverted')
+  expect(remote.git('diff', 'main', open.target_ref)).toBe('')
+  squash(merged.target_ref)
+  await expect(revert(merged)).rejects.toMatchObject({ code: 'cannot_revert' })
+})

@@ -73,6 +73,18 @@ export class PullRequests {
     return { ...part, ref, createRef: true, into: part.ref, compare }
   }
 
+  /** A revert on a branch that has been merged would leave the real target as it is. */
+  async refuseClosed(changesets: readonly Changeset[]): Promise<void> {
+    const { targets } = this.#coordination
+    const parts = changesets.flatMap((changeset) => changeset.parts).filter(({ into }) => into !== undefined)
+    for (const name of new Set(parts.map(({ project }) => project))) await targets.catchUp(targets.project(name))
+    const closed = parts.find((part) => this.#on(part)?.closed ?? true)
+    if (!closed) return
+    throw new Failure('cannot_revert', `Its branch "${branchOf(closed.ref)}" has been merged or deleted.`, {
+      hint: 'If it was merged, revert its pull request where that was done.',
+    })
+  }
+
   /** Where a session stands after a sync: on its task's branch while that is open, else at `bases`. */
   async basesFor(session: Session, bases: Session['bases']): Promise<Session['bases']> {
     const { targets } = this.#coordination
@@ -89,7 +101,7 @@ export class PullRequests {
   noteLand({ agent, session = '', taskKey, message, files, parts: [part] }: Changeset): void {
     if (!part?.ref.startsWith(TASK_BRANCHES)) return
     const { project, ref, into } = part
-    const known = [...this.#all].find((one) => one.project === project && one.ref === ref)
+    const known = this.#on(part)
     const title = titleOf(this.#coordination.sessions.find(session)?.task ?? message)
     const about = { project, ref, agent, session, title, taskKey, files: [], pushedAt: 0, closed: false }
     const one: PullRequest | undefined = known ?? (into ? { id: newId('ses'), into, ...about } : undefined)
@@ -126,6 +138,10 @@ export class PullRequests {
     const since = one.checked?.head === head ? one.checked.target : null
     if (await isMerged(repository, { head, target, since, files })) return { closed: true }
     return { checked: { head, target }, files: files.map((file) => joinPath(project.path, file)) }
+  }
+
+  #on({ project, ref }: Part): PullRequest | undefined {
+    return [...this.#all].find((one) => one.project === project && one.ref === ref)
   }
 
   /** A session goes on on its own branch, and a task key on its agent's. */

@@ -22,8 +22,7 @@ import type { Verifier } from './verifier'
 const MAX_BUILDS = 6
 // A look at a checkout that is older than this is repeated just before its files move.
 const SURVEY_LIFE_MS = 250
-const MAX_LOST_RACES = 30
-const RACE_JITTER_MS = 10
+const RACE_JITTER_MS = 50
 const HOLDER = 'a land'
 const IN_DOUBT = 'Its commit may be on the branch already. Sending it again finds out, and never lands it twice.'
 
@@ -45,7 +44,6 @@ export class Batch {
   readonly #deferred = new Set<Ticket>()
   /** Git has refused a checkout once, so the quick look at it is not enough. */
   #thorough = false
-  #lostRaces = 0
 
   constructor(parts: BatchParts, tickets: readonly Ticket[]) {
     this.#parts = parts
@@ -59,7 +57,7 @@ export class Batch {
     for (let build = 1; this.#remaining().length > 0; build++) {
       try {
         await this.#recover()
-        if (build > MAX_BUILDS + this.#lostRaces) throw new Held('', 'The branch or its checkout keeps changing.', [])
+        if (build > MAX_BUILDS) throw new Held('', 'The branch or its checkout keeps changing.', [])
         const lanes = new Lanes(this.#parts.targets)
         plans = await this.#plan(await this.#admit(lanes), lanes)
         await this.#deliver(plans)
@@ -69,7 +67,16 @@ export class Batch {
     }
     for (const ticket of this.#tickets) if (!isOpen(ticket.changeset)) ticket.finish()
     await this.#exits.settled()
+    if (!this.#tickets.some((ticket) => ticket.valid)) await this.#followRemotes()
     return this.#tickets.filter((ticket) => ticket.valid)
+  }
+
+  /** A land's own fetch leaves the checkout as it is. */
+  async #followRemotes(): Promise<void> {
+    const { remotes } = this.#parts
+    if (!remotes.inUse) return
+    const names = new Set(this.#tickets.flatMap(({ changeset }) => changeset.parts.map(({ project }) => project)))
+    for (const name of names) if (remotes.remoteOf({ name })) await followRemote(this.#parts, name)
   }
 
   #remaining(): Ticket[] {
@@ -234,7 +241,9 @@ export class Batch {
       }
     } else if (error instanceof LostRace) {
       // Hosts that try again in step would have the same one lose each time.
-      if (this.#lostRaces < MAX_LOST_RACES) await pause(Math.random() * RACE_JITTER_MS * ++this.#lostRaces)
+      await pause(Math.random() * RACE_JITTER_MS)
+      // A push wins or loses whatever its size, so those that came meanwhile join the next try.
+      for (const ticket of this.#remaining()) this.#deferred.add(ticket)
     } else if (!(error instanceof Outdated)) {
       // Git decides whether anything landed before the failure.
       await this.#recover().catch((cause) => this.#parts.log.error('A failed land is not cleaned up yet.', cause))

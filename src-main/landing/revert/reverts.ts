@@ -11,6 +11,7 @@ import type { Changesets } from '../changesets/changesets'
 import { nothingToLand } from '../changesets/draft'
 import { type Decisions, wrongStatus } from '../decisions'
 import type { Intake } from '../intake'
+import type { PullRequests } from '../pull-requests/pull-requests'
 import { oppositeOf, planRevert, revertMessage } from './revert-plan'
 
 interface RevertParts {
@@ -18,6 +19,7 @@ interface RevertParts {
   changesets: Changesets
   decisions: Decisions
   intake: Intake
+  pullRequests: PullRequests
 }
 
 /** Undoes landed changesets with a new one, which goes through the queue like any other. */
@@ -32,6 +34,7 @@ export class Reverts {
 
   async preview(scope: RevertScope): Promise<RevertPreview> {
     const landed = this.#landedIn(scope)
+    await this.#parts.pullRequests.refuseClosed(landed)
     const { entries, undoings } = await planRevert(this.#parts.coordination.targets, landed.slice(0, MAX_REVERTED))
     const patches = undoings.map(async ({ project: { repository, path }, part, tip }) =>
       patchBetween(repository, part.base, await repository.treeish(tip), { prefix: path }),
@@ -70,6 +73,7 @@ export class Reverts {
   /** A single revert that conflicts is stored all the same, so that it can be resolved. */
   async #partsFor(newest: Changeset, originals: readonly Changeset[], reason: string | undefined): Promise<Part[]> {
     const { targets } = this.#parts.coordination
+    await this.#parts.pullRequests.refuseClosed(originals)
     const { entries, undoings } = await planRevert(targets, originals, reason)
     const blocked = entries.find((entry) => entry.obstacle)
     if (blocked?.obstacle === 'undone')
