@@ -1,7 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { fail, packageProgram, root, say, succeeds } from './run.mjs'
-import { ensureSystemPackages, missingFor } from './system-packages.mjs'
 
 const BUILD_INPUTS = ['src-main', 'src-renderer', 'src-shared', 'resources', 'package.json', 'electron.vite.config.ts']
 const BUILD_OUTPUTS = ['out/main/cli.js', 'out/preload/preload.cjs', 'out/renderer/index.html']
@@ -28,7 +27,6 @@ export function ensureDependencies() {
     say('node_modules is a link, so it is left alone, although it differs from package-lock.json')
     return
   }
-  if (!ensureSystemPackages(missingFor.compiling)) process.exit(1)
   say('installing packages')
   if (!succeeds('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'])) fail('npm ci failed.')
 }

@@ -16,7 +16,6 @@ function unlessOnPath(program, ...packages) {
 
 /** Each gives the Debian packages that this machine lacks for one purpose. */
 export const missingFor = {
-  compiling: () => ['python3', 'make', 'g++'].flatMap((program) => unlessOnPath(program, program)),
   window: () => {
     const known = spawnSync(findOnPath('ldconfig') ?? '/sbin/ldconfig', ['-p'], { encoding: 'utf8' }).stdout
     if (!known) return []
