@@ -140,18 +140,30 @@ export class Agents {
     this.#tokens.withdraw(name)
   }
 
+  /** Takes back an agent that was made for a process, which then had no use for it. */
+  forget(name: string, cause: Cause): void {
+    if (!this.find(name)?.temporary) return
+    this.#store.transaction(() => {
+      this.#remove(name)
+      this.#events.append(cause, 'agent.forgotten', { agent: name })
+    })
+  }
+
   /** Stores when agents were last seen, and forgets those that were made for a process that is long gone. */
   tidy(now = Date.now()): void {
     this.#store.transaction(() => {
       for (const agent of this.#seen) if (this.find(agent.name) === agent) this.#save(agent)
       for (const { name, temporary, seen_at, created_at } of this.#agents.values()) {
-        if (!temporary || now - (seen_at ?? created_at) < FORGET_AFTER_MS) continue
-        this.#tokens.withdraw(name)
-        this.#store.run('DELETE FROM agents WHERE name = ?', name)
-        this.#agents.delete(name)
+        if (temporary && now - (seen_at ?? created_at) >= FORGET_AFTER_MS) this.#remove(name)
       }
     })
     this.#seen.clear()
+  }
+
+  #remove(name: string): void {
+    this.#tokens.withdraw(name)
+    this.#store.run('DELETE FROM agents WHERE name = ?', name)
+    this.#agents.delete(name)
   }
 
   #admit(agents: Agent[], lasting: boolean, cause: Cause): Credential[] {

@@ -15,6 +15,8 @@ export const agentsApi = {
   ),
   /** A token for a stdio relay: one more for the agent `name`, or that of a new agent named after `client`. */
   'agents.enrol': command(z.object({ name: z.string().optional(), client: z.string().optional() }), credentialSchema),
+  /** Takes back an agent that `agents.enrol` named. Any other stays. */
+  'agents.forget': command(agentName, z.object({})),
   /** Its tokens stop working, and it is stopped. */
   'agents.revoke': command(agentName, stopped),
   /** Cancels its calls and ends its program, if we started it. Returns when they have ended. */

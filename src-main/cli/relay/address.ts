@@ -1,4 +1,5 @@
-import { findOrStartHost } from '../../host/attach'
+import { OperatorClient } from '@shared/api/client'
+import { attachToHost, findOrStartHost } from '../../host/attach'
 
 export interface Address {
   url: string
@@ -11,6 +12,8 @@ export interface AddressBook {
   current(client?: string): Promise<Address>
   /** The host did not answer at `address`, or did not know its token. */
   doubt(address: Address): void
+  /** The client has gone with no use for an agent. One that was made for it goes too. */
+  giveBack?(): Promise<void>
 }
 
 /** For a program that the host started, and handed its own agent's token. */
@@ -21,6 +24,7 @@ export function fixedAddress(address: Address): AddressBook {
 /** Finds or starts the workspace's host, and takes a token from it. The agent stays the same across restarts. */
 export class EnrolledAddress implements AddressBook {
   readonly #root: string
+  readonly #isNamed: boolean
   #name: string | undefined
   #address: Address | undefined
   #finding: Promise<Address> | undefined
@@ -28,6 +32,7 @@ export class EnrolledAddress implements AddressBook {
   constructor(root: string, name: string | undefined) {
     this.#root = root
     this.#name = name
+    this.#isNamed = name !== undefined
   }
 
   /** Fails now, rather than at the first message, if there can be no host or no agent of that name. */
@@ -43,6 +48,14 @@ export class EnrolledAddress implements AddressBook {
 
   doubt(address: Address): void {
     if (this.#address === address) this.#address = undefined
+  }
+
+  async giveBack(): Promise<void> {
+    const name = this.#isNamed ? undefined : this.#name
+    const link = name !== undefined && (await attachToHost(this.#root))
+    if (!link) return
+    const operator = new OperatorClient(link)
+    await operator.request('agents.forget', { name }).finally(() => operator.close())
   }
 
   async #enrol(client: string | undefined): Promise<Address> {

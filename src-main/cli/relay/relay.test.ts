@@ -107,3 +107,14 @@ test('lines come out whole wherever the chunks end, and a long one is dropped', 
   })
   await fc.assert(property, { seed: 5 })
 })
+
+test('a relay that was only asked for its revisions leaves no agent behind', async () => {
+  const host = await testHost()
+  for (const method of ['server/discover', 'tools/list']) {
+    const { ask, input, ended } = relayed(new EnrolledAddress(host.repo.dir, undefined))
+    await ask(method, { _meta })
+    input.end()
+    await ended
+  }
+  expect((await host.operator.request('agents.list', {})).map(({ name }) => name)).toEqual(['some-editor-1'])
+})

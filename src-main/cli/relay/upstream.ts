@@ -23,6 +23,8 @@ export class Upstream {
   readonly #options: UpstreamOptions
   #connection: string | undefined
   #lastUsed: Address | undefined
+  /** Some clients start a relay only to ask for its revisions, and then another to work with. */
+  #isProbe = true
 
   constructor(addresses: AddressBook, options: UpstreamOptions) {
     this.#addresses = addresses
@@ -30,6 +32,7 @@ export class Upstream {
   }
 
   async post(message: Outgoing, signal: AbortSignal): Promise<IncomingMessage> {
+    this.#isProbe &&= message.method === 'server/discover'
     const response = await this.#postWhenUp(message, signal)
     if (response.statusCode !== 401 || !this.#lastUsed) return response
     // Another workspace's host may have taken the port, or newer relays may have pushed our token out.
@@ -40,6 +43,7 @@ export class Upstream {
 
   /** Ends the connection, which cancels the calls that still wait on it. It starts no host for that. */
   async end(): Promise<void> {
+    if (this.#isProbe) return this.#addresses.giveBack?.().catch(() => {})
     if (!this.#lastUsed || this.#connection === undefined) return
     const ending = this.#request(
       this.#lastUsed,
