@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import parcel from '@parcel/watcher'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { eventually, sandbox, writeFiles } from '../testing/sandbox'
 import { Watcher } from './watch'
@@ -56,4 +57,28 @@ test('a folder that cannot be watched is reported, and looked at now and then', 
   await hears('')
   stop()
   expect(watcher.problem).toBeUndefined()
+})
+
+test('a folder that could not be watched is watched once it can be', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
+  onTestFinished(() => void vi.useRealTimers())
+  const late = path.join(sandbox().root, 'late')
+  const { watcher, hears } = await watching(late)
+  fs.mkdirSync(late)
+  vi.advanceTimersByTime(10_000)
+  await hears('')
+  expect(watcher.problem).toBeUndefined()
+  writeFiles(late, { file: '' })
+  await hears('file')
+})
+
+test('a folder that vanishes while the watch begins is no problem', async () => {
+  const vanished = new Error("inotify_add_watch on 'dist' failed: No such file or directory")
+  const subscribe = vi.spyOn(parcel, 'subscribe').mockRejectedValueOnce(vanished)
+  onTestFinished(() => subscribe.mockRestore())
+  const { home } = sandbox()
+  const { hears, log } = await watching(home)
+  writeFiles(home, { file: '' })
+  await hears('file')
+  expect(log.error).not.toHaveBeenCalled()
 })

@@ -9,6 +9,9 @@ import type { Log } from '../process/log'
 const GATHER_MS = 150
 // How often a folder that cannot be watched is said to have changed.
 const SLOW_LOOK_MS = 10_000
+// After this many listings in a row that fail, the next waits for a slow look.
+const MAX_RETRIES = 5
+const VANISHED = /no such file|not a directory/i
 // Beyond this many, naming the paths saves the listener nothing.
 const MAX_PATHS = 1000
 // Folders that are large or busy, and whose changes tell nothing about a project's state.
@@ -70,7 +73,7 @@ export class Watcher {
         this.#steps = this.#steps.then(step).catch((error) => this.#log.error(`Watching ${dir} failed.`, error))
       },
       report: (problem) => {
-        this.#log.error(problem)
+        if (problem) this.#log.error(problem)
         this.changed.emit()
       },
     })
@@ -81,7 +84,7 @@ export class Watcher {
 
 interface Keeper {
   enqueue(step: () => Promise<void>): void
-  report(problem: string): void
+  report(problem: string | undefined): void
 }
 
 class WatchedFolder {
@@ -93,6 +96,7 @@ class WatchedFolder {
   #subscription: parcel.AsyncSubscription | undefined
   #gathering: NodeJS.Timeout | undefined
   #slowLooks: NodeJS.Timeout | undefined
+  #retries = 0
   #renewing = false
   #closed = false
 
@@ -121,7 +125,11 @@ class WatchedFolder {
       const options = { ignore: IGNORE, backend: BACKENDS[process.platform] }
       try {
         this.#subscription = await parcel.subscribe(this.#dir, (error, events) => this.#hear(error, events), options)
+        this.#recover()
       } catch (error) {
+        // A folder below went away while the library was listing it. The next listing will not have it.
+        if (VANISHED.test(messageOf(error)) && fs.existsSync(this.#dir) && this.#retries++ < MAX_RETRIES)
+          return this.#renew()
         this.#fallBack(error)
       }
       this.#note('')
@@ -137,6 +145,14 @@ class WatchedFolder {
       this.#renew()
   }
 
+  #recover(): void {
+    this.#retries = 0
+    if (!this.problem) return
+    this.problem = undefined
+    clearInterval(this.#slowLooks)
+    this.#keeper.report(undefined)
+  }
+
   #fallBack(error: unknown): void {
     if (this.problem || this.#closed) return
     const outOfWatches = /no space left|too many open files/i.test(messageOf(error))
@@ -144,7 +160,7 @@ class WatchedFolder {
       ? 'The system is out of file watches: raise fs.inotify.max_user_watches.'
       : messageOf(error)
     this.problem = `${this.#dir} cannot be watched, so changes show within ${SLOW_LOOK_MS / 1000} s. ${cause}`
-    this.#slowLooks = setInterval(() => this.#note(''), SLOW_LOOK_MS).unref()
+    this.#slowLooks = setInterval(() => (outOfWatches ? this.#note('') : this.#renew()), SLOW_LOOK_MS).unref()
     this.#keeper.report(this.problem)
   }
 
