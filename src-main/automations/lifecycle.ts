@@ -8,7 +8,7 @@ import {
   runStatusSchema,
 } from '@shared/automations'
 import { newId } from '@shared/ids'
-import { titleOf } from '../launching/task'
+import { titleOf } from '../coordination/sessions/session'
 import {
   describeSchedule,
   invalidSchedule,

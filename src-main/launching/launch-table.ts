@@ -2,11 +2,11 @@ import { z } from 'zod'
 import { type Cause, HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { type TerminalFrame, terminalFrameSchema } from '@shared/terminals'
+import { titleOf } from '../coordination/sessions/session'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
 import { dataRow, jsonColumn } from '../store/json-column'
 import { type Launch, launchSchema, type Order } from './launch'
-import { titleOf } from './task'
 
 const DEFAULT_AT_ONCE = 4
 // Each keeps its last screen. An automation keeps its own history, and must not crowd out the operator's launches.

@@ -1,10 +1,3 @@
-const MAX_TITLE_LENGTH = 120
-
-export function titleOf(task: string): string {
-  const [line = ''] = task.trim().split(/\r?\n/, 1)
-  return line.length > MAX_TITLE_LENGTH ? `${line.slice(0, MAX_TITLE_LENGTH - 1)}…` : line
-}
-
 /** The task, and what a general-purpose agent must know in order to finish it here. */
 export function briefed(task: string): string {
   return [

@@ -5,7 +5,7 @@ import { automationFieldsSchema } from '@shared/automations'
 import type { Automations } from '../../automations/automations'
 import { type Automation, viewOf } from '../../automations/lifecycle'
 import type { Scheduler } from '../../automations/scheduler'
-import { titleOf } from '../../launching/task'
+import { titleOf } from '../../coordination/sessions/session'
 import { type Answer, defineTool, type Tool } from '../tool'
 
 const automationId = z.string().describe('From automation_create or automation_list.')
