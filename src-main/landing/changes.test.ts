@@ -140,3 +140,8 @@ test('a detached HEAD has no default target, and a new branch needs create_ref',
   expect((await ada.land({ 'b.txt': 'b\n' }, { target_ref: 'topic', create_ref: true })).status).toBe('landed')
   expect([repo.head('topic~1'), repo.git('status', '--porcelain')]).toEqual([repo.head('master'), ''])
 })
+
+test('content for a path that ends in a slash is refused', async () => {
+  const ada = await (await testHost()).agent('ada')
+  expect((await ada.land({ 'assets/': '' })).error.code).toBe('bad_change')
+})

@@ -7,7 +7,7 @@ import { type Session, titleOf } from '../coordination/sessions/session'
 import { newSession } from '../coordination/sessions/tasks'
 import type { Store } from '../store/database'
 import type { Remotes } from '../sync/remotes'
-import { basesOf, type Changeset, isHalfLanded, isOpen } from './changesets/changeset'
+import { basesOf, type Changeset, isHalfLanded, isOpen, reworded } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
 import {
   type Aim,
@@ -82,25 +82,17 @@ export class Intake {
   async #receive(caller: Caller, request: LandRequest, cause: Cause): Promise<Changeset> {
     const { changesets, coordination, decisions } = this.#parts
     const { agent } = caller
-    const { changes, paths, base, targetRef, requestId } = request
+    const { changes, paths, requestId } = request
     if (changes && paths) throw new Failure('invalid_arguments', 'Send "changes" or "paths", not both.')
-    const canonical = changes?.map((one) => [
-      one.path,
-      one.content,
-      one.content_base64,
-      one.replace,
-      one.delete,
-      one.executable,
-    ])
-    const askedHash = hashOf([canonical, paths, base, targetRef])
+    const askedHash = askedHashOf(request)
     const again = async (changeset: Changeset): Promise<Changeset> => {
       changesets.setLatest(agent, changeset)
-      if (isOpen(changeset) && requestId !== undefined) changesets.save(changeset, { requestId })
+      if (isOpen(changeset)) this.#amend(changeset, request)
       await decisions.retry(changeset, request.force === true, cause)
       return changeset
     }
 
-    const named = this.#named(agent, request, askedHash)
+    const named = this.#named(caller, request, askedHash)
     if (named) return again(named)
     const latest = changesets.latestOf(agent, askedHash)
     const isRepeat =
@@ -162,8 +154,9 @@ export class Intake {
   }
 
   /** The changeset that a request names by its id or its `request_id`, unless it brings changed work. */
-  #named(agent: string, request: LandRequest, askedHash: string): Changeset | undefined {
-    const { changesets, decisions } = this.#parts
+  #named(caller: Caller, request: LandRequest, askedHash: string): Changeset | undefined {
+    const { changesets, decisions, coordination } = this.#parts
+    const { agent } = caller
     if (request.changeset !== undefined) {
       const changeset = decisions.own(agent, request.changeset)
       if (!request.changes || changeset.askedHash === askedHash) return changeset
@@ -172,13 +165,29 @@ export class Intake {
       })
     }
     const known = request.requestId === undefined ? undefined : changesets.ofRequest(agent, request.requestId)
-    if (!known || !['landed', 'reverted'].includes(known.outcome.status)) return undefined
+    if (!known) return undefined
     // A call to land a worktree does not say its changes, so only its message tells other work from a repeat.
-    const isOther = known.source === 'worktree' && (request.message?.trim() || known.message) !== known.message
-    if (known.askedHash === askedHash && !isOther) return known
+    const hasSameMessage = (request.message?.trim() || known.message) === known.message
+    const work = request.changes ?? request.paths ?? coordination.sessions.optional(caller)?.worktree
+    if (work === undefined && hasSameMessage && known.source !== 'worktree') return known
+    if (!['landed', 'reverted'].includes(known.outcome.status)) return undefined
+    if (known.askedHash === askedHash && (hasSameMessage || known.source !== 'worktree')) return known
     throw new Failure('request_id_reused', `This request_id has landed other changes, as ${known.id}.`, {
       hint: 'Give each new changeset a request_id of its own.',
     })
+  }
+
+  /** The same work, sent again, may come with a better message or another `done`. */
+  #amend(changeset: Changeset, { requestId, message, done }: LandRequest): void {
+    const { changesets, queue } = this.#parts
+    const isAtRest = !queue.ticketOf(changeset) && !isHalfLanded(changeset)
+    const words = isAtRest ? message?.trim() : undefined
+    const change = {
+      ...(requestId !== undefined && { requestId }),
+      ...(done !== undefined && { done }),
+      ...(words && words !== changeset.message && reworded(changeset, words)),
+    }
+    if (Object.keys(change).length > 0) changesets.save(changeset, change)
   }
 
   #draft(agent: string, session: Session | undefined, request: LandRequest): Promise<Draft> {
@@ -240,4 +249,12 @@ function sessionFor({ agent, connection }: Caller, draft: Draft, cause: Cause): 
   const projects = draft.parts.map((part) => part.project)
   const start = { agent, connection, call: cause.call, task: draft.message, projects, bases: basesOf(draft) }
   return newSession({ origin: 'commit', ...start })
+}
+
+/** The order of files is no part of what a call asks for. */
+function askedHashOf({ changes, paths, base, targetRef }: LandRequest): string {
+  const canonical = changes
+    ?.toSorted((a, b) => (a.path < b.path ? -1 : 1))
+    .map((one) => [one.path, one.content, one.content_base64, one.replace, one.delete, one.executable])
+  return hashOf([canonical, paths?.toSorted(), base, targetRef])
 }

@@ -125,3 +125,21 @@ test("any interleaving of lands gives the tree that git's own merges give, and c
   })
   await fc.assert(property, { seed: 7, numRuns: 15, endOnFailure: true })
 })
+
+test('a conflicted file that is not UTF-8 is resolved with its other bytes as they were', async () => {
+  const host = await testHost()
+  const { repo } = host
+  const ada = await host.agent('ada')
+  const latin = (last: string) => Buffer.from(`caf\xe9\n\n\n${last}\n`, 'latin1')
+  repo.commit({ menu: latin('base') })
+  await ada.start('Reprice the menu', { paths: ['menu'] })
+  repo.commit({ menu: latin('hand') })
+  await ada.call('overlaps')
+  const changes = [{ path: 'menu', content_base64: latin('ada').toString('base64') }]
+  const { changeset } = await ada.try('commit_and_land', { changes })
+  const { content, not_utf8 } = await ada.call('read_file', { path: 'menu', changeset })
+  expect(not_utf8).toBe(true)
+  const replace = [{ old: content.slice(content.indexOf('<<<<<<<')), new: 'both\n' }]
+  await ada.call('resolve_and_land', { changeset, resolutions: [{ path: 'menu', replace }] })
+  expect(fs.readFileSync(path.join(repo.dir, 'menu'))).toEqual(latin('both'))
+})

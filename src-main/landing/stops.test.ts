@@ -127,3 +127,30 @@ test('a session that goes on is synced to its own land, which stops nothing', as
   expect(second).toMatchObject({ status: 'landed', rebased: false, notices: [] })
   expect((await host.operator.request('sessions.get', { session })).state).toBe('ended')
 })
+
+test('a stopped changeset lands with the message and the `done` that force it, and that call can be repeated', async () => {
+  const { ada, repo, stopped } = await stoppedByBo()
+  const forcing = { force: true, message: 'Round each total', done: false }
+  const landed = { status: 'landed', changeset: stopped.changeset }
+  expect(await ada.land(edit, forcing)).toMatchObject(landed)
+  expect(repo.git('log', '-1', '--format=%s')).toBe('Round each total')
+  expect((await ada.call('who')).sessions.map(({ agent }) => agent)).toContain('ada')
+  expect(await ada.land(edit, forcing)).toMatchObject(landed)
+})
+
+test('a request_id names its changeset by itself, and with the same files in another order', async () => {
+  const { ada, stopped } = await stoppedByBo()
+  await ada.land(edit, { request_id: 'one' })
+  const landed = { status: 'landed', changeset: stopped.changeset }
+  expect(await ada.try('commit_and_land', { request_id: 'one', force: true })).toMatchObject(landed)
+  expect(await ada.try('commit_and_land', { request_id: 'one' })).toMatchObject(landed)
+  const { changeset } = await ada.land({ x: '1', y: '2' }, { request_id: 'two' })
+  expect(await ada.land({ y: '2', x: '1' }, { request_id: 'two' })).toMatchObject({ status: 'landed', changeset })
+})
+
+test('an agent whose very changes another has landed is told to withdraw', async () => {
+  const { ada, bo, stopped } = await stoppedByBo()
+  await bo.try('commit_and_land', { changeset: (await bo.land(edit)).changeset, force: true })
+  const { isError, next } = await ada.land(edit, { force: true })
+  expect([isError, next]).toEqual([true, { tool: 'withdraw', arguments: { changeset: stopped.changeset } }])
+})

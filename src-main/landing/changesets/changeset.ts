@@ -109,6 +109,12 @@ export function targetOf({ ref, into }: Part): string {
   return into ?? ref
 }
 
+/** With another message. The commits that an agent made itself keep their own. */
+export function reworded(changeset: Changeset, message: string): Pick<Changeset, 'message' | 'parts'> {
+  const reword = (step: Step): Step => (step.message === changeset.message ? { ...step, message } : step)
+  return { message, parts: changeset.parts.map((part) => ({ ...part, steps: part.steps.map(reword) })) }
+}
+
 export function basesOf({ parts }: Pick<Changeset, 'parts'>): Record<string, Base> {
   return Object.fromEntries(parts.map((part) => [part.project, { ref: targetOf(part), commit: part.base }]))
 }

@@ -29,6 +29,7 @@ export function checkedChanges(changes: readonly FileChange[]): FileChange[] {
     const given = ways.filter((way) => way !== undefined).length
     if (given > 1 || (given === 0 && change.executable === undefined))
       throw badChange(path, 'needs exactly one of content, content_base64, replace and delete')
+    if (change.path.endsWith('/') && !change.delete) throw badChange(change.path, 'names a folder, not a file')
     if (byPath.has(path)) throw badChange(path, 'comes twice', 'Send one change for each file.')
     byPath.set(path, { ...change, path })
   }

@@ -1,5 +1,6 @@
 import type { ChangesetView } from '@shared/changesets'
 import { type Changeset, changesetView } from '../../landing/changesets/changeset'
+import { NOTHING_TO_LAND } from '../../landing/changesets/draft'
 import { MAX_WAIT_S } from '../../landing/landing'
 import type { Answer } from '../tool'
 
@@ -72,6 +73,14 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: b
         guidance: "Read the check's output, mend your work, and land it again.",
       }
     case 'failed':
+      if (view.error?.code === NOTHING_TO_LAND) {
+        return {
+          headline: 'NOT LANDED: there is nothing left to land.',
+          guidance:
+            'Somebody else has made the same changes. Withdraw this changeset, and call task_end if you are done.',
+          next: { tool: 'withdraw', arguments: { changeset } },
+        }
+      }
       return {
         headline: 'NOT LANDED: the land failed.',
         guidance: 'Your changes are kept. Once the cause is mended, send this changeset again; else withdraw it.',
