@@ -82,7 +82,7 @@ export function parseQuery(query: string): Condition {
 function conditionOf(token: string): Condition {
   const colon = token.indexOf(':')
   if (colon < 0) throw invalid(`"${token}" is not a condition of the form field:value.`)
-  const [name, value] = [token.slice(0, colon), token.slice(colon + 1)]
+  const [name, value] = [token.slice(0, colon), token.slice(colon + 1).replace(/^(["'])(.*)\1$/, '$2')]
   const field = FIELDS.get(name.toLowerCase())
   if (!field) throw invalid(`"${token}" has the unknown field "${name}".`)
   if (value === '') throw invalid(`"${token}" has no value.`)

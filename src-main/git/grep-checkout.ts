@@ -1,15 +1,14 @@
-import { Failure } from '@shared/failure'
-import type { Match } from './grep-commit'
+import { Failure, messageOf } from '@shared/failure'
+import { LACKS_PERL, type Match, PLAIN } from './grep-commit'
 import { gitNotStarted, startGit } from './run'
 
 // Enough to recognise a line, and little of a minified file.
 const MAX_TEXT_LENGTH = 300
 // Room for the longest path before the text. What a line has beyond this is dropped as it arrives.
 const MAX_RECORD_LENGTH = 8192
-const PLAIN = ['-z', '-I', '--line-number', '--no-column', '--no-color', '--no-textconv', '--no-recurse-submodules']
 
 export interface CheckoutGrep {
-  /** A POSIX extended regular expression. */
+  /** A Perl regular expression, or a POSIX extended one for a git that was built without those. */
   pattern: string
   globs: readonly string[]
   /** Search the files that are not ignored, in place of those that are tracked. */
@@ -20,12 +19,20 @@ export interface CheckoutGrep {
 }
 
 /** Matching lines of the files on disk. Repositories inside this one are not entered. */
-export function grepCheckout(
+export function grepCheckout(dir: string, grep: CheckoutGrep): Promise<Match[]> {
+  return grepWith('-P', dir, grep).catch((error: unknown) => {
+    if (messageOf(error).includes(LACKS_PERL)) return grepWith('-E', dir, grep)
+    throw error
+  })
+}
+
+function grepWith(
+  syntax: string,
   dir: string,
   { pattern, globs, untracked, limit, signal }: CheckoutGrep,
 ): Promise<Match[]> {
-  const what = [...(untracked ? ['--untracked'] : []), `--max-count=${limit}`, '-E', '-e', pattern]
-  const args = ['grep', ...PLAIN, ...what, '--', ...globs.map((glob) => `:(glob)${glob}`)]
+  const what = [...(untracked ? ['--untracked'] : []), `--max-count=${limit}`, syntax, '-e', pattern]
+  const args = [...PLAIN, ...what, '--', ...globs.map((glob) => `:(glob)${glob}`)]
   return new Promise((resolve, reject) => {
     signal.throwIfAborted()
     const child = startGit(dir, args, { env: { GIT_LITERAL_PATHSPECS: undefined } })

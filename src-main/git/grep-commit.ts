@@ -3,7 +3,8 @@ import { type GitResult, runGit } from './run'
 
 // Room for many pages of matches, even among the long lines of minified files.
 const MAX_OUTPUT_BYTES = 8 << 20
-const PLAIN = [
+export const LACKS_PERL = 'USE_LIBPCRE'
+export const PLAIN = [
   'grep',
   '-z',
   '-I',
@@ -57,7 +58,7 @@ export async function grepCommit(
     return runGit(dir, args, { signal, expect: [1, 128], cutAfterBytes: MAX_OUTPUT_BYTES })
   }
   let result = await grep(pattern.literal ? '-F' : '-P')
-  if (result.stderr.includes('USE_LIBPCRE')) result = await grep('-E')
+  if (result.stderr.includes(LACKS_PERL)) result = await grep('-E')
   if (result.exitCode !== 128) return parseMatches(result, commit)
   const words = result.stderr.trim().replace(/^fatal: /, '')
   if (!words.includes(pattern.text)) throw new Failure('git_failed', `git grep failed in ${dir}: ${words}`)

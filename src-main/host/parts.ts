@@ -25,7 +25,7 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
   const repos = wireRepos(core, {
     targets: swarm.coordination.targets,
     watcher,
-    worktreeOf: (caller, project) => worktrees.worktrees.dirFor(caller, project),
+    worktreeOf: (caller, session) => worktrees.worktrees.foldersOf(caller, session),
   })
   const launching = wireLaunching(core, worktrees)
   const machines = wireMachines(core, swarm.coordination)

@@ -22,6 +22,8 @@ export interface Scope {
   projects: readonly ListedProject[]
   /** The folder to act in, if not the project's own checkout. */
   worktreeOf?: (project: Project) => string | undefined
+  /** With a worktree, skip the projects that it lacks: their checkouts hold the user's own edits. */
+  worktreeOnly?: boolean
 }
 
 /** A project that can be visited, or what is answered for it. */
@@ -45,7 +47,7 @@ export class FanOut {
   }
 
   /** Checks every location before anything runs. */
-  plan({ call, projects, worktreeOf }: Scope): Stop[] {
+  plan({ call, projects, worktreeOf, worktreeOnly }: Scope): Stop[] {
     const names = new Map<string, string>()
     return projects.map((listed) => {
       const { name } = listed
@@ -54,8 +56,12 @@ export class FanOut {
       const twin = names.get(project.dir)
       if (twin !== undefined) return reported<never>(call, name, { skipped: `It is the same repository as "${twin}".` })
       names.set(project.dir, name)
-      call.report(name, { state: 'queued' })
       const worktree = worktreeOf?.(project)
+      if (worktreeOnly && worktreeOf && worktree === undefined)
+        return reported<never>(call, name, {
+          skipped: 'It is not in your worktree. Name it to act in its own checkout.',
+        })
+      call.report(name, { state: 'queued' })
       return new Visit(project, worktree === undefined ? project.dir : realFolder(worktree), call, this.#locks)
     })
   }

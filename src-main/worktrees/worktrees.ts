@@ -68,13 +68,17 @@ export class Worktrees {
     return this.#turns.withTurn([worktree.path], { holder: worktree.session }, work)
   }
 
-  /** The folder in which a caller works on a project, if that is in a worktree. */
-  dirFor(caller: Caller, project: Project): string | undefined {
+  /** For a caller whose session has a worktree: the folder of each project in it, which throws if that has gone. */
+  foldersOf(caller: Caller, session?: string): ((project: Project) => string | undefined) | undefined {
     const { sessions } = this.#coordination
-    if (![...sessions.liveOf(caller.agent)].some((session) => this.of(session))) return undefined
-    const tree = this.of(sessions.unambiguous(caller))?.trees.find((one) => one.project === project.name)
-    if (tree) requireOnDisk(tree)
-    return tree?.dir
+    if (session === undefined && ![...sessions.liveOf(caller.agent)].some((one) => this.of(one))) return undefined
+    const worktree = this.of(sessions.unambiguous(caller, session))
+    if (!worktree) return undefined
+    return (project) => {
+      const tree = worktree.trees.find((one) => one.project === project.name)
+      if (tree) requireOnDisk(tree)
+      return tree?.dir
+    }
   }
 
   /** Whether a caller's folder is in a worktree, which a session of its would adopt. */

@@ -24,7 +24,9 @@ export function perProject(outcomes: readonly ProjectOutcome[]): Answer {
 export function errorOf(outcomes: readonly ProjectOutcome<unknown>[]): ErrorInfo | undefined {
   const failed = outcomes.filter(({ error }) => error !== undefined)
   if (failed.length === 0 || outcomes.some(succeeded)) return undefined
-  const named = failed.slice(0, MAX_NAMED_FAILURES).map(({ project, error }) => `${project}: ${error}`)
+  const named = failed
+    .slice(0, MAX_NAMED_FAILURES)
+    .map(({ project, error = '' }) => `In "${project}": ${error.replace(/\.?$/, '.')}`)
   if (failed.length > named.length) named.push(`And ${failed.length - named.length} more.`)
   return { code: 'projects_failed', message: `No project succeeded. ${named.join(' ')}` }
 }

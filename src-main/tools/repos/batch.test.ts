@@ -156,3 +156,19 @@ test('a batch that a crash cut short is offered until every project is back', as
   await host.operator.request('batches.rollBack', { call: 'call_1' })
   expect([await offered(), lib.read('README')]).toEqual([[], 'lib\n'])
 })
+
+test('a land waits for an atomic batch, and its rollback does not take the land away', async () => {
+  const { ada, web, box } = await manyRepos()
+  const [reached, go] = ['reached', 'go'].map((name) => path.join(box.home, name))
+  const command = script(
+    `touch new; [ $p = web ] && exit; touch '${reached}'; until [ -e '${go}' ]; do sleep 0.05; done; false`,
+  )
+  const batch = ada.try('meta_batch_execute', { command, atomic: true })
+  await eventually(() => fs.existsSync(reached))
+  const { changeset, waiting_for } = await ada.land({ 'web/page': 'hello\n' })
+  expect(waiting_for).toBe('checkout')
+  fs.writeFileSync(go, '')
+  expect((await batch).rollback.status).toBe('success')
+  expect((await ada.call('changeset_status', { changeset, wait_s: 45 })).status).toBe('landed')
+  expect([web.read('page'), web.git('status', '--porcelain')]).toEqual(['hello\n', ''])
+})

@@ -17,7 +17,7 @@ export function fileTools(services: ReposServices): Tool[] {
       description: `Search the files on disk in each project, ignored and binary ones aside. At most ${MAX_MATCHES} matches a project. Paths are relative to the project.`,
       effect: 'reads',
       input: z.strictObject({
-        pattern: argument.min(1).max(MAX_PATTERN_LENGTH).describe('An extended regular expression, as for grep -E.'),
+        pattern: argument.min(1).max(MAX_PATTERN_LENGTH).describe('A regular expression, as for grep -P.'),
         file_pattern: argument
           .max(MAX_PATTERN_LENGTH)
           .optional()

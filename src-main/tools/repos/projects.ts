@@ -23,6 +23,7 @@ export function projectTools(services: ReposServices): Tool[] {
       description:
         "The workspace's projects in manifest order, with their folders and tags, and whether each is cloned.",
       effect: 'reads',
+      ownCheckouts: true,
       withoutRoot: true,
       input: z.strictObject(byTag),
       summarize: where,
@@ -40,6 +41,7 @@ export function projectTools(services: ReposServices): Tool[] {
       description:
         "The workspace's root, its manifest's name (null if it has none), and all that it says of each project.",
       effect: 'reads',
+      ownCheckouts: true,
       input: z.strictObject({}),
       summarize: () => '',
       run() {
@@ -65,6 +67,7 @@ export function projectTools(services: ReposServices): Tool[] {
       description:
         'The meta-* executables in .meta/plugins of the workspace and of the home folder, and on the PATH. None is run.',
       effect: 'reads',
+      ownCheckouts: true,
       input: z.strictObject({}),
       summarize: () => '',
       run: async () => ({ data: { plugins: await findPlugins(workspace.root) } }),
@@ -74,6 +77,7 @@ export function projectTools(services: ReposServices): Tool[] {
       description:
         "Which projects a change to this one affects, by the manifest's depends_on and provides: those that depend on it directly, and those that do only through others.",
       effect: 'reads',
+      ownCheckouts: true,
       input: z.strictObject({ project }),
       summarize: where,
       run(args) {
@@ -89,6 +93,7 @@ export function projectTools(services: ReposServices): Tool[] {
       name: 'meta_execution_order',
       description: 'The projects in an order that puts each after all that it depends on. A cycle is an error.',
       effect: 'reads',
+      ownCheckouts: true,
       withoutRoot: true,
       input: z.strictObject(byTag),
       summarize: where,

@@ -148,3 +148,11 @@ test('over many projects each gets its own status from one git status, and a bro
   expect(byProject(answer, 'files')).toMatchObject({ ...files, p0: undefined })
   expect(byProject(answer, 'error').p0).toContain('index')
 })
+
+test('a search takes the classes that agents write, and a query takes a value in quotes', async () => {
+  const { ada, lib } = await manyRepos()
+  lib.write({ notes: 'port 8080\n' })
+  const found = await ada.call('meta_search_code', { pattern: String.raw`port \d+`, projects: ['lib'] })
+  expect(byProject(found, 'matches').lib).toEqual([{ path: 'notes', line: 1, text: 'port 8080' }])
+  expect((await ada.call('meta_query_repos', { query: 'tag:"back"' })).matches).toBe(2)
+})

@@ -6,8 +6,8 @@ import type { Batches } from '../../repos/batches'
 import type { FanOut, Scope } from '../../repos/fan-out'
 import type { GitCommands } from '../../repos/git-commands'
 import { type Filter, selectMembers, selectWithRoot } from '../../repos/selection'
-import type { Project } from '../../workspace/project'
 import type { Workspace } from '../../workspace/workspace'
+import { sessionArgument } from '../swarm/arguments'
 import type { Answer, Tool } from '../tool'
 import { DEFAULT_TIMEOUT_S } from './arguments'
 
@@ -18,31 +18,34 @@ export interface ReposServices {
   fanOut: FanOut
   batches: Batches
   git: GitCommands
-  /** The folder in which to act for an agent whose session has a worktree. It throws if that has gone. */
-  worktreeOf?: (caller: Caller, project: Project) => string | undefined
+  /** Where to act for an agent whose session has a worktree. */
+  worktreeOf: (caller: Caller, session?: string) => Scope['worktreeOf']
 }
 
 interface ReposTool<Input extends z.ZodObject> extends Omit<Tool<Input>, 'toolset' | 'run'> {
   /** With no filter, leave the root out unless it is the only project. */
   withoutRoot?: true
-  /** Act on the projects' own checkouts, also for an agent that has a worktree. */
+  /** The caller's worktree, if it has one, plays no part. */
   ownCheckouts?: true
   run(args: z.output<Input>, scopeOf: (filter: Filter) => Scope, call: Call): Answer | Promise<Answer>
 }
 
 /** Gives a tool what all of this toolset share: the pause, the deadline, and the choice of projects and folders. */
-export function reposTool<Input extends z.ZodObject>(services: ReposServices, tool: ReposTool<Input>): Tool<Input> {
+export function reposTool<Input extends z.ZodObject>(services: ReposServices, tool: ReposTool<Input>): Tool {
   const { workspace, calls, pause, worktreeOf } = services
   const { withoutRoot, ownCheckouts, ...described } = tool
   return {
     ...described,
     toolset: 'repos',
-    async run(args, caller, call) {
+    input: ownCheckouts ? tool.input : tool.input.extend({ session: sessionArgument }),
+    async run(args: z.output<Input>, caller, call) {
+      const session = typeof args.session === 'string' ? args.session : undefined
       if (tool.effect !== 'reads') await pause.hold(call)
       const scopeOf = (filter: Filter): Scope => ({
         call,
         projects: (withoutRoot ? selectMembers : selectWithRoot)(workspace, filter),
-        worktreeOf: ownCheckouts ? undefined : (project) => worktreeOf?.(caller, project),
+        worktreeOf: ownCheckouts ? undefined : worktreeOf(caller, session),
+        worktreeOnly: tool.effect !== 'reads' && (filter.project ?? filter.projects) === undefined,
       })
       const seconds = typeof args.timeout_s === 'number' ? args.timeout_s : DEFAULT_TIMEOUT_S
       const deadline = setTimeout(() => void calls.cancel(call.id, `It timed out after ${seconds} s.`), seconds * 1000)
