@@ -25,7 +25,11 @@ test('a full disk refuses a land in so many words, reads go on, and nothing of i
   const ada = await host.agent('ada')
   const large = { 'large.txt': 'x'.repeat(1 << 20) }
   const makeRoom = fillDisk(host.core.store)
-  expect((await ada.land(large)).error).toMatchObject({ code: 'disk_full', hint: 'Free some space, then try again.' })
+  expect((await ada.land(large)).error).toMatchObject({
+    code: 'disk_full',
+    message: expect.stringContaining(host.info.state_dir),
+    hint: 'Free some space, then try again.',
+  })
   expect((await ada.call('list_files')).files).toHaveLength(3)
   expect(await standing(host)).toEqual([[], []])
   makeRoom()

@@ -7,7 +7,7 @@ export function explain(error: unknown, during: string, log: Log): ErrorInfo {
   if (error instanceof Failure) return error.info()
   const id = newId('err')
   log.error(`${id} in ${during}`, error)
-  if (codeOf(error) === 'ENOSPC' || codeOf(error) === 'SQLITE_FULL') {
+  if (codeOf(error) === 'ENOSPC') {
     const message = `${during} failed because the disk is full: ${messageOf(error)}`
     return { code: 'disk_full', message, hint: 'Free some space, then try again.' }
   }

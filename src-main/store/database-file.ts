@@ -15,7 +15,13 @@ function damaged(file: string, how: string, cause?: unknown): Failure {
   return new Failure('database_damaged', `The database ${file} is damaged: ${how}`, { hint, cause })
 }
 
+export function isFull(error: unknown): boolean {
+  return codeOf(error) === 'SQLITE_FULL'
+}
+
 export function unusable(file: string, cause: unknown): Failure {
+  if (isFull(cause))
+    return new Failure('disk_full', `The disk of ${file} is full.`, { hint: 'Free some space, then try again.', cause })
   if (isDamage(cause)) return damaged(file, messageOf(cause), cause)
   const hint = 'Nothing in it was changed. See that its disk has room and can be written.'
   return new Failure('database_unusable', `The database ${file} cannot be used: ${messageOf(cause)}`, { hint, cause })

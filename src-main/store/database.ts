@@ -2,7 +2,7 @@ import type Database from 'libsql'
 import { LRUCache } from 'lru-cache'
 import type { z } from 'zod'
 import { Failure } from '@shared/failure'
-import { formatOf, isDamage, open, pragma, requireWhole, unusable } from './database-file'
+import { formatOf, isDamage, isFull, open, pragma, requireWhole, unusable } from './database-file'
 import { MIGRATIONS } from './migrations'
 
 // Far more than the code has, but the operator's filters make new ones.
@@ -112,7 +112,7 @@ export class Store {
       if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
       return work(statement)
     } catch (error) {
-      throw isDamage(error) ? unusable(this.#file, error) : error
+      throw isDamage(error) || isFull(error) ? unusable(this.#file, error) : error
     }
   }
 
