@@ -151,10 +151,16 @@ test('nothing that an agent writes can act on the terminal, or pass for a line o
   await ada.start(words, { task_key: words })
   await ada.try(`${words}\nforged`).catch(() => {})
   host.core.agents.describe(host.core.agents.get('ada'), `${words}\nforged`)
-  for (const args of [['calls'], ['sessions'], ['agent', 'list'], ['sessions', '--json']]) {
-    const { stdout } = await swarmdeck(args, { cwd: host.root })
-    expect(stdout).toContain('Fix')
-    expect(stdout).not.toMatch(/[\u001b\u0007\u009b\u202e\r]|^forged/m)
+  const bo = await host.agent('bo')
+  await bo.start(words, { task_key: words })
+  await bo.land({ 'Fix\u202e.txt': words }, { message: words })
+  await ada.call('meta_exec', { command: ['echo', words] })
+  const [{ id: call }] = (await swarmdeck(['calls', 'tool:meta_exec', '--json'], { cwd: host.root })).json
+  const lists = [['calls'], ['sessions'], ['agent', 'list'], ['sessions', '--json'], ['changesets']]
+  for (const args of [...lists, ['replay', call, '--yes']]) {
+    const { stdout, stderr } = await swarmdeck(args, { cwd: host.root })
+    expect(stdout, args[0]).toContain('Fix')
+    expect(stdout + stderr, args[0]).not.toMatch(/[\u001b\u0007\u009b\u202e\r]|^forged/m)
   }
 })
 

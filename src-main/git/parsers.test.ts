@@ -5,6 +5,7 @@ import { branchCommits, parseBranchCommits } from './branch-commits'
 import { changesBetween } from './diff-tree'
 import { parseTree } from './entries'
 import { writeCommit } from './fast-import'
+import { grepCommit } from './grep-commit'
 import { readMarkers } from './markers'
 import { mergeVersions, parseMerge } from './merge-tree'
 import { objectId, Repository } from './repository'
@@ -13,9 +14,11 @@ const labels = { ours: 'a1', theirs: 'b2' }
 const piece = fc.constantFrom('a', ' ', '\n', '\t', '"', '\\', ':', '-', '*', 'é', '漢', '\r', 'CONFLICT (', '1')
 const name = fc.string({ unit: piece, minLength: 1, maxLength: 5 })
 
-test('any file names come back from a tree, a diff, a log and a merge as they were written', async () => {
+test('any file names come back from a tree, a diff, a log, a search and a merge as they were written', async () => {
   const repo = sandbox().repo('repo')
   const repository = new Repository(repo.dir)
+  const pattern = { text: 'base', literal: true, ignoreCase: false }
+  const { signal } = new AbortController()
   const version = (paths: string[], text: string) => {
     const blob = objectId('sha1', 'blob', Buffer.from(text))
     repo.write({ text })
@@ -33,6 +36,7 @@ test('any file names come back from a tree, a diff, a log and a merge as they we
         [...(await objects.tree(await objects.treeOf(commit))).keys()],
         (await changesBetween(repository, null, commit)).map(({ path }) => path),
         (await branchCommits(repo.dir, null, commit)).flatMap((one) => one.paths),
+        (await grepCommit(repo.dir, commit, '', pattern, signal)).matches.map(({ path }) => path),
         (await mergeVersions(repository, { base, ours, theirs })).conflicts.map(({ path }) => path),
       ])
         expect(found.toSorted()).toEqual(paths.toSorted())

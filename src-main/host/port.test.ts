@@ -2,11 +2,11 @@ import { once } from 'node:events'
 import net from 'node:net'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { originOf, Port, type Routes, TIMEOUTS } from './port'
+import { LIMITS, originOf, Port, type Routes } from './port'
 
-async function listening(timeouts: Partial<typeof TIMEOUTS>, request?: Routes['request']) {
+async function listening(limits: Partial<typeof LIMITS>, request?: Routes['request']) {
   const log = { info: vi.fn(), error: vi.fn() }
-  const port = new Port(log, { ...TIMEOUTS, ...timeouts })
+  const port = new Port(log, { ...LIMITS, ...limits })
   onTestFinished(() => port.close())
   const number = await port.listen(0)
   if (request) port.serve({ request, upgrade: () => {} })
@@ -36,6 +36,17 @@ test('a client that never reads its answer is dropped', async () => {
   })
   send('GET / HTTP/1.1\r\nHost: x\r\n\r\n').pause()
   expect(await closed).toBe(true)
+})
+
+test('a connection past the cap is dropped, and an idle one is closed and frees its place', async () => {
+  const { send } = await listening({ connections: 1, keepAliveMs: 100 }, (_, response) => void response.end('served'))
+  const first = send('GET / HTTP/1.1\r\n')
+  await once(first, 'connect')
+  const second = send('')
+  await once(second.resume(), 'close')
+  first.write('Host: x\r\n\r\n')
+  expect([second.bytesRead, await text(first)]).toEqual([0, expect.stringContaining('served')])
+  expect(await text(send('GET / HTTP/1.0\r\n\r\n'))).toContain('served')
 })
 
 test('a surprise gives the caller an id, and the log the details', async () => {

@@ -6,12 +6,12 @@ import { explain } from '../process/internal-error'
 import type { Log } from '../process/log'
 
 const LOOPBACK = '127.0.0.1'
-// Each agent may hold a stream for notifications, a call and an idle connection. This is that for over 6,000.
-const MAX_CONNECTIONS = 20_000
 // A whole swarm connects at once after a restart.
 const BACKLOG = 8192
 
-export const TIMEOUTS = {
+export const LIMITS = {
+  // Each agent may hold a stream for notifications, a call and an idle connection. This is that for over 6,000.
+  connections: 20_000,
   headersMs: 15_000,
   bodyMs: 60_000,
   // Longer than clients keep a connection, so that they never send on one that we are closing.
@@ -32,16 +32,16 @@ export class Port {
   #provide = (_routes: Routes): void => {}
   readonly #routes = new Promise<Routes>((resolve) => (this.#provide = resolve))
 
-  constructor(log: Log, timeouts = TIMEOUTS) {
+  constructor(log: Log, limits = LIMITS) {
     this.#log = log
     this.#server = http.createServer({
-      headersTimeout: timeouts.headersMs,
-      requestTimeout: timeouts.bodyMs,
-      keepAliveTimeout: timeouts.keepAliveMs,
-      connectionsCheckingInterval: timeouts.headersMs / 5,
+      headersTimeout: limits.headersMs,
+      requestTimeout: limits.bodyMs,
+      keepAliveTimeout: limits.keepAliveMs,
+      connectionsCheckingInterval: limits.headersMs / 5,
     })
-    this.#server.timeout = timeouts.silenceMs
-    this.#server.maxConnections = MAX_CONNECTIONS
+    this.#server.timeout = limits.silenceMs
+    this.#server.maxConnections = limits.connections
     this.#server.on('request', (request, response) => {
       this.#routes
         .then((routes) => routes.request(request, response))

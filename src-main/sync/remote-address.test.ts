@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { compareUrl, parseRemoteAddress } from './remote-address'
 
@@ -24,4 +25,17 @@ test.each([
   ['file:///srv/shop.git', undefined],
 ])('the compare address of %s', (url, expected) => {
   expect(compareUrl(parseRemoteAddress(url, '/'), 'v#1', 'swarmdeck/x')).toBe(expected)
+})
+
+test('any text is an address, and no password stays in one', () => {
+  const text = fc.string({
+    unit: fc.constantFrom('a', '1', ':', '@', '/', '?', '#', '[', ']', '%', ' ', '.git', '://'),
+  })
+  const password = fc.string({ unit: fc.constantFrom('a', '1', ':', '@', '%2F', '!') })
+  const property = fc.property(text, password, (anything, more) => {
+    expect(parseRemoteAddress(anything, '/').path).toBeTypeOf('string')
+    const address = parseRemoteAddress(`https://me:secret${more}@git.example/${anything}`, '/')
+    expect(JSON.stringify(address)).not.toContain('secret')
+  })
+  fc.assert(property, { seed: 1, numRuns: 1000 })
 })

@@ -38,6 +38,7 @@ test('a stack of 1,024 commits lands one by one, and one more is refused', async
 
 test.each([
   ['rebases', ['rebase', '--quiet', 'main']],
+  ['pulls', ['pull', '--quiet', '--rebase', '.', 'main']],
   ['merges its target', ['merge', '--quiet', '--no-edit', 'main']],
 ])('when the agent %s itself, only its own commits land', async (_, command) => {
   const { repo, ada, tree, subjects } = await scene()
