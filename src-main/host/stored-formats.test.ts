@@ -18,8 +18,8 @@ test.runIf(import.meta.env.MODE === 'store')("today's format is stored", async (
   expect(fs.readdirSync(folderOf(MIGRATIONS.length))).toContain('state')
 })
 
-function copyState(dir: string, root: string) {
-  fs.cpSync(path.join(dir, 'state'), makeStateDir(root), { recursive: true })
+async function copyState(dir: string, root: string) {
+  await fs.promises.cp(path.join(dir, 'state'), makeStateDir(root), { recursive: true })
 }
 
 /** A backup is only for the path that it was made of. */
