@@ -154,3 +154,29 @@ test('an agent whose very changes another has landed is told to withdraw', async
   const { isError, next } = await ada.land(edit, { force: true })
   expect([isError, next]).toEqual([true, { tool: 'withdraw', arguments: { changeset: stopped.changeset } }])
 })
+
+test.each([false, true])(
+  'a session hears of the lands that its own land syncs it past (worktree: %s)',
+  async (worktree) => {
+    const host = await testHost()
+    const ada = await host.agent('ada')
+    await ada.start('Round invoice totals', { paths: ['src/a.txt', 'src/b.txt'], worktree })
+    host.repo.commit({ 'src/b.txt': rows({ 1: 'by hand' }) })
+    const commit = host.repo.head()
+    expect(await ada.land(edit, { done: false })).toMatchObject({
+      status: 'landed',
+      notices: [{ level: 'landed', commit }],
+    })
+    expect((await ada.call('who')).notices).toEqual([])
+  },
+)
+
+test('task_sync carries three notices at most, and the lands that it passes come before live work', async () => {
+  const host = await testHost()
+  const [ada, bo] = await host.agents('ada', 'bo')
+  await ada.start('Round invoice totals', { paths: ['src/a.txt'] })
+  await bo.start('Rename the logger', { claims: ['src/a.txt'] })
+  for (const line of [1, 2, 3]) host.repo.commit({ 'src/a.txt': rows({ [line]: 'by hand' }) })
+  expect((await ada.call('task_sync')).notices.map(({ level }) => level)).toEqual(['landed', 'landed', 'landed'])
+  expect(levels((await ada.call('who')).notices)).toEqual(['claimed bo'])
+})

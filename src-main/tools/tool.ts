@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import type { Effect, Toolset } from '@shared/calls'
 import type { Notice } from '@shared/notices'
 import type { Call, Caller } from '../calls/call'
+import type { Overlap } from '../coordination/overlaps/overlap'
 
 export interface Answer {
   /** Becomes `structuredContent`, and is written out as the text. Words of agents go under a key `untrusted`. */
@@ -15,6 +16,8 @@ export interface Answer {
   carried?: readonly Notice[]
   /** Notices that ride on the result beyond the usual three. */
   mustTell?: readonly Notice[]
+  /** Lands that this call moved the session's base past, untold. */
+  passed?: readonly Overlap[]
   /** Keys of `data` that the text leaves out, because the headline or the notices say the same. */
   omitFromText?: readonly string[]
   /** The earlier call whose result this is. */

@@ -18,6 +18,8 @@ export interface Occasion {
   carried: readonly Notice[]
   /** Notices that ride beyond the usual three. */
   mustTell: readonly Notice[]
+  /** Lands that this call moved the session's base past. */
+  passed: readonly Overlap[]
 }
 
 export interface Delivery {
@@ -48,22 +50,34 @@ export class Notices {
   }
 
   /** What a session has not been told yet, the most urgent first. */
-  async news(session: Session): Promise<Overlap[]> {
-    const lowest = rankOf(session.noticeLevel ?? 'same_file')
-    const overlaps = await this.#finder.ofSession(session, session.noticeLevel === 'near')
+  async #news(session: Session): Promise<Overlap[]> {
+    return this.#untold(session, await this.#finder.ofSession(session, session.noticeLevel === 'near'))
+  }
+
+  /** The lands since `bases` that a session has not been told of. Once its base has moved, no later look finds them. */
+  async landsSince(session: Session, bases: Session['bases']): Promise<Overlap[]> {
+    return this.#untold(session, await this.#finder.landedSince(session, bases))
+  }
+
+  #untold(session: Session, overlaps: Overlap[]): Overlap[] {
     if (overlaps.length === 0) return overlaps
+    const lowest = rankOf(session.noticeLevel ?? 'same_file')
     const seen = this.#seen.of(session)
     return overlaps.filter((overlap) => rankOfOverlap(overlap) >= lowest && isNews(seen, overlap))
   }
 
-  async forResult({ agent, session, cause, carried, mustTell }: Occasion): Promise<Delivery> {
+  async forResult({ agent, session, cause, carried, mustTell, passed }: Occasion): Promise<Delivery> {
     const [held, forced] = [this.#tellings(carried), this.#tellings(mustTell)]
     const told = new Map([...held, ...forced].flatMap(({ overlaps }) => overlaps).map((one) => [one.subject, one]))
     const isRepeat = (overlap: Overlap): boolean => {
       const other = told.get(overlap.subject)
       return other !== undefined && (canStop(other) || !canStop(overlap))
     }
-    const news = session && !session.ended ? (await this.news(session)).filter((overlap) => !isRepeat(overlap)) : []
+    const current = session && !session.ended ? await this.#news(session) : []
+    // What was passed gets no other chance, so it is first in line.
+    const news = [...passed, ...current.filter(({ subject }) => !passed.some((one) => one.subject === subject))].filter(
+      (overlap) => !isRepeat(overlap),
+    )
     const letters = this.#mailbox.unread(agent).slice(0, NOTICES_PER_RESULT)
     const mail = letters.map(({ notice }) => ({ notice, overlaps: [] }))
     const usual = tellingsOf(news, session && this.#seen.of(session)).slice(0, NOTICES_PER_RESULT - mail.length)

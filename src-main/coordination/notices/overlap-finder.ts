@@ -47,6 +47,11 @@ export class OverlapFinder {
     return this.#find(session, files, new Set(), bases, false)
   }
 
+  /** The lands on a session's paths since `bases`. */
+  landedSince(session: Session, bases: Record<string, Base>): Promise<Overlap[]> {
+    return this.#landed(session, pathsOf(session), bases)
+  }
+
   /** Those with other live sessions alone. */
   withLiveWork(session: Session, near: boolean): Promise<Overlap[]> {
     return this.#find(session, pathsOf(session), new Set(session.folders), {}, near)

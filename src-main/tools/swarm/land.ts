@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Caller } from '../../calls/call'
+import type { Call, Caller } from '../../calls/call'
 import type { Coordination } from '../../coordination/coordination'
 import { titleOf } from '../../coordination/sessions/session'
 import type { Changeset } from '../../landing/changesets/changeset'
@@ -35,10 +35,20 @@ const changesArgument = z
   .max(MAX_CHANGES)
 const messageArgument = z.string().max(MAX_TEXT_LENGTH).optional()
 
-export function landTools(landing: Landing, { sessions }: Coordination): Tool[] {
+export function landTools(landing: Landing, { sessions, notices }: Coordination): Tool[] {
   const { intake, decisions, changesets, admission } = landing
   const answer = (changeset: Changeset, { agent }: Caller): Answer =>
     landAnswer(changeset, agent, admission.agentsMayForce)
+  /** A session that goes on is synced to its land, and so past whatever landed just before. */
+  const outcomeOf = async (changeset: Changeset, caller: Caller, call: Call): Promise<Answer> => {
+    const before = sessions.findLive(changeset.session ?? '')?.bases
+    await landing.answered(changeset, call)
+    const session = sessions.findLive(changeset.session ?? '')
+    if (!session || !before || session.bases === before) return answer(changeset, caller)
+    // The land has happened, and its answer must say so even if history cannot be read.
+    const passed = await notices.landsSince(session, before).catch(() => [])
+    return { ...answer(changeset, caller), passed }
+  }
 
   const commit = defineTool({
     name: 'commit_and_land',
@@ -75,8 +85,7 @@ export function landTools(landing: Landing, { sessions }: Coordination): Tool[] 
     async run(args, caller, call) {
       const request = { ...args, targetRef: args.target_ref, createRef: args.create_ref, requestId: args.request_id }
       const changeset = await intake.receive(caller, request, call.cause)
-      await landing.answered(changeset, call)
-      return answer(changeset, caller)
+      return outcomeOf(changeset, caller, call)
     },
   })
 
@@ -97,8 +106,7 @@ export function landTools(landing: Landing, { sessions }: Coordination): Tool[] 
     async run(args, caller, call) {
       const changeset = decisions.own(caller.agent, args.changeset)
       await decisions.resolve(changeset, args.resolutions ?? [], args.message, call.cause)
-      await landing.answered(changeset, call)
-      return answer(changeset, caller)
+      return outcomeOf(changeset, caller, call)
     },
   })
 

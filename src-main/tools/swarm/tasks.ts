@@ -114,14 +114,13 @@ export function taskTools({ tasks, sessions, notices }: Coordination, services: 
       const session = sessions.required(caller, args.session)
       const bases = await pullRequests.basesFor(session, await tasks.heads(session.targetRef))
       await edits.refresh(session)
-      // Once the base has moved, these lands are behind it and would never be told.
-      const passed = (await notices.news(session)).filter((overlap) => overlap.about.commit !== undefined)
+      const passed = await notices.landsSince(session, session.bases)
       const conflicts = await lands.sync(session, bases, call.cause)
       const guidance =
         'Mend these files in your worktree, then land. Between the markers, "ours" is the target and "theirs" is your edit. ' +
         `Your files as they were are in ${beforeSyncRef(session.id)}.`
       const data = { base: baseAnswer(session), conflicts, ...(conflicts.length > 0 && { guidance }) }
-      return { session: session.id, data, mustTell: notices.describe(session, passed.slice(0, 3)) }
+      return { session: session.id, data, passed }
     },
   })
 
