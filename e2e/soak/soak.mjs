@@ -78,7 +78,8 @@ export function soak({ kills, seed, progress = () => {} }) {
     for (let kill = 1; kill <= kills; kill++) {
       const trap = await unlessBroken(killOnce(victim, tried, random))
       if (trap) sprung.push(trap)
-      const isPowerCut = random() < 0.35
+      // Not near the end, where it would hide the processes that hosts have failed to end.
+      const isPowerCut = random() < 0.35 && kill < kills - 2
       if (isPowerCut) {
         victim.killAll()
         figures.withTheirPrograms++

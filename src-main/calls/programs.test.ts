@@ -51,9 +51,12 @@ test('SIGTERM is sent once, and a cancelled call starts nothing more', async () 
   await expect(run(['true'])).rejects.toMatchObject({ code: 'cancelled' })
 })
 
-test('a command that leaves a child holding its stdout returns, and the next host ends that child', async () => {
+test.each([
+  ['holding its stdout', ''],
+  ['whose output goes elsewhere', '>/dev/null 2>&1'],
+])('a command that leaves a child %s returns, and the next host ends that child', async (_, redirect) => {
   const { core, shell, child } = world()
-  expect(await shell(`${SLEEPER} & echo done`)).toMatchObject({ exitCode: 0, stdout: 'done\n' })
+  expect(await shell(`${SLEEPER} ${redirect} & echo done`)).toMatchObject({ exitCode: 0, stdout: 'done\n' })
   const pid = await child()
   expect(await running([pid])).toEqual([pid])
   await new Programs(core.store, core.log).endAll()

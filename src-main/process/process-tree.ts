@@ -8,6 +8,7 @@ const GIVE_UP_AFTER_MS = 4000
 // Most programs end within a few milliseconds of SIGTERM; those that do not are looked at less and less often.
 const FIRST_LOOK_MS = 5
 const LONGEST_LOOK_MS = 100
+const BACKGROUND_LOOK_MS = 10_000
 
 /** A program that we started in a group of its own, and all that it started. */
 export interface ProcessTree {
@@ -30,6 +31,20 @@ function signal(pid: number, name: NodeJS.Signals): void {
   } catch {
     // It has gone, or it is another user's and will be named as a survivor.
   }
+}
+
+function hasMembers(group: number): boolean {
+  try {
+    return process.platform !== 'win32' && process.kill(-group, 0)
+  } catch {
+    return false
+  }
+}
+
+/** Resolves once a process group is empty. It keeps no host from exiting. */
+export async function groupEnded(group: number | undefined): Promise<void> {
+  if (group === undefined) return
+  while (hasMembers(group)) await sleep(BACKGROUND_LOOK_MS, undefined, { ref: false })
 }
 
 /** Finds a tree's processes, and remembers them: one whose parent has ended can no longer be traced. */

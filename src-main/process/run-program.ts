@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import fs from 'node:fs'
 import { codeOf, messageOf } from '@shared/failure'
 import { KeptOutput } from './kept-output'
-import { endTree, markedEnvironment } from './process-tree'
+import { endTree, groupEnded, markedEnvironment } from './process-tree'
 import type { Program, ProgramResult } from './program'
 import { spawnInGroup } from './spawn'
 
@@ -93,7 +93,8 @@ async function supervise(
   const reason = interruption ?? (signal.aborted ? 'It was cancelled.' : undefined)
   const survivors = reason ? await end() : []
   if (interruption) await drained(closed)
-  if (survivors.length === 0) void closed.then(() => record.ended())
+  // A background child whose output goes elsewhere holds no pipe open.
+  if (survivors.length === 0) void closed.then(() => groupEnded(child.pid)).then(() => record.ended())
   const error = reason ?? (child.signalCode ? `It was ended by ${child.signalCode}.` : undefined)
   return { exitCode: child.exitCode, survivors, ...(error === undefined ? {} : { error }) }
 }
