@@ -10,7 +10,7 @@ import { storedBody, storedCall, storedCaller, storedFrame, writeBody, writeFram
 import type { LiveCall } from './live-call'
 
 // A quick call begins and ends within one batch, and so is written once.
-const BATCH_MS = 50
+const BATCH_MS = 200
 // A batch blocks the host while it is written, so a burst is written in parts.
 const MAX_BATCH_ITEMS = 600
 // While the disk refuses, this much waits in memory for the next try.

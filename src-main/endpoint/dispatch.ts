@@ -30,7 +30,7 @@ async function call(toolbox: Toolbox, exchange: Exchange, tool: Tool, args: unkn
   const caller = { agent: agent.name, connection, cwd, replay: false }
   const delivery = await exchange.follow(() => toolbox.invoke({ tool, arguments: args, caller, way, lenient }))
   if (delivery) return delivery.result
-  // This only lets the SDK forget the request: a cancelled exchange sends nothing.
+  // This only ends the handling of the request: a cancelled exchange sends nothing.
   throw new RpcError(SERVER_ERROR, 'The request was cancelled.')
 }
 

@@ -2,6 +2,7 @@ export const PARSE_ERROR = -32700
 export const INVALID_REQUEST = -32600
 export const METHOD_NOT_FOUND = -32601
 export const INVALID_PARAMS = -32602
+export const INTERNAL_ERROR = -32603
 export const SERVER_ERROR = -32000
 
 /** Answers a JSON-RPC request with an error. Both lines of the SDK read `code` and `data` from what is thrown. */
