@@ -46,7 +46,7 @@ export class Coordination {
     this.targets = new Targets(workspace, settings, repositories, remotes)
     this.readVersions = new ReadVersions(store)
     this.sessions = new Sessions(store, events, this.readVersions)
-    this.tasks = new Tasks(this.sessions, this.targets, this.readVersions)
+    this.tasks = new Tasks(store, this.sessions, this.targets, this.readVersions)
     this.lands = new Lands(store)
     const { sessions, targets, branchLogs, lands } = this
     this.overlaps = new OverlapFinder({ sessions, targets, branchLogs, lands, settings })

@@ -2,6 +2,7 @@ import type Database from 'libsql'
 import { LRUCache } from 'lru-cache'
 import type { z } from 'zod'
 import { Failure } from '@shared/failure'
+import { Checkpointer } from './checkpointer'
 import { formatOf, isDamage, isFull, open, pragma, requireWhole, unusable } from './database-file'
 import { MIGRATIONS } from './migrations'
 
@@ -9,8 +10,8 @@ import { MIGRATIONS } from './migrations'
 const CACHED_STATEMENTS = 1000
 // Checking this much takes a tenth of a second. In a larger database, damage shows when it is met.
 const CHECKED_AT_START_BYTES = 32 << 20
-// Each checkpoint syncs the disk and blocks the host. A busy swarm rewrites the same pages, so rarer ones write less.
-const CHECKPOINT_PAGES = 8000
+// Under steady writes only a checkpoint that blocks the host lets the log begin anew. It finds most of its work done.
+const CHECKPOINT_PAGES = 20_000
 // 16 MB, which holds the indexes that every call writes to.
 const CACHED_PAGES = 4000
 
@@ -20,6 +21,7 @@ export type SqlValue = string | number | null
 export class Store {
   readonly #file: string
   readonly #db: Database.Database
+  readonly #checkpointer: Checkpointer
   readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
   /** Set while a transaction is open. */
   #undos: (() => void)[] | undefined
@@ -28,9 +30,11 @@ export class Store {
   constructor(file: string) {
     this.#file = file
     this.#db = open(file)
+    this.#checkpointer = new Checkpointer(file)
     try {
       this.#migrate()
     } catch (error) {
+      this.#checkpointer.close()
       this.#db.close()
       throw error instanceof Failure ? error : unusable(file, error)
     }
@@ -38,6 +42,7 @@ export class Store {
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
+    this.#checkpointer.noteWrite()
     return this.#execute(sql, (statement) => statement.run(values).changes)
   }
 
@@ -98,6 +103,7 @@ export class Store {
   }
 
   close(): void {
+    this.#checkpointer.close()
     try {
       this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)')
     } finally {

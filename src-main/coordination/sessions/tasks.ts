@@ -5,6 +5,7 @@ import type { NoticeLevel } from '@shared/notices'
 import { Signal } from '@shared/signal'
 import { entryIn } from '../../git/entry-in'
 import { MODE } from '../../git/entries'
+import type { Store } from '../../store/database'
 import { cleanPath } from '../../workspace/clean-path'
 import type { ReadVersions } from '../read-versions'
 import { fullRef, type OpenProject, type Targets } from '../targets'
@@ -38,11 +39,13 @@ export function newSession(start: Pick<Session, 'agent' | 'task' | 'origin'> & P
 export class Tasks {
   /** Fires with the agent's name when it starts or resumes a task. */
   readonly started = new Signal<string>()
+  readonly #store: Store
   readonly #sessions: Sessions
   readonly #targets: Targets
   readonly #readVersions: ReadVersions
 
-  constructor(sessions: Sessions, targets: Targets, readVersions: ReadVersions) {
+  constructor(store: Store, sessions: Sessions, targets: Targets, readVersions: ReadVersions) {
+    this.#store = store
     this.#sessions = sessions
     this.#targets = targets
     this.#readVersions = readVersions
@@ -59,15 +62,21 @@ export class Tasks {
     const ofPaths = [...scope.paths, ...scope.claims].flatMap((path) => this.#projectsAt(path))
     const projects = [...new Set(named?.length ? named : ofPaths.length > 0 ? ofPaths : Object.keys(bases))]
 
-    this.#readVersions.forget(agent)
-    this.started.emit(agent)
+    const forgetEarlierWork = (): void => {
+      this.#readVersions.forget(agent)
+      this.started.emit(agent)
+    }
     const known = this.#resumable(request)
     if (!known) {
       const about = { agent, task, taskKey, model, noticeLevel, connection, targetRef, call: cause.call }
       const session = newSession({ origin: 'task', ...about, ...scope, projects, bases })
-      this.#sessions.begin(session, cause)
+      this.#store.transaction(() => {
+        forgetEarlierWork()
+        this.#sessions.begin(session, cause)
+      })
       return { session, resumed: false }
     }
+    forgetEarlierWork()
     const settings = { connection, model: model ?? known.model, noticeLevel: noticeLevel ?? known.noticeLevel }
     const retargeted = targetRef !== undefined && targetRef !== known.targetRef && known.worktree === undefined
     const change = {
