@@ -1,15 +1,14 @@
-import http from 'node:http'
+import { Wire } from './wire.mjs'
 
 /** The least that speaks MCP over HTTP. The SDK's client would take more of the two cores than the host does. */
 export class Client {
-  #sockets = new http.Agent({ keepAlive: true, maxSockets: 1 })
   #headers
-  #url
+  #wire
   #lastId = 0
 
   constructor(url, { name, token }) {
     this.name = name
-    this.#url = new URL(url)
+    this.#wire = new Wire(new URL(url))
     this.#headers = {
       authorization: `Bearer ${token}`,
       'content-type': 'application/json',
@@ -36,7 +35,7 @@ export class Client {
   }
 
   close() {
-    this.#sockets.destroy()
+    this.#wire.close()
   }
 
   async #ask(method, params) {
@@ -47,22 +46,10 @@ export class Client {
     return result
   }
 
-  #post(message) {
-    return new Promise((resolve, reject) => {
-      const request = http.request(
-        this.#url,
-        { method: 'POST', headers: this.#headers, agent: this.#sockets },
-        (response) => {
-          const connection = response.headers['mcp-session-id']
-          if (connection) this.#headers['mcp-session-id'] = connection
-          let text = ''
-          response.setEncoding('utf8').on('data', (chunk) => (text += chunk))
-          response.on('end', () => resolve(text)).on('error', reject)
-        },
-      )
-      // The server may close an idle socket just as it is used again.
-      request.on('error', (error) => (request.reusedSocket ? resolve(this.#post(message)) : reject(error)))
-      request.end(JSON.stringify(message))
-    })
+  async #post(message) {
+    const { headers, body } = await this.#wire.post(this.#headers, JSON.stringify(message))
+    const connection = /^mcp-session-id: (.*)/im.exec(headers)?.[1]
+    if (connection) this.#headers['mcp-session-id'] = connection
+    return body
   }
 }

@@ -7,7 +7,8 @@ const SMALL = 208
 const LARGE = 20_000
 // More checkouts of the large repository would only measure the disk.
 const MAX_CLONED_FILES = 320_000
-const WARM_UP_S = 1
+// Until then, V8 is still compiling.
+const WARM_UP_S = 8
 
 /** Lands a second. Every answer must be `landed`, and its changeset goes into `landed`. */
 function landing(clients, count, seconds, landed) {

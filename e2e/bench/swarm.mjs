@@ -8,8 +8,9 @@ const MEAN_PAUSE_MS = 2000
 const HOT_SHARE = 0.02
 const HOT_FILES = Array.from({ length: 8 }, (_, n) => `shared/hot${n}.txt`)
 const HOT_LINES = 200
-// One whole cycle, after which the agents are spread evenly over its steps.
-const WARM_UP_MS = 15_000
+// Agents join over one cycle's time, so that they are spread evenly over its steps.
+const JOINING_MS = 6 * MEAN_PAUSE_MS
+const WARM_UP_MS = 30_000
 
 class Swarm {
   calls = 0
@@ -29,6 +30,7 @@ class Swarm {
   async work(client, index) {
     const random = randomFrom(index)
     const call = (tool, args) => this.#call(client, random, tool, args)
+    await pause(random() * JOINING_MS)
     for (let cycle = 0; performance.now() < this.#until; cycle++) {
       const own = [sourceFile(index * 2), sourceFile(index * 2 + 1)]
       const paths = own.map((file) =>
