@@ -1,6 +1,8 @@
 import type { Patch } from '@shared/api/swarm'
 import { Failure } from '@shared/failure'
-import type { Change } from './entries'
+import { joinPath } from '@shared/paths'
+import { type Change, changeTo, type Entry, MODE, sameEntry } from './entries'
+import type { Tree } from './objects'
 import type { Repository } from './repository'
 import { gitFields, runGit } from './run'
 
@@ -10,8 +12,12 @@ const MAX_PATCH_BYTES = 2 << 20
 /** Reads one record of git's `--raw -z` output. */
 export function rawChange(meta: string, path: string): Change {
   const [, mode = '', , blob = '', status] = meta.split(' ')
+  return changeTo(checked(path), status === 'D' ? undefined : { mode, oid: blob })
+}
+
+function checked(path: string): string {
   if (path.includes('\uFFFD')) throw new Failure('bad_path', `The file name ${JSON.stringify(path)} is not UTF-8.`)
-  return { path, mode, blob: status === 'D' ? null : blob }
+  return path
 }
 
 /** What turns one commit or tree into another, file by file. */
@@ -19,6 +25,23 @@ export async function changesBetween(repository: Repository, from: string | null
   const args = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', await repository.treeish(from), to]
   const fields = await gitFields(repository.dir, args)
   return fields.flatMap((meta, at) => (at % 2 === 0 ? [rawChange(meta, fields[at + 1] ?? '')] : []))
+}
+
+/** The same for two trees that differ little. It starts no process. */
+export async function changesBetweenTrees({ objects }: Repository, from: string, to: string): Promise<Change[]> {
+  const changes: Change[] = []
+  const isFolder = (entry?: Entry): boolean => entry?.mode === MODE.folder
+  const below = (entry?: Entry): Tree | Promise<Tree> =>
+    entry && isFolder(entry) ? objects.tree(entry.oid) : new Map()
+  const compare = async (path: string, before?: Entry, after?: Entry): Promise<void> => {
+    if (after && !isFolder(after)) changes.push(changeTo(checked(path), after))
+    else if (before && !isFolder(before)) changes.push(changeTo(checked(path), undefined))
+    const [was, is] = await Promise.all([below(before), below(after)])
+    for (const name of new Set([...was.keys(), ...is.keys()]))
+      if (!sameEntry(was.get(name), is.get(name))) await compare(joinPath(path, name), was.get(name), is.get(name))
+  }
+  await compare('', { mode: MODE.folder, oid: from }, { mode: MODE.folder, oid: to })
+  return changes
 }
 
 /** A unified diff, with `prefix` (a project's folder) put before each path. */

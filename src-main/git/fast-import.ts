@@ -1,6 +1,7 @@
+import { join } from 'node:path'
 import type { Change } from './entries'
+import { readRef } from './refs'
 import type { Repository } from './repository'
-import { gitText } from './run'
 
 export interface NewCommit {
   /** A commit id, the index of an earlier commit of the same write, or null for a first commit. */
@@ -21,6 +22,8 @@ export type Blobs = ReadonlyMap<string, Buffer>
 
 // Never written: it is reset before the stream ends.
 const SCRATCH_REF = 'refs/swarmdeck/scratch'
+const WRITTEN = 'progress written'
+const ARGS = ['fast-import', '--quiet', '--force', '--date-format=raw-permissive']
 // Without these, fast-import leaves its objects unsynced, and folds names that differ only in case.
 const CONFIG = ['core.fsync=all', 'fastimport.unpackLimit=0', 'core.ignorecase=false']
 
@@ -75,9 +78,23 @@ export async function writeCommits(
     const content = oid === null ? undefined : blobs.get(oid)
     if (content) stream.push(Buffer.from(`blob\ndata ${content.length}\n`), content)
   }
-  stream.push(Buffer.from(`${commits.map(commands).join('')}reset ${SCRATCH_REF}\n\ndone\n`))
-  const args = ['fast-import', '--quiet', '--done', '--force', '--date-format=raw-permissive']
-  return (await gitText(repository.dir, args, { input: Buffer.concat(stream), config: CONFIG })).split('\n')
+  // Git would write a ref again at each later checkpoint, unless it is told to forget it.
+  const forget = commits.flatMap(({ ref }) => (ref ? [`reset ${ref}\n\n`] : [])).join('')
+  stream.push(Buffer.from(`${commits.map(commands).join('')}reset ${SCRATCH_REF}\n\ncheckpoint\n${forget}${WRITTEN}\n`))
+  const command = {
+    dir: repository.dir,
+    args: ARGS,
+    config: CONFIG,
+    holds: join(repository.commonDir, 'objects', 'pack'),
+  }
+  const { git, lines: ids } = await repository.gits.ask(command, Buffer.concat(stream), WRITTEN)
+  for (const [index, { ref }] of commits.entries()) {
+    if (ref === undefined || (await readRef(repository, ref)) === ids[index]) continue
+    // Git tells of a ref that it could not write only when it exits.
+    throw await git.end()
+  }
+  repository.gits.keep(command, git)
+  return ids
 }
 
 export async function writeCommit(repository: Repository, commit: NewCommit, blobs?: Blobs): Promise<string> {

@@ -9,6 +9,8 @@ export interface Version {
   changes?: readonly Change[]
 }
 
+export type Versions = Record<'base' | 'ours' | 'theirs', Version>
+
 export interface Merge {
   /** Conflicted files are in it with their markers. */
   tree: string
@@ -17,7 +19,13 @@ export interface Merge {
   labels: { ours: string; theirs: string }
 }
 
-const CONFIG = ['merge.conflictStyle=diff3', 'merge.renames=true', 'merge.directoryRenames=conflict']
+export const MERGE_CONFIG = [
+  'merge.conflictStyle=diff3',
+  'merge.renames=true',
+  'merge.directoryRenames=conflict',
+  // What a merge writes is only referred to by the commit that lands, so it too must be on disk.
+  'core.fsync=all',
+]
 
 export function parseMerge(output: string, labels: Merge['labels']): Merge {
   const [tree = '', ...fields] = output.split('\0')
@@ -39,23 +47,26 @@ export function parseMerge(output: string, labels: Merge['labels']): Merge {
 }
 
 /**
- * Git's own three-way merge, touching no checkout. The two sides are written as scratch children of the base, because
- * `--merge-base` needs git 2.40, and because the real history may have been rewritten.
+ * The base, and the two sides as its children, for a write in which the base has the index `first`. Git is not given
+ * the real commits, because `--merge-base` needs git 2.40, and because the real history may have been rewritten.
  */
-export async function mergeVersions(
-  repository: Repository,
-  versions: Record<'base' | 'ours' | 'theirs', Version>,
-  blobs?: Blobs,
-): Promise<Merge> {
-  const scratch = async (side: keyof typeof versions): Promise<NewCommit> => {
+export function scratchCommits(repository: Repository, versions: Versions, first: number): Promise<NewCommit[]> {
+  const scratch = async (side: keyof Versions): Promise<NewCommit> => {
     const { commit, changes = [] } = versions[side]
     const tree = commit === null ? null : await repository.objects.treeOf(commit)
-    return { parent: side === 'base' ? null : 0, tree, changes, message: side }
+    return { parent: side === 'base' ? null : first, tree, changes, message: side }
   }
-  const commits = await Promise.all([scratch('base'), scratch('ours'), scratch('theirs')])
-  const [, ours = '', theirs = ''] = await writeCommits(repository, commits, blobs)
+  return Promise.all([scratch('base'), scratch('ours'), scratch('theirs')])
+}
+
+/** Git's own three-way merge, touching no checkout. */
+export async function mergeVersions(repository: Repository, versions: Versions, blobs?: Blobs): Promise<Merge> {
+  const [, ours = '', theirs = ''] = await writeCommits(
+    repository,
+    await scratchCommits(repository, versions, 0),
+    blobs,
+  )
   const args = ['merge-tree', '--write-tree', '--name-only', '-z', ours, theirs]
-  // What it writes is only referred to by the commit that lands, so it too must be on disk.
-  const { stdout } = await runGit(repository.dir, args, { config: [...CONFIG, 'core.fsync=all'], expect: [1] })
+  const { stdout } = await runGit(repository.dir, args, { config: MERGE_CONFIG, expect: [1] })
   return parseMerge(stdout.toString(), { ours, theirs })
 }

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { Failure } from '@shared/failure'
+import { folderOf } from '@shared/paths'
 import { CatFile, type GitObject } from './cat-file'
 import { type Entry, MODE, parseTree } from './entries'
 
@@ -17,7 +18,6 @@ export interface Commit {
 // Keyed by object id, so one cache serves every repository. About 30 MB when full.
 const trees = new LRUCache<string, Tree>({ maxSize: 200_000, sizeCalculation: (tree) => tree.size + 1 })
 const rootTrees = new LRUCache<string, string>({ max: 20_000 })
-const EMPTY: Tree = new Map()
 // A workspace may have hundreds of projects, so an unused reader does not stay.
 const IDLE_MS = 30_000
 
@@ -64,13 +64,13 @@ export class Objects {
   /** The entries of `path` and of the folders above it, from the top, as far as they exist. */
   async trail(commit: string | null, path: string): Promise<Entry[]> {
     const trail: Entry[] = []
-    let tree = commit === null ? EMPTY : await this.tree(await this.treeOf(commit))
-    const names = path.split('/')
-    for (const name of names) {
-      const entry = tree.get(name)
-      if (!entry) break
-      if (trail.push(entry) === names.length || entry.mode !== MODE.folder) break
-      tree = await this.tree(entry.oid)
+    // A busy host asks this many times a call, and awaiting what is cached would take most of the time.
+    let oid = commit === null ? undefined : (rootTrees.get(commit) ?? (await this.treeOf(commit)))
+    for (const name of path.split('/')) {
+      if (oid === undefined) break
+      const entry = (trees.get(oid) ?? (await this.tree(oid))).get(name)
+      if (entry) trail.push(entry)
+      oid = entry?.mode === MODE.folder ? entry.oid : undefined
     }
     return trail
   }
@@ -79,6 +79,14 @@ export class Objects {
   async entry(commit: string | null, path: string): Promise<Entry | undefined> {
     if (path === '') return commit === null ? undefined : { mode: MODE.folder, oid: await this.treeOf(commit) }
     return (await this.trail(commit, path))[path.split('/').length - 1]
+  }
+
+  /** Reads the folders of these paths side by side. Asked one after another, each would wait for git's answer. */
+  async preload(commit: string | null, paths: readonly string[]): Promise<void> {
+    if (commit === null) return
+    await this.treeOf(commit)
+    const onePerFolder = new Map(paths.map((path) => [folderOf(path), path]))
+    await Promise.all([...onePerFolder.values()].map((path) => this.trail(commit, path)))
   }
 
   /** Every entry below a tree that is not a folder, in git's order. */

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import path from 'node:path'
 import { GitConfig } from './config'
 import { readStateFile } from './files'
+import { KeptGits } from './kept-git'
 import { Objects } from './objects'
 
 export type HashAlgorithm = 'sha1' | 'sha256'
@@ -27,6 +28,7 @@ export class Repository {
   /** Holds the objects and branches, which all worktrees share. */
   readonly commonDir: string
   readonly objects: Objects
+  readonly gits = new KeptGits()
   #config: GitConfig | undefined
   #reading: Promise<GitConfig> | undefined
 
@@ -64,7 +66,8 @@ export class Repositories {
     return repository
   }
 
-  close(): void {
+  async close(): Promise<void> {
     for (const repository of this.#open.values()) repository.objects.release()
+    await Promise.all([...this.#open.values()].map(({ gits }) => gits.release()))
   }
 }

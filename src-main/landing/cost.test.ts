@@ -18,6 +18,7 @@ test('a batch takes the same git processes however many land in it, and each lan
   await host.operator.request('pause.set', { paused: true })
   await Promise.all(agents.map((agent) => agent.land({ [`src/${agent.name}.txt`]: 'x' })))
 
+  await host.core.repositories.at(repo.dir).gits.release()
   const before = started().length
   await host.operator.request('pause.set', { paused: false })
   await eventually(async () => (await host.operator.request('changesets.list', { statuses: ['waiting'] })).length === 0)

@@ -1,14 +1,11 @@
-import pLimit from 'p-limit'
 import { folderOf, foldersAbove } from '@shared/paths'
-import { changesBetween } from '../../git/diff-tree'
+import { changesBetween, changesBetweenTrees } from '../../git/diff-tree'
 import { type Change, type Entry, entryAfter, MODE, sameEntry } from '../../git/entries'
 import type { Blobs } from '../../git/fast-import'
-import { type Merge, mergeVersions, type Version } from '../../git/merge-tree'
+import { mergeInRound } from '../../git/merge-rounds'
+import type { Merge, Version } from '../../git/merge-tree'
 import type { Repository } from '../../git/repository'
 import { netChanges, type Part, type Step } from '../changesets/changeset'
-
-// Each merge takes a few short git processes.
-const merging = pLimit(4)
 
 /** The commits that a part becomes on top of a tip, or the merge that stands in the way. */
 export type Plan = { steps: Step[] } | { conflicted: Merge }
@@ -62,7 +59,7 @@ async function isPlainStep({ changes }: Step, base: Overlay, ours: Overlay): Pro
 export function mergeWhole(repository: Repository, part: Part, tip: string | null, blobs: Blobs): Promise<Merge> {
   const base = { commit: part.base, changes: part.overrides }
   const theirs = { commit: part.base, changes: netChanges([base, ...part.steps]) }
-  return merging(() => mergeVersions(repository, { base, ours: { commit: tip }, theirs }, blobs))
+  return mergeInRound(repository, { base, ours: { commit: tip }, theirs }, blobs)
 }
 
 /** Puts a part's steps on `tip` one by one. If one of several conflicts, they are tried as one. */
@@ -75,10 +72,10 @@ export async function planPart(repository: Repository, part: Part, tip: string |
     let { changes } = step
     if (!(await isPlainStep(step, base, ours))) {
       const theirs = { commit: part.base, changes: netChanges([base, step]) }
-      const merge = await merging(() => mergeVersions(repository, { base, ours, theirs }, blobs))
+      const merge = await mergeInRound(repository, { base, ours, theirs }, blobs)
       if (merge.conflicts.length > 0)
         return part.steps.length === 1 ? { conflicted: merge } : planAsOne(repository, part, tip, blobs)
-      changes = await changesBetween(repository, merge.labels.ours, merge.tree)
+      changes = await changesBetweenTrees(repository, await repository.objects.treeOf(merge.labels.ours), merge.tree)
     }
     base.apply(step.changes)
     ours.apply(changes)

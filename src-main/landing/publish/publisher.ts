@@ -144,7 +144,12 @@ export class Publisher {
   async #prepare({ lane, to, checkout }: Delivery): Promise<PreparedMove> {
     await awaitLocks(lane, checkout)
     try {
-      return await prepareMove(checkout?.dir ?? lane.project.dir, lane.ref, lane.head, to)
+      return await prepareMove(lane.project.repository, {
+        dir: checkout?.dir ?? lane.project.dir,
+        ref: lane.ref,
+        from: lane.head,
+        to,
+      })
     } catch (error) {
       const isLocked = codeOf(error) === 'git_failed' && messageOf(error).includes('File exists')
       if (isLocked || (await readRef(lane.project.repository, lane.ref)) !== lane.head) throw new Outdated()

@@ -45,6 +45,10 @@ export async function surveyCheckout<Key>(
     if (!stats?.isFile() || !isFile(entry) || stats.size > MAX_HASHED_BYTES) return file
     return objectId(algorithm, 'blob', fs.readFileSync(path.join(checkout.dir, file))) === entry.oid ? undefined : file
   }
+  await repository.objects.preload(
+    head,
+    [...incoming.values()].flatMap(({ changes }) => changes.map((one) => one.path)),
+  )
   for (const [key, { changes }] of incoming) {
     for (const change of changes) {
       const entry = await repository.objects.entry(head, change.path)

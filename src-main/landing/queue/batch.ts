@@ -172,6 +172,11 @@ export class Batch {
       : [...plans.keys()].filter((ticket) => this.#exits.remains(ticket))
     if (tickets.length === 0) return
     const moves = await writeCandidate(tickets.flatMap((ticket) => plans.get(ticket) ?? []))
+    for (const { lane, to, commits } of moves) {
+      // The next batch and the next reads will want these, and report whatever keeps them from being read.
+      const files = commits.flatMap(({ paths }) => paths)
+      lane.project.repository.objects.preload(to, files).catch(() => {})
+    }
     await this.#withTurn(
       moves.flatMap(({ lane }) => (lane.remote ? [] : [lane.project])),
       async () => {

@@ -4,7 +4,7 @@ import type { Changeset } from '../changesets/changeset'
 import { Ticket } from './ticket'
 
 // Larger batches gain little, and each step of one holds up the host for longer.
-const MAX_BATCH = 256
+const MAX_BATCH = 512
 
 /** Moves a batch through landing. It never throws, and gives back the tickets that belong in the next batch. */
 export type BatchRunner = (tickets: readonly Ticket[]) => Promise<Ticket[]>

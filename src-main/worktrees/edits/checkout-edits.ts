@@ -8,9 +8,11 @@ import type { Session } from '../../coordination/sessions/session'
 import { newSession } from '../../coordination/sessions/tasks'
 import type { OpenProject } from '../../coordination/targets'
 import type { BranchCommit } from '../../git/branch-commits'
+import { headRefOf } from '../../git/checkouts'
 import { MODE } from '../../git/entries'
 import { statIfPresent } from '../../git/files'
 import type { ProjectLocks } from '../../git/locks'
+import { readRef } from '../../git/refs'
 import { objectId } from '../../git/repository'
 import type { Log } from '../../process/log'
 import { listing, scanning, touchedFiles, uncommittedFiles } from './edited-files'
@@ -126,7 +128,9 @@ export class CheckoutEdits {
   }
 
   async #head(): Promise<string | null> {
-    return (await this.project.repository.objects.info('HEAD'))?.oid ?? null
+    const { repository } = this.project
+    const ref = await headRefOf(repository)
+    return ref ? readRef(repository, ref) : ((await repository.objects.info('HEAD'))?.oid ?? null)
   }
 
   /** Whether someone else has moved HEAD, which can make or end edits without touching a file. */
@@ -140,6 +144,7 @@ export class CheckoutEdits {
   async #unexplained(files: readonly string[]): Promise<string[]> {
     if (files.length === 0 || files.length > MAX_COMPARED_FILES) return [...files]
     const head = await this.#head()
+    await this.project.repository.objects.preload(head, files)
     const found: string[] = []
     for (const file of files) if (this.#files.has(file) || !(await this.#isAsIn(head, file))) found.push(file)
     return found

@@ -1,0 +1,113 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import { Failure } from '@shared/failure'
+import { statIfPresent } from './files'
+import { gitNotStarted, startGit } from './run'
+
+// Long enough to serve many batches, and too short for the settings and the clock that git read at its start to age.
+const LIFE_MS = 2000
+
+export interface GitCommand {
+  dir: string
+  args: readonly string[]
+  config: readonly string[]
+  /** A folder in which git keeps files open. If another changes it, as `git gc` does, that git is not used again. */
+  holds?: string
+}
+
+/** A git that takes one request after another on its input. */
+export class KeptGit {
+  readonly endsAt = Date.now() + LIFE_MS
+  readonly #child: ChildProcessWithoutNullStreams
+  readonly #ended: Promise<Failure>
+  #said = ''
+  #heard = (): void => {}
+
+  constructor({ dir, args, config }: GitCommand) {
+    const child = (this.#child = startGit(dir, args, { config }))
+    let words = ''
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (words += text))
+    child.stdout.setEncoding('utf8').on('data', (text: string) => {
+      this.#said += text
+      this.#heard()
+    })
+    this.#ended = new Promise((resolve) => {
+      child.on('error', (error) => resolve(gitNotStarted(dir, error)))
+      child.on('close', (code, killedBy) => {
+        const why = words.trim() || (killedBy ? `ended by ${killedBy}` : `exit status ${code}`)
+        resolve(new Failure('git_failed', `git ${args[0]} failed in ${dir}: ${why}`))
+      })
+    })
+  }
+
+  /** Resolves to the lines that git prints before `lastLine`. Throws git's own words if it exits instead. */
+  ask(request: string | Buffer, lastLine: string): Promise<string[]> {
+    this.#said = ''
+    this.#child.stdin.write(request)
+    return new Promise((resolve, reject) => {
+      this.#heard = () => {
+        if (this.#said.endsWith(`${lastLine}\n`)) resolve(this.#said.split('\n').slice(0, -2))
+      }
+      void this.#ended.then(reject)
+    })
+  }
+
+  /** Resolves, once git has exited, to what it had to complain of. */
+  end(): Promise<Failure> {
+    this.#child.stdin.end()
+    return this.#ended
+  }
+}
+
+interface Idle {
+  git: KeptGit
+  expiry: NodeJS.Timeout
+  stamp: number | undefined
+}
+
+/** Starting a process blocks the host for longer than a batch of lands takes git, so each is kept for a moment. */
+export class KeptGits {
+  readonly #idle = new Map<string, Idle>()
+
+  /** Asks a git that nobody else is using. The caller then owns it, until `keep` or its `end`. */
+  async ask(
+    command: GitCommand,
+    request: string | Buffer,
+    lastLine: string,
+  ): Promise<{ git: KeptGit; lines: string[] }> {
+    const key = keyOf(command)
+    if (this.#idle.get(key)?.stamp !== stampOf(command)) void this.#take(key)?.end()
+    const kept = this.#take(key)
+    // It may have been ended while it waited. Only a new git's refusal counts.
+    const lines = await kept?.ask(request, lastLine).catch(() => undefined)
+    if (kept && lines) return { git: kept, lines }
+    const git = new KeptGit(command)
+    return { git, lines: await git.ask(request, lastLine) }
+  }
+
+  keep(command: GitCommand, git: KeptGit): void {
+    const key = keyOf(command)
+    const left = git.endsAt - Date.now()
+    if (left <= 0 || this.#idle.has(key)) return void git.end()
+    const expiry = setTimeout(() => void this.#take(key)?.end(), Math.min(left, LIFE_MS))
+    this.#idle.set(key, { git, expiry, stamp: stampOf(command) })
+  }
+
+  async release(): Promise<void> {
+    await Promise.all([...this.#idle.keys()].flatMap((key) => this.#take(key)?.end() ?? []))
+  }
+
+  #take(key: string): KeptGit | undefined {
+    const idle = this.#idle.get(key)
+    this.#idle.delete(key)
+    clearTimeout(idle?.expiry)
+    return idle?.git
+  }
+}
+
+function stampOf({ holds }: GitCommand): number | undefined {
+  return holds === undefined ? undefined : statIfPresent(holds)?.ctimeMs
+}
+
+function keyOf({ dir, args }: GitCommand): string {
+  return `${args[0]} ${dir}`
+}
