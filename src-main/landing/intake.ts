@@ -93,6 +93,7 @@ export class Intake {
     }
 
     const named = this.#named(caller, request, askedHash)
+    if (named && (await this.#hasOtherWorkOnDisk(caller, request, named))) throw requestIdReused(named)
     if (named) return again(named)
     const latest = changesets.latestOf(agent, askedHash)
     const isRepeat =
@@ -166,15 +167,25 @@ export class Intake {
     }
     const known = request.requestId === undefined ? undefined : changesets.ofRequest(agent, request.requestId)
     if (!known) return undefined
-    // A call to land a worktree does not say its changes, so only its message tells other work from a repeat.
     const hasSameMessage = (request.message?.trim() || known.message) === known.message
     const work = request.changes ?? request.paths ?? coordination.sessions.optional(caller)?.worktree
     if (work === undefined && hasSameMessage && known.source !== 'worktree') return known
     if (!['landed', 'reverted'].includes(known.outcome.status)) return undefined
     if (known.askedHash === askedHash && (hasSameMessage || known.source !== 'worktree')) return known
-    throw new Failure('request_id_reused', `This request_id has landed other changes, as ${known.id}.`, {
-      hint: 'Give each new changeset a request_id of its own.',
-    })
+    throw requestIdReused(known)
+  }
+
+  /** A call that takes its changes from disk reads the same whatever the files hold by now. */
+  async #hasOtherWorkOnDisk(caller: Caller, request: LandRequest, known: Changeset): Promise<boolean> {
+    if (request.changes || request.changeset !== undefined || known.outcome.status !== 'landed') return false
+    try {
+      const session = this.#parts.coordination.sessions.unambiguous(caller, request.session)
+      return workHashOf(await this.#draft(caller.agent, session, request)) !== known.workHash
+    } catch (error) {
+      // With nothing that could land, it can only be a repeat.
+      if (error instanceof Failure) return false
+      throw error
+    }
   }
 
   /** The same work, sent again, may come with a better message or another `done`. */
@@ -231,6 +242,12 @@ export class Intake {
     })
     return changeset
   }
+}
+
+function requestIdReused({ id }: Changeset): Failure {
+  return new Failure('request_id_reused', `This request_id has landed other changes, as ${id}.`, {
+    hint: 'Give each new changeset a request_id of its own.',
+  })
 }
 
 function messageFor(session: Session | undefined, { message, changes, paths }: LandRequest): string {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { testHost } from '../testing/host'
-import { rows } from '../testing/sandbox'
+import { rows, writeFiles } from '../testing/sandbox'
 
 const edit = { 'src/a.txt': rows({ 1: 'ada' }) }
 const levels = (notices) => notices.map(({ level, agent }) => `${level} ${agent}`)
@@ -180,3 +180,18 @@ test('task_sync carries three notices at most, and the lands that it passes come
   expect((await ada.call('task_sync')).notices.map(({ level }) => level)).toEqual(['landed', 'landed', 'landed'])
   expect(levels((await ada.call('who')).notices)).toEqual(['claimed bo'])
 })
+
+test.each([false, true])(
+  'a landed request_id does not pass newer edits on disk for landed (worktree: %s)',
+  async (worktree) => {
+    const host = await testHost()
+    const ada = await host.agent('ada')
+    const dir = (await ada.start('Round invoice totals', { worktree })).worktree ?? host.repo.dir
+    const land = () => ada.try('commit_and_land', { request_id: 'one', ...(!worktree && { paths: ['src'] }) })
+    writeFiles(dir, edit)
+    const { changeset } = await land()
+    expect(await land()).toMatchObject({ status: 'landed', changeset })
+    writeFiles(dir, { 'src/a.txt': rows({ 1: 'ada', 2: 'more' }) })
+    expect((await land()).error.code).toBe('request_id_reused')
+  },
+)
