@@ -30,7 +30,7 @@ function describe(session: Session, path: string): object {
 }
 
 /** The tools that are about other agents: who they are, what they share with me, and a word to them. */
-export function othersTools({ sessions, overlaps, notices, mailbox }: Coordination, agents: Agents): Tool[] {
+export function othersTools({ sessions, mailbox }: Coordination, agents: Agents): Tool[] {
   const matching = (path: string, taskKey: string | undefined): Iterable<Session> => {
     const there = path === '' ? sessions.live() : sessions.index.paths.holdersAround(path)
     if (taskKey === undefined) return there
@@ -60,20 +60,6 @@ export function othersTools({ sessions, overlaps, notices, mailbox }: Coordinati
     },
   })
 
-  const list = defineTool({
-    name: 'overlaps',
-    description: 'List all that overlaps your session now, whether or not you have been told, work nearby included.',
-    toolset: 'swarm',
-    effect: 'reads',
-    input: z.strictObject({ session: sessionArgument }),
-    summarize: () => '',
-    async run(args, caller) {
-      const session = sessions.required(caller, args.session)
-      const carried = notices.describe(session, await overlaps.ofSession(session, true))
-      return { session: session.id, data: { overlaps: carried }, carried }
-    },
-  })
-
   const send = defineTool({
     name: 'send_message',
     description: 'Send another agent a few words, such as who takes which file. They arrive with its next result.',
@@ -97,5 +83,5 @@ export function othersTools({ sessions, overlaps, notices, mailbox }: Coordinati
     },
   })
 
-  return [who, list, send]
+  return [who, send]
 }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { noticeLevelSchema } from '@shared/notices'
 import type { Packs } from '../../context/packs'
 import type { Coordination } from '../../coordination/coordination'
-import { baseAnswer, titleOf } from '../../coordination/sessions/session'
+import { baseAnswer, pathsOf, titleOf } from '../../coordination/sessions/session'
 import type { PullRequests } from '../../landing/pull-requests/pull-requests'
 import type { WorktreeLands } from '../../landing/worktree/worktree-lands'
 import type { LiveEdits } from '../../worktrees/edits/live-edits'
@@ -27,7 +27,10 @@ interface TaskServices {
   pullRequests: PullRequests
 }
 
-export function taskTools({ tasks, sessions, notices }: Coordination, services: TaskServices): Tool[] {
+export function taskTools(
+  { tasks, sessions, notices, overlaps, targets }: Coordination,
+  services: TaskServices,
+): Tool[] {
   const { packs, worktrees, retirement, edits, lands, pullRequests } = services
   const start = defineTool({
     name: 'task_start',
@@ -124,6 +127,23 @@ export function taskTools({ tasks, sessions, notices }: Coordination, services: 
     },
   })
 
+  const list = defineTool({
+    name: 'overlaps',
+    description: 'List all that overlaps your session now, whether or not you have been told, work nearby included.',
+    toolset: 'swarm',
+    effect: 'reads',
+    input: z.strictObject({ session: sessionArgument }),
+    summarize: () => '',
+    async run(args, caller) {
+      const session = sessions.required(caller, args.session)
+      // An agent asks just after it has written a file, which is sooner than the watcher tells.
+      await edits.refresh(session)
+      await edits.catchUp(pathsOf(session), targets.projects())
+      const carried = notices.describe(session, await overlaps.ofSession(session, true))
+      return { session: session.id, data: { overlaps: carried }, carried }
+    },
+  })
+
   const end = defineTool({
     name: 'task_end',
     description:
@@ -142,5 +162,5 @@ export function taskTools({ tasks, sessions, notices }: Coordination, services: 
     },
   })
 
-  return [start, update, sync, end]
+  return [start, update, sync, end, list]
 }

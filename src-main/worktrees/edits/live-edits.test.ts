@@ -132,3 +132,13 @@ test('a conflict with what landed between two bases, or of line ends alone, is n
   await expect.poll(() => overlapsOf(bo), PATIENCE).toMatchObject([{ agent: 'ada', level: 'same_file' }])
   expect(await overlapsOf(ada)).toMatchObject([{ level: 'landed' }, { agent: 'bo', level: 'same_file' }])
 })
+
+test('overlaps lists edits that were written a moment ago', async () => {
+  const host = await testHost()
+  const [ada, bo] = await host.agents('ada', 'bo')
+  const mine = await startInWorktree(ada, 'Round invoice totals')
+  const theirs = await startInWorktree(bo, 'Rename the logger', { paths: ['docs'] })
+  mine.write({ 'src/a.txt': rows({ 3: 'ada' }) })
+  theirs.write({ 'src/a.txt': rows({ 3: 'bo' }) })
+  expect((await ada.call('overlaps')).overlaps).toMatchObject([{ level: 'conflict', agent: 'bo' }])
+})
