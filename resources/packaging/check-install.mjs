@@ -14,21 +14,22 @@ const UNPACKED_RESOURCES = {
   darwin: `mac${process.arch === 'x64' ? '' : `-${process.arch}`}/Swarmdeck.app/Contents/Resources`,
   win32: 'win-unpacked/resources',
 }
-const INSTALL = ['install', '--no-audit', '--no-fund']
 const timeout = 20 * 60_000
+
+function installGlobally(scratch, source) {
+  const prefix = path.join(scratch, 'prefix')
+  output('npm', ['install', '--no-audit', '--no-fund', '--global', '--prefix', prefix, source], { cwd: scratch })
+  return path.join(prefix, process.platform === 'win32' ? '' : 'bin', 'swarmdeck')
+}
 
 const WAYS = {
   tarball(scratch) {
     const [{ filename }] = JSON.parse(output('npm', ['pack', '--json', '--pack-destination', scratch], { cwd: root }))
-    const prefix = path.join(scratch, 'prefix')
-    output('npm', [...INSTALL, '--global', '--prefix', prefix, path.join(scratch, filename)], { cwd: scratch })
-    return path.join(prefix, process.platform === 'win32' ? '' : 'bin', 'swarmdeck')
+    return installGlobally(scratch, path.join(scratch, filename))
   },
   git(scratch) {
     const commit = output('git', ['rev-parse', 'HEAD'], { cwd: root }).trim()
-    fs.writeFileSync(path.join(scratch, 'package.json'), '{}')
-    output('npm', [...INSTALL, `git+${pathToFileURL(path.resolve(root)).href}#${commit}`], { cwd: scratch })
-    return path.join(scratch, 'node_modules', '.bin', 'swarmdeck')
+    return installGlobally(scratch, `git+${pathToFileURL(path.resolve(root)).href}#${commit}`)
   },
   desktop(scratch) {
     output('npm', ['run', 'package', '--', '--dir'], { cwd: root })

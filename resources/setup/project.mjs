@@ -28,7 +28,10 @@ export function ensureDependencies() {
     return
   }
   say('installing packages')
-  if (!succeeds('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'])) fail('npm ci failed.')
+  // The npm that started this script hands down its own options, such as --global.
+  const here = ['--global=false', '--location=project', '--prefix=.', '--dry-run=false']
+  if (!succeeds('npm', ['ci', ...here, '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']))
+    fail('npm ci failed.')
 }
 
 function changedAt(name) {
