@@ -3,7 +3,7 @@ import { codeOf } from '@shared/failure'
 import { isWithin, joinPath } from '@shared/paths'
 import { type OpenProject, pathIn, type Targets } from '../coordination/targets'
 import { addressOfRemote } from '../sync/remote-address'
-import type { Remotes } from '../sync/remotes'
+import { ORIGIN, type Remotes } from '../sync/remotes'
 import { cleanPath } from '../workspace/clean-path'
 import type { Places } from './entries'
 
@@ -27,7 +27,7 @@ export class Layout {
   static async read(targets: Targets, remotes: Remotes): Promise<Layout> {
     const projects: Keyed[] = []
     for (const project of targets.projects()) {
-      const address = await addressOfRemote(project.repository, remotes.remoteOf(project) ?? 'origin')
+      const address = await addressOfRemote(project.repository, remotes.remoteOf(project) ?? ORIGIN)
       const place = address && `${address.host}/${address.path}`.toLowerCase()
       projects.push({ ...project, key: place && createHash('sha256').update(place).digest('hex').slice(0, 24) })
     }

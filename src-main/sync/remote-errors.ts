@@ -9,6 +9,9 @@ const REFUSED_CREDENTIALS =
 const NOT_REACHED =
   /Could not resolve|Failed to connect|Couldn't connect|Connection (refused|reset|closed|timed out)|timed out|unreachable|No route to host|Empty reply|hung up unexpectedly|unexpected disconnect|returned error: 5\d\d|RPC failed/i
 
+/** The remote would not take a push for what it holds or where it goes, and not for a lock or a race. */
+export class PushDeclined extends Failure {}
+
 export function shortWords(words: string): string {
   return withoutCredentials(words).trim().slice(-MAX_WORDS_LENGTH)
 }

@@ -3,8 +3,9 @@ import http from 'node:http'
 import type { AddressInfo } from 'node:net'
 import path from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { twoMachines } from '../testing/machines'
-import { eventually, rows } from '../testing/sandbox'
+import { serveWorkspace } from '../testing/host'
+import { clonesOf, twoMachines } from '../testing/machines'
+import { eventually, rows, sandbox } from '../testing/sandbox'
 import { remoteFailure } from './remote-errors'
 
 const hook = (remote, name, script) =>
@@ -60,6 +61,56 @@ test("a protected branch gives the remote's words, and the changeset is kept", a
   expect(error).toMatchObject({ code: 'push_rejected', message: expect.stringContaining('main is protected') })
   hook(remote, 'pre-receive', 'exit 0')
   expect((await agent.call('commit_and_land', { changeset })).status).toBe('landed')
+})
+
+test('a hook that objects to one changeset of a batch fails that one alone', async () => {
+  const { remote, laptop } = await twoMachines()
+  hook(remote, 'pre-receive', 'read old new ref; ! git diff --name-only $old $new | grep secret')
+  await laptop.host.operator.request('pause.set', { paused: true })
+  const sent = []
+  for (const name of ['one', 'secret', 'two', 'three']) {
+    const agent = await laptop.host.agent(name)
+    sent.push({ agent, changeset: (await agent.land({ [name]: 'x' })).changeset })
+  }
+  await laptop.host.operator.request('pause.set', { paused: false })
+  const outcomes = () => Promise.all(sent.map(({ agent, changeset }) => agent.try('changeset_status', { changeset })))
+  await eventually(async () => (await outcomes()).every(({ status }) => status !== 'waiting'))
+  expect((await outcomes()).map(({ status, error }) => error?.code ?? status)).toEqual([
+    'landed',
+    'push_rejected',
+    'landed',
+    'landed',
+  ])
+  expect(remote.git('rev-list', '--count', 'main')).toBe('4')
+})
+
+test('a read that finds nothing says so if its copy is stale', async () => {
+  const { laptop, desktop } = await twoMachines()
+  await desktop.agent.land({ 'new.txt': 'x' })
+  laptop.repo.git('remote', 'set-url', 'origin', '../gone.git')
+  expect(await laptop.agent.try('read_file', { path: 'new.txt' })).toMatchObject({
+    stale: true,
+    error: { code: 'not_found' },
+  })
+})
+
+test('with no remote in the settings, meta_sync fetches origin and moves nothing else', async () => {
+  const { remote, clone } = clonesOf(sandbox(), { 'a.txt': rows() })
+  const [repo, other] = [clone('laptop'), clone('desktop')]
+  const before = repo.head()
+  other.commit({ 'a.txt': 'new' })
+  other.git('push', '--quiet')
+  const agent = await (await serveWorkspace(repo.dir)).agent('ada')
+  expect((await agent.call('meta_status')).cache_age_minutes).toBeNull()
+  expect((await agent.call('meta_sync')).results).toEqual([{ project: '.', success: true }])
+  expect([repo.git('rev-parse', 'origin/main'), repo.head()]).toEqual([remote.head(), before])
+  repo.git('remote', 'set-url', 'origin', '../gone.git')
+  await agent.try('meta_sync')
+  expect(await agent.call('meta_status')).toMatchObject({
+    cache_age_minutes: expect.any(Number),
+    errors: [{ project: '.', code: 'sync_failed' }],
+  })
+  expect((await agent.land({ 'b.txt': 'x' })).status).toBe('landed')
 })
 
 test("a branch that stays locked on the remote is no race: it gives the remote's words", async () => {

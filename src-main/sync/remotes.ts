@@ -12,6 +12,7 @@ import type { Settings } from '../workspace/settings'
 import { AUTH_FAILED } from './remote-errors'
 import { fetchBranches, pushCommit, type Transfer } from './transfers'
 
+export const ORIGIN = 'origin'
 const FETCHES_AT_ONCE = 6
 // Nobody has won a race if the branch stays where it is. A lock may have been left behind on the remote.
 const MAX_LOSSES_AT_ONE_HEAD = 5
@@ -64,6 +65,13 @@ export class Remotes {
     return remote === undefined ? undefined : state?.remote === remote ? state : { project: project.name, remote }
   }
 
+  /** The same, or where no project has a remote, what came of the last `fetchOrigin`. */
+  lastSyncOf(project: Project): Freshness | undefined {
+    if (this.inUse) return this.freshnessOf(project)
+    const state = this.#states.get(project.name)
+    return state?.remote === ORIGIN ? state : undefined
+  }
+
   isFresh(project: Project): boolean {
     const state = this.freshnessOf(project)
     const limitMs = this.#settings.current().freshness_minutes * 60_000
@@ -95,6 +103,19 @@ export class Remotes {
     const error = this.freshnessOf(project)?.error
     if (error?.code === AUTH_FAILED) this.#note(project, { error: { ...error, code: 'sync_failed' } })
     return this.fetch(project)
+  }
+
+  /** For a project that lands locally: no branch or checkout follows. */
+  async fetchOrigin(project: Project): Promise<void> {
+    const began = Date.now()
+    const state = { project: project.name, remote: ORIGIN, synced_at: this.lastSyncOf(project)?.synced_at }
+    try {
+      await this.#pool(() => fetchBranches({ project, remote: ORIGIN, signal: this.#stop.signal }))
+    } catch (error) {
+      if (error instanceof Failure) this.#save({ ...state, error: error.info() }, 'sync.failed')
+      throw error
+    }
+    this.#save({ ...state, synced_at: began }, 'sync.changed')
   }
 
   /** Resolves to false if another push came first. */
@@ -156,12 +177,15 @@ export class Remotes {
 
   #note(project: Project, change: Partial<Freshness>): void {
     const before = this.freshnessOf(project)
-    if (!before || this.#stop.signal.aborted) return
-    const state = { ...before, ...change }
+    if (before) this.#save({ ...before, ...change }, change.error ? 'sync.failed' : 'sync.changed')
+  }
+
+  #save(state: Freshness, event: 'sync.failed' | 'sync.changed'): void {
+    if (this.#stop.signal.aborted) return
     this.#store.transaction(() => {
-      this.#store.run('INSERT OR REPLACE INTO sync_states VALUES (?, ?)', project.name, JSON.stringify(state))
-      this.#events.append({ actor: HOST }, change.error ? 'sync.failed' : 'sync.changed', state)
+      this.#store.run('INSERT OR REPLACE INTO sync_states VALUES (?, ?)', state.project, JSON.stringify(state))
+      this.#events.append({ actor: HOST }, event, state)
     })
-    this.#states.set(project.name, state)
+    this.#states.set(state.project, state)
   }
 }

@@ -4,7 +4,7 @@ import { statIfPresent } from '../git/files'
 import { gitDirOf, commonDirOf } from '../git/repository'
 import { type GitResult, runGit } from '../git/run'
 import type { Project } from '../workspace/project'
-import { remoteFailure, shortWords } from './remote-errors'
+import { PushDeclined, remoteFailure, shortWords } from './remote-errors'
 
 // Time for a large first fetch. A connection that stalls is given up much sooner.
 const TRANSFER_MS = 10 * 60_000
@@ -98,9 +98,9 @@ export async function pushCommit(transfer: Transfer, commit: string, ref: string
   if (exitCode === 0 && flag !== '!') return undefined
   if (flag !== '!' || summary.includes('[remote failure]')) throw remoteFailure(project.name, remote, stderr)
   const words = shortWords(`${stderr.replace(/^(error: failed to push|hint:).*\n?/gm, '')}${summary}`)
-  const refusal = new Failure('push_rejected', `The remote "${remote}" refused the push to ${ref}: ${words}`, {
-    hint: 'The branch may be protected. The changeset is kept: the operator can lift that, or land on another branch.',
-  })
-  if (LOST_RACE.test(summary)) return refusal
-  throw refusal
+  const message = `The remote "${remote}" refused the push to ${ref}: ${words}`
+  const hint =
+    'The changeset is kept. Mend what the remote names. If the branch is protected, the operator can lift that, or land on another branch.'
+  if (LOST_RACE.test(summary)) return new Failure('push_rejected', message, { hint })
+  throw new PushDeclined('push_rejected', message, { hint })
 }

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { joinPath } from '@shared/paths'
+import { PushDeclined } from '../../sync/remote-errors'
 import { byLane, type Lane, type PlannedPart, writeCandidate } from '../build/candidate'
 import { Footprint } from '../build/footprint'
 import { Lanes, planChangeset } from '../build/plan-changeset'
@@ -249,12 +250,21 @@ export class Batch {
       await pause(Math.random() * RACE_JITTER_MS)
       // A push wins or loses whatever its size, so those that came meanwhile join the next try.
       for (const ticket of this.#remaining()) this.#deferred.add(ticket)
+    } else if (error instanceof PushDeclined && this.#remaining().length > 1) {
+      await this.#runInHalves(this.#remaining())
     } else if (!(error instanceof Outdated)) {
       // Git decides whether anything landed before the failure.
       await this.#recover().catch((cause) => this.#parts.log.error('A failed land is not cleaned up yet.', cause))
       for (const ticket of this.#remaining())
         this.#exits.fail(ticket, error, this.#parts.publisher.isInDoubt(ticket.changeset.id) ? IN_DOUBT : undefined)
     }
+  }
+
+  /** A remote's hook may object to one changeset alone, such as for a secret or a large file. */
+  async #runInHalves(tickets: readonly Ticket[]): Promise<void> {
+    const middle = Math.ceil(tickets.length / 2)
+    for (const ticket of tickets) this.#deferred.add(ticket)
+    for (const half of [tickets.slice(0, middle), tickets.slice(middle)]) await new Batch(this.#parts, half).run()
   }
 
   #refuseLongWait({ name, dir }: Lane['project']): void {

@@ -1,7 +1,8 @@
+import { Failure } from '@shared/failure'
 import type { Call } from '../../calls/call'
 import type { Targets } from '../../coordination/targets'
 import type { Remotes } from '../../sync/remotes'
-import type { Tool } from '../tool'
+import type { Answer, Tool } from '../tool'
 
 // A slow remote makes a read stale, not slow. The fetch goes on for the next one.
 const PATIENCE_MS = 15_000
@@ -30,6 +31,11 @@ async function freshen(remotes: Remotes, targets: Targets, always: boolean, call
   return isFresh
 }
 
+function markedStale(answer: Answer): Answer {
+  const hint = 'The remote could not be fetched, so this may be out of date. meta_status says why.'
+  return { ...answer, data: { stale: true, hint, ...answer.data } }
+}
+
 /** Makes a tool that reads shared state sync first when that is due, and say so when it could not. */
 export function withFreshness(tool: Tool, remotes: Remotes, targets: Targets): Tool {
   if (!readsSharedState(tool)) return tool
@@ -38,11 +44,14 @@ export function withFreshness(tool: Tool, remotes: Remotes, targets: Targets): T
   return {
     ...tool,
     async run(args, caller, call) {
-      const isFresh = !remotes.inUse || (await freshen(remotes, targets, always, call))
-      const answer = await tool.run(args, caller, call)
-      if (isFresh) return answer
-      const hint = 'The remote could not be fetched, so this may be out of date. meta_status says why.'
-      return { ...answer, data: { stale: true, hint, ...answer.data } }
+      if (!remotes.inUse || (await freshen(remotes, targets, always, call))) return tool.run(args, caller, call)
+      try {
+        return markedStale(await tool.run(args, caller, call))
+      } catch (error) {
+        // What is not found here may well be on the remote.
+        if (error instanceof Failure) return markedStale({ isError: true, data: { error: error.info() } })
+        throw error
+      }
     },
   }
 }

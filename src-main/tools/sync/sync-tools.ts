@@ -4,12 +4,13 @@ import { type ErrorInfo, Failure } from '@shared/failure'
 import type { Call } from '../../calls/call'
 import type { OpenProject, Targets } from '../../coordination/targets'
 import type { ProjectOutcome } from '../../repos/outcome'
-import type { Remotes } from '../../sync/remotes'
+import { addressOfRemote } from '../../sync/remote-address'
+import { ORIGIN, type Remotes } from '../../sync/remotes'
 import { perProject } from '../repos/answer'
 import { defineTool, type Tool } from '../tool'
 
 export function syncTools(remotes: Remotes, targets: Targets): Tool[] {
-  const states = (): Freshness[] => targets.projects().flatMap((project) => remotes.freshnessOf(project) ?? [])
+  const states = (): Freshness[] => targets.projects().flatMap((project) => remotes.lastSyncOf(project) ?? [])
   const problems = (): (ErrorInfo & { project: string })[] =>
     states().flatMap(({ project, error, diverged }) =>
       [error, diverged].flatMap((one) => (one ? [{ project, ...one }] : [])),
@@ -34,10 +35,12 @@ export function syncTools(remotes: Remotes, targets: Targets): Tool[] {
 
   const syncOne = async (project: OpenProject, call: Call): Promise<ProjectOutcome> => {
     const { name } = project
-    if (!remotes.remoteOf(project)) return { project: name, skipped: 'It has no "remote" in swarmdeck.yaml.' }
+    const isOnlyFetched = !remotes.inUse && (await addressOfRemote(project.repository, ORIGIN)) !== undefined
+    if (!isOnlyFetched && !remotes.remoteOf(project))
+      return { project: name, skipped: 'It has no "remote" in swarmdeck.yaml.' }
     call.report(name, { state: 'running' })
     try {
-      await remotes.sync(project)
+      await (isOnlyFetched ? remotes.fetchOrigin(project) : remotes.sync(project))
       const { diverged } = remotes.freshnessOf(project) ?? {}
       if (diverged) throw Failure.from(diverged)
       call.report(name, { state: 'ok' })
@@ -51,7 +54,9 @@ export function syncTools(remotes: Remotes, targets: Targets): Tool[] {
 
   const sync = defineTool({
     name: 'meta_sync',
-    description: 'Fetch each project that lands through a remote, now. It also gives refused credentials another try.',
+    description:
+      'Fetch now: each project that lands through a remote, or if none does, each "origin". ' +
+      'It also gives refused credentials another try.',
     toolset: 'repos',
     effect: 'writes',
     input: z.strictObject({}),
