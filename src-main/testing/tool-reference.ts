@@ -38,7 +38,7 @@ function section({ name, description, effect, input_schema: schema }: ToolView) 
 export function toolReference(tools: readonly ToolView[]) {
   const toolsets = TOOLSETS.flatMap((toolset) => {
     const own = tools.filter((tool) => tool.toolset === toolset)
-    const index = own.map(({ name }) => `[${name}](#${name})`).join(', ')
+    const index = own.map(({ name }) => `[${name}](#${name.replaceAll('/', '').toLowerCase()})`).join(', ')
     return own.length > 0 ? [`## Toolset \`${toolset}\``, index, ...own.flatMap(section)] : []
   })
   return `${[INTRO, ...toolsets].join('\n\n')}\n`
