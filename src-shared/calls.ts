@@ -17,7 +17,7 @@ export function isJsonObject(value: unknown): value is JsonObject {
 
 /** `interrupted` means that the host died under the call. */
 export const CALL_STATUSES = ['waiting', 'running', 'ok', 'error', 'cancelled', 'interrupted'] as const
-export const callStatusSchema = z.enum(CALL_STATUSES)
+const callStatusSchema = z.enum(CALL_STATUSES)
 export type CallStatus = z.infer<typeof callStatusSchema>
 
 export function isLive(status: CallStatus): boolean {
@@ -50,7 +50,7 @@ export const callRowSchema = z.object({
 })
 export type CallRow = z.infer<typeof callRowSchema>
 
-export const projectStateSchema = z.enum(['queued', 'running', 'ok', 'failed', 'skipped', 'cancelled', 'restored'])
+const projectStateSchema = z.enum(['queued', 'running', 'ok', 'failed', 'skipped', 'cancelled', 'restored'])
 
 /** What a call did in one project. The program's fields are those of the last one that ran there. */
 export const projectLineSchema = z.object({

@@ -1,15 +1,7 @@
 import { z } from 'zod'
 
 /** Highest first. */
-export const NOTICE_LEVELS = [
-  'message',
-  'conflict',
-  'landed',
-  'possible_duplicate',
-  'claimed',
-  'same_file',
-  'near',
-] as const
+const NOTICE_LEVELS = ['message', 'conflict', 'landed', 'possible_duplicate', 'claimed', 'same_file', 'near'] as const
 export const noticeLevelSchema = z.enum(NOTICE_LEVELS)
 export type NoticeLevel = z.infer<typeof noticeLevelSchema>
 

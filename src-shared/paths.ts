@@ -21,7 +21,7 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 /** Every path that `path` is within: the root, the folders above it, and itself. */
-export function holdersOf(path: string): string[] {
+function holdersOf(path: string): string[] {
   return path === '' ? [''] : ['', ...foldersAbove(path), path]
 }
 

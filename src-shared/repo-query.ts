@@ -1,7 +1,7 @@
 import { Failure } from './failure'
 import type { RepoFacts } from './repos'
 
-export const MAX_QUERY_LENGTH = 2000
+const MAX_QUERY_LENGTH = 2000
 
 export type Queried = RepoFacts & { tags: readonly string[] }
 type Condition = (project: Queried, now: number) => boolean

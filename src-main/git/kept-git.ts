@@ -15,7 +15,7 @@ export interface GitCommand {
 }
 
 /** A git that takes one request after another on its input. */
-export class KeptGit {
+class KeptGit {
   readonly endsAt = Date.now() + LIFE_MS
   readonly #child: ChildProcessWithoutNullStreams
   readonly #ended: Promise<Failure>

@@ -6,7 +6,7 @@ import type { Repository } from '../git/repository'
 import { decodeText } from '../workspace/text'
 import { type NoteFile, parseNote } from './note-file'
 
-export const NOTES_FOLDER = 'notes'
+const NOTES_FOLDER = 'notes'
 export const MAX_NOTES = 5000
 // A body at its limit, with room for front matter.
 const MAX_FILE_BYTES = 256 << 10

@@ -53,7 +53,7 @@ export interface Marked {
 }
 
 /** The status that a phrase is, such as "In-Progress", "Done 2026-03-01" or "blocked on review". */
-export function statusOfWords(text: string): TaskStatus | undefined {
+function statusOfWords(text: string): TaskStatus | undefined {
   const plain = text
     .toLowerCase()
     .replaceAll('’', "'")

@@ -5,7 +5,7 @@ import { resultText } from './result-text'
 import type { Answer } from './tool'
 
 // Below what the common clients keep of a result.
-export const MAX_RESULT_BYTES = 32 << 10
+const MAX_RESULT_BYTES = 32 << 10
 // JSON spends two bytes on a line end or a quote, so it may be this much longer before it alone causes a cut.
 const MAX_JSON_LENGTH = 2 * MAX_RESULT_BYTES
 const MAX_NOTICES_BYTES = MAX_RESULT_BYTES / 2

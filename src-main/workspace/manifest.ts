@@ -6,7 +6,7 @@ import type { ListedProject } from './project'
 import { decodeText, readUserFile } from './text'
 import { listOf, UserDocument } from './user-document'
 
-export const MANIFEST_NAMES = ['.meta.yaml', '.meta.yml', '.meta.json', '.meta']
+const MANIFEST_NAMES = ['.meta.yaml', '.meta.yml', '.meta.json', '.meta']
 const INVALID = 'manifest_invalid'
 
 const names = listOf(z.string().trim()).default([])

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { SessionState, SessionView } from '@shared/sessions'
 import { noticeLevelSchema } from '@shared/notices'
 
-export const IDLE_MS = 10 * 60_000
+const IDLE_MS = 10 * 60_000
 export const EXPIRY_MS = 24 * 3_600_000
 const MAX_TITLE_LENGTH = 200
 

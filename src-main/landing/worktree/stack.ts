@@ -11,7 +11,7 @@ import { requireOnDisk, type Standing, type Tree } from '../../worktrees/worktre
 import { planPart } from '../build/plan'
 import type { Step } from '../changesets/changeset'
 
-export const MAX_OWN_COMMITS = 1024
+const MAX_OWN_COMMITS = 1024
 export const WORKTREE_BUSY = 'worktree_busy'
 
 /** A worktree in the middle of git's own work holds files that are nobody's edits. */
