@@ -138,7 +138,7 @@ export class Intake {
     const { pullRequests } = this.#parts
     const [first] = draft.parts
     const parts = first && pullRequests.applies(first) ? [await pullRequests.redirect(first, own)] : draft.parts
-    const changeset = this.#parts.store.transaction(() => {
+    const changeset = await this.#parts.store.transactionSoon(() => {
       if (!session) coordination.sessions.begin(own, cause)
       return this.#create(agent, draft, { ...about, parts }, cause)
     })

@@ -17,12 +17,19 @@ const CACHED_PAGES = 4000
 
 export type SqlValue = string | number | null
 
+interface Soon {
+  /** Does the work, and returns what to call once it is committed. */
+  attempt(): () => void
+  reject(error: unknown): void
+}
+
 /** The host's database. Only store/ knows the driver. Rows are checked against a schema as they are read. */
 export class Store {
   readonly #file: string
   readonly #db: Database.Database
   readonly #checkpointer: Checkpointer
   readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
+  readonly #soon: Soon[] = []
   /** Set while a transaction is open. */
   #undos: (() => void)[] | undefined
 
@@ -75,6 +82,17 @@ export class Store {
     }
   }
 
+  /** The same, at the end of this turn of the event loop and in one commit with others. `work` may run twice. */
+  transactionSoon<T>(work: () => T): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const attempt = (): (() => void) => {
+        const result = work()
+        return () => resolve(result)
+      }
+      if (this.#soon.push({ attempt, reject }) === 1) setImmediate(() => this.#commitTogether(this.#soon.splice(0)))
+    })
+  }
+
   /** For a change to memory that mirrors a write: `undo` runs if a transaction around that write fails after all. */
   onRollback(undo: () => void): void {
     this.#undos?.push(undo)
@@ -109,6 +127,16 @@ export class Store {
     } finally {
       this.#statements.clear()
       this.#db.close()
+    }
+  }
+
+  #commitTogether(group: readonly Soon[]): void {
+    try {
+      for (const resolve of this.transaction(() => group.map((one) => one.attempt()))) resolve()
+    } catch (error) {
+      // Each is tried alone, so that one's failure is not another's.
+      if (group.length > 1) for (const one of group) this.#commitTogether([one])
+      else group[0]?.reject(error)
     }
   }
 

@@ -1,10 +1,9 @@
-import fs from 'node:fs'
 import path from 'node:path'
 import { foldersAbove, withinAny } from '@shared/paths'
 import type { Checkout } from '../../git/checkouts'
 import { type Change, type Entry, entryAfter, isFile, MODE, sameEntry } from '../../git/entries'
+import { rawBlobId } from '../../git/file-ids'
 import { statIfPresent } from '../../git/files'
-import { objectId } from '../../git/repository'
 import { gitFields, gitText } from '../../git/run'
 import type { Lane, PlannedPart } from '../build/candidate'
 import { netChanges } from '../changesets/changeset'
@@ -41,9 +40,10 @@ export async function surveyCheckout<Key>(
   const doubts: { key: Key; change: Change; file: string; isSubmodule: boolean }[] = []
   const algorithm = await repository.algorithm()
   const unlike = (file: string, entry: Entry): string | undefined => {
-    const stats = statIfPresent(path.join(checkout.dir, file))
+    const onDisk = path.join(checkout.dir, file)
+    const stats = statIfPresent(onDisk)
     if (!stats?.isFile() || !isFile(entry) || stats.size > MAX_HASHED_BYTES) return file
-    return objectId(algorithm, 'blob', fs.readFileSync(path.join(checkout.dir, file))) === entry.oid ? undefined : file
+    return rawBlobId(algorithm, onDisk, stats) === entry.oid ? undefined : file
   }
   await repository.objects.preload(
     head,

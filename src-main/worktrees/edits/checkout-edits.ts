@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto'
-import fs from 'node:fs'
 import path from 'node:path'
 import { CHECKOUT } from '@shared/events'
 import { isWithin, joinPath } from '@shared/paths'
@@ -10,10 +9,10 @@ import type { OpenProject } from '../../coordination/targets'
 import type { BranchCommit } from '../../git/branch-commits'
 import { headRefOf } from '../../git/checkouts'
 import { MODE } from '../../git/entries'
+import { rawBlobId } from '../../git/file-ids'
 import { statIfPresent } from '../../git/files'
 import type { ProjectLocks } from '../../git/locks'
 import { readRef } from '../../git/refs'
-import { objectId } from '../../git/repository'
 import type { Log } from '../../process/log'
 import { listing, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 import { Looks } from './looks'
@@ -160,7 +159,7 @@ export class CheckoutEdits {
     if (!stats.isFile() || stats.size > MAX_COMPARED_BYTES) return false
     if (entry.mode !== (stats.mode & 0o100 ? MODE.executable : MODE.file)) return false
     try {
-      return objectId(algorithm, 'blob', fs.readFileSync(file)) === entry.oid
+      return rawBlobId(algorithm, file, stats) === entry.oid
     } catch {
       // It is being replaced, or cannot be read. Git will say.
       return false
