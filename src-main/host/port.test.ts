@@ -58,3 +58,18 @@ test('a surprise gives the caller an id, and the log the details', async () => {
     new Error('a private detail'),
   )
 })
+
+test('connections that wait together are accepted before requests are served, and not one between each two turns', async () => {
+  let turns = 0
+  let turn
+  const { send } = await listening({ acceptingMs: 60_000 }, (_, response) => {
+    turn ??= setImmediate(() => {
+      turn = undefined
+      turns++
+    })
+    response.end()
+  })
+  const ask = () => text(send('GET / HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n'))
+  await Promise.all(Array.from({ length: 60 }, ask))
+  expect(turns).toBeLessThan(10)
+})

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import http from 'node:http'
 import type { Duplex } from 'node:stream'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { codeOf, Failure, messageOf } from '@shared/failure'
 import { explain } from '../process/internal-error'
 import type { Log } from '../process/log'
@@ -18,6 +19,8 @@ export const LIMITS = {
   keepAliveMs: 95_000,
   // No byte in either direction, as with a client that never reads its answer. Every call answers within 50 s.
   silenceMs: 120_000,
+  // How long requests give way to connections that keep coming.
+  acceptingMs: 500,
 }
 
 export interface Routes {
@@ -31,6 +34,8 @@ export class Port {
   readonly #log: Log
   #provide = (_routes: Routes): void => {}
   readonly #routes = new Promise<Routes>((resolve) => (this.#provide = resolve))
+  #accepted = 0
+  #accepting: Promise<Routes> | undefined
 
   constructor(log: Log, limits = LIMITS) {
     this.#log = log
@@ -42,9 +47,14 @@ export class Port {
     })
     this.#server.timeout = limits.silenceMs
     this.#server.maxConnections = limits.connections
+    this.#server.on('connection', () => {
+      this.#accepted++
+      this.#accepting ??= this.#acceptWaiting(limits.acceptingMs)
+    })
     this.#server.on('request', (request, response) => {
-      this.#routes
-        .then((routes) => routes.request(request, response))
+      const ready = this.#accepting ?? this.#routes
+      ready
+        .then((routes) => (request.destroyed ? undefined : routes.request(request, response)))
         .catch((error: unknown) => this.#fail(response, error))
     })
     this.#server.on('upgrade', (request, socket, head) => {
@@ -84,6 +94,22 @@ export class Port {
   close(): void {
     this.stopListening()
     this.#server.closeAllConnections()
+  }
+
+  /**
+   * Node accepts one connection in each turn of its loop, and under load a turn is long: a newcomer, such as the
+   * operator's cancel, would wait seconds behind a flood's connections. Turns are short while requests are held back.
+   */
+  async #acceptWaiting(limitMs: number): Promise<Routes> {
+    await nextTurn()
+    const until = performance.now() + limitMs
+    let before
+    do {
+      before = this.#accepted
+      await nextTurn()
+    } while (this.#accepted > before && performance.now() < until)
+    this.#accepting = undefined
+    return this.#routes
   }
 
   #fail(response: http.ServerResponse, cause: unknown): void {
