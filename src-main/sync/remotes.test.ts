@@ -84,6 +84,13 @@ test('a hook that objects to one changeset of a batch fails that one alone', asy
   expect(remote.git('rev-list', '--count', 'main')).toBe('4')
 })
 
+test('a branch that was never pushed is said to be missing on the remote', async () => {
+  const { laptop } = await twoMachines()
+  laptop.repo.git('branch', 'mine')
+  const { error } = await laptop.agent.land({ 'new.txt': 'x' }, { target_ref: 'mine' })
+  expect(error).toMatchObject({ code: 'unknown_ref', message: expect.stringContaining('"mine" on its remote') })
+})
+
 test('a read that finds nothing says so if its copy is stale', async () => {
   const { laptop, desktop } = await twoMachines()
   await desktop.agent.land({ 'new.txt': 'x' })

@@ -3,7 +3,7 @@ import { Failure } from '@shared/failure'
 import { baseIn, type Session } from '../../coordination/sessions/session'
 import { branchOf, type OpenProject, type Targets } from '../../coordination/targets'
 import type { Blobs } from '../../git/fast-import'
-import { resolveCommit } from '../../git/refs'
+import { readRef, resolveCommit } from '../../git/refs'
 import type { Changeset, Part } from './changeset'
 
 export const NOTHING_TO_LAND = 'nothing_to_land'
@@ -54,7 +54,8 @@ export async function footingIn(targets: Targets, project: OpenProject, aim: Aim
   const head = await targets.head(project, ref)
   const start = head ?? (await targets.startOf(project))
   if (head === null && start !== null && !aim.createRef && isCurrent) {
-    throw new Failure('unknown_ref', `Project "${project.name}" has no branch "${branchOf(ref)}".`, {
+    const where = (await readRef(project.repository, ref)) === null ? '' : ' on its remote'
+    throw new Failure('unknown_ref', `Project "${project.name}" has no branch "${branchOf(ref)}"${where}.`, {
       hint: 'To make it, send "create_ref": true.',
     })
   }
