@@ -19,8 +19,9 @@ export interface Call {
   /**
    * Runs a program under this call, with its output shown live on the line of `project`. Resolves, also after a
    * cancel, once its processes are gone. Throws the cancel's reason, and starts nothing, if already cancelled.
+   * `watch` sees all the output, also what the result leaves out.
    */
-  run(project: string, program: Program): Promise<ProgramResult>
+  run(project: string, program: Program, watch?: (chunk: Buffer) => void): Promise<ProgramResult>
 }
 
 /** Who is calling a tool. */

@@ -123,7 +123,7 @@ export class LiveCall implements Call {
     this.#touch()
   }
 
-  async run(project: string, program: Program): Promise<ProgramResult> {
+  async run(project: string, program: Program, watch?: (chunk: Buffer) => void): Promise<ProgramResult> {
     const { signal } = this
     signal.throwIfAborted()
     const line = this.#line(project)
@@ -134,6 +134,7 @@ export class LiveCall implements Call {
     this.#touch()
     const onOutput = (chunk: Buffer): void => {
       line.kept.write(chunk)
+      watch?.(chunk)
       this.#touch()
     }
     const keepBytes = this.#keptBytes < GENEROUS_CALL_BYTES ? STREAM_BYTES : LINE_BYTES

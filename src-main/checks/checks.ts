@@ -12,7 +12,7 @@ import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
 import type { Settings } from '../workspace/settings'
 import type { CheckSettings } from '../workspace/settings-file'
-import { excerptOf } from './excerpt'
+import { excerptOf, FirstTroubles } from './excerpt'
 import { type Layout, type Placed, withCommits } from './layout'
 import { Runs } from './runs'
 import type { Scratch } from './scratch'
@@ -130,15 +130,18 @@ export class Checks {
       return { passed: false, lasting: false, output }
     }
     const program = { command: check.command, cwd: scratch.dirOf(own), timeoutMs: check.timeout_s * 1000 }
-    const result = await call.run(name, program)
+    const troubles = new FirstTroubles()
+    const result = await call.run(name, program, (chunk) => troubles.write(chunk))
     const lasting = result.error === undefined
-    return { passed: lasting && result.exitCode === 0, lasting, output: outputOf(result, scratch) }
+    return { passed: lasting && result.exitCode === 0, lasting, output: outputOf(result, scratch, troubles) }
   }
 }
 
 /** Its paths are from the workspace root, as agents know them. */
-function outputOf({ stdout, stderr, error, exitCode }: ProgramResult, { root }: Scratch): string {
-  const printed = [stdout.trimEnd(), stderr].filter(Boolean).join('\n')
+function outputOf(result: ProgramResult, { root }: Scratch, troubles?: FirstTroubles): string {
+  const { stdout, stderr, truncated, error, exitCode } = result
+  const kept = [stdout.trimEnd(), stderr].filter(Boolean).join('\n')
+  const printed = truncated && troubles ? troubles.addedTo(kept) : kept
   const excerpt = excerptOf(printed.replaceAll(`file://${root}/`, '').replaceAll(root + path.sep, ''))
   const ending = error ?? (exitCode === 0 ? '' : `It ended with exit status ${exitCode}.`)
   return [excerpt, ending].filter(Boolean).join('\n')

@@ -28,6 +28,13 @@ test('32 good changesets and a bad one cost at most 12 runs', async () => {
   expect(counted()).toBeLessThanOrEqual(12)
 })
 
+test('a failure in the middle of a flood reaches the agent', async () => {
+  const flood = 'seq 300000; echo FAIL the totals; echo expected 3; seq 300000; exit 1'
+  const host = await testHost({ files: checkSettings(flood) })
+  const { checks } = await (await host.agent('ada')).land({ new: '1\n' })
+  expect(checks[0].output).toMatch(/^FAIL the totals\nexpected 3\n.*\n300000\nIt ended with exit status 1.$/s)
+})
+
 test('a result is remembered, until the operator asks for another run', async () => {
   const host = await testHost({ files: checkSettings('test -e "$HOME/go"') })
   const ada = await host.agent('ada')
