@@ -49,10 +49,13 @@ test('an approval lapses when a conflict is resolved', async () => {
   const { host, ada, bo } = await reviewed()
   const { changeset } = await ada.land({ 'src/a.txt': rows({ 3: 'ada' }) })
   host.repo.commit({ 'src/a.txt': rows({ 3: 'by hand' }) })
-  expect((await bo.call('review', { changeset, verdict: 'approve' })).status).toBe('stopped')
+  const toReviewer = await bo.call('review', { changeset, verdict: 'approve' })
+  expect(toReviewer).toMatchObject({ status: 'stopped', guidance: expect.stringContaining("It is ada's") })
+  expect(toReviewer.reviews).toEqual([{ by: 'bo', verdict: 'approve', untrusted: {} }])
   expect((await ada.try('commit_and_land', { changeset, force: true })).status).toBe('conflict')
   const resolutions = [{ path: 'src/a.txt', content: rows({ 3: 'both' }) }]
-  expect((await ada.call('resolve_and_land', { changeset, resolutions })).waiting_for).toBe('review')
+  const resolved = await ada.call('resolve_and_land', { changeset, resolutions })
+  expect(resolved).toMatchObject({ waiting_for: 'review', reviews: [{ by: 'bo', lapsed: true }] })
   const approve = (revision: number) =>
     host.operator.request('changesets.review', { changeset, verdict: 'approve', revision })
   await expect(approve(1)).rejects.toThrow('has changed since you read it')

@@ -30,7 +30,7 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: b
       }
     }
     case 'stopped': {
-      const headline = `NOT LANDED: stopped by ${count(view.stopped_by, 'overlap')}. Your changes are kept.`
+      const headline = `NOT LANDED: stopped by ${count(view.stopped_by, 'overlap')}. The changes are kept.`
       const read = 'Read the notices. Look at the other work with who, diff or log, or agree on it with send_message. '
       const drop = 'If your work is no longer needed, withdraw it; if it must change, send the changed work.'
       return mayForce
@@ -86,12 +86,26 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: b
         guidance: 'Your changes are kept. Once the cause is mended, send this changeset again; else withdraw it.',
         next: again,
       }
+    case 'reverted':
+      return {
+        headline: 'This changeset landed, and was then reverted.',
+        guidance: 'Find out why before you send the work anew, and give it a new request_id if it had one.',
+      }
+    case 'superseded':
+      return { headline: 'This changeset was superseded.', guidance: 'Later work has taken its place.' }
     default:
       return {
         headline: `This changeset was ${status}.`,
         guidance: 'It will not land. If the work is still needed, send it anew.',
       }
   }
+}
+
+/** Only its own agent can force, resolve or withdraw a changeset, so others are not told to. */
+function adviceForOthers({ agent, waiting_for }: ChangesetView): string {
+  return waiting_for === 'review'
+    ? `It is ${agent}'s. If you own one of its files and have not answered yet, read it with diff and call review.`
+    : `It is ${agent}'s, who is told what becomes of it. You need do nothing.`
 }
 
 /** The answer that every tool gives about a changeset. Only its own agent is shown its stops as notices. */
@@ -112,8 +126,13 @@ export function landAnswer(changeset: Changeset, asker: string, mayForce: boolea
       landed,
       changeset: changeset.id,
       ...more,
-      reviews: view.reviews?.map(({ by: reviewer, verdict, untrusted }) => ({ by: reviewer, verdict, untrusted })),
-      guidance,
+      reviews: view.reviews?.map(({ by: reviewer, verdict, revision, untrusted }) => ({
+        by: reviewer,
+        verdict,
+        ...(verdict === 'approve' && revision !== view.revision && { lapsed: true }),
+        untrusted,
+      })),
+      guidance: isOwn || landed ? guidance : adviceForOthers(view),
       ...(isOwn && { next }),
       target_ref,
       pull_request_into: view.pull_request_into,
