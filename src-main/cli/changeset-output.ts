@@ -25,7 +25,7 @@ function headline(view: ChangesetView): string {
   if (waiting_for)
     return `${changeset} has not landed yet. It waits for ${AWAITED[waiting_for]}, and then lands by itself.`
   if (status === 'conflict')
-    return `${changeset} has not landed: it conflicts with ${view.target_ref}. Its agent can resolve that, or you can in the window.`
+    return `${changeset} has not landed: it conflicts with ${view.target_ref}. ${view.reverts ? 'Resolve that' : 'Its agent can resolve that, or you can'} in the window.`
   if (status === 'failed_checks') return `${changeset} has not landed: it fails a check.`
   return status === 'failed' ? `${changeset} could not land.` : `${changeset} is ${status}.`
 }

@@ -73,3 +73,16 @@ test('a changeset in several projects is reverted in all of them', async () => {
   await host.operator.request('changesets.revert', { changesets: [changeset] })
   expect([api.read('README'), lib.read('README')]).toEqual(['api\n', 'lib\n'])
 })
+
+test('work that the revert of a revert has brought back is not reported as undone', async () => {
+  const host = await testHost()
+  const { operator, repo } = host
+  const { changeset } = await (await host.agent('bo')).land({ new: 'bo\n' })
+  const revert = (id: string) => operator.request('changesets.revert', { changesets: [id] })
+  const newest = async () => (await operator.request('changesets.list', { statuses: ['landed'] }))[0]!.changeset
+  await revert(changeset)
+  await revert(await newest())
+  await expect(revert(changeset)).rejects.toThrow(`${await newest()} has brought its changes back`)
+  await revert(await newest())
+  expect([(await revert(changeset)).status, repo.git('ls-files', 'new')]).toEqual(['reverted', ''])
+})

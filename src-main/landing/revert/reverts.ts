@@ -1,6 +1,6 @@
 import pLimit from 'p-limit'
 import { MAX_REVERTED, type RevertPreview, type RevertScope } from '@shared/api/gates'
-import type { Cause } from '@shared/events'
+import { type Cause, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { joinPath } from '@shared/paths'
 import { revertObstacle } from '@shared/sentences'
@@ -46,8 +46,9 @@ export class Reverts {
   submit(ids: readonly string[], reason: string | undefined, cause: Cause): Promise<Changeset | undefined> {
     return this.#inTurn(async () => {
       const { changesets, decisions, intake, coordination } = this.#parts
-      const originals = [...new Set(ids)]
-        .map((id) => changesets.get(id))
+      const named = [...new Set(ids)].map((id) => changesets.get(id))
+      for (const changeset of named) this.#refuseBroughtBack(changeset)
+      const originals = named
         .filter(({ outcome }) => outcome.status !== 'reverted')
         .map(mustBeLanded)
         .toSorted((a, b) => b.updatedAt - a.updatedAt)
@@ -68,6 +69,22 @@ export class Reverts {
       for (const old of open) decisions.supersede(old, revert, cause)
       return revert
     })
+  }
+
+  /** Reverting a revert brings the work back as a new changeset, and leaves the original's status as it is. */
+  #refuseBroughtBack(original: Changeset): void {
+    const undoes = `agent = ? AND +status IN ('landed', 'reverted')
+      AND EXISTS (SELECT 1 FROM json_each(data, '$.reverts.changesets') WHERE value = ?)`
+    let [last, isBack] = [original, true]
+    while (last.outcome.status === 'reverted') {
+      const [revert] = this.#parts.changesets.where(undoes, OPERATOR, last.id)
+      if (!revert) return
+      ;[last, isBack] = [revert, !isBack]
+    }
+    if (isBack && last !== original)
+      throw new Failure('cannot_revert', `${original.id} was reverted, and ${last.id} has brought its changes back.`, {
+        hint: `Revert ${last.id}.`,
+      })
   }
 
   /** A single revert that conflicts is stored all the same, so that it can be resolved. */
