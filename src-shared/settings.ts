@@ -15,5 +15,7 @@ export const settingsStateSchema = z.object({
   trusted: z.boolean(),
   /** No version was ever trusted, so lands wait. */
   awaits_trust: z.boolean(),
+  /** What is on disk is valid, but will not do all that it seems to. */
+  warning: z.string().optional(),
 })
 export type SettingsState = z.infer<typeof settingsStateSchema>

@@ -1,5 +1,7 @@
 import fs from 'node:fs'
 import { HOST } from '@shared/events'
+import type { SettingsState } from '@shared/settings'
+import { strayProjectWarning } from '../checks/stray-projects'
 import type { Core } from './core'
 import type { Part } from './part'
 
@@ -7,7 +9,7 @@ import type { Part } from './part'
 const LOOK_MS = 500
 
 /** Lets the operator read and trust `swarmdeck.yaml`, and says when the file has changed. */
-export function wireSettings({ settings, events, log }: Core): Part {
+export function wireSettings({ settings, workspace, events, log }: Core): Part {
   let seen = settings.state()
   const look = (): void => {
     try {
@@ -18,12 +20,16 @@ export function wireSettings({ settings, events, log }: Core): Part {
       log.error(`A change of ${seen.file} could not be noted.`, error)
     }
   }
+  const state = (): SettingsState => {
+    const now = settings.state()
+    return { ...now, warning: strayProjectWarning(now.text ?? '', workspace) }
+  }
   return {
     handlers: {
-      'settings.state': () => settings.state(),
+      'settings.state': state,
       'settings.trust': ({ hash }, { cause }) => {
         settings.trust(cause, hash)
-        return settings.state()
+        return state()
       },
     },
     start: () => void fs.watchFile(seen.file, { interval: LOOK_MS, persistent: false }, look),

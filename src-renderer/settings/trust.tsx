@@ -10,14 +10,14 @@ import { Button } from '../ui/button'
 import { CodeBlock } from '../ui/code'
 import { FormDialog } from '../ui/dialog'
 import { DiffView } from '../ui/diff-view'
-import { baseName } from '../ui/format'
+import { baseName, visible } from '../ui/format'
 import { Section } from '../ui/layout'
 import { patchBetween } from '../ui/patch'
-import { ErrorNote } from '../ui/states'
+import { Callout, ErrorNote } from '../ui/states'
 import { toast } from '../ui/toast'
 
 function TrustDialog({ settings, onClose }: { settings: SettingsState; onClose: () => void }): ReactNode {
-  const { file, text, trusted_text: trustedText, hash, error } = settings
+  const { file, text, trusted_text: trustedText, hash, error, warning } = settings
   const name = baseName(file)
   const removed = text === undefined && !error
   const trust = async (): Promise<void> => {
@@ -39,6 +39,11 @@ function TrustDialog({ settings, onClose }: { settings: SettingsState; onClose: 
       onClose={onClose}
     >
       {error && <ErrorNote error={Failure.from(error)} />}
+      {warning && (
+        <Callout tone="warn" icon={ShieldAlert}>
+          {visible(warning)}
+        </Callout>
+      )}
       {trustedText !== undefined && (
         <Section title="Since the version that you trusted">
           <DiffView layout="unified" diff={patchBetween(name, trustedText, text ?? '')} />
@@ -83,6 +88,11 @@ export function TrustBar(): ReactNode {
             {baseName(settings.file)} {newsOf(settings)}
           </strong>{' '}
           {settings.awaits_trust ? 'Lands wait until you trust it.' : 'The version that you trusted still applies.'}
+        </Bar>
+      )}
+      {settings?.trusted && settings.warning && (
+        <Bar tone="warn" icon={ShieldAlert}>
+          {visible(settings.warning)}
         </Bar>
       )}
       {reviewed && <TrustDialog settings={reviewed} onClose={() => review(undefined)} />}

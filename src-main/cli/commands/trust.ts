@@ -10,7 +10,8 @@ async function trustSettings(operator: OperatorClient): Promise<Output> {
     .trimEnd()
     .split(/\r?\n/)
     .map((line) => `  ${line}`)
-  return { json: state, text: `This version of ${state.file} now applies:\n\n${lines.join('\n')}` }
+  const paragraphs = [`This version of ${state.file} now applies:`, lines.join('\n'), state.warning]
+  return { json: state, text: paragraphs.filter(Boolean).join('\n\n') }
 }
 
 async function trustServer(operator: OperatorClient, server: string): Promise<Output> {
