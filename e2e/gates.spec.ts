@@ -21,6 +21,7 @@ test('a gate is watched while it runs, and its failure is read', async ({ open, 
   const bad = bo.land({ 'src/a.txt': rows({ 3: 'BROKEN' }) }, { message: 'Round each total' })
   const output = page.getByRole('group', { name: 'Check output' })
   await expect(output).toHaveText('Looking at src')
+  await expect(page.getByText(/^sh -c 'echo /)).toBeVisible()
   const good = cy.land({ 'src/b.txt': 'fine\n' }, { message: 'Show prices with tax' })
   await expect(page.getByRole('list', { name: 'Waiting' }).getByRole('listitem')).toHaveText([
     /Round each total.*Waiting for checks.*Its checks are running/,
@@ -104,4 +105,20 @@ test('a red branch names its suspect, and a revert with a preview turns it green
   expect([repo.read('src/a.txt'), repo.read('src/b.txt')]).toEqual([rows({ 15: 'cy' }), rows()])
   await workbench.show('queue')
   await expect(page.getByRole('list', { name: 'Branches' })).toContainText('Green')
+})
+
+test('a gate for a project that does not exist is warned of, before and after it is trusted', async ({
+  open,
+  repo,
+}) => {
+  repo.commit({ 'swarmdeck.yaml': 'checks: [{ name: test, gate: true, command: ["false"], projects: [shop] }]\n' })
+  const workbench = await open(repo.dir)
+  const { page } = workbench
+  const warning = 'The check "test" does not run for "shop": there is no such project. This workspace has ".".'
+  await page.getByRole('button', { name: 'Review…' }).click()
+  await expect(page.getByRole('dialog')).toContainText(warning)
+  await page.getByRole('button', { name: 'Trust this version' }).click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await expect(page.getByText(warning)).toBeVisible()
+  await workbench.shot('stray-project')
 })

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import path from 'node:path'
 import type { CheckResult } from '@shared/changesets'
 import type { CheckStart } from '@shared/checks'
+import { commandLine } from '@shared/command-line'
 import { HOST } from '@shared/events'
 import { Failure, messageOf } from '@shared/failure'
 import type { Call } from '../calls/call'
@@ -98,7 +99,7 @@ export class Checks {
       call.signal.throwIfAborted()
       return { name, ...found, call: call.id }
     }
-    const summary = `${name} on ${about.ref}: ${check.command.join(' ')}`
+    const summary = `${name} on ${about.ref}: ${commandLine(check.command)}`
     const error = { code: 'check_failed', message: `The check "${name}" failed.` }
     const describe = (result: CheckResult): object => ({ result, ...(!result.passed && { error }) })
     return this.#calls

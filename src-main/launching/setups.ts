@@ -1,3 +1,4 @@
+import { commandLine } from '@shared/command-line'
 import { Failure } from '@shared/failure'
 import type { ClientSetup } from '@shared/launches'
 import { claude } from './clients/claude'
@@ -8,10 +9,6 @@ import { gemini } from './clients/gemini'
 import { opencode } from './clients/opencode'
 
 export const CLIENTS: readonly Client[] = [claude, codex, gemini, opencode, cursor, vscode]
-
-function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
-}
 
 /** By its name or its title, however that is spelt: `claude`, `claude-code`, `VS Code`. */
 export function clientNamed(given: string): Client {
@@ -27,6 +24,6 @@ export function setupOf(client: Client, relay: Relay): ClientSetup {
   const args = [...relay.args, ...(client.toolsets ? ['--toolsets', client.toolsets] : [])]
   const { command, ...setup } = client.setup({ ...relay, args })
   // The quoting is that of a POSIX shell.
-  const line = process.platform === 'win32' ? undefined : command?.map(quoted).join(' ')
+  const line = process.platform === 'win32' ? undefined : command && commandLine(command)
   return { client: client.name, title: client.title, ...setup, command: line }
 }

@@ -1,4 +1,5 @@
 import type { ProjectLine } from '@shared/calls'
+import { commandLine } from '@shared/command-line'
 import { ChevronDown, ChevronRight, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { AnsiOutput } from '../ui/ansi-output'
@@ -15,7 +16,7 @@ const OPEN_AT_FIRST = 4
 function Line({ line, startsOpen }: { line: ProjectLine; startsOpen: boolean }): ReactNode {
   const [chosen, setOpen] = useState<boolean>()
   const open = (chosen ?? startsOpen) && line.output !== ''
-  const note = visible(line.note ?? line.command?.join(' ') ?? '')
+  const note = visible(line.note ?? commandLine(line.command ?? []))
   return (
     <li className="calls-project">
       <button

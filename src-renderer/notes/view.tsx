@@ -6,6 +6,7 @@ import { useCommands } from '../shell/commands'
 import { useSelected } from '../shell/navigation'
 import type { View } from '../shell/view'
 import { Segmented, TextField } from '../ui/fields'
+import { plural } from '../ui/format'
 import { Page, Split } from '../ui/layout'
 import { List } from '../ui/list'
 import { EmptyState, Loaded } from '../ui/states'
@@ -84,7 +85,7 @@ function Notes(): ReactNode {
     </>
   )
   const { notes: shown = [], total = 0 } = found.data ?? {}
-  const count = `${total.toLocaleString()} ${total === 1 ? 'note' : 'notes'}`
+  const count = plural(total, 'note')
   const footer =
     total > 0 && (shown.length < total ? `The first ${shown.length} of ${count}. Search to find the rest.` : count)
   return (

@@ -1,4 +1,5 @@
 import type { CheckRun, CheckStart } from '@shared/checks'
+import { commandLine } from '@shared/command-line'
 import { shortCommit } from '@shared/sentences'
 import type { ReactNode } from 'react'
 import { useHostValue } from '../api/hooks'
@@ -80,7 +81,7 @@ export function RunDetails({ call, run, onClose }: { call: string; run?: Run; on
             the call
           </ItemLink>
         </p>
-        {line?.command && <p className="mono soft prose">{visible(line.command.join(' '))}</p>}
+        {line?.command && <p className="mono soft prose">{visible(commandLine(line.command))}</p>}
         {note && <Callout tone="warn">{visible(note)}</Callout>}
         {line?.output || kept ? (
           <AnsiOutput label="Check output" text={line?.output || kept} />

@@ -1,3 +1,4 @@
+import { commandLine } from '@shared/command-line'
 import type { InterruptedBatch } from '@shared/repos'
 import { TriangleAlert, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
@@ -49,7 +50,7 @@ function BatchBar({ batch }: { batch: InterruptedBatch }): ReactNode {
           onConfirm={() => rollBack(batch)}
           onClose={() => ask(undefined)}
         >
-          <CodeBlock text={batch.command.join(' ')} />
+          <CodeBlock text={commandLine(batch.command)} />
         </Confirm>
       )}
       {asking === 'keep' && (

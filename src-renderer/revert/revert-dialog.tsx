@@ -83,6 +83,7 @@ function RevertDialog({ origin, first }: { origin: Origin; first: RevertScope })
       description="New commits undo the work, and everyone else’s stays. They go through the gates like any land."
       action={mustResolve ? 'Revert and resolve' : `Revert${count}`}
       reason="optional"
+      reasonHint="It goes into the commit message, and the agent is told."
       disabled={isFetching || changesets.length === 0}
       onClose={() => useOrigin.setState(undefined, true)}
       onConfirm={async (reason) => {

@@ -102,10 +102,13 @@ export function FormDialog({ action, danger, disabled, onSubmit, children, ...di
 interface ConfirmProps extends Omit<FormDialogProps, 'onSubmit'> {
   /** Asks for a reason, which is handed to `onConfirm`. */
   reason?: 'optional' | 'required'
+  /** Says who will read the reason. */
+  reasonHint?: string
   onConfirm: (reason: string | undefined) => Promise<unknown>
 }
 
-export function Confirm({ reason: asked, onConfirm, children, disabled, ...dialog }: ConfirmProps): ReactNode {
+export function Confirm(props: ConfirmProps): ReactNode {
+  const { reason: asked, reasonHint = 'It is kept in the journal.', onConfirm, children, disabled, ...dialog } = props
   const [typed, setTyped] = useState('')
   const reason = typed.trim() || undefined
   return (
@@ -114,7 +117,7 @@ export function Confirm({ reason: asked, onConfirm, children, disabled, ...dialo
       {asked && (
         <TextField
           label={asked === 'optional' ? 'Reason (optional)' : 'Reason'}
-          hint="It is kept in the journal."
+          hint={reasonHint}
           value={typed}
           onChange={setTyped}
         />
