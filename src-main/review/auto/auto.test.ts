@@ -129,3 +129,12 @@ test.each([
 ])('whitespace_only on %s: %j to %j is %s', (path, before, after, approved) => {
   expect(isWhitespaceOnly(path, before, after)).toBe(approved)
 })
+
+test.each([
+  ['a.cjs', 'if (done) return'],
+  ['a.ts', 'export { Ambient }'],
+  ['a.ts', 'class A { @observed accessor size = 1 }'],
+])('a comment in %s above %j may become a link, but not a directive', (path, code) => {
+  expect(isCommentOnly(path, `// Old\n${code}`, `// https://example.com/why\n${code}`)).toBe(true)
+  expect(isCommentOnly(path, `// Old\n${code}`, `// NOLINT\n${code}`)).toBe(false)
+})

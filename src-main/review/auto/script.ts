@@ -1,4 +1,4 @@
-import { parse, type ParserPlugin } from '@babel/parser'
+import { parse, type ParserOptions, type ParserPlugin } from '@babel/parser'
 import { z } from 'zod'
 
 const PLUGINS: [RegExp, ParserPlugin[]][] = [
@@ -7,6 +7,17 @@ const PLUGINS: [RegExp, ParserPlugin[]][] = [
   [/\.tsx$/, ['typescript', 'jsx', 'decorators-legacy']],
   [/\.([cm]?js|jsx)$/, ['jsx', 'decorators-legacy']],
 ]
+
+const OPTIONS: ParserOptions = {
+  sourceType: 'unambiguous',
+  // Without Annex B, `<!--` begins no comment.
+  annexB: false,
+  // CommonJS allows the first, and TypeScript's ambient names the second. Neither changes a token.
+  allowReturnOutsideFunction: true,
+  allowUndeclaredExports: true,
+  attachComment: false,
+  tokens: true,
+}
 
 const tokenSchema = z.object({ start: z.number(), end: z.number(), type: z.unknown() })
 
@@ -49,8 +60,7 @@ function tokensOf(path: string, text: string): z.infer<typeof tokenSchema>[] | u
   const plugins = PLUGINS.find(([name]) => name.test(path))?.[1]
   if (!plugins) return undefined
   try {
-    // Without Annex B, `<!--` begins no comment.
-    const file = parse(text, { sourceType: 'unambiguous', annexB: false, attachComment: false, tokens: true, plugins })
+    const file = parse(text, { ...OPTIONS, plugins: [...plugins, 'decoratorAutoAccessors'] })
     return z.array(tokenSchema).parse(file.tokens)
   } catch {
     return undefined
