@@ -34,6 +34,9 @@ export function wireLanding(core: Core, coordination: Coordination, links: Workt
     await landing.passed(changeset, signal)
     return changesetView(changeset)
   }
+  core.agents.onStop(async (agent, cause) => {
+    if (core.agents.get(agent).revoked) await decisions.discardWaiting(agent, cause, `${agent} was revoked.`)
+  })
 
   return {
     landing,

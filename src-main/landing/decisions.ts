@@ -3,7 +3,7 @@ import { type Cause, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import type { Coordination } from '../coordination/coordination'
 import type { Store } from '../store/database'
-import { type Changeset, isOpen } from './changesets/changeset'
+import { type Changeset, isHalfLanded, isOpen } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
 import { nothingToLand, workHashOf } from './changesets/draft'
 import type { Pins } from './changesets/pins'
@@ -76,6 +76,20 @@ export class Decisions {
       this.#end(changeset, { status, by: cause.actor, reason }, cause)
     })
     await pins.pin([changeset])
+  }
+
+  /** Discards those of an agent's changesets that would land by themselves. */
+  async discardWaiting(agent: string, cause: Cause, reason: string): Promise<void> {
+    const waiting = this.#parts.changesets
+      .openOf(agent)
+      .filter((one) => ['waiting', 'queued'].includes(one.outcome.status) && !isHalfLanded(one))
+    const discards = waiting.map((changeset) =>
+      this.close(changeset, 'discarded', cause, reason).catch((error: unknown) => {
+        // It was being published already.
+        if (!(error instanceof Failure && error.code === 'wrong_status')) throw error
+      }),
+    )
+    await Promise.all(discards)
   }
 
   supersede(old: Changeset, by: Changeset, cause: Cause): void {

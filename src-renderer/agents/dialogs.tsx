@@ -58,7 +58,8 @@ const ENDINGS = {
   revoke: {
     action: 'Revoke',
     done: 'revoked',
-    description: 'It is stopped, and its tokens never work again. Its edits are kept.',
+    description:
+      'It is stopped, its tokens never work again, and its changesets that wait to land are discarded. Its edits are kept.',
   },
 }
 

@@ -67,7 +67,7 @@ export class Assessment {
     if (isHalfLanded(changeset)) return undefined
     const open = (await this.pathsOf(changeset, planned)).filter((path) => path.cleared_by === undefined)
     if (open.length === 0) return undefined
-    const isAgent = (name: string): boolean => this.#parts.agents.find(name) !== undefined
+    const isAgent = (name: string): boolean => this.#parts.agents.find(name)?.revoked === false
     const reviewers = [...new Set(open.flatMap((path) => path.owners))].filter(isAgent)
     this.#ask(changeset, reviewers)
     const named = reviewers.slice(0, MAX_NAMED_REVIEWERS).join(', ')

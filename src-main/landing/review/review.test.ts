@@ -71,3 +71,19 @@ test('an edit that follows a rename out of the docs needs the owners there', asy
   expect((await ada.call('commit_and_land', { changeset, force: true })).waiting_for).toBe('review')
   expect((await cy.call('review', { changeset, verdict: 'approve' })).status).toBe('landed')
 })
+
+test("a revoked agent is not asked to review, and its waiting work does not land, unlike a stopped agent's", async () => {
+  const { host, ada, bo } = await reviewed()
+  const { operator } = host
+  await operator.request('agents.revoke', { name: 'cy' })
+  expect((await ada.land({ 'lib/x': 'x\n' })).reason).toBe('1 file needs the approval of the operator.')
+  await operator.request('pause.set', { paused: true })
+  const [ofAda, ofBo] = [await ada.land({ 'docs/ada': 'x\n' }), await bo.land({ 'docs/bo': 'x\n' })]
+  await operator.request('agents.revoke', { name: 'ada' })
+  await operator.request('agents.stop', { name: 'bo' })
+  await operator.request('pause.set', { paused: false })
+  expect((await bo.call('changeset_status', { changeset: ofBo.changeset, wait_s: 15 })).status).toBe('landed')
+  const discarded = await operator.request('changesets.get', { changeset: ofAda.changeset })
+  expect(discarded).toMatchObject({ status: 'discarded', reason: 'ada was revoked.' })
+  expect((await operator.request('changesets.diff', { changeset: ofAda.changeset })).diff).toContain('docs/ada')
+})
