@@ -16,6 +16,10 @@ test('the palette and the keys reach views and commands', async ({ workbench }) 
   await page.keyboard.press('?')
   await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText('Cancel the selected calls')
   await workbench.shot('keys')
+  const everywhere = page.locator('.keys-help > *').filter({ has: page.getByText(/^(Go to|Swarm|Window)$/) })
+  const keys = await everywhere.locator('.row > :last-child').allTextContents()
+  expect(keys.length).toBeGreaterThan(10)
+  expect(keys).toEqual([...new Set(keys)])
 })
 
 test('settings are shown before they are trusted, and only the version that was read', async ({ repo, open }) => {

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { checkResultSchema } from './changesets'
 
 /** `bisect` looks for the commit that turned a branch red. */
-export const checkPurposeSchema = z.enum(['gate', 'health', 'bisect'])
+const checkPurposeSchema = z.enum(['gate', 'health', 'bisect'])
 
 export const checkStartSchema = z.object({
   name: z.string(),

@@ -52,7 +52,7 @@ function flush(): void {
 }
 
 /** Asks again, soon, every query that follows one of these subjects. */
-export function refresh(...subjects: string[]): void {
+function refresh(...subjects: string[]): void {
   for (const subject of subjects) changed.add(subject)
   schedule()
 }

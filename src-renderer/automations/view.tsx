@@ -26,7 +26,7 @@ const HOW_TO_ENABLE = (
 function Row({ automation }: { automation: AutomationView }): ReactNode {
   const { title, schedule, lifecycleStatus, lastRunStatus, nextRunAt } = automation
   return (
-    <div className="grow automation-row">
+    <div className="grow two-lines">
       <strong className="truncate">{visible(title)}</strong>
       <StatusBadge bare status={lastRunStatus === 'running' ? 'running' : lifecycleStatus} />
       <span className="truncate soft">{schedule}</span>

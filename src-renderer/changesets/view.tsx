@@ -165,7 +165,7 @@ function Resident(): ReactNode {
     {
       title: 'Show the first changeset that needs you',
       icon: Hand,
-      keys: 'shift+n',
+      keys: 'shift+h',
       enabled: first !== undefined,
       run: () => first && reveal('changeset', first.changeset),
     },

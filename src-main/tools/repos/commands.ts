@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { commandLine } from '@shared/command-line'
 import { runCommand } from '../../repos/visit'
 import type { Tool } from '../tool'
 import { perProject } from './answer'
@@ -14,7 +15,7 @@ export function commandTools(services: ReposServices): Tool[] {
         'Run a command in each selected project, side by side, or in your worktree of it. With no filter: every project, and the root if it is a repository.',
       effect: 'destroys',
       input: z.strictObject({ command, ...byProjectOrTag, ...timeout }),
-      summarize: (args) => `${args.command.join(' ')} in ${where(args)}`,
+      summarize: (args) => `${commandLine(args.command)} in ${where(args)}`,
       run: async (args, scopeOf) => perProject(await fanOut.run(scopeOf(args), runCommand(args.command))),
     }),
     reposTool(services, {
@@ -30,7 +31,7 @@ export function commandTools(services: ReposServices): Tool[] {
         atomic: z.boolean().optional().describe('Roll every project back if one fails.'),
         ...timeout,
       }),
-      summarize: (args) => `${args.command.join(' ')} in ${where(args)}${args.atomic ? ', atomic' : ''}`,
+      summarize: (args) => `${commandLine(args.command)} in ${where(args)}${args.atomic ? ', atomic' : ''}`,
       async run(args, scopeOf) {
         if (!args.atomic) return perProject(await fanOut.run(scopeOf(args), runCommand(args.command)))
         const { outcomes, error, rollback } = await batches.run(scopeOf(args), args.command)
