@@ -1,15 +1,15 @@
-import type { ChangesetView } from '@shared/changesets'
 import { Failure } from '@shared/failure'
 import { branchReports, refHealth } from '../checks/reports'
 import { Health } from '../checks/health'
 import { HealthRecords, isRed } from '../checks/health-records'
 import { commitHooksOf } from '../checks/hooks'
 import { fullRef } from '../coordination/targets'
-import { type Changeset, changesetView, isOpen } from '../landing/changesets/changeset'
+import { changesetView, isOpen } from '../landing/changesets/changeset'
 import { wrongStatus } from '../landing/decisions'
 import type { Landing } from '../landing/landing'
 import { reviewTool } from '../tools/swarm/review'
 import type { Core } from './core'
+import { viewAfterPass } from './landing'
 import type { Part } from './part'
 import type { SwarmPart } from './swarm'
 
@@ -23,10 +23,6 @@ export function wireGates(core: Core, { coordination, history }: SwarmPart, land
   const isUndone = (id: string): boolean =>
     changesets.where('id = ?', id).some(({ outcome, reverts: undone }) => undone ?? outcome.status === 'reverted')
   const health = new Health({ ...core, checks, records, coordination, isUndone })
-  const afterItsPass = async (changeset: Changeset, signal: AbortSignal): Promise<ChangesetView> => {
-    await landing.passed(changeset, signal)
-    return changesetView(changeset)
-  }
 
   core.settings.changed.listen(() => health.settingsChanged())
   landing.outcomes.changed.listen(({ outcome, parts }) => {
@@ -66,7 +62,7 @@ export function wireGates(core: Core, { coordination, history }: SwarmPart, land
           throw wrongStatus(changeset, 'Only one that failed its checks can be checked again.')
         checks.runs.forgetFailures()
         await decisions.retry(changeset, false, cause)
-        return afterItsPass(changeset, signal)
+        return viewAfterPass(landing, changeset, signal)
       },
       'changesets.reviewed'({ changeset: id }) {
         const changeset = changesets.get(id)
@@ -75,12 +71,12 @@ export function wireGates(core: Core, { coordination, history }: SwarmPart, land
       async 'changesets.review'({ changeset: id, ...request }, { cause, signal }) {
         const changeset = changesets.get(id)
         await verdicts.give(changeset, request, cause)
-        return request.verdict === 'approve' ? afterItsPass(changeset, signal) : changesetView(changeset)
+        return request.verdict === 'approve' ? viewAfterPass(landing, changeset, signal) : changesetView(changeset)
       },
       'reverts.preview': (scope) => reverts.preview(scope),
       async 'changesets.revert'({ changesets: ids, reason }, { cause, signal }) {
         const revert = await reverts.submit(ids, reason?.trim() || undefined, cause)
-        const view = revert && (await afterItsPass(revert, signal))
+        const view = revert && (await viewAfterPass(landing, revert, signal))
         return view && !view.landed ? view : changesetView(changesets.get(view?.reverts?.[0] ?? ids[0] ?? ''))
       },
     },

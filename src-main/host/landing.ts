@@ -19,6 +19,16 @@ export interface LandingPart extends Part {
   landing: Landing
 }
 
+/** What the operator is answered after sending a changeset through the queue. */
+export async function viewAfterPass(
+  landing: Landing,
+  changeset: Changeset,
+  signal: AbortSignal,
+): Promise<ChangesetView> {
+  await landing.passed(changeset, signal)
+  return changesetView(changeset)
+}
+
 /** Changesets and their queue, for agents and for the operator. */
 export function wireLanding(core: Core, coordination: Coordination, links: WorktreeLinks): LandingPart {
   const landing = new Landing(core, coordination, links)
@@ -30,10 +40,6 @@ export function wireLanding(core: Core, coordination: Coordination, links: Workt
       .catch((error) => core.log.error('Old changesets were not tidied.', error))
   }
   const timer = setInterval(tidy, TIDY_MS).unref()
-  const afterItsPass = async (changeset: Changeset, signal: AbortSignal): Promise<ChangesetView> => {
-    await landing.passed(changeset, signal)
-    return changesetView(changeset)
-  }
   core.agents.onStop(async (agent, cause) => {
     if (core.agents.get(agent).revoked) await decisions.discardWaiting(agent, cause, `${agent} was revoked.`)
   })
@@ -72,7 +78,7 @@ export function wireLanding(core: Core, coordination: Coordination, links: Workt
       async 'changesets.force'({ changeset: id, reason }, { cause, signal }) {
         const changeset = changesets.get(id)
         await decisions.force(changeset, cause, reason)
-        return afterItsPass(changeset, signal)
+        return viewAfterPass(landing, changeset, signal)
       },
       async 'changesets.discard'({ changeset: id, reason }, { cause }) {
         const changeset = changesets.get(id)
@@ -83,7 +89,7 @@ export function wireLanding(core: Core, coordination: Coordination, links: Workt
         const changeset = changesets.get(id)
         const chosen = resolutions.map(({ path, content, take }) => (take ? { path, take } : { path, content }))
         await decisions.resolve(changeset, chosen, undefined, cause)
-        return afterItsPass(changeset, signal)
+        return viewAfterPass(landing, changeset, signal)
       },
     },
     start: () => landing.start(),
