@@ -47,7 +47,11 @@ test('only the version that was trusted applies, also after a restart', () => {
   settings.trust(cause, hash)
   writeFiles(home, { 'swarmdeck.yaml': 'target: other' })
   expect(() => settings.trust(cause, hash)).toThrow('has changed since you read it')
-  expect(open().forProject('wiki')).toEqual({ target: 'pages', worktree: { setup: ['npm', 'ci'], copy: ['.env'] } })
+  expect(open().forProject('wiki')).toEqual({
+    target: 'pages',
+    pullRequests: false,
+    worktree: { setup: ['npm', 'ci'], copy: ['.env'] },
+  })
   fs.rmSync(path.join(home, 'swarmdeck.yaml'))
   expect(open().current().target).toBe('1.10')
   settings.trust(cause)
