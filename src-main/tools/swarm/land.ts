@@ -81,7 +81,10 @@ export function landTools(landing: Landing, { sessions, notices }: Coordination)
       force: z.boolean().optional().describe('Lands a changeset that was stopped. It does nothing on a first call.'),
       session: sessionArgument,
     }),
-    summarize: ({ message, changeset, force }) => `${force ? 'force ' : ''}${titleOf(message ?? changeset ?? '')}`,
+    summarize({ message, changeset, changes, paths, force }) {
+      const files = paths ?? changes?.map(({ path }) => path) ?? []
+      return `${force ? 'force ' : ''}${titleOf(message ?? changeset ?? files.join(', '))}`
+    },
     async run(args, caller, call) {
       const request = { ...args, targetRef: args.target_ref, createRef: args.create_ref, requestId: args.request_id }
       const changeset = await intake.receive(caller, request, call.cause)
