@@ -6,7 +6,8 @@ import type { Reply } from './reply'
 import type { Sender } from './sender'
 
 // Most calls have answered by then, and need no stream.
-const STREAM_AFTER_MS = 250
+const STREAM_AFTER_MS = 2000
+const FIRST_PROGRESS_MS = 250
 const PROGRESS_EVERY_MS = 1000
 
 /** One JSON-RPC request until its answer: its frames in the journal, its progress, and its cancelling. */
@@ -37,7 +38,8 @@ export class Exchange {
     if (this.#ended) return undefined
     const invocation = (this.#invocation = invoke())
     this.#recordRequest()
-    this.#timer = setTimeout(() => this.#showProgress(invocation.call, 1), STREAM_AFTER_MS)
+    const afterMs = this.request.params?._meta?.progressToken === undefined ? STREAM_AFTER_MS : FIRST_PROGRESS_MS
+    this.#timer = setTimeout(() => this.#showProgress(invocation.call, 1), afterMs)
     this.#delivery = await invocation.delivery
     return this.#delivery
   }
