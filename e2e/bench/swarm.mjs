@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { percentile, report, rounded } from './figures.mjs'
+import { inSeries } from './git-baselines.mjs'
 import { Rig, sourceFile, usageOf, verifyLands } from './rig.mjs'
 import { randomFrom, taskWords } from './tasks.mjs'
 
@@ -79,7 +80,7 @@ class Swarm {
 export async function swarm(options) {
   const seconds = options.seconds * 8
   for (const surface of options.surfaces) {
-    for (const agents of options.agents ?? (surface === 'node' ? [2000, 4000] : [2000])) {
+    for (const agents of options.agents ?? (surface === 'node' ? [500, 1000, 2000, 4000] : [500, 2000])) {
       await Rig.during(async (rig) => {
         const hot = Array.from({ length: HOT_LINES }, (_, line) => `line ${line}:\n\n`).join('')
         const dir = rig.repo('served', agents * 2, Object.fromEntries(HOT_FILES.map((file) => [file, hot])))
@@ -90,6 +91,7 @@ export async function swarm(options) {
         await Promise.all(clients.map((client, index) => load.work(client, index)))
         const [before, after] = [await warm, usageOf(host.pid)]
         verifyLands(rig, dir, load.landed)
+        const pace = await inSeries(rig, rig.repo('plain', 208), 208, 1, 2)
         const offered = (agents * 1000) / MEAN_PAUSE_MS
         const served = (load.calls - load.refused) / seconds
         report(`A swarm of ${agents} agents for ${seconds} s, ${surface}`, {
@@ -98,6 +100,7 @@ export async function swarm(options) {
           outcomes: JSON.stringify(load.outcomes),
           host: `${rounded(after.peakMb)} MB at most, ${rounded((after.cpuMs - before.cpuMs) / load.calls)} ms a call`,
           git: `${rounded((after.childrenMs - before.childrenMs) / load.calls)} ms a call`,
+          "the machine's pace": `${rounded(pace)}/s of add and commit`,
         })
       })
     }
