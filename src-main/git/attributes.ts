@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { LRUCache } from 'lru-cache'
 import { foldersAbove, joinPath } from '@shared/paths'
-import { userGitFile } from './config'
+import { type GitConfig, userGitFile } from './config'
 import { readStateFile, withScratchFolder } from './files'
 import type { Repository } from './repository'
 import { gitFields, runGit } from './run'
@@ -14,10 +14,10 @@ const attributeTexts = new LRUCache<string, string>({ maxSize: 1 << 20, sizeCalc
 /** Every attributes file that could apply to `files`, as one text. */
 async function rulesFor(
   repository: Repository,
+  config: GitConfig,
   base: string | null,
   files: ReadonlyMap<string, Buffer>,
 ): Promise<string> {
-  const config = await repository.config()
   const outside = [
     config.file('core.attributesfile') ?? userGitFile('attributes'),
     `${repository.commonDir}/info/attributes`,
@@ -44,8 +44,9 @@ export async function addWithAttributes(
   base: string | null,
   files: ReadonlyMap<string, Buffer>,
 ): Promise<Map<string, string> | undefined> {
-  const rules = await rulesFor(repository, base, files)
-  const convertsLineEnds = rules !== '' || (await repository.config()).isOn('core.autocrlf')
+  const config = await repository.config()
+  const rules = await rulesFor(repository, config, base, files)
+  const convertsLineEnds = rules !== '' || config.isOn('core.autocrlf')
   const hasCarriageReturn = (): boolean => [...files.values()].some((content) => content.includes('\r'))
   if (files.size === 0 || !(REWRITES_ANY_BYTE.test(rules) || (convertsLineEnds && hasCarriageReturn())))
     return undefined

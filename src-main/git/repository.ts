@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import path from 'node:path'
 import { GitConfig } from './config'
 import { readStateFile } from './files'
@@ -8,7 +8,7 @@ import { Objects } from './objects'
 export type HashAlgorithm = 'sha1' | 'sha256'
 
 export function objectId(algorithm: HashAlgorithm, type: 'blob' | 'tree', content: Buffer): string {
-  return createHash(algorithm).update(`${type} ${content.length}\0`).update(content).digest('hex')
+  return hash(algorithm, Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]))
 }
 
 /** Where a checkout keeps its HEAD and index. In a linked worktree, `.git` is a file that names the folder. */

@@ -125,7 +125,7 @@ export class Intake {
     if (draft.parts.length > 1 && draft.parts.some(({ project }) => this.#parts.remotes.remoteOf({ name: project })))
       throw severalRemotes()
     requireFewFiles(draft)
-    const workHash = workHashOf(draft)
+    const workHash = open.length > 0 ? workHashOf(draft) : undefined
     const sameWork = open.find((one) => one.workHash === workHash && (canRepeat(one) || hasSameStart(one, draft)))
     if (sameWork && (isOpen(sameWork) || sameWork.outcome.status === 'landed')) return again(sameWork)
 

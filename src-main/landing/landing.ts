@@ -185,11 +185,12 @@ export class Landing {
 
   /** Resolves when it no longer waits, at the latest after `seconds`. */
   async decided(changeset: Changeset, seconds: number, signal: AbortSignal): Promise<void> {
-    await waitUntil(seconds, signal, async (over) => {
-      while (!over.aborted && isOpen(changeset) && ['queued', 'waiting'].includes(changeset.outcome.status))
-        await this.outcomes.changed.next(over)
+    const over = new AbortController()
+    await waitUntil(seconds, signal, async () => {
+      while (!over.signal.aborted && isOpen(changeset) && ['queued', 'waiting'].includes(changeset.outcome.status))
+        await this.outcomes.changed.next(over.signal)
       await this.worktreeLands.followed(changeset)
-    })
+    }).finally(() => over.abort('over'))
   }
 
   tidy(now = Date.now()): Promise<void> {
@@ -212,20 +213,14 @@ function causeOf({ call }: Changeset): Cause {
   return { actor: HOST, call }
 }
 
-async function waitUntil(
-  seconds: number,
-  signal: AbortSignal | undefined,
-  wait: (over: AbortSignal) => Promise<void>,
-): Promise<void> {
+async function waitUntil(seconds: number, signal: AbortSignal | undefined, wait: () => Promise<void>): Promise<void> {
   signal?.throwIfAborted()
-  const over = new AbortController()
   let giveUp = (): void => {}
   const givenUp = new Promise<void>((resolve) => (giveUp = resolve))
   const timer = setTimeout(giveUp, seconds * 1000)
   signal?.addEventListener('abort', giveUp)
-  await Promise.race([wait(over.signal), givenUp])
+  await Promise.race([wait(), givenUp])
   clearTimeout(timer)
   signal?.removeEventListener('abort', giveUp)
-  over.abort('over')
   signal?.throwIfAborted()
 }

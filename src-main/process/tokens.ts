@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { hash, randomBytes } from 'node:crypto'
 import { TOKEN_PREFIX } from '@shared/token-shape'
 
 /** Every secret that we hand out has this one shape, so that it can be kept out of the journal and the log. */
@@ -7,5 +7,5 @@ export function newToken(): string {
 }
 
 export function hashToken(token: string): string {
-  return createHash('sha256').update(token).digest('hex')
+  return hash('sha256', token)
 }

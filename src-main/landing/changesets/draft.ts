@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { Failure } from '@shared/failure'
 import { baseIn, type Session } from '../../coordination/sessions/session'
 import { branchOf, type OpenProject, type Targets } from '../../coordination/targets'
@@ -26,7 +26,7 @@ export interface Aim {
 export type Footing = Pick<Part, 'project' | 'ref' | 'createRef' | 'base'>
 
 export function hashOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('base64url')
+  return hash('sha256', JSON.stringify(value), 'base64url')
 }
 
 export function workHashOf({ parts }: Pick<Draft, 'parts'>): string {
