@@ -18,7 +18,7 @@ import { wireWorktrees } from './worktrees'
 
 /** Builds every part. One that needs another is handed it here. */
 export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
-  const watcher = new Watcher(core.log)
+  const watcher = new Watcher(core.log, () => core.workspace.listed().map(({ path }) => path))
   const swarm = wireSwarm(core)
   const worktrees = wireWorktrees(core, swarm.coordination, watcher)
   const landing = wireLanding(core, swarm.coordination, worktrees)

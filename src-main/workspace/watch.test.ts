@@ -1,13 +1,12 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import parcel from '@parcel/watcher'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { eventually, sandbox, writeFiles } from '../testing/sandbox'
 import { Watcher } from './watch'
 
 async function watching(dir: string) {
   const log = { error: vi.fn(), info: vi.fn() }
-  const watcher = new Watcher(log)
+  const watcher = new Watcher(log, () => [])
   onTestFinished(() => watcher.close())
   const heard: string[] = []
   const stop = watcher.watch(dir, (paths) => heard.push(...paths))
@@ -20,7 +19,8 @@ async function watching(dir: string) {
 }
 
 test('changes are told by relative path, but not those in ignored folders', async () => {
-  const repo = sandbox().repo('My Projects (old)', { 'src/a': '1', 'node_modules/x/y': '1' })
+  const repo = sandbox().repo('My Projects (old)', { 'src/a': '1' })
+  repo.write({ 'node_modules/x/y': '1' })
   const { hears } = await watching(repo.dir)
   repo.write({ 'node_modules/x/y': '2', '.git/objects/info/x': '', 'src/a': '2' })
   expect(await hears('src/a')).toEqual(['src/a'])
@@ -31,7 +31,7 @@ test('folders that are made several at a time are watched too', async () => {
   const { hears } = await watching(home)
   writeFiles(root, { 'a/b/c/file': '1' })
   fs.renameSync(path.join(root, 'a'), path.join(home, 'a'))
-  await hears(process.platform === 'linux' ? '' : 'a')
+  await hears(process.platform === 'linux' ? 'a/b/c/file' : 'a')
   writeFiles(home, { 'a/b/c/file': '2' })
   await hears('a/b/c/file')
 })
@@ -72,13 +72,24 @@ test('a folder that could not be watched is watched once it can be', async () =>
   await hears('file')
 })
 
-test('a folder that vanishes while the watch begins is no problem', async () => {
-  const vanished = new Error("inotify_add_watch on 'dist' failed: No such file or directory")
-  const subscribe = vi.spyOn(parcel, 'subscribe').mockRejectedValueOnce(vanished)
-  onTestFinished(() => subscribe.mockRestore())
+test('a folder that is replaced by another of its name is still watched', async () => {
   const { home } = sandbox()
+  writeFiles(home, { 'a/b/old': '' })
   const { hears, log } = await watching(home)
-  writeFiles(home, { file: '' })
-  await hears('file')
+  fs.rmSync(path.join(home, 'a'), { recursive: true })
+  writeFiles(home, { 'a/b/new': '' })
+  await hears('a/b/new')
+  writeFiles(home, { 'a/b/later': '' })
+  await hears('a/b/later')
   expect(log.error).not.toHaveBeenCalled()
+})
+
+test('a burst that overflows the queue of events loses no new folder', async () => {
+  const { home } = sandbox()
+  const { hears } = await watching(home)
+  for (let i = 0; i < 18_000; i++) fs.writeFileSync(path.join(home, `f${i % 2}`), '')
+  writeFiles(home, { 'late/file': '1' })
+  await hears('')
+  const rewriting = setInterval(() => writeFiles(home, { 'late/file': '2' }), 50)
+  await hears('late/file').finally(() => clearInterval(rewriting))
 })

@@ -1,43 +1,37 @@
 import fs from 'node:fs'
-import path from 'node:path'
-import parcel from '@parcel/watcher'
 import { messageOf } from '@shared/failure'
 import { Signal } from '@shared/signal'
 import type { Log } from '../process/log'
+import { FolderWatches } from './watching/folder-watches'
+import { type TreeListener, type TreeWatch, watchWholeTree } from './watching/tree-watch'
 
 // A save, or a git command, is a burst of events. They are told together, and at most this often.
 const GATHER_MS = 150
 // How often a folder that cannot be watched is said to have changed.
 const SLOW_LOOK_MS = 10_000
-// After this many listings in a row that fail, the next waits for a slow look.
-const MAX_RETRIES = 5
-const VANISHED = /no such file|not a directory/i
 // Beyond this many, naming the paths saves the listener nothing.
 const MAX_PATHS = 1000
-// Folders that are large or busy, and whose changes tell nothing about a project's state.
-const UNWATCHED = ['node_modules', '.venv', '__pycache__', '.git/objects', '.git/lfs', '.git/logs']
-const IGNORE = UNWATCHED.flatMap((name) => [`**/${name}`, `**/${name}/**`])
-// Named, because the default first starts a shell to look for Watchman.
-const BACKENDS: Partial<Record<NodeJS.Platform, parcel.BackendType>> = {
-  linux: 'inotify',
-  darwin: 'fs-events',
-  win32: 'windows',
-}
 
 /** Paths are relative to the watched folder, with `/`. A folder stands for all below it, so `''` is anything. */
 export type OnChange = (paths: string[]) => void
 
-/** Tells of changes on disk. Those who watch one folder share one subscription. */
+/**
+ * Tells of changes on disk. Those who watch one folder share one watch. It uses Node's own `fs.watch`, because a
+ * native library's thread can deadlock a process that starts children.
+ */
 export class Watcher {
   /** Fires when `problem` changes. */
   readonly changed = new Signal()
   readonly #log: Log
   readonly #folders = new Map<string, WatchedFolder>()
-  // The library shares its listing of a folder between subscriptions, so they begin and end one at a time.
-  #steps = Promise.resolve()
+  readonly #closing = new Set<Promise<void>>()
+  readonly #listProjects: () => string[]
+  #projects: string[] = []
 
-  constructor(log: Log) {
+  /** `listProjects` answers the projects' folders, which are watched even if the repository around them ignores them. */
+  constructor(log: Log, listProjects: () => string[]) {
     this.#log = log
+    this.#listProjects = listProjects
   }
 
   /** Why some folder is only looked at now and then. */
@@ -61,16 +55,21 @@ export class Watcher {
     }
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     for (const folder of this.#folders.values()) folder.close()
     this.#folders.clear()
-    return this.#steps
+    await Promise.all(this.#closing)
   }
 
   #open(dir: string): WatchedFolder {
     const folder = new WatchedFolder(dir, {
-      enqueue: (step) => {
-        this.#steps = this.#steps.then(step).catch((error) => this.#log.error(`Watching ${dir} failed.`, error))
+      begin: (listener) =>
+        process.platform === 'linux'
+          ? new FolderWatches(dir, listener, () => this.#currentProjects())
+          : watchWholeTree(dir, listener),
+      end: (watch) => {
+        const closing = watch.close().finally(() => this.#closing.delete(closing))
+        this.#closing.add(closing)
       },
       report: (problem) => {
         if (problem) this.#log.error(problem)
@@ -80,10 +79,20 @@ export class Watcher {
     this.#folders.set(dir, folder)
     return folder
   }
+
+  #currentProjects(): string[] {
+    try {
+      this.#projects = this.#listProjects()
+    } catch {
+      // The calls that need a broken manifest will say what is wrong with it. Until then the last list stands.
+    }
+    return this.#projects
+  }
 }
 
 interface Keeper {
-  enqueue(step: () => Promise<void>): void
+  begin(listener: TreeListener): TreeWatch
+  end(watch: TreeWatch): void
   report(problem: string | undefined): void
 }
 
@@ -93,12 +102,11 @@ class WatchedFolder {
   readonly #dir: string
   readonly #keeper: Keeper
   readonly #paths = new Set<string>()
-  #subscription: parcel.AsyncSubscription | undefined
+  /** A watch that has been replaced may still report, so reports count only from the current attempt. */
+  #attempt: { watch?: TreeWatch } | undefined
   #gathering: NodeJS.Timeout | undefined
   #slowLooks: NodeJS.Timeout | undefined
-  #retries = 0
-  #renewing = false
-  #closed = false
+  #hasBegun = false
 
   constructor(dir: string, keeper: Keeper) {
     this.#dir = dir
@@ -107,65 +115,57 @@ class WatchedFolder {
   }
 
   close(): void {
-    this.#closed = true
     clearTimeout(this.#gathering)
     clearInterval(this.#slowLooks)
-    this.#renew()
+    this.#endAttempt()
+  }
+
+  #endAttempt(): void {
+    if (this.#attempt?.watch) this.#keeper.end(this.#attempt.watch)
+    this.#attempt = undefined
   }
 
   #renew(): void {
-    if (this.#renewing) return
-    this.#renewing = true
-    this.#keeper.enqueue(async () => {
-      this.#renewing = false
-      // It fails for a folder that has been deleted, whose watches are gone anyway.
-      await this.#subscription?.unsubscribe().catch(() => {})
-      this.#subscription = undefined
-      if (this.#closed) return
-      const options = { ignore: IGNORE, backend: BACKENDS[process.platform] }
-      try {
-        this.#subscription = await parcel.subscribe(this.#dir, (error, events) => this.#hear(error, events), options)
-        this.#recover()
-      } catch (error) {
-        // A folder below went away while the library was listing it. The next listing will not have it.
-        if (VANISHED.test(messageOf(error)) && fs.existsSync(this.#dir) && this.#retries++ < MAX_RETRIES)
-          return this.#renew()
-        this.#fallBack(error)
-      }
-      this.#note('')
-    })
-  }
-
-  #hear(error: Error | null, events: parcel.Event[]): void {
-    // An error here means that events were dropped.
-    if (error) return this.#renew()
-    for (const event of events) this.#note(path.relative(this.#dir, event.path).split(path.sep).join('/'))
-    // On Linux a new folder gets a watch, but the folders that it already holds by then do not.
-    if (process.platform === 'linux' && events.some((event) => event.type === 'create' && holdsFolders(event.path)))
-      this.#renew()
+    this.#endAttempt()
+    const attempt: { watch?: TreeWatch } = (this.#attempt = {})
+    const ifCurrent = (report: () => void): void => (this.#attempt === attempt ? report() : undefined)
+    try {
+      attempt.watch = this.#keeper.begin({
+        begun: () => ifCurrent(() => this.#recover()),
+        changed: (file) => ifCurrent(() => this.#note(file)),
+        lost: () => ifCurrent(() => this.#renew()),
+        failed: (error) => ifCurrent(() => this.#fallBack(error)),
+      })
+    } catch (error) {
+      this.#fallBack(error)
+    }
   }
 
   #recover(): void {
-    this.#retries = 0
+    this.#hasBegun = true
+    this.#note('')
+    clearInterval(this.#slowLooks)
     if (!this.problem) return
     this.problem = undefined
-    clearInterval(this.#slowLooks)
     this.#keeper.report(undefined)
   }
 
   #fallBack(error: unknown): void {
-    if (this.problem || this.#closed) return
-    const outOfWatches = /no space left|too many open files/i.test(messageOf(error))
+    this.#endAttempt()
+    this.#note('')
+    const outOfWatches = /ENOSPC|EMFILE/.test(messageOf(error))
+    clearInterval(this.#slowLooks)
+    this.#slowLooks = setInterval(() => (outOfWatches ? this.#note('') : this.#renew()), SLOW_LOOK_MS).unref()
+    // A worktree is deleted a moment before its watch ends.
+    if (this.problem || (this.#hasBegun && !fs.existsSync(this.#dir))) return
     const cause = outOfWatches
       ? 'The system is out of file watches: raise fs.inotify.max_user_watches.'
       : messageOf(error)
     this.problem = `${this.#dir} cannot be watched, so changes show within ${SLOW_LOOK_MS / 1000} s. ${cause}`
-    this.#slowLooks = setInterval(() => (outOfWatches ? this.#note('') : this.#renew()), SLOW_LOOK_MS).unref()
     this.#keeper.report(this.problem)
   }
 
   #note(changed: string): void {
-    if (this.#closed) return
     this.#paths.add(this.#paths.size < MAX_PATHS ? changed : '')
     this.#gathering ??= setTimeout(() => {
       const paths = this.#paths.has('') ? [''] : [...this.#paths]
@@ -173,16 +173,5 @@ class WatchedFolder {
       this.#gathering = undefined
       for (const listener of this.listeners) listener(paths)
     }, GATHER_MS)
-  }
-}
-
-function holdsFolders(file: string): boolean {
-  try {
-    return (
-      fs.lstatSync(file).isDirectory() && fs.readdirSync(file, { withFileTypes: true }).some((one) => one.isDirectory())
-    )
-  } catch {
-    // It has gone again, and its removal is an event of its own.
-    return false
   }
 }

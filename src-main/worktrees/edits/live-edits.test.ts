@@ -2,26 +2,20 @@ import type childProcess from 'node:child_process'
 import diagnostics from 'node:diagnostics_channel'
 import fs from 'node:fs'
 import path from 'node:path'
-import parcel from '@parcel/watcher'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { type TestAgent, type TestHost, testHost } from '../../testing/host'
 import { rows } from '../../testing/sandbox'
 import { landPast, startInWorktree } from '../../testing/worktree'
+import { Watcher } from '../../workspace/watch'
 
 const PATIENCE = { timeout: 10_000 }
 const overlapsOf = async (agent: TestAgent) => (await agent.call('overlaps')).overlaps
 const changedBy = async (host: TestHost, agent: string) =>
   (await host.operator.request('sessions.list', { agent })).flatMap((session) => session.changed)
 
-/** The watcher tells nothing until the returned function is called. */
-function stallWatcher() {
-  let release = () => {}
-  const begun = new Promise<parcel.AsyncSubscription>(
-    (resolve) => (release = () => resolve({ unsubscribe: async () => {} })),
-  )
-  const subscribe = vi.spyOn(parcel, 'subscribe').mockReturnValue(begun)
-  onTestFinished(() => subscribe.mockRestore())
-  return release
+function silenceWatcher() {
+  const watch = vi.spyOn(Watcher.prototype, 'watch').mockReturnValue(() => {})
+  onTestFinished(() => watch.mockRestore())
 }
 
 function gitCommandsFromNow() {
@@ -47,9 +41,8 @@ test("edits and commits become the session's paths, ignored files aside, and go 
 })
 
 test('a land is stopped by edits that the watcher has not told of', async () => {
-  const release = stallWatcher()
+  silenceWatcher()
   const host = await testHost()
-  onTestFinished(release)
   const [ada, bo, cy] = await host.agents('ada', 'bo', 'cy')
   const tree = await startInWorktree(ada, 'Round')
   expect((await cy.land({ 'docs/c.txt': 'cy\n' })).status).toBe('landed')
