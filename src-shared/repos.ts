@@ -66,13 +66,15 @@ export const rollbackSchema = z.object({
 })
 export type Rollback = z.infer<typeof rollbackSchema>
 
-/** An atomic batch that a crash cut short. */
+/** An atomic batch that a crash cut short, or whose rollback failed. */
 export const interruptedBatchSchema = z.object({
   call: z.string(),
   agent: z.string(),
   command: z.array(z.string()),
   started_at: z.number(),
-  /** The projects that it reached. */
+  /** The projects that it reached, and that have not been put back. */
   projects: z.array(z.string()),
+  /** Why the last rollback failed. Empty if none has been tried. */
+  failed: rollbackSchema.shape.failed,
 })
 export type InterruptedBatch = z.infer<typeof interruptedBatchSchema>

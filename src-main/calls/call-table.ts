@@ -60,9 +60,10 @@ export class CallTable {
     const { agent, tool, summary, causedBy } = own
     const call = this.begin({ agent, tool, summary, arguments: own.arguments, causedBy })
     const cancel = (): void => void call.cancel('It is no longer needed.')
-    const finish = (failure?: ErrorInfo, result?: JsonObject): void => {
-      const error = call.cancellation?.info() ?? failure
-      const status = call.cancellation ? 'cancelled' : error ? 'error' : 'ok'
+    const finish = async (failure?: ErrorInfo, result?: JsonObject): Promise<void> => {
+      const cancelled = await call.settle()
+      const error = cancelled ?? failure
+      const status = cancelled ? 'cancelled' : error ? 'error' : 'ok'
       call.finish({ status, error, resultJson: result && JSON.stringify(result) })
     }
     own.signal?.addEventListener('abort', cancel)
@@ -71,10 +72,10 @@ export class CallTable {
       call.signal.throwIfAborted()
       const value = await work(call)
       const described = own.describe?.(value)
-      finish(described?.error, described?.result)
+      await finish(described?.error, described?.result)
       return value
     } catch (error) {
-      finish(explain(error, own.tool, this.#log))
+      await finish(explain(error, own.tool, this.#log))
       throw error
     } finally {
       own.signal?.removeEventListener('abort', cancel)

@@ -22,6 +22,8 @@ export interface Call {
    * `watch` sees all the output, also what the result leaves out.
    */
   run(project: string, program: Program, watch?: (chunk: Buffer) => void): Promise<ProgramResult>
+  /** Ends what the programs that have exited left in the background. A cancel does this by itself. */
+  endBackground(): Promise<void>
 }
 
 /** Who is calling a tool. */

@@ -5,6 +5,7 @@ import type { Cause } from '@shared/events'
 import { type ErrorInfo, Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { KeptOutput } from '../process/kept-output'
+import { endTree, type ProcessTree } from '../process/process-tree'
 import type { Program, ProgramResult } from '../process/program'
 import { type ProgramRecord, runProgram } from '../process/run-program'
 import type { Call, Caller, ProjectProgress } from './call'
@@ -58,6 +59,9 @@ export class LiveCall implements Call {
   readonly #keeper: CallKeeper
   readonly #lines = new Map<string, Line>()
   readonly #waits: { reason: string }[] = []
+  /** The programs that have exited by themselves, and so may have left children running. */
+  readonly #exited: { line: Line; tree: ProcessTree }[] = []
+  #endingBackground: Promise<unknown> | undefined
   #controller: AbortController | undefined
   #cancellation: Failure | undefined
   #keptBytes = 0
@@ -104,8 +108,26 @@ export class LiveCall implements Call {
     if (!this.end && !this.#cancellation) {
       this.#cancellation = new Failure('cancelled', why)
       this.#controller?.abort(this.#cancellation)
+      void this.endBackground()
     }
     return this.ended
+  }
+
+  async endBackground(): Promise<void> {
+    const ending = this.#exited.splice(0).map(async ({ line, tree }) => noteSurvivors(line, await endTree(tree)))
+    await (this.#endingBackground = Promise.allSettled([this.#endingBackground, ...ending]))
+  }
+
+  /**
+   * Call when its work is over. If it was cancelled, resolves once all its processes are gone, with the error to show.
+   * Otherwise its background children stay, whatever comes later.
+   */
+  async settle(): Promise<ErrorInfo | undefined> {
+    if (!this.#cancellation) return void this.#exited.splice(0)
+    await this.endBackground()
+    const survivors = [...this.#lines.values()].flatMap((line) => line.survivors ?? [])
+    const hint = `These processes could not be ended: ${survivors.join(', ')}.`
+    return { ...this.#cancellation.info(), ...(survivors.length > 0 && { hint }) }
   }
 
   waitFor(reason: string): () => void {
@@ -127,7 +149,9 @@ export class LiveCall implements Call {
     const { signal } = this
     signal.throwIfAborted()
     const line = this.#line(project)
-    const record = this.#keeper.recordProgram(this)
+    const recorded = this.#keeper.recordProgram(this)
+    // On record while the call lasts, so that the host after a crash also finds a child that left the group.
+    const record = { ...recorded, ended: () => void this.ended.then(() => recorded.ended()) }
     const command = [...program.command]
     Object.assign(line, { state: 'running', command, exit_code: undefined, ended_at: undefined })
     line.started_at ??= Date.now()
@@ -138,11 +162,12 @@ export class LiveCall implements Call {
       this.#touch()
     }
     const keepBytes = this.#keptBytes < GENEROUS_CALL_BYTES ? STREAM_BYTES : LINE_BYTES
-    const result = await runProgram(program, { signal, record, keepBytes, onOutput })
+    const onExit = (tree: ProcessTree): void => void this.#exited.push({ line, tree })
+    const result = await runProgram(program, { signal, record, keepBytes, onOutput, onExit })
     this.#keptBytes += result.stdout.length + result.stderr.length
     line.state = signal.aborted ? 'cancelled' : result.exitCode === 0 && !result.error ? 'ok' : 'failed'
     Object.assign(line, { exit_code: result.exitCode, ended_at: Date.now(), note: result.error })
-    if (result.survivors.length > 0) line.survivors = result.survivors
+    noteSurvivors(line, result.survivors)
     this.#touch()
     return { ...result, stdout: shownOutput(command, result.stdout), stderr: shownOutput(command, result.stderr) }
   }
@@ -158,10 +183,6 @@ export class LiveCall implements Call {
   progress(): { done: number; total: number } {
     const lines = [...this.#lines.values()]
     return { done: lines.filter(({ state }) => state !== 'queued' && state !== 'running').length, total: lines.length }
-  }
-
-  survivors(): number[] {
-    return [...this.#lines.values()].flatMap((line) => line.survivors ?? [])
   }
 
   finish(end: CallEnd): void {
@@ -205,6 +226,10 @@ export class LiveCall implements Call {
     this.row.active_at = Date.now()
     this.#keeper.active(this)
   }
+}
+
+function noteSurvivors(line: Line, survivors: number[]): void {
+  if (survivors.length > 0) line.survivors = [...(line.survivors ?? []), ...survivors]
 }
 
 const REMOTE_VERB = /^(clone|fetch|pull|push|remote|ls-remote|config);?$/

@@ -27,7 +27,7 @@ export interface ReposLinks extends Pick<ReposServices, 'worktreeOf'> {
 export function wireRepos(core: Core, links: ReposLinks): Part {
   const { workspace, locks, calls } = core
   const fanOut = new FanOut(workspace, locks)
-  const batches = new Batches(fanOut, locks, new BatchLog(core.store, core.events))
+  const batches = new Batches(fanOut, locks, new BatchLog(core.store, core.events), core.log)
   const git = new GitCommands({ ...core, ...links })
   const services = { ...core, ...links, fanOut, batches, git }
 
@@ -55,7 +55,7 @@ export function wireRepos(core: Core, links: ReposLinks): Part {
       'repos.pull': ({ projects }) => startCall('meta_git_pull', 'pull', projects, (visit) => git.pull(visit)),
       'repos.exec': ({ projects, line }) => startCall('meta_exec', line, projects, runCommand([...SHELL, line])),
       'batches.interrupted': () => batches.interrupted(),
-      'batches.rollBack': ({ call: batch }) =>
+      'batches.rollBack': ({ call: batch, force }) =>
         calls.runOwn(
           {
             agent: OPERATOR,
@@ -67,17 +67,14 @@ export function wireRepos(core: Core, links: ReposLinks): Part {
               error: rollback.status === 'failed' ? NOT_RESTORED : undefined,
             }),
           },
-          (call) => batches.recover(batch, call),
+          (call) => batches.recover(batch, call, force),
         ),
       'batches.keep': ({ call }, { cause }) => {
         batches.keep(call, cause)
         return {}
       },
     },
-    start() {
-      for (const { call } of batches.interrupted())
-        core.log.info(`The atomic batch ${call} was cut short. "swarmdeck batch rollback ${call}" undoes it.`)
-    },
+    start: () => batches.start(),
     feeds: { repos: (_, subscriber) => new Board(services, subscriber).follow() },
   }
 }

@@ -18,6 +18,8 @@ export interface ProcessTree {
   birth?: string
   /** Its first process is our child and has not been reaped, so `pid` cannot have passed to another. */
   held?: boolean
+  /** Who was in its group when the first process exited. Such a child may have emptied its environment. */
+  orphans?: Pick<RunningProcess, 'pid' | 'birth'>[]
 }
 
 /** The marks of outer hosts stay, so that they can end what a host inside them started. */
@@ -47,6 +49,12 @@ export async function groupEnded(group: number | undefined): Promise<void> {
   while (hasMembers(group)) await sleep(BACKGROUND_LOOK_MS, undefined, { ref: false })
 }
 
+/** The processes of a group whose first process has just exited. */
+export async function orphansOf(group: number | undefined): Promise<ProcessTree['orphans']> {
+  if (group === undefined || !hasMembers(group)) return []
+  return (await listProcesses()).filter((one) => one.group === group)
+}
+
 /** Finds a tree's processes, and remembers them: one whose parent has ended can no longer be traced. */
 class Members {
   readonly #tree: ProcessTree
@@ -55,6 +63,7 @@ class Members {
   constructor(tree: ProcessTree) {
     this.#tree = tree
     if (tree.pid !== undefined && tree.birth !== undefined) this.#births.set(tree.pid, tree.birth)
+    for (const { pid, birth } of tree.orphans ?? []) this.#births.set(pid, birth)
   }
 
   async find(): Promise<RunningProcess[]> {

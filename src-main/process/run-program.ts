@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import fs from 'node:fs'
 import { codeOf, messageOf } from '@shared/failure'
 import { KeptOutput } from './kept-output'
-import { endTree, groupEnded, markedEnvironment } from './process-tree'
+import { endTree, groupEnded, markedEnvironment, orphansOf, type ProcessTree } from './process-tree'
 import type { Program, ProgramResult } from './program'
 import { spawnInGroup } from './spawn'
 
@@ -24,6 +24,8 @@ export interface Supervision {
   /** How much of stdout is kept, and as much of stderr. */
   keepBytes: number
   onOutput(chunk: Buffer): void
+  /** The program has exited by itself. Whatever it started in the background can still be ended through `tree`. */
+  onExit(tree: ProcessTree): void
 }
 
 type Ending = Pick<ProgramResult, 'exitCode' | 'error' | 'survivors'>
@@ -69,8 +71,9 @@ function start({ command, cwd, env }: Program, record: ProgramRecord): Promise<C
 async function supervise(
   child: ChildProcessWithoutNullStreams,
   { timeoutMs }: Program,
-  { signal, record }: Supervision,
+  supervision: Supervision,
 ): Promise<Ending> {
+  const { signal, record } = supervision
   const closed = new Promise<void>((resolve) => child.once('close', () => resolve()))
   const interruption = await new Promise<string | undefined>((resolve) => {
     const settle = (reason?: string): void => {
@@ -87,11 +90,12 @@ async function supervise(
     signal.addEventListener('abort', cancel)
     if (signal.aborted) cancel()
   })
-  const exited = (): boolean => child.exitCode !== null || child.signalCode !== null
-  const end = (): Promise<number[]> => endTree({ mark: record.mark, pid: child.pid, held: !exited() })
+  const held = child.exitCode === null && child.signalCode === null
+  const tree = { mark: record.mark, pid: child.pid, held, orphans: held ? [] : await orphansOf(child.pid) }
   if (!interruption) await drained(closed)
   const reason = interruption ?? (signal.aborted ? 'It was cancelled.' : undefined)
-  const survivors = reason ? await end() : []
+  if (!reason) supervision.onExit(tree)
+  const survivors = reason ? await endTree(tree) : []
   if (interruption) await drained(closed)
   // A background child whose output goes elsewhere holds no pipe open.
   if (survivors.length === 0) void closed.then(() => groupEnded(child.pid)).then(() => record.ended())

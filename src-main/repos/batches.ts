@@ -6,13 +6,13 @@ import { operationIn } from '../git/checkouts'
 import type { ProjectLocks } from '../git/locks'
 import { gitDirOf } from '../git/repository'
 import { readStatus } from '../git/status'
-import type { BatchLog, BatchRecord } from './batch-log'
+import type { Log } from '../process/log'
+import type { BatchLog, BatchRecord, Reached } from './batch-log'
+import { BatchProgress } from './batch-progress'
 import { attend, type FanOut, type Scope, type Stop } from './fan-out'
+import { goalOfLateRollback, someOf } from './later-work'
 import { type ProjectOutcome, reported, wordsOf } from './outcome'
-import { type Reached, rollBack } from './rollback'
 import { requireRepositoryAt, Visit } from './visit'
-
-const MAX_NAMED_FILES = 3
 
 export interface BatchResult {
   outcomes: ProjectOutcome[]
@@ -24,12 +24,14 @@ export interface BatchResult {
 export class Batches {
   readonly #fanOut: FanOut
   readonly #locks: ProjectLocks
-  readonly #log: BatchLog
+  readonly #batchLog: BatchLog
+  readonly #log: Log
   readonly #running = new Set<string>()
 
-  constructor(fanOut: FanOut, locks: ProjectLocks, log: BatchLog) {
+  constructor(fanOut: FanOut, locks: ProjectLocks, batchLog: BatchLog, log: Log) {
     this.#fanOut = fanOut
     this.#locks = locks
+    this.#batchLog = batchLog
     this.#log = log
   }
 
@@ -49,29 +51,46 @@ export class Batches {
     }
   }
 
+  /** The batches that a crash cut short, or whose rollback failed. */
   interrupted(): InterruptedBatch[] {
-    return this.#cutShort().map(({ reached, ...batch }) => ({ ...batch, projects: reached.map((one) => one.project) }))
+    return this.#cutShort().map(({ call, agent, command, started_at, reached }) => ({
+      call,
+      agent,
+      command,
+      started_at,
+      projects: reached.map((one) => one.project),
+      failed: reached.flatMap(({ project, error }) => (error === undefined ? [] : [{ project, error }])),
+    }))
+  }
+
+  /** Call at the host's start, before anyone can work in the projects that a crash left half done. */
+  async start(): Promise<void> {
+    for (const record of this.#cutShort()) {
+      await this.#progressOf(record).takeUp()
+      this.#log.info(
+        `The atomic batch ${record.call} is half done. "swarmdeck batch rollback ${record.call}" undoes it.`,
+      )
+    }
   }
 
   /** Rolls back an interrupted batch under `call`. Projects that cannot be put back stay on offer. */
-  recover(batch: string, call: Call): Promise<Rollback> {
+  recover(batch: string, call: Call, force = false): Promise<Rollback> {
     const dirs = this.#find(batch).reached.map((one) => one.dir)
-    return this.#alone(dirs, call, async () => {
-      const record = this.#find(batch)
-      const rollback = await rollBack(record.reached, call)
-      const reached = record.reached.filter(({ project }) => rollback.failed.some((one) => one.project === project))
-      if (reached.length > 0) this.#log.save({ ...record, reached }, call.cause)
-      else this.#log.end(batch, 'rolled_back', call.cause)
-      return rollback
-    })
+    return this.#alone(dirs, call, () =>
+      this.#progressOf(this.#find(batch)).rollBack(call, (reached) => goalOfLateRollback(reached, force)),
+    )
   }
 
   keep(batch: string, cause: Cause): void {
-    this.#log.end(this.#find(batch).call, 'kept', cause)
+    this.#batchLog.end(this.#find(batch).call, 'kept', cause)
+  }
+
+  #progressOf(record: BatchRecord): BatchProgress {
+    return new BatchProgress(record, this.#batchLog, this.#log)
   }
 
   #cutShort(): BatchRecord[] {
-    return this.#log.all().filter((record) => !this.#running.has(record.call))
+    return this.#batchLog.all().filter((record) => !this.#running.has(record.call))
   }
 
   #find(batch: string): BatchRecord {
@@ -119,30 +138,29 @@ export class Batches {
 
   async #go(stops: Stop[], command: string[], call: Call): Promise<BatchResult> {
     const record: BatchRecord = { call: call.id, agent: call.cause.actor, command, started_at: Date.now(), reached: [] }
+    const progress = this.#progressOf(record)
     const outcomes: ProjectOutcome[] = []
     let failure: ProjectOutcome | undefined
     for (const stop of stops) {
       const outcome = await attend(stop, async (visit) => {
         if (failure) return { skipped: `Not reached: the batch failed in ${failure.project}.` }
         // Looked at again, since someone may have begun to edit it while the batch was in the earlier ones.
-        const before = await startOf(visit)
-        this.#log.save({ ...record, reached: [...record.reached, before] }, call.cause)
-        record.reached.push(before)
-        return visit.run(command)
+        return progress.reach(await startOf(visit), call, () => visit.run(command))
       })
       outcomes.push(outcome)
       if (outcome.error !== undefined) failure ??= outcome
     }
     if (!failure && !call.signal.aborted) {
-      this.#log.end(call.id, 'finished', call.cause)
+      this.#batchLog.end(call.id, 'finished', call.cause)
       return { outcomes }
     }
     const cause = call.signal.aborted
       ? wordsOf(call.signal.reason)
       : `The batch failed in ${failure?.project}: ${failure?.error}`
     const code = call.signal.aborted ? 'cancelled' : 'batch_failed'
-    const rollback = await rollBack(record.reached, call)
-    this.#log.end(call.id, 'rolled_back', call.cause)
+    // A child in the background could write to a project that has been put back.
+    await call.endBackground()
+    const rollback = await progress.rollBack(call, (reached) => reached)
     return { outcomes, rollback, error: { code, ...describeRollback(cause, rollback) } }
   }
 }
@@ -154,14 +172,12 @@ async function startOf({ project, dir, call }: Visit): Promise<Reached> {
   if (operation) throw new Failure('not_clean', `It is in the middle of a ${operation}.`)
   const { branch, commit, files } = await readStatus(dir, call.signal)
   if (files.length === 0) return { project: project.name, dir, branch, commit }
-  const named = files.slice(0, MAX_NAMED_FILES).map((file) => file.path)
-  const more = files.length > named.length ? ` and ${files.length - named.length} more` : ''
-  throw new Failure('not_clean', `It has uncommitted changes: ${named.join(', ')}${more}.`)
+  throw new Failure('not_clean', `It has uncommitted changes: ${someOf(files.map((file) => file.path))}.`)
 }
 
 function describeRollback(cause: string, { failed, restored }: Rollback): Omit<ErrorInfo, 'code'> {
   const names = failed.map(({ project }) => project).join(', ')
-  const message = `${cause} ${names ? `These could not be put back: ${names}.` : 'Every project that it reached was put back.'}`
+  const message = `${cause} ${names ? `These could not be put back: ${names}. The operator is offered another try.` : 'Every project that it reached was put back.'}`
   if (restored.every(({ stash }) => stash === null)) return { message }
   return { message, hint: '"git stash apply STASH" in a project brings back the files that were taken away.' }
 }

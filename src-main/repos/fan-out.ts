@@ -103,7 +103,7 @@ export async function attend<Fields>(
   if (!(stop instanceof Visit)) return stop
   const { call, project } = stop
   let began = false
-  const outcome = await enter(() => {
+  const outcome = await enter(async () => {
     call.signal.throwIfAborted()
     began = true
     call.report(project.name, { state: 'running' })

@@ -3,17 +3,16 @@ import path from 'node:path'
 import { Failure } from '@shared/failure'
 import { foldersAbove } from '@shared/paths'
 import type { Rollback } from '@shared/repos'
-import type { Call } from '../calls/call'
 import { changesBetween } from '../git/diff-tree'
 import { MODE } from '../git/entries'
 import { untrackedFiles } from '../git/ls-files'
 import { setRefs } from '../git/refs'
 import { Repository } from '../git/repository'
-import { commitAt, type Position, resetTracked } from '../git/reset'
+import { commitAt, resetTracked } from '../git/reset'
 import { gitText } from '../git/run'
 import { filesInTheWay, storeFiles, storeTracked, writeStash } from '../git/stash'
 import { readStatus } from '../git/status'
-import { wordsOf } from './outcome'
+import type { Reached } from './batch-log'
 import { requireRepositoryAt } from './visit'
 
 const KEPT_REFS = 'refs/swarmdeck/rollback'
@@ -21,41 +20,15 @@ const MAX_LISTED_COMMITS = 200
 // Removing a .gitignore that the command wrote can bring more files to light, and so on.
 const MAX_SWEEPS = 8
 
-/** A project that a batch has reached, and where it stood before. */
-export interface Reached extends Position {
-  project: string
-  dir: string
-}
+export type Kept = Omit<Rollback['restored'][number], 'project'>
 
-type Kept = Omit<Rollback['restored'][number], 'project'>
-
-/** Puts projects back, the last one first. It takes no signal: nothing interrupts it. The caller holds their turns. */
-export async function rollBack(reached: readonly Reached[], call: Call): Promise<Rollback> {
-  const restored: Rollback['restored'] = []
-  const failed: Rollback['failed'] = []
-  for (const before of reached.toReversed()) {
-    const { project } = before
-    const kept: Kept = { stash: null, replaced_commits: [] }
-    try {
-      await restore(before, kept, `Taken away by the rollback of ${call.id}`)
-      restored.unshift({ project, ...kept })
-      call.report(project, { state: 'restored', note: describe(kept) })
-    } catch (cause) {
-      const error = [wordsOf(cause), describe(kept)].filter(Boolean).join(' ')
-      failed.unshift({ project, error })
-      call.report(project, { state: 'failed', note: `Not restored. ${error}` })
-    }
-  }
-  return { status: failed.length === 0 ? 'success' : 'failed', restored, failed }
-}
-
-function describe({ stash, replaced_commits: [newest] }: Kept): string | undefined {
+export function describeKept({ stash, replaced_commits: [newest] }: Kept): string | undefined {
   const parts = [stash && `files in the stash ${stash}`, newest && `commits up to ${newest}`].filter(Boolean)
   return parts.length > 0 ? `Kept: ${parts.join(', ')}.` : undefined
 }
 
-/** Writes what it saves into `kept` as it goes, so that a later failure can still say where that is. */
-async function restore(before: Reached, kept: Kept, message: string): Promise<void> {
+/** Puts a project back. It notes what it saves in `kept` as it goes, so that a failure can still say where that is. */
+export async function restore(before: Reached, kept: Kept, message: string): Promise<void> {
   const { dir } = before
   requireRepositoryAt(dir)
   const repository = new Repository(dir)

@@ -69,7 +69,7 @@ export class Invocation {
     } catch (error) {
       answer = this.#failure(call.cancellation ?? error)
     }
-    answer = withError(answer, call)
+    answer = withError(answer, call, await call.settle())
     const respond = this.#takeAnswer()
     const riding = respond && this.#way === 'tool' ? await this.#ride(given) : NO_NOTICES
     const { data: _data, ...framing } = answer
@@ -140,21 +140,14 @@ export class Invocation {
 }
 
 /** Every error has `error`. A cancelled call keeps what it had done, unless the cancel came too late for a land. */
-function withError(answer: Answer, call: LiveCall): Answer {
+function withError(answer: Answer, call: LiveCall, cancelled: ErrorInfo | undefined): Answer {
   const { data, headline } = answer
-  if (call.cancellation && data.landed !== true) {
-    return { ...answer, isError: true, data: { ...data, error: cancelledError(call.cancellation.info(), call) } }
+  if (cancelled && data.landed !== true) {
+    return { ...answer, isError: true, data: { ...data, error: cancelled } }
   }
   if (!answer.isError || isJsonObject(data.error)) return answer
   const code = typeof data.status === 'string' ? data.status : 'failed'
   return { ...answer, data: { ...data, error: { code, message: headline ?? `${call.row.tool} failed.` } } }
-}
-
-function cancelledError(error: ErrorInfo, call: LiveCall): ErrorInfo {
-  const survivors = call.survivors()
-  return survivors.length > 0
-    ? { ...error, hint: `These processes could not be ended: ${survivors.join(', ')}.` }
-    : error
 }
 
 /** A call in which only some projects failed is no error, but must not read as a plain success. */

@@ -12,9 +12,13 @@ import { Confirm } from '../ui/dialog'
 import { plural, visible } from '../ui/format'
 import { toast } from '../ui/toast'
 
+function describeFailed(failed: InterruptedBatch['failed']): string {
+  return failed.map(({ project, error }) => `${project}: ${error}`).join('\n')
+}
+
 async function rollBack({ call }: InterruptedBatch): Promise<void> {
   const { restored, failed } = await askHost('batches.rollBack', { call })
-  if (failed.length > 0) throw new Error(failed.map(({ project, error }) => `${project}: ${error}`).join('\n'))
+  if (failed.length > 0) throw new Error(describeFailed(failed))
   toast(`${plural(restored.length, 'project was', 'projects were')} put back.`, {
     detail: 'The "rollback" call in Calls says where the changes are kept.',
   })
@@ -23,6 +27,11 @@ async function rollBack({ call }: InterruptedBatch): Promise<void> {
 function BatchBar({ batch }: { batch: InterruptedBatch }): ReactNode {
   const [asking, ask] = useState<'roll back' | 'keep'>()
   const projects = visible(batch.projects.join(', '))
+  const link = (
+    <ItemLink kind="call" id={batch.call}>
+      {batch.agent}'s command
+    </ItemLink>
+  )
   const action = (
     <>
       <Button small acts icon={Undo2} onClick={() => ask('roll back')}>
@@ -36,21 +45,27 @@ function BatchBar({ batch }: { batch: InterruptedBatch }): ReactNode {
   return (
     <>
       <Bar tone="warn" icon={TriangleAlert} action={action}>
-        <strong>An atomic batch was cut short.</strong> The host ended while{' '}
-        <ItemLink kind="call" id={batch.call}>
-          {batch.agent}'s command
-        </ItemLink>{' '}
-        had reached {plural(batch.projects.length, 'project')}.
+        {batch.failed.length > 0 ? (
+          <>
+            <strong>An atomic batch could not be rolled back.</strong> What {link} changed is still in {projects}.
+          </>
+        ) : (
+          <>
+            <strong>An atomic batch was cut short.</strong> The host ended while {link} had reached{' '}
+            {plural(batch.projects.length, 'project')}.
+          </>
+        )}
       </Bar>
       {asking === 'roll back' && (
         <Confirm
           title="Roll the batch back?"
-          description={`This puts ${projects} back on the branch and commit from before the batch. Whatever has changed there since, by anyone, is taken away and kept: files in a stash, commits by id.`}
+          description={`This takes the batch's changes out of ${projects} and keeps them: files in a stash, commits by id. A project in which that would undo later work is left as it is.`}
           action="Roll back"
           onConfirm={() => rollBack(batch)}
           onClose={() => ask(undefined)}
         >
           <CodeBlock text={commandLine(batch.command)} />
+          {batch.failed.length > 0 && <CodeBlock text={describeFailed(batch.failed)} />}
         </Confirm>
       )}
       {asking === 'keep' && (

@@ -11,10 +11,10 @@ export const reposApi = {
   'repos.pull': command(z.object({ projects }), callId),
   /** `line` is for the system's shell. */
   'repos.exec': command(z.object({ projects, line: z.string().trim().min(1) }), callId),
-  /** Atomic batches that a crash cut short, oldest first. */
+  /** Atomic batches that a crash cut short or whose rollback failed, oldest first. */
   'batches.interrupted': query(z.object({}), z.array(interruptedBatchSchema)),
-  /** Projects that cannot be put back stay on offer. */
-  'batches.rollBack': command(callId, rollbackSchema),
+  /** Projects that cannot be put back stay on offer. `force` also takes away later work, but never a land. */
+  'batches.rollBack': command(callId.extend({ force: z.boolean().optional() }), rollbackSchema),
   /** Leaves the projects as they are, and forgets the batch. */
   'batches.keep': command(callId, z.object({})),
 }

@@ -3,8 +3,13 @@ import { Failure } from '@shared/failure'
 import type { InterruptedBatch, Rollback } from '@shared/repos'
 import { asOperator } from '../operate'
 
-function describeBatch({ call, agent, command, projects }: InterruptedBatch): string {
-  return `${call}  ${agent} ran ${JSON.stringify(command)}, and reached ${projects.join(', ')}`
+function describeFailed({ project, error }: Rollback['failed'][number]): string {
+  return `${project} was not put back: ${error}`
+}
+
+function describeBatch({ call, agent, command, projects, failed }: InterruptedBatch): string {
+  const heading = `${call}  ${agent} ran ${JSON.stringify(command)}, and reached ${projects.join(', ')}`
+  return [heading, ...failed.map(describeFailed)].join('\n  ')
 }
 
 function describeRestored({ project, stash, replaced_commits: commits }: Rollback['restored'][number]): string {
@@ -13,7 +18,9 @@ function describeRestored({ project, stash, replaced_commits: commits }: Rollbac
 }
 
 export function addBatch(program: Command): void {
-  const batch = program.command('batch').description('deal with atomic batches that a crash cut short')
+  const batch = program
+    .command('batch')
+    .description('deal with atomic batches that a crash cut short, or whose rollback failed')
   batch
     .command('list')
     .description('list them, oldest first')
@@ -26,10 +33,11 @@ export function addBatch(program: Command): void {
   batch
     .command('rollback <call>')
     .description('put back the projects that one reached, keeping what is taken away')
-    .action((call: string, _: unknown, command: Command) =>
+    .option('--force', 'also take away commits and edits that came after the batch, but never a land')
+    .action((call: string, { force }: { force?: boolean }, command: Command) =>
       asOperator(command, async ({ operator }) => {
-        const rollback = await operator.request('batches.rollBack', { call })
-        const failed = rollback.failed.map(({ project, error }) => `${project} was not put back: ${error}`)
+        const rollback = await operator.request('batches.rollBack', { call, force })
+        const failed = rollback.failed.map(describeFailed)
         const text = [...failed, ...rollback.restored.map(describeRestored)].join('\n')
         if (failed.length > 0) throw new Failure('rollback_failed', text)
         return { json: rollback, text }

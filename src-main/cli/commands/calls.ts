@@ -46,7 +46,8 @@ function cancel(id: string, _: unknown, command: Command): Promise<void> {
   return asOperator(command, async ({ operator }) => {
     const call = await waitingFor('its processes to end', operator.request('calls.cancel', { id }))
     const end = call.status === 'cancelled' ? 'is cancelled' : `had already ended: ${call.status}`
-    return { json: call, text: `${call.id} (${oneLine(call.tool)} by ${call.agent}) ${end}.` }
+    const survivors = call.status === 'cancelled' && call.error?.hint ? ` ${call.error.hint}` : ''
+    return { json: call, text: `${call.id} (${oneLine(call.tool)} by ${call.agent}) ${end}.${survivors}` }
   })
 }
 

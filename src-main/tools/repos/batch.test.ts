@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { BatchLog } from '../../repos/batch-log'
+import type { CallRow } from '@shared/calls'
 import { byProject, manyRepos, script } from '../../testing/many-repos'
 import { eventually } from '../../testing/sandbox'
 
@@ -135,26 +135,38 @@ test('others wait for the batch, and a cancel leaves its rollback in the journal
   expect({ status, result }).toMatchObject({ status: 'cancelled', result: { rollback: { restored } } })
 })
 
-test('a batch that a crash cut short is offered until every project is back', async () => {
-  const { host, web, lib } = await manyRepos()
-  const reached = Object.entries({ web, lib }).map(([project, repo]) => ({
-    project,
-    dir: repo.dir,
-    branch: 'main',
-    commit: repo.head(),
-  }))
-  const record = { call: 'call_1', agent: 'ada', command: ['x'], started_at: 1, reached }
-  new BatchLog(host.core.store, host.core.events).save(record, { actor: 'ada' })
-  web.commit({ README: 'x' })
-  lib.write({ README: 'x', '.git/index.lock': '' })
-  await host.restart()
-  const offered = async () => (await host.operator.request('batches.interrupted', {})).map((batch) => batch.projects)
-  expect(await offered()).toEqual([['web', 'lib']])
-  await host.operator.request('batches.rollBack', { call: 'call_1' })
-  expect([await offered(), web.read('README')]).toEqual([[['lib']], 'web\n'])
-  fs.rmSync(path.join(lib.dir, '.git/index.lock'))
-  await host.operator.request('batches.rollBack', { call: 'call_1' })
-  expect([await offered(), lib.read('README')]).toEqual([[], 'lib\n'])
+test.each(['its client', 'the operator', 'a shutdown'])(
+  'a batch that %s ends before its last project is rolled back',
+  async (how) => {
+    const { ada, host, web, lib, api } = await manyRepos()
+    const cancel = new AbortController()
+    ada.try('meta_batch_execute', atomic('echo x > README; test $p = web || sleep 600'), cancel.signal).catch(() => {})
+    await eventually(() => lib.read('README') === 'x\n')
+    const [{ id }] = (await host.operator.request('calls.list', { filter: 'tool:meta_batch_execute' })).calls as [
+      CallRow,
+    ]
+    if (how === 'its client') cancel.abort()
+    else if (how === 'the operator') await host.operator.request('calls.cancel', { id })
+    else await host.restart()
+    const details = () => host.operator.request('calls.get', { id })
+    await eventually(async () => (await details()).status === 'cancelled')
+    expect((await details()).result).toMatchObject({
+      rollback: { status: 'success', restored: [{ project: 'web' }, { project: 'lib' }] },
+      results: [{ success: true }, { success: false }, { skipped: expect.stringContaining('Not started') }],
+    })
+    expect([web, lib, api].map((repo) => repo.git('status', '--porcelain'))).toEqual(['', '', ''])
+    expect(await host.operator.request('batches.interrupted', {})).toEqual([])
+  },
+)
+
+test('a batch that times out is rolled back, wherever the deadline finds it', async () => {
+  const { ada, host, web, lib } = await manyRepos()
+  const text = 'echo x > README; test $p = web || sleep 600'
+  for (const timeout_s of [0.01, 0.04, 0.08, 0.15, 1]) {
+    expect((await ada.try('meta_batch_execute', atomic(text, { timeout_s }))).error.code).toBe('cancelled')
+    expect([web.read('README'), lib.read('README')]).toEqual(['web\n', 'lib\n'])
+    expect(await host.operator.request('batches.interrupted', {})).toEqual([])
+  }
 })
 
 test('a land waits for an atomic batch, and its rollback does not take the land away', async () => {
