@@ -1,3 +1,4 @@
+import { nameText } from './names'
 import { runGit } from './run'
 
 /** A commit as it changed its branch: a merge counts with all that it brought in. */
@@ -29,5 +30,5 @@ export async function branchCommits(dir: string, since: string | null, head: str
   const diff = ['--raw', '--root', '--no-renames', '--diff-merges=first-parent', '--ignore-submodules=none']
   const format = ['-z', '--format=%H %P%n%an%x00%s', '--encoding=UTF-8', '--no-notes', '--reverse']
   const args = ['log', '--first-parent', ...diff, ...format, head, ...(since ? [`^${since}`] : []), '--']
-  return parseBranchCommits((await runGit(dir, args)).stdout.toString())
+  return parseBranchCommits(nameText((await runGit(dir, args)).stdout))
 }

@@ -1,8 +1,14 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { readStateFile, statIfPresent } from './files'
+import { LRUCache } from 'lru-cache'
+import { namesIn, readStateFile, statIfPresent } from './files'
 import type { Repository } from './repository'
 import { gitText } from './run'
+
+// A reftable repository keeps only this in its HEAD file.
+const PLACEHOLDER = 'refs/heads/.invalid'
+// Every batch asks about every worktree, and few of them have changed.
+const answers = new LRUCache<string, string>({ max: 5000 })
 
 /** A folder with files checked out: the repository's own, or a linked worktree. */
 export interface Checkout {
@@ -17,7 +23,7 @@ export function checkoutsOf(repository: Repository): Checkout[] {
   if (repository.gitDir === commonDir) checkouts.push({ dir: repository.dir, gitDir: commonDir })
   else if (path.basename(commonDir) === '.git') checkouts.push({ dir: path.dirname(commonDir), gitDir: commonDir })
   const linked = path.join(commonDir, 'worktrees')
-  for (const name of statIfPresent(linked) ? fs.readdirSync(linked) : []) {
+  for (const name of namesIn(linked)) {
     const gitDir = path.join(linked, name)
     const link = readStateFile(gitDir, 'gitdir')
     if (link && statIfPresent(path.resolve(gitDir, link)))
@@ -26,12 +32,44 @@ export function checkoutsOf(repository: Repository): Checkout[] {
   return checkouts
 }
 
-/** The full ref that HEAD names, or `undefined` if it is detached. */
+/** Where reftable keeps the refs of this git folder. With the files backend there is no such folder. */
+export function reftableOf(gitDir: string): string {
+  return path.join(gitDir, 'reftable')
+}
+
+export function usesReftable(gitDir: string): boolean {
+  return fs.existsSync(reftableOf(gitDir))
+}
+
+/** Asks git about a checkout's own refs, even if its folder has been deleted. Each write renames reftable's tables. */
+async function askReftable({ gitDir }: Checkout, args: readonly string[], input?: string): Promise<string> {
+  const tables = readStateFile(reftableOf(gitDir), 'tables.list')
+  if (!tables) return ''
+  const key = [gitDir, tables, ...args].join('\0')
+  const answer = answers.get(key) ?? (await gitText(gitDir, ['--git-dir=.', ...args], { input, expect: [1] }))
+  answers.set(key, answer)
+  return answer
+}
+
+/** The full ref that HEAD names, or `undefined` if it is detached, or its worktree is being made or removed. */
 export async function headRefOf(checkout: Checkout): Promise<string | undefined> {
   const ref = /^ref: (.+)$/.exec(readStateFile(checkout.gitDir, 'HEAD') ?? '')?.[1]
-  // A reftable repository keeps only this placeholder in the file.
-  if (ref !== 'refs/heads/.invalid') return ref
-  return (await gitText(checkout.dir, ['symbolic-ref', '--quiet', 'HEAD'], { expect: [1] })) || undefined
+  if (ref !== PLACEHOLDER) return ref
+  const ask = async (): Promise<string | undefined> =>
+    (await askReftable(checkout, ['symbolic-ref', '--quiet', 'HEAD'])) || undefined
+  // The worktree may have become whole since git failed.
+  return ask().catch(() => (isInFlux(checkout) ? undefined : ask()))
+}
+
+/** Git writes a new worktree's index last, and deletes an old worktree's folder first. */
+function isInFlux({ dir, gitDir }: Checkout): boolean {
+  return !fs.existsSync(path.join(dir, '.git')) || !fs.existsSync(path.join(gitDir, 'index'))
+}
+
+/** The commit of a detached HEAD. */
+export async function detachedHeadOf(checkout: Checkout): Promise<string | undefined> {
+  const written = readStateFile(checkout.gitDir, 'HEAD')
+  return written?.startsWith('ref: ') ? askReftable(checkout, ['rev-parse', '--verify', 'HEAD']) : written
 }
 
 /** The branches that a rebase or bisect in this checkout will come back to. HEAD is detached meanwhile. */
@@ -45,15 +83,25 @@ export function branchesSetAside({ gitDir }: Checkout): { ref: string; operation
   return bisected ? [...rebased, { ref: `refs/heads/${bisected}`, operation: 'bisect' }] : rebased
 }
 
+// A rebase comes first, because it may stop at a cherry-pick or a merge of its own.
 const OPERATIONS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
   MERGE_HEAD: 'merge',
   CHERRY_PICK_HEAD: 'cherry-pick',
   REVERT_HEAD: 'revert',
-  'rebase-merge': 'rebase',
-  'rebase-apply': 'rebase',
+}
+
+/** The unfinished operation that git's files show. */
+export function operationIn({ gitDir }: Checkout): string | undefined {
+  return Object.entries(OPERATIONS).find(([file]) => fs.existsSync(path.join(gitDir, file)))?.[1]
 }
 
 /** The unfinished git operation in this checkout, if there is one. */
-export function operationIn({ gitDir }: Checkout): string | undefined {
-  return Object.entries(OPERATIONS).find(([file]) => fs.existsSync(path.join(gitDir, file)))?.[1]
+export async function unfinishedOperation(checkout: Checkout): Promise<string | undefined> {
+  const found = operationIn(checkout)
+  if (found) return found
+  // With reftable, these two are refs and not files.
+  const refs = await askReftable(checkout, ['cat-file', '--batch-check=found'], 'CHERRY_PICK_HEAD\nREVERT_HEAD\n')
+  return [OPERATIONS.CHERRY_PICK_HEAD, OPERATIONS.REVERT_HEAD][refs.split('\n').indexOf('found')]
 }

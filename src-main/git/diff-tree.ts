@@ -1,5 +1,4 @@
 import type { Patch } from '@shared/api/swarm'
-import { Failure } from '@shared/failure'
 import { joinPath } from '@shared/paths'
 import { type Change, changeTo, type Entry, MODE, sameEntry } from './entries'
 import type { Tree } from './objects'
@@ -12,12 +11,7 @@ const MAX_PATCH_BYTES = 2 << 20
 /** Reads one record of git's `--raw -z` output. */
 export function rawChange(meta: string, path: string): Change {
   const [, mode = '', , blob = '', status] = meta.split(' ')
-  return changeTo(checked(path), status === 'D' ? undefined : { mode, oid: blob })
-}
-
-function checked(path: string): string {
-  if (path.includes('\uFFFD')) throw new Failure('bad_path', `The file name ${JSON.stringify(path)} is not UTF-8.`)
-  return path
+  return changeTo(path, status === 'D' ? undefined : { mode, oid: blob })
 }
 
 /** What turns one commit or tree into another, file by file. */
@@ -34,8 +28,8 @@ export async function changesBetweenTrees({ objects }: Repository, from: string,
   const below = (entry?: Entry): Tree | Promise<Tree> =>
     entry && isFolder(entry) ? objects.tree(entry.oid) : new Map()
   const compare = async (path: string, before?: Entry, after?: Entry): Promise<void> => {
-    if (after && !isFolder(after)) changes.push(changeTo(checked(path), after))
-    else if (before && !isFolder(before)) changes.push(changeTo(checked(path), undefined))
+    if (after && !isFolder(after)) changes.push(changeTo(path, after))
+    else if (before && !isFolder(before)) changes.push(changeTo(path, undefined))
     const [was, is] = await Promise.all([below(before), below(after)])
     for (const name of new Set([...was.keys(), ...is.keys()]))
       if (!sameEntry(was.get(name), is.get(name))) await compare(joinPath(path, name), was.get(name), is.get(name))

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { nameText } from './names'
 
 export const MODE = {
   file: '100644',
@@ -45,7 +46,7 @@ export function parseTree(content: Buffer, oidBytes: number): Map<string, Entry>
     const nul = content.indexOf(0, space)
     if (space < 0 || nul < 0) break
     const end = nul + 1 + oidBytes
-    entries.set(content.toString('utf8', space + 1, nul), {
+    entries.set(nameText(content.subarray(space + 1, nul)), {
       // Old versions of git wrote a folder's mode with a leading zero.
       mode: content.toString('latin1', content[at] === 0x30 ? at + 1 : at, space),
       oid: content.toString('hex', nul + 1, end),

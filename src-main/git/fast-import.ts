@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { Change } from './entries'
+import { quoteName } from './names'
 import { readRef } from './refs'
 import type { Repository } from './repository'
 
@@ -39,11 +40,6 @@ export function identity(name: string, address: string): string {
 export const HOST_NAME = 'Swarmdeck'
 export const HOST_ADDRESS = 'host@swarmdeck.invalid'
 
-function quote(path: string): string {
-  const octal = (byte: number): string => `\\${byte.toString(8).padStart(3, '0')}`
-  return `"${path.replace(/["\\\p{Cc}]/gu, (character) => [...Buffer.from(character)].map(octal).join(''))}"`
-}
-
 function commands(commit: NewCommit, index: number): string {
   const committer = commit.committer ?? identity(HOST_NAME, HOST_ADDRESS)
   const { parent, tree, changes, message } = commit
@@ -60,8 +56,8 @@ function commands(commit: NewCommit, index: number): string {
     lines.push(`from ${typeof parent === 'number' ? `:${parent + 1}` : parent}`)
   if (tree !== undefined) lines.push(tree === null ? 'deleteall' : `M 040000 ${tree} ""`)
   // Deletions go first, or one of a file would take with it the folder that replaces it.
-  for (const { path, blob } of changes) if (blob === null) lines.push(`D ${quote(path)}`)
-  for (const { path, mode, blob } of changes) if (blob !== null) lines.push(`M ${mode} ${blob} ${quote(path)}`)
+  for (const { path, blob } of changes) if (blob === null) lines.push(`D ${quoteName(path)}`)
+  for (const { path, mode, blob } of changes) if (blob !== null) lines.push(`M ${mode} ${blob} ${quoteName(path)}`)
   lines.push('', `get-mark :${index + 1}`)
   if (commit.ref) lines.push(`reset ${commit.ref}`, `from :${index + 1}`, '')
   return `${lines.join('\n')}\n`

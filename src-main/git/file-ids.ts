@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import { LRUCache } from 'lru-cache'
+import { onDisk } from './names'
 import { type HashAlgorithm, objectId } from './repository'
 
 // File times come from a clock that ticks. A file that is younger than this could change again and keep its times.
@@ -14,7 +15,7 @@ export function rawBlobId(algorithm: HashAlgorithm, file: string, stats: fs.Stat
   if (before?.stamp === stamp) return before.oid
   // Times in whole milliseconds may come from a file system that counts seconds.
   const isSettled = Date.now() - stats.ctimeMs > SETTLED_MS && !Number.isInteger(stats.ctimeMs)
-  const oid = objectId(algorithm, 'blob', fs.readFileSync(file))
+  const oid = objectId(algorithm, 'blob', fs.readFileSync(onDisk(file)))
   if (isSettled) known.set(file, { stamp, oid })
   return oid
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { codeOf } from '@shared/failure'
+import { nameText, onDisk } from './names'
 
 // File times come from a clock that may lag the real one by a scheduler tick.
 const CLOCK_SLACK_MS = 15
@@ -20,9 +21,19 @@ export function readStateFile(...parts: string[]): string | undefined {
 /** Follows no link at the end of the path. */
 export function statIfPresent(file: string): fs.Stats | undefined {
   try {
-    return fs.lstatSync(file, { throwIfNoEntry: false })
+    return fs.lstatSync(onDisk(file), { throwIfNoEntry: false })
   } catch (error) {
     if (ABSENT.has(codeOf(error) ?? '')) return undefined
+    throw error
+  }
+}
+
+/** The names in a folder, or none if it is not there. */
+export function namesIn(folder: string): string[] {
+  try {
+    return fs.readdirSync(onDisk(folder), 'buffer').map(nameText)
+  } catch (error) {
+    if (ABSENT.has(codeOf(error) ?? '')) return []
     throw error
   }
 }

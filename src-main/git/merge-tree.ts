@@ -1,5 +1,6 @@
 import type { Change } from './entries'
 import { type Blobs, type NewCommit, writeCommits } from './fast-import'
+import { nameText } from './names'
 import type { Repository } from './repository'
 import { runGit } from './run'
 
@@ -68,5 +69,5 @@ export async function mergeVersions(repository: Repository, versions: Versions, 
   )
   const args = ['merge-tree', '--write-tree', '--name-only', '-z', ours, theirs]
   const { stdout } = await runGit(repository.dir, args, { config: MERGE_CONFIG, expect: [1] })
-  return parseMerge(stdout.toString(), { ours, theirs })
+  return parseMerge(nameText(stdout), { ours, theirs })
 }

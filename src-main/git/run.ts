@@ -2,6 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import fs from 'node:fs'
 import { Failure, messageOf } from '@shared/failure'
 import { type Environment, spawnInGroup } from '../process/spawn'
+import { nameBytes, nameText } from './names'
 
 // Far above any listing of a real repository, and low enough that a surprise cannot exhaust memory.
 const DEFAULT_MAX_BYTES = 256 << 20
@@ -10,6 +11,8 @@ const MAX_STDERR_BYTES = 64 << 10
 /** Overrides of what users configure, so that results are the same everywhere. */
 const PLAIN_CONFIG = ['-c', 'color.ui=false', '-c', 'core.quotePath=false', '-c', 'log.showSignature=false']
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false', '-c', 'gc.auto=0']
+// With reftable all refs share one lock, which a land holds while it updates the checkout. Git would wait 0.1 s.
+const PATIENCE = ['-c', 'reftable.lockTimeout=30000']
 
 export const GIT_ENVIRONMENT: Environment = {
   GIT_OPTIONAL_LOCKS: '0',
@@ -52,7 +55,7 @@ export function startGit(
   options: Pick<GitOptions, 'env' | 'config'> = {},
 ): ChildProcessWithoutNullStreams {
   const config = (options.config ?? []).flatMap((setting) => ['-c', setting])
-  const child = spawnInGroup('git', [...PLAIN_CONFIG, ...NO_HOOKS, ...config, ...args], dir, {
+  const child = spawnInGroup('git', [...PLAIN_CONFIG, ...NO_HOOKS, ...PATIENCE, ...config, ...args], dir, {
     ...GIT_ENVIRONMENT,
     ...options.env,
   })
@@ -112,7 +115,7 @@ export function runGit(dir: string, args: readonly string[], options: GitOptions
         reject(new Failure('git_failed', `git ${args[0]} failed in ${dir}: ${words}`))
       }
     })
-    child.stdin.end(options.input)
+    child.stdin.end(typeof options.input === 'string' ? nameBytes(options.input) : options.input)
   })
 }
 
@@ -123,5 +126,5 @@ export async function gitText(dir: string, args: readonly string[], options?: Gi
 
 /** The fields of git's `-z` output. */
 export async function gitFields(dir: string, args: readonly string[], options?: GitOptions): Promise<string[]> {
-  return (await runGit(dir, args, options)).stdout.toString().split('\0').slice(0, -1)
+  return nameText((await runGit(dir, args, options)).stdout).split('\0').slice(0, -1)
 }

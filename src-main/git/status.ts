@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { Failure } from '@shared/failure'
 import type { ChangedFile } from '@shared/repos'
+import { nameText } from './names'
 import { runGit } from './run'
 
 export interface Status {
@@ -23,7 +24,7 @@ const FOLDERS_KEY = 'swarmdeck.folder'
 
 /** One git process, which takes no lock. */
 export async function readStatus(dir: string, signal?: AbortSignal): Promise<Status> {
-  const [status] = parseStatuses((await runGit(dir, STATUS, { signal })).stdout.toString())
+  const [status] = parseStatuses(nameText((await runGit(dir, STATUS, { signal })).stdout))
   if (!status) throw new Failure('git_failed', `git status printed nothing in ${dir}.`)
   return status
 }
@@ -34,7 +35,7 @@ export async function readStatuses(dirs: readonly string[], signal: AbortSignal)
   // Started inside a repository, git might hand that one on to its children.
   const outside = path.parse(process.execPath).root
   const { stdout } = await runGit(outside, ['for-each-repo', `--config=${FOLDERS_KEY}`, ...STATUS], { signal, config })
-  const statuses = parseStatuses(stdout.toString())
+  const statuses = parseStatuses(nameText(stdout))
   if (statuses.length === dirs.length) return statuses
   throw new Failure('git_failed', `git gave ${statuses.length} statuses for ${dirs.length} folders.`)
 }

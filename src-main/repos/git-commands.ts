@@ -1,7 +1,7 @@
 import { Failure } from '@shared/failure'
 import { isWithin } from '@shared/paths'
 import { branchOf, pathIn, type Targets } from '../coordination/targets'
-import { headRefOf, operationIn } from '../git/checkouts'
+import { headRefOf, unfinishedOperation } from '../git/checkouts'
 import { HOST_ADDRESS } from '../git/fast-import'
 import { untrackedFiles } from '../git/ls-files'
 import { gitDirOf, type Repositories } from '../git/repository'
@@ -78,7 +78,7 @@ export class GitCommands {
     return visit.inTurn({ holder: 'a commit' }, async () => {
       const { dir, call } = visit
       const { files } = await readStatus(dir, call.signal)
-      const merging = operationIn({ dir, gitDir: gitDirOf(dir) }) === 'merge'
+      const merging = (await unfinishedOperation({ dir, gitDir: gitDirOf(dir) })) === 'merge'
       const empty = !merging && files.every((file) => file.staged === 'no')
       if (empty && !named) return { skipped: 'There is nothing to commit: nothing is staged.' }
       const guard = await this.#guardOf(visit)

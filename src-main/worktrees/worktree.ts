@@ -3,11 +3,10 @@ import { Failure } from '@shared/failure'
 import { isWithin } from '@shared/paths'
 import { baseIn, type Session } from '../coordination/sessions/session'
 import type { OpenProject, Targets } from '../coordination/targets'
-import { headRefOf } from '../git/checkouts'
-import { readStateFile, statIfPresent } from '../git/files'
+import { detachedHeadOf, headRefOf } from '../git/checkouts'
+import { statIfPresent } from '../git/files'
 import { forkPoint } from '../git/own-commits'
-import { OID, readRef } from '../git/refs'
-import { gitText } from '../git/run'
+import { readRef } from '../git/refs'
 import { gitDirOf } from '../workspace/repository'
 
 /** One project's checkout within a worktree. Its paths are the project's own. */
@@ -80,10 +79,8 @@ export function requireOnDisk(tree: Tree): void {
 
 /** Null on a branch with no commit. It is known even when the folder has been deleted. */
 export async function headOf({ repository }: OpenProject, tree: Tree): Promise<string | null> {
-  const written = readStateFile(tree.gitDir, 'HEAD')
-  if (written === undefined || OID.test(written)) return written ?? null
   const ref = await headRefOf(tree)
-  return ref ? readRef(repository, ref) : gitText(tree.dir, ['rev-parse', '--verify', 'HEAD'])
+  return ref ? readRef(repository, ref) : (await detachedHeadOf(tree)) || null
 }
 
 /** How a tree's history lies to its target. What follows `fork` is the agent's own work. */

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { branchOf } from '../../coordination/targets'
-import { branchesSetAside, type Checkout, checkoutsOf, headRefOf, operationIn } from '../../git/checkouts'
+import { branchesSetAside, type Checkout, checkoutsOf, headRefOf, unfinishedOperation, reftableOf } from '../../git/checkouts'
 import { statIfPresent } from '../../git/files'
 import type { Lane } from '../build/candidate'
 import { Held } from './hold'
@@ -18,7 +18,7 @@ export async function checkoutOfBranch({ project, ref }: Branch): Promise<Checko
     new Held(
       project.name,
       `${branchOf(ref)} ${reason}.`,
-      checkouts.map(({ gitDir }) => gitDir),
+      checkouts.flatMap(({ gitDir }) => [gitDir, reftableOf(gitDir)]),
     )
   const holders: Checkout[] = []
   for (const checkout of checkoutsOf(project.repository)) {
@@ -28,15 +28,19 @@ export async function checkoutOfBranch({ project, ref }: Branch): Promise<Checko
   }
   const [holder, second] = holders
   if (holder && second) throw hold(`is checked out twice, in ${holder.dir} and ${second.dir}`, holder, second)
-  const operation = holder && operationIn(holder)
+  const operation = holder && (await unfinishedOperation(holder))
   if (holder && operation) throw hold(`is in the middle of a ${operation} in ${holder.dir}`, holder)
   return holder
 }
 
 /** Gives another git a moment to finish, then throws `Held`. A lock is never deleted. */
 export async function awaitLocks({ project, ref }: Branch, checkout: Checkout | undefined): Promise<void> {
-  const locks = [path.join(project.repository.commonDir, `${ref}.lock`)]
-  if (checkout) locks.push(path.join(checkout.gitDir, 'index.lock'), path.join(checkout.gitDir, 'HEAD.lock'))
+  const refLocks = (gitDir: string, name: string): string[] => [
+    path.join(gitDir, `${name}.lock`),
+    path.join(reftableOf(gitDir), 'tables.list.lock'),
+  ]
+  const locks = refLocks(project.repository.commonDir, ref)
+  if (checkout) locks.push(path.join(checkout.gitDir, 'index.lock'), ...refLocks(checkout.gitDir, 'HEAD'))
   for (;;) {
     const lock = locks.map((file) => ({ file, stats: statIfPresent(file) })).find(({ stats }) => stats)
     if (!lock?.stats) return

@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from '@shared/failure'
 import type { Coordination } from '../../coordination/coordination'
 import { type Refusal, stageChanges, switchFiles } from '../../git/checkout-files'
-import type { Checkout } from '../../git/checkouts'
+import { type Checkout, usesReftable } from '../../git/checkouts'
 import type { Change } from '../../git/entries'
 import { type PreparedMove, prepareMove } from '../../git/ref-transaction'
 import { contains, readRef } from '../../git/refs'
@@ -80,7 +80,8 @@ export class Publisher {
     const prepared: PreparedMove[] = []
     let intent: Intent | undefined
     try {
-      for (const delivery of deliveries) {
+      const late = lockedLate(deliveries)
+      for (const delivery of deliveries.filter((one) => !late.includes(one))) {
         prepared.push(await this.#prepare(delivery))
         // The lock on the branch holds HEAD too, so what is true now stays true.
         if ((await checkoutOfBranch(delivery.lane))?.dir !== delivery.checkout?.dir) throw new Outdated()
@@ -96,6 +97,11 @@ export class Publisher {
         throw new Refused(delivery.lane.project.name, refusal)
       }
       for (const move of prepared) await move.commit()
+      for (const delivery of late) {
+        const move = await this.#prepare(delivery)
+        prepared.push(move)
+        await move.commit()
+      }
       const { moves } = intent
       this.#intents.close(intent, () => this.#settle(moves))
     } catch (error) {
@@ -151,11 +157,20 @@ export class Publisher {
         to,
       })
     } catch (error) {
-      const isLocked = codeOf(error) === 'git_failed' && messageOf(error).includes('File exists')
+      const isLocked = codeOf(error) === 'git_failed' && /File exists|cannot lock references/.test(messageOf(error))
       if (isLocked || (await readRef(lane.project.repository, lane.ref)) !== lane.head) throw new Outdated()
       throw error
     }
   }
+}
+
+/** Reftable has one lock for all of a repository's branches. A branch with a checkout gets it first; the others follow. */
+function lockedLate(deliveries: readonly Delivery[]): Delivery[] {
+  const homeOf = ({ lane }: Delivery): string => lane.project.repository.commonDir
+  const inOrder = deliveries.toSorted((a, b) => Number(!a.checkout) - Number(!b.checkout))
+  return inOrder.filter(
+    (one) => inOrder.find((first) => homeOf(first) === homeOf(one)) !== one && usesReftable(homeOf(one)),
+  )
 }
 
 function intended({ lane, to, checkout, adopted, members }: Delivery): IntendedMove {

@@ -4,7 +4,8 @@ import { foldersAbove } from '@shared/paths'
 import { restoreFiles, stageChanges, stagedBlobs } from '../../git/checkout-files'
 import { changesBetween } from '../../git/diff-tree'
 import { type Change, changeTo, MODE } from '../../git/entries'
-import { statIfPresent } from '../../git/files'
+import { namesIn, statIfPresent } from '../../git/files'
+import { onDisk } from '../../git/names'
 import type { Repository } from '../../git/repository'
 import { type GitOptions, runGit } from '../../git/run'
 
@@ -44,7 +45,7 @@ export async function putBack(
 /** Whether the user has since put something where git would have to clear it away to write this file. */
 function isTaken(dir: string, file: string): boolean {
   const isFolder = (inner: string): boolean | undefined => statIfPresent(path.join(dir, inner))?.isDirectory()
-  if (isFolder(file)) return fs.readdirSync(path.join(dir, file)).length > 0
+  if (isFolder(file)) return namesIn(path.join(dir, file)).length > 0
   return foldersAbove(file).some((folder) => isFolder(folder) === false)
 }
 
@@ -53,18 +54,18 @@ async function isOurWriting(dir: string, { path: file, blob }: Change): Promise<
   const stats = statIfPresent(path.join(dir, file))
   if (!stats || stats.isDirectory()) return true
   if (blob === null) return false
-  const onDisk = stats.isSymbolicLink()
-    ? fs.readlinkSync(path.join(dir, file), 'buffer')
-    : fs.readFileSync(path.join(dir, file))
+  const content = stats.isSymbolicLink()
+    ? fs.readlinkSync(onDisk(path.join(dir, file)), 'buffer')
+    : fs.readFileSync(onDisk(path.join(dir, file)))
   const { stdout: written } = await runGit(dir, ['cat-file', '--filters', `--path=${file}`, blob])
-  return written.subarray(0, onDisk.length).equals(onDisk)
+  return written.subarray(0, content.length).equals(content)
 }
 
 function removeFile(dir: string, file: string): void {
-  if (statIfPresent(path.join(dir, file))?.isDirectory() === false) fs.rmSync(path.join(dir, file))
+  if (statIfPresent(path.join(dir, file))?.isDirectory() === false) fs.unlinkSync(onDisk(path.join(dir, file)))
   for (const folder of foldersAbove(file).toReversed()) {
     const absolute = path.join(dir, folder)
-    if (!statIfPresent(absolute)?.isDirectory() || fs.readdirSync(absolute).length > 0) return
-    fs.rmdirSync(absolute)
+    if (!statIfPresent(absolute)?.isDirectory() || namesIn(absolute).length > 0) return
+    fs.rmdirSync(onDisk(absolute))
   }
 }

@@ -4,6 +4,7 @@ import type { Checkout } from '../../git/checkouts'
 import { type Change, type Entry, entryAfter, isFile, MODE, sameEntry } from '../../git/entries'
 import { rawBlobId } from '../../git/file-ids'
 import { statIfPresent } from '../../git/files'
+import { hasRawBytes, quoteName } from '../../git/names'
 import { gitFields, gitText } from '../../git/run'
 import type { Lane, PlannedPart } from '../build/candidate'
 import { netChanges } from '../changesets/changeset'
@@ -92,7 +93,8 @@ export function incomingOf({ changeset: { source }, part, lane, steps }: Planned
 /** Whether a file on disk is already as a change would leave it. */
 export async function holdsBlob({ path: file, blob }: Change, { dir }: Checkout): Promise<boolean> {
   const stats = statIfPresent(path.join(dir, file))
-  return stats?.isFile() ? (await gitText(dir, ['hash-object', '--', file])) === blob : !stats && blob === null
+  if (!stats?.isFile()) return !stats && blob === null
+  return (await gitText(dir, ['hash-object', '--stdin-paths'], { input: quoteName(file) })) === blob
 }
 
 /** What is on disk where a new file would go: something at its path, or a file where it needs a folder. */
@@ -106,6 +108,7 @@ function occupant({ dir }: Checkout, file: string): string | undefined {
 
 async function dirtyPaths({ dir }: Checkout, files: readonly string[]): Promise<string[]> {
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored']
-  const fields = await gitFields(dir, [...status, '--', ...(files.length > MAX_PATHSPECS ? [] : files)])
+  const fitsCommandLine = files.length <= MAX_PATHSPECS && !files.some(hasRawBytes)
+  const fields = await gitFields(dir, [...status, '--', ...(fitsCommandLine ? files : [])])
   return fields.map((field) => field.slice(3).replace(/\/$/, ''))
 }

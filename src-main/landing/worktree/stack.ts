@@ -1,6 +1,6 @@
 import { Failure } from '@shared/failure'
 import type { OpenProject } from '../../coordination/targets'
-import { operationIn } from '../../git/checkouts'
+import { unfinishedOperation } from '../../git/checkouts'
 import { changesBetween } from '../../git/diff-tree'
 import { type Change, type Entry, entryAfter, MODE, sameEntry } from '../../git/entries'
 import type { Version } from '../../git/merge-tree'
@@ -17,7 +17,7 @@ export const WORKTREE_BUSY = 'worktree_busy'
 /** A worktree in the middle of git's own work holds files that are nobody's edits. */
 export async function requireAtRest(tree: Tree): Promise<void> {
   requireOnDisk(tree)
-  const operation = operationIn(tree) ?? ((await hasUnmergedFiles(tree.dir)) ? 'merge' : undefined)
+  const operation = (await unfinishedOperation(tree)) ?? ((await hasUnmergedFiles(tree.dir)) ? 'merge' : undefined)
   if (!operation) return
   throw new Failure(WORKTREE_BUSY, `The worktree ${tree.dir} is in the middle of a ${operation}.`, {
     hint: 'Finish or abort it with git, and call again.',
