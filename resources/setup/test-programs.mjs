@@ -1,9 +1,13 @@
+import { spawnSync } from 'node:child_process'
+import fs from 'node:fs'
 import path from 'node:path'
 import { findOnPath } from './find.mjs'
 import { root, say, succeeds } from './run.mjs'
 import { canUseApt, ensureSystemPackages, missingFor } from './system-packages.mjs'
 
 const PREFIX = path.join(root, '.cache', 'programs')
+const NEW_GIT = path.join(root, '.cache', 'git')
+const CHANNEL = ['--override-channels', '-c', 'conda-forge']
 
 /** PostgreSQL and Git LFS, for this process and its children: Debian's as root, else conda-forge's, inside the project. */
 export function ensureTestPrograms() {
@@ -12,8 +16,19 @@ export function ensureTestPrograms() {
   if (canUseApt() && ensureSystemPackages(missingFor.machines)) return
   if (findOnPath('micromamba')) {
     say(`installing PostgreSQL and Git LFS from conda-forge, in ${PREFIX}`)
-    const channel = ['--override-channels', '-c', 'conda-forge']
-    if (succeeds('micromamba', ['create', '-qy', '-p', PREFIX, ...channel, 'postgresql', 'git-lfs'])) return
+    if (succeeds('micromamba', ['create', '-qy', '-p', PREFIX, ...CHANNEL, 'postgresql', 'git-lfs'])) return
   }
   say(`the tests need ${missingFor.machines().join(' and ')}. Install that, or micromamba, which needs no root.`)
+}
+
+/** A few tests want reftable, which git has from 2.45. This git stays off the PATH, so the others run on the system's. */
+export function ensureReftableGit() {
+  const version = spawnSync('git', ['version'], { encoding: 'utf8' }).stdout ?? ''
+  if (Number(/ 2\.(\d+)/.exec(version)?.[1] ?? Infinity) >= 45 || fs.existsSync(path.join(NEW_GIT, 'bin', 'git')))
+    return
+  if (findOnPath('micromamba')) {
+    say(`installing a git with reftable from conda-forge, in ${NEW_GIT}`)
+    if (succeeds('micromamba', ['create', '-qy', '-p', NEW_GIT, ...CHANNEL, 'git>=2.45'])) return
+  }
+  say('this git has no reftable, so the tests of reftable run on refs in files.')
 }

@@ -126,5 +126,7 @@ export async function gitText(dir: string, args: readonly string[], options?: Gi
 
 /** The fields of git's `-z` output. */
 export async function gitFields(dir: string, args: readonly string[], options?: GitOptions): Promise<string[]> {
-  return nameText((await runGit(dir, args, options)).stdout).split('\0').slice(0, -1)
+  return nameText((await runGit(dir, args, options)).stdout)
+    .split('\0')
+    .slice(0, -1)
 }

@@ -6,7 +6,8 @@ import { landPast, startInWorktree } from '../testing/worktree'
 
 // Only Linux takes a file name that is not UTF-8.
 const onLinux = test.runIf(process.platform === 'linux')
-const latin1 = (repo: TestRepo, name: string) => Buffer.concat([Buffer.from(`${repo.dir}/`), Buffer.from(name, 'latin1')])
+const latin1 = (repo: TestRepo, name: string) =>
+  Buffer.concat([Buffer.from(`${repo.dir}/`), Buffer.from(name, 'latin1')])
 const read = (repo: TestRepo, name: string) => fs.readFileSync(latin1(repo, name), 'utf8')
 
 onLinux('names that are not UTF-8 are synced, merged, landed, saved and restored, each as itself', async () => {

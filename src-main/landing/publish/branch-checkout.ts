@@ -1,7 +1,14 @@
 import path from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { branchOf } from '../../coordination/targets'
-import { branchesSetAside, type Checkout, checkoutsOf, headRefOf, unfinishedOperation, reftableOf } from '../../git/checkouts'
+import {
+  branchesSetAside,
+  type Checkout,
+  checkoutsOf,
+  headRefOf,
+  unfinishedOperation,
+  reftableOf,
+} from '../../git/checkouts'
 import { statIfPresent } from '../../git/files'
 import type { Lane } from '../build/candidate'
 import { Held } from './hold'
