@@ -1,10 +1,9 @@
-import { once } from 'node:events'
 import { setTimeout as pause } from 'node:timers/promises'
 import { _electron } from '@playwright/test'
-import { WebSocket } from 'ws'
 import { findElectron } from '../../resources/setup/find.mjs'
 import { root as project } from '../../resources/setup/run.mjs'
 import { rate, report, rounded, spread } from './figures.mjs'
+import { Operator } from './operator.mjs'
 import { electronArguments, Rig, sourceFile } from './rig.mjs'
 
 const JOURNALLED_CALLS = 100_000
@@ -15,22 +14,6 @@ const CHATTER = 'let n = 0; setInterval(() => console.log(`\\x1b[32mok\\x1b[0m $
 const SETTINGS = `launchers:\n  busy: { command: ${JSON.stringify([process.execPath, '-e', CHATTER, '{prompt}'])} }\n`
 const AWAITS_SIGNAL =
   'process.on("SIGTERM", () => { console.log("at", Date.now()); process.exit() }); console.log("up"); setTimeout(() => {}, 6e4)'
-
-/** Sends commands to the operator API, as the window does. */
-async function operate(host, commands) {
-  const link = new URL((await host.cli('link')).ui_url)
-  const body = JSON.stringify({ code: new URLSearchParams(link.hash.slice(1)).get('code') })
-  const exchange = { method: 'POST', headers: { 'content-type': 'application/json' }, body }
-  const { token } = await (await fetch(new URL('/operator/token', link), exchange)).json()
-  const socket = new WebSocket(`ws://${link.host}/operator`, ['swarmdeck', token])
-  await once(socket, 'open')
-  for (const [id, [method, input]] of Object.entries(commands).entries()) {
-    socket.send(JSON.stringify({ type: 'request', id, method, input }))
-    const { error } = JSON.parse((await once(socket, 'message'))[0])
-    if (error) throw new Error(`${method}: ${error.message}`)
-  }
-  socket.close()
-}
 
 /** Milliseconds from the click on Cancel to the program's SIGTERM. */
 async function cancelDelay(page, client) {
@@ -70,7 +53,10 @@ export function window({ minutes }) {
     const read = (client, index) => client.call('read_file', { path: sourceFile(index) }).then(() => calls++)
     while (calls < JOURNALLED_CALLS) await rate(clients, 1, read)
     const requests = Array.from({ length: TERMINALS }, (_, n) => ({ launcher: 'busy', task: `Print ${n}` }))
-    await operate(host, { 'launches.limit': { at_once: TERMINALS }, 'launches.add': { requests } })
+    const operator = await new Operator().connect((await host.cli('link')).ui_url)
+    await operator.request('launches.limit', { at_once: TERMINALS })
+    await operator.request('launches.add', { requests })
+    operator.close()
 
     const page = await app.firstWindow()
     const tools = await page.context().newCDPSession(page)

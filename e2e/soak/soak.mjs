@@ -4,6 +4,7 @@ import path from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { CLI, Rig, run } from '../bench/rig.mjs'
 import { verify } from './invariants.mjs'
+import { seeded } from './seeded.mjs'
 import { BATCHER, SENDERS, Swarm, WORKERS } from './swarm.mjs'
 import { Victim } from './victim.mjs'
 
@@ -15,11 +16,6 @@ const MANIFEST = 'projects:\n  api: {}\n  web: {}\n  left: { tags: [batch] }\n  
 const SETTINGS = 'checks:\n  - { name: gate, command: [test, -f, base.txt], gate: true, projects: [api] }\n'
 
 const deadline = (ms) => pause(ms, undefined, { ref: false })
-
-function seeded(seed) {
-  let state = seed
-  return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32
-}
 
 function layOut(rig) {
   const workspace = path.join(rig.root, 'workspace')
