@@ -87,7 +87,10 @@ export class Model {
   #requireWhole({ name, agent, edits }) {
     const missing = edits.filter((edit) => !edit.met)
     if (missing.length > 0)
-      throw new Broken('A landed changeset is whole', `${name} of ${agent} has landed without ${describe(missing)}`)
+      throw new Broken(
+        'A landed changeset is whole',
+        `${name} of ${agent} has landed without ${describe([missing[0]])}`,
+      )
     for (const edit of edits) edit.landed = true
   }
 }

@@ -69,13 +69,15 @@ function checkFailures({ model }) {
       throw new Broken('No land fails without cause', `${name} with ${describe(edits)}: ${view.error.message}`)
 }
 
-async function checkTold({ model, agents }, changeset) {
+async function checkTold(world, changeset) {
+  const { model, agents } = world
   const { id, name, view } = changeset
   const agent = agents.find((one) => one.name === changeset.agent)
   const lost = model.leftOut(changeset)
   if (!agent || view.status === 'waiting' || lost.length === 0 || (await agent.hearsOf(id))) return
-  const details = `${name} is ${view.status} with ${describe(lost)}, and no answer to ${agent.name} names it`
-  throw new Broken('Accepted work lands, or its agent is told', details)
+  const details = `${name} is ${view.status} with ${describe([lost[0]])}, and no answer to ${agent.name} names it`
+  // The model is still true after this, so the run goes on and may find a fault of another kind.
+  world.report(new Broken('Accepted work lands, or its agent is told', details))
 }
 
 /** Each unlanded edit is in the worktree, or under the saved ref once the session has ended. */
@@ -87,7 +89,7 @@ function checkKept({ checkout }, agent, live) {
   const lost = agent.unlanded().filter((edit) => !edit.met && !isKept(edit))
   const place = live ? 'worktree' : 'saved ref'
   if (lost.length > 0)
-    throw new Broken('An unlanded edit is kept', `the ${place} of ${agent.name} lacks ${describe(lost)}`)
+    throw new Broken('An unlanded edit is kept', `the ${place} of ${agent.name} lacks ${describe([lost[0]])}`)
 }
 
 function savedText(checkout, ref, file) {

@@ -55,20 +55,18 @@ async function finish(world) {
 
 /**
  * Takes `steps` random steps against the build at `cli`. Of up to four `agents`, the first two use worktrees.
- * Resolves to the figures and the trace, with a `report` if a rule broke.
+ * Resolves to the figures and the trace, with `reports` of the rules that broke.
  */
 export function runModel({ seed, steps, agents, cli = CLI }) {
   return Rig.during(async (rig) => {
     const world = new World(rig, { cli, seed, agents })
     const { model, trace } = world
-    let report
     try {
       await world.start()
       while (trace.length < steps) await step(world, draw(world))
       await finish(world)
     } catch (error) {
-      const complaint = error instanceof Broken ? error.message : error.stack
-      report = [`Seed ${seed}, step ${trace.length}. ${complaint}`, ...trace.about(error.message)].join('\n')
+      world.report(error)
     }
     const count = (...statuses) => model.withStatus(...statuses).length
     const figures = {
@@ -79,6 +77,6 @@ export function runModel({ seed, steps, agents, cli = CLI }) {
       superseded: count('superseded'),
       kills: world.kills,
     }
-    return { figures, report, trace: trace.whole() }
+    return { figures, reports: [...world.reports.values()], trace: trace.whole() }
   })
 }

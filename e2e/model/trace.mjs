@@ -31,7 +31,14 @@ export class Trace {
       ...ofActor.filter((step) => file && hasWord(textOf(step), file)).slice(-LAST_OF_EACH),
       this.#steps.at(-1),
     ])
-    return this.#steps.filter((step) => chosen.has(step)).map(textOf)
+    const hideOtherEdits = (edit) => (names.some((name) => hasWord(edit, name)) ? edit : '…')
+    return this.#steps
+      .filter((step) => chosen.has(step))
+      .map((step) =>
+        textOf(step)
+          .replaceAll(/[+-]\[.*?]/g, hideOtherEdits)
+          .replaceAll(/…( …)+/g, '…'),
+      )
   }
 }
 

@@ -18,8 +18,11 @@ export class World {
   agents = []
   paused = false
   kills = 0
+  /** The first breach of each rule, in words. */
+  reports = new Map()
   #cli
   #names
+  #seed
   #random
   #host
   #linesMade = 0
@@ -28,6 +31,7 @@ export class World {
     this.#names = AGENTS.slice(0, agents)
     this.rig = rig
     this.#cli = cli
+    this.#seed = seed
     this.#random = seeded(seed)
     const files = Object.fromEntries(SHARED_FILES.map((file) => [file, firstText(file)]))
     this.checkout = new Checkout(rig, rig.repo('shop', 0, { ...files, 'swarmdeck.yaml': SETTINGS }))
@@ -51,6 +55,12 @@ export class World {
   async kill() {
     for (const client of [this.operator, ...this.agents]) client?.close()
     if (this.#host?.kill('SIGKILL')) await once(this.#host, 'exit')
+  }
+
+  report(error) {
+    if (this.reports.has(error.rule)) return
+    const complaint = `Seed ${this.#seed}, step ${this.trace.length}. ${error.rule ? error.message : error.stack}`
+    this.reports.set(error.rule, [complaint, ...this.trace.about(error.message)].join('\n'))
   }
 
   chance(probability) {

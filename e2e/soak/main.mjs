@@ -14,7 +14,7 @@ const { values } = parseArgs({ options: { kills: text, seed: { ...text, default:
 function whole(name, usual) {
   const number = Number(values[name] ?? usual)
   if (Number.isSafeInteger(number) && number >= 0) return number
-  throw new Error(`--${name} takes a whole number, not "${values[name]}".`)
+  throw new Error(`--${name} takes a whole number, not ${JSON.stringify(values[name])}.`)
 }
 
 async function model() {
@@ -27,11 +27,11 @@ async function model() {
   const runs = await pLimit(SEEDS_AT_ONCE).map(seeds, async (seed) => {
     const run = await runModel({ seed, ...settings })
     if (values.trace) console.log(run.trace.join('\n'))
-    console.log(run.report ?? `Seed ${seed}: ${run.figures.steps} steps, and no rule broken.`)
+    console.log(run.reports.join('\n\n') || `Seed ${seed}: ${run.figures.steps} steps, and no rule broken.`)
     return run
   })
   console.table(Object.fromEntries(runs.map(({ figures }, n) => [`seed ${seeds[n]}`, figures])))
-  const broken = seeds.filter((_, n) => runs[n].report)
+  const broken = seeds.filter((_, n) => runs[n].reports.length > 0)
   if (broken.length > 0) throw new Error(`A rule broke with seed ${broken.join(', ')}.`)
 }
 
