@@ -1,5 +1,8 @@
 export type Section = 'files' | 'owners' | 'history' | 'in_flight' | 'duplicates' | 'ref_health' | 'notes'
 
+// These are said whatever the budget, so they must fit the smallest.
+const MAX_UNREAD_PROJECTS = 8
+
 /** One thing that a pack could say. */
 export interface Fact {
   section: Section
@@ -16,12 +19,15 @@ export type Pack = Record<Section, object[]> & {
   omitted: string[]
   /** An error code for each part in `omitted`. */
   omitted_because?: Record<string, string>
+  /** The first of the projects that it should cover and that cannot be read. */
+  unread_projects?: string[]
 }
 
 export interface Missing {
   /** Files that were not even looked at. */
   unexamined: number
   omitted: ReadonlyMap<string, string>
+  unread?: readonly string[]
 }
 
 function bytesOf(value: unknown): number {
@@ -33,7 +39,7 @@ function withPaths(item: object, paths: string[]): object {
   return { ...item, untrusted: { ...untrusted, paths } }
 }
 
-function assemble(facts: readonly Fact[], chosen: ReadonlySet<Fact>, { unexamined, omitted }: Missing): Pack {
+function assemble(facts: readonly Fact[], chosen: ReadonlySet<Fact>, { unexamined, omitted, unread = [] }: Missing): Pack {
   const pack: Pack = {
     files: [],
     owners: [],
@@ -45,6 +51,7 @@ function assemble(facts: readonly Fact[], chosen: ReadonlySet<Fact>, { unexamine
     cut: [],
     omitted: [...omitted.keys()],
     ...(omitted.size > 0 && { omitted_because: Object.fromEntries(omitted) }),
+    ...(unread.length > 0 && { unread_projects: unread.slice(0, MAX_UNREAD_PROJECTS) }),
   }
   const cut = new Map<Section, number>(unexamined > 0 ? [['files', unexamined]] : [])
   const groups = new Map<string, string[]>()

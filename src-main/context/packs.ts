@@ -64,7 +64,10 @@ export class Packs {
   /** Refuses a path that no project holds, or that leads through a file. */
   async check({ session, paths = [] }: Subject): Promise<void> {
     const { places } = this.#parts
-    for (const path of paths) await Promise.all((await places.all(path, places.atBase(session))).map(entryAt))
+    for (const path of paths) {
+      const survey = await places.all(path, places.atBase(session))
+      await Promise.all(survey.places.map((place) => survey.read(place, () => entryAt(place))))
+    }
   }
 
   /** Never throws. `carried` holds the notices that found room, for those that count as sent. */
@@ -72,7 +75,13 @@ export class Packs {
     const { session, task = session?.task ?? '', paths = session ? pathsOf(session) : [] } = subject
     const { coordination, commits } = this.#parts
     const commitOf = this.#parts.places.atBase(session)
-    const placesAt = (path: string): Promise<Place[]> => this.#parts.places.all(path, commitOf)
+    const unread = new Set<string>()
+    const placesAt = async (path: string): Promise<Place[]> => {
+      const survey = await this.#parts.places.all(path, commitOf)
+      await Promise.all(survey.places.map((place) => survey.read(place, () => entryAt({ ...place, path: '' }))))
+      for (const project of survey.failures.keys()) unread.add(project)
+      return survey.places.filter(({ project }) => !unread.has(project.name))
+    }
     const room = Math.min(MAX_FILES, Math.floor(budgetBytes / BYTES_PER_FILE))
     const omitted = new Map<string, string>()
     let timer: NodeJS.Timeout | undefined
@@ -87,9 +96,11 @@ export class Packs {
     const named = paths.slice(0, room)
     // A path that no project holds takes no other path's facts with it.
     const places = (await Promise.all(named.map((path) => attempt('files', () => placesAt(path))))).flat()
+    // A pack with no paths is about every project.
+    const everywhere = paths.length === 0 ? await attempt('files', () => placesAt('')) : undefined
     const allFiles = await attempt('files', () => filesOf(places))
     const files = allFiles.slice(0, room)
-    const searched = async (): Promise<Place[]> => (places.length > 0 ? places : placesAt(''))
+    const searched = async (): Promise<Place[]> => (places.length > 0 ? places : (everywhere ?? placesAt('')))
     const projects = [...new Set(places.map(({ project }) => project.name))]
     const [owners, history, health, notes, together, holding] = await Promise.all([
       attempt('owners', () => ownerFacts(files)),
@@ -112,7 +123,7 @@ export class Packs {
     const fileFacts = [...listed('files', own, 0.4, 1), ...listed('files', [...related.values()], 2, 1)]
     const facts = [...fileFacts, ...owners, ...history, ...workFacts(work), ...health, ...notes]
     const unexamined = paths.length - named.length + allFiles.length - files.length
-    const pack = fitBudget(facts, { unexamined, omitted }, budgetBytes)
+    const pack = fitBudget(facts, { unexamined, omitted, unread: [...unread] }, budgetBytes)
     const shown = new Set([...pack.duplicates, ...pack.in_flight])
     return { pack, carried: work.filter((notice) => shown.has(notice)) }
   }

@@ -59,9 +59,12 @@ export async function grepCommit(
   }
   let result = await grep(pattern.literal ? '-F' : '-P')
   if (result.stderr.includes(LACKS_PERL)) result = await grep('-E')
+  // Git goes on past a file that it cannot read, and exits as if that had no match.
+  const unreadable = /^error: (.*unable to read.*)/m.exec(result.stderr)
+  if (unreadable) throw new Failure('git_failed', `git grep failed in ${dir}: ${unreadable[1]}`)
   if (result.exitCode !== 128) return parseMatches(result, commit)
   const words = result.stderr.trim().replace(/^fatal: /, '')
-  if (!words.includes(pattern.text)) throw new Failure('git_failed', `git grep failed in ${dir}: ${words}`)
+  if (!words.includes(`'${pattern.text}'`)) throw new Failure('git_failed', `git grep failed in ${dir}: ${words}`)
   throw new Failure('bad_pattern', `The pattern is not a regular expression: ${words}`, {
     hint: 'Escape its special characters, or pass literal: true.',
   })

@@ -3,18 +3,24 @@ import { joinPatches, patchBetween } from '../git/diff-tree'
 import type { Place } from './files'
 import { type LineRange, pageOfText } from './page'
 import type { CommitOf } from './places'
+import type { Survey } from './survey'
 
 /** What turns `from` into each place's commit. Without `from`, what that commit itself changed. */
-export async function patchAt(places: Place[], from: CommitOf | undefined): Promise<Patch> {
+export async function patchAt(survey: Survey, from: CommitOf | undefined): Promise<Patch> {
   const patches: Patch[] = []
-  for (const { project, repository, commit, path } of places) {
-    if (!commit) continue
-    const start = from ? await from(project) : ((await repository.objects.commit(commit)).parents[0] ?? null)
-    if (start === commit) continue
-    const patch = await patchBetween(repository, start, commit, { prefix: project.path, paths: path ? [path] : [] })
-    if (patches.push(patch) && patch.truncated) break
+  for (const place of survey.places) {
+    const patch = await survey.read(place, () => patchOf(place, from))
+    if (patch && patches.push(patch) && patch.truncated) break
   }
   return joinPatches(patches)
+}
+
+async function patchOf(place: Place, from: CommitOf | undefined): Promise<Patch | undefined> {
+  const { project, repository, commit, path } = place
+  if (!commit) return undefined
+  const start = from ? await from(project) : ((await repository.objects.commit(commit)).parents[0] ?? null)
+  if (start === commit) return undefined
+  return patchBetween(repository, start, commit, { prefix: project.path, paths: path ? [path] : [] })
 }
 
 export function patchPage(patch: Patch, range: LineRange): Record<string, unknown> {

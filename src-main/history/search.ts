@@ -1,8 +1,9 @@
 import { joinPath } from '@shared/paths'
 import { grepCommit, type Match, type Pattern } from '../git/grep-commit'
 import { clip } from './commits'
-import { entryAt, notFound, type Place } from './files'
+import { entryAt, notFound } from './files'
 import { fitPage } from './page'
+import type { Survey } from './survey'
 
 const MAX_LINE_LENGTH = 300
 
@@ -14,19 +15,21 @@ export type SearchPage = {
 }
 
 export async function searchPage(
-  places: Place[],
+  survey: Survey,
   pattern: Pattern,
   { offset, limit }: { offset: number; limit: number },
   signal: AbortSignal,
 ): Promise<SearchPage> {
-  const [only, another] = places
-  if (only?.path && !another && !(await entryAt(only))) throw notFound(only)
+  const [only, another] = survey.places
+  if (only?.path && !another && survey.failures.size === 0 && !(await entryAt(only))) throw notFound(only)
   const found: Match[] = []
   let unread = false
-  for (const { project, repository, commit, path } of places) {
+  for (const place of survey.places) {
+    const { project, repository, commit, path } = place
     if (unread || found.length > offset + limit) break
     if (!commit) continue
-    const { matches, truncated } = await grepCommit(repository.dir, commit, path, pattern, signal)
+    const grepped = await survey.read(place, () => grepCommit(repository.dir, commit, path, pattern, signal))
+    const { matches = [], truncated = false } = grepped ?? {}
     for (const match of matches) found.push({ ...match, path: joinPath(project.path, match.path) })
     unread = truncated
   }

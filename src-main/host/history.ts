@@ -15,8 +15,8 @@ export interface History {
   packs: Packs
 }
 
-export function openHistory({ log }: Core, coordination: Coordination): History {
-  const places = new Places(coordination.targets)
+export function openHistory({ log, workspace }: Core, coordination: Coordination): History {
+  const places = new Places(coordination.targets, workspace)
   const commits = new CommitLog(log)
   coordination.branchLogs.announced.listen((written) => commits.announce(written.commits))
   return { places, commits, packs: new Packs({ coordination, places, commits, log }) }

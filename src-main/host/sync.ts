@@ -6,10 +6,10 @@ import type { Core } from './core'
 import type { Part } from './part'
 
 /** How fresh each project's copy of its remote is. It closes first, so that no land waits for a remote at shutdown. */
-export function wireSync({ remotes }: Core, targets: Targets): Part {
+export function wireSync({ remotes, workspace }: Core, targets: Targets): Part {
   const list = (): Freshness[] => targets.projects().flatMap((project) => remotes.freshnessOf(project) ?? [])
   return {
-    tools: syncTools(remotes, targets),
+    tools: syncTools(remotes, targets, workspace),
     handlers: {
       'sync.list': list,
       async 'sync.now'({ project }) {

@@ -1,5 +1,5 @@
 import type { NoteView } from '@shared/api/knowledge'
-import { codeOf, Failure } from '@shared/failure'
+import { Failure } from '@shared/failure'
 import { joinPath } from '@shared/paths'
 import { sameEntry } from '../git/entries'
 import type { CommitLog } from '../history/commit-log'
@@ -95,7 +95,7 @@ export class Notes {
 
   /** What a path holds now: an object id, or null. A folder of several projects has one for each. */
   async versionOf(path: string): Promise<string | null> {
-    const places = await this.#parts.places.all(path, this.#parts.places.atHead())
+    const { places } = await this.#parts.places.all(path, this.#parts.places.atHead())
     const entries = await Promise.all(places.map((one) => one.repository.objects.entry(one.commit, one.path)))
     return entries.flatMap((entry) => entry?.oid ?? []).join(' ') || null
   }
@@ -105,8 +105,8 @@ export class Notes {
       const recorded = note.versions.get(path)
       return recorded === undefined ? await this.#changedAfter(own, path) : recorded !== (await this.versionOf(path))
     } catch (error) {
-      // Its project has left the workspace, or is not cloned here: nothing vouches for the note.
-      if (['unknown_project', 'not_cloned'].includes(codeOf(error) ?? '')) return true
+      // Its project has left the workspace, is not cloned here or is broken: nothing vouches for the note.
+      if (error instanceof Failure && error.code !== 'busy') return true
       throw error
     }
   }
@@ -117,7 +117,9 @@ export class Notes {
       commit ? (await this.#parts.commits.list(repository, commit, { path: inner, skip: 0, count: 1 }))[0] : undefined
     const written = await last(own)
     if (!written) return false
-    for (const place of await this.#parts.places.all(path, this.#parts.places.atHead())) {
+    const { places, failures } = await this.#parts.places.all(path, this.#parts.places.atHead())
+    if (failures.size > 0) return true
+    for (const place of places) {
       const { objects } = place.repository
       const changed =
         place.repository === own.repository

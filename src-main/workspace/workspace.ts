@@ -18,6 +18,8 @@ function unlisted(name: string): ListedProject {
 export class Workspace {
   readonly root: string
   readonly #reader: ManifestReader
+  /** Repositories that no manifest names stay listed when they lose their `.git`, so that tools can say so. */
+  readonly #found = new Set<string>()
   #manifestFile: string | undefined
 
   constructor(root: string) {
@@ -46,10 +48,10 @@ export class Workspace {
   listed(): ListedProject[] {
     const manifest = this.manifest()
     if (manifest) return manifest.projects
-    if (gitDirOf(this.root)) return [unlisted(ROOT)]
+    if (this.#rootIsProject()) return [unlisted(ROOT)]
     return fs
       .readdirSync(realFolder(this.root))
-      .filter((name) => fs.existsSync(path.join(this.root, name, '.git')))
+      .filter((name) => this.#remember(name, fs.existsSync(path.join(this.root, name, '.git'))))
       .toSorted()
       .map(unlisted)
   }
@@ -58,7 +60,7 @@ export class Workspace {
   listedWithRoot(): ListedProject[] {
     const listed = this.listed()
     const hasRoot = listed.some((project) => project.path === '')
-    return hasRoot || !gitDirOf(this.root) ? listed : [unlisted(ROOT), ...listed]
+    return hasRoot || !this.#rootIsProject() ? listed : [unlisted(ROOT), ...listed]
   }
 
   /** A project by its name, or the root by `.`, whether or not it can be used. */
@@ -118,6 +120,16 @@ export class Workspace {
       })
     }
     return { project: this.open(holder), path: workspacePath.slice(holder.path.length).replace(/^\//, '') }
+  }
+
+  #rootIsProject(): boolean {
+    return this.#remember(ROOT, gitDirOf(this.root) !== undefined)
+  }
+
+  /** Whether a folder is a repository, or has been one. */
+  #remember(name: string, isRepository: boolean): boolean {
+    if (isRepository) this.#found.add(name)
+    return this.#found.has(name)
   }
 
   #realLocation(listed: ListedProject): string {

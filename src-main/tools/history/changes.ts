@@ -47,7 +47,8 @@ export function changeTools({ sessions, places, commits, landing }: HistoryParts
       const session = sessions.optional(caller, args.session)
       const found = await places.all(cleanPathOrRoot(args.path ?? '.'), chosenCommit(places, session, args.rev))
       const limit = Math.min(args.limit ?? USUAL_COMMITS, MAX_COMMITS)
-      return { session: session?.id, data: await logPage(commits, found, { ...args, limit }) }
+      const page = await logPage(commits, found, { ...args, limit })
+      return { session: session?.id, data: { ...found.leftOut(), ...page } }
     },
   })
 
@@ -80,7 +81,7 @@ export function changeTools({ sessions, places, commits, landing }: HistoryParts
       const to = await places.all(path, args.to === undefined ? places.atHead(session) : atRevision(args.to))
       const base = session && args.to === undefined ? places.atBase(session) : undefined
       const patch = await patchAt(to, args.from === undefined ? base : atRevision(args.from))
-      return { session: session?.id, data: patchPage(patch, args) }
+      return { session: session?.id, data: { ...to.leftOut(), ...patchPage(patch, args) } }
     },
   })
 

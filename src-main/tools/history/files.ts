@@ -86,7 +86,8 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
     async run(args, caller) {
       const session = sessions.optional(caller, args.session)
       const found = await places.all(cleanPathOrRoot(args.path ?? '.'), chosenCommit(places, session, args.rev))
-      return { session: session?.id, data: await listFiles(found, args.cursor) }
+      const page = await listFiles(found, args.cursor)
+      return { session: session?.id, data: { ...found.leftOut(), ...page } }
     },
   })
 
@@ -117,7 +118,8 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
       const session = sessions.optional(caller, args.session)
       const found = await places.all(cleanPathOrRoot(args.path ?? '.'), chosenCommit(places, session, args.rev))
       const pattern = { text: args.pattern, literal, ignoreCase }
-      return { session: session?.id, data: await searchPage(found, pattern, { offset, limit }, signal) }
+      const page = await searchPage(found, pattern, { offset, limit }, signal)
+      return { session: session?.id, data: { ...found.leftOut(), ...page } }
     },
   })
 

@@ -3,13 +3,19 @@ import type { Freshness } from '@shared/api/sync'
 import { type ErrorInfo, Failure } from '@shared/failure'
 import type { Call } from '../../calls/call'
 import type { OpenProject, Targets } from '../../coordination/targets'
-import type { ProjectOutcome } from '../../repos/outcome'
+import { type ProjectOutcome, reported, unusable } from '../../repos/outcome'
 import { addressOfRemote } from '../../sync/remote-address'
 import { ORIGIN, type Remotes } from '../../sync/remotes'
+import type { Project } from '../../workspace/project'
+import { NOT_CLONED, type Workspace } from '../../workspace/workspace'
 import { perProject } from '../repos/answer'
 import { defineTool, type Tool } from '../tool'
 
-export function syncTools(remotes: Remotes, targets: Targets): Tool[] {
+export function syncTools(remotes: Remotes, targets: Targets, workspace: Workspace): Tool[] {
+  const opened = (): [name: string, project: Project | Failure][] =>
+    workspace.listedWithRoot().map((listed) => [listed.name, workspace.tryOpen(listed)])
+  const unopened = (): (ErrorInfo & { project: string })[] =>
+    opened().flatMap(([project, found]) => (found instanceof Failure ? [{ project, ...found.info() }] : []))
   const states = (): Freshness[] => targets.projects().flatMap((project) => remotes.lastSyncOf(project) ?? [])
   const problems = (): (ErrorInfo & { project: string })[] =>
     states().flatMap(({ project, error, diverged }) =>
@@ -27,9 +33,11 @@ export function syncTools(remotes: Remotes, targets: Targets): Tool[] {
     summarize: () => '',
     run() {
       const oldest = Math.min(...states().map((state) => state.synced_at ?? -Infinity))
-      const errors = problems()
+      const unread = unopened()
+      const errors = [...unread.filter(({ code }) => code !== NOT_CLONED), ...problems()]
+      const skipped = unread.filter(({ code }) => code === NOT_CLONED)
       const age = Number.isFinite(oldest) ? Math.round((Date.now() - oldest) / 600) / 100 : null
-      return { data: { cache_age_minutes: age, errors_count: errors.length, errors } }
+      return { data: { cache_age_minutes: age, errors_count: errors.length, errors, ...(skipped.length > 0 && { skipped }) } }
     },
   })
 
@@ -62,7 +70,7 @@ export function syncTools(remotes: Remotes, targets: Targets): Tool[] {
     input: z.strictObject({}),
     summarize: () => '',
     async run(_, __, call) {
-      const syncing = Promise.all(targets.projects().map((project) => syncOne(project, call)))
+      const syncing = Promise.all(opened().map(async ([name, found]) => found instanceof Failure ? reported(call, name, unusable(found)) : syncOne(targets.project(name), call)))
       // Others may be waiting for the same fetch, so a cancel only stops this wait.
       const cancelled = new Promise<never>((_, reject) =>
         call.signal.addEventListener('abort', () => reject(call.signal.reason)),
