@@ -93,7 +93,7 @@ const OPERATIONS = {
 }
 
 /** The unfinished operation that git's files show. */
-export function operationIn({ gitDir }: Checkout): string | undefined {
+function operationIn({ gitDir }: Checkout): string | undefined {
   return Object.entries(OPERATIONS).find(([file]) => fs.existsSync(path.join(gitDir, file)))?.[1]
 }
 

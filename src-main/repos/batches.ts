@@ -2,7 +2,7 @@ import type { Cause } from '@shared/events'
 import { type ErrorInfo, Failure } from '@shared/failure'
 import type { InterruptedBatch, Rollback } from '@shared/repos'
 import type { Call } from '../calls/call'
-import { operationIn } from '../git/checkouts'
+import { unfinishedOperation } from '../git/checkouts'
 import type { ProjectLocks } from '../git/locks'
 import { gitDirOf } from '../git/repository'
 import { readStatus } from '../git/status'
@@ -168,7 +168,7 @@ export class Batches {
 /** Where a project stands. Throws unless it is clean. */
 async function startOf({ project, dir, call }: Visit): Promise<Reached> {
   requireRepositoryAt(dir)
-  const operation = operationIn({ dir, gitDir: gitDirOf(dir) })
+  const operation = await unfinishedOperation({ dir, gitDir: gitDirOf(dir) })
   if (operation) throw new Failure('not_clean', `It is in the middle of a ${operation}.`)
   const { branch, commit, files } = await readStatus(dir, call.signal)
   if (files.length === 0) return { project: project.name, dir, branch, commit }

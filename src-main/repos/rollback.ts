@@ -6,6 +6,7 @@ import type { Rollback } from '@shared/repos'
 import { changesBetween } from '../git/diff-tree'
 import { MODE } from '../git/entries'
 import { untrackedFiles } from '../git/ls-files'
+import { onDisk } from '../git/names'
 import { setRefs } from '../git/refs'
 import { Repository } from '../git/repository'
 import { commitAt, resetTracked } from '../git/reset'
@@ -88,8 +89,8 @@ async function keepCommits(dir: string, tips: (string | null)[], goal: string | 
 }
 
 async function remove(dir: string, files: readonly string[]): Promise<void> {
-  for (const file of files) await fs.promises.rm(path.join(dir, file), { force: true })
+  for (const file of files) await fs.promises.rm(onDisk(path.join(dir, file)), { force: true })
   const folders = [...new Set(files.flatMap(foldersAbove))].toSorted().toReversed()
   // A folder that still holds something is meant to stay.
-  for (const folder of folders) await fs.promises.rmdir(path.join(dir, folder)).catch(() => {})
+  for (const folder of folders) await fs.promises.rmdir(onDisk(path.join(dir, folder))).catch(() => {})
 }

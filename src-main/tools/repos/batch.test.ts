@@ -84,6 +84,19 @@ test('an ignored file that stands where a tracked one was is saved before it is 
   expect([lib.read('README'), lib.show('README/a', `${stash}^3`)]).toEqual(['lib\n', 'kept\n'])
 })
 
+test.each(['--assume-unchanged', '--skip-worktree'])('an earlier edit that %s hides stays', async (flag) => {
+  const { lib } = await rolledBack('echo x > new; git add new; git commit -qm x', ({ lib }) => {
+    lib.git('update-index', flag, 'README')
+    lib.write({ README: 'mine\n' })
+  })
+  expect(lib.read('README')).toBe('mine\n')
+})
+
+test.runIf(process.platform === 'linux')('a new file whose name is not UTF-8 is taken away too', async () => {
+  const { lib } = await rolledBack(String.raw`name=$(printf 'caf\351'); mkdir $name; echo x > $name/$name`)
+  expect(fs.readdirSync(lib.dir)).toEqual(['.git', 'README'])
+})
+
 test('a branch that was left and deleted comes back', async () => {
   const { stash } = await rolledBack('git switch -qc other; git branch -D main')
   expect(stash).toBeNull()
