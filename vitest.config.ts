@@ -8,5 +8,6 @@ export default defineConfig({
     // Generous, because tests start real processes and no test asserts on time.
     testTimeout: 120_000,
     hookTimeout: 60_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 })

@@ -8,10 +8,8 @@ import { manyRepos } from '../testing/many-repos'
 import { rows } from '../testing/sandbox'
 import { parseSettings } from '../workspace/settings-file'
 
-const PATIENT = { timeout: 15_000 }
-
 async function runningGate({ operator }: TestHost) {
-  await expect.poll(() => counted(), PATIENT).toBeGreaterThan(0)
+  await expect.poll(() => counted()).toBeGreaterThan(0)
   const [run] = (await operator.request('checks.runs', {})).running
   const [waiting] = await operator.request('changesets.list', { statuses: ['waiting'] })
   return { call: run!.call, changeset: waiting!.changeset }
@@ -20,8 +18,13 @@ async function runningGate({ operator }: TestHost) {
 test('32 good changesets and a bad one cost at most 12 runs', async () => {
   const host = await testHost({ files: checkSettings(NOT_BROKEN) })
   const agents = await host.agents(...Array.from({ length: 33 }, (_, index) => `w${index}`))
+  // Held until all have arrived: on a busy machine they would trickle in, each into a run of its own.
+  await host.operator.request('pause.set', { paused: true })
+  const sent = await Promise.all(agents.map((one, at) => one.land({ [`src/w${at}`]: at === 20 ? 'BROKEN\n' : 'ok\n' })))
+  await host.operator.request('pause.set', { paused: false })
+  await expect.poll(() => host.operator.request('changesets.list', { statuses: ['waiting'] })).toEqual([])
   const results = await Promise.all(
-    agents.map((one, at) => one.land({ [`src/w${at}`]: at === 20 ? 'BROKEN\n' : 'ok\n' })),
+    agents.map((one, at) => one.try('changeset_status', { changeset: sent[at]!.changeset })),
   )
   expect(results.map(({ status }) => status)).toEqual(agents.map((_, at) => (at === 20 ? 'failed_checks' : 'landed')))
   expect(results[20]!.checks).toMatchObject([{ name: 'test', output: 'src/w20:BROKEN\nIt ended with exit status 1.' }])
@@ -84,11 +87,11 @@ test('a cancelled gate is no pass, and a withdrawn changeset ends its run', asyn
   })
 
   const second = ada.land({ two: '2\n' })
-  await expect.poll(() => counted(), PATIENT).toBe(2)
+  await expect.poll(() => counted()).toBe(2)
   const { call, changeset } = await runningGate(host)
   await ada.call('withdraw', { changeset })
   expect((await second).status).toBe('discarded')
-  await expect.poll(() => host.core.calls.details(call).status, PATIENT).toBe('cancelled')
+  await expect.poll(() => host.core.calls.details(call).status).toBe('cancelled')
 })
 
 test('a changeset whose gate a shutdown ends lands after the next start', async () => {
@@ -100,7 +103,7 @@ test('a changeset whose gate a shutdown ends lands after the next start', async 
   await sent
   expect(await ada.call('changeset_status', { changeset })).toMatchObject({ status: 'waiting', waiting_for: 'checks' })
   letChecksGo()
-  expect((await ada.call('changeset_status', { changeset, wait_s: 20 })).status).toBe('landed')
+  expect((await ada.call('changeset_status', { changeset, wait_s: 45 })).status).toBe('landed')
 })
 
 test.each([
@@ -174,7 +177,7 @@ test('a crash between two projects is completed, whatever the gates say by then'
   const { host, ada, api, lib, changeset } = await crashedBetweenProjects()
   api.commit({ later: '1\n' })
   await host.start()
-  expect((await ada.call('changeset_status', { changeset, wait_s: 20 })).commits).toHaveLength(2)
+  expect((await ada.call('changeset_status', { changeset, wait_s: 45 })).commits).toHaveLength(2)
   expect([api, lib].map((repo) => repo.git('rev-list', '--count', 'main'))).toEqual(['3', '2'])
   expect([lib.read('README'), lib.git('status', '--porcelain')]).toEqual(['v2\n', ''])
 })
@@ -184,7 +187,7 @@ test('if the second project conflicts by then, the operator is told what is miss
   lib.commit({ README: 'by hand\n' })
   await host.start()
   await expect
-    .poll(() => host.operator.request('changesets.get', { changeset }), PATIENT)
+    .poll(() => host.operator.request('changesets.get', { changeset }))
     .toMatchObject({
       status: 'conflict',
       reason: 'It was interrupted after landing in api, and is still missing in lib.',

@@ -6,7 +6,7 @@ import { type TestAgent, testHost } from '../testing/host'
 
 function health(agent: TestAgent) {
   const ask = async () => (await agent.call('context', { paths: ['src/a.txt'] })).context.ref_health
-  return expect.poll(ask, { timeout: 20_000 })
+  return expect.poll(ask)
 }
 
 test('bisection names the one land among many that broke the branch, across a restart', async () => {

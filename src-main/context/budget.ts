@@ -39,7 +39,11 @@ function withPaths(item: object, paths: string[]): object {
   return { ...item, untrusted: { ...untrusted, paths } }
 }
 
-function assemble(facts: readonly Fact[], chosen: ReadonlySet<Fact>, { unexamined, omitted, unread = [] }: Missing): Pack {
+function assemble(
+  facts: readonly Fact[],
+  chosen: ReadonlySet<Fact>,
+  { unexamined, omitted, unread = [] }: Missing,
+): Pack {
   const pack: Pack = {
     files: [],
     owners: [],

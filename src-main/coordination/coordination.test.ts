@@ -84,6 +84,7 @@ test('a message waits for an agent with no session, and an unknown agent is an e
   const host = await testHost()
   const [ada, bo] = await host.agents('ada', 'bo')
   await ada.call('send_message', { to: 'bo', text: 'Leave a.txt to me' })
+  expect((await ada.try('send_message', { to: 'bo', text: ' \n\t' })).error.message).toContain('blank')
   expect((await ada.try('send_message', { to: 'nobody', text: 'Hello' })).error.code).toBe('unknown_agent')
   await host.restart()
   expect((await bo.call('who')).notices).toMatchObject([{ agent: 'ada', untrusted: { text: 'Leave a.txt to me' } }])

@@ -13,7 +13,10 @@ export type LogPage = {
   next?: string
 }
 
-function resume({ places, failures }: Survey, cursor: string | undefined): { place: Place; head: string; skip: number }[] {
+function resume(
+  { places, failures }: Survey,
+  cursor: string | undefined,
+): { place: Place; head: string; skip: number }[] {
   if (cursor === undefined)
     return places.flatMap((place) => (place.commit ? [{ place, head: place.commit, skip: 0 }] : []))
   return readCursor(cursorSchema, cursor).flatMap(([name, head, skip]) => {

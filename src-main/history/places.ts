@@ -92,7 +92,9 @@ export class Places {
     const isDamaged = readStateFile(repository.commonDir, ref) !== undefined
     if (!isDamaged && (await localBranches(project.dir)).length === 0) return
     const message = `The target branch "${branchOf(ref)}" of "${project.name}" ${isDamaged ? 'is damaged' : 'does not exist'}.`
-    throw new Failure('missing_target', message, { hint: 'The operator restores the branch, or sets another "target".' })
+    throw new Failure('missing_target', message, {
+      hint: 'The operator restores the branch, or sets another "target".',
+    })
   }
 }
 

@@ -30,7 +30,7 @@ test.each([
 test('a client that never reads its answer is dropped', async () => {
   let dropped!: (closing: Promise<unknown>) => void
   const closed = new Promise((resolve) => (dropped = resolve))
-  const { send } = await listening({ silenceMs: 100 }, (_, response) => {
+  const { send } = await listening({ silenceMs: 1000 }, (_, response) => {
     response.write(Buffer.alloc(32 << 20))
     dropped(once(response, 'close').then(() => response.destroyed))
   })

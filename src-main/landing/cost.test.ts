@@ -1,6 +1,5 @@
-import fs from 'node:fs'
-import path from 'node:path'
 import { expect, test, vi } from 'vitest'
+import { traceGit } from '../testing/git-trace'
 import { serveWorkspace } from '../testing/host'
 import { eventually, rows, sandbox } from '../testing/sandbox'
 
@@ -9,9 +8,7 @@ const AGENTS = 30
 test('a batch takes the same git processes however many land in it, and each land a few statements', async () => {
   const box = sandbox()
   const repo = box.repo('shop', { 'src/a.txt': rows() })
-  const trace = path.join(box.root, 'trace')
-  vi.stubEnv('GIT_TRACE', trace)
-  const started = () => fs.readFileSync(trace, 'utf8').match(/(?<=built-in: git )\S+/g) ?? []
+  const started = traceGit(box)
   const host = await serveWorkspace(repo.dir)
   const agents = await host.agents(...Array.from({ length: AGENTS + 1 }, (_, n) => `a${n}`))
   await agents.pop()!.land({ 'src/first.txt': 'x' })
@@ -22,12 +19,7 @@ test('a batch takes the same git processes however many land in it, and each lan
   const before = started().length
   await host.operator.request('pause.set', { paused: false })
   await eventually(async () => (await host.operator.request('changesets.list', { statuses: ['waiting'] })).length === 0)
-  // The watcher may look at the checkout meanwhile, which is no part of a land.
-  expect(
-    started()
-      .slice(before)
-      .filter((verb) => verb !== 'status'),
-  ).toEqual(['fast-import', 'update-ref', 'read-tree'])
+  expect(started().slice(before)).toEqual(['fast-import', 'update-ref', 'read-tree'])
 
   const statements = (['run', 'get', 'all'] as const).map((method) => vi.spyOn(host.core.store, method))
   await Promise.all(agents.map((agent) => agent.land({ [`src/${agent.name}.txt`]: 'y' })))

@@ -70,7 +70,9 @@ test('the queue moves when a program exits or its session ends, and outlasts a r
   const ids = await start('fail', 'end hang', 'hang', 'never', 'last')
   await eventually(() => leftBy('script-3', 'pids'))
   await host.operator.request('launches.stop', { launches: [ids[3]!] })
-  expect(await states()).toEqual(['exited', 'working', 'working', 'exited', 'queued'])
+  // A program that prints nothing turns idle with time.
+  const running = expect.stringMatching(/working|idle/)
+  expect(await states()).toEqual(['exited', running, running, 'exited', 'queued'])
   expect(await reaches(ids[0], 'exited')).toMatchObject({ outcome: 'failed', exit_code: 3 })
 
   await host.restart()

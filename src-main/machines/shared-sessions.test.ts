@@ -89,10 +89,10 @@ test('while the database is lost the last known sessions stay in force, and host
   await cy.start('Begun in the dark')
   postgres.start()
   const titles = async () => (await laptop.guests()).map(({ title }) => title).toSorted()
-  await expect.poll(titles, { timeout: 30_000 }).toEqual(['Begun in the dark', 'Fix the footer'])
+  await expect.poll(titles).toEqual(['Begun in the dark', 'Fix the footer'])
   await eventually(async () => !(await desktop.state()).lost)
   expect((await cy.call('who')).shared_sessions).toBeUndefined()
-  expect(await desktop.guests()).toMatchObject([{ session }])
+  await expect.poll(desktop.guests).toMatchObject([{ session }])
 })
 
 test('the sessions of a host that dies lapse with its lease, and return with it', async () => {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import os from 'node:os'
 import path from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { newId } from '@shared/ids'
 import { SCROLLBACK_LINES, type TerminalFrame } from '@shared/terminals'
 import { eventually, sandbox } from '../testing/sandbox'
@@ -83,6 +83,6 @@ test('a viewer that falls behind is sent nothing, and then the whole screen', as
   expect(frames).toMatchObject([{ reset: true, data: expect.stringContaining('one') }, { data: 'two\r\n' }])
   screen.dispose()
   congested = false
-  await vi.waitUntil(() => frames[2], { timeout: 10_000 })
+  await eventually(() => frames[2])
   expect(frames[2]).toMatchObject({ reset: true, data: 'one\r\ntwo\r\nthree' })
 })

@@ -7,7 +7,6 @@ import { makeRepo, TestRepo, writeFiles } from '../testing/repo'
 import { rows, sandbox } from '../testing/sandbox'
 import { startInWorktree } from '../testing/worktree'
 
-const PATIENCE = { timeout: 10_000 }
 const listed = (repo: TestRepo) => repo.git('worktree', 'list').split('\n').length
 
 test('ten agents that ask at once get ten worktrees, and no branch is left behind', async () => {
@@ -87,7 +86,7 @@ test('unlanded work is saved before the worktree goes, and comes back as it was'
   expect([back.head(), back.git('status', '--porcelain'), restored.task_key]).toEqual([head, status, 'BILL-1'])
   expect((await host.operator.request('sessions.restore', { session: tree.session })).session).toBe(restored.session)
   await expect
-    .poll(() => host.operator.request('worktrees.list', {}), PATIENCE)
+    .poll(() => host.operator.request('worktrees.list', {}))
     .toMatchObject([{ path: back.dir, bytes: expect.any(Number) }])
   expect((await ada.call('commit_and_land', { message: 'The rest' })).status).toBe('landed')
   expect(host.repo.git('log', '-2', '--format=%s')).toBe('The rest\nMy commit')
@@ -139,7 +138,7 @@ test("an agent's next task in the same worktree takes it over", async () => {
   await ada.call('task_end', { session: tree.session })
   expect([next.worktree, tree.read('src/a.txt')]).toEqual([tree.dir, 'ada\n'])
   expect((await ada.call('commit_and_land', { done: true })).status).toBe('landed')
-  await expect.poll(() => fs.existsSync(tree.dir), PATIENCE).toBe(false)
+  await expect.poll(() => fs.existsSync(tree.dir)).toBe(false)
 })
 
 test('files are copied and never land, and the set-up command runs without holding the call', async () => {
@@ -157,7 +156,7 @@ test('files are copied and never land, and the set-up command runs without holdi
   ])
   await host.restart()
   tree.write({ 'go.log': '', 'docs/c.txt': 'ada\n' })
-  await expect.poll(async () => (await startInWorktree(ada, 'Round')).started.setup, PATIENCE).toBe('done')
+  await expect.poll(async () => (await startInWorktree(ada, 'Round')).started.setup).toBe('done')
   expect(tree.read('ready.log')).toBe('')
   tree.commit({}, 'Everything')
   expect((await ada.call('commit_and_land')).files_changed).toEqual(['docs/c.txt'])
@@ -169,9 +168,7 @@ test('the agent is told when the set-up command fails', async () => {
   const host = await testHost({ files: { 'swarmdeck.yaml': JSON.stringify(settings) } })
   const ada = await host.agent('ada')
   let heard = (await startInWorktree(ada, 'Round')).started.text
-  await expect
-    .poll(async () => (heard += (await ada.call('who')).text), PATIENCE)
-    .toMatch(/exit status 3.*no lock file/s)
+  await expect.poll(async () => (heard += (await ada.call('who')).text)).toMatch(/exit status 3.*no lock file/s)
 })
 
 test('several projects lie as in the workspace, land together, and the meta tools act there', async () => {
@@ -187,7 +184,7 @@ test('several projects lie as in the workspace, land together, and the meta tool
   const landed = await ada.call('commit_and_land', { done: true })
   expect(landed.files_changed.toSorted()).toEqual(['api/a.txt', 'apps/web/a.txt', 'top.txt'])
   expect([api!.read('a.txt'), web!.read('a.txt')]).toEqual(['api\n', 'web\n'])
-  await expect.poll(() => fs.existsSync(tree.dir), PATIENCE).toBe(false)
+  await expect.poll(() => fs.existsSync(tree.dir)).toBe(false)
 
   const single = await startInWorktree(bo, 'Rename', { paths: ['api/a.txt'] })
   single.write({ 'a.txt': 'bo\n' })

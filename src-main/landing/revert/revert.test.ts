@@ -29,7 +29,7 @@ test('the original counts as reverted only once the revert has landed, also afte
   expect([revert.waiting_for, revert.reverts, await status()]).toEqual(['pause', [changeset], 'landed'])
   await host.restart()
   await host.operator.request('pause.set', { paused: false })
-  await expect.poll(status, { timeout: 15_000 }).toBe('reverted')
+  await expect.poll(status).toBe('reverted')
 })
 
 test('a revert must pass the gates, and needs no review', async () => {

@@ -53,7 +53,11 @@ describe('the tools that walk projects name one that', () => {
     ['has lost its last commit', (lib) => removeObject(lib, 'HEAD'), READERS_OF_COMMITS],
     ['has lost a file', (lib) => removeObject(lib, 'HEAD:README'), { search: { pattern: '.' } }],
     ['has lost its target branch', (lib) => lib.git('branch', '--move', 'trunk'), READERS_OF_COMMITS],
-    ['git refuses to open', (lib) => lib.write({ '.git/config': '[' }), { ...READERS_OF_COMMITS, ...READERS_OF_CHECKOUTS }],
+    [
+      'git refuses to open',
+      (lib) => lib.write({ '.git/config': '[' }),
+      { ...READERS_OF_COMMITS, ...READERS_OF_CHECKOUTS },
+    ],
   ])('%s', async (_, harm, readers) => {
     const { ada } = await workspaceWith(harm)
     for (const [tool, args] of Object.entries(readers)) {

@@ -1,18 +1,15 @@
-import fs from 'node:fs'
-import path from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
+import { traceGit } from '../../testing/git-trace'
 import { serveWorkspace } from '../../testing/host'
 import { rows, sandbox } from '../../testing/sandbox'
 
 test('packs, reads and logs start no process while lands move the branch', async () => {
   const box = sandbox()
   const repo = box.repo('shop', { 'src/a.txt': rows(), 'src/OWNERS': 'rhea\n', 'swarmdeck.yaml': 'knowledge: "."\n' })
-  const trace = path.join(box.root, 'trace')
-  vi.stubEnv('GIT_TRACE', trace)
-  const started = () => fs.readFileSync(trace, 'utf8').match(/built-in: git \S+/g) ?? []
+  const started = traceGit(box)
   const [ada, bo] = await (await serveWorkspace(repo.dir)).agents('ada', 'bo')
   await ada.call('log')
-  expect(started()).toContain('built-in: git log')
+  expect(started()).toContain('log')
 
   for (let round = 0; round < 3; round++) {
     const file = `src/new-${round}.txt`

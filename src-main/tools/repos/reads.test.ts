@@ -137,7 +137,12 @@ test('over many projects each gets its own status from one git status, and a bro
   const box = sandbox()
   const names = Array.from({ length: 4 * os.availableParallelism() + 1 }, (_, at) => `p${at}`)
   for (const name of names) box.repo(`all/${name}`).write({ [name]: '' })
-  const ada = await (await serveWorkspace(path.join(box.root, 'all'))).agent('ada')
+  const host = await serveWorkspace(path.join(box.root, 'all'))
+  const ada = await host.agent('ada')
+  // The host's own first look at each checkout takes a git status too, so that must be over before the count.
+  const edits = async () =>
+    (await host.operator.request('sessions.list', { agent: 'checkout' })).flatMap((one) => one.changed)
+  await expect.poll(edits).toHaveLength(names.length)
   const files = Object.fromEntries(names.map((name) => [name, [{ path: name }]]))
   const trace = path.join(box.root, 'trace')
   vi.stubEnv('GIT_TRACE', trace)

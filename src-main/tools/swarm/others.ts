@@ -67,7 +67,12 @@ export function othersTools({ sessions, mailbox }: Coordination, agents: Agents)
     effect: 'writes',
     input: z.strictObject({
       to: z.string().describe("The agent's name, as notices and who give it."),
-      text: z.string().min(1).max(MAX_MESSAGE_LENGTH).refine((text) => text.trim() !== '', 'A message is not blank.').describe('The message.'),
+      text: z
+        .string()
+        .min(1)
+        .max(MAX_MESSAGE_LENGTH)
+        .refine((text) => text.trim() !== '', 'A message is not blank.')
+        .describe('The message.'),
       session: sessionArgument,
     }),
     summarize: ({ to, text }) => `to ${to}: ${titleOf(text)}`,

@@ -37,7 +37,9 @@ export function syncTools(remotes: Remotes, targets: Targets, workspace: Workspa
       const errors = [...unread.filter(({ code }) => code !== NOT_CLONED), ...problems()]
       const skipped = unread.filter(({ code }) => code === NOT_CLONED)
       const age = Number.isFinite(oldest) ? Math.round((Date.now() - oldest) / 600) / 100 : null
-      return { data: { cache_age_minutes: age, errors_count: errors.length, errors, ...(skipped.length > 0 && { skipped }) } }
+      return {
+        data: { cache_age_minutes: age, errors_count: errors.length, errors, ...(skipped.length > 0 && { skipped }) },
+      }
     },
   })
 
@@ -70,7 +72,11 @@ export function syncTools(remotes: Remotes, targets: Targets, workspace: Workspa
     input: z.strictObject({}),
     summarize: () => '',
     async run(_, __, call) {
-      const syncing = Promise.all(opened().map(async ([name, found]) => found instanceof Failure ? reported(call, name, unusable(found)) : syncOne(targets.project(name), call)))
+      const syncing = Promise.all(
+        opened().map(async ([name, found]) =>
+          found instanceof Failure ? reported(call, name, unusable(found)) : syncOne(targets.project(name), call),
+        ),
+      )
       // Others may be waiting for the same fetch, so a cancel only stops this wait.
       const cancelled = new Promise<never>((_, reject) =>
         call.signal.addEventListener('abort', () => reject(call.signal.reason)),

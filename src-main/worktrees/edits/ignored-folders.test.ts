@@ -5,7 +5,6 @@ import { type TestHost, testHost } from '../../testing/host'
 import { writeFiles } from '../../testing/sandbox'
 import { startInWorktree } from '../../testing/worktree'
 
-const PATIENCE = { timeout: 20_000 }
 const changedBy = async (host: TestHost, agent: string) =>
   (await host.operator.request('sessions.list', { agent })).flatMap((session) => session.changed)
 
@@ -26,9 +25,9 @@ describe.runIf(process.platform === 'linux').each(['ada', 'checkout'])('in the f
   async function place() {
     const host = await testHost({ files: { '.gitignore': 'target\n*.log\n' } })
     const tree = agent === 'ada' ? await startInWorktree(await host.agent('ada'), 'Round') : host.repo
-    const shows = (...files: string[]) => expect.poll(() => changedBy(host, agent), PATIENCE).toEqual(files)
+    const shows = (...files: string[]) => expect.poll(() => changedBy(host, agent)).toEqual(files)
     const watches = (among: string[], expected: string[]) =>
-      expect.poll(() => watchedAmong(tree.dir, among), PATIENCE).toEqual(expected)
+      expect.poll(() => watchedAmong(tree.dir, among)).toEqual(expected)
     return { host, tree, shows, watches }
   }
 

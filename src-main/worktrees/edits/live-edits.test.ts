@@ -8,7 +8,6 @@ import { rows } from '../../testing/sandbox'
 import { landPast, startInWorktree } from '../../testing/worktree'
 import { Watcher } from '../../workspace/watch'
 
-const PATIENCE = { timeout: 10_000 }
 const overlapsOf = async (agent: TestAgent) => (await agent.call('overlaps')).overlaps
 const changedBy = async (host: TestHost, agent: string) =>
   (await host.operator.request('sessions.list', { agent })).flatMap((session) => session.changed)
@@ -33,11 +32,11 @@ test("edits and commits become the session's paths, ignored files aside, and go 
   tree.write({ 'deep/er/é [1].txt': 'new\n', 'noise.log': 'x' })
   tree.git('mv', 'src/b.txt', 'src/moved.txt')
   const all = ['deep/er/é [1].txt', 'src/a.txt', 'src/b.txt', 'src/moved.txt']
-  await expect.poll(() => changedBy(host, 'ada'), PATIENCE).toEqual(all)
+  await expect.poll(() => changedBy(host, 'ada')).toEqual(all)
   const { diff } = await host.operator.request('sessions.diff', { session: tree.session, path: 'src/a.txt' })
   expect(diff.match(/^\+.*/gm)).toEqual(['+++ b/src/a.txt', '+committed'])
   tree.git('reset', '--quiet', '--hard', 'HEAD~1')
-  await expect.poll(() => changedBy(host, 'ada'), PATIENCE).toEqual(['deep/er/é [1].txt'])
+  await expect.poll(() => changedBy(host, 'ada')).toEqual(['deep/er/é [1].txt'])
 })
 
 test('a land is stopped by edits that the watcher has not told of', async () => {
@@ -60,22 +59,22 @@ test("the operator's edits are a session of `checkout` until they are committed"
   const tree = await startInWorktree(ada, 'Round')
   tree.write({ 'src/a.txt': rows({ 4: 'ada' }) })
   host.repo.write({ 'src/a.txt': rows({ 4: 'operator' }) })
-  await expect.poll(() => overlapsOf(ada), PATIENCE).toMatchObject([{ agent: 'checkout', level: 'conflict' }])
+  await expect.poll(() => overlapsOf(ada)).toMatchObject([{ agent: 'checkout', level: 'conflict' }])
   const [guest] = await host.operator.request('sessions.list', { agent: 'checkout' })
   expect((await host.operator.request('sessions.diff', { session: guest!.session })).diff).toContain('+operator')
   host.repo.git('commit', '--quiet', '--all', '--message', 'Mine')
-  await expect.poll(() => overlapsOf(ada), PATIENCE).toMatchObject([{ level: 'landed' }])
+  await expect.poll(() => overlapsOf(ada)).toMatchObject([{ level: 'landed' }])
   host.repo.git('reset', '--quiet', '--soft', 'HEAD~1')
-  await expect.poll(() => changedBy(host, 'checkout'), PATIENCE).toEqual(['src/a.txt'])
+  await expect.poll(() => changedBy(host, 'checkout')).toEqual(['src/a.txt'])
   await ada.call('task_end')
   await (await host.agent('cy')).call('commit_and_land', { paths: ['src/a.txt'] })
-  await expect.poll(() => changedBy(host, 'checkout'), PATIENCE).toEqual([])
+  await expect.poll(() => changedBy(host, 'checkout')).toEqual([])
 })
 
 test("what lands write is never taken for the operator's edits, and costs no git status", async () => {
   const host = await testHost()
   host.repo.write({ 'notes.txt': 'mine\n' })
-  await expect.poll(() => changedBy(host, 'checkout'), PATIENCE).toEqual(['notes.txt'])
+  await expect.poll(() => changedBy(host, 'checkout')).toEqual(['notes.txt'])
   const agents = await host.agents('ada', 'bo', 'cy')
   const commands = gitCommandsFromNow()
   await Promise.all(
@@ -101,14 +100,14 @@ test('a conflict names its lines on each side, is an event, and goes with the ed
       .at(-1)?.data.conflict
   mine.write({ 'src/a.txt': rows({ 10: 'ada', 11: 'ada' }) })
   theirs.write({ 'src/a.txt': rows({ 1: 'one\ntwo\nthree', 10: 'bo', 11: 'bo' }) })
-  await expect.poll(news, PATIENCE).toBe(true)
+  await expect.poll(news).toBe(true)
   expect(await overlapsOf(ada)).toMatchObject([{ level: 'conflict', lines: [{ from: 10, to: 11 }] }])
   expect(await overlapsOf(bo)).toMatchObject([{ level: 'conflict', lines: [{ from: 12, to: 13 }] }])
   mine.write({ 'src/a.txt': rows({ 18: 'ada' }) })
-  await expect.poll(news, PATIENCE).toBe(false)
+  await expect.poll(news).toBe(false)
   expect(await overlapsOf(bo)).toMatchObject([{ level: 'same_file' }])
   fs.rmSync(path.join(mine.dir, 'src/a.txt'))
-  await expect.poll(news, PATIENCE).toBe(true)
+  await expect.poll(news).toBe(true)
 })
 
 test('a conflict with what landed between two bases, or of line ends alone, is not one between the sessions', async () => {
@@ -122,7 +121,7 @@ test('a conflict with what landed between two bases, or of line ends alone, is n
   const fresh = await startInWorktree(bo, 'Rename')
   old.write({ 'src/a.txt': crlf(rows({ 5: 'ada' })) })
   fresh.write({ 'src/a.txt': crlf(rows({ 5: 'cy', 20: 'bo' })) })
-  await expect.poll(() => overlapsOf(bo), PATIENCE).toMatchObject([{ agent: 'ada', level: 'same_file' }])
+  await expect.poll(() => overlapsOf(bo)).toMatchObject([{ agent: 'ada', level: 'same_file' }])
   expect(await overlapsOf(ada)).toMatchObject([{ level: 'landed' }, { agent: 'bo', level: 'same_file' }])
 })
 
