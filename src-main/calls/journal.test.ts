@@ -94,18 +94,20 @@ describe('trimming', () => {
     expect(await kept(host)).toEqual([5, ...Array.from({ length: 20 }, (_, index) => 981 + index)])
   })
 
-  test('keeps the database within its size, and no less than it may', async () => {
+  test('keeps the journal within its size, whatever else the database holds', async () => {
     const host = await testHost()
     const { calls, store } = host.core
+    store.run('CREATE TABLE ballast AS SELECT zeroblob(8 << 20)')
     for (let count = 0; count < 1500; count++) {
       const call = calls.begin({ agent: 'ada', tool: 'who', summary: '' })
       calls.journal.record({ direction: 'in', text: 'x'.repeat(2000) }, call)
       call.finish({ status: 'ok', text: 'x'.repeat(4000) })
     }
     calls.journal.flush()
+    await trimJournal(store, NEVER, { ...WIDE, maxBytes: 12 << 20 })
+    expect((await host.operator.request('traffic.list', {})).total).toBe(1500)
     await trimJournal(store, NEVER, { ...WIDE, maxBytes: 5 << 20 })
-    expect(store.usedBytes()).toBeLessThanOrEqual(5 << 20)
-    expect((await kept(host)).length).toBeGreaterThan(500)
+    expect((await kept(host)).length).toSatisfy((calls) => calls > 500 && calls * 4000 < 5 << 20)
   })
 
   test('bounds the event log, whose numbers go on', async () => {
