@@ -18,11 +18,17 @@ const MAX_UNWRITTEN_ITEMS = 5000
 const RETRY_MS = 2000
 // A call's arguments and result are kept whole beside its frames.
 const MAX_FRAME_LENGTH = 16 << 10
+const MAX_METHOD_LENGTH = 200
 const MAX_FRAMES_IN_DETAILS = 200
 
 export type Frame = Pick<TrafficFrame, 'direction' | 'agent' | 'connection' | 'method' | 'refused' | 'text'>
 
 const highest = z.object({ seq: z.number().nullable() })
+
+/** A copy, because a slice would keep the whole of a long text alive. */
+function headOf(text: string, length: number): string {
+  return text.length > length ? Buffer.from(text.slice(0, length)).toString() : text
+}
 
 /** Every call and every JSON-RPC frame, written in batches so that no agent waits for it. */
 export class Journal {
@@ -60,8 +66,6 @@ export class Journal {
   }
 
   record({ direction, agent, connection, method, refused, text }: Frame, call?: LiveCall): void {
-    // A slice would keep the whole of a long text alive.
-    const kept = text.length > MAX_FRAME_LENGTH ? Buffer.from(text.slice(0, MAX_FRAME_LENGTH)).toString() : text
     const frame: TrafficFrame = {
       seq: ++this.#frameSeq,
       at: Date.now(),
@@ -69,10 +73,10 @@ export class Journal {
       agent,
       connection,
       call: call?.id,
-      method: method?.slice(0, 200),
+      method: method && headOf(method, MAX_METHOD_LENGTH),
       refused,
       bytes: Buffer.byteLength(text),
-      text: withoutTokens(kept),
+      text: withoutTokens(headOf(text, MAX_FRAME_LENGTH)),
     }
     if (this.#accepts()) this.#frames.push({ frame, callSeq: call?.row.seq })
     this.framed.emit(frame)

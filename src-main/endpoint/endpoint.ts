@@ -11,7 +11,7 @@ import { Bodies } from './body'
 import { ConnectedServer } from './connected-server'
 import { Connections } from './connections'
 import { Exchange } from './exchange'
-import { clientOf, isRequest, methodOf, parsePost, type Post, type Received } from './messages'
+import { clientOf, isRequest, methodOf, parsePost, type Post, type Received, weigh } from './messages'
 import { OpenExchanges } from './open-exchanges'
 import { Refusal } from './refusal'
 import { refuse, type Refused } from './refuse'
@@ -68,12 +68,13 @@ export class McpEndpoint {
     if (request.method === 'DELETE') return this.#endConnection(sender, response)
     if (request.method !== 'POST')
       throw new Refusal(405, 'Send messages with POST. This server opens no stream of its own.')
-    known.body = await this.#bodies.read(request, agent.name)
+    const body = (known.body = await this.#bodies.read(request, agent.name))
     // The operator may have revoked it while its body arrived.
     if (agent.revoked) throw new Refusal(401, 'This token was revoked.')
-    await this.#post(parsePost(known.body), sender, response)
+    await this.#bodies.withRoomFor(weigh(body), () => this.#post(parsePost(body), sender, response))
   }
 
+  /** Resolves when the calls that it began have ended. */
   async #post({ received, isBatch }: Post, sender: Sender, response: ServerResponse): Promise<void> {
     const stateless = received.some(({ message }) => isStateless(response.req, message))
     if (stateless && isBatch) throw new Refusal(400, 'This revision of MCP has no batches.')
@@ -83,6 +84,7 @@ export class McpEndpoint {
 
     const requests = received.filter(({ message }) => isRequest(message)).length
     const reply = new Reply(response, requests, isBatch, opens ? { [CONNECTION_HEADER]: sender.connection } : undefined)
+    const exchanges: Exchange[] = []
     for (const { message, text } of received) {
       if (!isRequest(message)) {
         this.#hear({ message, text }, sender)
@@ -95,10 +97,12 @@ export class McpEndpoint {
         onEnd: this.#open.remove,
       })
       this.#open.add(exchange)
+      exchanges.push(exchange)
       if (stateless) await this.#stateless.serve(exchange, response)
       else this.#connected.serve(exchange)
     }
     if (requests === 0) response.writeHead(202).end()
+    for (const exchange of exchanges) await exchange.settled
   }
 
   #connectionOf(request: IncomingMessage, { agent }: Sender): string | undefined {

@@ -14,6 +14,8 @@ const PROGRESS_EVERY_MS = 1000
 export class Exchange {
   readonly request: JSONRPCRequest
   readonly sender: Sender
+  /** Resolves when it has ended, and so has its call, which may outlast it. */
+  readonly settled: Promise<void>
   readonly #reply: Reply
   readonly #journal: Journal
   readonly #onEnd: (exchange: Exchange) => void
@@ -23,10 +25,12 @@ export class Exchange {
   #delivery: Delivery | undefined
   #timer: NodeJS.Timeout | undefined
   #ended = false
+  #settle: (callEnded?: Promise<void>) => void = () => {}
 
   constructor(request: JSONRPCRequest, text: string, sender: Sender, way: ExchangeWay) {
     this.request = request
     this.sender = sender
+    this.settled = new Promise((resolve) => (this.#settle = resolve))
     this.#unrecorded = text
     this.#reply = way.reply
     this.#journal = way.journal
@@ -65,6 +69,7 @@ export class Exchange {
     clearTimeout(this.#timer)
     this.#recordRequest()
     this.#onEnd(this)
+    this.#settle(this.#invocation?.call.ended)
     return true
   }
 

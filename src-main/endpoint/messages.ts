@@ -1,13 +1,13 @@
 import { type JSONRPCMessage, JSONRPCMessageSchema, type JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js'
+import { countJsonValues, MESSAGE_LIMITS } from '@shared/bounded-json'
 import { isJsonObject } from '@shared/calls'
-import { messageOf } from '@shared/failure'
-import { nestsDeeperThan } from '../tools/arguments'
+import { codeOf, messageOf } from '@shared/failure'
 import { INVALID_REQUEST, PARSE_ERROR, Refusal } from './refusal'
 
 // Only revision 2025-03-26 has batches.
 const MAX_BATCH = 100
-// Arguments have a lower limit, which a tool's result explains. This one keeps the stack safe for whatever reads on.
-const MAX_MESSAGE_NESTING = 1000
+// Roughly what a parsed value takes, with the copy that a tool is given.
+const BYTES_PER_VALUE = 100
 
 /** One JSON-RPC message, and its text for the journal. */
 export interface Received {
@@ -20,15 +20,22 @@ export interface Post {
   isBatch: boolean
 }
 
+/** Roughly the memory that a body will take once it is parsed. Refuses a body that holds too much. */
+export function weigh(body: string): number {
+  try {
+    return body.length + countJsonValues(body, MESSAGE_LIMITS) * BYTES_PER_VALUE
+  } catch (error) {
+    const status = codeOf(error) === 'too_large' ? 413 : 400
+    throw new Refusal(status, `The body is past a limit. ${messageOf(error)}`, INVALID_REQUEST)
+  }
+}
+
 export function parsePost(body: string): Post {
   let value: unknown
   try {
     value = JSON.parse(body)
   } catch (error) {
     throw new Refusal(400, `The body is not JSON: ${messageOf(error)}`, PARSE_ERROR)
-  }
-  if (nestsDeeperThan(value, MAX_MESSAGE_NESTING)) {
-    throw new Refusal(400, `The body nests deeper than ${MAX_MESSAGE_NESTING} levels.`, INVALID_REQUEST)
   }
   if (!Array.isArray(value)) return { received: [{ message: parseMessage(value), text: body }], isBatch: false }
   if (value.length === 0 || value.length > MAX_BATCH) {

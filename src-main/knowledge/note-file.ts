@@ -1,11 +1,13 @@
-import { parse, stringify } from 'yaml'
+import { LineCounter, stringify } from 'yaml'
 import { z } from 'zod'
 import { messageOf } from '@shared/failure'
+import { parseBoundedYaml } from '../workspace/bounded-yaml'
 import { cleanPath } from '../workspace/clean-path'
 import { listOf } from '../workspace/user-document'
 
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:.*?\n)??)(?:---|\.\.\.)[ \t]*(?:\n|$)/s
 export const MAX_NOTE_PATHS = 50
+const FRONT_MATTER_LIMIT = { name: 'It', code: 'too_large', maxTokens: 5000 }
 
 const words = z.union([z.string(), z.number()]).transform(String)
 const frontMatterSchema = z.object({
@@ -36,12 +38,20 @@ function withoutFrontMatter(body: string): NoteFile {
   return { title: title?.trim(), body, paths: [], promoted: false, versions: new Map(), fields: {} }
 }
 
+function parseFrontMatter(yaml: string): unknown {
+  const lineCounter = new LineCounter()
+  const document = parseBoundedYaml(yaml, FRONT_MATTER_LIMIT, { logLevel: 'error', lineCounter })
+  const [error] = document.errors
+  if (error) throw new Error(`${error.message} at line ${lineCounter.linePos(error.pos[0]).line}`)
+  return document.toJS()
+}
+
 /** Front matter is optional. If it cannot be read, the whole file is the body and `problem` says why. */
 export function parseNote(text: string): NoteFile {
   const [head = '', yaml = ''] = FRONT_MATTER.exec(text) ?? []
   const bare = withoutFrontMatter(text.slice(head.length).replace(/\n$/, ''))
   try {
-    const fields = z.record(z.string(), z.unknown()).parse(parse(yaml, { logLevel: 'error' }) ?? {})
+    const fields = z.record(z.string(), z.unknown()).parse(parseFrontMatter(yaml) ?? {})
     const { title, paths, promoted, author, updated, versions } = frontMatterSchema.parse(fields)
     if (paths && paths.length > MAX_NOTE_PATHS) throw new Error(`It has more than ${MAX_NOTE_PATHS} paths.`)
     return {

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { type MethodName, type OperatorApi, operatorApi } from '@shared/api'
 import { type OperatorTopics, operatorTopics, type TopicName } from '@shared/api'
 import type { Method, OperatorRequest, Subscriber } from '@shared/api/method'
+import { STOP_AT_FIRST_PROBLEM } from '@shared/bounded-json'
 import { isJsonObject } from '@shared/calls'
 import { OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
@@ -9,6 +10,7 @@ import type { CallTable } from '../calls/call-table'
 
 // A command's result is journalled for the record, and a longer one can be asked for again.
 const MAX_RESULT_LENGTH = 64 << 10
+const MAX_PROBLEMS = 5
 
 type MethodInput<Name extends MethodName> = z.output<OperatorApi[Name]['input']>
 type TopicInput<Name extends TopicName> = z.output<OperatorTopics[Name]['input']>
@@ -17,7 +19,7 @@ export type Handlers = { [Name in MethodName]?: (input: MethodInput<Name>, reque
 export type Feeds = { [Name in TopicName]?: (input: TopicInput<Name>, subscriber: Subscriber<unknown>) => void }
 
 interface Checker<T> {
-  safeParse(data: unknown): z.ZodSafeParseResult<T>
+  safeParse(data: unknown, context: z.core.ParseContext<z.core.$ZodIssue>): z.ZodSafeParseResult<T>
 }
 
 // Indexed by a type parameter, these keep each name together with its own type.
@@ -38,9 +40,10 @@ function unknown(name: string): Failure {
 }
 
 function checked<T>(name: string, checker: Checker<T>, input: unknown): T {
-  const result = checker.safeParse(input)
+  const result = checker.safeParse(input, STOP_AT_FIRST_PROBLEM)
   if (result.success) return result.data
-  throw new Failure('invalid_input', `The input of ${name} is wrong:\n${z.prettifyError(result.error)}`)
+  const problems = z.prettifyError({ issues: result.error.issues.slice(0, MAX_PROBLEMS) })
+  throw new Failure('invalid_input', `The input of ${name} is wrong:\n${problems}`)
 }
 
 function summaryOf(input: unknown): string {

@@ -4,6 +4,7 @@ import { json } from 'node:stream/consumers'
 import { type RawData, type WebSocket, WebSocketServer } from 'ws'
 import { z } from 'zod'
 import { SOCKET_PATH, SOCKET_PROTOCOL, TOKEN_PATH } from '@shared/api/web-socket'
+import { parseBoundedJson } from '@shared/bounded-json'
 import { isOwnOrigin } from '../http/own-origin'
 import type { OperatorAccess } from './access'
 import type { OperatorLinks } from './links'
@@ -28,7 +29,7 @@ function answer(response: ServerResponse, status: number, body: unknown): void {
 
 function frameOf(data: RawData): unknown {
   try {
-    return Buffer.isBuffer(data) ? JSON.parse(data.toString()) : undefined
+    return Buffer.isBuffer(data) ? parseBoundedJson(data.toString()) : undefined
   } catch {
     return undefined
   }

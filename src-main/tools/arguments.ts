@@ -1,12 +1,15 @@
 import type { z } from 'zod'
+import { countJsonValues, MESSAGE_LIMITS, STOP_AT_FIRST_PROBLEM } from '@shared/bounded-json'
 import { isJsonObject, type JsonObject } from '@shared/calls'
-import { Failure } from '@shared/failure'
+import { codeOf, Failure } from '@shared/failure'
 import { inputSchemaOf, type JsonSchema, schemaBelow } from './input-schema'
 import type { Tool } from './tool'
 
 // The deepest arguments of any tool nest five levels.
 export const MAX_NESTING = 32
 const MAX_PROBLEMS = 5
+// Larger arguments are checked only as far as their first problem.
+const FULLY_CHECKED_VALUES = 1000
 const MAX_QUOTED_LENGTH = 120
 const LENIENT_HINT =
   'Send the value itself, not a string that holds its JSON. If your client cannot, the operator can add ?lenient=1 ' +
@@ -23,10 +26,14 @@ export function parseArguments(tool: Tool, sent: unknown, lenient: boolean): Jso
     throw new Failure('invalid_arguments', `${tool.name}: the arguments nest deeper than ${MAX_NESTING} levels.`)
   }
   const schema = inputSchemaOf(tool)
-  const given = normalize(sent ?? {}, schema, lenient)
+  const count = { values: 0 }
+  const given = normalize(sent ?? {}, schema, lenient, count)
+  if (count.values > MESSAGE_LIMITS.values) {
+    throw new Failure('invalid_arguments', `${tool.name}: the arguments hold over ${MESSAGE_LIMITS.values} values.`)
+  }
   // Gemini CLI adds this to every call.
   if (isJsonObject(given) && 'wait_for_previous' in given) delete given.wait_for_previous
-  const parsed = tool.input.safeParse(given)
+  const parsed = tool.input.safeParse(given, count.values > FULLY_CHECKED_VALUES ? STOP_AT_FIRST_PROBLEM : undefined)
   if (parsed.success) return parsed.data
   const { issues } = parsed.error
   const problems = issues.slice(0, MAX_PROBLEMS).map((issue) => describe(issue, given, schema))
@@ -35,27 +42,44 @@ export function parseArguments(tool: Tool, sent: unknown, lenient: boolean): Jso
   throw new Failure('invalid_arguments', message, { hint: problems.find(({ hint }) => hint)?.hint })
 }
 
-/** A copy without nulls, and if `lenient` with strings decoded where another type is declared. */
-function normalize(sent: unknown, schema: JsonSchema | undefined, lenient: boolean): unknown {
-  const value = lenient ? (decoded(sent, schema) ?? sent) : sent
-  if (Array.isArray(value)) return value.map((item) => normalize(item, schemaBelow(schema, 0), lenient))
+/**
+ * A copy without nulls, and if `lenient` with strings decoded where another type is declared. Decoding makes new
+ * values, so it counts them all, and stops once there are too many.
+ */
+function normalize(
+  sent: unknown,
+  schema: JsonSchema | undefined,
+  lenient: boolean,
+  count: { values: number },
+): unknown {
+  if (++count.values > MESSAGE_LIMITS.values) return undefined
+  const value = lenient ? (decoded(sent, schema, count) ?? sent) : sent
+  if (Array.isArray(value)) return value.map((item) => normalize(item, schemaBelow(schema, 0), lenient, count))
   if (!isJsonObject(value)) return value
   const given = Object.entries(value).filter(([, below]) => below !== null)
-  return Object.fromEntries(given.map(([key, below]) => [key, normalize(below, schemaBelow(schema, key), lenient)]))
+  return Object.fromEntries(
+    given.map(([key, below]) => [key, normalize(below, schemaBelow(schema, key), lenient, count)]),
+  )
 }
 
 /** The value that `sent` spells, if it is a string that is exactly the JSON of the declared type. */
-function decoded(sent: unknown, schema: JsonSchema | undefined): unknown {
+function decoded(sent: unknown, schema: JsonSchema | undefined, count = { values: 0 }): unknown {
   if (typeof sent !== 'string' || !schema || schema.type === 'string' || sent !== sent.trim()) return undefined
   let value: unknown
+  let values: number
   try {
+    values = countJsonValues(sent, { ...MESSAGE_LIMITS, nesting: MAX_NESTING })
     value = JSON.parse(sent)
-  } catch {
+  } catch (error) {
+    if (codeOf(error) === 'too_large') count.values = Infinity
     return undefined
   }
   const type = Array.isArray(value) ? 'array' : typeof value
   const fits = schema.type === 'integer' ? Number.isInteger(value) : schema.type === type
-  return fits && value !== null && !nestsDeeperThan(value, MAX_NESTING) ? value : undefined
+  if (fits && value !== null) return value
+  // Parsing it took its time all the same.
+  count.values += values - 1
+  return undefined
 }
 
 function describe(issue: z.core.$ZodIssue, args: unknown, root: JsonSchema): { text: string; hint?: string } {

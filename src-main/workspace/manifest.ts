@@ -1,10 +1,10 @@
 import path from 'node:path'
-import { parseDocument } from 'yaml'
 import { z } from 'zod'
 import { Failure, messageOf } from '@shared/failure'
+import { parseBoundedYaml } from './bounded-yaml'
 import type { ListedProject } from './project'
 import { decodeText, readUserFile } from './text'
-import { listOf, UserDocument } from './user-document'
+import { listOf, MAX_TOKENS, UserDocument } from './user-document'
 
 const MANIFEST_NAMES = ['.meta.yaml', '.meta.yml', '.meta.json', '.meta']
 const INVALID = 'manifest_invalid'
@@ -15,7 +15,7 @@ const entrySchema = z.object(
     repo: z.string().optional(),
     path: z.string().min(1).optional(),
     // No filter could select a tag with a comma in it, so `tags: a, b` can only mean two.
-    tags: names.transform((tags) => tags.flatMap((tag) => tag.split(/\s*,\s*/)).filter(Boolean)),
+    tags: names.transform((tags) => tags.flatMap((tag) => tag.split(',').map((one) => one.trim())).filter(Boolean)),
     provides: names,
     depends_on: names,
   },
@@ -77,7 +77,10 @@ function requireJson(file: string, text: string): void {
   } catch (error) {
     // V8 leaves the position out of some of its messages; the YAML parser finds those mistakes too.
     const position = /position (\d+)/.exec(messageOf(error))?.[1]
-    const offset = Number(position ?? parseDocument(text, { schema: 'json' }).errors[0]?.pos[0] ?? text.length)
+    const limit = { name: file, code: INVALID, maxTokens: MAX_TOKENS }
+    const offset = Number(
+      position ?? parseBoundedYaml(text, limit, { schema: 'json' }).errors[0]?.pos[0] ?? text.length,
+    )
     const line = text.trimEnd().slice(0, offset).split('\n').length
     throw new Failure(INVALID, `${file}, line ${line}: ${messageOf(error)}`, { cause: error })
   }

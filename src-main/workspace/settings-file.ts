@@ -6,6 +6,10 @@ import { listOf, UserDocument } from './user-document'
 export const SETTINGS_FILE = 'swarmdeck.yaml'
 // A timer cannot be set much further ahead than this.
 const MAX_TIMEOUT_S = 2_000_000
+// Each pattern becomes a regular expression, which every path is tried against.
+const MAX_PATTERNS = 1000
+const MAX_PATTERN_LENGTH = 1024
+const MAX_TOKENS = 50_000
 
 const word = z.string().min(1)
 const gitName = word.regex(/^[^\s-]\S*$/, 'expected a name with no spaces and no leading "-"')
@@ -33,11 +37,14 @@ const checkSchema = z.strictObject({
 })
 /** Results are known by project and name. */
 const checksSchema = z.array(checkSchema).superRefine((checks, context) => {
+  const taken = new Map<string, Set<string> | 'all'>()
   for (const [index, { name, projects }] of checks.entries()) {
-    const meets = (other: CheckSettings): boolean =>
-      other.name === name && (!projects || !other.projects || other.projects.some((one) => projects.includes(one)))
-    const message = 'expected a name that no other check of the same project has'
-    if (checks.slice(0, index).some(meets)) context.addIssue({ code: 'custom', path: [index, 'name'], message })
+    const earlier = taken.get(name)
+    if (earlier && (earlier === 'all' || !projects || projects.some((project) => earlier.has(project)))) {
+      const message = 'expected a name that no other check of the same project has'
+      return context.addIssue({ code: 'custom', path: [index, 'name'], message })
+    }
+    taken.set(name, projects?.reduce((all, project) => all.add(project), earlier ?? new Set<string>()) ?? 'all')
   }
 })
 const projectSchema = z.strictObject({
@@ -68,9 +75,32 @@ export type SettingsValues = z.output<typeof settingsSchema>
 export type CheckSettings = z.output<typeof checkSchema>
 
 export function parseSettings(bytes: Uint8Array): SettingsValues {
-  const document = new UserDocument(SETTINGS_FILE, decodeText(bytes), 'settings_invalid')
+  const { document, values } = read(bytes, MAX_TOKENS)
+  const lists: [string[], string[] | undefined][] = [
+    [['quiet_paths'], values.quiet_paths],
+    [['review', 'refs'], values.review.refs],
+    [['review', 'docs'], values.review.docs],
+    [['worktree', 'copy'], values.worktree?.copy],
+  ]
+  for (const [name, { worktree }] of Object.entries(values.projects))
+    lists.push([['projects', name, 'worktree', 'copy'], worktree?.copy])
+  for (const [location, patterns = []] of lists) {
+    if (patterns.length <= MAX_PATTERNS && patterns.every(({ length }) => length <= MAX_PATTERN_LENGTH)) continue
+    const problem = `expected at most ${MAX_PATTERNS} patterns, of up to ${MAX_PATTERN_LENGTH} characters each`
+    throw document.failure(location, problem)
+  }
+  return values
+}
+
+/** A version that was trusted under wider limits must not keep the host from starting. */
+export function parseTrustedSettings(bytes: Uint8Array): SettingsValues {
+  return read(bytes, Number.MAX_VALUE).values
+}
+
+function read(bytes: Uint8Array, maxTokens: number): { document: UserDocument; values: SettingsValues } {
+  const document = new UserDocument(SETTINGS_FILE, decodeText(bytes), 'settings_invalid', maxTokens)
   document.refuseRepeatedKeys()
-  return document.check(settingsSchema, document.content() || {})
+  return { document, values: document.check(settingsSchema, document.content() || {}) }
 }
 
 /** `review.refs` holds names of branches, or patterns such as `release/*`. */

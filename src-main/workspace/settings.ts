@@ -8,7 +8,7 @@ import type { SettingsState } from '@shared/settings'
 import { Signal } from '@shared/signal'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
-import { parseSettings, SETTINGS_FILE, type SettingsValues } from './settings-file'
+import { parseSettings, parseTrustedSettings, SETTINGS_FILE, type SettingsValues } from './settings-file'
 import { decodeText, readUserFile } from './text'
 
 export interface ProjectSettings {
@@ -40,7 +40,7 @@ export class Settings {
     this.#store = store
     this.#events = events
     this.#trusted = store.get(trustedRow, 'SELECT base64 FROM trusted_settings')
-    this.#values = parseSettings(this.#trusted ?? NO_FILE)
+    this.#values = parseTrustedSettings(this.#trusted ?? NO_FILE)
   }
 
   /** The same object until `changed` fires. */

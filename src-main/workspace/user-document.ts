@@ -1,10 +1,13 @@
-import { type Document, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument, Parser, visit } from 'yaml'
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, visit } from 'yaml'
 import { z } from 'zod'
+import { STOP_AT_FIRST_PROBLEM } from '@shared/bounded-json'
 import { Failure, messageOf } from '@shared/failure'
+import { parseBoundedYaml } from './bounded-yaml'
 
-// Enough for a shared block in every project of a large manifest, and far too few for aliases that multiply.
-const MAX_ALIAS_COUNT = 2000
-const MAX_NESTING = 100
+// A manifest of 5,000 projects fits, each with a path, tags and dependencies.
+export const MAX_TOKENS = 200_000
+// Past this length, a file's first mistake is reported even if a misspelt key comes later.
+const FULLY_CHECKED_LENGTH = 32 << 10
 
 type Location = readonly PropertyKey[]
 
@@ -22,19 +25,19 @@ export class UserDocument {
   readonly #code: string
   readonly #lines = new LineCounter()
   readonly #document: Document
+  readonly #isLong: boolean
 
   /** `code` is that of every `Failure` about this file. */
-  constructor(name: string, text: string, code: string) {
+  constructor(name: string, text: string, code: string, maxTokens = MAX_TOKENS) {
     this.#name = name
     this.#code = code
-    const excess = excessIn(text)
-    if (excess) throw new Failure(code, `${name} ${excess}, which is the limit.`)
-    this.#document = parseDocument(withPlainSpaces(text), {
+    this.#isLong = text.length > FULLY_CHECKED_LENGTH
+    const limit = { name, code, maxTokens }
+    this.#document = parseBoundedYaml(withPlainSpaces(text), limit, {
       schema: 'failsafe',
       customTags: ['null'],
       merge: true,
       uniqueKeys: false,
-      prettyErrors: false,
       lineCounter: this.#lines,
     })
     const [error] = this.#document.errors
@@ -47,7 +50,8 @@ export class UserDocument {
   /** The content, with a `Map` for each map, so that keys keep their order. */
   content(): unknown {
     try {
-      return this.#document.toJS({ mapAsMap: true, maxAliasCount: MAX_ALIAS_COUNT })
+      // What the aliases add up to has been checked already.
+      return this.#document.toJS({ mapAsMap: true, maxAliasCount: -1 })
     } catch (error) {
       throw new Failure(this.#code, `${this.#name} cannot be read: ${messageOf(error)}`, { cause: error })
     }
@@ -68,7 +72,7 @@ export class UserDocument {
 
   /** Checks `value`, the part of the content at `location`. A key with no value counts as not given. */
   check<T>(schema: z.ZodType<T>, value: unknown, location: Location = []): T {
-    const result = schema.safeParse(plain(value))
+    const result = schema.safeParse(plain(value), this.#isLong ? STOP_AT_FIRST_PROBLEM : undefined)
     if (result.success) return result.data
     const { issues } = result.error
     // A misspelt key also makes the right one missing, and the misspelling is what to mend.
@@ -100,30 +104,14 @@ export class UserDocument {
   }
 }
 
-/** Found before the document is built, which takes a pass for each alias and a call for each level. */
-function excessIn(text: string): string | undefined {
-  const parser = new Parser()
-  let aliases = 0
-  for (const lexeme of new Lexer().lex(text)) {
-    Array.from(parser.next(lexeme))
-    if (parser.stack.length > MAX_NESTING) return `is nested over ${MAX_NESTING} levels deep`
-    if (lexeme.startsWith('*') && ++aliases > MAX_ALIAS_COUNT) return `has over ${MAX_ALIAS_COUNT} aliases`
-  }
-  return undefined
-}
-
 /** Text that was pasted from a web page has no-break spaces where YAML needs plain ones. */
 function withPlainSpaces(text: string): string {
   return text.replace(/(^|[:,-])[ \u00a0]+/gm, (spaces) => spaces.replaceAll('\u00a0', ' '))
 }
 
-// No setting is nested this deep; an alias that holds itself is.
-const MAX_DEPTH = 8
-
-function plain(value: unknown, depth = 0): unknown {
-  if (depth > MAX_DEPTH) return null
-  if (Array.isArray(value)) return value.map((item) => plain(item, depth + 1))
+function plain(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(plain)
   if (!(value instanceof Map)) return value
   const given = [...value].filter(([, item]) => item !== null)
-  return Object.fromEntries(given.map(([key, item]) => [key, plain(item, depth + 1)]))
+  return Object.fromEntries(given.map(([key, item]) => [key, plain(item)]))
 }

@@ -1,5 +1,7 @@
 import type { OutgoingHttpHeaders } from 'node:http'
 import { z } from 'zod'
+import { parseBoundedJson } from '@shared/bounded-json'
+import { Failure } from '@shared/failure'
 import { REVISION_HEADER } from '../../http/wire'
 
 const id = z.union([z.string(), z.number()])
@@ -23,6 +25,10 @@ const outgoingSchema = z.object({
     .catch(undefined),
 })
 
+const ID_BEFORE_PARAMS = /^\{[^{[]*"id"\s*:\s*(?:"([^"\\]*)"|(-?\d+))/
+const ID_AFTER_PARAMS = /"id"\s*:\s*(?:"([^"\\]*)"|(-?\d+))[^}\]]*\}$/
+const ID_REACH = 1000
+
 export type RequestId = z.infer<typeof id>
 
 /** A line from the client. */
@@ -42,9 +48,9 @@ export interface Outgoing {
 export function readOutgoing(line: string): Outgoing {
   let value: unknown
   try {
-    value = JSON.parse(line)
-  } catch {
-    return { line }
+    value = parseBoundedJson(line)
+  } catch (error) {
+    return { line, id: error instanceof Failure ? idOfUnparsed(line) : undefined }
   }
   const { id, method, params } = outgoingSchema.safeParse(value).data ?? {}
   if (method === undefined) return { line }
@@ -57,6 +63,13 @@ export function readOutgoing(line: string): Outgoing {
     client: (params?.clientInfo ?? params?._meta?.['io.modelcontextprotocol/clientInfo'])?.name,
     statelessHeaders: revision === undefined ? undefined : headersOf(revision, method, params?.name),
   }
+}
+
+/** The host will refuse a message that is past its limits, and the client needs that answer under its own id. */
+function idOfUnparsed(line: string): RequestId | undefined {
+  const [, word, digits] =
+    ID_BEFORE_PARAMS.exec(line.slice(0, ID_REACH)) ?? ID_AFTER_PARAMS.exec(line.slice(-ID_REACH)) ?? []
+  return digits === undefined ? word : Number(digits)
 }
 
 function headersOf(revision: string, method: string, name: string | undefined): OutgoingHttpHeaders {
