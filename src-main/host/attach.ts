@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import os from 'node:os'
 import { createInterface } from 'node:readline'
 import { WebSocket } from 'ws'
@@ -12,6 +13,12 @@ import { addressFile, stateDirOf } from './state-folder'
 
 // A host under the heaviest load still answers well within this.
 const HANDSHAKE_MS = 15_000
+
+// Some clients signal every descendant of their MCP servers when they exit. So a process in between starts the host
+// and exits at once, which leaves the host to the system. The host's first line still comes through the pipe.
+const START_AND_EXIT = `require('node:child_process')
+  .spawn(process.execPath, process.argv.slice(1), { detached: true, windowsHide: true, stdio: ['ignore', 1, 'ignore'] })
+  .unref()`
 
 export function isRunning(pid: number): boolean {
   try {
@@ -39,21 +46,20 @@ export async function attachToHost(root: string): Promise<OpenLink | undefined> 
 /** Resolves when the new host serves, or has found that another does. */
 async function startInBackground(root: string): Promise<void> {
   const { command, args, env } = ownCommand('serve', '--background', '--json', '--workspace', root)
-  const child = spawn(command, args, {
+  const child = spawn(command, ['-e', START_AND_EXIT, '--', ...args], {
     cwd: os.tmpdir(),
     env: { ...process.env, ...env },
     detached: true,
     windowsHide: true,
     stdio: ['ignore', 'pipe', 'ignore'],
   })
-  const line = await new Promise<string>((resolve, reject) => {
-    child.on('error', reject)
+  const firstLine = new Promise<string>((resolve) => {
     createInterface(child.stdout)
       .once('line', resolve)
       .once('close', () => resolve('{}'))
   })
+  const [line] = await Promise.all([firstLine, once(child, 'exit')])
   child.stdout.destroy()
-  child.unref()
   const { error } = z.object({ error: errorSchema.optional() }).parse(JSON.parse(line))
   if (error && error.code !== 'host_running') throw Failure.from(error)
 }
