@@ -35,6 +35,12 @@ export class AgentTokens {
     return token
   }
 
+  /** `lasting`: only a token that the operator gave out counts, and none that was made for a process. */
+  hasAny(agent: string, { lasting = false } = {}): boolean {
+    const sql = 'SELECT agent FROM agent_tokens WHERE agent = ? AND lasting >= ? LIMIT 1'
+    return this.#store.get(z.object({ agent: z.string() }), sql, agent, Number(lasting)) !== undefined
+  }
+
   withdraw(agent: string): void {
     this.#store.run('DELETE FROM agent_tokens WHERE agent = ?', agent)
     this.#holders.clear()

@@ -3,11 +3,13 @@ import { AGENT_NAME, agentViewSchema, type AgentView, type Credential } from '@s
 import type { Toolset } from '@shared/calls'
 import { type Cause, CHECKOUT, HOST, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
+import { Signal } from '@shared/signal'
 import type { CallTable } from '../calls/call-table'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
 import { dataRow } from '../store/json-column'
 import { AgentTokens } from './agent-tokens'
+import { isAlive, type RelayProcess, relayProcess, relayProcessSchema } from './relay-process'
 
 const RESERVED = [OPERATOR, HOST, CHECKOUT]
 // Ten times the largest swarm that has been measured.
@@ -15,17 +17,25 @@ const MAX_AGENTS = 50_000
 // An agent that was made for one process is forgotten when it has been silent this long.
 const FORGET_AFTER_MS = 30 * 86_400_000
 
-const agentSchema = agentViewSchema.omit({ live_calls: true }).extend({ temporary: z.boolean().optional() })
+const agentSchema = agentViewSchema.omit({ live_calls: true }).extend({
+  temporary: z.boolean().optional(),
+  relays: z.array(relayProcessSchema).optional(),
+  /** Its last relay has closed, and it has not called since. */
+  left: z.boolean().optional(),
+})
 export type Agent = z.infer<typeof agentSchema>
 
 /** The named callers. All are in memory, written through to the store. */
 export class Agents {
+  /** Fires with the name of an agent whose tokens have all been withdrawn. */
+  readonly signedOut = new Signal<string>()
   readonly #store: Store
   readonly #events: EventLog
   readonly #calls: CallTable
   readonly #tokens: AgentTokens
   readonly #agents = new Map<string, Agent>()
   readonly #seen = new Set<Agent>()
+  readonly #relayed = new Set<Agent>()
   readonly #stoppers: ((name: string, cause: Cause) => Promise<void>)[] = []
 
   constructor(store: Store, events: EventLog, calls: CallTable) {
@@ -35,6 +45,7 @@ export class Agents {
     this.#tokens = new AgentTokens(store)
     for (const agent of store.all(dataRow(agentSchema), 'SELECT data FROM agents ORDER BY rowid')) {
       this.#agents.set(agent.name, agent)
+      if (agent.relays?.length) this.#relayed.add(agent)
     }
   }
 
@@ -59,6 +70,7 @@ export class Agents {
     const agent = this.#agents.get(this.#tokens.holder(token) ?? '')
     if (!agent) return undefined
     agent.seen_at = Date.now()
+    agent.left = undefined
     this.#seen.add(agent)
     return agent
   }
@@ -86,6 +98,7 @@ export class Agents {
       const hint = `The operator can let it in again with "swarmdeck agent add ${name}".`
       throw new Failure('agent_revoked', `The agent "${name}" has been revoked.`, { hint })
     }
+    if (known) known.left = undefined
     if (known) return { name, token: this.#tokens.issue(name, false) }
     this.#checkName(name, 1)
     const temporary = who.name === undefined
@@ -96,6 +109,39 @@ export class Agents {
     )
     if (!credential) throw new Error(`No token was made for ${name}.`)
     return credential
+  }
+
+  /** Notes that a relay's process speaks for the agent, and answers the connection that it is to use. */
+  attach(name: string, pid: number): string | undefined {
+    const agent = this.get(name)
+    const known = agent.relays?.find((relay) => relay.pid === pid && isAlive(relay))
+    const relay = known ?? relayProcess(pid, name)
+    if (relay && !known) this.#setRelays(agent, [...(agent.relays ?? []), relay])
+    return relay?.connection
+  }
+
+  detach(agent: Agent, relay: RelayProcess): void {
+    this.#setRelays(agent, agent.relays?.filter((other) => other !== relay) ?? [])
+  }
+
+  /** The operator gave it a token, so it may have clients beside its relays. */
+  hasOwnToken(name: string): boolean {
+    return this.#tokens.hasAny(name, { lasting: true })
+  }
+
+  withRelays(): Agent[] {
+    for (const agent of this.#relayed) if (this.find(agent.name) !== agent) this.#relayed.delete(agent)
+    return [...this.#relayed]
+  }
+
+  /** It cannot call: it was revoked, or the program that it was made for has ended. */
+  isSignedOut(name: string): boolean {
+    return this.#agents.has(name) && !this.#tokens.hasAny(name)
+  }
+
+  /** As far as the host can tell, nobody works under this name now. */
+  isGone(name: string): boolean {
+    return this.find(name)?.left === true || this.isSignedOut(name)
   }
 
   /** Notes the program that an agent says it is. */
@@ -133,11 +179,13 @@ export class Agents {
       this.#events.append(cause, 'agent.revoked', { agent: name })
     })
     agent.revoked = true
+    this.signedOut.emit(name)
   }
 
   /** Its tokens stop working, as when its program has ended, but it does not show as revoked. */
   signOut(name: string): void {
     this.#tokens.withdraw(name)
+    this.signedOut.emit(name)
   }
 
   /** Takes back an agent that was made for a process, which then had no use for it. */
@@ -158,6 +206,14 @@ export class Agents {
       }
     })
     this.#seen.clear()
+  }
+
+  #setRelays(agent: Agent, relays: RelayProcess[]): void {
+    const change = { relays, left: relays.length === 0 }
+    this.#save({ ...agent, ...change })
+    this.#store.assign(agent, change)
+    if (relays.length > 0) this.#relayed.add(agent)
+    else this.#relayed.delete(agent)
   }
 
   #remove(name: string): void {

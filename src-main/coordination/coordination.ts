@@ -1,3 +1,4 @@
+import type { Agents } from '../agents/agents'
 import type { Repositories } from '../git/repository'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
@@ -23,6 +24,7 @@ interface Foundation {
   settings: Settings
   repositories: Repositories
   remotes: Remotes
+  agents: Agents
 }
 
 /** Who is working on what, and who has been told. */
@@ -41,11 +43,11 @@ export class Coordination {
   hearOtherMachines = (): Promise<void> => Promise.resolve()
   readonly #store: Store
 
-  constructor({ store, events, workspace, settings, repositories, remotes }: Foundation) {
+  constructor({ store, events, workspace, settings, repositories, remotes, agents }: Foundation) {
     this.#store = store
     this.targets = new Targets(workspace, settings, repositories, remotes)
     this.readVersions = new ReadVersions(store)
-    this.sessions = new Sessions(store, events, this.readVersions)
+    this.sessions = new Sessions(store, events, this.readVersions, agents)
     this.tasks = new Tasks(store, this.sessions, this.targets, this.readVersions)
     this.lands = new Lands(store)
     const { sessions, targets, branchLogs, lands } = this

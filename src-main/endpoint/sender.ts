@@ -1,9 +1,10 @@
 import type { IncomingMessage } from 'node:http'
 import { TOOLSETS, type Toolset, toolsetSchema } from '@shared/calls'
 import type { Agent, Agents } from '../agents/agents'
-import { CWD_HEADER } from '../http/wire'
+import { CWD_HEADER, RELAY_HEADER } from '../http/wire'
 import { isOwnOrigin } from '../http/own-origin'
 import type { Audience } from '../tools/registry'
+import { isConnectionOf } from './connections'
 import { Refusal } from './refusal'
 
 /** Who sent a request, and the options in its URL and headers. */
@@ -31,8 +32,10 @@ export function senderOf(request: IncomingMessage, agent: Agent): Sender {
   const url = request.url ?? ''
   const query = url.includes('?') ? new URLSearchParams(url.slice(url.indexOf('?'))) : undefined
   const cwd = headerOf(request, CWD_HEADER)
+  const relay = headerOf(request, RELAY_HEADER)
   return {
     agent,
+    connection: relay !== undefined && isConnectionOf(relay, agent.name) ? relay : undefined,
     chosen: query && chosenToolsets(query.getAll('toolsets').join(',')),
     lenient: ['1', 'true'].includes(query?.get('lenient') ?? ''),
     cwd: cwd === undefined ? undefined : decodedFolder(cwd),

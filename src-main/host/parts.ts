@@ -3,6 +3,7 @@ import type { NoticeRider } from '../tools/tool'
 import { Watcher } from '../workspace/watch'
 import { wireAutomations } from './automations'
 import type { Core } from './core'
+import { wireDepartures } from './departures'
 import { wireGates } from './gates'
 import { wireHistory } from './history'
 import { wireLaunching } from './launching'
@@ -46,6 +47,7 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
       repos,
       wireTimeline(core),
       launching,
+      wireDepartures(core, swarm.coordination, worktrees),
       wireAutomations(core, launching.launches),
       wireSync(core, swarm.coordination.targets),
     ].map((part) => keptFresh(machines.share(part), core, swarm.coordination.targets)),

@@ -1,6 +1,6 @@
 import { type Cause, HOST } from '@shared/events'
 import type { Coordination } from '../coordination/coordination'
-import { sessionView } from '../coordination/sessions/session'
+import { type Session, sessionView } from '../coordination/sessions/session'
 import type { TaskRequest } from '../coordination/sessions/tasks'
 import type { Workplace } from '../launching/preparation'
 import type { Watcher } from '../workspace/watch'
@@ -11,12 +11,16 @@ import type { Core } from './core'
 import type { Part } from './part'
 
 const TIDY_MS = 3_600_000
+// A client that only restarts its relay goes on working in its folder, and can take it up again for this long.
+const LINGER_MS = 10 * 60_000
 
 export interface WorktreesPart extends Part {
   worktrees: Worktrees
   retirement: Retirement
   edits: LiveEdits
   openWorkplace(request: TaskRequest, cause: Cause): Promise<Workplace>
+  /** Keeps a session's worktree on disk for a while after the session has ended. */
+  linger(session: Session): void
 }
 
 /** Worktrees from their making to their saved edits, and the edits on disk that count among sessions' paths. */
@@ -32,6 +36,7 @@ export function wireWorktrees(core: Core, coordination: Coordination, watcher: W
       .catch((error) => core.log.error('Worktrees were not tidied.', error))
   }
   const timer = setInterval(tidy, TIDY_MS).unref()
+  const lingering = new Set<NodeJS.Timeout>()
 
   return {
     worktrees,
@@ -65,6 +70,18 @@ export function wireWorktrees(core: Core, coordination: Coordination, watcher: W
         },
       }
     },
+    linger(session) {
+      const dir = worktrees.of(session)?.path
+      if (dir === undefined || worktrees.occupied.has(dir)) return
+      worktrees.occupied.add(dir)
+      const wait = setTimeout(() => {
+        lingering.delete(wait)
+        worktrees.occupied.delete(dir)
+        const last = worktrees.records.present().find(({ path }) => path === dir)
+        if (last) void retirement.retire(last)
+      }, LINGER_MS).unref()
+      lingering.add(wait)
+    },
     handlers: {
       'worktrees.list': () => retirement.list(),
       async 'sessions.restore'({ session }, { cause }) {
@@ -83,6 +100,7 @@ export function wireWorktrees(core: Core, coordination: Coordination, watcher: W
     },
     async close() {
       clearInterval(timer)
+      for (const wait of lingering) clearTimeout(wait)
       await Promise.all([edits.close(), retirement.close(), tidying])
     },
   }

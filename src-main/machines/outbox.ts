@@ -49,7 +49,7 @@ export class Outbox {
     }
     for (const session of this.#sessions.values()) {
       this.#publishedActivity.set(session, session.activeAt)
-      entries.set(session.id, session.ended ? null : entryOf(session, layout, skewMs))
+      entries.set(session.id, session.ended || session.unattended ? null : entryOf(session, layout, skewMs))
     }
     this.#sessions.clear()
     return entries

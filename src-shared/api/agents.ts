@@ -13,8 +13,16 @@ export const agentsApi = {
     z.object({ names: z.array(z.string()).min(1), toolsets: z.array(toolsetSchema).min(1).optional() }),
     z.array(credentialSchema),
   ),
-  /** A token for a stdio relay: one more for the agent `name`, or that of a new agent named after `client`. */
-  'agents.enrol': command(z.object({ name: z.string().optional(), client: z.string().optional() }), credentialSchema),
+  /**
+   * A token for a stdio relay: one more for the agent `name`, or that of a new agent named after `client`.
+   * A relay that gives its `pid` is answered a connection. The sessions begun on it end when that process does.
+   */
+  'agents.enrol': command(
+    z.object({ name: z.string().optional(), client: z.string().optional(), pid: z.int32().positive().optional() }),
+    credentialSchema.extend({ connection: z.string().optional() }),
+  ),
+  /** The relay with this connection is about to exit. */
+  'agents.leave': command(agentName.extend({ connection: z.string() }), z.object({})),
   /** Takes back an agent that `agents.enrol` named. Any other stays. */
   'agents.forget': command(agentName, z.object({})),
   /** Its tokens stop working, and it is stopped. */

@@ -4,6 +4,8 @@ import { attachToHost, findOrStartHost } from '../../host/attach'
 export interface Address {
   url: string
   token: string
+  /** The connection by which the host knows this relay's sessions. */
+  connection?: string
 }
 
 /** Where the relay sends, and as whom. */
@@ -12,8 +14,8 @@ export interface AddressBook {
   current(client?: string): Promise<Address>
   /** The host did not answer at `address`, or did not know its token. */
   doubt(address: Address): void
-  /** The client has gone with no use for an agent. One that was made for it goes too. */
-  giveBack?(): Promise<void>
+  /** The client has gone, so its sessions end. If it had no use for an agent, one that was made for it goes too. */
+  leave?(wasUsed: boolean): Promise<void>
 }
 
 /** For a program that the host started, and handed its own agent's token. */
@@ -26,6 +28,7 @@ export class EnrolledAddress implements AddressBook {
   readonly #root: string
   readonly #isNamed: boolean
   #name: string | undefined
+  #connection: string | undefined
   #address: Address | undefined
   #finding: Promise<Address> | undefined
 
@@ -50,21 +53,28 @@ export class EnrolledAddress implements AddressBook {
     if (this.#address === address) this.#address = undefined
   }
 
-  async giveBack(): Promise<void> {
-    const name = this.#isNamed ? undefined : this.#name
+  async leave(wasUsed: boolean): Promise<void> {
+    const [name, connection] = [this.#name, this.#connection]
     const link = name !== undefined && (await attachToHost(this.#root))
     if (!link) return
     const operator = new OperatorClient(link)
-    await operator.request('agents.forget', { name }).finally(() => operator.close())
+    try {
+      if (!wasUsed && !this.#isNamed) await operator.request('agents.forget', { name })
+      else if (connection !== undefined) await operator.request('agents.leave', { name, connection })
+    } finally {
+      operator.close()
+    }
   }
 
   async #enrol(client: string | undefined): Promise<Address> {
     const operator = await findOrStartHost(this.#root)
     try {
       const { mcp_url } = await operator.request('host.info', {})
-      const { name, token } = await operator.request('agents.enrol', { name: this.#name, client })
+      const who = { name: this.#name, client, pid: process.pid }
+      const { name, token, connection } = await operator.request('agents.enrol', who)
+      this.#connection = connection
       this.#name = name
-      return (this.#address = { url: mcp_url, token })
+      return (this.#address = { url: mcp_url, token, connection })
     } finally {
       operator.close()
     }

@@ -1,7 +1,7 @@
 import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, Failure } from '@shared/failure'
-import { CONNECTION_HEADER, CWD_HEADER } from '../../http/wire'
+import { CONNECTION_HEADER, CWD_HEADER, RELAY_HEADER } from '../../http/wire'
 import type { Address, AddressBook } from './address'
 import type { Outgoing } from './outgoing'
 
@@ -43,7 +43,12 @@ export class Upstream {
 
   /** Ends the connection, which cancels the calls that still wait on it. It starts no host for that. */
   async end(): Promise<void> {
-    if (this.#isProbe) return this.#addresses.giveBack?.().catch(() => {})
+    if (!this.#isProbe) await this.#endConnection()
+    // A host that is not told notices a moment later that this process has gone.
+    await this.#addresses.leave?.(!this.#isProbe).catch(() => {})
+  }
+
+  async #endConnection(): Promise<void> {
     if (!this.#lastUsed || this.#connection === undefined) return
     const ending = this.#request(
       this.#lastUsed,
@@ -64,10 +69,11 @@ export class Upstream {
       let address: Address | undefined
       try {
         address = this.#lastUsed = await this.#addresses.current(message.client)
+        this.#connection = address.connection ?? this.#connection
         const headers = message.statelessHeaders ?? this.#connectionHeaders()
         const response = await this.#request(address, 'POST', headers, message.line, signal)
         const opened = response.headers[CONNECTION_HEADER]
-        if (typeof opened === 'string') this.#connection = opened
+        if (typeof opened === 'string') this.#connection = address.connection ?? opened
         return response
       } catch (error) {
         // A notification is about a host that has gone, and no reason to start another.
@@ -97,6 +103,7 @@ export class Upstream {
     if (lenient) url.searchParams.set('lenient', '1')
     const headers = {
       ...own,
+      ...(to.connection !== undefined && { [RELAY_HEADER]: to.connection }),
       authorization: `Bearer ${to.token}`,
       expect: '100-continue',
       'content-type': 'application/json',

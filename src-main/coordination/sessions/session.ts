@@ -37,6 +37,8 @@ export const sessionSchema = z.object({
   noticeLevel: noticeLevelSchema.optional(),
   worktree: z.string().optional(),
   connection: z.string().optional(),
+  /** It was restored after its agent had gone. Until the agent calls again, its paths and claims count for nobody. */
+  unattended: z.boolean().optional(),
   call: z.string().optional(),
   startedAt: z.number(),
   activeAt: z.number(),
@@ -79,7 +81,7 @@ export function baseAnswer(session: Session): string | null | Record<string, str
 }
 
 export function stateOf(session: Session): SessionState {
-  const isIdle = session.branch !== undefined || Date.now() - session.activeAt >= IDLE_MS
+  const isIdle = session.unattended || session.branch !== undefined || Date.now() - session.activeAt >= IDLE_MS
   return session.ended?.state ?? (isIdle ? 'idle' : 'active')
 }
 

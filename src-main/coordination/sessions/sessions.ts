@@ -1,6 +1,7 @@
 import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { Signal } from '@shared/signal'
+import type { Agents } from '../../agents/agents'
 import type { Caller } from '../../calls/call'
 import type { Store } from '../../store/database'
 import type { EventLog } from '../../store/event-log'
@@ -26,11 +27,13 @@ export class Sessions {
   readonly #store: Store
   readonly #events: EventLog
   readonly #readVersions: ReadVersions
+  readonly #agents: Agents
   readonly #live = new Map<string, Session>()
   readonly #byAgent = new SetMap<string, Session>()
   readonly #touched = new Set<Session>()
 
-  constructor(store: Store, events: EventLog, readVersions: ReadVersions) {
+  constructor(store: Store, events: EventLog, readVersions: ReadVersions, agents: Agents) {
+    this.#agents = agents
     this.#store = store
     this.#events = events
     this.#readVersions = readVersions
@@ -97,6 +100,7 @@ export class Sessions {
         hint: 'End those that are done with "task_end".',
       })
     }
+    if (session.origin === 'task' && this.#agents.isGone(session.agent)) session.unattended = true
     this.#record(session, 'started', cause)
     this.#admit(session)
     this.#store.onRollback(() => this.#dismiss(session))
@@ -109,8 +113,11 @@ export class Sessions {
     this.#record({ ...session, ...change, changedAt }, change.bases ? 'synced' : 'updated', cause)
     this.#store.onRollback(() => this.#readmit(session))
     this.#store.assign(session, { ...change, changedAt })
-    this.index.placeMarks(session, changedAt)
-    if (change.task !== undefined || change.paths || change.claims) this.index.placeIntent(session)
+    this.#place(
+      session,
+      changedAt,
+      ['task', 'paths', 'claims', 'unattended'].some((field) => field in change),
+    )
     this.changed.emit(session)
   }
 
@@ -121,7 +128,7 @@ export class Sessions {
     this.#store.onRollback(() => this.setPending(session, changeset, before))
     if (files) (session.pending ??= new Map()).set(changeset, files)
     else if (!session.pending?.delete(changeset)) return
-    this.index.placeMarks(session, Date.now())
+    this.#place(session, Date.now(), false)
     this.changed.emit(session)
   }
 
@@ -137,8 +144,10 @@ export class Sessions {
   }
 
   /** Its agent has called. The time is stored with the next `saveActivity`. */
-  touch(session: Session): void {
+  touch(session: Session, connection?: string): void {
     session.activeAt = Date.now()
+    if (session.unattended && !this.#agents.isGone(session.agent))
+      this.update(session, { unattended: undefined, connection }, { actor: session.agent })
     if (this.#live.has(session.id)) this.#touched.add(session)
   }
 
@@ -164,8 +173,13 @@ export class Sessions {
   #admit(session: Session): void {
     this.#live.set(session.id, session)
     this.#byAgent.add(session.agent, session)
-    this.index.placeMarks(session, session.changedAt)
-    this.index.placeIntent(session)
+    this.#place(session, session.changedAt, true)
+  }
+
+  #place(session: Session, at: number, withIntent: boolean): void {
+    if (session.unattended) return
+    this.index.placeMarks(session, at)
+    if (withIntent) this.index.placeIntent(session)
   }
 
   #readmit(session: Session): void {

@@ -10,7 +10,7 @@ export function noticeRider({ sessions, notices }: Coordination): NoticeRider {
     const named = (one: string): Session | undefined =>
       mustTell.length > 0 ? sessions.find(one) : sessions.findLive(one)
     const session = id === undefined ? sessions.optional(caller) : named(id)
-    if (session && !caller.replay) sessions.touch(session)
+    if (session && !caller.replay) sessions.touch(session, caller.connection)
     return notices.forResult({ agent: caller.agent, session, cause, carried, mustTell, passed })
   }
 }

@@ -1,0 +1,31 @@
+import { z } from 'zod'
+import { newId } from '@shared/ids'
+import { birthOf } from '../process/process-list'
+
+/** A running `swarmdeck mcp`. It is known by its process, which outlasts a restart of the host and cannot hide its end. */
+export const relayProcessSchema = z.object({
+  pid: z.number(),
+  birth: z.string().optional(),
+  /** All its calls come on this connection, so its sessions can be told from those of the agent's other clients. */
+  connection: z.string(),
+})
+export type RelayProcess = z.infer<typeof relayProcessSchema>
+
+export function newConnection(agent: string): string {
+  return `${newId('conn')}.${agent}`
+}
+
+export function isAlive({ pid, birth }: RelayProcess): boolean {
+  if (birth !== undefined) return birthOf(pid) === birth
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+/** Nothing for a process that cannot be seen from here, such as one in a container. */
+export function relayProcess(pid: number, agent: string): RelayProcess | undefined {
+  const relay = { pid, birth: birthOf(pid), connection: newConnection(agent) }
+  return isAlive(relay) ? relay : undefined
+}
