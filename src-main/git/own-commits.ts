@@ -17,6 +17,11 @@ export async function forkPoint(dir: string, head: string, others: readonly stri
   return (others.length > 0 && (await gitText(dir, ['merge-base', head, ...others], { expect: [1] }))) || null
 }
 
+/** The newest commit of `head`'s history that a branch has ever been at, as far as its reflog tells. */
+export async function formerTip(dir: string, ref: string, head: string): Promise<string | undefined> {
+  return (await gitText(dir, ['merge-base', '--fork-point', ref, head], { expect: [1, 128] })) || undefined
+}
+
 /** The newest `limit` commits of `head` that none of `others` holds, merges aside, oldest first. */
 export async function ownCommits(
   dir: string,

@@ -12,7 +12,7 @@ const MAX_STDERR_BYTES = 64 << 10
 const PLAIN_CONFIG = ['-c', 'color.ui=false', '-c', 'core.quotePath=false', '-c', 'log.showSignature=false']
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false', '-c', 'gc.auto=0']
 // With reftable all refs share one lock, which a land holds while it updates the checkout. Git would wait 0.1 s.
-const PATIENCE = ['-c', 'reftable.lockTimeout=30000']
+const PATIENCE = ['-c', 'reftable.lockTimeout=5000']
 
 export const GIT_ENVIRONMENT: Environment = {
   GIT_OPTIONAL_LOCKS: '0',

@@ -1,5 +1,10 @@
-import { type GitOptions, gitText, runGit } from './run'
+import path from 'node:path'
+import { statIfPresent } from './files'
+import { gitFields, type GitOptions, gitText, runGit } from './run'
 import { withScratchIndex } from './scratch-index'
+
+/** In a sparse checkout, git would refuse to store a file outside the chosen folders, and delete it at the next move. */
+export const EVERY_FILE = ['core.sparseCheckout=false', 'core.ignoreStat=false']
 
 export interface Snapshot {
   /** The checkout's files as `git add --all` would store them. */
@@ -14,11 +19,28 @@ export function withSnapshot<T>(
   work: (snapshot: Snapshot) => Promise<T>,
   only: readonly string[] = [],
 ): Promise<T> {
-  return withScratchIndex(dir, async (index) => {
+  return withScratchIndex(dir, async (copy) => {
+    const index = { ...copy, config: [...(copy.config ?? []), ...EVERY_FILE] }
+    await revealMarkedFiles(dir, index)
     const input = only.map((one) => one || '.').join('\0')
     await runGit(dir, ['add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul'], { ...index, input })
     return work({ tree: await gitText(dir, ['write-tree'], index), index })
   })
+}
+
+/** Has git look at files marked assume-unchanged or skip-worktree. An absent skip-worktree file is not deleted, so it keeps its mark. */
+export async function revealMarkedFiles(dir: string, index: GitOptions): Promise<void> {
+  const entries = await gitFields(dir, ['ls-files', '-v', '-z'], index)
+  const marked = (tag: RegExp): string[] => entries.filter((entry) => tag.test(entry)).map((entry) => entry.slice(2))
+  const unmark = async (flag: string, files: readonly string[]): Promise<void> => {
+    if (files.length > 0)
+      await runGit(dir, ['update-index', flag, '-z', '--stdin'], { ...index, input: files.join('\0') })
+  }
+  await unmark('--no-assume-unchanged', marked(/^[hs]/))
+  await unmark(
+    '--no-skip-worktree',
+    marked(/^[Ss]/).filter((file) => statIfPresent(path.join(dir, file))),
+  )
 }
 
 export function snapshotTree(dir: string, only?: readonly string[]): Promise<string> {

@@ -1,5 +1,7 @@
+import { rawChange } from './diff-tree'
+import type { Change } from './entries'
 import type { Repository } from './repository'
-import { runGit } from './run'
+import { gitFields, runGit } from './run'
 
 /** Detached, so that it leaves no branch behind. The caller makes one at a time per repository. */
 export async function addWorktree(repository: Repository, dir: string, commit: string): Promise<void> {
@@ -18,10 +20,26 @@ export async function moveHead(dir: string, commit: string): Promise<void> {
 
 /** Has git track these files, ignored or not, without staging their content. */
 export async function trackFiles(dir: string, paths: readonly string[]): Promise<void> {
-  const args = ['add', '--force', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul']
+  const args = ['add', '--force', '--sparse', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul']
   if (paths.length > 0) await runGit(dir, args, { input: paths.join('\0') })
 }
 
 export async function hasUnmergedFiles(dir: string): Promise<boolean> {
   return (await runGit(dir, ['ls-files', '--unmerged'], { cutAfterBytes: 1 })).stdout.length > 0
+}
+
+/** What the index changes in the tree `from`. Files that are only meant to be added, or are unmerged, are left out. */
+export async function stagedChanges(dir: string, from: string): Promise<Change[]> {
+  const args = [
+    'diff-index',
+    '--cached',
+    '-z',
+    '--no-renames',
+    '--ita-invisible-in-index',
+    '--diff-filter=u',
+    from,
+    '--',
+  ]
+  const fields = await gitFields(dir, args)
+  return fields.flatMap((meta, at) => (at % 2 === 0 ? [rawChange(meta, fields[at + 1] ?? '')] : []))
 }

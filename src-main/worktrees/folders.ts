@@ -8,7 +8,7 @@ import { writeCommit } from '../git/fast-import'
 import { statIfPresent } from '../git/files'
 import { ProjectLocks } from '../git/locks'
 import { addWorktree, removeWorktree } from '../git/worktree'
-import { gitDirOf } from '../workspace/repository'
+import { gitDirOf, isInside } from '../workspace/repository'
 import type { Settings } from '../workspace/settings'
 import { copyInto } from './copy'
 import { isUnlinked, type Tree, type Worktree } from './worktree'
@@ -43,6 +43,7 @@ export class Folders {
           gitDir: '',
           apart,
           marked: [],
+          isMade: true,
         }
       })
     const [first, second] = trees
@@ -76,7 +77,7 @@ export class Folders {
     if (folder === undefined) return
     for (const tree of trees.toReversed()) {
       const { repository } = this.#targets.project(tree.project)
-      if (state === 'present' && isUnlinked(tree)) continue
+      if (state === 'present' && trees.some((one) => isUnlinked(one) && isInside(tree.dir, one.dir))) continue
       const gitDir = gitDirOf(tree.dir) ?? tree.gitDir
       // Git locks a worktree while it makes it, and a crash leaves that lock.
       if (state === 'making' && gitDir) fs.rmSync(path.join(gitDir, 'locked'), { force: true })

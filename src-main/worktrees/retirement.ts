@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { WorktreeView } from '@shared/api/overlaps'
 import { type Cause, HOST } from '@shared/events'
-import { Failure } from '@shared/failure'
+import { codeOf, Failure, messageOf } from '@shared/failure'
 import type { Coordination } from '../coordination/coordination'
 import type { Session } from '../coordination/sessions/session'
 import { newSession } from '../coordination/sessions/tasks'
@@ -9,14 +9,33 @@ import { statIfPresent } from '../git/files'
 import { setRefs } from '../git/refs'
 import type { Log } from '../process/log'
 import { DiskUse } from './disk-use'
+import { Keeper, type KeptCopy, keptCopiesOf } from './kept-copies'
 import { bringBack, saveEdits, unsavableIn } from './saved-edits'
-import { beforeSyncRef, hasSavedEdits, isOnDisk, isUnlinked, savedRef, type Tree, type Worktree } from './worktree'
+import {
+  beforeSyncRef,
+  hasSavedEdits,
+  isOnDisk,
+  isUnlinked,
+  legacyOf,
+  savedRef,
+  type Tree,
+  type Worktree,
+} from './worktree'
 import type { Worktrees } from './worktrees'
 
 // As long as the session itself is remembered.
 const KEEP_SAVED_MS = 30 * 86_400_000
 const MAX_SAVED = 2000
 const BY_HOST = { actor: HOST }
+const NOT_SAVED = 'not_saved'
+
+/** Where the work of an ended session is. */
+export interface Remains {
+  savedRef?: string
+  kept: KeptCopy[]
+  /** A folder that would have been removed. */
+  stays?: { path: string; why: string }
+}
 
 /** What becomes of a worktree once its session has ended: its edits are saved, it goes, and they can come back. */
 export class Retirement {
@@ -26,6 +45,7 @@ export class Retirement {
   readonly #closing = new AbortController()
   readonly #diskUse: DiskUse
   readonly #underWay = new Map<Worktree, Promise<void>>()
+  readonly #failures = new WeakMap<Worktree, unknown>()
 
   constructor(worktrees: Worktrees, coordination: Coordination, log: Log) {
     this.#worktrees = worktrees
@@ -41,18 +61,35 @@ export class Retirement {
   /** Never throws: a worktree whose edits cannot be saved stays, and the log says why. */
   retire(worktree: Worktree): Promise<void> {
     const retiring: Promise<void> = this.#worktrees
-      .inTurn(worktree, () => this.#retire(worktree))
-      .catch((error) => this.#log.error(`The worktree ${worktree.path} is kept.`, error))
+      .inTurn(worktree, async () => {
+        this.#failures.delete(worktree)
+        await this.#retire(worktree)
+      })
+      .catch((error) => {
+        this.#failures.set(worktree, error)
+        this.#log.error(`The worktree ${worktree.path} is kept.`, error)
+      })
       .finally(() => this.#underWay.get(worktree) === retiring && this.#underWay.delete(worktree))
     this.#underWay.set(worktree, retiring)
     return retiring
   }
 
-  /** Resolves when the worktree of a session that has just ended is dealt with, to the ref of its saved edits. */
-  async savedOf({ id }: Session): Promise<string | undefined> {
+  /** Resolves when the worktree of a session that has just ended is dealt with. Throws if its edits were not saved. */
+  async remainsOf({ id }: Session): Promise<Remains> {
     const worktree = this.#worktrees.records.get(id)
-    if (worktree) await this.#underWay.get(worktree)
-    return worktree && hasSavedEdits(worktree) ? savedRef(id) : undefined
+    if (!worktree) return { kept: [] }
+    await this.#underWay.get(worktree)
+    const failure = this.#failures.get(worktree)
+    if (codeOf(failure) === NOT_SAVED) throw failure
+    const remains = { savedRef: hasSavedEdits(worktree) ? savedRef(id) : undefined, kept: keptCopiesOf(worktree) }
+    if (failure) return { ...remains, stays: { path: worktree.path, why: messageOf(failure) } }
+    const { folder, state } = worktree
+    const isHandedOver = this.#worktrees.records.present().some((other) => other.folder === folder)
+    if (state !== 'left' || folder === undefined || isHandedOver || !statIfPresent(folder)) return remains
+    return {
+      ...remains,
+      stays: { path: folder, why: 'It holds files that belong to no checkout, which are not saved.' },
+    }
   }
 
   /** Begins a session like an ended one, in a worktree that holds its saved commits and edits. */
@@ -60,8 +97,8 @@ export class Retirement {
     const { sessions } = this.#coordination
     const old = sessions.get(id)
     if (!old.ended) throw new Failure('session_live', `The session ${id} has not ended.`)
-    await this.savedOf(old)
     const saved = this.#worktrees.records.get(id)
+    if (saved) await this.#underWay.get(saved)
     const restored = sessions.findLive(saved?.restoredAs ?? '')
     if (restored) return restored
     if (!saved || (saved.state === 'left' && !hasSavedEdits(saved)))
@@ -97,8 +134,12 @@ export class Retirement {
     for (const worktree of records.all())
       if (worktree.state !== 'left' && !this.#worktrees.occupied.has(worktree.path)) await this.retire(worktree)
     const left = records.all().filter(({ state }) => state === 'left')
-    const saved = left.filter(hasSavedEdits).toSorted((a, b) => b.changedAt - a.changedAt)
-    const kept = new Set(saved.slice(0, MAX_SAVED).filter(({ changedAt }) => now - changedAt < KEEP_SAVED_MS))
+    const newestFirst = left.toSorted((a, b) => b.changedAt - a.changedAt)
+    const holding = new Set([
+      ...newestFirst.filter(hasSavedEdits),
+      ...newestFirst.filter(({ trees }) => trees.some(hasRefs)),
+    ])
+    const kept = new Set([...holding].slice(0, MAX_SAVED).filter(({ changedAt }) => now - changedAt < KEEP_SAVED_MS))
     for (const worktree of left) if (!kept.has(worktree) && !this.#closing.signal.aborted) await this.#forget(worktree)
   }
 
@@ -109,7 +150,7 @@ export class Retirement {
 
   async #retire(worktree: Worktree): Promise<void> {
     const { records, folders, setUps, occupied } = this.#worktrees
-    const { sessions, targets } = this.#coordination
+    const { sessions } = this.#coordination
     // A session's end is told inside its transaction.
     await Promise.resolve()
     if (worktree.state === 'left' || records.get(worktree.session) !== worktree) return
@@ -117,9 +158,7 @@ export class Retirement {
       const session = sessions.get(worktree.session)
       if (!session.ended) return
       if (!occupied.has(worktree.path)) await setUps.stop(worktree)
-      const before = JSON.stringify(worktree.trees)
-      for (const tree of worktree.trees) tree.saved = (await saveEdits(targets, session, tree)) ?? tree.saved
-      if (JSON.stringify(worktree.trees) !== before) records.save(worktree, {}, { verb: 'saved', cause: BY_HOST })
+      await this.#save(worktree, session)
       if (occupied.has(worktree.path)) return
       for (const tree of worktree.folder === undefined ? [] : worktree.trees) {
         const inner = await unsavableIn(tree)
@@ -131,6 +170,23 @@ export class Retirement {
     }
     await folders.remove(worktree)
     records.save(worktree, { state: 'left' }, { verb: worktree.folder ? 'removed' : 'released', cause: BY_HOST })
+  }
+
+  async #save(worktree: Worktree, session: Session): Promise<void> {
+    const { records } = this.#worktrees
+    const { targets } = this.#coordination
+    const before = JSON.stringify(worktree.trees)
+    try {
+      for (const tree of worktree.trees) {
+        const keeper = new Keeper(records, worktree, targets.project(tree.project), tree)
+        tree.saved = (await saveEdits(targets, session, tree, keeper)) ?? tree.saved
+      }
+    } catch (error) {
+      const message = `The session has ended, but its edits could not be saved: ${messageOf(error)}`
+      const hint = `They are still in ${worktree.path}, which is kept. "swarmdeck restore ${session.id}" goes on there.`
+      throw new Failure(NOT_SAVED, message, { hint, cause: error })
+    }
+    if (JSON.stringify(worktree.trees) !== before) records.save(worktree, {}, { verb: 'saved', cause: BY_HOST })
   }
 
   async #remake(saved: Worktree, session: Session, cause: Cause): Promise<void> {
@@ -145,18 +201,24 @@ export class Retirement {
       if (old?.saved && head) await bringBack(tree, head, old.saved)
       tree.marked = old?.marked ?? []
     }
-    await this.#worktrees.make(session, cause, { heads, fill })
+    this.#worktrees.records.save(await this.#worktrees.make(session, cause, { heads, fill }), legacyOf(saved))
   }
 
   async #forget(worktree: Worktree): Promise<void> {
-    const refs = [savedRef(worktree.session), beforeSyncRef(worktree.session)]
-    const holders = worktree.trees.filter((tree) => tree.saved !== undefined || tree.marked.length > 0)
-    for (const { name, dir } of this.#coordination.targets.projects())
-      if (holders.some((tree) => tree.project === name))
+    const { session, trees } = worktree
+    for (const tree of trees.filter(hasRefs)) {
+      const project = this.#coordination.targets.usable(tree.project)
+      const refs = [savedRef(session), beforeSyncRef(session), ...(tree.kept ?? []).map((copy) => copy.ref)]
+      if (project)
         await setRefs(
-          dir,
+          project.dir,
           refs.map((ref) => [ref, null]),
         )
+    }
     this.#worktrees.records.forget(worktree)
   }
+}
+
+function hasRefs({ saved, kept, marked }: Tree): boolean {
+  return saved !== undefined || kept !== undefined || marked.length > 0
 }

@@ -1,14 +1,19 @@
+import type fs from 'node:fs'
 import path from 'node:path'
+import { foldersAbove } from '@shared/paths'
 import { type Session, titleOf } from '../coordination/sessions/session'
 import type { OpenProject, Targets } from '../coordination/targets'
-import { switchFiles } from '../git/checkout-files'
+import { stagedBlobs, switchFiles } from '../git/checkout-files'
 import { changesBetween } from '../git/diff-tree'
 import type { Change } from '../git/entries'
 import { writeCommit } from '../git/fast-import'
 import { statIfPresent } from '../git/files'
-import { snapshotTree } from '../git/snapshot'
+import { commitsLeftBehind } from '../git/left-behind'
+import { gitText } from '../git/run'
+import { EVERY_FILE, snapshotTree } from '../git/snapshot'
 import { readStatus } from '../git/status'
 import { moveHead } from '../git/worktree'
+import type { Keeper } from './kept-copies'
 import { isApart, isOnDisk, savedRef, standingOf, type Tree } from './worktree'
 
 /** What turns a commit into the files of a tree as they are now. */
@@ -18,26 +23,49 @@ export async function editsSince(project: OpenProject, tree: Tree, commit: strin
 }
 
 /** Puts a tree's own commits and its edits under the session's saved ref. Nothing, if it has neither. */
-export async function saveEdits(targets: Targets, session: Session, tree: Tree): Promise<string | undefined> {
+export async function saveEdits(
+  targets: Targets,
+  session: Session,
+  tree: Tree,
+  keeper: Keeper,
+): Promise<string | undefined> {
   const project = targets.project(tree.project)
+  const { repository } = project
   const { head, fork } = await standingOf(targets, session, tree)
-  const changes = isOnDisk(tree) ? await editsSince(project, tree, head) : []
+  const snapshot = isOnDisk(tree) ? await snapshotTree(tree.dir) : undefined
+  if (snapshot) await keeper.staged(head, snapshot)
+  for (const commit of head && tree.isMade ? await commitsLeftBehind(tree, head) : [])
+    await keeper.commit(commit, 'Commits that the worktree had moved away from')
+  const differences = snapshot ? await changesBetween(repository, head, snapshot) : []
+  const changes = differences.filter((change) => !isApart(tree, change.path))
   if (changes.length === 0 && head === fork) return undefined
   const message = `Unlanded edits by ${session.agent}: ${titleOf(session.task)}\n`
-  return writeCommit(project.repository, { parent: head, changes, message, ref: savedRef(session.id) })
+  return writeCommit(repository, { parent: head, changes, message, ref: savedRef(session.id) })
 }
 
-/** A repository or changed submodule inside a tree, whose files no ref of the project can hold. */
+/** A repository inside a tree, or a submodule with work of its own, which no ref of the project can hold. */
 export async function unsavableIn(tree: Tree): Promise<string | undefined> {
-  const { files } = isOnDisk(tree) ? await readStatus(tree.dir) : { files: [] }
-  return files
-    .map((file) => file.path.replace(/\/$/, ''))
-    .find((file) => !isApart(tree, file) && statIfPresent(path.join(tree.dir, file, '.git')))
+  if (!isOnDisk(tree)) return undefined
+  const gitIn = (folder: string): fs.Stats | undefined =>
+    isApart(tree, folder) ? undefined : statIfPresent(path.join(tree.dir, folder, '.git'))
+  const changed = (await readStatus(tree.dir)).files.map((file) => file.path.replace(/\/$/, '')).find(gitIn)
+  if (changed !== undefined) return changed
+  // Git's status is silent once such a folder is committed, or if it has tracked files too.
+  const tracked = [...(await stagedBlobs(tree.dir)).keys()]
+  for (const folder of new Set(tracked.flatMap((file) => [file, ...foldersAbove(file)]))) {
+    const git = gitIn(folder)
+    if (git && (git.isDirectory() || (await hasUnpushedCommits(path.join(tree.dir, folder))))) return folder
+  }
+  return undefined
+}
+
+async function hasUnpushedCommits(dir: string): Promise<boolean> {
+  return (await gitText(dir, ['rev-list', '--max-count=1', '--all', '--not', '--remotes', '--tags'])) !== ''
 }
 
 /** Writes saved edits into a new tree that is checked out at `head`, uncommitted as they were. */
 export async function bringBack(tree: Tree, head: string, saved: string): Promise<void> {
-  const refusal = await switchFiles(tree.dir, head, saved)
+  const refusal = await switchFiles(tree.dir, head, saved, { config: EVERY_FILE })
   if (refusal) throw new Error(refusal.words)
   await moveHead(tree.dir, head)
 }

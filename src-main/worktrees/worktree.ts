@@ -5,8 +5,8 @@ import { baseIn, type Session } from '../coordination/sessions/session'
 import type { OpenProject, Targets } from '../coordination/targets'
 import { detachedHeadOf, headRefOf } from '../git/checkouts'
 import { statIfPresent } from '../git/files'
-import { forkPoint } from '../git/own-commits'
-import { readRef } from '../git/refs'
+import { forkPoint, formerTip } from '../git/own-commits'
+import { contains, readRef } from '../git/refs'
 import { gitDirOf } from '../workspace/repository'
 
 /** One project's checkout within a worktree. Its paths are the project's own. */
@@ -22,6 +22,10 @@ const treeSchema = z.object({
   marked: z.array(z.string()),
   /** The commit under the session's saved ref. Its parent is the HEAD that the worktree had. */
   saved: z.string().optional(),
+  /** The refs of what a sync or the tree's removal would have destroyed. */
+  kept: z.array(z.object({ ref: z.string(), holds: z.string() })).optional(),
+  /** We made it at a commit of the target, so it brought no work of its own. */
+  isMade: z.boolean().optional(),
 })
 export type Tree = z.infer<typeof treeSchema>
 
@@ -38,6 +42,8 @@ export const worktreeSchema = z.object({
   setup: z.enum(['running', 'done', 'failed']).optional(),
   /** Changesets that have landed, and that it has not been synced to yet. */
   unsynced: z.array(z.string()),
+  /** The earlier sessions whose work it holds. Their changesets may still land. */
+  inherits: z.array(z.string()).optional(),
   restoredAs: z.string().optional(),
   changedAt: z.number(),
 })
@@ -50,6 +56,11 @@ export function savedRef(session: string): string {
 /** Holds a worktree as it was before its last sync that had conflicts. */
 export function beforeSyncRef(session: string): string {
   return `refs/swarmdeck/before-sync/${session}`
+}
+
+/** What the worktree of a later session takes over along with the work, so that it follows the lands of that work. */
+export function legacyOf({ session, inherits = [], unsynced }: Worktree): Pick<Worktree, 'inherits' | 'unsynced'> {
+  return { inherits: [...inherits, session], unsynced }
 }
 
 export function hasSavedEdits(worktree: Worktree): boolean {
@@ -106,5 +117,9 @@ export async function standingOf(
   // A base that was dropped from the branch may have been collected since.
   for (const commit of new Set(known))
     if (commit && (commit === head || (await project.repository.objects.info(commit)))) others.push(commit)
-  return { head, others, fork: head && (await forkPoint(project.dir, head, others)) }
+  const fork = head && (await forkPoint(project.dir, head, others))
+  // The agent may have pulled a commit that has been dropped from the target since. That is not its work either.
+  const pulled = tree.isMade && own?.ref && head && head !== fork && (await formerTip(project.dir, own.ref, head))
+  if (!pulled || pulled === fork || (await contains(project.repository, fork, pulled))) return { head, others, fork }
+  return { head, others: [pulled, ...others], fork: pulled }
 }

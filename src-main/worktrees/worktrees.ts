@@ -17,7 +17,7 @@ import { linkedTreeAround, realFolder } from './adoption'
 import { Folders } from './folders'
 import { WorktreeRecords } from './records'
 import { SetUps } from './set-up'
-import { requireOnDisk, standingOf, type Tree, type Worktree } from './worktree'
+import { legacyOf, requireOnDisk, standingOf, type Tree, type Worktree } from './worktree'
 
 // Each is a whole checkout with its own watches, and every batch of lands looks at all of them.
 const MAX_WORKTREES = 500
@@ -142,8 +142,8 @@ export class Worktrees {
     return this.inTurn(old, async () => {
       if (old.state !== 'present') return undefined
       const former = sessions.find(old.session)
-      const trees = old.trees.map((tree) => ({ ...tree, saved: undefined }))
-      const worktree = { ...old, session: session.id, agent: session.agent, trees }
+      const trees = old.trees.map((tree) => ({ ...tree, saved: undefined, kept: undefined }))
+      const worktree = { ...old, session: session.id, agent: session.agent, trees, ...legacyOf(old) }
       const bases = await this.#basesIn(trees, session, former)
       this.#store.transaction(() => {
         this.records.save(old, { state: 'left', unsynced: [] })

@@ -2,22 +2,24 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { Failure } from '@shared/failure'
-import { foldersAbove } from '@shared/paths'
 import type { OpenProject } from '../../coordination/targets'
 import { stagedBlobs, switchFiles } from '../../git/checkout-files'
 import { changesBetween } from '../../git/diff-tree'
-import type { Change } from '../../git/entries'
-import { writeCommit, writeCommits } from '../../git/fast-import'
+import { writeCommits } from '../../git/fast-import'
 import { statIfPresent } from '../../git/files'
 import { readMarkers } from '../../git/markers'
 import { type Merge, mergeVersions, type Version } from '../../git/merge-tree'
+import { onDisk } from '../../git/names'
 import type { OwnCommit } from '../../git/own-commits'
+import { setRefs } from '../../git/refs'
 import { type Snapshot, withSnapshot } from '../../git/snapshot'
 import { moveHead, trackFiles } from '../../git/worktree'
+import type { Keeper } from '../../worktrees/kept-copies'
 import type { Tree } from '../../worktrees/worktree'
 import { committerOf } from '../build/commit-text'
 import type { Step } from '../changesets/changeset'
 import { LOCK_PATIENCE_MS, LOCK_POLL_MS } from '../publish/branch-checkout'
+import { obstacleTo } from './obstacles'
 import { replay, WORKTREE_BUSY } from './stack'
 import { forgetMove, noteMove, undoUnfinishedMove } from './unfinished-move'
 
@@ -27,7 +29,7 @@ export const WOULD_NOT_MERGE = 'would_not_merge'
 
 /** Lets conflicts be marked in the files. */
 export interface Marking {
-  /** Keeps what was there. */
+  /** Is moved to the newest copy of what was there. */
   backupRef: string
   /** Is told the files before they get their markers, so that no crash lets those land. */
   announce(paths: string[]): void
@@ -41,6 +43,7 @@ export interface Course {
   /** The commits among what goes along, and the originals that know their authors. */
   steps: Step[]
   commits: readonly OwnCommit[]
+  keeper: Keeper
   /** Without this, conflicts are refused. */
   marking?: Marking
 }
@@ -103,27 +106,33 @@ async function newHead(project: OpenProject, { from, steps, commits, onto }: Cou
 async function moveFiles(
   { repository }: OpenProject,
   tree: Tree,
-  { head, from, onto, marking }: Course,
+  { head, from, onto, keeper, marking }: Course,
   now: Snapshot,
 ): Promise<{ tree: string; merge?: Merge } | undefined> {
   const theirs = { commit: from.commit, changes: await changesBetween(repository, from.commit, now.tree) }
   const hasEdits = JSON.stringify(theirs.changes) !== JSON.stringify(from.changes ?? [])
   const merge = hasEdits ? await mergeVersions(repository, { base: from, ours: { commit: onto }, theirs }) : undefined
-  if (merge?.conflicts.length) {
-    if (!marking)
-      throw new Failure(WOULD_NOT_MERGE, `Its edits to ${JSON.stringify(merge.conflicts[0]?.path)} do not merge.`)
-    await writeCommit(repository, {
-      parent: head,
-      tree: now.tree,
-      changes: [],
-      message: 'Before a sync\n',
-      ref: marking.backupRef,
-    })
-    marking.announce(merge.conflicts.map((conflict) => conflict.path))
-  }
+  const conflicted = merge?.conflicts.map((conflict) => conflict.path) ?? []
+  if (conflicted.length > 0 && !marking)
+    throw new Failure(WOULD_NOT_MERGE, `Its edits to ${JSON.stringify(conflicted[0])} do not merge.`)
   const result = merge?.tree ?? (await repository.objects.treeOf(onto))
-  if (result === now.tree) return { tree: result, merge }
-  refuseIgnoredInTheWay(tree, await changesBetween(repository, result, now.tree))
+  const changes = result === now.tree ? [] : await changesBetween(repository, now.tree, result)
+  const obstacle =
+    changes.length > 0 ? obstacleTo(tree.dir, changes, await changesBetween(repository, result, now.tree)) : undefined
+  if (obstacle !== undefined) {
+    const message = `The ignored or untracked ${JSON.stringify(obstacle)} in ${tree.dir} would be overwritten.`
+    throw new Failure(WOULD_NOT_MERGE, message, { hint: 'Move it away, and call task_sync again.' })
+  }
+  await keeper.staged(head, now.tree)
+  if (marking && conflicted.length > 0) {
+    const commit = await keeper.files(head, now.tree, 'The worktree before a sync that had conflicts')
+    await setRefs(tree.dir, [[marking.backupRef, commit]])
+    marking.announce(conflicted)
+  } else if (hasEdits && changes.some((change) => path.posix.basename(change.path) === '.gitignore')) {
+    // A new file of the agent's may be ignored from now on, and then it would be neither landed nor saved.
+    await keeper.files(head, now.tree, 'The worktree before a sync that changed what is ignored')
+  }
+  if (changes.length === 0) return { tree: result, merge }
   await noteMove(tree, head, now.tree, result)
   const refusal = await switchFiles(tree.dir, now.tree, result, now.index)
   if (!refusal) return { tree: result, merge }
@@ -131,28 +140,11 @@ async function moveFiles(
   return undefined
 }
 
-/** Git would overwrite an ignored file without a word. `undoing` leads back from the new files to the present ones. */
-function refuseIgnoredInTheWay({ dir }: Tree, undoing: readonly Change[]): void {
-  const known = new Set(
-    undoing.filter(({ blob }) => blob !== null).flatMap((one) => [one.path, ...foldersAbove(one.path)]),
-  )
-  for (const { path: file } of undoing.filter(({ blob }) => blob === null)) {
-    const obstacle = [...foldersAbove(file), file].find((inner) => {
-      const stats = known.has(inner) ? undefined : statIfPresent(path.join(dir, inner))
-      return stats && (!stats.isDirectory() || (inner === file && fs.readdirSync(path.join(dir, inner)).length > 0))
-    })
-    if (obstacle === undefined) continue
-    throw new Failure(WOULD_NOT_MERGE, `The ignored ${JSON.stringify(obstacle)} in ${dir} would be overwritten.`, {
-      hint: 'Move it away, and call task_sync again.',
-    })
-  }
-}
-
 /** Git labels the sides with the ids of scratch commits. Latin-1 keeps every other byte as it is. */
 function nameMarkers({ dir }: Tree, { conflicts, labels }: Merge): void {
   for (const file of conflicts.map((conflict) => path.join(dir, conflict.path))) {
     if (!statIfPresent(file)?.isFile()) continue
-    const { text, hunks } = readMarkers(fs.readFileSync(file, 'latin1'), labels)
-    if (hunks.length > 0) fs.writeFileSync(file, text, 'latin1')
+    const { text, hunks } = readMarkers(fs.readFileSync(onDisk(file), 'latin1'), labels)
+    if (hunks.length > 0) fs.writeFileSync(onDisk(file), text, 'latin1')
   }
 }

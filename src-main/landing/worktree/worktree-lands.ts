@@ -8,7 +8,8 @@ import { newSession } from '../../coordination/sessions/tasks'
 import { fullRef } from '../../coordination/targets'
 import type { Log } from '../../process/log'
 import type { LiveEdits } from '../../worktrees/edits/live-edits'
-import { beforeSyncRef, type Worktree } from '../../worktrees/worktree'
+import { Keeper } from '../../worktrees/kept-copies'
+import { beforeSyncRef, type Tree, type Worktree } from '../../worktrees/worktree'
 import type { Worktrees } from '../../worktrees/worktrees'
 import { conflictsOf } from '../build/conflicts'
 import { type Changeset, type Part, targetOf } from '../changesets/changeset'
@@ -16,7 +17,7 @@ import type { Changesets } from '../changesets/changesets'
 import type { Draft } from '../changesets/draft'
 import { draftFromWorktree, type WorktreeRequest } from './draft'
 import { requireAtRest, WORKTREE_BUSY } from './stack'
-import { syncToLand, syncTree } from './sync'
+import { type Synced, type Syncing, syncToLand, syncTree } from './sync'
 import { hasUnfinishedMove, undoUnfinishedMove } from './unfinished-move'
 
 export interface WorktreeLinks {
@@ -85,20 +86,22 @@ export class WorktreeLands {
       await worktrees.inTurn(worktree, async () => {
         for (const tree of worktree.trees) await requireAtRest(tree)
         await this.#followLands(worktree, session)
+        const reached = { ...bases }
         for (const tree of worktree.trees) {
           const base = baseIn({ bases }, tree.project)
           if (!base?.commit) continue
-          const merge = await syncTree(targets, session, tree, base.commit, {
+          const { commit, conflicted } = await syncTree(this.#syncing(worktree, session, tree), base.commit, {
             backupRef: beforeSyncRef(session.id),
             announce(paths) {
               tree.marked = [...new Set([...tree.marked, ...paths])]
               worktrees.records.save(worktree, {})
             },
           })
-          if (merge) conflicts.push(...(await conflictsOf(targets.project(tree.project), merge)))
-          if (worktree.trees.length > 1) this.#setBase(session, tree.project, base, cause)
+          reached[tree.project] = { ...base, commit }
+          if (worktree.trees.length > 1) this.#setBase(session, tree.project, { ...base, commit }, cause)
+          if (conflicted) conflicts.push(...(await conflictsOf(targets.project(tree.project), conflicted)))
         }
-        sessions.update(session, { bases }, cause)
+        sessions.update(session, { bases: reached }, cause)
         await edits.of(session)?.scan()
       })
     } else sessions.update(session, { bases }, cause)
@@ -107,11 +110,21 @@ export class WorktreeLands {
 
   /** Call in the transaction that stores a land, so that its worktree follows even after a crash. */
   noteLand(changeset: Changeset): void {
-    const { worktrees, coordination } = this.#parts
-    const worktree = worktrees.of(coordination.sessions.findLive(changeset.session ?? ''))
+    const { records } = this.#parts.worktrees
+    const worktree = this.#holderOf(changeset)
     if (!worktree) return
-    worktrees.records.save(worktree, { unsynced: [...worktree.unsynced, changeset.id] })
-    this.#follow(worktree)
+    records.save(worktree, { unsynced: [...worktree.unsynced, changeset.id] })
+    if (worktree.state === 'present') this.#follow(worktree)
+  }
+
+  /** The worktree that holds a changeset's work: its session's, a later session's, or one that may be restored. */
+  #holderOf({ session = '', source }: Changeset): Worktree | undefined {
+    const { worktrees, coordination } = this.#parts
+    const own = worktrees.of(coordination.sessions.findLive(session))
+    if (own || source !== 'worktree') return own
+    const heirs = worktrees.records.all().filter(({ inherits }) => inherits?.includes(session))
+    const newest = heirs.toSorted((a, b) => (a.inherits?.length ?? 0) - (b.inherits?.length ?? 0)).at(-1)
+    return newest ?? worktrees.records.get(session)
   }
 
   /** Resolves when the worktree that a changeset came from has followed its land. */
@@ -149,7 +162,14 @@ export class WorktreeLands {
     for (const tree of worktree.trees.filter(hasUnfinishedMove))
       await undoUnfinishedMove(coordination.targets.project(tree.project), tree)
     for (const id of worktree.unsynced) {
-      const changeset = changesets.get(id)
+      const passOver = (): void =>
+        worktrees.records.save(worktree, { unsynced: worktree.unsynced.filter((other) => other !== id) })
+      // Saved edits may be restored after the record of their land is gone.
+      const [changeset] = changesets.where('id = ?', id)
+      if (!changeset) {
+        passOver()
+        continue
+      }
       const cause = { actor: HOST, call: changeset.call }
       const tell = (text: string): void =>
         coordination.mailbox.post(session.agent, { agent: HOST, changeset: id, untrusted: { text } }, cause)
@@ -158,9 +178,9 @@ export class WorktreeLands {
         return messageOf(error)
       })
       if (problem) tell(`Your worktree was not moved to the landed commit. ${problem} Call task_sync.`)
-      worktrees.records.save(worktree, { unsynced: worktree.unsynced.filter((other) => other !== id) })
+      passOver()
       await edits.of(session)?.scan()
-      if (!changeset.done) continue
+      if (!changeset.done || changeset.session !== session.id) continue
       // What landed on another branch than the session's own still differs from its base.
       const isAllElsewhere = changeset.parts.every((part) => isElsewhere(session, part))
       const landed = new Set(isAllElsewhere ? changeset.files : [])
@@ -173,22 +193,34 @@ export class WorktreeLands {
   async #followLand(
     worktree: Worktree,
     session: Session,
-    { parts }: Changeset,
+    changeset: Changeset,
     cause: Cause,
   ): Promise<string | undefined> {
     let problem: string | undefined
-    for (const part of parts) {
+    const inherited = changeset.session !== session.id
+    for (const part of changeset.parts) {
       const { project, landed, taken } = part
-      const commit = landed?.commits.at(-1)
+      const commit = landed?.commits.at(-1) ?? landed?.from
       if (!commit || isElsewhere(session, part)) continue
       const tree = worktree.trees.find((one) => one.project === project)
-      const reached = tree
-        ? await syncToLand(this.#parts.coordination.targets, session, tree, commit, taken)
+      const reached: Synced = tree
+        ? await syncToLand(this.#syncing(worktree, session, tree), { landed: commit, taken, inherited })
         : { commit }
       this.#setBase(session, project, { ref: targetOf(part), commit: reached.commit }, cause)
       problem ??= reached.problem
     }
     return problem
+  }
+
+  #syncing(worktree: Worktree, session: Session, tree: Tree): Syncing {
+    const { worktrees, coordination } = this.#parts
+    const { targets } = coordination
+    return {
+      targets,
+      session,
+      tree,
+      keeper: new Keeper(worktrees.records, worktree, targets.project(tree.project), tree),
+    }
   }
 
   #setBase(session: Session, project: string, base: Base, cause: Cause): void {

@@ -6,6 +6,7 @@ import { baseAnswer, pathsOf, titleOf } from '../../coordination/sessions/sessio
 import type { PullRequests } from '../../landing/pull-requests/pull-requests'
 import type { WorktreeLands } from '../../landing/worktree/worktree-lands'
 import type { LiveEdits } from '../../worktrees/edits/live-edits'
+import { keptCopiesOf } from '../../worktrees/kept-copies'
 import type { Retirement } from '../../worktrees/retirement'
 import { beforeSyncRef } from '../../worktrees/worktree'
 import type { Worktrees } from '../../worktrees/worktrees'
@@ -118,11 +119,20 @@ export function taskTools(
       const bases = await pullRequests.basesFor(session, await tasks.heads(session.targetRef))
       await edits.refresh(session)
       const passed = await notices.landsSince(session, session.bases)
+      const older = new Set(keptCopiesOf(worktrees.of(session)).map((copy) => copy.ref))
       const conflicts = await lands.sync(session, bases, call.cause)
+      const kept = keptCopiesOf(worktrees.of(session)).filter((copy) => !older.has(copy.ref))
+      const refs = kept.length > 0 ? kept.map((copy) => copy.ref) : [beforeSyncRef(session.id)]
       const guidance =
         'Mend these files in your worktree, then land. Between the markers, "ours" is the target and "theirs" is your edit. ' +
-        `Your files as they were are in ${beforeSyncRef(session.id)}.`
-      const data = { base: baseAnswer(session), conflicts, ...(conflicts.length > 0 && { guidance }) }
+        "A binary file cannot be marked, so the target's version has replaced yours. " +
+        `Your files as they were are in ${refs.join(' and ')}. "git restore --source REF FILE" brings one back.`
+      const data = {
+        base: baseAnswer(session),
+        conflicts,
+        ...(conflicts.length > 0 && { guidance }),
+        ...(kept.length > 0 && { kept }),
+      }
       return { session: session.id, data, passed }
     },
   })
@@ -155,10 +165,16 @@ export function taskTools(
     async run(args, caller, call) {
       const session = sessions.required(caller, args.session)
       sessions.end(session, call.cause)
-      return {
+      const { savedRef, kept, stays } = await retirement.remainsOf(session)
+      const folder = stays && { worktree_kept: stays.path, guidance: `${stays.path} is not removed. ${stays.why}` }
+      const data = {
+        ended: true,
         session: session.id,
-        data: { ended: true, session: session.id, saved_ref: await retirement.savedOf(session) },
+        saved_ref: savedRef,
+        ...(kept.length > 0 && { kept }),
+        ...folder,
       }
+      return { session: session.id, data }
     },
   })
 
