@@ -154,8 +154,8 @@ export const STEPS_WITHOUT_WORKTREE = [
   ...STEPS_OF_ALL,
   [4, (_, agent) => !agent.session, start],
   [2, inSession, sync],
-  [8, always, read],
-  [12, (_, agent) => agent.copies.size > 0, editCopy],
+  [10, always, read],
+  [14, (_, agent) => agent.copies.size > 0, editCopy],
   [7, hasEdits, sendCopies],
   [3, always, sendReplacements],
 ]
@@ -163,9 +163,10 @@ export const STEPS_WITHOUT_WORKTREE = [
 export const STEPS_WITH_WORKTREE = [
   ...STEPS_OF_ALL,
   [10, (_, agent) => !agent.session, start],
-  [5, inSession, sync],
-  [11, inSession, editWorktree],
+  [3, inSession, sync],
+  [5, (world, agent) => inSession(world, agent) && has('waiting')(world, agent), sync],
+  [9, inSession, editWorktree],
   [2, hasEdits, commit],
-  [5, hasEdits, landWorktree],
+  [4, hasEdits, landWorktree],
   [1, inSession, landWorktree],
 ]

@@ -67,7 +67,8 @@ export class Model {
       throw new Broken('Work that was given up does not land', `${name} was ${view.status}`)
     for (const change of effect) {
       const details = `${name} of ${agent} has ${describe([change])} in ${change.file}`
-      if (change.adds && this.branch.has(change.line)) throw new Broken('A line is on the branch once', details)
+      const isTwice = this.branch.has(change.line) || effect.find(({ line }) => line === change.line) !== change
+      if (change.adds && isTwice) throw new Broken('A line is on the branch once', details)
       if (edits.some(({ line, adds }) => line === change.line && adds === change.adds)) continue
       if (!isEdited(change.line)) throw new Broken('A land damages no file', details)
       const rule = change.adds ? 'A removed line does not return' : "No land undoes another's change"

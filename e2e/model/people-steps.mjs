@@ -3,8 +3,10 @@ import { describe } from './model.mjs'
 
 // Each step is `[weight, is it possible?, take it]`, and gets the world.
 
-const REVERTED_AMONG = 4
-const inReview = ({ model }) => model.withStatus('waiting').filter(({ view }) => view.waiting_for === 'review')
+const REVERTED_AMONG = 2
+const needsReview = ({ view }) =>
+  view.waiting_for === 'review' && !view.reviews?.some(({ revision }) => revision === view.revision)
+const inReview = ({ model }) => model.withStatus('waiting').filter(needsReview)
 const stopped = ({ model }) => model.withStatus('stopped')
 const open = ({ model }) => model.withStatus('waiting', 'stopped', 'conflict', 'failed')
 const lastLanded = ({ model }) => model.withStatus('landed').slice(-REVERTED_AMONG)
@@ -72,7 +74,7 @@ function reset(world) {
   followPerson(world)
 }
 
-export const APPROVE = decision(12, 'approves', inReview, 'changesets.review', { verdict: 'approve' })
+export const APPROVE = decision(9, 'approves', inReview, 'changesets.review', { verdict: 'approve' })
 
 export const OPERATOR_STEPS = [
   [1.5, ({ paused }) => !paused, (world) => setPause(world, true)],
@@ -81,8 +83,8 @@ export const OPERATOR_STEPS = [
   decision(1, 'rejects', inReview, 'changesets.review', { verdict: 'reject' }),
   decision(2, 'forces', stopped, 'changesets.force'),
   decision(2, 'discards', open, 'changesets.discard'),
-  [4, (world) => lastLanded(world).length > 0, revert],
-  [0.6, () => true, kill],
+  [5, (world) => lastLanded(world).length > 0, revert],
+  [0.5, () => true, kill],
 ]
 
 export const PERSON_STEPS = [

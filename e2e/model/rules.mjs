@@ -9,8 +9,11 @@ const LOOK_MS = 5
 /** The open changesets, once none of them is on its way through the queue. */
 async function openAtRest({ operator, paused }) {
   const atRestFor = ['review', ...(paused ? ['pause'] : [])]
-  const isMoving = (view) =>
-    view.status === 'queued' || (view.status === 'waiting' && !atRestFor.includes(view.waiting_for))
+  const isMoving = ({ status, waiting_for: reason, behind }, _, views) => {
+    const isStillBehind = (ahead) => ahead.changeset === behind && ahead.waiting_for === reason
+    const isHeld = atRestFor.includes(reason) && (!behind || views.some(isStillBehind))
+    return status === 'queued' || (status === 'waiting' && !isHeld)
+  }
   for (;;) {
     const views = await operator.request('changesets.list', { statuses: OPEN })
     if (!views.some(isMoving)) return views

@@ -42,8 +42,7 @@ async function step(world, { actor, take }) {
 async function finish(world) {
   const [, canApprove, approve] = APPROVE
   await step(world, { actor: 'operator', take: () => setPause(world, false) })
-  for (let left = 10 * world.model.withStatus('waiting').length; left > 0 && canApprove(world); left--)
-    await step(world, { actor: 'operator', take: () => approve(world) })
+  while (canApprove(world)) await step(world, { actor: 'operator', take: () => approve(world) })
   for (const agent of world.agents)
     if (agent.session) await step(world, { actor: agent.name, take: () => end(world, agent) })
   checkBranch(world)
