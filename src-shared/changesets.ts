@@ -47,6 +47,8 @@ export const outcomeSchema = z.object({
   rebased: z.boolean().optional(),
   stopped_by: z.array(noticeSchema).optional(),
   waiting_for: waitReasonSchema.optional(),
+  /** The earlier changeset of the same agent that must land first. */
+  behind: z.string().optional(),
   conflicts: z.array(conflictSchema).optional(),
   checks: z.array(checkResultSchema).optional(),
   error: errorSchema.optional(),
@@ -55,6 +57,10 @@ export const outcomeSchema = z.object({
   reason: z.string().optional(),
 })
 export type Outcome = z.infer<typeof outcomeSchema>
+
+/** A changeset that another has replaced, and those of its files that the other does not change. */
+export const supersededSchema = z.object({ changeset: z.string(), left_out: z.array(z.string()) })
+export type Superseded = z.infer<typeof supersededSchema>
 
 export const changesetViewSchema = outcomeSchema.extend({
   changeset: z.string(),
@@ -74,6 +80,7 @@ export const changesetViewSchema = outcomeSchema.extend({
   reviews: z.array(reviewSchema).optional(),
   /** The changesets that this one undoes. */
   reverts: z.array(z.string()).optional(),
+  superseded: z.array(supersededSchema).optional(),
   /** The call that sent it. */
   call: z.string().optional(),
   created_at: z.number(),

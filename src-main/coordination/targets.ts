@@ -112,13 +112,13 @@ export class Targets {
     return remote
   }
 
-  /** Where work on `ref` starts: its head, or for a branch that is still to be made, that of the default target. */
+  /** Where work on `ref` starts: its head, or for a branch that is still to be made, that of the default target or the checkout. */
   async startOf(project: OpenProject, ref?: string): Promise<string | null> {
     const head = ref && (await this.head(project, ref))
     if (head) return head
     const usual = await this.refOf(project)
-    if (!usual) return (await project.repository.objects.info('HEAD'))?.oid ?? null
-    return (await this.head(project, usual)) ?? readRef(project.repository, usual)
+    const start = usual && ((await this.head(project, usual)) ?? (await readRef(project.repository, usual)))
+    return start || ((await project.repository.objects.info('HEAD'))?.oid ?? null)
   }
 
   #listed(): ListedProject[] {

@@ -33,10 +33,11 @@ export async function viewAfterPass(
 export function wireLanding(core: Core, coordination: Coordination, links: WorktreeLinks): LandingPart {
   const landing = new Landing(core, coordination, links)
   const { changesets, decisions, inspection, admission } = landing
+  const closing = new AbortController()
   let tidying = Promise.resolve()
   const tidy = (): void => {
     tidying = tidying
-      .then(() => landing.tidy())
+      .then(() => landing.tidy(closing.signal))
       .catch((error) => core.log.error('Old changesets were not tidied.', error))
   }
   const timer = setInterval(tidy, TIDY_MS).unref()
@@ -95,6 +96,7 @@ export function wireLanding(core: Core, coordination: Coordination, links: Workt
     start: () => landing.start(),
     async close() {
       clearInterval(timer)
+      closing.abort()
       await Promise.all([tidying, landing.close()])
     },
   }

@@ -1,5 +1,5 @@
 import type { Outcome } from '@shared/changesets'
-import { type Cause, OPERATOR } from '@shared/events'
+import { type Cause, HOST, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import type { Coordination } from '../coordination/coordination'
 import type { Store } from '../store/database'
@@ -8,6 +8,7 @@ import type { Changesets } from './changesets/changesets'
 import { nothingToLand, workHashOf } from './changesets/draft'
 import type { Pins } from './changesets/pins'
 import { type Resolution, resolvedDraft } from './changesets/resolution'
+import { isOnItsWay, supersededReason, supersession } from './changesets/succession'
 import type { Publisher } from './publish/publisher'
 import type { Admission } from './queue/admission'
 import type { Outcomes } from './queue/outcomes'
@@ -80,9 +81,7 @@ export class Decisions {
 
   /** Discards those of an agent's changesets that would land by themselves. */
   async discardWaiting(agent: string, cause: Cause, reason: string): Promise<void> {
-    const waiting = this.#parts.changesets
-      .openOf(agent)
-      .filter((one) => ['waiting', 'queued'].includes(one.outcome.status) && !isHalfLanded(one))
+    const waiting = this.#parts.changesets.openOf(agent).filter((one) => isOnItsWay(one) && !isHalfLanded(one))
     const discards = waiting.map((changeset) =>
       this.close(changeset, 'discarded', cause, reason).catch((error: unknown) => {
         // It was being published already.
@@ -92,9 +91,23 @@ export class Decisions {
     await Promise.all(discards)
   }
 
-  supersede(old: Changeset, by: Changeset, cause: Cause): void {
-    if (!isOpen(old) || this.#parts.queue.ticketOf(old)?.publishing || this.#parts.publisher.isInDoubt(old.id)) return
-    this.#end(old, { status: 'superseded', by: cause.actor, reason: `${by.id} replaces it.` }, cause)
+  /** Ends `earlier` in favour of `by`, except for a changeset that may be on the branch already. */
+  supersede(earlier: readonly Changeset[], by: Changeset, cause: Cause): void {
+    const { store, changesets, coordination, queue, publisher } = this.#parts
+    for (const old of earlier) {
+      if (!isOpen(old) || queue.ticketOf(old)?.publishing || publisher.isInDoubt(old.id)) continue
+      const replaced = supersession(old, by)
+      const reason = supersededReason(replaced, by)
+      store.transaction(() => {
+        changesets.save(by, { superseded: [...(by.superseded ?? []), replaced] })
+        // The answer says so too, but it may never arrive.
+        if (replaced.left_out.length > 0 && old.session !== undefined) {
+          const text = `Your changeset ${old.id} will not land: ${reason}`
+          coordination.mailbox.post(old.agent, { agent: HOST, changeset: old.id, untrusted: { text } }, cause)
+        }
+        this.#end(old, { status: 'superseded', by: cause.actor, reason }, cause)
+      })
+    }
   }
 
   async resolve(
@@ -103,7 +116,7 @@ export class Decisions {
     message: string | undefined,
     cause: Cause,
   ): Promise<void> {
-    const { store, coordination, changesets, outcomes, queue, admission } = this.#parts
+    const { store, coordination, changesets, outcomes, queue, admission, pins } = this.#parts
     await queue.ticketOf(changeset)?.finished
     const { outcome, revision } = changeset
     if (outcome.status === 'landed' || (revision > 1 && outcome.status === 'waiting')) return
@@ -127,6 +140,7 @@ export class Decisions {
       if (session) coordination.sessions.setPending(session, changeset.id, changeset.files)
       queue.submit(changeset, cause)
     })
+    await pins.tryToPin([changeset])
   }
 
   #end(changeset: Changeset, outcome: Outcome, cause: Cause): void {

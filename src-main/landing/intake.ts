@@ -3,25 +3,21 @@ import { codeOf, Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import type { Caller } from '../calls/call'
 import type { Coordination } from '../coordination/coordination'
-import { type Session, titleOf } from '../coordination/sessions/session'
-import { newSession } from '../coordination/sessions/tasks'
+import type { Session } from '../coordination/sessions/session'
+import type { Blobs } from '../git/fast-import'
 import type { Store } from '../store/database'
 import type { Remotes } from '../sync/remotes'
-import { basesOf, type Changeset, isHalfLanded, isOpen, reworded } from './changesets/changeset'
+import { cleanPath } from '../workspace/clean-path'
+import { type Changeset, isHalfLanded, isOpen, type Predecessor, reworded } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
-import {
-  type Aim,
-  type Draft,
-  hashOf,
-  NOTHING_TO_LAND,
-  nothingToLand,
-  requireFewFiles,
-  workHashOf,
-} from './changesets/draft'
-import type { FileChange } from './changesets/file-change'
+import { type Draft, NOTHING_TO_LAND, nothingToLand, requireFewFiles, workHashOf } from './changesets/draft'
 import { draftFromChanges } from './changesets/from-changes'
 import { draftFromCheckout } from './changesets/from-checkout'
+import type { Pins } from './changesets/pins'
+import { predecessorsOf } from './changesets/predecessors'
+import { follows, type Sequel, supersedes } from './changesets/succession'
 import type { Decisions } from './decisions'
+import { askedHashOf, type LandRequest, messageFor, sessionFor } from './land-request'
 import { severalRemotes } from './publish/push'
 import type { PullRequests } from './pull-requests/pull-requests'
 import type { LandingQueue } from './queue/queue'
@@ -30,26 +26,30 @@ import type { WorktreeLands } from './worktree/worktree-lands'
 // Each is held in memory and pinned in git, and an agent that has this many has lost its way.
 const MAX_OPEN_PER_AGENT = 500
 
-export interface LandRequest extends Omit<Aim, 'session'> {
-  session?: string
-  message?: string
-  changes?: readonly FileChange[]
-  paths?: readonly string[]
-  requestId?: string
-  done?: boolean
-  changeset?: string
-  force?: boolean
-}
-
 export interface IntakeParts {
   store: Store
   coordination: Coordination
   changesets: Changesets
   decisions: Decisions
+  pins: Pins
   remotes: Remotes
   pullRequests: PullRequests
   queue: LandingQueue
   worktreeLands: WorktreeLands
+}
+
+/** A copy of an open changeset, which keeps its contents even if the changeset lands. */
+type Earlier = Changeset & { blobs: Blobs }
+
+interface NewWork {
+  draft: Draft
+  /** Missing if one is to be begun for this work. */
+  session: Session | undefined
+  /** The changesets that it may supersede. */
+  open: readonly Changeset[]
+  /** All that the agent had open when the request came. */
+  earlier: readonly Earlier[]
+  askedHash: string
 }
 
 /** Turns a request to land into a stored changeset in the queue: a new one, or the one that it repeats. */
@@ -102,19 +102,23 @@ export class Intake {
     if (landedBefore && changes) return landedBefore
 
     const meant = coordination.sessions.optional(caller, landedBefore ? undefined : request.session)
-    const isMine = (open: Changeset): boolean =>
-      !meant || open.session === meant.id || !coordination.sessions.findLive(open.session ?? '')
+    const isMine = (open: Changeset): boolean => {
+      const live = coordination.sessions.findLive(open.session ?? '')
+      return !live || (meant ? live === meant : !caller.replay || live.origin === 'commit')
+    }
     const open = changesets.openOf(agent).filter((one) => one.session !== undefined && isMine(one))
     const canRepeat = (one: Changeset): boolean => ['queued', 'stopped', 'waiting'].includes(one.outcome.status)
     const sameCall = changes && open.find((one) => one.askedHash === askedHash && canRepeat(one))
     if (sameCall) return again(sameCall)
 
+    const earlier = changesets.openOf(agent).map((one) => ({ ...one, blobs: changesets.blobsOf(one) }))
     let session: Session | undefined
     let draft: Draft
     try {
       session = coordination.sessions.unambiguous(caller, request.session)
       const aim = { ...request, message: messageFor(session, request) }
-      const begun = session || changes ? undefined : await this.#parts.worktreeLands.begin(caller, aim, cause)
+      const begun =
+        session || changes || caller.replay ? undefined : await this.#parts.worktreeLands.begin(caller, aim, cause)
       session ??= begun?.session
       draft = begun?.draft ?? (await this.#draft(agent, session, request))
     } catch (error) {
@@ -129,29 +133,49 @@ export class Intake {
     const sameWork = open.find((one) => one.workHash === workHash && (canRepeat(one) || hasSameStart(one, draft)))
     if (sameWork && (isOpen(sameWork) || sameWork.outcome.status === 'landed')) return again(sameWork)
 
-    const files = new Set(draft.files)
-    const replaces = (one: Changeset): boolean =>
-      (requestId !== undefined && one.requestId === requestId) || one.files.some((file) => files.has(file))
+    return this.#accept(caller, request, { draft, session, open, earlier, askedHash }, cause)
+  }
+
+  /** Stores new work, in its place among the agent's open changesets. */
+  async #accept(caller: Caller, request: LandRequest, work: NewWork, cause: Cause): Promise<Changeset> {
+    const { store, coordination, decisions, pullRequests, pins, queue } = this.#parts
+    const { draft, session, open, askedHash } = work
+    const { requestId } = request
     const done = request.done ?? session?.worktree === undefined
     const own = session ?? sessionFor(caller, draft, cause)
     const about = { session: own.id, model: own.model, taskKey: own.taskKey, requestId, askedHash, done }
-    const { pullRequests } = this.#parts
     const [first] = draft.parts
     const parts = first && pullRequests.applies(first) ? [await pullRequests.redirect(first, own)] : draft.parts
-    const changeset = await this.#parts.store.transactionSoon(() => {
+    const isWholeTake = draft.source === 'worktree' && !request.paths
+    const sequel = { ...draft, ...about, parts, isWholeTake, isOfTask: own.origin === 'task' }
+    const { predecessors, blobs } = await this.#predecessors(sequel, request, work.earlier, draft.blobs)
+    const changeset = await store.transactionSoon(() => {
       if (!session) coordination.sessions.begin(own, cause)
-      return this.#create(agent, draft, { ...about, parts }, cause)
+      return this.#create(caller.agent, { ...draft, blobs }, { ...about, parts, follows: predecessors }, cause)
     })
-    this.#parts.queue.submit(changeset, cause)
-    // All that a worktree holds includes whatever was taken from it before and is still wanted.
-    const isTakenAgain = (one: Changeset): boolean =>
-      draft.source === 'worktree' && !paths && one.source === 'worktree' && one.session === changeset.session
-    // Any other that is on its way to the branch is left to land, and this one is merged with it.
-    const isOutdated = (one: Changeset): boolean =>
-      isTakenAgain(one) || (replaces(one) && one.outcome.status !== 'queued')
-    for (const old of open.filter((one) => isOutdated(one) && !isHalfLanded(one)))
-      decisions.supersede(old, changeset, cause)
+    // The agent hears nothing of a replay, so a replay takes none of its work away.
+    const replaced = caller.replay ? [] : open.filter((one) => supersedes(sequel, one))
+    decisions.supersede(replaced, changeset, cause)
+    if (pins.isExposed(changeset)) await pins.tryToPin([changeset])
+    if (isOpen(changeset)) queue.submit(changeset, cause)
     return changeset
+  }
+
+  /** What new work follows, and its blobs with those of the versions that it goes on from. */
+  async #predecessors(
+    sequel: Sequel,
+    { changes = [] }: LandRequest,
+    open: readonly Earlier[],
+    own: Blobs,
+  ): Promise<{ predecessors?: Predecessor[]; blobs: Blobs }> {
+    const earlier = open.filter((one) => follows(sequel, one))
+    if (earlier.length === 0) return { blobs: own }
+    const all = new Map([...earlier.flatMap((one) => [...one.blobs]), ...own])
+    const patched = new Set(changes.filter((change) => change.replace).map((change) => cleanPath(change.path)))
+    const request = { ...sequel, earlier, patched, blobs: all }
+    const predecessors = await predecessorsOf(this.#parts.coordination.targets, request)
+    const needed = new Set(predecessors.flatMap(({ versions }) => versions.map(({ change }) => change.blob)))
+    return { predecessors, blobs: new Map([...all].filter(([oid]) => own.has(oid) || needed.has(oid))) }
   }
 
   /** The changeset that a request names by its id or its `request_id`, unless it brings changed work. */
@@ -188,8 +212,8 @@ export class Intake {
     }
   }
 
-  /** The same work, sent again, may come with a better message or another `done`. */
-  #amend(changeset: Changeset, { requestId, message, done }: LandRequest): void {
+  /** The same work, sent again, may come with a better message, another `done` or `create_ref`. */
+  #amend(changeset: Changeset, { requestId, message, done, createRef }: LandRequest): void {
     const { changesets, queue } = this.#parts
     const isAtRest = !queue.ticketOf(changeset) && !isHalfLanded(changeset)
     const words = isAtRest ? message?.trim() : undefined
@@ -199,6 +223,10 @@ export class Intake {
       ...(words && words !== changeset.message && reworded(changeset, words)),
     }
     if (Object.keys(change).length > 0) changesets.save(changeset, change)
+    if (createRef && isAtRest)
+      changesets.save(changeset, {
+        parts: changeset.parts.map((part) => ({ ...part, createRef, isFirstBranch: false })),
+      })
   }
 
   #draft(agent: string, session: Session | undefined, request: LandRequest): Promise<Draft> {
@@ -250,28 +278,8 @@ function requestIdReused({ id }: Changeset): Failure {
   })
 }
 
-function messageFor(session: Session | undefined, { message, changes, paths }: LandRequest): string {
-  const first = changes?.[0]?.path ?? paths?.[0] ?? 'files in a worktree'
-  return message?.trim() || (session?.origin === 'task' ? titleOf(session.task) : `Change ${first}`)
-}
-
 function hasSameStart(a: Pick<Draft, 'parts'>, b: Pick<Draft, 'parts'>): boolean {
   const startOf = ({ parts }: Pick<Draft, 'parts'>): string =>
     JSON.stringify(parts.map((part) => [part.base, part.overrides]))
   return startOf(a) === startOf(b)
-}
-
-/** For a land by an agent that has none. */
-function sessionFor({ agent, connection }: Caller, draft: Draft, cause: Cause): Session {
-  const projects = draft.parts.map((part) => part.project)
-  const start = { agent, connection, call: cause.call, task: draft.message, projects, bases: basesOf(draft) }
-  return newSession({ origin: 'commit', ...start })
-}
-
-/** The order of files is no part of what a call asks for. */
-function askedHashOf({ changes, paths, base, targetRef }: LandRequest): string {
-  const canonical = changes
-    ?.toSorted((a, b) => (a.path < b.path ? -1 : 1))
-    .map((one) => [one.path, one.content, one.content_base64, one.replace, one.delete, one.executable])
-  return hashOf([canonical, paths?.toSorted(), base, targetRef])
 }

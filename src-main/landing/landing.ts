@@ -1,7 +1,7 @@
 import type { WaitReason } from '@shared/changesets'
 import { type Cause, HOST } from '@shared/events'
 import type { Agents } from '../agents/agents'
-import type { Call } from '../calls/call'
+import type { Call, Caller } from '../calls/call'
 import type { CallTable } from '../calls/call-table'
 import type { Pause } from '../calls/pause'
 import { Checks } from '../checks/checks'
@@ -14,9 +14,10 @@ import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
 import type { Remotes } from '../sync/remotes'
 import type { Settings } from '../workspace/settings'
-import { type Changeset, isOpen } from './changesets/changeset'
+import type { Changeset } from './changesets/changeset'
 import { Changesets } from './changesets/changesets'
 import { Pins } from './changesets/pins'
+import { hasOutdatedWait, isOnItsWay } from './changesets/succession'
 import { ConflictForecast } from './conflict-forecast'
 import { Decisions } from './decisions'
 import { Inspection } from './inspection'
@@ -80,9 +81,9 @@ export class Landing {
     const { store, events, log, settings, pause, locks, remotes } = foundation
     const { targets } = coordination
     const changesets = (this.changesets = new Changesets(store, events))
-    const admission = (this.admission = new Admission(coordination, settings, pause, edits))
+    const admission = (this.admission = new Admission(coordination, settings, pause, edits, changesets))
     const outcomes = (this.outcomes = new Outcomes(store, changesets, coordination))
-    const pins = (this.#pins = new Pins(changesets, targets))
+    const pins = (this.#pins = new Pins(foundation, changesets, targets))
     const checks = (this.checks = new Checks(foundation))
     const policy = (this.policy = new ReviewPolicy(settings, targets))
     const assessment = (this.assessment = new Assessment({ ...foundation, coordination, changesets, policy }))
@@ -131,6 +132,7 @@ export class Landing {
       if (fetched) this.#repacker.noteBatch(fetched.repository)
       return pullRequests.look(project)
     }
+    outcomes.changed.listen(({ agent }) => this.#releaseFollowers(agent))
     pause.resumed.listen(() => this.release('pause'))
     settings.changed.listen(() => this.release('trust'))
     settings.changed.listen(() => this.release('review'))
@@ -153,23 +155,16 @@ export class Landing {
       const session = sessions.findLive(changeset.session ?? '')
       if (session && status !== 'queued' && status !== 'failed')
         sessions.setPending(session, changeset.id, changeset.files)
-      if (status === 'queued' || status === 'waiting' || inDoubt.has(changeset.id)) this.#resubmit(changeset)
+      if (isOnItsWay(changeset) || inDoubt.has(changeset.id)) this.#resubmit(changeset)
     }
   }
 
-  /** Sends those that wait for this through the queue again. One whose turn is under way follows it with another. */
+  /** Sends the changesets that wait for `reason` through the queue again. */
   release(reason: WaitReason, among = this.changesets.open()): void {
-    const again = (changeset: Changeset): void => {
-      if (changeset.outcome.waiting_for === reason) this.#resubmit(changeset)
-    }
-    for (const changeset of among) {
-      const ticket = this.#queue.ticketOf(changeset)
-      if (ticket) void ticket.finished.then(() => again(changeset))
-      else again(changeset)
-    }
+    for (const changeset of among) this.#resubmitIf(changeset, () => changeset.outcome.waiting_for === reason)
   }
 
-  /** Resolves when its pass through the queue is over, at the latest after 45 s. A cancel leaves it in the queue. */
+  /** Resolves when its pass through the queue is over, at the latest after 45 s. A cancel ends the wait alone. */
   async passed(changeset: Changeset, signal?: AbortSignal): Promise<void> {
     await waitUntil(MAX_WAIT_S, signal, async () => {
       for (let ticket = this.#queue.ticketOf(changeset); ticket; ticket = this.#queue.ticketOf(changeset))
@@ -179,29 +174,48 @@ export class Landing {
   }
 
   /** The same for the agent's own call, which tells it the outcome. */
-  answered(changeset: Changeset, call: Call): Promise<void> {
-    return this.outcomes.heardDuring(changeset, () => this.passed(changeset, call.signal))
+  answered(changeset: Changeset, { replay }: Caller, call: Call): Promise<void> {
+    const pass = (): Promise<void> => this.passed(changeset, call.signal)
+    return replay ? pass() : this.outcomes.heardDuring(changeset, pass)
   }
 
   /** Resolves when it no longer waits, at the latest after `seconds`. */
   async decided(changeset: Changeset, seconds: number, signal: AbortSignal): Promise<void> {
     const over = new AbortController()
     await waitUntil(seconds, signal, async () => {
-      while (!over.signal.aborted && isOpen(changeset) && ['queued', 'waiting'].includes(changeset.outcome.status))
-        await this.outcomes.changed.next(over.signal)
+      while (!over.signal.aborted && isOnItsWay(changeset)) await this.outcomes.changed.next(over.signal)
       await this.worktreeLands.followed(changeset)
     }).finally(() => over.abort('over'))
   }
 
-  tidy(now = Date.now()): Promise<void> {
+  tidy(signal: AbortSignal, now = Date.now()): Promise<void> {
     this.worktreeLands.resume()
-    return forgetOldChangesets(this.#store, this.changesets, this.#pins, now)
+    return forgetOldChangesets(this.#store, this.changesets, this.#pins, now, signal)
   }
 
   async close(): Promise<void> {
     await Promise.all([this.#queue.close(), this.#repacker.close()])
-    await this.worktreeLands.close()
+    await Promise.all([this.worktreeLands.close(), this.#pins.close()])
     this.#holds.close()
+  }
+
+  /** Looks again at each changeset of an agent that waits behind another. */
+  #releaseFollowers(agent: string): void {
+    for (const follower of this.changesets.openOf(agent).filter(({ outcome }) => outcome.behind !== undefined)) {
+      const isDue = (): boolean => hasOutdatedWait(follower, this.changesets.openOf(agent))
+      // An outcome is told inside its transaction.
+      queueMicrotask(() => this.#resubmitIf(follower, isDue))
+    }
+  }
+
+  /** If the changeset is in the queue now, this is decided when that pass ends. */
+  #resubmitIf(changeset: Changeset, isDue: () => boolean): void {
+    const again = (): void => {
+      if (isDue()) this.#resubmit(changeset)
+    }
+    const ticket = this.#queue.ticketOf(changeset)
+    if (ticket) void ticket.finished.then(again)
+    else again()
   }
 
   #resubmit(changeset: Changeset): void {
@@ -214,7 +228,7 @@ function causeOf({ call }: Changeset): Cause {
 }
 
 async function waitUntil(seconds: number, signal: AbortSignal | undefined, wait: () => Promise<void>): Promise<void> {
-  signal?.throwIfAborted()
+  if (signal?.aborted) return
   let giveUp = (): void => {}
   const givenUp = new Promise<void>((resolve) => (giveUp = resolve))
   const timer = setTimeout(giveUp, seconds * 1000)
@@ -222,5 +236,4 @@ async function waitUntil(seconds: number, signal: AbortSignal | undefined, wait:
   await Promise.race([wait(), givenUp])
   clearTimeout(timer)
   signal?.removeEventListener('abort', giveUp)
-  signal?.throwIfAborted()
 }

@@ -1,9 +1,11 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { z } from 'zod'
 import { mergeSmallPacks } from '../git/repack'
 import type { Repository } from '../git/repository'
 import type { Log } from '../process/log'
 import type { Store } from '../store/database'
+import { inSlices } from '../store/trim'
 import { OPEN_STATUSES } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
 import type { Pins } from './changesets/pins'
@@ -13,26 +15,36 @@ const DAY_MS = 86_400_000
 const KEEP_PIN_MS = 14 * DAY_MS
 const KEEP_RECORD_MS = 90 * DAY_MS
 const MAX_RECORDS = 500_000
-// Upkeep blocks the host, so a backlog is cleared over several rounds.
-const MAX_AT_ONCE = 2000
+// A slice blocks the host, and agents are served between slices.
+const SLICE = 250
 // Each batch or fetch adds a pack, and every git process pays for each pack that it opens.
 const BATCHES_PER_REPACK = 40
 const CLOSED = `status NOT IN (${OPEN_STATUSES.map((status) => `'${status}'`).join()})`
+const idRow = z.object({ id: z.string() })
 
+/** Goes on until nothing is due, however much has come since the last time. */
 export async function forgetOldChangesets(
   store: Store,
   changesets: Changesets,
   pins: Pins,
   now: number,
+  signal: AbortSignal,
 ): Promise<void> {
-  const due = `pinned = 1 AND ${CLOSED} AND (status = 'landed' OR updated_at < ?) LIMIT ?`
-  await pins.unpin(changesets.where(due, now - KEEP_PIN_MS, MAX_AT_ONCE))
-  const old = `SELECT id FROM (SELECT * FROM changesets WHERE ${CLOSED} AND pinned = 0 ORDER BY seq LIMIT ?)
+  const unneeded = `pinned = 1 AND +${CLOSED} AND (+status IN ('landed', 'reverted') OR updated_at < ?) LIMIT ?`
+  await inSlices(signal, async () => {
+    const due = changesets.where(unneeded, now - KEEP_PIN_MS, SLICE)
+    await pins.unpin(due)
+    return due.length === SLICE
+  })
+  const old = `SELECT id FROM (SELECT id, seq, updated_at FROM changesets WHERE +${CLOSED} AND +pinned = 0 ORDER BY seq LIMIT ?)
     WHERE updated_at < ? OR seq <= (SELECT MAX(seq) FROM changesets) - ?`
-  const bounds = [MAX_AT_ONCE, now - KEEP_RECORD_MS, MAX_RECORDS]
-  store.transaction(() => {
-    store.run(`DELETE FROM changeset_blobs WHERE changeset IN (${old})`, ...bounds)
-    store.run(`DELETE FROM changesets WHERE id IN (${old})`, ...bounds)
+  await inSlices(signal, () => {
+    const ids = store.all(idRow, old, SLICE, now - KEEP_RECORD_MS, MAX_RECORDS).map(({ id }) => id)
+    store.transaction(() => {
+      store.run('DELETE FROM changeset_blobs WHERE changeset IN (SELECT value FROM json_each(?))', JSON.stringify(ids))
+      store.run('DELETE FROM changesets WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(ids))
+    })
+    return ids.length > 0
   })
 }
 

@@ -66,3 +66,8 @@ export async function trim(
     done = due
   }
 }
+
+/** Repeats `slice` for as long as it answers that there may be more to do, and lets the host work in between. */
+export async function inSlices(signal: AbortSignal, slice: () => boolean | Promise<boolean>): Promise<void> {
+  while (!signal.aborted && (await slice())) await nextTurn()
+}

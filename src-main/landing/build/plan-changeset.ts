@@ -1,6 +1,7 @@
 import type { Conflict } from '@shared/changesets'
 import { Failure } from '@shared/failure'
 import { branchOf, type Targets } from '../../coordination/targets'
+import { hasAnyBranch } from '../../git/branches'
 import type { Blobs } from '../../git/fast-import'
 import { type Changeset, laneKey, type Part, partsToLand } from '../changesets/changeset'
 import type { Lane, PlannedPart } from './candidate'
@@ -21,11 +22,11 @@ export class Lanes {
     const reading = this.#read.get(key) ?? this.#readLane(part)
     this.#read.set(key, reading)
     const lane = await reading
-    if (lane.head !== null || part.createRef) return lane
-    throw new Failure(
-      'unknown_ref',
-      `The branch "${branchOf(part.ref)}" of project "${part.project}" has been deleted.`,
-    )
+    if (lane.head !== null) return lane
+    if (part.createRef && !(part.isFirstBranch && (await hasAnyBranch(lane.project.dir)))) return lane
+    throw new Failure('unknown_ref', `Project "${part.project}" has no branch "${branchOf(part.ref)}" now.`, {
+      hint: 'If it was renamed, send the work again with "target_ref". To make it, send "create_ref": true.',
+    })
   }
 
   async #readLane({ project: name, ref, into, base }: Part): Promise<Lane> {
@@ -40,8 +41,8 @@ export class Lanes {
 export interface ChangesetPlan {
   planned: PlannedPart[]
   conflicts: Conflict[]
-  /** For each part with conflicts, the tip that it met. */
-  conflictedAt: Map<Part, string | null>
+  /** For each project with conflicts, the tip that the changeset met. */
+  conflictedAt: Map<string, string | null>
 }
 
 export async function planChangeset(changeset: Changeset, lanes: Lanes, blobs: Blobs): Promise<ChangesetPlan> {
@@ -52,7 +53,7 @@ export async function planChangeset(changeset: Changeset, lanes: Lanes, blobs: B
     if ('steps' in plan) result.planned.push({ changeset, part, lane, steps: plan.steps, blobs })
     else {
       result.conflicts.push(...(await conflictsOf(lane.project, plan.conflicted)))
-      result.conflictedAt.set(part, lane.tip)
+      result.conflictedAt.set(part.project, lane.tip)
     }
   }
   return result

@@ -17,6 +17,8 @@ const partSchema = z.object({
   project: z.string(),
   ref: z.string(),
   createRef: z.boolean().optional(),
+  /** Nobody asked for the branch to be made: the repository had no commit on any branch. */
+  isFirstBranch: z.boolean().optional(),
   /** For a pull request: the real target, while `ref` is the task's branch. */
   into: z.string().optional(),
   /** The page that opens that pull request. */
@@ -35,6 +37,13 @@ const partSchema = z.object({
   landed: landedSchema.optional(),
 })
 export type Part = z.infer<typeof partSchema>
+
+/** An earlier changeset of the same agent, and its versions of the files that a later changeset goes on from. */
+const predecessorSchema = z.object({
+  changeset: z.string(),
+  versions: z.array(z.object({ project: z.string(), change: changeSchema })),
+})
+export type Predecessor = z.infer<typeof predecessorSchema>
 
 export const changesetSchema = z.object({
   id: z.string(),
@@ -58,6 +67,9 @@ export const changesetSchema = z.object({
   asked: z.object({ revision: z.number(), owners: z.array(z.string()) }).optional(),
   /** For a revert: what it undoes, newest first. */
   reverts: z.object({ changesets: z.array(z.string()), reason: z.string().optional() }).optional(),
+  /** What was open when this was sent, and lands first if it can. Oldest first. */
+  follows: z.array(predecessorSchema).optional(),
+  superseded: changesetViewSchema.shape.superseded,
   requestId: z.string().optional(),
   /** Names what the call asked for, its message aside. */
   askedHash: z.string(),
@@ -136,6 +148,7 @@ export function changesetView(changeset: Changeset): ChangesetView {
     revision: changeset.revision,
     reviews: changeset.reviews,
     reverts: changeset.reverts?.changesets,
+    superseded: changeset.superseded,
     call: changeset.call,
     created_at: changeset.createdAt,
     updated_at: changeset.updatedAt,

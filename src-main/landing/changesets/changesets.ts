@@ -8,7 +8,8 @@ import type { Blobs } from '../../git/fast-import'
 import type { SqlValue, Store } from '../../store/database'
 import type { EventLog } from '../../store/event-log'
 import { dataRow } from '../../store/json-column'
-import { type Changeset, changesetSchema, isOpen, OPEN_STATUSES } from './changeset'
+import { type Changeset, changesetSchema, isHalfLanded, isOpen, OPEN_STATUSES, type Predecessor } from './changeset'
+import { aheadOf, editedFrom } from './succession'
 
 const MAX_ITEMS_IN_EVENT = 100
 const changesetRow = dataRow(changesetSchema)
@@ -100,6 +101,27 @@ export class Changesets {
     const isNew = isOpen(changeset) && !this.#open.has(id)
     this.#store.onRollback(() => (isNew ? this.#remove(changeset) : this.#place(changeset)))
     this.#place(this.#store.assign(changeset, next))
+  }
+
+  /** The changesets that must land before this one, oldest first. */
+  aheadOf(changeset: Changeset): Changeset[] {
+    return changeset.follows && !isHalfLanded(changeset) ? aheadOf(changeset, this.openOf(changeset.agent)) : []
+  }
+
+  /** Whether none of these would pass a changeset that must land before it. */
+  canLandTogether(changesets: readonly Changeset[]): boolean {
+    return changesets.every((one) => this.aheadOf(one).every((earlier) => changesets.includes(earlier)))
+  }
+
+  /** Makes a changeset an edit of those that it follows, as far as they have landed. */
+  buildOnLanded(changeset: Changeset): void {
+    const hasLanded = ({ changeset: id, versions }: Predecessor): boolean =>
+      versions.length > 0 && this.where("id = ? AND status IN ('landed', 'reverted')", id).length > 0
+    const landed = changeset.follows?.filter(hasLanded) ?? []
+    if (landed.length === 0) return
+    const versions = landed.flatMap((one) => one.versions)
+    const follows = changeset.follows?.map((one) => (landed.includes(one) ? { ...one, versions: [] } : one))
+    this.save(changeset, { parts: editedFrom(changeset.parts, versions), follows })
   }
 
   announce(changeset: Changeset, verb: string, cause: Cause): void {

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { Failure } from '@shared/failure'
 import { baseIn, type Session } from '../../coordination/sessions/session'
 import { branchOf, type OpenProject, type Targets } from '../../coordination/targets'
+import { hasAnyBranch } from '../../git/branches'
 import type { Blobs } from '../../git/fast-import'
 import { readRef, resolveCommit } from '../../git/refs'
 import type { Changeset, Part } from './changeset'
@@ -23,7 +24,7 @@ export interface Aim {
   createRef?: boolean
 }
 
-export type Footing = Pick<Part, 'project' | 'ref' | 'createRef' | 'base'>
+export type Footing = Pick<Part, 'project' | 'ref' | 'createRef' | 'isFirstBranch' | 'base'>
 
 export function hashOf(value: unknown): string {
   return hash('sha256', JSON.stringify(value), 'base64url')
@@ -53,14 +54,17 @@ export async function footingIn(targets: Targets, project: OpenProject, aim: Aim
     ))
   const head = await targets.head(project, ref)
   const start = head ?? (await targets.startOf(project))
-  if (head === null && start !== null && !aim.createRef && isCurrent) {
+  const isUnasked = head === null && !aim.createRef && isCurrent
+  if (isUnasked && (start !== null || (await hasAnyBranch(project.dir)))) {
     const where = (await readRef(project.repository, ref)) === null ? '' : ' on its remote'
     throw new Failure('unknown_ref', `Project "${project.name}" has no branch "${branchOf(ref)}"${where}.`, {
-      hint: 'To make it, send "create_ref": true.',
+      hint: 'Name another with "target_ref", or to make it, send "create_ref": true.',
     })
   }
-  const base = aim.base === undefined ? (own ? own.commit : start) : await resolveCommit(project.repository, aim.base)
-  return { project: project.name, ref, base, ...(head === null && (isCurrent || aim.createRef) && { createRef: true }) }
+  const usual = own && (own.commit !== null || head !== null) ? own.commit : start
+  const base = aim.base === undefined ? usual : await resolveCommit(project.repository, aim.base)
+  const making = head === null && (isUnasked || aim.createRef) && { createRef: true, isFirstBranch: isUnasked }
+  return { project: project.name, ref, base, ...making }
 }
 
 /** Items that have a workspace path, by the project that holds each, with the path inside it. */

@@ -3,11 +3,13 @@ import { CHECKOUT } from '@shared/events'
 import type { Notice } from '@shared/notices'
 import type { Pause } from '../../calls/pause'
 import type { Coordination } from '../../coordination/coordination'
+import type { Overlap } from '../../coordination/overlaps/overlap'
 import { unseenStops } from '../../coordination/overlaps/stop-rule'
 import type { Session } from '../../coordination/sessions/session'
 import type { Settings } from '../../workspace/settings'
 import type { LiveEdits } from '../../worktrees/edits/live-edits'
 import { basesOf, type Changeset, isHalfLanded } from '../changesets/changeset'
+import type { Changesets } from '../changesets/changesets'
 
 // Far more than a result has room for. The changeset stops all the same.
 const MAX_STOPS = 500
@@ -16,16 +18,22 @@ function subjectOf({ commit, session, level, untrusted }: Notice): string {
   return commit ?? session ?? `${level} ${untrusted.other_path}`
 }
 
+function isAfter({ follows = [] }: Changeset, id: string | undefined): boolean {
+  return follows.some(({ changeset }) => changeset === id)
+}
+
 /** Decides whether a changeset may go on to be built: the stop rule first, then pause and trust. */
 export class Admission {
   readonly #coordination: Coordination
   readonly #settings: Settings
   readonly #pause: Pause
   readonly #edits: LiveEdits
+  readonly #changesets: Changesets
   /** A live session is kept here after it ends, with what it had been shown. */
   readonly #sessions = new WeakMap<Changeset, Session>()
 
-  constructor(coordination: Coordination, settings: Settings, pause: Pause, edits: LiveEdits) {
+  constructor(coordination: Coordination, settings: Settings, pause: Pause, edits: LiveEdits, changesets: Changesets) {
+    this.#changesets = changesets
     this.#edits = edits
     this.#coordination = coordination
     this.#settings = settings
@@ -79,9 +87,18 @@ export class Admission {
     const session = this.sessionOf(changeset)
     if (!session) return []
     const found = await overlaps.ofFiles(session, changeset.files, basesOf(changeset))
-    const others = found.filter(({ about }) => changeset.source !== 'checkout' || about.agent !== CHECKOUT)
+    const others = found.filter(({ about }) => !this.#isOwnWork(changeset, about))
     if (others.length === 0) return []
     return notices.describe(session, unseenStops(which === 'all' ? new Map() : seen.of(session), others))
+  }
+
+  /** The edits that a changeset was taken from, and what its agent sent before or after it, do not stop it. */
+  #isOwnWork(changeset: Changeset, about: Overlap['about']): boolean {
+    if (about.agent === CHECKOUT) return changeset.source === 'checkout'
+    if (about.agent !== changeset.agent) return false
+    if (about.commit !== undefined) return isAfter(changeset, about.changeset)
+    const later = this.#changesets.openOf(changeset.agent).filter((one) => isAfter(one, changeset.id))
+    return later.some(({ session }) => session === about.session)
   }
 
   async #stops(changeset: Changeset): Promise<Notice[]> {

@@ -5,9 +5,10 @@ import { PushDeclined } from '../../sync/remote-errors'
 import { byLane, type Lane, type PlannedPart, writeCandidate } from '../build/candidate'
 import { Footprint } from '../build/footprint'
 import { Lanes, planChangeset } from '../build/plan-changeset'
-import { isHalfLanded, isOpen, netChanges, partsToLand } from '../changesets/changeset'
+import { type Changeset, isHalfLanded, isOpen, netChanges, partsToLand } from '../changesets/changeset'
 import type { Changesets } from '../changesets/changesets'
 import { nothingToLand } from '../changesets/draft'
+import { waitingBehind } from '../changesets/succession'
 import { awaitLocks, checkoutOfBranch } from '../publish/branch-checkout'
 import { followRemote, type FollowerParts } from '../publish/follower'
 import { Held, LostRace, Outdated } from '../publish/hold'
@@ -94,21 +95,26 @@ export class Batch {
 
   /** In queue order. One that shares a file or a task key with one ahead waits a batch, and so meets that land. */
   async #admit(lanes: Lanes): Promise<Ticket[]> {
-    await this.#parts.admission.catchUp(this.#remaining().map(({ changeset }) => changeset))
+    const { changesets, admission, assessment } = this.#parts
+    await admission.catchUp(this.#remaining().map(({ changeset }) => changeset))
     const ahead = new Footprint()
     const taskKeys = new Set<string | undefined>()
+    const admitted = new Set<Changeset>()
     for (const ticket of this.#remaining()) {
       const { changeset } = ticket
-      if (ahead.meets(changeset.files) || (changeset.taskKey !== undefined && taskKeys.has(changeset.taskKey))) {
+      const earlier = changesets.aheadOf(changeset).find((one) => !admitted.has(one))
+      const sharesTask = changeset.taskKey !== undefined && taskKeys.has(changeset.taskKey)
+      if (ahead.meets(changeset.files) || sharesTask || (earlier && this.#isStillToSettle(earlier))) {
         this.#deferred.add(ticket)
         continue
       }
       try {
         // The heads are read first: a commit that the stop rule has not seen then makes the publish fail.
         for (const part of partsToLand(changeset)) await lanes.of(part)
-        const { admission, assessment } = this.#parts
+        changesets.buildOnLanded(changeset)
         let outcome = ticket.valid ? await admission.judge(changeset, ticket.admitted) : undefined
         if (!outcome && ticket.valid && assessment.applies(changeset)) outcome = await assessment.hold(changeset)
+        outcome ??= earlier && waitingBehind(earlier)
         if (outcome) this.#exits.drop(ticket, outcome)
       } catch (error) {
         this.#exits.fail(ticket, error)
@@ -116,9 +122,15 @@ export class Batch {
       if (!this.#exits.remains(ticket)) continue
       ahead.add(changeset.files)
       taskKeys.add(changeset.taskKey)
+      admitted.add(changeset)
     }
     this.#exits.flush()
     return this.#remaining()
+  }
+
+  /** Whether this batch has a changeset whose pass has no stored outcome yet. */
+  #isStillToSettle(changeset: Changeset): boolean {
+    return this.#tickets.some((ticket) => ticket.changeset === changeset && ticket.valid)
   }
 
   async #plan(tickets: readonly Ticket[], lanes: Lanes): Promise<Plans> {
@@ -144,8 +156,9 @@ export class Batch {
     try {
       const plan = await planChangeset(changeset, lanes, this.#parts.changesets.blobsOf(changeset))
       if (plan.conflicts.length > 0) {
-        for (const part of changeset.parts) part.conflictAt = plan.conflictedAt.get(part)
-        this.#exits.drop(ticket, { status: 'conflict', conflicts: plan.conflicts }, { parts: changeset.parts })
+        const parts = changeset.parts.map((part) => ({ ...part, conflictAt: plan.conflictedAt.get(part.project) }))
+        if (this.#exits.remains(ticket)) this.#parts.changesets.save(changeset, { parts })
+        this.#exits.drop(ticket, { status: 'conflict', conflicts: plan.conflicts })
         return undefined
       }
       const { assessment } = this.#parts
@@ -163,14 +176,15 @@ export class Batch {
   }
 
   async #deliver(plans: Plans): Promise<void> {
-    const { publisher, admission, verifier } = this.#parts
+    const { publisher, admission, verifier, changesets } = this.#parts
     const surveyedAt = Date.now()
     let surveys = await this.#survey(plans)
     this.#exits.flush()
+    // A changeset may have dropped out since a later one of its agent was admitted.
+    const going = [...plans.keys()].filter((ticket) => this.#exits.remains(ticket))
+    if (!changesets.canLandTogether(going.map(({ changeset }) => changeset))) throw new Outdated()
     const isGated = verifier.hasGates(plans)
-    const tickets = isGated
-      ? await verifier.verify(plans, this.#exits)
-      : [...plans.keys()].filter((ticket) => this.#exits.remains(ticket))
+    const tickets = isGated ? await verifier.verify(plans, this.#exits) : going
     if (tickets.length === 0) return
     const moves = await writeCandidate(tickets.flatMap((ticket) => plans.get(ticket) ?? []))
     for (const { lane, to, commits } of moves) {

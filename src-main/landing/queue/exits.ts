@@ -10,7 +10,6 @@ import type { Ticket } from './ticket'
 
 interface Exit {
   outcome: Outcome
-  change?: Partial<Changeset>
   hold?: Hold
 }
 
@@ -38,8 +37,8 @@ export class Exits {
     return ticket.valid && isOpen(ticket.changeset) && !this.#left.has(ticket)
   }
 
-  drop(ticket: Ticket, outcome: Outcome, change?: Partial<Changeset>): void {
-    this.#add(ticket, { outcome, change })
+  drop(ticket: Ticket, outcome: Outcome): void {
+    this.#add(ticket, { outcome })
   }
 
   hold(ticket: Ticket, hold: Hold): void {
@@ -71,12 +70,11 @@ export class Exits {
   async #settle(exits: ReadonlyMap<Ticket, Exit>): Promise<void> {
     const { pins, outcomes, holds, log } = this.#parts
     const changesets = [...exits.keys()].map((ticket) => ticket.changeset)
-    await pins.pin(changesets).catch((error) => log.error('Changesets stay in the database, unpinned.', error))
-    for (const [ticket, { outcome, change, hold }] of exits) {
+    await pins.tryToPin(changesets)
+    for (const [ticket, { outcome, hold }] of exits) {
       const { changeset, cause } = ticket
       try {
-        if (ticket.valid && isOpen(changeset))
-          outcomes.settle(changeset, withWhatIsMissing(changeset, outcome), cause, change)
+        if (ticket.valid && isOpen(changeset)) outcomes.settle(changeset, withWhatIsMissing(changeset, outcome), cause)
         if (hold) holds.add(changeset, hold, this.#began)
       } catch (error) {
         log.error(`The outcome of ${changeset.id} could not be stored.`, error)

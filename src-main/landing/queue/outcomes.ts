@@ -7,6 +7,7 @@ import { entryAfter } from '../../git/entries'
 import type { Store } from '../../store/database'
 import { type Changeset, isOpen, type Part, targetOf } from '../changesets/changeset'
 import type { Changesets } from '../changesets/changesets'
+import { editedFrom } from '../changesets/succession'
 import type { IntendedMove } from '../publish/intents'
 
 const NEWS: Partial<Record<Outcome['status'], string>> = {
@@ -102,9 +103,18 @@ export class Outcomes {
     const rebased = parts.some((part) => part.landed?.rebased)
     // Git has the changes now, and a landed changeset is kept for long.
     const kept = parts.map((part) => ({ ...part, overrides: [], steps: [] }))
-    this.settle(changeset, { status: 'landed', commits, rebased }, cause, { parts: kept, sent: [] })
+    this.#overtake(changeset)
+    this.settle(changeset, { status: 'landed', commits, rebased }, cause, { parts: kept, sent: [], follows: undefined })
     if (changeset.forced?.by === OPERATOR) this.#tellOverruled(changeset, cause)
     for (const original of changeset.reverts?.changesets ?? []) this.#markReverted(original, changeset, cause)
+  }
+
+  /** An earlier changeset that this land has passed must not undo it in the files that the land went on from. */
+  #overtake({ agent, follows = [] }: Changeset): void {
+    for (const { changeset: id, versions } of follows.filter((one) => one.versions.length > 0)) {
+      const passed = this.#changesets.openOf(agent).find((one) => one.id === id)
+      if (passed) this.#changesets.save(passed, { parts: editedFrom(passed.parts, versions) })
+    }
   }
 
   #markReverted(id: string, { agent: by, reverts }: Changeset, cause: Cause): void {

@@ -1,12 +1,16 @@
+import { hash } from 'node:crypto'
 import type { CheckResult, Outcome } from '@shared/changesets'
 import type { CallTable } from '../../calls/call-table'
 import { CheckCancelled, type Checks } from '../../checks/checks'
 import { type Layout, layoutAt, withCommits } from '../../checks/layout'
 import { sift } from '../../checks/sift'
 import type { Targets } from '../../coordination/targets'
+import { setRefs } from '../../git/refs'
+import type { Log } from '../../process/log'
 import type { Settings } from '../../workspace/settings'
-import { type PlannedPart, writeCandidate } from '../build/candidate'
+import { type Move, type PlannedPart, writeCandidate } from '../build/candidate'
 import { isHalfLanded, isOpen } from '../changesets/changeset'
+import type { Pins } from '../changesets/pins'
 import { Outdated } from '../publish/hold'
 import type { Exits } from './exits'
 import type { Outcomes } from './outcomes'
@@ -22,10 +26,12 @@ const BEHIND: Outcome = {
 
 interface VerifierParts {
   checks: Checks
+  log: Log
   calls: CallTable
   settings: Settings
   targets: Targets
   outcomes: Outcomes
+  pins: Pins
   queue: LandingQueue
 }
 
@@ -38,6 +44,8 @@ interface Round {
   halfLanded: readonly Ticket[]
   /** By ref. Read once, so that the runs of a bisection differ in nothing but their changesets. */
   layouts: Map<string, Layout>
+  /** The refs that keep its candidates from `git gc`, by the folder of their repository. */
+  kept: Map<string, Set<string>>
   signal: AbortSignal
 }
 
@@ -59,8 +67,8 @@ export class Verifier {
 
   /** Drops those that fail, and answers with the rest, which have passed together. */
   async verify(plans: Plans, exits: Exits): Promise<Ticket[]> {
-    const { calls, outcomes, queue, settings } = this.#parts
-    await exits.settled()
+    const { calls, outcomes, pins, queue, settings, log } = this.#parts
+    await Promise.all([exits.settled(), pins.tryToPin([...plans.keys()].map(({ changeset }) => changeset))])
     const tickets = [...plans.keys()].filter((ticket) => exits.remains(ticket))
     const halfLanded = tickets.filter(({ changeset }) => isHalfLanded(changeset))
     const judged = tickets.filter((ticket) => !halfLanded.includes(ticket))
@@ -80,9 +88,9 @@ export class Verifier {
     }
     for (const lane of lanes) this.#busyLanes.add(lane)
     const stopListening = settings.changed.listen(() => outdated.abort())
+    const round: Round = { plans, halfLanded, layouts: new Map(), kept: new Map(), signal: outdated.signal }
     try {
       for (const ticket of queue.tickets()) if (!tickets.includes(ticket)) this.#noteBehind(ticket)
-      const round = { plans, halfLanded, layouts: new Map<string, Layout>(), signal: outdated.signal }
       return [...halfLanded, ...(await sift(judged, { test: (some) => this.#test(some, round), reject }))]
     } catch (error) {
       if (!(error instanceof CheckCancelled)) throw error
@@ -93,6 +101,7 @@ export class Verifier {
     } finally {
       stopListening()
       for (const lane of lanes) this.#busyLanes.delete(lane)
+      await releaseCandidates(round).catch((error) => log.error('The refs of checked candidates are left.', error))
     }
   }
 
@@ -101,6 +110,7 @@ export class Verifier {
     const { checks, targets } = this.#parts
     const { plans, halfLanded, layouts, signal } = round
     const moves = await writeCandidate([...halfLanded, ...tickets].flatMap((ticket) => plans.get(ticket) ?? []))
+    await keepCandidates(moves, round)
     const placed = moves.map(({ lane, to }) => ({ project: lane.project, commit: to }))
     const results: CheckResult[] = []
     for (const { lane, to, members } of moves) {
@@ -120,8 +130,29 @@ export class Verifier {
   /** A stop, a conflict and a hold in a checkout stay on show, since their next pass builds on them. */
   #noteBehind({ changeset, lanes, cause }: Ticket): void {
     if (!lanes.some((lane) => this.#busyLanes.has(lane)) || !isOpen(changeset)) return
+    void this.#parts.pins.tryToPin([changeset])
     const { status, waiting_for } = changeset.outcome
     if (status !== 'stopped' && status !== 'conflict' && waiting_for !== 'checkout')
       this.#parts.outcomes.settle(changeset, BEHIND, cause)
   }
+}
+
+/** A branch's first candidate holds the whole batch with its merged files, so that is kept beside the latest. */
+async function keepCandidates(moves: readonly Move[], { kept }: Round): Promise<void> {
+  for (const { lane, to } of moves) {
+    const { dir } = lane.project
+    const refs = kept.get(dir) ?? new Set()
+    const first = `refs/swarmdeck/candidates/${hash('sha1', lane.ref)}`
+    const ref = refs.has(first) ? `${first}-latest` : first
+    kept.set(dir, refs.add(ref))
+    await setRefs(dir, [[ref, to]])
+  }
+}
+
+async function releaseCandidates({ kept }: Round): Promise<void> {
+  for (const [dir, refs] of kept)
+    await setRefs(
+      dir,
+      [...refs].map((ref) => [ref, null]),
+    )
 }

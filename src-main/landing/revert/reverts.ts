@@ -66,7 +66,7 @@ export class Reverts {
       )
       const draft = { source: 'arguments' as const, message, parts, files, sent: [], blobs: new Map(), reverts }
       const revert = intake.submit(cause.actor, draft, cause)
-      for (const old of open) decisions.supersede(old, revert, cause)
+      decisions.supersede(open, revert, cause)
       return revert
     })
   }

@@ -1,4 +1,5 @@
 import type { ChangesetView } from '@shared/changesets'
+import { firstAndRest } from '@shared/sentences'
 import { type Changeset, changesetView } from '../../landing/changesets/changeset'
 import { NOTHING_TO_LAND } from '../../landing/changesets/draft'
 import { MAX_WAIT_S } from '../../landing/landing'
@@ -48,7 +49,7 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: b
     case 'queued':
     case 'waiting':
       return {
-        headline: `Not landed yet: waiting for ${view.waiting_for}.`,
+        headline: `Not landed yet: waiting for ${view.waiting_for}${view.behind ? `, behind your ${view.behind}` : ''}.`,
         guidance:
           'It lands by itself when that clears, and a notice tells you. Do not send it again or work around it.',
         next: { tool: 'changeset_status', arguments: { changeset, wait_s: MAX_WAIT_S } },
@@ -101,6 +102,22 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: b
   }
 }
 
+function supersededNote({ superseded = [] }: ChangesetView): string {
+  if (superseded.length === 0) return ''
+  const leftOut = [...new Set(superseded.flatMap((one) => one.left_out))]
+  const note = ` It takes the place of ${firstAndRest(superseded.map((one) => one.changeset))}, which will not land.`
+  return leftOut.length === 0
+    ? note
+    : `${note} That leaves out your changes to ${count(leftOut, 'file')}: see left_out.`
+}
+
+/** For a call that was cancelled after its changeset had been stored. */
+export function keptAnswer(answer: Answer, { id }: Changeset): Answer {
+  const headline = `This call was cancelled, but its changeset ${id} is kept and will still land, also after a restart.`
+  const guidance = `${headline} changeset_status says what became of it, and withdraw gives it up.`
+  return { ...answer, headline, data: { ...answer.data, kept: true, guidance } }
+}
+
 /** Only its own agent can force, resolve or withdraw a changeset, so others are not told to. */
 function adviceForOthers({ agent, waiting_for }: ChangesetView): string {
   return waiting_for === 'review'
@@ -119,13 +136,15 @@ export function landAnswer(changeset: Changeset, asker: string, mayForce: boolea
   const more = { commits, rebased, stopped_by, waiting_for, conflicts, checks, error, by, reason }
   const isOwn = asker === changeset.agent
   return {
-    headline,
+    headline: headline + supersededNote(view),
     isError: !NOT_ERRORS.has(status),
     data: {
       status,
       landed,
       changeset: changeset.id,
       ...more,
+      behind: view.behind,
+      superseded: view.superseded,
       reviews: view.reviews?.map(({ by: reviewer, verdict, revision, untrusted }) => ({
         by: reviewer,
         verdict,

@@ -3,10 +3,11 @@ import type { Call, Caller } from '../../calls/call'
 import type { Coordination } from '../../coordination/coordination'
 import { titleOf } from '../../coordination/sessions/session'
 import type { Changeset } from '../../landing/changesets/changeset'
+import { isOnItsWay } from '../../landing/changesets/succession'
 import { type Landing, MAX_WAIT_S } from '../../landing/landing'
 import { type Answer, defineTool, type Tool } from '../tool'
 import { changesetArgument, MAX_TEXT_LENGTH, nameArgument, pathsArgument, sessionArgument } from './arguments'
-import { landAnswer } from './land-answer'
+import { keptAnswer, landAnswer } from './land-answer'
 
 // A change to every file of a large project is better made in a worktree.
 const MAX_CHANGES = 10_000
@@ -42,7 +43,8 @@ export function landTools(landing: Landing, { sessions, notices }: Coordination)
   /** A session that goes on is synced to its land, and so past whatever landed just before. */
   const outcomeOf = async (changeset: Changeset, caller: Caller, call: Call): Promise<Answer> => {
     const before = sessions.findLive(changeset.session ?? '')?.bases
-    await landing.answered(changeset, call)
+    await landing.answered(changeset, caller, call)
+    if (call.signal.aborted && isOnItsWay(changeset)) return keptAnswer(answer(changeset, caller), changeset)
     const session = sessions.findLive(changeset.session ?? '')
     if (!session || !before || session.bases === before) return answer(changeset, caller)
     // The land has happened, and its answer must say so even if history cannot be read.

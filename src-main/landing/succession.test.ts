@@ -1,0 +1,198 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { checkSettings, counted, HELD, letChecksGo } from '../testing/checks'
+import { testHost } from '../testing/host'
+import { eventually, rows } from '../testing/sandbox'
+import { startInWorktree } from '../testing/worktree'
+
+const [A, B, C] = ['src/a.txt', 'src/b.txt', 'docs/c.txt']
+const REVIEW = { 'swarmdeck.yaml': 'review: { refs: [main], auto: [docs_only] }\n' }
+const GOING_ON = { done: false }
+
+async function withAda(options = {}) {
+  const host = await testHost(options)
+  const ada = await host.agent('ada')
+  const view = (changeset: string) => host.operator.request('changesets.get', { changeset })
+  const pause = (paused: boolean) => host.operator.request('pause.set', { paused })
+  const approve = ({ changeset }) => host.operator.request('changesets.review', { changeset, verdict: 'approve' })
+  const ends = async (...answers) => {
+    const statuses = () => Promise.all(answers.map(async ({ changeset }) => (await view(changeset)).status))
+    await eventually(async () => !(await statuses()).some((status) => status === 'waiting' || status === 'queued'))
+    return statuses()
+  }
+  return { host, repo: host.repo, ada, view, pause, approve, ends }
+}
+
+const HOLDS = {
+  async pause() {
+    const made = await withAda()
+    await made.pause(true)
+    return { ...made, release: () => made.pause(false) }
+  },
+  async trust() {
+    const made = await withAda({ files: { 'swarmdeck.yaml': 'force: agent\n' }, trust: false })
+    return { ...made, release: () => made.host.operator.request('settings.trust', {}) }
+  },
+  async 'review, approved in reverse order'() {
+    const made = await withAda({ files: REVIEW })
+    const release = async (first, second) => {
+      expect(await made.approve(second)).toMatchObject({ status: 'waiting', behind: first.changeset })
+      await made.approve(first)
+    }
+    return { ...made, release }
+  },
+  async 'an uncommitted edit that holds only the first'() {
+    const made = await withAda()
+    made.repo.write({ [B]: 'mine\n' })
+    const ada = made.ada
+    const land = ada.land.bind(ada)
+    ada.land = async (files, more) => {
+      const answer = await land(files, more)
+      return answer.status === 'stopped' ? land(files, { ...more, force: true }) : answer
+    }
+    return { ...made, release: () => made.repo.git('checkout', '--', B) }
+  },
+}
+
+describe.each(Object.entries(HOLDS))('held by %s', (_, hold) => {
+  test.each(['one task', 'two tasks', 'no task'])('{a, b} and then {a} both land, in order, from %s', async (tasks) => {
+    const { ada, repo, release, ends } = await hold()
+    if (tasks !== 'no task') await ada.start('Round totals')
+    const first = await ada.land({ [A]: rows({ 2: 'one', 9: 'kept' }), [B]: 'b\n' }, GOING_ON)
+    if (tasks === 'two tasks') await ada.call('task_end').then(() => ada.start('Rename the logger'))
+    const second = await ada.land({ [A]: rows({ 2: 'uno', 9: 'kept', 18: 'two' }) }, GOING_ON)
+    expect([first.status, second.status, second.superseded]).toEqual(['waiting', 'waiting', undefined])
+    await release(first, second)
+    expect(await ends(first, second)).toEqual(['landed', 'landed'])
+    expect([repo.show(A), repo.show(B)]).toEqual([rows({ 2: 'uno', 9: 'kept', 18: 'two' }), 'b\n'])
+    expect(repo.show(A, 'HEAD~')).toBe(rows({ 2: 'one', 9: 'kept' }))
+  })
+})
+
+test('a changeset sent while the first is in its gate lands after it, across a restart and a gc', async () => {
+  const { host, ada, repo, ends } = await withAda({ files: checkSettings(HELD) })
+  await ada.start('Round totals')
+  const sent = [ada.land({ [A]: rows({ 2: 'one' }), [B]: 'b\n' })]
+  await eventually(() => counted() === 1)
+  sent.push(ada.land({ [A]: rows({ 2: 'uno' }) }))
+  await eventually(async () => (await host.operator.request('changesets.list', { statuses: ['waiting'] })).length === 2)
+  await host.running.stop()
+  const answers = await Promise.all(sent)
+  for (const answer of answers) {
+    expect(answer).toMatchObject({ error: { code: 'cancelled' }, kept: true })
+    expect(answer.text).toContain(`${answer.changeset} is kept`)
+  }
+  repo.git('gc', '--quiet', '--prune=now')
+  letChecksGo()
+  await host.restart()
+  expect(await ends(...answers)).toEqual(['landed', 'landed'])
+  expect([repo.show(A), repo.show(B)]).toEqual([rows({ 2: 'uno' }), 'b\n'])
+})
+
+test('a second file that starts again from the branch is merged with the first, and undoes none of it', async () => {
+  const { ada, repo, pause, ends } = await withAda()
+  await pause(true)
+  const first = await ada.land({ [A]: rows({ 2: 'one' }), [B]: 'b\n' })
+  const second = await ada.land({ [A]: rows({ 18: 'two' }) })
+  const changes = [
+    { path: A, replace: [{ old: 'row 10\n', new: 'three\n' }] },
+    { path: C, content: 'c\n' },
+  ]
+  await ada.call('task_end')
+  const third = await ada.call('commit_and_land', { changes })
+  await pause(false)
+  expect(await ends(first, second, third)).toEqual(['landed', 'landed', 'landed'])
+  expect(repo.show(A)).toBe(rows({ 2: 'one', 10: 'three', 18: 'two' }))
+})
+
+test('a new file that is written afresh in the same session does not conflict with its first draft', async () => {
+  const { ada, repo, pause, ends } = await withAda()
+  await pause(true)
+  const answers = [await ada.land({ 'new.txt': 'a\nb\nc\n', [B]: 'b\n' }), await ada.land({ 'new.txt': 'z\n' })]
+  await pause(false)
+  expect(await ends(...answers)).toEqual(['landed', 'landed'])
+  expect(repo.show('new.txt')).toBe('z\n')
+})
+
+test("a task's changesets keep their order with no file in common, until the first is withdrawn", async () => {
+  const { ada, repo, ends } = await withAda({ files: REVIEW })
+  await ada.start('Round totals')
+  const first = await ada.land({ [A]: 'a\n' }, GOING_ON)
+  const second = await ada.land({ 'docs/new.md': 'c\n' }, GOING_ON)
+  expect(second).toMatchObject({ status: 'waiting', waiting_for: 'review', behind: first.changeset })
+  await ada.call('withdraw', { changeset: first.changeset })
+  expect(await ends(second)).toEqual(['landed'])
+  expect(repo.show(A)).toBe(rows())
+})
+
+test('a first changeset that is stopped lets the second pass, and does not undo it when it is forced', async () => {
+  const { host, ada, repo, pause, ends } = await withAda()
+  await ada.start('Round totals')
+  await pause(true)
+  const first = await ada.land({ [A]: rows({ 2: 'one', 9: 'dropped', 12: 'x', 14: 'y' }), [B]: 'b\n' }, GOING_ON)
+  const second = await ada.land({ [A]: rows({ 2: 'one', 12: 'x', 14: 'y' }) }, GOING_ON)
+  await (await host.agent('bo')).start('Rename the logger', { claims: [B] })
+  await pause(false)
+  expect(await ends(first, second)).toEqual(['stopped', 'landed'])
+  expect((await ada.call('commit_and_land', { changeset: first.changeset, force: true })).status).toBe('landed')
+  expect([repo.show(A), repo.show(B)]).toEqual([rows({ 2: 'one', 12: 'x', 14: 'y' }), 'b\n'])
+})
+
+test('a waiting changeset is superseded by all of its files, but not for another branch', async () => {
+  const { ada, repo, pause, ends } = await withAda()
+  repo.git('branch', 'release')
+  await pause(true)
+  const first = await ada.land({ [A]: 'one\n' })
+  const second = await ada.land({ [A]: 'two\n', [B]: 'b\n' })
+  expect(second.superseded).toEqual([{ changeset: first.changeset, left_out: [] }])
+  const third = await ada.land({ [A]: 'old\n', [B]: 'old\n' }, { target_ref: 'release' })
+  await pause(false)
+  expect(await ends(first, second, third)).toEqual(['superseded', 'landed', 'landed'])
+  expect([repo.show(A), repo.show(A, 'release')]).toEqual(['two\n', 'old\n'])
+})
+
+test('changed work names the files of a stopped changeset that it leaves out', async () => {
+  const { host, ada, view } = await withAda()
+  await (await host.agent('bo')).start('Rename the logger', { claims: [B] })
+  const first = await ada.land({ [A]: 'one\n', [B]: 'b\n' })
+  const second = await ada.land({ [A]: 'two\n' })
+  expect(second).toMatchObject({ status: 'landed', superseded: [{ changeset: first.changeset, left_out: [B] }] })
+  expect(second.text).toContain('leaves out your changes to 1 file')
+  expect((await view(first.changeset)).reason).toContain(B)
+})
+
+test('a later take of a worktree supersedes, and a take of some paths follows', async () => {
+  const { ada, repo, pause, ends } = await withAda()
+  const tree = await startInWorktree(ada, 'Round totals')
+  await pause(true)
+  tree.write({ [A]: 'one\n', [B]: 'b\n', 'new.txt': 'new\n' })
+  const first = await ada.call('commit_and_land')
+  fs.rmSync(path.join(tree.dir, 'new.txt'))
+  const second = await ada.call('commit_and_land')
+  expect(second.superseded).toEqual([{ changeset: first.changeset, left_out: ['new.txt'] }])
+  tree.write({ [A]: 'two\n' })
+  const third = await ada.call('commit_and_land', { paths: [A] })
+  await pause(false)
+  expect(await ends(first, second, third)).toEqual(['superseded', 'landed', 'landed'])
+  expect([repo.show(A), repo.show(B)]).toEqual(['two\n', 'b\n'])
+})
+
+test('work from worktrees outlasts git gc in a gate and behind it, also where it was merged', async () => {
+  const { host, ada, repo } = await withAda({ files: checkSettings(HELD) })
+  const bo = await host.agent('bo')
+  const trees = [await startInWorktree(ada, 'Round totals'), await startInWorktree(bo, 'Rename the logger')]
+  repo.commit({ [A]: rows({ 18: 'by hand' }) })
+  trees[0].write({ [A]: rows({ 2: 'ada' }) })
+  trees[1].write({ [B]: 'bo\n' })
+  await ada.call('overlaps')
+  const sent = [ada.call('commit_and_land')]
+  await eventually(() => counted() === 1)
+  sent.push(bo.call('commit_and_land'))
+  await eventually(async () => (await host.operator.request('changesets.list', { statuses: ['waiting'] })).length === 2)
+  repo.git('gc', '--quiet', '--prune=now')
+  letChecksGo()
+  expect((await Promise.all(sent)).map(({ status }) => status)).toEqual(['landed', 'landed'])
+  expect([repo.show(A), repo.show(B)]).toEqual([rows({ 2: 'ada', 18: 'by hand' }), 'bo\n'])
+  expect(repo.git('for-each-ref', 'refs/swarmdeck/candidates')).toBe('')
+})
