@@ -1,3 +1,5 @@
+import { foldersAbove } from '@shared/paths'
+import { MODE } from './entries'
 import { gitFields, type GitOptions } from './run'
 
 /** Files that git neither tracks nor ignores. A repository inside this one is a single entry that ends in `/`. */
@@ -15,4 +17,13 @@ export async function tracksIgnoredFiles(dir: string, signal: AbortSignal): Prom
   return (
     (await gitFields(dir, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'], { signal })).length > 0
   )
+}
+
+/** The folders that hold tracked files, and the submodules. */
+export async function trackedFolders(dir: string): Promise<Set<string>> {
+  const folders = (await gitFields(dir, ['ls-files', '--stage', '-z'])).flatMap((line) => {
+    const file = line.slice(line.indexOf('\t') + 1)
+    return line.startsWith(MODE.submodule) ? [...foldersAbove(file), file] : foldersAbove(file)
+  })
+  return new Set(folders)
 }

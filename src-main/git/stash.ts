@@ -1,7 +1,6 @@
-import fs from 'node:fs'
 import path from 'node:path'
 import { HOST_ADDRESS, HOST_NAME } from './fast-import'
-import { statIfPresent } from './files'
+import { namesIn, statIfPresent } from './files'
 import type { Repository } from './repository'
 import { gitFields, gitText, runGit } from './run'
 import { withScratchIndex } from './scratch-index'
@@ -48,7 +47,7 @@ function occupants(dir: string, file: string): string[] {
     if (!stats) return []
     if (!stats.isDirectory()) return [at]
   }
-  const names = fs.readdirSync(path.join(dir, file))
+  const names = namesIn(path.join(dir, file))
   return names.includes('.git') ? [`${file}/`] : names.flatMap((name) => occupants(dir, `${file}/${name}`))
 }
 

@@ -1,14 +1,14 @@
 import type fs from 'node:fs'
 import path from 'node:path'
-import { foldersAbove } from '@shared/paths'
 import { type Session, titleOf } from '../coordination/sessions/session'
 import type { OpenProject, Targets } from '../coordination/targets'
-import { stagedBlobs, switchFiles } from '../git/checkout-files'
+import { switchFiles } from '../git/checkout-files'
 import { changesBetween } from '../git/diff-tree'
 import type { Change } from '../git/entries'
 import { writeCommit } from '../git/fast-import'
 import { statIfPresent } from '../git/files'
 import { commitsLeftBehind } from '../git/left-behind'
+import { trackedFolders } from '../git/ls-files'
 import { gitText } from '../git/run'
 import { EVERY_FILE, snapshotTree } from '../git/snapshot'
 import { readStatus } from '../git/status'
@@ -51,8 +51,7 @@ export async function unsavableIn(tree: Tree): Promise<string | undefined> {
   const changed = (await readStatus(tree.dir)).files.map((file) => file.path.replace(/\/$/, '')).find(gitIn)
   if (changed !== undefined) return changed
   // Git's status is silent once such a folder is committed, or if it has tracked files too.
-  const tracked = [...(await stagedBlobs(tree.dir)).keys()]
-  for (const folder of new Set(tracked.flatMap((file) => [file, ...foldersAbove(file)]))) {
+  for (const folder of await trackedFolders(tree.dir)) {
     const git = gitIn(folder)
     if (git && (git.isDirectory() || (await hasUnpushedCommits(path.join(tree.dir, folder))))) return folder
   }

@@ -82,6 +82,20 @@ test('the markers of a conflict that went away before the land go too', async ()
   expect([tree.read(A), tree.git('status', '--porcelain')]).toEqual([rows({ 3: 'ada' }), ''])
 })
 
+test('a changeset that is resolved after a sync leaves no markers, and nothing that the sync brought', async () => {
+  const { host, repo, ada, tree, landMore } = await scene()
+  await host.operator.request('pause.set', { paused: false })
+  tree.write({ [A]: rows({ 3: 'ada' }) })
+  repo.commit({ [A]: rows({ 3: 'hand' }) })
+  const { changeset, status } = await landPast(ada)
+  expect(status).toBe('conflict')
+  repo.commit({ [C]: 'bad\n' })
+  await ada.call('task_sync')
+  undoings.dropped(repo)
+  await ada.call('resolve_and_land', { changeset, resolutions: [{ path: A, content: rows({ 3: 'both' }) }] })
+  expect([await landMore(), tree.read(A)]).toEqual([['more.txt'], rows({ 3: 'both' })])
+})
+
 test("the first of two waiting takes brings nothing that passes for the agent's work at the second", async () => {
   const { host, repo, ada, tree, take, release, landMore } = await scene()
   const bo = await host.agent('bo')
