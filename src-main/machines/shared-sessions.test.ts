@@ -140,3 +140,15 @@ test('a database that never answers holds up no land', async () => {
   const landed = await ada.land({ 'a.txt': 'new' })
   expect(landed).toMatchObject({ status: 'landed', shared_sessions: { lost_since: expect.any(String) } })
 })
+
+test('an agent that has gone holds nothing up on another machine, also once its session is restored', async () => {
+  const { laptop, desktop } = await twoHosts()
+  const { session, worktree } = await laptop.ada.start('Split the module', { claims: ['src'], worktree: true })
+  writeFiles(worktree, { 'src/b.txt': 'draft\n' })
+  await eventually(async () => (await desktop.guests()).length === 1)
+  await laptop.host.operator.request('agents.revoke', { name: 'ada' })
+  await laptop.host.operator.request('sessions.restore', { session })
+  const marker = await (await laptop.host.agent('bo')).start('Fix the footer', { paths: ['a.txt'] })
+  await expect.poll(async () => (await desktop.guests()).map((one) => one.session)).toEqual([marker.session])
+  expect((await desktop.ada.land({ 'shop/src/b.txt': 'new' })).status).toBe('landed')
+})

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { type TestHost, testHost } from '../../testing/host'
+import { manyRepos } from '../../testing/many-repos'
 import { writeFiles } from '../../testing/sandbox'
 import { startInWorktree } from '../../testing/worktree'
 
@@ -59,4 +60,15 @@ describe.runIf(process.platform === 'linux').each(['ada', 'checkout'])('in the f
     await watches(folders, ['target', 'target/kept', 'node_modules/patched'])
     await shows('node_modules/patched/a', 'target/kept/a')
   })
+})
+
+test('a project that the repository around it ignores is watched, also when it is added later', async () => {
+  const { host, box, root, web } = await manyRepos({ '.gitignore': '/web\n/lib\n/api\n/more\n' })
+  web.write({ README: 'edited\n' })
+  await expect.poll(() => changedBy(host, 'checkout')).toEqual(['web/README'])
+  const late = box.repo(`${path.basename(root.dir)}/more/late`, { 'src/a': '1\n' })
+  fs.appendFileSync(path.join(root.dir, '.meta.yaml'), '  late: { path: more/late }\n')
+  await expect.poll(() => changedBy(host, 'checkout')).toContain('.meta.yaml')
+  late.write({ 'src/a': '2\n' })
+  await expect.poll(() => changedBy(host, 'checkout')).toContain('more/late/src/a')
 })
