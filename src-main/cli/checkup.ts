@@ -9,7 +9,7 @@ import { requireGit } from '../host/requirements'
 import { makeStateDir, servedFile, stateDirOf } from '../host/state-folder'
 import { findProgram } from '../launching/find-program'
 import { BUILT_IN } from '../launching/launchers'
-import { Workspace } from '../workspace/workspace'
+import { NOT_CLONED, Workspace } from '../workspace/workspace'
 import { requireWorkspace } from './operate'
 
 // A worktree, a pack file and the database's log each need room at once.
@@ -38,8 +38,13 @@ async function finding(
 
 function projects(root: string): string {
   requireWorkspace(root)
-  const count = new Workspace(root).repositories().length
-  return `${root}, with ${count} ${count === 1 ? 'repository' : 'repositories'}`
+  const workspace = new Workspace(root)
+  const opened = workspace.listedWithRoot().map((listed) => workspace.tryOpen(listed))
+  const failures = opened.filter((project) => project instanceof Failure)
+  const reasons = failures.map(({ message }) => message)
+  if (failures.some(({ code }) => code !== NOT_CLONED)) throw new Failure('projects_failed', reasons.join(' '))
+  const count = opened.length - failures.length
+  return [`${root}, with ${count} ${count === 1 ? 'repository' : 'repositories'}`, ...reasons].join('. ')
 }
 
 function stateFolder(root: string): string {

@@ -99,14 +99,6 @@ export class Workspace {
     }
   }
 
-  /** Every repository that can be used, the root included. */
-  repositories(): Project[] {
-    return this.listedWithRoot().flatMap((listed) => {
-      const project = this.tryOpen(listed)
-      return project instanceof Failure ? [] : [project]
-    })
-  }
-
   /** The innermost project that holds a workspace path, and the path within it: '' for its own folder. */
   locate(workspacePath: string): { project: Project; path: string } {
     let holder: ListedProject | undefined

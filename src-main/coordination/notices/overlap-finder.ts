@@ -109,7 +109,7 @@ export class OverlapFinder {
       found.set(land.commit, { subject: land.commit, about, reasons: [{ level: 'landed', stops: EVERY_FILE }] })
     }
     for (const [name, { ref, commit: base }] of paths.length > 0 ? Object.entries(bases) : []) {
-      const project = this.#usable(name)
+      const project = this.#usable(name, paths)
       const mine = project ? paths.filter((path) => touches(project, path)) : []
       const head = project && ref && mine.length > 0 ? await targets.head(project, ref) : null
       if (!project || !ref || head === null || head === base) continue
@@ -140,14 +140,21 @@ export class OverlapFinder {
     return [...found.values()]
   }
 
-  /** A project that has left the workspace has no lands to hear of. A land in it fails on its own. */
-  #usable(name: string): OpenProject | undefined {
-    try {
-      return this.#parts.targets.project(name)
-    } catch (error) {
-      if (error instanceof Failure && ['unknown_project', 'not_cloned'].includes(error.code)) return undefined
-      throw error
+  /**
+   * A project that has left the workspace has no lands to hear of, and a land in it fails on its own. A broken project
+   * is an error only for work that lies in it.
+   */
+  #usable(name: string, paths: readonly string[]): OpenProject | undefined {
+    const { targets } = this.#parts
+    const project = targets.usable(name)
+    for (const path of project ? [] : paths) {
+      try {
+        targets.locate(path)
+      } catch (error) {
+        if (!(error instanceof Failure && ['unknown_project', 'not_cloned'].includes(error.code))) throw error
+      }
     }
+    return project
   }
 
   #isQuiet(): (path: string) => boolean {

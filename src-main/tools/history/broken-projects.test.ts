@@ -84,6 +84,18 @@ test.each<[string, (lib: TestRepo) => unknown]>([
   expect((await ada.land({ 'web/page': 'hello\n' })).status).toBe('landed')
 })
 
+test('a project that breaks during a session is an error only for the sessions that work in it', async () => {
+  const { ada, host, lib } = await manyRepos()
+  const [bo, cy] = await host.agents('bo', 'cy')
+  await ada.start('Restyle the page', { paths: ['web/README'] })
+  await bo.start('Rename the logger', { paths: ['lib/README'] })
+  await cy.start('Count the visitors', { paths: ['web/README'] })
+  remove(lib, '.git')
+  expect((await bo.try('overlaps')).error.message).toContain('"lib"')
+  expect((await ada.call('overlaps')).overlaps).toMatchObject([{ agent: 'cy' }])
+  expect((await ada.land({ 'web/README': 'ada\n' })).status).toBe('landed')
+})
+
 test('a project that no manifest names does not vanish with its .git', async () => {
   const box = sandbox()
   const [, two] = ['one', 'two'].map((name) => box.repo(`all/${name}`, { README: name }))

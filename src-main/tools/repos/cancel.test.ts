@@ -1,7 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { listProcesses } from '../../process/process-list'
+import { startSwarmdeck } from '../../testing/command-line'
+import { TestAgent } from '../../testing/host'
 import { manyRepos, script } from '../../testing/many-repos'
 import { eventually } from '../../testing/sandbox'
 
@@ -61,6 +63,39 @@ describe.runIf(process.platform === 'linux')('the background child of a project 
     const { pid } = await pastWeb('meta_batch_execute')
     await host.stop()
     expect(await isRunning(pid)).toBe(false)
+  })
+
+  test('is ended by the host that follows a crash', async () => {
+    const { ada, host, root, box, child } = await world()
+    await host.stop()
+    const doomed = startSwarmdeck(['serve', '--json'], { cwd: root.dir })
+    const agent = new TestAgent(ada.name, ada.token)
+    await agent.connect((await doomed.firstLine()).mcp_url)
+    const text = `if [ $p = web ]; then setsid ${QUIET} & else touch "$HOME/hangs"; sleep 600; fi`
+    agent.try('meta_batch_execute', { command: script(text), atomic: true }).catch(() => {})
+    const pid = await child()
+    await eventually(() => fs.existsSync(path.join(box.home, 'hangs')))
+    doomed.child.kill('SIGKILL')
+    await doomed.ended
+    await agent.client.close()
+    expect(await isRunning(pid)).toBe(true)
+    await host.start()
+    expect(await isRunning(pid)).toBe(false)
+  })
+
+  test('is named to the agent and the operator if it cannot be ended', async () => {
+    const { ada, host, pastWeb } = await world()
+    const answer = ada.try('meta_exec', { projects: ['web', 'lib'], command: script(leaving(`setsid ${QUIET}`)) })
+    const { id, pid } = await pastWeb('meta_exec')
+    // As for a process of another user's, signals do not reach it.
+    const kill = process.kill.bind(process)
+    const spy = vi.spyOn(process, 'kill').mockImplementation((target, signal) => target === pid || kill(target, signal))
+    onTestFinished(() => {
+      spy.mockRestore()
+      kill(pid, 'SIGKILL')
+    })
+    expect((await host.operator.request('calls.cancel', { id })).error?.hint).toContain(`${pid}`)
+    expect((await answer).text).toContain(`could not be ended: ${pid}.`)
   })
 
   test('is ended before a batch that failed is rolled back', async () => {
