@@ -92,7 +92,7 @@ test('a project that breaks during a session is an error only for the sessions t
   await cy.start('Count the visitors', { paths: ['web/README'] })
   remove(lib, '.git')
   expect((await bo.try('overlaps')).error.message).toContain('"lib"')
-  expect((await ada.call('overlaps')).overlaps).toMatchObject([{ agent: 'cy' }])
+  expect(await ada.call('overlaps')).toMatchObject({ overlaps: [{ agent: 'cy' }], unread_projects: ['lib'] })
   expect((await ada.land({ 'web/README': 'ada\n' })).status).toBe('landed')
 })
 

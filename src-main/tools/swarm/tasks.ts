@@ -3,6 +3,7 @@ import { noticeLevelSchema } from '@shared/notices'
 import type { Packs } from '../../context/packs'
 import type { Coordination } from '../../coordination/coordination'
 import { baseAnswer, pathsOf, titleOf } from '../../coordination/sessions/session'
+import type { Places } from '../../history/places'
 import type { PullRequests } from '../../landing/pull-requests/pull-requests'
 import type { WorktreeLands } from '../../landing/worktree/worktree-lands'
 import type { LiveEdits } from '../../worktrees/edits/live-edits'
@@ -21,6 +22,7 @@ const claims = pathsArgument
 
 interface TaskServices {
   packs: Packs
+  places: Places
   worktrees: Worktrees
   retirement: Retirement
   edits: LiveEdits
@@ -32,7 +34,7 @@ export function taskTools(
   { tasks, sessions, notices, overlaps, targets }: Coordination,
   services: TaskServices,
 ): Tool[] {
-  const { packs, worktrees, retirement, edits, lands, pullRequests } = services
+  const { packs, places, worktrees, retirement, edits, lands, pullRequests } = services
   const start = defineTool({
     name: 'task_start',
     description:
@@ -150,7 +152,8 @@ export function taskTools(
       await edits.refresh(session)
       await edits.catchUp(pathsOf(session), targets.projects())
       const carried = notices.describe(session, await overlaps.ofSession(session, true))
-      return { session: session.id, data: { overlaps: carried }, carried }
+      const survey = await places.all('', places.atBase(session))
+      return { session: session.id, data: { ...survey.leftOut(), overlaps: carried }, carried }
     },
   })
 
