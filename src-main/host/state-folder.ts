@@ -5,7 +5,7 @@ import path from 'node:path'
 import envPaths from 'env-paths'
 import { z } from 'zod'
 import { Failure, messageOf } from '@shared/failure'
-import { gitDirOf, isInside } from '../workspace/repository'
+import { ownGitDirOf, isInside } from '../workspace/repository'
 
 export const DATABASE_FILE = 'state.db'
 
@@ -69,7 +69,7 @@ export function stateDirOf(root: string): string {
 }
 
 function checkoutAround(dir: string): string | undefined {
-  if (gitDirOf(dir)) return dir
+  if (ownGitDirOf(dir)) return dir
   return path.dirname(dir) === dir ? undefined : checkoutAround(path.dirname(dir))
 }
 

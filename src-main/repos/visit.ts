@@ -4,7 +4,7 @@ import type { Call } from '../calls/call'
 import type { ProjectLocks, TurnRequest } from '../git/locks'
 import type { Environment } from '../process/spawn'
 import type { Project } from '../workspace/project'
-import { gitDirOf } from '../workspace/repository'
+import { ownGitDirOf } from '../workspace/repository'
 import type { Outcome } from './outcome'
 
 export interface ProgramFields {
@@ -19,7 +19,7 @@ export interface ProgramFields {
 
 /** Throws if `dir` was swapped for a link or lost its `.git` since it was checked: git would then act elsewhere. */
 export function requireRepositoryAt(dir: string): void {
-  if (!gitDirOf(dir) || fs.realpathSync.native(dir) !== dir)
+  if (!ownGitDirOf(dir) || fs.realpathSync.native(dir) !== dir)
     throw new Failure('not_a_repository', `${dir} is no longer a git repository of its own.`)
 }
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { commonDirOf, gitDirOf } from '../git/repository'
 
 export function isInside(outer: string, inner: string): boolean {
   return inner === outer || inner.startsWith(outer.endsWith(path.sep) ? outer : outer + path.sep)
@@ -9,26 +10,23 @@ export function isInside(outer: string, inner: string): boolean {
  * The git folder of `dir`, a real location, if it is the top of a checkout of its own. Git would pass over a damaged
  * `.git` and act on the repository around it, so that does not count, and nor does a link to another checkout's.
  */
-export function gitDirOf(dir: string): string | undefined {
+export function ownGitDirOf(dir: string): string | undefined {
   const own = path.join(dir, '.git')
   if (!fs.existsSync(own)) return undefined
   if (fs.lstatSync(own).isDirectory()) return holds(own, 'HEAD', 'objects', 'refs') ? own : undefined
-  const linked = fs.statSync(own).isFile() ? pointedAt(own, dir) : fs.realpathSync.native(own)
+  const linked = realIfPresent(gitDirOf(dir))
   return linked && path.basename(linked) !== '.git' && holds(linked, 'HEAD') ? linked : undefined
 }
 
-/** The folder that all worktrees of a repository share. */
-export function commonDirOf(gitDir: string): string {
-  return pointedAt(path.join(gitDir, 'commondir'), gitDir) ?? gitDir
+/** The real location of the folder that all worktrees of a repository share. */
+export function realCommonDirOf(gitDir: string): string {
+  return realIfPresent(commonDirOf(gitDir)) ?? gitDir
 }
 
 function holds(dir: string, ...names: string[]): boolean {
   return names.every((name) => fs.existsSync(path.join(dir, name)))
 }
 
-function pointedAt(pointer: string, base: string): string | undefined {
-  if (!fs.existsSync(pointer)) return undefined
-  const written = fs.readFileSync(pointer, 'utf8').replace(/^gitdir: /, '')
-  const target = path.resolve(base, written.trimEnd())
-  return fs.existsSync(target) ? fs.realpathSync.native(target) : undefined
+function realIfPresent(folder: string): string | undefined {
+  return fs.existsSync(folder) ? fs.realpathSync.native(folder) : undefined
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { Failure, messageOf } from '@shared/failure'
 import { ManifestReader } from './manifest'
-import { commonDirOf, gitDirOf } from './repository'
+import { realCommonDirOf, ownGitDirOf } from './repository'
 
 /**
  * The workspace that holds a folder: the nearest manifest, unless a repository that it does not list comes first.
@@ -10,7 +10,7 @@ import { commonDirOf, gitDirOf } from './repository'
  */
 export function findWorkspaceRoot(dir: string, isKnown: (root: string) => boolean = () => false): string {
   const start = realFolder(dir)
-  const checkout = ancestors(start).find(gitDirOf)
+  const checkout = ancestors(start).find(ownGitDirOf)
   const main = checkout && mainCheckoutOf(checkout)
   const from = checkout && main ? path.join(main, path.relative(checkout, start)) : start
   const candidates = ancestors(from)
@@ -18,7 +18,7 @@ export function findWorkspaceRoot(dir: string, isKnown: (root: string) => boolea
   if (withManifest) return withManifest
   if (!main) return candidates.find(isKnown) ?? start
   const parent = path.dirname(main)
-  return !isKnown(main) && isKnown(parent) && !gitDirOf(parent) ? parent : main
+  return !isKnown(main) && isKnown(parent) && !ownGitDirOf(parent) ? parent : main
 }
 
 export function realFolder(dir: string): string {
@@ -35,8 +35,8 @@ function ancestors(dir: string): string[] {
 }
 
 function mainCheckoutOf(checkout: string): string {
-  const gitDir = gitDirOf(checkout)
-  const common = gitDir && commonDirOf(gitDir)
+  const gitDir = ownGitDirOf(checkout)
+  const common = gitDir && realCommonDirOf(gitDir)
   return common && path.basename(common) === '.git' ? path.dirname(common) : checkout
 }
 

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { codeOf, Failure, messageOf } from '@shared/failure'
 import { type Manifest, ManifestReader } from './manifest'
 import { type ListedProject, type Project, ROOT } from './project'
-import { gitDirOf, isInside } from './repository'
+import { ownGitDirOf, isInside } from './repository'
 import { realFolder } from './root'
 
 export const NOT_CLONED = 'not_cloned'
@@ -81,7 +81,7 @@ export class Workspace {
   open(listed: ListedProject): Project {
     const { name } = listed
     const dir = this.#realLocation(listed)
-    if (gitDirOf(dir)) return { name, path: listed.path, dir }
+    if (ownGitDirOf(dir)) return { name, path: listed.path, dir }
     // An empty folder is what git leaves for a submodule that was never fetched.
     if (fs.statSync(dir).isDirectory() && fs.readdirSync(dir).length === 0) throw notCloned(listed)
     throw new Failure('not_a_repository', `Project "${name}" is refused: ${dir} is not a git repository of its own.`)
@@ -115,7 +115,7 @@ export class Workspace {
   }
 
   #rootIsProject(): boolean {
-    return this.#remember(ROOT, gitDirOf(this.root) !== undefined)
+    return this.#remember(ROOT, ownGitDirOf(this.root) !== undefined)
   }
 
   /** Whether a folder is a repository, or has been one. */

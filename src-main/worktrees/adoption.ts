@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { Failure } from '@shared/failure'
 import type { Targets } from '../coordination/targets'
-import { commonDirOf, gitDirOf } from '../workspace/repository'
+import { realCommonDirOf, ownGitDirOf } from '../workspace/repository'
 import type { Tree } from './worktree'
 
 export function realFolder(cwd: string): string {
@@ -13,9 +13,9 @@ export function realFolder(cwd: string): string {
 
 /** The linked worktree of a project that holds `dir`, a real location. A project's own checkout is none. */
 export function linkedTreeAround(targets: Targets, dir: string): Tree | undefined {
-  const gitDir = gitDirOf(dir)
+  const gitDir = ownGitDirOf(dir)
   if (gitDir === undefined) return path.dirname(dir) === dir ? undefined : linkedTreeAround(targets, path.dirname(dir))
-  const commonDir = commonDirOf(gitDir)
+  const commonDir = realCommonDirOf(gitDir)
   if (commonDir === gitDir) return undefined
   const projects = targets
     .projects()

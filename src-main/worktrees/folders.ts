@@ -8,7 +8,7 @@ import { writeCommit } from '../git/fast-import'
 import { statIfPresent } from '../git/files'
 import { ProjectLocks } from '../git/locks'
 import { addWorktree, removeWorktree } from '../git/worktree'
-import { gitDirOf, isInside } from '../workspace/repository'
+import { ownGitDirOf, isInside } from '../workspace/repository'
 import type { Settings } from '../workspace/settings'
 import { copyInto } from './copy'
 import { isUnlinked, type Tree, type Worktree } from './worktree'
@@ -63,7 +63,7 @@ export class Folders {
           (await writeCommit(repository, { parent: null, changes: [], message: 'Before the first commit' }))
         await fs.promises.mkdir(tree.dir, { recursive: true })
         await this.#inTurn(tree, () => addWorktree(repository, tree.dir, commit))
-        tree.gitDir = gitDirOf(tree.dir) ?? ''
+        tree.gitDir = ownGitDirOf(tree.dir) ?? ''
         tree.apart.push(...(await copyInto(dir, tree.dir, this.#settings.forProject(tree.project).worktree.copy)))
       }
     } catch (error) {
@@ -78,7 +78,7 @@ export class Folders {
     for (const tree of trees.toReversed()) {
       const { repository } = this.#targets.project(tree.project)
       if (state === 'present' && trees.some((one) => isUnlinked(one) && isInside(tree.dir, one.dir))) continue
-      const gitDir = gitDirOf(tree.dir) ?? tree.gitDir
+      const gitDir = ownGitDirOf(tree.dir) ?? tree.gitDir
       // Git locks a worktree while it makes it, and a crash leaves that lock.
       if (state === 'making' && gitDir) fs.rmSync(path.join(gitDir, 'locked'), { force: true })
       // Git itself refuses a folder that is half made or half removed.

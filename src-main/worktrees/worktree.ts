@@ -7,7 +7,7 @@ import { detachedHeadOf, headRefOf } from '../git/checkouts'
 import { statIfPresent } from '../git/files'
 import { forkPoint, formerTip } from '../git/own-commits'
 import { contains, readRef } from '../git/refs'
-import { gitDirOf } from '../workspace/repository'
+import { ownGitDirOf } from '../workspace/repository'
 
 /** One project's checkout within a worktree. Its paths are the project's own. */
 const treeSchema = z.object({
@@ -78,7 +78,7 @@ export function isApart(tree: Tree, file: string): boolean {
 
 /** Without its own `.git`, git would act on whatever repository lies around the folder. */
 export function isOnDisk(tree: Tree): boolean {
-  return gitDirOf(tree.dir) === tree.gitDir
+  return ownGitDirOf(tree.dir) === tree.gitDir
 }
 
 export function requireOnDisk(tree: Tree): void {

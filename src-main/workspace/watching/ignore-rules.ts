@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { foldersAbove, joinPath } from '@shared/paths'
 import { ignoredFolders, untrackedFolders } from '../../git/ignored-folders'
-import { commonDirOf, gitDirOf } from '../repository'
+import { realCommonDirOf, ownGitDirOf } from '../repository'
 import { watchEntries } from './inotify'
 import { INSTALLED } from './tree-watch'
 
@@ -25,12 +25,12 @@ export class IgnoreRules {
 
   /** Call for a folder that holds a `.git`. Answers whether it has become a checkout. */
   notice(folder: string): boolean {
-    const gitDir = this.#checkouts.has(folder) ? undefined : gitDirOf(path.join(this.#root, folder))
+    const gitDir = this.#checkouts.has(folder) ? undefined : ownGitDirOf(path.join(this.#root, folder))
     if (!gitDir) return false
     const handles: fs.FSWatcher[] = []
     this.#checkouts.set(folder, handles)
     handles.push(watchEntries(gitDir, (name) => name === 'index' && this.#onChange('index')))
-    const info = path.join(commonDirOf(gitDir), 'info')
+    const info = path.join(realCommonDirOf(gitDir), 'info')
     if (fs.existsSync(info)) handles.push(watchEntries(info, (name) => name === 'exclude' && this.#onChange('rules')))
     return true
   }
