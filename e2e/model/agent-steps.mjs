@@ -35,8 +35,8 @@ async function send(world, agent, args, edits, refusals = []) {
 /** A live session is resumed. Tasks have unlike titles, so that none passes for a duplicate. */
 async function start(world, agent) {
   world.trace.add(agent.session ? 'starts its task again' : 'starts a task')
-  const task = agent.session?.task ?? createHash('sha1').update(`${world.trace.length}`).digest('hex')
-  const { worktree } = await agent.call('task_start', { task, worktree: agent.usesWorktree })
+  if (!agent.session) agent.task = createHash('sha1').update(`${world.trace.length}`).digest('hex')
+  const { worktree } = await agent.call('task_start', { task: agent.task, worktree: agent.usesWorktree })
   if (worktree) agent.worktree = new Checkout(world.rig, worktree)
 }
 
@@ -146,7 +146,7 @@ const STEPS_OF_ALL = [
   [4, has('stopped'), force],
   [1, has('waiting', 'stopped', 'conflict', 'failed'), withdraw],
   [5, has('conflict'), resolve],
-  [1, inSession, start],
+  [1, (_, { session, task }) => session && session.task === task, start],
   [1, inSession, end],
 ]
 

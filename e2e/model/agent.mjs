@@ -5,6 +5,8 @@ import { Broken } from './model.mjs'
 export class Agent {
   /** Its live session, as the operator's list has it. */
   session
+  /** The text of the task that it last started. */
+  task
   /** The `Checkout` that it edits, if it is of the kind that asks for one. */
   worktree
   /** Without a worktree: its own copy of each file that it has read, by path. */
