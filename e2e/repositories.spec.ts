@@ -80,6 +80,24 @@ test('a batch that a crash cut short is offered for rollback', async ({ open, bo
   expect(state()).toEqual(before)
 })
 
+test('a rollback that failed is offered again, with its reason', async ({ open, box }) => {
+  const { root, api, state } = layOut(box)
+  const before = state()
+  const workbench = await open(root)
+  const { page } = workbench
+  const command = ['sh', '-c', 'echo bumped > README; touch .git/index.lock; false']
+  await (await workbench.agent('ada')).try('meta_batch_execute', { projects: ['api'], atomic: true, command })
+  const bar = page.getByText('An atomic batch could not be rolled back.')
+  await expect(bar).toBeVisible()
+  await page.getByRole('button', { name: 'Roll back…' }).click()
+  await expect(page.getByRole('dialog')).toContainText('index.lock')
+  fs.rmSync(path.join(api.dir, '.git/index.lock'))
+  await page.getByRole('button', { name: 'Roll back', exact: true }).click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await expect(bar).toBeHidden()
+  expect(state()).toEqual(before)
+})
+
 test('the list follows the disk, takes queries, and acts on a selection', async ({ open, box }) => {
   const { root, api, web, schema } = layOut(box)
   const upstream = box.repo('upstream', { README: '' })
