@@ -12,6 +12,7 @@ const has =
   (world, agent) =>
     own(world, agent, ...statuses).length > 0
 const filesOf = (edits) => [...new Set(edits.map(({ file }) => file))]
+const filesHeld = (world, { copies }) => world.files().filter((file) => copies.get(file))
 const wholeFile = (path, content) => (content ? { path, content } : { path, delete: true })
 
 function record({ model, trace }, agent, answer, edits) {
@@ -87,12 +88,10 @@ async function read(world, agent) {
 
 function editCopy(world, agent) {
   const copyOf = (file) => agent.copies.get(file) ?? ''
-  const edit = world.nextEdit(agent.name, [...agent.copies.keys()], copyOf)
+  const edit = world.nextEdit(agent.name, filesHeld(world, agent), copyOf)
   world.trace.add(`edits its copy of ${edit.file}: ${describe([edit])}`)
   agent.copies.set(edit.file, applied(copyOf(edit.file), edit))
   agent.edits.push(edit)
-  // Copies of old one-line files would crowd out the shared ones.
-  agent.forget([...agent.copies.keys()].filter((file) => !SHARED_FILES.includes(file) && !agent.unlanded([file])[0]))
 }
 
 function sendCopies(world, agent) {
@@ -155,7 +154,7 @@ export const STEPS_WITHOUT_WORKTREE = [
   [4, (_, agent) => !agent.session, start],
   [2, inSession, sync],
   [10, always, read],
-  [14, (_, agent) => agent.copies.size > 0, editCopy],
+  [14, (world, agent) => filesHeld(world, agent).length > 0, editCopy],
   [7, hasEdits, sendCopies],
   [3, always, sendReplacements],
 ]
