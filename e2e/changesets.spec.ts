@@ -115,3 +115,21 @@ test('a conflict is resolved hunk by hunk, and lands', async ({ workbench, repo 
   expect(repo.show('src/a.txt')).toBe(rows({ 2: 'main 2', 10: 'main 10\nbo 10', 18: 'by the operator' }))
   expect([repo.show('src/b.txt'), repo.show('new.txt')]).toEqual(['kept\n', 'new\n'])
 })
+
+test('an underlined heading is text in the resolver, and no line end is added', async ({ workbench, repo }) => {
+  const { page } = workbench
+  const bo = await workbench.agent('bo')
+  repo.commit({ 'README.md': 'Shop\n=======\nSells things.' })
+  await bo.start('Rename the shop')
+  repo.commit({ 'README.md': 'The web shop\n============\nSells all.' })
+  const { changeset } = await bo.land({ 'README.md': 'Billing\n=======\nSells some.' })
+  expect((await bo.try('commit_and_land', { changeset, force: true })).status).toBe('conflict')
+
+  await workbench.rows('Needs you').getByRole('button', { name: 'Resolve' }).click()
+  const details = page.getByRole('region', { name: 'Changeset details' })
+  await details.getByRole('button', { name: 'Take bo’s' }).click()
+  await workbench.shot('changesets-heading')
+  await details.getByRole('button', { name: 'Resolve and land' }).click()
+  await expect(details).toContainText('bo landed on main')
+  expect(repo.show('README.md')).toBe('Billing\n=======\nSells some.')
+})

@@ -73,6 +73,8 @@ export const changesetViewSchema = outcomeSchema.extend({
   pull_request_into: z.string().optional(),
   compare_url: z.string().optional(),
   files_changed: z.array(z.string()),
+  /** Whole files that were merged as edits of an older version, which their agent held. */
+  merged_from_older: z.array(z.string()).optional(),
   forced: z.object({ by: z.string(), reason: z.string().optional(), over: z.array(noticeSchema) }).optional(),
   /** Counts the changes of its content. */
   revision: z.number(),

@@ -47,8 +47,8 @@ export class Coordination {
     this.#store = store
     this.targets = new Targets(workspace, settings, repositories, remotes)
     this.readVersions = new ReadVersions(store)
-    this.sessions = new Sessions(store, events, this.readVersions, agents)
-    this.tasks = new Tasks(store, this.sessions, this.targets, this.readVersions)
+    this.sessions = new Sessions(store, events, agents)
+    this.tasks = new Tasks(store, this.sessions, this.targets)
     this.lands = new Lands(store)
     const { sessions, targets, branchLogs, lands } = this
     this.overlaps = new OverlapFinder({ sessions, targets, branchLogs, lands, settings })

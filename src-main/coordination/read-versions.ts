@@ -1,48 +1,108 @@
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
-import type { Entry } from '../git/entries'
 import type { Store } from '../store/database'
+import { jsonColumn, nullColumn } from '../store/json-column'
 
 const KEEP_MS = 30 * 86_400_000
+// Of one file. The oldest always stays, because a merge from it undoes nothing.
+const MAX_VERSIONS = 8
 // An agent mostly changes what it has just read or landed.
 const RECENT = { agents: 5000, filesEach: 16 }
-const entryRow = z.object({ mode: z.string(), oid: z.string() })
 
-/** The version of each file that an agent last read or landed. A whole file from it is an edit of that version. */
+/** A file's blob. Null stands for there being no such file. */
+const version = z.string().nullable()
+export type Version = z.infer<typeof version>
+
+const holdingSchema = z.object({
+  /** Oldest first. `lines` counts those that were read from the top, for a version that is not known whole. */
+  versions: z.array(z.object({ oid: version, lines: z.number().optional() })),
+  /** The copy that the agent last landed, which took the place of all that it held before. */
+  landed: z
+    .object({
+      oid: version,
+      at: z.number(),
+      /** What this copy was an edit of. */
+      from: version,
+      /** Where its row of landed copies began. A copy that was merged is on no branch, so `git gc` may remove it. */
+      origin: version,
+      isReverted: z.boolean().optional(),
+    })
+    .optional(),
+})
+export type Holding = z.infer<typeof holdingSchema>
+
+// A row of format 1 has one version, and no `holding`.
+const holdingRow = z
+  .object({ oid: z.string(), holding: nullColumn(jsonColumn(holdingSchema)) })
+  .transform(({ oid, holding }): Holding => holding ?? { versions: [{ oid }] })
+
+/** The versions of each file that an agent has read or landed, and so may still hold. They outlast its sessions. */
 export class ReadVersions {
   readonly #store: Store
-  readonly #recent = new LRUCache<string, Map<string, Entry | undefined>>({ max: RECENT.agents })
+  readonly #recent = new LRUCache<string, Map<string, Holding>>({ max: RECENT.agents })
 
   constructor(store: Store) {
     this.#store = store
   }
 
-  get(agent: string, path: string): Entry | undefined {
-    const recent = this.#recent.get(agent)
-    if (recent?.has(path)) return recent.get(path)
-    return this.#store.get(entryRow, 'SELECT mode, oid FROM read_versions WHERE agent = ? AND path = ?', agent, path)
+  get(agent: string, path: string): Holding {
+    const sql = 'SELECT oid, holding FROM read_versions WHERE agent = ? AND path = ?'
+    const holding = this.#recent.get(agent)?.get(path) ?? this.#store.get(holdingRow, sql, agent, path)
+    return this.#remember(agent, path, holding ?? { versions: [] })
   }
 
-  /** Without an entry, the file is forgotten. */
-  set(agent: string, path: string, entry: Entry | undefined): void {
-    if (!entry) this.#store.run('DELETE FROM read_versions WHERE agent = ? AND path = ?', agent, path)
-    else {
-      const sql = 'INSERT OR REPLACE INTO read_versions (agent, path, mode, oid, at) VALUES (?, ?, ?, ?, ?)'
-      this.#store.run(sql, agent, path, entry.mode, entry.oid, Date.now())
-    }
-    const recent = this.#recent.get(agent) ?? new Map<string, Entry | undefined>()
-    if (recent.size >= RECENT.filesEach) recent.clear()
-    this.#recent.set(agent, recent.set(path, entry))
-    this.#store.onRollback(() => this.#recent.delete(agent))
+  /** Whether the last that the agent saw of a file was all of this version. */
+  isKnownWhole(agent: string, path: string, oid: Version): boolean {
+    const last = this.get(agent, path).versions.at(-1)
+    return last?.oid === oid && last.lines === undefined
   }
 
-  forget(agent: string): void {
-    this.#store.run('DELETE FROM read_versions WHERE agent = ?', agent)
-    this.#recent.delete(agent)
+  /** The agent was shown the lines after `from`, up to `to` or else the end. Pages in order add up to the whole. */
+  noteRead(agent: string, path: string, oid: Version, { from, to }: { from: number; to?: number }): void {
+    const holding = this.get(agent, path)
+    const last = holding.versions.at(-1)
+    const before = last?.oid === oid ? (last.lines ?? Infinity) : 0
+    const read = from > before ? before : Math.max(before, to ?? Infinity)
+    const lines = read === Infinity ? undefined : read
+    const others = holding.versions.filter((one) => one.oid !== oid || (lines !== undefined && one.lines === undefined))
+    if (others.length >= MAX_VERSIONS) others.splice(1, 1)
+    this.#set(agent, path, { ...holding, versions: [...others, { oid, lines }] })
+  }
+
+  /** The agent landed this version without sending it whole, so it may or may not hold it. */
+  noteLanded(agent: string, path: string, oid: Version): void {
+    this.noteRead(agent, path, oid, { from: 0, to: 0 })
+  }
+
+  /** The agent landed its own whole copy, which it had edited from the version `from`. */
+  noteLandedCopy(agent: string, path: string, oid: Version, from: Version): void {
+    const { landed } = this.get(agent, path)
+    const origin = landed?.oid === from ? landed.origin : from
+    this.#set(agent, path, { versions: [{ oid }], landed: { oid, at: Date.now(), from, origin } })
+  }
+
+  /** The agent's land of this file was reverted, and it may send the same again. */
+  noteReverted(agent: string, path: string): void {
+    const { versions, landed } = this.get(agent, path)
+    if (landed) this.#set(agent, path, { versions, landed: { ...landed, isReverted: true } })
   }
 
   tidy(now: number): void {
     this.#store.run('DELETE FROM read_versions WHERE at < ?', now - KEEP_MS)
     this.#recent.clear()
+  }
+
+  #set(agent: string, path: string, holding: Holding): void {
+    const sql = "INSERT OR REPLACE INTO read_versions (agent, path, mode, oid, at, holding) VALUES (?, ?, '', '', ?, ?)"
+    this.#store.run(sql, agent, path, Date.now(), JSON.stringify(holding))
+    this.#remember(agent, path, holding)
+    this.#store.onRollback(() => this.#recent.delete(agent))
+  }
+
+  #remember(agent: string, path: string, holding: Holding): Holding {
+    const recent = this.#recent.get(agent) ?? new Map<string, Holding>()
+    if (recent.size >= RECENT.filesEach && !recent.has(path)) recent.clear()
+    this.#recent.set(agent, recent.set(path, holding))
+    return holding
   }
 }

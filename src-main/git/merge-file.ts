@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { withScratchFolder } from './files'
-import { readMarkers } from './markers'
+import { escapeSeparators, type MarkedText, readMarkers, type Side, unescapeSeparators } from './markers'
 import { runGit } from './run'
 
 const SIDES = ['ours', 'base', 'theirs'] as const
@@ -10,14 +10,13 @@ const LABELS = { ours: 'dry-run-ours', base: 'dry-run-base', theirs: 'dry-run-th
 // Git exits with the number of conflicts, up to this.
 const CONFLICT_COUNTS = Array.from({ length: 127 }, (_, index) => index + 1)
 
-/** The hunks that a merge of two edits of a text would leave in conflict. It needs no repository. */
-export function conflictingHunks(
-  texts: Record<(typeof SIDES)[number], Buffer>,
-): Promise<ReturnType<typeof readMarkers>['hunks']> {
+/** Merges two edits of a text, which need no repository. The result has one character for each byte. */
+export function mergeTexts(texts: Record<Side, Buffer>): Promise<MarkedText> {
   return withScratchFolder(async (folder) => {
-    await Promise.all(SIDES.map((side) => fs.promises.writeFile(path.join(folder, side), texts[side])))
+    for (const side of SIDES)
+      await fs.promises.writeFile(path.join(folder, side), escapeSeparators(texts[side].toString('latin1')), 'latin1')
     const args = ['merge-file', '--stdout', '--diff3', ...SIDES.flatMap((side) => ['-L', LABELS[side]]), ...SIDES]
     const { stdout } = await runGit(folder, args, { expect: CONFLICT_COUNTS })
-    return readMarkers(stdout.toString(), LABELS).hunks
+    return unescapeSeparators(readMarkers(stdout.toString('latin1'), LABELS))
   })
 }

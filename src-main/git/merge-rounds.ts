@@ -45,7 +45,11 @@ async function mergeAll(repository: Repository, requests: readonly Request[]): P
     requests.map(({ versions }, index) => scratchCommits(repository, versions, index * 3)),
   )
   const ids = await writeCommits(repository, sides.flat(), new Map(requests.flatMap(({ blobs }) => [...blobs])))
-  const pairs = requests.map((_, index) => ({ ours: ids[index * 3 + 1] ?? '', theirs: ids[index * 3 + 2] ?? '' }))
+  const pairs = requests.map((_, index) => ({
+    base: ids[index * 3] ?? '',
+    ours: ids[index * 3 + 1] ?? '',
+    theirs: ids[index * 3 + 2] ?? '',
+  }))
   const input = pairs.map(({ ours, theirs }) => `${ours} ${theirs}\n`).join('')
   const args = ['merge-tree', '--stdin', '--name-only', '--no-messages']
   const fields = await gitFields(repository.dir, args, { input, config: MERGE_CONFIG })
@@ -54,6 +58,6 @@ async function mergeAll(repository: Repository, requests: readonly Request[]): P
   return pairs.map((labels) => {
     const [status, tree] = fields.slice(at, at + 2)
     at = fields.indexOf('', at) + 1
-    return status === '1' && tree ? { tree, conflicts: [], labels } : undefined
+    return status === '1' && tree ? { tree, conflicts: [], stages: new Map(), labels } : undefined
   })
 }

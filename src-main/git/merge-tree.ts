@@ -1,4 +1,4 @@
-import type { Change } from './entries'
+import type { Change, Entry } from './entries'
 import { type Blobs, type NewCommit, writeCommits } from './fast-import'
 import { nameText } from './names'
 import type { Repository } from './repository'
@@ -16,8 +16,10 @@ export interface Merge {
   /** Conflicted files are in it with their markers. */
   tree: string
   conflicts: { path: string; kind: string }[]
-  /** What git wrote after `<<<<<<<` and `>>>>>>>`, and after `~` in the name of a file that it moved aside. */
-  labels: { ours: string; theirs: string }
+  /** The versions that git merged, for each conflicted path. They may have come from other paths, by a rename. */
+  stages: Map<string, Partial<Record<keyof Versions, Entry>>>
+  /** What git wrote after its markers, and after `~` in the name of a file that it moved aside. */
+  labels: Record<keyof Versions, string>
 }
 
 export const MERGE_CONFIG = [
@@ -28,11 +30,19 @@ export const MERGE_CONFIG = [
   'core.fsync=all',
 ]
 
+const STAGES = { 1: 'base', 2: 'ours', 3: 'theirs' } as const
+
 export function parseMerge(output: string, labels: Merge['labels']): Merge {
   const [tree = '', ...fields] = output.split('\0')
   const gap = fields.indexOf('')
   const unmoved = (path: string): string => path.replace(`~${labels.ours}`, '').replace(`~${labels.theirs}`, '')
-  const kinds = new Map(fields.slice(0, gap).map((path) => [unmoved(path), 'content']))
+  const stages: Merge['stages'] = new Map()
+  for (const field of fields.slice(0, gap)) {
+    const [, mode = '', oid = '', stage, name = ''] = /^(\d+) (\w+) (\d)\t(.*)$/s.exec(field) ?? []
+    if (stage !== '1' && stage !== '2' && stage !== '3') continue
+    stages.set(unmoved(name), { ...stages.get(unmoved(name)), [STAGES[stage]]: { mode, oid } })
+  }
+  const kinds = new Map([...stages.keys()].map((path) => [path, 'content']))
   // Each message is a count, that many paths, a type and a sentence.
   for (let at = gap + 1; at < fields.length - 1;) {
     const count = Number(fields[at])
@@ -44,7 +54,7 @@ export function parseMerge(output: string, labels: Merge['labels']): Merge {
         if ((kinds.get(path) ?? 'content') === 'content') kinds.set(path, kind)
     at += count + 3
   }
-  return { tree, conflicts: [...kinds].map(([path, kind]) => ({ path, kind })), labels }
+  return { tree, conflicts: [...kinds].map(([path, kind]) => ({ path, kind })), stages, labels }
 }
 
 /**
@@ -62,12 +72,12 @@ export function scratchCommits(repository: Repository, versions: Versions, first
 
 /** Git's own three-way merge, touching no checkout. */
 export async function mergeVersions(repository: Repository, versions: Versions, blobs?: Blobs): Promise<Merge> {
-  const [, ours = '', theirs = ''] = await writeCommits(
+  const [base = '', ours = '', theirs = ''] = await writeCommits(
     repository,
     await scratchCommits(repository, versions, 0),
     blobs,
   )
-  const args = ['merge-tree', '--write-tree', '--name-only', '-z', ours, theirs]
+  const args = ['merge-tree', '--write-tree', '-z', ours, theirs]
   const { stdout } = await runGit(repository.dir, args, { config: MERGE_CONFIG, expect: [1] })
-  return parseMerge(nameText(stdout), { ours, theirs })
+  return parseMerge(nameText(stdout), { base, ours, theirs })
 }

@@ -15,6 +15,9 @@ export interface Commit {
   message: string
 }
 
+/** A larger file is left to git, and never read into the host. It is as much as one request can carry. */
+export const MAX_BLOB_BYTES = 32 << 20
+
 // Keyed by object id, so one cache serves every repository. About 30 MB when full.
 const trees = new LRUCache<string, Tree>({ maxSize: 200_000, sizeCalculation: (tree) => tree.size + 1 })
 const rootTrees = new LRUCache<string, string>({ max: 20_000 })
@@ -35,6 +38,11 @@ export class Objects {
   /** The id, type and size of what `name` stands for, if anything. */
   info(name: string): Promise<GitObject | undefined> {
     return this.#ask('info', name)
+  }
+
+  /** An object's size, which costs no reading. 0 if the repository lacks the object. */
+  async size(oid: string): Promise<number> {
+    return (await this.info(oid))?.size ?? 0
   }
 
   async blob(oid: string): Promise<Buffer> {

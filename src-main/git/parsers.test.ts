@@ -6,11 +6,10 @@ import { changesBetween } from './diff-tree'
 import { parseTree } from './entries'
 import { writeCommit } from './fast-import'
 import { grepCommit } from './grep-commit'
-import { readMarkers } from './markers'
 import { mergeVersions, parseMerge } from './merge-tree'
 import { objectId, Repository } from './repository'
 
-const labels = { ours: 'a1', theirs: 'b2' }
+const labels = { base: 'c0', ours: 'a1', theirs: 'b2' }
 const piece = fc.constantFrom('a', ' ', '\n', '\t', '"', '\\', ':', '-', '*', 'é', '漢', '\r', 'CONFLICT (', '1')
 const name = fc.string({ unit: piece, minLength: 1, maxLength: 5 })
 
@@ -56,19 +55,4 @@ test('output that is cut or garbled gives no entry that it does not hold', () =>
     expect(paths.filter((path) => !output.includes(path))).toEqual([])
   })
   fc.assert(property, { seed: 1, numRuns: 2000 })
-})
-
-test('hunks are read whole, also among lines that only look like markers', () => {
-  const lines = (...words: string[]) => fc.string({ unit: fc.constantFrom(...words.map((word) => `${word}\n`)) })
-  const side = lines('text', '', '<<<<<<< HEAD', '>>>>>>> other', '======')
-  const hunk = fc.record({ before: lines('text', '=======', '||||||| x'), ours: side, base: side, theirs: side })
-  const property = fc.property(fc.array(hunk, { maxLength: 4 }), (hunks) => {
-    const marked = hunks.map(
-      (one) => `${one.before}<<<<<<< a1\n${one.ours}||||||| c\n${one.base}=======\n${one.theirs}>>>>>>> b2\n`,
-    )
-    const read = readMarkers(marked.join(''), labels)
-    expect(read.hunks).toMatchObject(hunks.map(({ ours, base, theirs }) => ({ ours, base, theirs })))
-    for (const { line } of read.hunks) expect(read.text.split('\n')[line - 1]).toBe('<<<<<<< ours')
-  })
-  fc.assert(property, { seed: 1, numRuns: 300 })
 })

@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer'
 import type { ChangesetView } from '@shared/changesets'
 import { Failure } from '@shared/failure'
 import type { Coordination } from '../coordination/coordination'
 import { joinPatches } from '../git/diff-tree'
+import { mergedView } from '../landing/build/conflicts'
 import { type Changeset, changesetView, isOpen } from '../landing/changesets/changeset'
 import { Landing } from '../landing/landing'
 import type { WorktreeLinks } from '../landing/worktree/worktree-lands'
@@ -64,8 +64,7 @@ export function wireLanding(core: Core, coordination: Coordination, links: Workt
         return joinPatches(onDisk ? [onDisk, ...sent] : sent)
       },
       async 'changesets.merged'({ changeset, path }) {
-        const file = await inspection.merged(changesets.get(changeset), cleanPath(path))
-        return { content: file?.hunks.length && isUtf8(file.content) ? file.content.toString() : undefined }
+        return mergedView(await inspection.merged(changesets.get(changeset), cleanPath(path)))
       },
       async 'changesets.rehearse'({ changeset: id }) {
         const changeset = changesets.get(id)

@@ -57,6 +57,7 @@ export class ConflictForecast {
       await project.repository.objects.entry(place.base, inner),
       await project.repository.algorithm(),
     ]
+    if (await isTooLarge(project, entry)) return undefined
     const before = storedContent(project, entry)
     const file = path.join(place.dir, inner)
     const stats = statIfPresent(file)
@@ -86,12 +87,18 @@ export class ConflictForecast {
     if (!changeset || !part || !change) return undefined
     const blobs = this.#changesets.blobsOf(changeset)
     const { objects } = project.repository
-    const size = change.blob ? (blobs.get(change.blob)?.length ?? (await objects.info(change.blob))?.size) : 0
-    if (size === undefined || size > MAX_FILE_BYTES) return undefined
     const override = part.overrides.find((one) => one.path === inner)
     const before = override ? entryAfter(override) : await objects.entry(part.base, inner)
+    for (const entry of [before, entryAfter(change)]) if (await isTooLarge(project, entry, blobs)) return undefined
     return { before: storedContent(project, before, blobs), after: storedContent(project, entryAfter(change), blobs) }
   }
+}
+
+/** A blob that git no longer has cannot be read either. */
+async function isTooLarge({ repository }: OpenProject, entry: Entry | undefined, blobs?: Blobs): Promise<boolean> {
+  if (!entry || !isFile(entry)) return false
+  const size = blobs?.get(entry.oid)?.length ?? (await repository.objects.info(entry.oid))?.size
+  return size === undefined || size > MAX_FILE_BYTES
 }
 
 function storedContent({ repository }: OpenProject, entry: Entry | undefined, blobs?: Blobs): Content | undefined {

@@ -122,7 +122,10 @@ export class Decisions {
     if (outcome.status === 'landed' || (revision > 1 && outcome.status === 'waiting')) return
     if (outcome.status !== 'conflict') throw wrongStatus(changeset, 'Only one with a conflict can be resolved.')
     const request = { resolutions, message: message?.trim() || changeset.message, blobs: changesets.blobsOf(changeset) }
-    const { blobs, ...content } = await resolvedDraft(coordination.targets, changeset, request)
+    const { blobs, ...content } = await resolvedDraft(coordination, changeset, {
+      ...request,
+      isByOperator: cause.actor === OPERATOR,
+    })
     if (content.parts.length === 0) {
       const hint = cause.actor === OPERATOR ? 'Discard it.' : 'Withdraw it.'
       throw nothingToLand('resolved like this, each file is as the branch has it', hint)

@@ -13,7 +13,7 @@ test('choosing one side everywhere gives that side, byte for byte', () => {
       const marked = hunks.flatMap(({ above, ours, base, theirs }) =>
         [above, '<<<<<<< ours', ours, '||||||| base', base, '=======', theirs, '>>>>>>> theirs'].flat(),
       )
-      const file = splitHunks(text(marked))
+      const file = splitHunks({ content: text(marked) })
       for (const side of ['ours', 'theirs'] as const) {
         const wanted = text(hunks.flatMap((each) => [...each.above, ...each[side]]))
         expect(joinHunks(file, Array(hunks.length).fill(side))).toBe(wanted)
@@ -25,13 +25,20 @@ test('choosing one side everywhere gives that side, byte for byte', () => {
 
 test('an underlined heading and a marker that never closes are text', () => {
   const text = 'Title\n=======\n<<<<<<< ours\nno end\n'
-  expect(splitHunks(text)).toEqual({ hunks: [], below: text })
+  expect(splitHunks({ content: text })).toEqual({ hunks: [], below: text })
+})
+
+test('the host says which row of = is the separator, and which side has no last line end', () => {
+  const content = '<<<<<<< ours\na\n||||||| base\nShop\n=======\n=======\nb\n>>>>>>> theirs\n'
+  const file = splitHunks({ content, markers: [[1, 3, 6, 8]], unended: ['theirs'] })
+  const choices = ['ours', 'theirs', 'both', { text: 'c' }] as const
+  expect(choices.map((choice) => joinHunks(file, [choice]))).toEqual(['a\n', 'b', 'a\nb', 'c\n'])
 })
 
 test('a file has no text until every hunk has a choice', () => {
   const hunk = '<<<<<<< ours\na\n||||||| base\n=======\nb\n>>>>>>> theirs\n'
-  expect(joinHunks(splitHunks(hunk + hunk), ['both'])).toBeUndefined()
-  expect(joinHunks(splitHunks(hunk + hunk), ['both', { text: '' }])).toBe('a\nb\n')
+  expect(joinHunks(splitHunks({ content: hunk + hunk }), ['both'])).toBeUndefined()
+  expect(joinHunks(splitHunks({ content: hunk + hunk }), ['both', { text: '' }])).toBe('a\nb\n')
 })
 
 test("typed text takes the file's line ends", () => {

@@ -1,3 +1,5 @@
+import type { MarkerNumbers, MergedView } from '@shared/merged-file'
+
 export interface Hunk {
   /** The merged text since the hunk before. */
   above: string
@@ -10,37 +12,35 @@ export interface MergedFile {
   hunks: Hunk[]
   /** The merged text after the last hunk. */
   below: string
+  unended?: MergedView['unended']
 }
 
 /** `ours` is the target, `theirs` the changeset, and `both` one after the other. */
 export type Choice = 'ours' | 'theirs' | 'both' | { text: string }
 
-const NEXT_SIDE: Record<keyof Hunk, { marker: string; side: keyof Hunk }> = {
-  above: { marker: '<<<<<<< ours', side: 'ours' },
-  ours: { marker: '||||||| base', side: 'base' },
-  base: { marker: '=======', side: 'theirs' },
-  theirs: { marker: '>>>>>>> theirs', side: 'above' },
+/** Splits a merged file at the markers that the host wrote. Lines of its own that look like markers stay as text. */
+export function splitHunks({ content = '', markers, unended }: MergedView): MergedFile {
+  const lines = content.split(/(?<=\n)/)
+  const between = (after: number, before?: number): string => lines.slice(after, before && before - 1).join('')
+  let last = 0
+  const hunks = (markers ?? firstMarkers(lines)).map(([open, base, separator, close]) => {
+    const above = between(last, open)
+    last = close
+    return { above, ours: between(open, base), base: between(base, separator), theirs: between(separator, close) }
+  })
+  return { hunks, below: between(last), unended }
 }
 
-/** Splits a merged file at the markers that the host writes. Markers that never close stay as text. */
-export function splitHunks(merged: string): MergedFile {
-  const hunks: Hunk[] = []
-  let hunk: Hunk = { above: '', ours: '', base: '', theirs: '' }
-  let side: keyof Hunk = 'above'
-  let below = ''
-  for (const line of merged.split(/(?<=\n)/)) {
-    below += line
-    if (line.replace(/\r?\n$/, '') !== NEXT_SIDE[side].marker) {
-      hunk[side] += line
-      continue
-    }
-    side = NEXT_SIDE[side].side
-    if (side !== 'above') continue
-    hunks.push(hunk)
-    hunk = { above: '', ours: '', base: '', theirs: '' }
-    below = ''
+/** For a run file from version 0.1, which does not say where the markers are. */
+function firstMarkers(lines: readonly string[]): MarkerNumbers[] {
+  const bare = lines.map((line) => line.replace(/\r?\n$/, ''))
+  const markers: MarkerNumbers[] = []
+  for (let last = 0; ;) {
+    const next = (marker: string): number => (last = bare.indexOf(marker, last) + 1 || Infinity)
+    const found: MarkerNumbers = [next('<<<<<<< ours'), next('||||||| base'), next('======='), next('>>>>>>> theirs')]
+    if (last === Infinity) return markers
+    markers.push(found)
   }
-  return { hunks, below }
 }
 
 export function chosenText(hunk: Hunk, choice: Choice): string {
@@ -52,12 +52,23 @@ export function chosenText(hunk: Hunk, choice: Choice): string {
 }
 
 /** The whole file, once every hunk has a choice. */
-export function joinHunks({ hunks, below }: MergedFile, choices: readonly (Choice | undefined)[]): string | undefined {
+export function joinHunks(
+  { hunks, below, unended = [] }: MergedFile,
+  choices: readonly (Choice | undefined)[],
+): string | undefined {
   let text = ''
   for (const [index, hunk] of hunks.entries()) {
     const choice = choices[index]
     if (choice === undefined) return undefined
     text += hunk.above + chosenText(hunk, choice)
   }
-  return text + below
+  const [hunk, choice] = [hunks.at(-1), choices[hunks.length - 1]]
+  const isUnended = hunk && choice && lastSides(hunk, choice).every((side) => unended.includes(side))
+  return isUnended ? text.replace(/\r?\n$/, '') : text + below
+}
+
+/** The sides whose way of ending the file a choice follows. */
+function lastSides(hunk: Hunk, choice: Choice): ('ours' | 'theirs')[] {
+  if (choice === 'both') return [hunk.theirs === '' ? 'ours' : 'theirs']
+  return typeof choice === 'string' ? [choice] : ['ours', 'theirs']
 }

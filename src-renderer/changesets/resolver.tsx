@@ -139,8 +139,8 @@ export function Resolver({ changeset }: { changeset: ChangesetView }): ReactNode
     queryFn: async ({ signal }) => {
       const files: ConflictedFile[] = []
       for (const { path, kind } of changeset.conflicts ?? []) {
-        const { content = '' } = await askHost('changesets.merged', { changeset: changeset.changeset, path }, signal)
-        files.push({ path, kind, ...splitHunks(content) })
+        const merged = await askHost('changesets.merged', { changeset: changeset.changeset, path }, signal)
+        files.push({ path, kind, ...splitHunks(merged) })
       }
       return files
     },

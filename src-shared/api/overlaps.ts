@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { mergedViewSchema } from '../merged-file'
 import { changesetViewSchema } from '../changesets'
 import { noticeLevelSchema, noticeSchema } from '../notices'
 import { sessionViewSchema } from '../sessions'
@@ -51,6 +52,7 @@ export type WorktreeView = z.infer<typeof worktreeViewSchema>
 export const resolutionSchema = z.object({
   path: z.string(),
   content: z.string().optional(),
+  /** That side in each hunk, with all that merged cleanly. In a file without hunks, that side as it is. */
   take: z.enum(['ours', 'theirs']).optional(),
 })
 export type Resolution = z.infer<typeof resolutionSchema>
@@ -61,11 +63,7 @@ export const overlapsApi = {
     z.object({ near: z.boolean().default(false), limit: z.number().int().positive().max(5000).default(500) }),
     z.object({ pairs: z.array(overlapPairSchema), truncated: z.boolean() }),
   ),
-  /** A conflicted file with its markers, as `read_file` shows it. No `content` if it is binary or one side has no file. */
-  'changesets.merged': query(
-    z.object({ changeset: z.string(), path: z.string() }),
-    z.object({ content: z.string().optional() }),
-  ),
+  'changesets.merged': query(z.object({ changeset: z.string(), path: z.string() }), mergedViewSchema),
   /** As `resolve_and_land`. */
   'changesets.resolve': command(
     z.object({ changeset: z.string(), resolutions: z.array(resolutionSchema).min(1) }),

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { mergedViewSchema } from '../merged-file'
 import { agentViewSchema } from '../agents'
 import { overlapPairSchema } from '../api/overlaps'
 import { patchSchema } from '../api/swarm'
@@ -29,7 +30,7 @@ export const runSchema = z.object({
   /** Of changesets, sessions and commits. */
   diffs: z.record(z.string(), patchSchema),
   /** Conflicted files with their markers, by changeset and path with a space between. */
-  merged: z.record(z.string(), z.object({ content: z.string().optional() })),
+  merged: z.record(z.string(), mergedViewSchema),
   call_details: z.record(z.string(), callDetailsSchema),
 })
 export type Run = z.infer<typeof runSchema>

@@ -5,6 +5,8 @@ import { noticeLevelSchema } from '@shared/notices'
 const IDLE_MS = 10 * 60_000
 export const EXPIRY_MS = 24 * 3_600_000
 const MAX_TITLE_LENGTH = 200
+// In each project. The oldest always stays, because a merge from it undoes nothing.
+const MAX_EARLIER_BASES = 16
 
 /** Where a session stands in one project. `ref` is missing under a detached HEAD, and `commit` before the first one. */
 const baseSchema = z.object({ ref: z.string().optional(), commit: z.string().nullable() })
@@ -33,6 +35,10 @@ export const sessionSchema = z.object({
   /** The projects that it is about. It has a base in the others too. */
   projects: z.array(z.string()),
   bases: z.record(z.string(), baseSchema),
+  /** The commits that `bases` has left behind, oldest first. Its agent may still hold files from them. */
+  earlierBases: z.array(z.object({ project: z.string(), commit: z.string().nullable(), since: z.number() })).optional(),
+  /** When `bases` last changed. */
+  basedAt: z.number().optional(),
   targetRef: z.string().optional(),
   noticeLevel: noticeLevelSchema.optional(),
   worktree: z.string().optional(),
@@ -72,6 +78,19 @@ export function pathsOf(session: Session): string[] {
 
 export function baseIn(session: Pick<Session, 'bases'>, project: string): Base | undefined {
   return Object.hasOwn(session.bases, project) ? session.bases[project] : undefined
+}
+
+/** A session's earlier bases once it has moved to `bases`. */
+export function basesLeftBehind(session: Session, bases: Session['bases']): Session['earlierBases'] {
+  const earlier = [...(session.earlierBases ?? [])]
+  for (const [project, { commit }] of Object.entries(session.bases)) {
+    if (baseIn({ bases }, project)?.commit === commit) continue
+    const here = earlier.filter((base) => base.project === project)
+    const [, second] = here
+    if (second && here.length >= MAX_EARLIER_BASES) earlier.splice(earlier.indexOf(second), 1)
+    earlier.push({ project, commit, since: session.basedAt ?? session.startedAt })
+  }
+  return earlier
 }
 
 /** A commit id, or with several projects a map from project to commit id. */

@@ -8,8 +8,7 @@ import type { EventLog } from '../../store/event-log'
 import { dataRow } from '../../store/json-column'
 import { SetMap } from '../overlaps/set-map'
 import { WorkIndex } from '../overlaps/work-index'
-import type { ReadVersions } from '../read-versions'
-import { type Session, sessionSchema, titleOf } from './session'
+import { basesLeftBehind, type Session, sessionSchema, titleOf } from './session'
 
 // Clients that share one token each have a session, and an agent may forget to end its old ones.
 const MAX_LIVE_PER_AGENT = 1000
@@ -26,17 +25,15 @@ export class Sessions {
   readonly changed = new Signal<Session>()
   readonly #store: Store
   readonly #events: EventLog
-  readonly #readVersions: ReadVersions
   readonly #agents: Agents
   readonly #live = new Map<string, Session>()
   readonly #byAgent = new SetMap<string, Session>()
   readonly #touched = new Set<Session>()
 
-  constructor(store: Store, events: EventLog, readVersions: ReadVersions, agents: Agents) {
+  constructor(store: Store, events: EventLog, agents: Agents) {
     this.#agents = agents
     this.#store = store
     this.#events = events
-    this.#readVersions = readVersions
     const stored = store.all(sessionRow, 'SELECT data FROM sessions WHERE ended_at IS NULL')
     for (const session of stored.toSorted((a, b) => a.changedAt - b.changedAt)) this.#admit(session)
   }
@@ -110,9 +107,10 @@ export class Sessions {
   update(session: Session, change: SessionChange, cause: Cause): void {
     if (!this.#live.has(session.id)) return
     const changedAt = Date.now()
-    this.#record({ ...session, ...change, changedAt }, change.bases ? 'synced' : 'updated', cause)
+    const moved = change.bases && { earlierBases: basesLeftBehind(session, change.bases), basedAt: changedAt }
+    this.#record({ ...session, ...change, ...moved, changedAt }, change.bases ? 'synced' : 'updated', cause)
     this.#store.onRollback(() => this.#readmit(session))
-    this.#store.assign(session, { ...change, changedAt })
+    this.#store.assign(session, { ...change, ...moved, changedAt })
     this.#place(
       session,
       changedAt,
@@ -135,10 +133,7 @@ export class Sessions {
   end(session: Session, cause: Cause, state: 'ended' | 'expired' = 'ended'): void {
     if (!this.#live.has(session.id)) return
     const ended = { at: Date.now(), state }
-    this.#store.transaction(() => {
-      this.#record({ ...session, ended }, state, cause)
-      if (session.origin === 'task') this.#readVersions.forget(session.agent)
-    })
+    this.#record({ ...session, ended }, state, cause)
     this.#store.onRollback(() => this.#readmit(session))
     this.#dismiss(this.#store.assign(session, { ended }))
   }

@@ -7,7 +7,6 @@ import { entryIn } from '../../git/entry-in'
 import { MODE } from '../../git/entries'
 import type { Store } from '../../store/database'
 import { cleanPath } from '../../workspace/clean-path'
-import type { ReadVersions } from '../read-versions'
 import { fullRef, type OpenProject, type Targets } from '../targets'
 import { type Base, baseIn, type Session } from './session'
 import type { SessionChange, Sessions } from './sessions'
@@ -42,13 +41,11 @@ export class Tasks {
   readonly #store: Store
   readonly #sessions: Sessions
   readonly #targets: Targets
-  readonly #readVersions: ReadVersions
 
-  constructor(store: Store, sessions: Sessions, targets: Targets, readVersions: ReadVersions) {
+  constructor(store: Store, sessions: Sessions, targets: Targets) {
     this.#store = store
     this.#sessions = sessions
     this.#targets = targets
-    this.#readVersions = readVersions
   }
 
   /** Begins a session, or resumes the agent's live one with this task key or this very task. */
@@ -62,21 +59,17 @@ export class Tasks {
     const ofPaths = [...scope.paths, ...scope.claims].flatMap((path) => this.#projectsAt(path))
     const projects = [...new Set(named?.length ? named : ofPaths.length > 0 ? ofPaths : Object.keys(bases))]
 
-    const forgetEarlierWork = (): void => {
-      this.#readVersions.forget(agent)
-      this.started.emit(agent)
-    }
     const known = this.#resumable(request)
     if (!known) {
       const about = { agent, task, taskKey, model, noticeLevel, connection, targetRef, call: cause.call }
       const session = newSession({ origin: 'task', ...about, ...scope, projects, bases })
       this.#store.transaction(() => {
-        forgetEarlierWork()
+        this.started.emit(agent)
         this.#sessions.begin(session, cause)
       })
       return { session, resumed: false }
     }
-    forgetEarlierWork()
+    this.started.emit(agent)
     const settings = { connection, model: model ?? known.model, noticeLevel: noticeLevel ?? known.noticeLevel }
     const retargeted = targetRef !== undefined && targetRef !== known.targetRef && known.worktree === undefined
     const change = {

@@ -1,49 +1,48 @@
+import { isUtf8 } from 'node:buffer'
 import type { Conflict } from '@shared/changesets'
+import type { MergedView } from '@shared/merged-file'
 import { joinPath } from '@shared/paths'
 import type { OpenProject } from '../../coordination/targets'
-import { type Entry, isBinary, isFile, MODE } from '../../git/entries'
-import { readMarkers } from '../../git/markers'
+import { type MarkedFile, markedFile } from '../../git/marked-file'
+import { markerNumbers, withMarkers } from '../../git/markers'
 import type { Merge } from '../../git/merge-tree'
-import type { Repository } from '../../git/repository'
 
 // A hunk is there to be read. The whole file is a `read_file` away.
 const MAX_HUNK_SIDE_LENGTH = 16 << 10
 const MAX_HUNKS = 200
 
-export interface MarkedFile {
-  entry: Entry
-  content: Buffer
-  hunks: Conflict['hunks']
+/** With markers named `ours`, `base` and `theirs` if it has any. Only its size, if it is too large to read. */
+export function markedContent({ bytes, text }: MarkedFile): Buffer | number {
+  return text ? Buffer.from(withMarkers(text), 'latin1') : bytes
 }
 
-/** A file as a merge left it, with markers named `ours`, `base` and `theirs` if it has any. */
-export async function markedFile({ objects }: Repository, merge: Merge, path: string): Promise<MarkedFile | undefined> {
-  let entry: Entry | undefined = { mode: MODE.folder, oid: merge.tree }
-  for (const name of path.split('/'))
-    entry = entry?.mode === MODE.folder ? (await objects.tree(entry.oid)).get(name) : undefined
-  if (!entry || !isFile(entry)) return undefined
-  const content = await objects.blob(entry.oid)
-  if (isBinary(content)) return { entry, content, hunks: [] }
-  const { text, hunks } = readMarkers(content.toString('latin1'), merge.labels)
+/** What the window needs to resolve a file hunk by hunk, if that can be done. */
+export function mergedView(file: MarkedFile | undefined): MergedView {
+  const content = file?.text && Buffer.from(withMarkers(file.text), 'latin1')
+  if (!file?.text || !content || !isUtf8(content)) return {}
+  return { content: content.toString(), markers: markerNumbers(file.text), unended: file.unended }
+}
+
+/** The file with one side chosen in each hunk, and all that merged cleanly. */
+export function withSide({ text, unended }: MarkedFile, side: 'ours' | 'theirs'): Buffer | undefined {
+  if (!text) return undefined
+  const whole = text.hunks.map((hunk) => hunk.above + hunk[side]).join('') + text.below
+  return Buffer.from(unended.includes(side) ? whole.replace(/\r?\n$/, '') : whole, 'latin1')
+}
+
+export async function conflictsOf(project: OpenProject, merge: Merge): Promise<Conflict[]> {
   const readable = (side: string): string => Buffer.from(side.slice(0, MAX_HUNK_SIDE_LENGTH), 'latin1').toString()
-  return {
-    entry,
-    content: Buffer.from(text, 'latin1'),
-    hunks: hunks.slice(0, MAX_HUNKS).map(({ line, base, ours, theirs }) => ({
+  const conflicts: Conflict[] = []
+  // In turn, so that only one file is in memory.
+  for (const { path, kind } of merge.conflicts) {
+    const all = (await markedFile(project.repository, merge, path))?.text?.hunks ?? []
+    const hunks = all.slice(0, MAX_HUNKS).map(({ line, base, ours, theirs }) => ({
       line,
       base: readable(base),
       ours: readable(ours),
       theirs: readable(theirs),
-    })),
+    }))
+    conflicts.push({ path: joinPath(project.path, path), kind, hunks })
   }
-}
-
-export function conflictsOf(project: OpenProject, merge: Merge): Promise<Conflict[]> {
-  return Promise.all(
-    merge.conflicts.map(async ({ path, kind }) => ({
-      path: joinPath(project.path, path),
-      kind,
-      hunks: (await markedFile(project.repository, merge, path))?.hunks ?? [],
-    })),
-  )
+  return conflicts
 }

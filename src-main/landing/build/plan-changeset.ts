@@ -3,9 +3,10 @@ import { Failure } from '@shared/failure'
 import { branchOf, type Targets } from '../../coordination/targets'
 import { hasAnyBranch } from '../../git/branches'
 import type { Blobs } from '../../git/fast-import'
-import { type Changeset, laneKey, type Part, partsToLand } from '../changesets/changeset'
+import { type Changeset, laneKey, netChanges, type Part, partsToLand } from '../changesets/changeset'
 import type { Lane, PlannedPart } from './candidate'
 import { conflictsOf } from './conflicts'
+import { refuseBadNewPaths } from './new-paths'
 import { planPart } from './plan'
 
 /** The branches of one batch. Each is read once, so that all its changesets are built on the same head. */
@@ -50,8 +51,10 @@ export async function planChangeset(changeset: Changeset, lanes: Lanes, blobs: B
   for (const part of partsToLand(changeset)) {
     const lane = await lanes.of(part)
     const plan = await planPart(lane.project.repository, part, lane.tip, blobs)
-    if ('steps' in plan) result.planned.push({ changeset, part, lane, steps: plan.steps, blobs })
-    else {
+    if ('steps' in plan) {
+      await refuseBadNewPaths(lane.project, lane.tip, netChanges(plan.steps))
+      result.planned.push({ changeset, part, lane, steps: plan.steps, blobs })
+    } else {
       result.conflicts.push(...(await conflictsOf(lane.project, plan.conflicted)))
       result.conflictedAt.set(part.project, lane.tip)
     }

@@ -57,8 +57,10 @@ export const changesetSchema = z.object({
   parts: z.array(partSchema),
   /** Workspace paths. */
   files: z.array(z.string()),
-  /** The whole files that the agent holds a copy of, by workspace path. */
-  sent: z.array(changeSchema),
+  /** The whole files that the agent holds a copy of, by workspace path, and the blob that each is an edit of. */
+  sent: z.array(changeSchema.extend({ from: z.string().nullable().optional() })),
+  /** The files that were taken as edits of an older version than the base has. */
+  mergedFromOlder: z.array(z.string()).optional(),
   outcome: outcomeSchema,
   done: z.boolean(),
   forced: changesetViewSchema.shape.forced,
@@ -144,6 +146,7 @@ export function changesetView(changeset: Changeset): ChangesetView {
     pull_request_into: into && branchOf(into),
     compare_url: changeset.outcome.status === 'landed' ? compare : undefined,
     files_changed: changeset.files,
+    merged_from_older: changeset.mergedFromOlder,
     forced: changeset.forced,
     revision: changeset.revision,
     reviews: changeset.reviews,

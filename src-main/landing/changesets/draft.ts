@@ -12,7 +12,10 @@ export const NOTHING_TO_LAND = 'nothing_to_land'
 const MAX_FILES = 50_000
 
 /** A changeset's content, checked and ready to be stored. */
-export interface Draft extends Pick<Changeset, 'source' | 'message' | 'parts' | 'files' | 'sent' | 'reverts'> {
+export interface Draft extends Pick<
+  Changeset,
+  'source' | 'message' | 'parts' | 'files' | 'sent' | 'mergedFromOlder' | 'reverts'
+> {
   blobs: Blobs
 }
 

@@ -1,8 +1,10 @@
+import type { Failure } from '@shared/failure'
 import { foldersAbove, joinPath } from '@shared/paths'
 import type { Coordination } from '../../coordination/coordination'
 import type { OpenProject } from '../../coordination/targets'
 import { type Change, changeTo, type Entry, entryAfter, isFile, MODE, sameEntry } from '../../git/entries'
 import { entryIn } from '../../git/entry-in'
+import { MAX_BLOB_BYTES } from '../../git/objects'
 import { type Aim, byProject, type Draft, footingIn, nothingToLand } from './draft'
 import {
   badChange,
@@ -13,6 +15,8 @@ import {
   isWholeFile,
   modeAfter,
 } from './file-change'
+import { StartingVersions } from './starting-version'
+import { refuseBadNewPaths } from '../build/new-paths'
 
 const NOT_FILES: Record<string, string> = {
   [MODE.folder]: 'a folder',
@@ -42,9 +46,9 @@ export async function draftFromChanges(
   const draft: Draft = { source: 'arguments', message, parts: [], files: [], sent: [], blobs }
   for (const { project, items } of byProject(targets, checkedChanges(request.changes))) {
     const footing = await footingIn(targets, project, request)
-    const copyOf = (path: string): Entry | undefined =>
-      request.base === undefined ? readVersions.get(agent, path) : undefined
-    const edits = await editsIn(project, footing.base, items, copyOf)
+    const starts =
+      request.base === undefined ? new StartingVersions(project, readVersions, agent, request.session) : undefined
+    const edits = await editsIn(project, footing.base, items, starts)
     const contents = new Map(edits.flatMap(({ inner, content }) => (content ? [[inner, content] as const] : [])))
     const ids = await blobIds(project.repository, footing.base, contents, blobs)
     const changes: Change[] = []
@@ -52,26 +56,33 @@ export async function draftFromChanges(
     for (const { change, inner, atBase, before, isCopy } of edits) {
       const blob = change.delete ? null : (ids.get(inner) ?? before?.oid ?? null)
       const after = { path: inner, mode: modeAfter(change, before), blob }
+      const path = joinPath(project.path, inner)
+      if (!sameEntry(before, atBase)) (draft.mergedFromOlder ??= []).push(path)
       if (sameEntry(entryAfter(after), before)) continue
       changes.push(after)
-      draft.files.push(joinPath(project.path, inner))
+      draft.files.push(path)
       if (!sameEntry(before, atBase)) overrides.push(changeTo(inner, before))
-      if (isCopy) draft.sent.push({ ...after, path: joinPath(project.path, inner) })
+      if (isCopy) draft.sent.push({ ...after, path, from: before?.oid ?? null })
     }
+    await refuseBadNewPaths(project, footing.base, changes)
     if (changes.length > 0) draft.parts.push({ ...footing, overrides, steps: [{ message, changes }] })
   }
   if (draft.parts.length > 0) return draft
   throw nothingToLand(
     'each file is as it was in the version that you started from',
-    'That is the version you last read or landed, else your base. To put an old version back, name the head as "base".',
+    'That is a version you read or landed, or that of a base of your session. To put an old version back, name the head as "base".',
   )
+}
+
+function noSuchFile(path: string): Failure {
+  return badChange(path, 'is to a file that does not exist at your base')
 }
 
 async function editsIn(
   { repository }: OpenProject,
   base: string | null,
   items: readonly (FileChange & { inner: string })[],
-  copyOf: (path: string) => Entry | undefined,
+  starts: StartingVersions | undefined,
 ): Promise<Edit[]> {
   const { objects } = repository
   const deleted = new Set(items.filter((item) => item.delete).map((item) => item.inner))
@@ -83,20 +94,27 @@ async function editsIn(
     const makesWay = foldersAbove(inner).some((above) => deleted.has(above))
     const atBase = makesWay ? await objects.entry(base, inner) : await entryIn(repository, base, inner, path)
     if (atBase?.mode === MODE.folder && change.delete) {
-      for await (const [file, entry] of objects.walk(atBase.oid, inner))
-        if (!written.has(file)) edits.set(file, { change, inner: file, atBase: entry, before: entry, isCopy: true })
+      for await (const [file, entry] of objects.walk(atBase.oid, inner)) {
+        if (written.has(file)) continue
+        const before = starts ? await starts.ofDeletion(file, entry) : entry
+        edits.set(file, { change, inner: file, atBase: entry, before, isCopy: true })
+      }
       continue
     }
     if (atBase && !isFile(atBase) && !change.delete)
       throw badChange(path, `is to ${NOT_FILES[atBase.mode]}, not a file`)
 
-    const copy = copyOf(path)
-    const isWhole = isWholeFile(change) || change.delete === true
-    const isOtherVersion = isWhole && copy && copy.oid !== atBase?.oid && (await objects.info(copy.oid))
-    const before = isOtherVersion ? { mode: atBase?.mode ?? copy.mode, oid: copy.oid } : atBase
-    if (!before && !isWholeFile(change)) throw badChange(path, 'is to a file that does not exist at your base')
-    const content = await contentAfter(change, () => objects.blob(before?.oid ?? ''))
-    edits.set(inner, { change, inner, atBase, before, content, isCopy: isWhole || copy?.oid === atBase?.oid })
+    const content = await contentAfter(change, async () => {
+      if (!atBase) throw noSuchFile(path)
+      if ((await objects.size(atBase.oid)) <= MAX_BLOB_BYTES) return objects.blob(atBase.oid)
+      throw badChange(path, `is a "replace" in a file of over ${MAX_BLOB_BYTES >> 20} MiB`, 'Edit it in a worktree.')
+    })
+    let before = atBase
+    if (starts && change.delete) before = await starts.ofDeletion(inner, atBase)
+    else if (starts && content && isWholeFile(change)) before = await starts.ofWholeFile(inner, atBase, content)
+    if (!before && !isWholeFile(change)) throw noSuchFile(path)
+    const isCopy = isWholeFile(change) || change.delete === true || starts?.isKnownWhole(inner, atBase) === true
+    edits.set(inner, { change, inner, atBase, before, content, isCopy })
   }
   return [...edits.values()]
 }

@@ -1,41 +1,63 @@
 import { Failure } from '@shared/failure'
 import { isWithin, joinPath } from '@shared/paths'
-import type { OpenProject, Targets } from '../../coordination/targets'
+import type { Coordination } from '../../coordination/coordination'
+import type { OpenProject } from '../../coordination/targets'
 import { changesBetween } from '../../git/diff-tree'
 import { type Change, changeTo, type Entry, entryAfter, MODE, sameEntry } from '../../git/entries'
 import type { Blobs } from '../../git/fast-import'
-import { countMarkers } from '../../git/markers'
+import { markedFile } from '../../git/marked-file'
+import { leftoverMarker, markerLinesIn } from '../../git/marker-lines'
 import type { Merge } from '../../git/merge-tree'
 import { cleanPath } from '../../workspace/clean-path'
-import { markedFile } from '../build/conflicts'
+import { markedContent, withSide } from '../build/conflicts'
 import { mergeWhole } from '../build/plan'
 import { type Changeset, netChanges, type Part } from './changeset'
 import type { Draft } from './draft'
-import { badChange, blobIds, checkedChanges, contentAfter, type FileChange, modeAfter } from './file-change'
+import {
+  badChange,
+  blobIds,
+  checkedChanges,
+  contentAfter,
+  type FileChange,
+  isWholeFile,
+  modeAfter,
+} from './file-change'
+import { withUnreadEdits } from './stale-resolution'
 
-/** A change to a conflicted file, or one side of it as it is. */
+/** A change to a conflicted file, or one side of each of its hunks. A file without hunks is taken as that side has it. */
 export type Resolution = FileChange | { path: string; take: 'ours' | 'theirs' }
+
+/** A resolve under way. */
+interface Resolving {
+  resolutions: ReadonlyMap<string, Resolution>
+  draft: Draft
+  blobs: Map<string, Buffer>
+  isByOperator: boolean
+  /** Whether the changeset's agent has read all of this version of a workspace path. */
+  hasRead: (path: string, entry: Entry | undefined) => boolean
+}
 
 /** A conflicted changeset's content once `resolutions` are applied: its merge with the head that it met. */
 export async function resolvedDraft(
-  targets: Targets,
+  { targets, readVersions }: Coordination,
   changeset: Changeset,
-  request: { resolutions: readonly Resolution[]; message: string; blobs: Blobs },
+  request: { resolutions: readonly Resolution[]; message: string; blobs: Blobs; isByOperator: boolean },
 ): Promise<Draft> {
-  const { message } = request
+  const { message, isByOperator } = request
   const taken = request.resolutions.filter((one) => 'take' in one).map((one) => ({ ...one, path: cleanPath(one.path) }))
   const written = checkedChanges(request.resolutions.filter((one) => !('take' in one)))
   const resolutions = new Map([...taken, ...written].map((one) => [one.path, one]))
   refuseMismatch(changeset, resolutions)
 
   const blobs = new Map(request.blobs)
-  const sent = changeset.sent.filter(({ path }) => !resolutions.has(path))
-  const draft: Draft = { source: changeset.source, message, parts: [], files: [], sent, blobs }
+  const { source, sent, mergedFromOlder, agent } = changeset
+  const draft: Draft = { source, message, parts: [], files: [], sent, mergedFromOlder, blobs }
+  const hasRead: Resolving['hasRead'] = (path, entry) => readVersions.isKnownWhole(agent, path, entry?.oid ?? null)
   for (const old of changeset.parts) {
     const project = targets.project(old.project)
     let part: Part = { ...old, pin: undefined }
     if (old.conflictAt !== undefined) {
-      const changes = await resolvedChanges(project, old, resolutions, draft, blobs)
+      const changes = await resolvedChanges(project, old, { resolutions, draft, blobs, isByOperator, hasRead })
       part = { ...part, base: old.conflictAt, conflictAt: undefined, overrides: [], steps: [{ message, changes }] }
     } else if (old.steps.length === 1) part.steps = old.steps.map((step) => ({ ...step, message }))
     const changes = netChanges(part.steps)
@@ -56,13 +78,8 @@ function refuseMismatch({ outcome }: Changeset, resolutions: ReadonlyMap<string,
   })
 }
 
-async function resolvedChanges(
-  project: OpenProject,
-  part: Part,
-  resolutions: ReadonlyMap<string, Resolution>,
-  draft: Draft,
-  blobs: Map<string, Buffer>,
-): Promise<Change[]> {
+async function resolvedChanges(project: OpenProject, part: Part, resolving: Resolving): Promise<Change[]> {
+  const { resolutions, blobs } = resolving
   const { repository } = project
   const tip = part.conflictAt ?? null
   const merge = await mergeWhole(repository, part, tip, blobs)
@@ -71,13 +88,12 @@ async function resolvedChanges(
   for (const { path } of merge.conflicts) {
     const resolution = resolutions.get(joinPath(project.path, path))
     if (!resolution) throw new Failure('unresolved', `${JSON.stringify(path)} still needs a resolution.`)
-    const after = changeTo(path, await resolvedEntry(project, merge, path, resolution, blobs))
+    const after = changeTo(path, await resolvedEntry(project, merge, path, resolution, resolving))
     const ours = await repository.objects.entry(tip, path)
     if (after.blob !== null && ours?.mode === MODE.folder)
       throw badChange(resolution.path, 'is to what is now a folder')
     changes = changes.filter((change) => (after.blob === null ? change.path !== path : !isWithin(change.path, path)))
     if (ours?.mode !== MODE.folder && !sameEntry(ours, entryAfter(after))) changes.push(after)
-    if (!('take' in resolution)) draft.sent.push({ ...after, path: resolution.path })
   }
   return changes
 }
@@ -87,23 +103,53 @@ async function resolvedEntry(
   merge: Merge,
   path: string,
   resolution: Resolution,
-  blobs: Map<string, Buffer>,
+  { draft, blobs, isByOperator, hasRead }: Resolving,
 ): Promise<Entry | undefined> {
-  const { objects } = repository
   const side = async (name: 'ours' | 'theirs'): Promise<Entry | undefined> => {
-    const entry = await objects.entry(merge.labels[name], path)
+    const entry = await repository.objects.entry(merge.labels[name], path)
     return entry?.mode === MODE.folder ? undefined : entry
   }
-  if ('take' in resolution) return side(resolution.take)
-  if (resolution.delete) return undefined
+  const store = async (content: Buffer): Promise<string> =>
+    (await blobIds(repository, merge.labels.ours, new Map([[path, content]]), blobs)).get(path) ?? ''
+  const ours = await side('ours')
+  // Any other resolution leaves the agent with the copy that it first sent.
+  const noteCopy = (entry: Entry | undefined): void => {
+    const others = draft.sent.filter((sent) => sent.path !== resolution.path)
+    if (!isByOperator) draft.sent = [...others, { ...changeTo(resolution.path, entry), from: ours?.oid ?? null }]
+  }
+  if (!('take' in resolution) && resolution.delete) {
+    noteCopy(undefined)
+    return undefined
+  }
   const merged = await markedFile(repository, merge, path)
-  const before = (): Promise<Buffer> => Promise.resolve(merged?.content ?? Buffer.alloc(0))
+  if ('take' in resolution) {
+    const content = merged && withSide(merged, resolution.take)
+    return content ? { mode: merged.entry.mode, oid: await store(content) } : side(resolution.take)
+  }
+
+  const before = async (): Promise<Buffer> => {
+    const marked = merged ? markedContent(merged) : Buffer.alloc(0)
+    if (typeof marked !== 'number') return marked
+    throw badChange(resolution.path, 'is to a file that is too large to be read', 'Resolve it in a worktree.')
+  }
   const content = (await contentAfter(resolution, before)) ?? (await before())
-  // A file may hold such lines as its own text, as a guide to merging does.
-  const sides = [await side('ours'), await side('theirs')].filter((entry) => entry !== undefined)
-  const own = await Promise.all(sides.map(async ({ oid }) => countMarkers((await objects.blob(oid)).toString())))
-  if (countMarkers(content.toString()) > Math.max(0, ...own))
-    throw new Failure('leftover_markers', `${JSON.stringify(resolution.path)} still has conflict markers.`)
-  const oid = (await blobIds(repository, merge.labels.ours, new Map([[path, content]]), blobs)).get(path) ?? ''
-  return { mode: modeAfter(resolution, merged?.entry ?? sides[0]), oid }
+  const marker = await leftoverMarker(repository, markerLinesIn(content), merge.stages.get(path) ?? { ours })
+  if (marker !== undefined) {
+    const message = `${JSON.stringify(resolution.path)} still has conflict markers, such as ${JSON.stringify(marker.slice(0, 80))}.`
+    throw new Failure('leftover_markers', message)
+  }
+  const entry = {
+    mode: modeAfter(resolution, merged?.entry ?? ours ?? (await side('theirs'))),
+    oid: await store(content),
+  }
+  const hasSeenAll = isByOperator || hasRead(resolution.path, ours)
+  if (hasSeenAll || isWholeFile(resolution)) noteCopy(entry)
+  if (hasSeenAll || !merged || !isWholeFile(resolution)) return entry
+  const completed = await withUnreadEdits(repository, merged, {
+    path: resolution.path,
+    content: blobs.get(entry.oid) ?? (await repository.objects.blob(entry.oid)),
+  })
+  if (!completed) return entry
+  draft.mergedFromOlder = [...new Set([...(draft.mergedFromOlder ?? []), resolution.path])]
+  return { ...entry, oid: await store(completed) }
 }

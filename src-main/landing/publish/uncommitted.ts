@@ -1,10 +1,11 @@
 import path from 'node:path'
-import { foldersAbove, withinAny } from '@shared/paths'
+import { foldersAbove, joinPath, withinAny } from '@shared/paths'
 import type { Checkout } from '../../git/checkouts'
 import { type Change, type Entry, entryAfter, isFile, MODE, sameEntry } from '../../git/entries'
 import { rawBlobId } from '../../git/file-ids'
-import { statIfPresent } from '../../git/files'
+import { namesIn, statIfPresent } from '../../git/files'
 import { hasRawBytes, quoteName } from '../../git/names'
+import { byFoldedName, folded } from '../../git/folded'
 import { gitFields, gitText } from '../../git/run'
 import type { Lane, PlannedPart } from '../build/candidate'
 import { netChanges } from '../changesets/changeset'
@@ -40,6 +41,7 @@ export async function surveyCheckout<Key>(
 ): Promise<Survey<Key>> {
   const doubts: { key: Key; change: Change; file: string; isSubmodule: boolean }[] = []
   const algorithm = await repository.algorithm()
+  const spellings = (await repository.config()).isOn('core.ignorecase') ? foldedNames(checkout) : exactName
   const unlike = (file: string, entry: Entry): string | undefined => {
     const onDisk = path.join(checkout.dir, file)
     const stats = statIfPresent(onDisk)
@@ -53,9 +55,11 @@ export async function surveyCheckout<Key>(
   for (const [key, { changes }] of incoming) {
     for (const change of changes) {
       const entry = await repository.objects.entry(head, change.path)
-      const file = entry ? unlike(change.path, entry) : occupant(checkout, change.path)
-      if (file !== undefined || thorough)
-        doubts.push({ key, change, file: file ?? change.path, isSubmodule: entry?.mode === MODE.submodule })
+      const files = (entry ? [unlike(change.path, entry)] : occupants(checkout, change.path, spellings)).filter(
+        (file) => file !== undefined,
+      )
+      for (const file of files.length === 0 && thorough ? [change.path] : files)
+        doubts.push({ key, change, file, isSubmodule: entry?.mode === MODE.submodule })
     }
   }
 
@@ -97,13 +101,31 @@ export async function holdsBlob({ path: file, blob }: Change, { dir }: Checkout)
   return (await gitText(dir, ['hash-object', '--stdin-paths'], { input: quoteName(file) })) === blob
 }
 
-/** What is on disk where a new file would go: something at its path, or a file where it needs a folder. */
-function occupant({ dir }: Checkout, file: string): string | undefined {
-  for (const folder of foldersAbove(file)) {
-    const stats = statIfPresent(path.join(dir, folder))
-    if (!stats?.isDirectory()) return stats && folder
+/** The names in a folder of the checkout that its disk may take for `name`. */
+type Spellings = (folder: string, name: string) => readonly string[]
+
+const exactName: Spellings = (_folder, name) => [name]
+
+/** Git knows a file only by the spelling that it has on disk, so it must be asked about that. */
+function foldedNames({ dir }: Checkout): Spellings {
+  const listed = new Map<string, Map<string, string[]>>()
+  return (folder, name) => {
+    const names = listed.get(folder) ?? byFoldedName(namesIn(path.join(dir, folder)))
+    listed.set(folder, names)
+    return names.get(folded(name)) ?? []
   }
-  return statIfPresent(path.join(dir, file)) && file
+}
+
+/** What is on disk where a new file would go: something at its path, or a file where it needs a folder. */
+function occupants({ dir }: Checkout, file: string, spellings: Spellings): string[] {
+  const within = (folder: string, [name = '', ...below]: string[]): string[] =>
+    spellings(folder, name).flatMap((spelling) => {
+      const found = joinPath(folder, spelling)
+      const stats = statIfPresent(path.join(dir, found))
+      if (!stats) return []
+      return stats.isDirectory() && below.length > 0 ? within(found, below) : [found]
+    })
+  return within('', file.split('/'))
 }
 
 async function dirtyPaths({ dir }: Checkout, files: readonly string[]): Promise<string[]> {

@@ -3,11 +3,11 @@ import { type Cause, HOST, OPERATOR } from '@shared/events'
 import { Signal } from '@shared/signal'
 import type { Coordination } from '../../coordination/coordination'
 import { baseIn, type Session, titleOf } from '../../coordination/sessions/session'
-import { entryAfter } from '../../git/entries'
 import type { Store } from '../../store/database'
 import { type Changeset, isOpen, type Part, targetOf } from '../changesets/changeset'
 import type { Changesets } from '../changesets/changesets'
 import { editedFrom } from '../changesets/succession'
+import { noteLandedVersions } from '../changesets/landed-versions'
 import type { IntendedMove } from '../publish/intents'
 
 const NEWS: Partial<Record<Outcome['status'], string>> = {
@@ -82,7 +82,7 @@ export class Outcomes {
   }
 
   #land(changeset: Changeset, parts: Part[], cause: Cause): void {
-    const { lands, readVersions } = this.#coordination
+    const { lands } = this.#coordination
     const { id, agent, session = '' } = changeset
     const commits = parts.flatMap(({ project, landed }) => landed?.commits.map((commit) => ({ project, commit })) ?? [])
     for (const [index, { project, commit }] of commits.entries()) {
@@ -98,7 +98,7 @@ export class Outcomes {
         at: Date.now(),
       })
     }
-    for (const change of changeset.sent) readVersions.set(agent, change.path, entryAfter(change))
+    noteLandedVersions(this.#coordination, changeset)
     this.#changesets.setBlobs(changeset, new Map())
     const rebased = parts.some((part) => part.landed?.rebased)
     // Git has the changes now, and a landed changeset is kept for long.
@@ -120,7 +120,7 @@ export class Outcomes {
   #markReverted(id: string, { agent: by, reverts }: Changeset, cause: Cause): void {
     for (const original of this.#changesets.where('id = ?', id)) {
       // Else the same files, sent again, would seem to change nothing.
-      for (const file of original.files) this.#coordination.readVersions.set(original.agent, file, undefined)
+      for (const file of original.files) this.#coordination.readVersions.noteReverted(original.agent, file)
       this.settle(original, { status: 'reverted', by, reason: reverts?.reason }, cause)
     }
   }

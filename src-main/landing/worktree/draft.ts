@@ -3,16 +3,18 @@ import { Failure } from '@shared/failure'
 import { isWithin, joinPath, withinAny } from '@shared/paths'
 import type { Session } from '../../coordination/sessions/session'
 import { type OpenProject, pathIn, type Targets } from '../../coordination/targets'
-import { type Change, changeTo, isFile, MODE } from '../../git/entries'
+import { type Change, changeTo, entryAfter, MODE } from '../../git/entries'
 import { entryIn } from '../../git/entry-in'
 import { statIfPresent } from '../../git/files'
-import { countMarkers } from '../../git/markers'
+import { leftoverMarker, markerLinesOf } from '../../git/marker-lines'
 import { cleanPath } from '../../workspace/clean-path'
 import { editsSince } from '../../worktrees/saved-edits'
-import { isApart, type Standing, standingOf, type Tree, type Worktree } from '../../worktrees/worktree'
+import { beforeSyncRef, isApart, type Standing, standingOf, type Tree, type Worktree } from '../../worktrees/worktree'
 import { netChanges, type Step } from '../changesets/changeset'
 import { type Aim, type Draft, footingIn, nothingToLand } from '../changesets/draft'
 import { commitsOf, effectiveSteps, fileIn, requireAtRest, stackOf } from './stack'
+
+const SYNC_MARKER = /^(<+|[|]+|>+) (ours|base|theirs|[0-9a-f]{7,})/
 
 export interface WorktreeRequest extends Aim {
   session: Session
@@ -51,7 +53,7 @@ export async function draftFromWorktree(
     const standing = isOwnAim ? own : await standingOf(targets, session, tree, footing)
     if (standing.fork !== own.fork) changes = await changesSince(standing.fork)
     if (changes.length === 0) continue
-    await refuseMarkers(project, tree, standing.fork, changes)
+    await refuseMarkers(project, session, tree, standing.fork, changes)
     const steps = only ? [{ message, changes }] : await stepsTo(project, tree, standing, { message, changes })
     const taken = { base: standing.fork, changes, head: only ? undefined : standing.head }
     draft.parts.push({ ...footing, base: standing.fork, overrides: [], steps, taken })
@@ -103,15 +105,28 @@ async function withoutStrayRepositories(
   return changes.some((change) => change.path === '.gitmodules') ? changes : changes.filter((one) => !stray.has(one))
 }
 
-async function refuseMarkers(project: OpenProject, tree: Tree, base: string | null, changes: Change[]): Promise<void> {
-  const { objects } = project.repository
-  const markersIn = async (oid: string): Promise<number> => countMarkers((await objects.blob(oid)).toString())
+async function refuseMarkers(
+  { repository, path: prefix }: OpenProject,
+  session: Session,
+  tree: Tree,
+  base: string | null,
+  changes: Change[],
+): Promise<void> {
+  const marked = changes.filter((change) => tree.marked.includes(change.path))
+  if (marked.length === 0) return
+  const { objects } = repository
+  const beforeSync = (await objects.info(beforeSyncRef(session.id)))?.oid ?? null
+  const [oldHead = null] = beforeSync ? (await objects.commit(beforeSync)).parents : []
   const left: string[] = []
-  for (const { path: file, blob, mode } of changes) {
-    if (blob === null || mode === MODE.submodule || !tree.marked.includes(file)) continue
-    const before = await objects.entry(base, file)
-    if ((await markersIn(blob)) > (before && isFile(before) ? await markersIn(before.oid) : 0))
-      left.push(JSON.stringify(joinPath(project.path, file)))
+  for (const change of marked) {
+    const [was, ours, theirs] = await Promise.all(
+      [oldHead, base, beforeSync].map((at) => objects.entry(at, change.path)),
+    )
+    // The markers of an earlier sync may be in the agent's side, and are not its own text.
+    const isMended = ![...(await markerLinesOf(repository, theirs)).keys()].some((line) => SYNC_MARKER.test(line))
+    const sides = isMended ? { base: was, ours, theirs } : { ours }
+    if (await leftoverMarker(repository, await markerLinesOf(repository, entryAfter(change)), sides))
+      left.push(JSON.stringify(joinPath(prefix, change.path)))
   }
   if (left.length === 0) return
   throw new Failure('conflict_markers', `Conflict markers from task_sync are left in ${left.join(', ')}.`, {

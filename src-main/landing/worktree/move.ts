@@ -7,9 +7,11 @@ import { stagedBlobs, switchFiles } from '../../git/checkout-files'
 import { changesBetween } from '../../git/diff-tree'
 import { writeCommits } from '../../git/fast-import'
 import { statIfPresent } from '../../git/files'
-import { readMarkers } from '../../git/markers'
+import { markedFile } from '../../git/marked-file'
+import { readMarkers, withMarkers } from '../../git/markers'
 import { type Merge, mergeVersions, type Version } from '../../git/merge-tree'
 import { onDisk } from '../../git/names'
+import { MAX_BLOB_BYTES } from '../../git/objects'
 import type { OwnCommit } from '../../git/own-commits'
 import { setRefs } from '../../git/refs'
 import { type Snapshot, withSnapshot } from '../../git/snapshot'
@@ -82,7 +84,7 @@ async function moveFilesAndHead(project: OpenProject, tree: Tree, course: Course
       added.filter((one) => one.blob && tracked.has(one.path)).map((one) => one.path),
     )
     if (!moved.merge?.conflicts.length) return undefined
-    nameMarkers(tree, moved.merge)
+    await nameMarkers(project, tree, moved.merge)
     return moved.merge
   }
   throw busy('its files keep changing.')
@@ -141,10 +143,16 @@ async function moveFiles(
 }
 
 /** Git labels the sides with the ids of scratch commits. Latin-1 keeps every other byte as it is. */
-function nameMarkers({ dir }: Tree, { conflicts, labels }: Merge): void {
-  for (const file of conflicts.map((conflict) => path.join(dir, conflict.path))) {
-    if (!statIfPresent(file)?.isFile()) continue
-    const { text, hunks } = readMarkers(fs.readFileSync(onDisk(file), 'latin1'), labels)
-    if (hunks.length > 0) fs.writeFileSync(onDisk(file), text, 'latin1')
+async function nameMarkers({ repository }: OpenProject, { dir }: Tree, merge: Merge): Promise<void> {
+  for (const { path: inner } of merge.conflicts) {
+    const file = path.join(dir, inner)
+    const stats = statIfPresent(file)
+    if (!stats?.isFile() || stats.size > MAX_BLOB_BYTES) continue
+    const written = fs.readFileSync(onDisk(file), 'latin1')
+    const text = readMarkers(written, merge.labels)
+    // Markers of the usual length read the same wherever a hunk is split. Others need git's own split.
+    const isInDoubt = text.isAmbiguous && !written.includes(`\n||||||| ${merge.labels.base.slice(0, 4)}`)
+    const exact = isInDoubt ? (await markedFile(repository, merge, inner))?.text : undefined
+    if (text.hunks.length > 0) fs.writeFileSync(onDisk(file), withMarkers(exact ?? text), 'latin1')
   }
 }

@@ -1,11 +1,13 @@
 import { z } from 'zod'
-import { Failure } from '@shared/failure'
-import { MODE } from '../../git/entries'
+import { codeOf, Failure } from '@shared/failure'
+import type { Caller } from '../../calls/call'
+import { type Entry, MODE } from '../../git/entries'
 import { fileAt, MAX_READ_BYTES, readBlob } from '../../history/files'
 import { listFiles } from '../../history/listing'
 import type { LineRange } from '../../history/page'
 import { filePage } from '../../history/read'
 import { searchPage } from '../../history/search'
+import { markedContent } from '../../landing/build/conflicts'
 import { cleanPath, cleanPathOrRoot } from '../../workspace/clean-path'
 import { sessionArgument } from '../swarm/arguments'
 import { defineTool, type Tool } from '../tool'
@@ -21,13 +23,40 @@ import {
 } from './arguments'
 
 const USUAL_MATCHES = 100
+// A page holds one line however long it is, and a result is cut at 32 KiB.
+const MAX_UNCUT_PAGE_BYTES = 30 << 10
 
 /** The tools that read the files of one commit. */
 export function fileTools({ sessions, readVersions, places, landing }: HistoryParts): Tool[] {
-  const readInChangeset = async (id: string, path: string, range: LineRange): Promise<Record<string, unknown>> => {
+  /** Notes the lines of a version that a page showed to its agent. A replay's page goes to the operator. */
+  const noteRead = (
+    caller: Caller,
+    path: string,
+    entry: Entry,
+    range: LineRange,
+    page: Record<string, unknown>,
+  ): void => {
+    if (caller.replay || typeof page.content !== 'string') return
+    const from = range.offset ?? 0
+    const isCut = Buffer.byteLength(JSON.stringify(page.content)) > MAX_UNCUT_PAGE_BYTES
+    const next = typeof page.next_offset === 'number' ? page.next_offset : undefined
+    readVersions.noteRead(caller.agent, path, entry.oid, { from, to: isCut ? from : next })
+  }
+
+  const readInChangeset = async (
+    caller: Caller,
+    id: string,
+    path: string,
+    range: LineRange,
+  ): Promise<Record<string, unknown>> => {
     const changeset = landing.changesets.get(id)
     const merged = await landing.inspection.merged(changeset, path)
-    if (merged) return { rev: null, changeset: id, merged: true, ...filePage(merged.content, range) }
+    if (merged) {
+      const page = filePage(markedContent(merged), range)
+      // The merged file shows all of the target's version.
+      if (merged.sides.ours && changeset.agent === caller.agent) noteRead(caller, path, merged.sides.ours, range, page)
+      return { rev: null, changeset: id, merged: true, ...page }
+    }
     const spans = await landing.inspection.spans(changeset)
     const place = await places.one(path, async ({ name }) => {
       const span = spans.find(({ project }) => project.name === name)
@@ -62,12 +91,17 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
       const path = cleanPath(args.path)
       if (args.changeset !== undefined) {
         refuseBesideChangeset({ rev: args.rev })
-        return { session: session?.id, data: await readInChangeset(args.changeset, path, args) }
+        return { session: session?.id, data: await readInChangeset(caller, args.changeset, path, args) }
       }
       const place = await places.one(path, chosenCommit(places, session, args.rev))
-      const entry = await fileAt(place)
+      const isHeld = args.rev === undefined
+      const entry = await fileAt(place).catch((error) => {
+        if (isHeld && !caller.replay && codeOf(error) === 'not_found')
+          readVersions.noteRead(caller.agent, path, null, { from: 0 })
+        throw error
+      })
       const page = filePage(await readBlob(place.repository, entry.oid, MAX_READ_BYTES), args)
-      if (!caller.replay && 'content' in page) readVersions.set(caller.agent, path, entry)
+      if (isHeld) noteRead(caller, path, entry, args, page)
       const kind = {
         ...(entry.mode === MODE.link && { link: true }),
         ...(entry.mode === MODE.executable && { executable: true }),

@@ -156,6 +156,7 @@ export function landAnswer(changeset: Changeset, asker: string, mayForce: boolea
       target_ref,
       pull_request_into: view.pull_request_into,
       compare_url: view.compare_url,
+      merged_from_older: view.merged_from_older,
       files_changed,
     },
     ...(isOwn && { session: changeset.session, mustTell: stopped_by, omitFromText: ['stopped_by'] }),

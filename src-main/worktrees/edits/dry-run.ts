@@ -2,7 +2,8 @@ import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
 import type { Notice } from '@shared/notices'
 import { isBinary } from '../../git/entries'
-import { conflictingHunks } from '../../git/merge-file'
+import type { Hunk } from '../../git/markers'
+import { mergeTexts } from '../../git/merge-file'
 
 type Lines = NonNullable<Notice['lines']>
 
@@ -29,7 +30,7 @@ function linesOf(text: string): string[] {
 }
 
 /** Where in my version each hunk lies. The merged text also holds their clean edits, so its numbers are only near. */
-function rangesIn(mine: string, hunks: Awaited<ReturnType<typeof conflictingHunks>>): Lines {
+function rangesIn(mine: string, hunks: readonly Hunk[]): Lines {
   const lines = linesOf(mine)
   let markerLines = 0
   return hunks.slice(0, MAX_RANGES).map((hunk) => {
@@ -72,8 +73,8 @@ export class DryRuns {
     const running = this.#limit(async () => {
       const [base, mine, theirs] = await Promise.all([contents[0].read(), contents[1].read(), contents[2].read()])
       if ([base, mine, theirs].some(isBinary)) return []
-      const hunks = await conflictingHunks({ base, ours: withEndsOf(base, mine), theirs: withEndsOf(base, theirs) })
-      return hunks.length > 0 ? rangesIn(mine.toString(), hunks) : undefined
+      const { hunks } = await mergeTexts({ base, ours: withEndsOf(base, mine), theirs: withEndsOf(base, theirs) })
+      return hunks.length > 0 ? rangesIn(mine.toString('latin1'), hunks) : undefined
     })
     this.#known.set(key, running)
     running.catch(() => this.#known.delete(key))

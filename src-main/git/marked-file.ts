@@ -1,0 +1,63 @@
+import { type Entry, isBinary, isFile, MODE } from './entries'
+import { escapeSeparators, type MarkedText, readMarkers, type Side, unescapeSeparators } from './markers'
+import { type Merge, mergeVersions, type Version } from './merge-tree'
+import { MAX_BLOB_BYTES } from './objects'
+import { objectId, type Repository } from './repository'
+
+/** A file as a merge left it. */
+export interface MarkedFile {
+  entry: Entry
+  /** The versions that were merged, if it is conflicted. */
+  sides: Partial<Record<Side, Entry>>
+  /** Only its size, if it is too large to read. */
+  bytes: Buffer | number
+  /** Set if it has hunks. One character for each byte, so that any encoding is kept. */
+  text?: MarkedText
+  /** The sides that end in its last hunk with no line end. Git adds one before the marker that follows. */
+  unended: ('ours' | 'theirs')[]
+}
+
+export async function markedFile(repository: Repository, merge: Merge, path: string): Promise<MarkedFile | undefined> {
+  const file = await readMerged(repository, merge, path)
+  if (!file?.text) return file
+  if (file.text.isAmbiguous) file.text = (await mergeEscaped(repository, merge, path)) ?? file.text
+  for (const side of file.text.below === '' ? (['ours', 'theirs'] as const) : []) {
+    const text = await textOfSide(repository, merge, path, side)
+    if (text && !text.endsWith('\n')) file.unended.push(side)
+  }
+  return file
+}
+
+async function textOfSide({ objects }: Repository, merge: Merge, path: string, side: Side): Promise<string> {
+  const entry = merge.stages.get(path)?.[side]
+  const isReadable = entry && isFile(entry) && (await objects.size(entry.oid)) <= MAX_BLOB_BYTES
+  return isReadable ? (await objects.blob(entry.oid)).toString('latin1') : ''
+}
+
+async function readMerged({ objects }: Repository, merge: Merge, path: string): Promise<MarkedFile | undefined> {
+  let entry: Entry | undefined = { mode: MODE.folder, oid: merge.tree }
+  for (const name of path.split('/'))
+    entry = entry?.mode === MODE.folder ? (await objects.tree(entry.oid)).get(name) : undefined
+  if (!entry || !isFile(entry)) return undefined
+  const [sides, size] = [merge.stages.get(path) ?? {}, await objects.size(entry.oid)]
+  if (size > MAX_BLOB_BYTES) return { entry, sides, bytes: size, unended: [] }
+  const bytes = await objects.blob(entry.oid)
+  const text = isBinary(bytes) ? undefined : readMarkers(bytes.toString('latin1'), merge.labels)
+  return { entry, sides, bytes, unended: [], ...(text?.hunks.length && { text }) }
+}
+
+/** Merges one file again, with none of its own lines looking like git's separator. */
+async function mergeEscaped(repository: Repository, merge: Merge, path: string): Promise<MarkedText | undefined> {
+  const blobs = new Map<string, Buffer>()
+  const version = async (side: Side): Promise<Version> => {
+    const text = await textOfSide(repository, merge, path, side)
+    if (text === '' && side === 'base') return { commit: null }
+    const content = Buffer.from(escapeSeparators(text), 'latin1')
+    const blob = objectId(await repository.algorithm(), 'blob', content)
+    blobs.set(blob, content)
+    return { commit: null, changes: [{ path, mode: MODE.file, blob }] }
+  }
+  const versions = { base: await version('base'), ours: await version('ours'), theirs: await version('theirs') }
+  const escaped = await readMerged(repository, await mergeVersions(repository, versions, blobs), path)
+  return escaped?.text && unescapeSeparators(escaped.text)
+}
