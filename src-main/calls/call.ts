@@ -34,4 +34,6 @@ export interface Caller {
   cwd?: string
   /** The operator is replaying a call: nothing in its answer reaches the agent. */
   replay: boolean
+  /** For a replay: when the original call began. It means the session that the agent had then. */
+  asOf?: number
 }

@@ -57,11 +57,11 @@ export class Coordination {
     this.notices = new Notices(this.overlaps, this.seen, this.mailbox)
   }
 
-  tidy(now = Date.now()): void {
+  async tidy(signal: AbortSignal, now = Date.now()): Promise<void> {
     this.sessions.saveActivity()
     expireSessions(this.sessions, now)
-    forgetOldSessions(this.#store, now)
     this.readVersions.tidy(now)
     this.lands.tidy(now)
+    await forgetOldSessions(this.#store, now, signal)
   }
 }

@@ -1,13 +1,14 @@
 import { z } from 'zod'
 import { HOST } from '@shared/events'
 import type { Store } from '../store/database'
+import { inSlices } from '../store/trim'
 import { EXPIRY_MS } from './sessions/session'
 import type { Sessions } from './sessions/sessions'
 
 const KEEP_ENDED_MS = 30 * 86_400_000
 const MAX_ENDED = 50_000
-// Upkeep blocks the host, so a backlog is cleared over several rounds.
-const MAX_FORGOTTEN_AT_ONCE = 5000
+// A slice blocks the host, and agents are served between slices.
+const SLICE = 250
 
 /** Ends the sessions that have been silent for a day. */
 export function expireSessions(sessions: Sessions, now: number): void {
@@ -17,14 +18,17 @@ export function expireSessions(sessions: Sessions, now: number): void {
 }
 
 /** Forgets the oldest ended sessions, with what they were told. */
-export function forgetOldSessions(store: Store, now: number): void {
+export async function forgetOldSessions(store: Store, now: number, signal: AbortSignal): Promise<void> {
   const surplus = 'SELECT ended_at FROM sessions WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT 1 OFFSET ?'
   const newestSurplus = store.get(z.object({ ended_at: z.number() }), surplus, MAX_ENDED)?.ended_at ?? 0
   const old = 'SELECT id FROM sessions WHERE ended_at <= ? ORDER BY ended_at LIMIT ?'
-  const bounds = [Math.max(newestSurplus, now - KEEP_ENDED_MS), MAX_FORGOTTEN_AT_ONCE]
-  store.transaction(() => {
-    store.run(`DELETE FROM seen WHERE session IN (${old})`, ...bounds)
-    store.run(`DELETE FROM told WHERE session IN (${old})`, ...bounds)
-    store.run(`DELETE FROM sessions WHERE id IN (${old})`, ...bounds)
+  const bounds = [Math.max(newestSurplus, now - KEEP_ENDED_MS), SLICE]
+  await inSlices(signal, () => {
+    store.transaction(() => {
+      store.run(`DELETE FROM seen WHERE session IN (${old})`, ...bounds)
+      store.run(`DELETE FROM told WHERE session IN (${old})`, ...bounds)
+      store.run(`DELETE FROM sessions WHERE id IN (${old})`, ...bounds)
+    })
+    return store.get(z.object({ id: z.string() }), old, ...bounds) !== undefined
   })
 }

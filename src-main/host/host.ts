@@ -4,6 +4,7 @@ import type { HostInfo } from '@shared/api/host'
 import { CODE_PARAMETER } from '@shared/api/web-socket'
 import { OPERATOR } from '@shared/events'
 import { messageOf } from '@shared/failure'
+import { missingNamesWarning } from '../coordination/missing-names'
 import { OperatorAccess } from '../operator/access'
 import { Dispatcher, type Feeds, type Handlers } from '../operator/dispatcher'
 import { OperatorLinks } from '../operator/links'
@@ -120,6 +121,8 @@ async function serve(
   const port = new Port(log)
   teardown.add(() => port.close())
   const { origin, warnings } = await takePort(port, core, options)
+  const missing = options.trust && (await missingNamesWarning(core.settings.state().text ?? '', core))
+  if (missing) warnings.push(missing)
   const access = new OperatorAccess(core.store)
   const info: HostInfo = {
     version: VERSION,

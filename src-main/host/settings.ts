@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import { HOST } from '@shared/events'
 import type { SettingsState } from '@shared/settings'
-import { strayProjectWarning } from '../checks/stray-projects'
+import { missingNamesWarning } from '../coordination/missing-names'
 import type { Core } from './core'
 import type { Part } from './part'
 
@@ -9,20 +9,22 @@ import type { Part } from './part'
 const LOOK_MS = 500
 
 /** Lets the operator read and trust `swarmdeck.yaml`, and says when the file has changed. */
-export function wireSettings({ settings, workspace, events, log }: Core): Part {
+export function wireSettings({ settings, workspace, repositories, events, log }: Core): Part {
   let seen = settings.state()
   const look = (): void => {
     try {
-      const { hash } = seen
+      const { hash, awaits_trust: awaited } = seen
       seen = settings.state()
       if (seen.hash !== hash) events.append({ actor: HOST }, 'settings.changed', { hash: seen.hash })
+      // A file that is removed before it was ever trusted holds up no land any more.
+      if (awaited && seen.text === undefined && !seen.awaits_trust) settings.changed.emit()
     } catch (error) {
       log.error(`A change of ${seen.file} could not be noted.`, error)
     }
   }
-  const state = (): SettingsState => {
+  const state = async (): Promise<SettingsState> => {
     const now = settings.state()
-    return { ...now, warning: strayProjectWarning(now.text ?? '', workspace) }
+    return { ...now, warning: await missingNamesWarning(now.text ?? '', { workspace, repositories }) }
   }
   return {
     handlers: {

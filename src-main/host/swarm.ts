@@ -23,12 +23,12 @@ export function wireSwarm(core: Core): SwarmPart {
   const coordination = new Coordination(core)
   const history = openHistory(core, coordination)
   const { sessions, seen, mailbox } = coordination
+  const closing = new AbortController()
+  let tidying = Promise.resolve()
   const tidy = (): void => {
-    try {
-      coordination.tidy()
-    } catch (error) {
-      core.log.error('Old sessions could not be tidied.', error)
-    }
+    tidying = tidying
+      .then(() => coordination.tidy(closing.signal))
+      .catch((error) => core.log.error('Old sessions could not be tidied.', error))
   }
   const timer = setInterval(tidy, TIDY_MS).unref()
 
@@ -55,8 +55,10 @@ export function wireSwarm(core: Core): SwarmPart {
       await coordination.targets.start()
       tidy()
     },
-    close() {
+    async close() {
       clearInterval(timer)
+      closing.abort()
+      await tidying
       sessions.saveActivity()
     },
   }

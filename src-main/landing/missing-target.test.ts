@@ -46,3 +46,13 @@ test('the first land of an empty repository makes its branch, unless another bra
   expect((await bo.try('changeset_status', { changeset, wait_s: 20 })).error.code).toBe('unknown_ref')
   expect(repo.git('branch', '--format=%(refname:short)')).toBe('trunk')
 })
+
+test('trust warns of every branch and project that the settings name and that does not exist', async () => {
+  const settings = `target: master\nknowledge: wiki\nreview: { refs: [main, stable, "release/*"] }\nprojects: { api: { target: dev } }\n`
+  const host = await testHost({ files: { 'swarmdeck.yaml': settings } })
+  const { warning } = await host.operator.request('settings.trust', {})
+  expect(warning?.match(/"[^"]+"/g)).toEqual(['"projects"', '"api"', '"wiki"', '"."', '"."', '"master"', '"stable"'])
+  expect(host.running.warnings).toEqual([warning])
+  host.repo.write({ 'swarmdeck.yaml': 'target: main\nreview: { refs: [refs/heads/main] }\n' })
+  expect((await host.operator.request('settings.trust', {})).warning).toBeUndefined()
+})

@@ -196,3 +196,11 @@ test('work from worktrees outlasts git gc in a gate and behind it, also where it
   expect([repo.show(A), repo.show(B)]).toEqual([rows({ 2: 'ada', 18: 'by hand' }), 'bo\n'])
   expect(repo.git('for-each-ref', 'refs/swarmdeck/candidates')).toBe('')
 })
+
+test('a changeset that waits for trust lands once the untrusted settings are removed', async () => {
+  const { ada, repo, ends } = await withAda({ files: { 'swarmdeck.yaml': 'force: agent\n' }, trust: false })
+  const waiting = await ada.land({ [A]: 'one\n' })
+  expect(waiting.waiting_for).toBe('trust')
+  repo.git('rm', '--quiet', 'swarmdeck.yaml')
+  expect(await ends(waiting)).toEqual(['landed'])
+})

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { type CallDetails, isJsonObject, type JsonObject, type ToolView } from '@shared/calls'
+import { type CallDetails, type CallRow, isJsonObject, type JsonObject, type ToolView } from '@shared/calls'
 import { Failure } from '@shared/failure'
 import type { Agents } from '../agents/agents'
 import type { Call, Caller } from '../calls/call'
@@ -93,10 +93,22 @@ export class Toolbox {
     }
     // Arguments that passed then may have done so only leniently.
     const lenient = !edited && original.error?.code !== 'invalid_arguments'
-    const caller = { ...origin, agent: agent.name, replay: true }
+    const caller = { ...origin, agent: agent.name, replay: true, asOf: this.#firstStartOf(original) }
     const { call } = this.invoke({ tool, arguments: args, caller, way: 'tool', lenient, replayOf: id })
     await call.ended
     return this.#calls.details(call.id)
+  }
+
+  /** When a call began, or for a replay, the agent's own call that it goes back to. */
+  #firstStartOf({ replay_of: earlier, started_at }: CallRow): number {
+    if (earlier === undefined) return started_at
+    try {
+      return this.#firstStartOf(this.#calls.details(earlier))
+    } catch (error) {
+      // The journal has forgotten that call, so no session of today can be the one that it meant.
+      if (error instanceof Failure) return 0
+      throw error
+    }
   }
 
   #prepare({ tool, arguments: sent, caller, lenient }: ToolRequest): {

@@ -18,6 +18,12 @@ const sessionRow = dataRow(sessionSchema)
 
 export type SessionChange = Partial<Omit<Session, 'id' | 'agent' | 'origin' | 'taskKey' | 'pending' | 'ended'>>
 
+function sessionEnded({ id, ended }: Session): Failure {
+  return new Failure('session_ended', `The session ${id} has ${ended?.state}.`, {
+    hint: 'Begin a new one with "task_start".',
+  })
+}
+
 /** The live sessions: an index in memory, written through to the store. */
 export class Sessions {
   readonly index = new WorkIndex()
@@ -72,13 +78,16 @@ export class Sessions {
   /** The session that a call means, for a tool that can do without one. */
   optional(caller: Caller, id?: string): Session | undefined {
     const candidates = this.#candidates(caller, id)
-    return candidates.length === 1 ? candidates[0] : undefined
+    return candidates.length === 1 && !candidates[0]?.ended ? candidates[0] : undefined
   }
 
   /** The same, but several are an error. */
   unambiguous(caller: Caller, id?: string): Session | undefined {
     const candidates = this.#candidates(caller, id)
-    if (candidates.length <= 1) return candidates[0]
+    const [only] = candidates
+    // Without its worktree, a replay would act on the project's own checkout.
+    if (candidates.length === 1 && only?.ended && only.worktree !== undefined) throw sessionEnded(only)
+    if (candidates.length <= 1) return only?.ended ? undefined : only
     const ids = candidates.slice(-MAX_LISTED_IN_ERROR).map((session) => session.id)
     throw new Failure('session_required', `You have ${candidates.length} live sessions: ${ids.join(', ')}.`, {
       hint: 'Name one with "session". "who" shows their titles, and "task_end" ends those that are done.',
@@ -151,9 +160,11 @@ export class Sessions {
     this.#touched.clear()
   }
 
-  #candidates({ agent, connection }: Caller, id: string | undefined): Session[] {
+  /** Only a replay's candidates may have ended. */
+  #candidates({ agent, connection, asOf }: Caller, id: string | undefined): Session[] {
     if (id === undefined) {
-      const all = [...this.liveOf(agent)].filter((session) => session.origin !== 'guest')
+      const live = asOf === undefined ? [...this.liveOf(agent)] : this.#liveAt(agent, asOf)
+      const all = live.filter((session) => session.origin !== 'guest')
       const here = all.length > 1 && connection ? all.filter((session) => session.connection === connection) : []
       return here.length > 0 ? here : all
     }
@@ -161,8 +172,13 @@ export class Sessions {
     if (session.agent !== agent || session.origin === 'guest')
       throw new Failure('not_yours', `The session ${id} belongs to ${session.agent}.`)
     if (!session.ended) return [session]
-    const hint = 'Begin a new one with "task_start".'
-    throw new Failure('session_ended', `The session ${id} has ${session.ended.state}.`, { hint })
+    throw sessionEnded(session)
+  }
+
+  #liveAt(agent: string, time: number): Session[] {
+    const sql = "SELECT data FROM sessions WHERE ended_at >= ?1 AND agent = ?2 AND data ->> 'startedAt' < ?1"
+    const since = [...this.liveOf(agent)].filter(({ startedAt }) => startedAt < time)
+    return [...this.#store.all(sessionRow, sql, time, agent), ...since]
   }
 
   #admit(session: Session): void {
