@@ -1,5 +1,8 @@
+import { createHash } from 'node:crypto'
+import { once } from 'node:events'
 import fs from 'node:fs'
 import path from 'node:path'
+import { Failure } from '@shared/failure'
 import { foldersAbove } from '@shared/paths'
 import { restoreFiles, stageChanges, stagedBlobs } from '../../git/checkout-files'
 import { changesBetween } from '../../git/diff-tree'
@@ -7,7 +10,7 @@ import { type Change, changeTo, MODE } from '../../git/entries'
 import { namesIn, statIfPresent } from '../../git/files'
 import { onDisk } from '../../git/names'
 import type { Repository } from '../../git/repository'
-import { type GitOptions, runGit } from '../../git/run'
+import { type GitOptions, startGit } from '../../git/run'
 
 export interface Undo {
   dir: string
@@ -54,11 +57,25 @@ async function isOurWriting(dir: string, { path: file, blob }: Change): Promise<
   const stats = statIfPresent(path.join(dir, file))
   if (!stats || stats.isDirectory()) return true
   if (blob === null) return false
-  const content = stats.isSymbolicLink()
-    ? fs.readlinkSync(onDisk(path.join(dir, file)), 'buffer')
-    : fs.readFileSync(onDisk(path.join(dir, file)))
-  const { stdout: written } = await runGit(dir, ['cat-file', '--filters', `--path=${file}`, blob])
-  return written.subarray(0, content.length).equals(content)
+  const absolute = onDisk(path.join(dir, file))
+  const content = stats.isSymbolicLink() ? [fs.readlinkSync(absolute, 'buffer')] : fs.createReadStream(absolute)
+  const found = await hashOfStart(content, stats.size)
+  const git = startGit(dir, ['cat-file', '--filters', `--path=${file}`, blob])
+  git.stderr.resume()
+  const [written] = await Promise.all([hashOfStart(git.stdout, stats.size), once(git, 'close')])
+  if (git.exitCode !== 0) throw new Failure('git_failed', `git could not write out ${JSON.stringify(file)} in ${dir}.`)
+  return written === found
+}
+
+/** Piece by piece, because a file may be too large to hold. */
+async function hashOfStart(chunks: AsyncIterable<Buffer> | Iterable<Buffer>, bytes: number): Promise<string> {
+  const hash = createHash('sha256')
+  let left = bytes
+  for await (const chunk of chunks) {
+    hash.update(chunk.subarray(0, left))
+    left = Math.max(0, left - chunk.length)
+  }
+  return hash.digest('hex')
 }
 
 function removeFile(dir: string, file: string): void {
