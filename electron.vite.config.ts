@@ -16,7 +16,7 @@ export default defineConfig({
     build: {
       target: 'node20.19',
       rolldownOptions: {
-        input: { desktop: at('src-main/desktop/main.ts'), cli: at('src-main/cli/main.ts') },
+        input: { desktop: at('src-main/start/desktop/main.ts'), cli: at('src-main/start/cli/main.ts') },
         output: {
           format: 'es',
           // Beside the entries, so that `import.meta.url` leads to the same folder from every module.
@@ -32,7 +32,7 @@ export default defineConfig({
       externalizeDeps: false,
       // A sandboxed preload cannot be an ES module.
       rolldownOptions: {
-        input: { preload: at('src-main/desktop/preload.ts') },
+        input: { preload: at('src-main/start/desktop/preload.ts') },
         output: { format: 'cjs', entryFileNames: '[name].cjs' },
       },
     },

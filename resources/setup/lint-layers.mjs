@@ -1,57 +1,42 @@
 import path from 'node:path'
 import { root } from './run.mjs'
 
-/** The folders of src-main, top to bottom. A folder imports only from rows below its own. */
-const ROWS = [
-  ['desktop'],
-  ['cli'],
-  ['demo'],
-  ['host'],
-  ['endpoint', 'operator'],
-  ['tools', 'http'],
-  ['automations'],
-  ['launching', 'knowledge', 'context', 'machines'],
-  ['landing'],
-  ['checks'],
-  ['review', 'worktrees', 'repos', 'history'],
-  ['coordination'],
-  ['sync', 'terminals', 'agents'],
-  ['calls'],
-  ['workspace'],
-  ['git'],
-  ['process', 'store'],
-]
-
-function placeOf(file) {
-  const [tree, folder] = path.relative(root, file).split(path.sep)
-  return { tree, folder, row: ROWS.findIndex((row) => row.includes(folder)) }
+/** The rows of each layered folder, top to bottom. What lies in one row imports only from rows below it. */
+const ROWS = {
+  'src-main': ['start', 'host', 'entry', 'supervision', 'landing', 'projects', 'coordination', 'base'],
+  'src-main/start': ['desktop', 'cli', 'demo'],
+  'src-main/entry': ['endpoint operator', 'tools http'],
+  'src-main/supervision': ['automations', 'launching', 'terminals'],
+  'src-main/projects': ['checks context', 'review worktrees repos history'],
+  'src-main/base': ['agents sync', 'calls', 'workspace', 'git', 'process store'],
 }
 
-function rowProblem(from, to) {
-  if (from.folder === to.folder) return undefined
-  const unplaced = [from, to].find(({ row }) => row < 0)
-  if (unplaced) return `${unplaced.folder}/ has no row in resources/setup/lint-layers.mjs.`
-  return to.row > from.row
-    ? undefined
-    : `${from.folder}/ may import only from rows below its own, not from ${to.folder}/.`
-}
+const segmentsOf = (file) => path.relative(root, file).split(path.sep)
 
-function packageProblem(from, name) {
-  const inMain = from.tree === 'src-main'
-  if (/^electron($|\/)/.test(name) && !(inMain && from.folder === 'desktop'))
-    return 'Only src-main/desktop/ imports electron.'
-  if (!inMain && name.startsWith('node:')) return `${from.tree} runs in a browser, so it cannot import ${name}.`
+function packageProblem([tree, ...folders], name) {
+  if (/^electron($|\/)/.test(name) && !`${tree}/${folders.join('/')}`.startsWith('src-main/start/desktop/'))
+    return 'Only src-main/start/desktop/ imports electron.'
+  if (tree !== 'src-main' && name.startsWith('node:')) return `${tree} runs in a browser, so it cannot import ${name}.`
   return undefined
 }
 
+/** Judges an import in the folder where the two paths part. */
+function rowProblem(from, to) {
+  const depth = from.findIndex((segment, index) => segment !== to[index])
+  if (depth === 0 && to[0].startsWith('src-'))
+    return `${from[0]} may not import from ${to[0]}; what both need goes through @shared.`
+  const rows = ROWS[from.slice(0, depth).join('/')]
+  if (!rows) return undefined
+  const names = [from[depth], to[depth]].map((name) => path.parse(name).name)
+  const [own, other] = names.map((name) => rows.findIndex((row) => row.split(' ').includes(name)))
+  if (own < 0 || other < 0) return `${names[own < 0 ? 0 : 1]} has no row in resources/setup/lint-layers.mjs.`
+  return other > own ? undefined : `${names[0]}/ may import only from rows below its own, not from ${names[1]}/.`
+}
+
 function importProblem(file, specifier) {
-  const from = placeOf(file)
-  if (!specifier.startsWith('.')) return packageProblem(from, specifier)
-  const to = placeOf(path.resolve(path.dirname(file), specifier))
-  if (from.tree === to.tree) return from.tree === 'src-main' ? rowProblem(from, to) : undefined
-  return to.tree.startsWith('src-')
-    ? `${from.tree} may not import from ${to.tree}; what both need goes through @shared.`
-    : undefined
+  return specifier.startsWith('.')
+    ? rowProblem(segmentsOf(file), segmentsOf(path.resolve(path.dirname(file), specifier)))
+    : packageProblem(segmentsOf(file), specifier)
 }
 
 const imports = {

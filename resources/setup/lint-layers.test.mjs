@@ -11,21 +11,23 @@ function complaints(file, specifier) {
 }
 
 test.each([
-  ['src-main/git/run.ts', '../calls/call', /only from rows below/],
-  ['src-main/endpoint/http.ts', '../operator/socket', /only from rows below/],
-  ['src-main/landing/queue/queue.ts', '../../tools/tool', /only from rows below/],
-  ['src-main/host/start.ts', '../testing/sandbox', /has no row/],
-  ['src-main/host/start.ts', 'electron', /Only src-main\/desktop/],
-  ['src-renderer/app.tsx', '../src-main/git/run', /may not import from src-main/],
+  ['src-main/base/git/run.ts', '../calls/call', /only from rows below/],
+  ['src-main/entry/endpoint/http.ts', '../operator/socket', /only from rows below/],
+  ['src-main/landing/queue/queue.ts', '../../entry/tools/tool', /only from rows below/],
+  ['src-main/host/start.ts', '../testing/sandbox', /testing has no row/],
+  ['src-main/base/new/thing.ts', '../git/run', /new has no row/],
+  ['src-main/host/start.ts', 'electron', /Only src-main\/start\/desktop/],
+  ['src-renderer/app.tsx', '../src-main/base/git/run', /may not import from src-main/],
   ['src-shared/ids.ts', 'node:crypto', /runs in a browser/],
 ])('%s may not import %s', (file, specifier, message) => {
   expect(complaints(file, specifier)).toEqual([expect.stringMatching(message)])
 })
 
 test.each([
-  ['src-main/desktop/main.ts', 'electron'],
+  ['src-main/start/desktop/main.ts', 'electron'],
   ['src-main/landing/queue/queue.ts', '../build/merge'],
-  ['src-main/landing/queue/queue.ts', '../../git/run'],
+  ['src-main/landing/queue/queue.ts', '../../base/git/run'],
+  ['src-main/base/sync/remotes.ts', '../git/run'],
   ['src-renderer/app.tsx', '@shared/failure'],
 ])('%s may import %s', (file, specifier) => {
   expect(complaints(file, specifier)).toEqual([])

@@ -1,8 +1,8 @@
 import { HOST } from '@shared/events'
-import type { Agent, Agents } from '../agents/agents'
-import { isAlive, type RelayProcess } from '../agents/relay-process'
-import type { CallTable } from '../calls/call-table'
-import type { Log } from '../process/log'
+import type { Agent, Agents } from '../base/agents/agents'
+import { isAlive, type RelayProcess } from '../base/agents/relay-process'
+import type { CallTable } from '../base/calls/call-table'
+import type { Log } from '../base/process/log'
 import type { Coordination } from './coordination'
 import type { Session } from './sessions/session'
 

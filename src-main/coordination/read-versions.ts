@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
-import type { Store } from '../store/database'
-import { jsonColumn, nullColumn } from '../store/json-column'
+import type { Store } from '../base/store/database'
+import { jsonColumn, nullColumn } from '../base/store/json-column'
 
 const KEEP_MS = 30 * 86_400_000
 // Of one file. The oldest always stays, because a merge from it undoes nothing.

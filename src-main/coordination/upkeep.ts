@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { HOST } from '@shared/events'
-import type { Store } from '../store/database'
-import { inSlices } from '../store/trim'
+import type { Store } from '../base/store/database'
+import { inSlices } from '../base/store/trim'
 import { EXPIRY_MS } from './sessions/session'
 import type { Sessions } from './sessions/sessions'
 

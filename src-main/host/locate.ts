@@ -1,8 +1,8 @@
 import path from 'node:path'
 import { Failure } from '@shared/failure'
-import { isInside } from '../workspace/repository'
-import { findWorkspaceRoot, realFolder } from '../workspace/root'
-import { Workspace } from '../workspace/workspace'
+import { isInside } from '../base/workspace/repository'
+import { findWorkspaceRoot, realFolder } from '../base/workspace/root'
+import { Workspace } from '../base/workspace/workspace'
 import { servedFile, stateDirOf, stateHome } from './state-folder'
 
 export function wasServed(root: string): boolean {

@@ -3,9 +3,9 @@ import path from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '@shared/failure'
 import type { Coordination } from '../coordination/coordination'
-import { readSharingSettings, type SharingSettings } from '../machines/operator-settings'
-import type { SharedSessions } from '../machines/shared-sessions'
-import { type SharingLink, withSharing } from '../tools/sync/sharing-gate'
+import { readSharingSettings, type SharingSettings } from '../coordination/machines/operator-settings'
+import type { SharedSessions } from '../coordination/machines/shared-sessions'
+import { type SharingLink, withSharing } from '../entry/tools/sync/sharing-gate'
 import type { Core } from './core'
 import type { Part } from './part'
 
@@ -47,7 +47,7 @@ export function wireMachines(core: Core, coordination: Coordination): MachinesPa
   return {
     ...partWith({ state: () => shared?.state() ?? { others: [] }, catchUp }),
     async start() {
-      const { SharedSessions } = await import('../machines/shared-sessions')
+      const { SharedSessions } = await import('../coordination/machines/shared-sessions')
       shared = new SharedSessions(core, coordination, settings, hostIdOf(core, settings.machine))
     },
     close: () => shared?.close(),

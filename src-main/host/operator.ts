@@ -1,7 +1,7 @@
 import type { HostInfo } from '@shared/api/host'
-import { liveFeeds } from '../operator/feeds'
-import { agentHandlers } from '../operator/handlers/agents'
-import { callHandlers } from '../operator/handlers/calls'
+import { liveFeeds } from '../entry/operator/feeds'
+import { agentHandlers } from '../entry/operator/handlers/agents'
+import { callHandlers } from '../entry/operator/handlers/calls'
 import type { Core } from './core'
 import type { Part } from './part'
 

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Failure } from '@shared/failure'
-import { lockFile } from '../store/database-file'
+import { lockFile } from '../base/store/database-file'
 import { isRunning } from './attach'
 import { addressFile } from './state-folder'
 

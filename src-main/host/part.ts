@@ -1,6 +1,6 @@
 import type { OperatorApi, OperatorTopics } from '@shared/api'
 import type { FeedsOf, HandlersOf } from '@shared/api/method'
-import type { Tool } from '../tools/tool'
+import type { Tool } from '../entry/tools/tool'
 
 export interface StartedHost {
   mcpUrl: string

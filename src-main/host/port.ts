@@ -3,8 +3,8 @@ import http from 'node:http'
 import type { Duplex } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { codeOf, Failure, messageOf } from '@shared/failure'
-import { explain } from '../process/internal-error'
-import type { Log } from '../process/log'
+import { explain } from '../base/process/internal-error'
+import type { Log } from '../base/process/log'
 
 const LOOPBACK = '127.0.0.1'
 // A whole swarm connects at once after a restart.

@@ -5,7 +5,7 @@ import path from 'node:path'
 import envPaths from 'env-paths'
 import { z } from 'zod'
 import { Failure, messageOf } from '@shared/failure'
-import { ownGitDirOf, isInside } from '../workspace/repository'
+import { ownGitDirOf, isInside } from '../base/workspace/repository'
 
 export const DATABASE_FILE = 'state.db'
 

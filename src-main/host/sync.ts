@@ -1,7 +1,7 @@
 import type { Freshness } from '@shared/api/sync'
 import type { Targets } from '../coordination/targets'
-import { withFreshness } from '../tools/sync/freshness-gate'
-import { syncTools } from '../tools/sync/sync-tools'
+import { withFreshness } from '../entry/tools/sync/freshness-gate'
+import { syncTools } from '../entry/tools/sync/sync-tools'
 import type { Core } from './core'
 import type { Part } from './part'
 

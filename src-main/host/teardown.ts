@@ -1,4 +1,4 @@
-import type { Log } from '../process/log'
+import type { Log } from '../base/process/log'
 
 /** What has been opened so far, to be closed in the reverse order. A step that fails does not keep the others from running. */
 export class Teardown {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { trimJournal } from '../calls/journal-trim'
+import { trimJournal } from '../base/calls/journal-trim'
 import type { Core } from './core'
 import type { Part } from './part'
 

@@ -1,5 +1,5 @@
 import type { Cause } from '@shared/events'
-import type { Caller } from '../calls/call'
+import type { Caller } from '../base/calls/call'
 import { type Session, titleOf } from '../coordination/sessions/session'
 import { newSession } from '../coordination/sessions/tasks'
 import { basesOf } from './changesets/changeset'

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { MAX_BLOB_BYTES, Objects } from '../git/objects'
+import { MAX_BLOB_BYTES, Objects } from '../base/git/objects'
 import { testHost } from '../testing/host'
 import { landPast, startInWorktree } from '../testing/worktree'
 

@@ -6,10 +6,10 @@ import { onTestFinished } from 'vitest'
 import { z } from 'zod'
 import type { Toolset } from '@shared/calls'
 import type { Notice } from '@shared/notices'
-import { McpEndpoint } from '../endpoint/endpoint'
+import { McpEndpoint } from '../entry/endpoint/endpoint'
 import { openCore } from '../host/core'
-import { type Answer, defineTool, type NoticeRider, type Tool } from '../tools/tool'
-import { Toolbox } from '../tools/toolbox'
+import { type Answer, defineTool, type NoticeRider, type Tool } from '../entry/tools/tool'
+import { Toolbox } from '../entry/tools/toolbox'
 import { sandbox } from './sandbox'
 
 export function testTool(name: string, run: Tool['run'], more: Partial<Tool> = {}): Tool {

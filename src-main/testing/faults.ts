@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Store } from '../store/database'
+import type { Store } from '../base/store/database'
 
 /** Makes one kind of write fail, such as `DELETE ON land_intents`, until the function that it returns is called. */
 export function failWrites(store: Store, write: string) {

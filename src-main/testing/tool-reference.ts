@@ -1,5 +1,5 @@
 import { TOOLSETS, type ToolView } from '@shared/calls'
-import { type JsonSchema, schemaBelow } from '../tools/input-schema'
+import { type JsonSchema, schemaBelow } from '../entry/tools/input-schema'
 
 const INTRO = `# Tools
 

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import { Signal } from '@shared/signal'
-import { type BranchCommit, branchCommits } from '../../git/branch-commits'
-import type { Repository } from '../../git/repository'
+import { type BranchCommit, branchCommits } from '../../base/git/branch-commits'
+import type { Repository } from '../../base/git/repository'
 import { CommitIndex } from './commit-index'
 
 // About 20 MB. A base that is older than the log costs one git process, once.

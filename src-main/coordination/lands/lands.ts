@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 import { Signal } from '@shared/signal'
-import type { Store } from '../../store/database'
-import { dataRow } from '../../store/json-column'
+import type { Store } from '../../base/store/database'
+import { dataRow } from '../../base/store/json-column'
 
 // Only live sessions ask, and a session that is in use can live for long.
 const KEEP_MS = 30 * 86_400_000

@@ -3,9 +3,9 @@ import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { type Notice, noticeSchema } from '@shared/notices'
-import type { Store } from '../../store/database'
-import type { EventLog } from '../../store/event-log'
-import { jsonColumn } from '../../store/json-column'
+import type { Store } from '../../base/store/database'
+import type { EventLog } from '../../base/store/event-log'
+import { jsonColumn } from '../../base/store/json-column'
 import { SetMap } from '../overlaps/set-map'
 
 // At three to a result, more than an agent would get through.

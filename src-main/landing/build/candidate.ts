@@ -1,8 +1,8 @@
 import type { OpenProject } from '../../coordination/targets'
 import { titleOf } from '../../coordination/sessions/session'
-import type { BranchCommit } from '../../git/branch-commits'
-import { type Blobs, type NewCommit, writeCommits } from '../../git/fast-import'
-import { signCommits } from '../../git/sign'
+import type { BranchCommit } from '../../base/git/branch-commits'
+import { type Blobs, type NewCommit, writeCommits } from '../../base/git/fast-import'
+import { signCommits } from '../../base/git/sign'
 import type { Changeset, Landed, Part, Step } from '../changesets/changeset'
 import { authorOf, commitMessage, committerOf } from './commit-text'
 

@@ -1,5 +1,5 @@
-import { HOST_ADDRESS, HOST_NAME, identity } from '../../git/fast-import'
-import type { Repository } from '../../git/repository'
+import { HOST_ADDRESS, HOST_NAME, identity } from '../../base/git/fast-import'
+import type { Repository } from '../../base/git/repository'
 
 const TRAILER_BLOCK = /\n\n(?:[\w-]+: .+(?:\n|$))+$/
 

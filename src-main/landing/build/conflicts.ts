@@ -3,9 +3,9 @@ import type { Conflict } from '@shared/changesets'
 import type { MergedView } from '@shared/merged-file'
 import { joinPath } from '@shared/paths'
 import type { OpenProject } from '../../coordination/targets'
-import { type MarkedFile, markedFile } from '../../git/marked-file'
-import { markerNumbers, withMarkers } from '../../git/markers'
-import type { Merge } from '../../git/merge-tree'
+import { type MarkedFile, markedFile } from '../../base/git/marked-file'
+import { markerNumbers, withMarkers } from '../../base/git/markers'
+import type { Merge } from '../../base/git/merge-tree'
 
 // A hunk is there to be read. The whole file is a `read_file` away.
 const MAX_HUNK_SIDE_LENGTH = 16 << 10

@@ -1,10 +1,10 @@
 import { Failure } from '@shared/failure'
 import { folderOf, foldersAbove, joinPath } from '@shared/paths'
 import type { OpenProject } from '../../coordination/targets'
-import { type Change, MODE } from '../../git/entries'
-import { byFoldedName, folded } from '../../git/folded'
-import type { Objects, Tree } from '../../git/objects'
-import { badPath } from '../../workspace/clean-path'
+import { type Change, MODE } from '../../base/git/entries'
+import { byFoldedName, folded } from '../../base/git/folded'
+import type { Objects, Tree } from '../../base/git/objects'
+import { badPath } from '../../base/workspace/clean-path'
 
 const spellingsByTree = new WeakMap<Tree, Map<string, string[]>>()
 

@@ -1,10 +1,10 @@
 import { folderOf, foldersAbove } from '@shared/paths'
-import { changesBetween, changesBetweenTrees } from '../../git/diff-tree'
-import { type Change, type Entry, entryAfter, MODE, sameEntry } from '../../git/entries'
-import type { Blobs } from '../../git/fast-import'
-import { mergeInRound } from '../../git/merge-rounds'
-import type { Merge, Version } from '../../git/merge-tree'
-import type { Repository } from '../../git/repository'
+import { changesBetween, changesBetweenTrees } from '../../base/git/diff-tree'
+import { type Change, type Entry, entryAfter, MODE, sameEntry } from '../../base/git/entries'
+import type { Blobs } from '../../base/git/fast-import'
+import { mergeInRound } from '../../base/git/merge-rounds'
+import type { Merge, Version } from '../../base/git/merge-tree'
+import type { Repository } from '../../base/git/repository'
 import { netChanges, type Part, type Step } from '../changesets/changeset'
 
 /** The commits that a part becomes on top of a tip, or the merge that stands in the way. */

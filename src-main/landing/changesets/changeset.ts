@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { type ChangesetStatus, type ChangesetView, changesetViewSchema, outcomeSchema } from '@shared/changesets'
 import type { Base } from '../../coordination/sessions/session'
 import { branchOf } from '../../coordination/targets'
-import { type Change, changeSchema } from '../../git/entries'
+import { type Change, changeSchema } from '../../base/git/entries'
 
 const commit = z.string().nullable()
 const stepSchema = z.object({ message: z.string(), changes: z.array(changeSchema) })

@@ -1,9 +1,9 @@
 import { Failure } from '@shared/failure'
 import { foldersAbove } from '@shared/paths'
-import { addWithAttributes } from '../../git/attributes'
-import { type Entry, MODE } from '../../git/entries'
-import { objectId, type Repository } from '../../git/repository'
-import { cleanPath } from '../../workspace/clean-path'
+import { addWithAttributes } from '../../base/git/attributes'
+import { type Entry, MODE } from '../../base/git/entries'
+import { objectId, type Repository } from '../../base/git/repository'
+import { cleanPath } from '../../base/workspace/clean-path'
 import { applyReplacements, type Replacement } from './replace'
 
 /** A change to one file, as an agent writes it. */

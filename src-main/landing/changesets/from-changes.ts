@@ -2,9 +2,9 @@ import type { Failure } from '@shared/failure'
 import { foldersAbove, joinPath } from '@shared/paths'
 import type { Coordination } from '../../coordination/coordination'
 import type { OpenProject } from '../../coordination/targets'
-import { type Change, changeTo, type Entry, entryAfter, isFile, MODE, sameEntry } from '../../git/entries'
-import { entryIn } from '../../git/entry-in'
-import { MAX_BLOB_BYTES } from '../../git/objects'
+import { type Change, changeTo, type Entry, entryAfter, isFile, MODE, sameEntry } from '../../base/git/entries'
+import { entryIn } from '../../base/git/entry-in'
+import { MAX_BLOB_BYTES } from '../../base/git/objects'
 import { type Aim, byProject, type Draft, footingIn, nothingToLand } from './draft'
 import {
   badChange,

@@ -1,12 +1,12 @@
 import path from 'node:path'
 import { foldersAbove, joinPath, withinAny } from '@shared/paths'
 import type { OpenProject, Targets } from '../../coordination/targets'
-import { changesBetween } from '../../git/diff-tree'
-import { type Change, changeTo, sameEntry } from '../../git/entries'
-import { entryIn } from '../../git/entry-in'
-import { statIfPresent } from '../../git/files'
-import { snapshotTree } from '../../git/snapshot'
-import { badPath, cleanPath } from '../../workspace/clean-path'
+import { changesBetween } from '../../base/git/diff-tree'
+import { type Change, changeTo, sameEntry } from '../../base/git/entries'
+import { entryIn } from '../../base/git/entry-in'
+import { statIfPresent } from '../../base/git/files'
+import { snapshotTree } from '../../base/git/snapshot'
+import { badPath, cleanPath } from '../../base/workspace/clean-path'
 import { type Aim, byProject, type Draft, footingIn, nothingToLand } from './draft'
 
 /** A draft from the uncommitted edits to some paths in the projects' own checkouts. */

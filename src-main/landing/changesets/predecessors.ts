@@ -1,8 +1,8 @@
 import { joinPath } from '@shared/paths'
 import type { OpenProject, Targets } from '../../coordination/targets'
-import { type Change, changeTo, entryAfter, isFile } from '../../git/entries'
-import type { Blobs } from '../../git/fast-import'
-import { mergeInRound } from '../../git/merge-rounds'
+import { type Change, changeTo, entryAfter, isFile } from '../../base/git/entries'
+import type { Blobs } from '../../base/git/fast-import'
+import { mergeInRound } from '../../base/git/merge-rounds'
 import { type Changeset, netChanges, type Part, type Predecessor } from './changeset'
 import { isForSameBranch } from './succession'
 

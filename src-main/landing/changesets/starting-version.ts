@@ -4,8 +4,8 @@ import { joinPath } from '@shared/paths'
 import type { Holding, ReadVersions, Version } from '../../coordination/read-versions'
 import type { Session } from '../../coordination/sessions/session'
 import type { OpenProject } from '../../coordination/targets'
-import { type Entry, isFile, MODE } from '../../git/entries'
-import { objectId } from '../../git/repository'
+import { type Entry, isFile, MODE } from '../../base/git/entries'
+import { objectId } from '../../base/git/repository'
 import { buildsOn, lineDistance, linesOf } from './line-distance'
 
 // Larger files are not compared. They count as edits of the likeliest version.

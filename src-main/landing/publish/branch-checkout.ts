@@ -8,8 +8,8 @@ import {
   headRefOf,
   unfinishedOperation,
   reftableOf,
-} from '../../git/checkouts'
-import { statIfPresent } from '../../git/files'
+} from '../../base/git/checkouts'
+import { statIfPresent } from '../../base/git/files'
 import type { Lane } from '../build/candidate'
 import { Held } from './hold'
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { newId } from '@shared/ids'
-import type { Store } from '../../store/database'
-import { dataRow } from '../../store/json-column'
+import type { Store } from '../../base/store/database'
+import { dataRow } from '../../base/store/json-column'
 import { landedSchema } from '../changesets/changeset'
 
 const intentSchema = z.object({

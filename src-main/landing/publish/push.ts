@@ -1,8 +1,8 @@
 import { codeOf, Failure } from '@shared/failure'
 import type { OpenProject } from '../../coordination/targets'
-import { contains, readRef, setRefs } from '../../git/refs'
-import type { Remotes } from '../../sync/remotes'
-import { trackingRef } from '../../sync/transfers'
+import { contains, readRef, setRefs } from '../../base/git/refs'
+import type { Remotes } from '../../base/sync/remotes'
+import { trackingRef } from '../../base/sync/transfers'
 import type { IntendedMove } from './intents'
 
 /** Puts a move on the remote. Resolves to false if another push came first. */

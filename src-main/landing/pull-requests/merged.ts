@@ -1,7 +1,7 @@
-import { branchCommits } from '../../git/branch-commits'
-import { contains } from '../../git/refs'
-import type { Repository } from '../../git/repository'
-import { gitText } from '../../git/run'
+import { branchCommits } from '../../base/git/branch-commits'
+import { contains } from '../../base/git/refs'
+import type { Repository } from '../../base/git/repository'
+import { gitText } from '../../base/git/run'
 
 // Each costs a git process. The newest commit is always among them.
 const MAX_COMMITS_TRIED = 20

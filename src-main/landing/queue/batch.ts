@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { joinPath } from '@shared/paths'
-import { PushDeclined } from '../../sync/remote-errors'
+import { PushDeclined } from '../../base/sync/remote-errors'
 import { byLane, type Lane, type PlannedPart, writeCandidate } from '../build/candidate'
 import { Footprint } from '../build/footprint'
 import { Lanes, planChangeset } from '../build/plan-changeset'

@@ -1,6 +1,6 @@
 import type { Outcome } from '@shared/changesets'
-import { explain } from '../../process/internal-error'
-import type { Log } from '../../process/log'
+import { explain } from '../../base/process/internal-error'
+import type { Log } from '../../base/process/log'
 import { type Changeset, isHalfLanded, isOpen, partsToLand } from '../changesets/changeset'
 import type { Pins } from '../changesets/pins'
 import type { Hold } from '../publish/hold'

@@ -1,4 +1,4 @@
-import { touchedSince } from '../../git/files'
+import { touchedSince } from '../../base/git/files'
 import { type Changeset } from '../changesets/changeset'
 import type { Hold } from '../publish/hold'
 

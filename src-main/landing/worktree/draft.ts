@@ -3,13 +3,20 @@ import { Failure } from '@shared/failure'
 import { isWithin, joinPath, withinAny } from '@shared/paths'
 import type { Session } from '../../coordination/sessions/session'
 import { type OpenProject, pathIn, type Targets } from '../../coordination/targets'
-import { type Change, changeTo, entryAfter, MODE } from '../../git/entries'
-import { entryIn } from '../../git/entry-in'
-import { statIfPresent } from '../../git/files'
-import { leftoverMarker, markerLinesOf } from '../../git/marker-lines'
-import { cleanPath } from '../../workspace/clean-path'
-import { editsSince } from '../../worktrees/saved-edits'
-import { beforeSyncRef, isApart, type Standing, standingOf, type Tree, type Worktree } from '../../worktrees/worktree'
+import { type Change, changeTo, entryAfter, MODE } from '../../base/git/entries'
+import { entryIn } from '../../base/git/entry-in'
+import { statIfPresent } from '../../base/git/files'
+import { leftoverMarker, markerLinesOf } from '../../base/git/marker-lines'
+import { cleanPath } from '../../base/workspace/clean-path'
+import { editsSince } from '../../projects/worktrees/saved-edits'
+import {
+  beforeSyncRef,
+  isApart,
+  type Standing,
+  standingOf,
+  type Tree,
+  type Worktree,
+} from '../../projects/worktrees/worktree'
 import { netChanges, type Step } from '../changesets/changeset'
 import { type Aim, type Draft, footingIn, nothingToLand } from '../changesets/draft'
 import { commitsOf, effectiveSteps, fileIn, requireAtRest, stackOf } from './stack'

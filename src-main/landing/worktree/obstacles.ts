@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { foldersAbove } from '@shared/paths'
-import { type Change, MODE } from '../../git/entries'
-import { namesIn, statIfPresent } from '../../git/files'
+import { type Change, MODE } from '../../base/git/entries'
+import { namesIn, statIfPresent } from '../../base/git/files'
 
 /**
  * A file that git does not track and would delete without a word to make these changes: an ignored file, or a file

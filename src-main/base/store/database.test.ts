@@ -1,0 +1,39 @@
+import path from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { z } from 'zod'
+import { sandbox } from '../../testing/sandbox'
+import { Store } from './database'
+
+function scene() {
+  const store = new Store(path.join(sandbox().root, 'state.db'))
+  onTestFinished(() => store.close())
+  store.run('CREATE TABLE names (name TEXT PRIMARY KEY)')
+  const inMemory: string[] = []
+  const add = (name: string) =>
+    store.transactionSoon(() => {
+      inMemory.push(name)
+      store.onRollback(() => inMemory.pop())
+      store.run('INSERT INTO names VALUES (?)', name)
+      return name
+    })
+  const stored = () => store.all(z.object({ name: z.string() }), 'SELECT name FROM names').map(({ name }) => name)
+  return { store, add, inMemory, stored }
+}
+
+test('transactions of one turn share a commit', async () => {
+  const { store, add, stored } = scene()
+  const run = vi.spyOn(store, 'run')
+  expect(await Promise.all(['a', 'b', 'c'].map(add))).toEqual(['a', 'b', 'c'])
+  expect(run.mock.calls.filter(([sql]) => sql === 'COMMIT')).toHaveLength(1)
+  expect(stored()).toEqual(['a', 'b', 'c'])
+})
+
+test('one of them that fails takes no other with it, in the database or in memory', async () => {
+  const { add, inMemory, stored } = scene()
+  const outcomes = await Promise.allSettled(['a', 'a', 'b'].map(add))
+  expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled'])
+  expect([stored(), inMemory]).toEqual([
+    ['a', 'b'],
+    ['a', 'b'],
+  ])
+})

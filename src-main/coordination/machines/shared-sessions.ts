@@ -1,0 +1,192 @@
+import type { Sharing } from '@shared/api/sync'
+import { HOST } from '@shared/events'
+import { codeOf, messageOf } from '@shared/failure'
+import type { Coordination } from '../coordination'
+import type { Log } from '../../base/process/log'
+import type { Store } from '../../base/store/database'
+import type { EventLog } from '../../base/store/event-log'
+import type { Remotes } from '../../base/sync/remotes'
+import { Database } from './database'
+import { Guests } from './guests'
+import { Layout } from './layout'
+import type { SharingSettings } from './operator-settings'
+import { LANDS_SHARED, Outbox } from './outbox'
+
+// A database that is slow costs a call this much at most, and then counts as lost until it answers.
+const PATIENCE_MS = 3000
+const MAX_BEAT_MS = 5000
+const TIDY_MS = 60_000
+// After a sleep, the ends of sessions may have been tidied away unread.
+const MAX_GAP_MS = 5 * 60_000
+
+interface Foundation {
+  store: Store
+  events: EventLog
+  log: Log
+  remotes: Remotes
+}
+
+interface Link {
+  database: Database
+  /** What its published paths were translated with. Missing until the first are out. */
+  layout?: Layout
+  openedAt: number
+  readAt: number
+  tidiedAt: number
+}
+
+/** Publishes this host's sessions under a lease, and keeps other hosts' among its own. Nothing here throws. */
+export class SharedSessions {
+  readonly #foundation: Foundation
+  readonly #coordination: Coordination
+  readonly #settings: SharingSettings
+  readonly #host: string
+  readonly #outbox: Outbox
+  readonly #guests: Guests
+  readonly #timer: NodeJS.Timeout
+  #link: Link | undefined
+  #lost: Sharing['lost']
+  #announced = ''
+  #isBeatDue = true
+  #isClosed = false
+  #running: Promise<void> = Promise.resolve()
+  #next: Promise<void> | undefined
+
+  constructor(foundation: Foundation, coordination: Coordination, settings: SharingSettings, host: string) {
+    this.#foundation = foundation
+    this.#coordination = coordination
+    this.#settings = settings
+    this.#host = host
+    this.#outbox = new Outbox(coordination)
+    this.#guests = new Guests(foundation.store, coordination)
+    // With no link nothing is noted, because the next one publishes everything.
+    coordination.sessions.changed.listen((session) => {
+      if (session.machine !== undefined || !this.#link) return
+      this.#outbox.noteSession(session)
+      void this.#exchange()
+    })
+    coordination.lands.recorded.listen((land) => {
+      if (land.machine !== undefined || !this.#link) return
+      this.#outbox.noteLand(land)
+      void this.#exchange()
+    })
+    this.#timer = setInterval(() => this.#beat(), Math.min(settings.leaseMs / 4, MAX_BEAT_MS)).unref()
+    this.#beat()
+  }
+
+  state(): Sharing {
+    const { address, machine } = this.#settings
+    return { address, machine, lost: this.#lost, others: this.#guests.machines() }
+  }
+
+  /** Resolves once the database has all of this host's work, and this host all of the others'. At once while it is lost. */
+  async catchUp(): Promise<void> {
+    if (this.#lost) return
+    await new Promise<void>((resolve) => {
+      const timer = setTimeout(() => resolve(this.#noteLoss('It is slow to answer.')), PATIENCE_MS)
+      void this.#exchange().then(() => resolve(clearTimeout(timer)))
+    })
+  }
+
+  /** The lease is left to run out, so that a restart lifts no claim. */
+  async close(): Promise<void> {
+    clearInterval(this.#timer)
+    await this.catchUp()
+    this.#isClosed = true
+    this.#link?.database.close()
+    await this.#running
+  }
+
+  #beat(): void {
+    this.#isBeatDue = true
+    void this.#exchange()
+  }
+
+  /** One that begins after this call. All who come meanwhile share it. */
+  #exchange(): Promise<void> {
+    return (this.#next ??= this.#running.then(() => {
+      this.#next = undefined
+      return (this.#running = this.#run())
+    }))
+  }
+
+  async #run(): Promise<void> {
+    if (this.#isClosed || (!this.#link && !this.#isBeatDue)) return
+    const isBeat = this.#isBeatDue
+    this.#isBeatDue = false
+    try {
+      await this.#talk(this.#link ?? (await this.#connect()), isBeat)
+      this.#lost = undefined
+      this.#announce()
+    } catch (error) {
+      this.#drop(error)
+    }
+  }
+
+  async #connect(): Promise<Link> {
+    const database: Database = new Database(this.#settings, this.#host, {
+      onNews: () => void this.#exchange(),
+      onLost: (error) => this.#link?.database === database && this.#drop(error),
+    })
+    const link = (this.#link = { database, openedAt: Date.now(), readAt: 0, tidiedAt: Date.now() })
+    await database.open()
+    return link
+  }
+
+  async #talk(link: Link, isBeat: boolean): Promise<void> {
+    const { database } = link
+    const layout = link.layout && !isBeat ? link.layout : await this.#layoutNow(link.layout)
+    const isAnew = !layout.equals(link.layout)
+    if (isAnew) this.#outbox.noteEverything()
+    else if (isBeat) this.#outbox.noteActivity()
+    const entries = this.#outbox.take(layout, database.skewMs)
+    if (isAnew) await database.replace(layout.remotes, entries)
+    else if (isBeat || entries.size > 0) await database.write(entries)
+    link.layout = layout
+
+    const now = Date.now()
+    const peers = await database.read(layout.remotes, isAnew || now - link.readAt > MAX_GAP_MS)
+    link.readAt = now
+    const lenient = now - link.openedAt < this.#settings.leaseMs + MAX_BEAT_MS
+    await this.#guests.admit({ peers, layout, skewMs: database.skewMs, lenient })
+    if (!isBeat || now - link.tidiedAt < TIDY_MS) return
+    link.tidiedAt = now
+    await database.tidy(LANDS_SHARED)
+  }
+
+  /** A manifest that is being edited changes nothing here until it can be read again. */
+  async #layoutNow(last: Layout | undefined): Promise<Layout> {
+    try {
+      return await Layout.read(this.#coordination.targets, this.#foundation.remotes)
+    } catch (error) {
+      if (last) return last
+      throw error
+    }
+  }
+
+  #drop(error: unknown): void {
+    const { database } = this.#link ?? {}
+    this.#link = undefined
+    database?.close()
+    // A refusal on each of a name's addresses has a code and no words.
+    if (database) this.#noteLoss(messageOf(error) || (codeOf(error) ?? 'It does not answer.'))
+  }
+
+  #noteLoss(reason: string): void {
+    if (this.#isClosed || this.#lost?.reason === reason) return
+    if (!this.#lost) this.#foundation.log.error(`The database at ${this.#settings.address} is lost: ${reason}`)
+    this.#lost = { since: this.#lost?.since ?? Date.now(), reason }
+    this.#announce()
+  }
+
+  #announce(): void {
+    const standing = JSON.stringify([this.#lost, this.#guests.machines().map(({ host }) => host)])
+    if (standing === this.#announced) return
+    this.#announced = standing
+    try {
+      this.#foundation.events.append({ actor: HOST }, this.#lost ? 'machines.lost' : 'machines.changed', this.state())
+    } catch (error) {
+      this.#foundation.log.error('A change among the machines could not be noted.', error)
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import type { JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js'
+import type { Journal } from '../../base/calls/journal'
+import type { LiveCall } from '../../base/calls/live-call'
+import type { Delivery, Invocation } from '../tools/invocation'
+import type { Reply } from './reply'
+import type { Sender } from './sender'
+
+// Most calls have answered by then, and need no stream.
+const STREAM_AFTER_MS = 2000
+const FIRST_PROGRESS_MS = 250
+const PROGRESS_EVERY_MS = 1000
+
+/** One JSON-RPC request until its answer: its frames in the journal, its progress, and its cancelling. */
+export class Exchange {
+  readonly request: JSONRPCRequest
+  readonly sender: Sender
+  /** Resolves when it has ended, and so has its call, which may outlast it. */
+  readonly settled: Promise<void>
+  readonly #reply: Reply
+  readonly #journal: Journal
+  readonly #onEnd: (exchange: Exchange) => void
+  /** The request's own frame, held back until it is known whether it becomes a call. */
+  #unrecorded: string | undefined
+  #invocation: Invocation | undefined
+  #delivery: Delivery | undefined
+  #timer: NodeJS.Timeout | undefined
+  #ended = false
+  #settle: (callEnded?: Promise<void>) => void = () => {}
+
+  constructor(request: JSONRPCRequest, text: string, sender: Sender, way: ExchangeWay) {
+    this.request = request
+    this.sender = sender
+    this.settled = new Promise((resolve) => (this.#settle = resolve))
+    this.#unrecorded = text
+    this.#reply = way.reply
+    this.#journal = way.journal
+    this.#onEnd = way.onEnd
+  }
+
+  /** Resolves with the result to answer with, or with nothing if the client has cancelled. */
+  async follow(invoke: () => Invocation): Promise<Delivery | undefined> {
+    if (this.#ended) return undefined
+    const invocation = (this.#invocation = invoke())
+    this.#recordRequest()
+    const afterMs = this.request.params?._meta?.progressToken === undefined ? STREAM_AFTER_MS : FIRST_PROGRESS_MS
+    this.#timer = setTimeout(() => this.#showProgress(invocation.call, 1), afterMs)
+    this.#delivery = await invocation.delivery
+    return this.#delivery
+  }
+
+  /** `isResult` is false for a JSON-RPC error, which carries no notices. */
+  answer(json: string, isResult: boolean, status?: number): void {
+    if (!this.#end()) return
+    this.#record('out', this.request.method, json, status !== undefined && status >= 400 ? status : undefined)
+    const delivery = this.#delivery
+    const carriesResult = isResult || this.request.method !== 'tools/call'
+    this.#reply.answer(json, delivery && carriesResult ? () => delivery.delivered() : undefined, status)
+  }
+
+  cancel(why: string): void {
+    if (!this.#end()) return
+    this.#invocation?.abandon(why)
+    this.#reply.leaveOut()
+  }
+
+  #end(): boolean {
+    if (this.#ended) return false
+    this.#ended = true
+    clearTimeout(this.#timer)
+    this.#recordRequest()
+    this.#onEnd(this)
+    this.#settle(this.#invocation?.call.ended)
+    return true
+  }
+
+  #showProgress(call: LiveCall, progress: number): void {
+    this.#reply.beginStream()
+    const progressToken = this.request.params?._meta?.progressToken
+    if (progressToken === undefined) return
+    const params = { progressToken, progress, message: progressMessage(call) }
+    const method = 'notifications/progress'
+    const json = JSON.stringify({ jsonrpc: '2.0', method, params })
+    if (this.#reply.notify(json)) this.#record('out', method, json)
+    this.#timer = setTimeout(() => this.#showProgress(call, progress + 1), PROGRESS_EVERY_MS)
+  }
+
+  #recordRequest(): void {
+    if (this.#unrecorded !== undefined) this.#record('in', this.request.method, this.#unrecorded)
+    this.#unrecorded = undefined
+  }
+
+  #record(direction: 'in' | 'out', method: string, text: string, refused?: number): void {
+    const { agent, connection } = this.sender
+    this.#journal.record({ direction, agent: agent.name, connection, method, refused, text }, this.#invocation?.call)
+  }
+}
+
+export interface ExchangeWay {
+  reply: Reply
+  journal: Journal
+  onEnd: (exchange: Exchange) => void
+}
+
+function progressMessage(call: LiveCall): string {
+  if (call.row.waiting_for !== undefined) return `Waiting for ${call.row.waiting_for}`
+  const { done, total } = call.progress()
+  const running = `Running for ${Math.round((Date.now() - call.row.started_at) / 1000)} s`
+  return total > 1 ? `${running}, ${done} of ${total} projects done` : running
+}

@@ -1,0 +1,32 @@
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http'
+import type { Journal } from '../../base/calls/journal'
+import type { Refusal } from './refusal'
+
+const HEADERS: Record<number, OutgoingHttpHeaders> = {
+  401: { 'www-authenticate': 'Bearer realm="swarmdeck"' },
+  405: { allow: 'POST, DELETE' },
+  429: { 'retry-after': '2' },
+}
+
+/** What had been learnt of a request by the time that it was refused. */
+export interface Refused {
+  agent?: string
+  body?: string
+}
+
+/** Answers with the refusal's status, and journals both the request and the reason. */
+export function refuse(response: ServerResponse, refusal: Refusal, { agent, body }: Refused, journal: Journal): void {
+  const { status, code, message } = refusal
+  const { method = '', url = '' } = response.req
+  const json = JSON.stringify({ jsonrpc: '2.0', id: null, error: { code, message } })
+  // Every client asks once for a stream of its own. Declining that is no refusal worth the operator's eye.
+  if (!(status === 405 && method === 'GET')) {
+    const frame = { agent, method: `HTTP ${method}`, refused: status }
+    journal.record({ ...frame, direction: 'in', text: body || JSON.stringify({ method, path: url.split('?')[0] }) })
+    journal.record({ ...frame, direction: 'out', text: json })
+  }
+  if (response.headersSent) response.destroy()
+  else response.writeHead(status, { 'content-type': 'application/json', ...HEADERS[status] }).end(json)
+  // A client that is still sending would lose the answer if we hung up now.
+  response.req.resume()
+}

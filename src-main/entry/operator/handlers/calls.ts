@@ -1,0 +1,48 @@
+import type { callsApi } from '@shared/api/calls'
+import type { HandlersOf } from '@shared/api/method'
+import { HOST, OPERATOR } from '@shared/events'
+import { Failure } from '@shared/failure'
+import type { Agents } from '../../../base/agents/agents'
+import type { CallTable } from '../../../base/calls/call-table'
+import { JournalSearch } from '../../../base/calls/journal-search'
+import type { Store } from '../../../base/store/database'
+import type { Workspace } from '../../../base/workspace/workspace'
+
+interface Needs {
+  store: Store
+  calls: CallTable
+  agents: Agents
+  workspace: Workspace
+}
+
+function projectNames(workspace: Workspace): string[] {
+  try {
+    return workspace.listedWithRoot().map((project) => project.name)
+  } catch (error) {
+    // A broken manifest is told by the tools that need it, and must not end completion of the other keys.
+    if (error instanceof Failure) return []
+    throw error
+  }
+}
+
+export function callHandlers({
+  store,
+  calls,
+  agents,
+  workspace,
+}: Needs): Omit<HandlersOf<typeof callsApi>, 'calls.replay' | 'tools.list'> {
+  const search = new JournalSearch(store, calls.journal)
+  return {
+    'calls.list': ({ filter, ...page }, { signal }) => search.calls(filter, page, signal),
+    'calls.get': ({ id }) => calls.details(id),
+    'calls.unheard': () => search.unheard(),
+    'calls.facets': () => ({
+      agent: [...agents.list().map((agent) => agent.name), OPERATOR, HOST],
+      tool: search.recentTools().toSorted(),
+      project: projectNames(workspace),
+    }),
+    'calls.counts': ({ since, bucket_ms }) => search.counts(since, bucket_ms),
+    'calls.cancel': ({ id }) => calls.cancel(id, 'The operator cancelled this call.'),
+    'traffic.list': ({ agent, ...page }, { signal }) => search.frames(agent, page, signal),
+  }
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod'
+import { Failure } from '@shared/failure'
+import type { ReadVersions } from '../../../coordination/read-versions'
+import type { Session } from '../../../coordination/sessions/session'
+import type { Sessions } from '../../../coordination/sessions/sessions'
+import type { CommitLog } from '../../../projects/history/commit-log'
+import { atRevision, type CommitOf, type Places } from '../../../projects/history/places'
+import type { Landing } from '../../../landing/landing'
+
+export interface HistoryParts {
+  sessions: Sessions
+  readVersions: ReadVersions
+  places: Places
+  commits: CommitLog
+  landing: Landing
+}
+
+export const revision = z.string().min(1).max(1000).optional()
+export const rev = revision.describe("Any git revision. Default: your session's base, else the target's head.")
+export const file = z.string().describe('A file, from the workspace root.')
+export const scope = z.string().optional().describe('A file or folder, from the workspace root. Default: everything.')
+export const cursor = z.string().max(100_000).optional().describe('The "next" of the last page.')
+export const lineRange = {
+  offset: z.number().int().min(0).optional().describe('How many lines to skip, such as the last "next_offset".'),
+  limit: z.number().int().min(1).optional().describe('The most lines to give. Default: as many as fit.'),
+}
+
+export function chosenCommit(places: Places, session: Session | undefined, named: string | undefined): CommitOf {
+  return named === undefined ? places.atBase(session) : atRevision(named)
+}
+
+export function refuseBesideChangeset(revisions: Record<string, string | undefined>): void {
+  const [name] = Object.entries(revisions).find(([, given]) => given !== undefined) ?? []
+  if (name) throw new Failure('invalid_arguments', `Give "changeset" or "${name}", not both.`)
+}

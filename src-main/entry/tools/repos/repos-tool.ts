@@ -1,0 +1,59 @@
+import type { z } from 'zod'
+import type { Call, Caller } from '../../../base/calls/call'
+import type { CallTable } from '../../../base/calls/call-table'
+import type { Pause } from '../../../base/calls/pause'
+import type { Batches } from '../../../projects/repos/batches'
+import type { FanOut, Scope } from '../../../projects/repos/fan-out'
+import type { GitCommands } from '../../../projects/repos/git-commands'
+import { type Filter, selectMembers, selectWithRoot } from '../../../projects/repos/selection'
+import type { Workspace } from '../../../base/workspace/workspace'
+import { sessionArgument } from '../swarm/arguments'
+import type { Answer, Tool } from '../tool'
+import { DEFAULT_TIMEOUT_S } from './arguments'
+
+export interface ReposServices {
+  workspace: Workspace
+  calls: CallTable
+  pause: Pause
+  fanOut: FanOut
+  batches: Batches
+  git: GitCommands
+  /** Where to act for an agent whose session has a worktree. */
+  worktreeOf: (caller: Caller, session?: string) => Scope['worktreeOf']
+}
+
+interface ReposTool<Input extends z.ZodObject> extends Omit<Tool<Input>, 'toolset' | 'run'> {
+  /** With no filter, leave the root out unless it is the only project. */
+  withoutRoot?: true
+  /** The caller's worktree, if it has one, plays no part. */
+  ownCheckouts?: true
+  run(args: z.output<Input>, scopeOf: (filter: Filter) => Scope, call: Call): Answer | Promise<Answer>
+}
+
+/** Gives a tool what all of this toolset share: the pause, the deadline, and the choice of projects and folders. */
+export function reposTool<Input extends z.ZodObject>(services: ReposServices, tool: ReposTool<Input>): Tool {
+  const { workspace, calls, pause, worktreeOf } = services
+  const { withoutRoot, ownCheckouts, ...described } = tool
+  return {
+    ...described,
+    toolset: 'repos',
+    input: ownCheckouts ? tool.input : tool.input.extend({ session: sessionArgument }),
+    async run(args: z.output<Input>, caller, call) {
+      const session = typeof args.session === 'string' ? args.session : undefined
+      if (tool.effect !== 'reads') await pause.hold(call)
+      const scopeOf = (filter: Filter): Scope => ({
+        call,
+        projects: (withoutRoot ? selectMembers : selectWithRoot)(workspace, filter),
+        worktreeOf: ownCheckouts ? undefined : worktreeOf(caller, session),
+        worktreeOnly: tool.effect !== 'reads' && (filter.project ?? filter.projects) === undefined,
+      })
+      const seconds = typeof args.timeout_s === 'number' ? args.timeout_s : DEFAULT_TIMEOUT_S
+      const deadline = setTimeout(() => void calls.cancel(call.id, `It timed out after ${seconds} s.`), seconds * 1000)
+      try {
+        return await tool.run(args, scopeOf, call)
+      } finally {
+        clearTimeout(deadline)
+      }
+    },
+  }
+}

@@ -1,0 +1,164 @@
+import type { ChangesetView } from '@shared/changesets'
+import { firstAndRest } from '@shared/sentences'
+import { type Changeset, changesetView } from '../../../landing/changesets/changeset'
+import { NOTHING_TO_LAND } from '../../../landing/changesets/draft'
+import { MAX_WAIT_S } from '../../../landing/landing'
+import type { Answer } from '../tool'
+
+const NOT_ERRORS = new Set(['landed', 'stopped', 'waiting'])
+
+interface Advice {
+  headline: string
+  guidance?: string
+  next?: { tool: string; arguments: object }
+}
+
+function count(items: readonly unknown[] | undefined, noun: string): string {
+  return `${items?.length ?? 0} ${noun}${items?.length === 1 ? '' : 's'}`
+}
+
+function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: boolean): Advice {
+  const { changeset, status } = view
+  const again = { tool: 'commit_and_land', arguments: { changeset } }
+  switch (status) {
+    case 'landed': {
+      const landed = `Landed ${count(view.files_changed, 'file')}`
+      if (view.pull_request_into === undefined) return { headline: `${landed}.` }
+      const where = view.compare_url === undefined ? '' : ' at compare_url'
+      return {
+        headline: `${landed} on the task's own branch, which is pushed.`,
+        guidance: `It reaches the target by a pull request, which can be opened${where} now. Tell your user.`,
+      }
+    }
+    case 'stopped': {
+      const headline = `NOT LANDED: stopped by ${count(view.stopped_by, 'overlap')}. The changes are kept.`
+      const read = 'Read the notices. Look at the other work with who, diff or log, or agree on it with send_message. '
+      const drop = 'If your work is no longer needed, withdraw it; if it must change, send the changed work.'
+      return mayForce
+        ? {
+            headline,
+            guidance: `${read}If yours should land as it is, call again with force: true. ${drop}`,
+            next: { ...again, arguments: { changeset, force: true } },
+          }
+        : {
+            headline,
+            guidance: `${read}Here only the operator can force. Call again once the overlap has gone. ${drop}`,
+            next: again,
+          }
+    }
+    case 'queued':
+    case 'waiting':
+      return {
+        headline: `Not landed yet: waiting for ${view.waiting_for}${view.behind ? `, behind your ${view.behind}` : ''}.`,
+        guidance:
+          'It lands by itself when that clears, and a notice tells you. Do not send it again or work around it.',
+        next: { tool: 'changeset_status', arguments: { changeset, wait_s: MAX_WAIT_S } },
+      }
+    case 'conflict': {
+      const headline = `NOT LANDED: ${count(view.conflicts, 'file')} would not merge. In each hunk, "ours" is the target.`
+      if (source === 'worktree') {
+        const guidance = 'Call task_sync, mend the marked files in your worktree, and land again.'
+        return { headline, guidance, next: { tool: 'task_sync', arguments: {} } }
+      }
+      return {
+        headline,
+        guidance:
+          'Call resolve_and_land with "resolutions" for the conflicting files alone: each whole, or with "replace" ' +
+          'on the merged file, which read_file shows given "changeset". The rest of the changeset is kept.',
+        next: { tool: 'resolve_and_land', arguments: { changeset } },
+      }
+    }
+    case 'failed_checks':
+      return {
+        headline: 'NOT LANDED: a check failed.',
+        guidance: "Read the check's output, mend your work, and land it again.",
+      }
+    case 'failed':
+      if (view.error?.code === NOTHING_TO_LAND) {
+        return {
+          headline: 'NOT LANDED: there is nothing left to land.',
+          guidance:
+            'Somebody else has made the same changes. Withdraw this changeset, and call task_end if you are done.',
+          next: { tool: 'withdraw', arguments: { changeset } },
+        }
+      }
+      return {
+        headline: 'NOT LANDED: the land failed.',
+        guidance: 'Your changes are kept. Once the cause is mended, send this changeset again; else withdraw it.',
+        next: again,
+      }
+    case 'reverted':
+      return {
+        headline: 'This changeset landed, and was then reverted.',
+        guidance: 'Find out why before you send the work anew, and give it a new request_id if it had one.',
+      }
+    case 'superseded':
+      return { headline: 'This changeset was superseded.', guidance: 'Later work has taken its place.' }
+    default:
+      return {
+        headline: `This changeset was ${status}.`,
+        guidance: 'It will not land. If the work is still needed, send it anew.',
+      }
+  }
+}
+
+function supersededNote({ superseded = [] }: ChangesetView): string {
+  if (superseded.length === 0) return ''
+  const leftOut = [...new Set(superseded.flatMap((one) => one.left_out))]
+  const note = ` It takes the place of ${firstAndRest(superseded.map((one) => one.changeset))}, which will not land.`
+  return leftOut.length === 0
+    ? note
+    : `${note} That leaves out your changes to ${count(leftOut, 'file')}: see left_out.`
+}
+
+/** For a call that was cancelled after its changeset had been stored. */
+export function keptAnswer(answer: Answer, { id }: Changeset): Answer {
+  const headline = `This call was cancelled, but its changeset ${id} is kept and will still land, also after a restart.`
+  const guidance = `${headline} changeset_status says what became of it, and withdraw gives it up.`
+  return { ...answer, headline, data: { ...answer.data, kept: true, guidance } }
+}
+
+/** Only its own agent can force, resolve or withdraw a changeset, so others are not told to. */
+function adviceForOthers({ agent, waiting_for }: ChangesetView): string {
+  return waiting_for === 'review'
+    ? `It is ${agent}'s. If you own one of its files and have not answered yet, read it with diff and call review.`
+    : `It is ${agent}'s, who is told what becomes of it. You need do nothing.`
+}
+
+/** The answer that every tool gives about a changeset. Only its own agent is shown its stops as notices. */
+export function landAnswer(changeset: Changeset, asker: string, mayForce: boolean): Answer {
+  const full = changesetView(changeset)
+  // Only a branch that is busy with another batch's checks keeps a changeset in the queue for long.
+  const view: ChangesetView = full.status === 'queued' ? { ...full, status: 'waiting', waiting_for: 'checks' } : full
+  const { headline, guidance, next } = adviceFor(view, changeset.source, mayForce)
+  const { status, landed, target_ref, files_changed } = view
+  const { commits, rebased, stopped_by, waiting_for, conflicts, checks, error, by, reason } = view
+  const more = { commits, rebased, stopped_by, waiting_for, conflicts, checks, error, by, reason }
+  const isOwn = asker === changeset.agent
+  return {
+    headline: headline + supersededNote(view),
+    isError: !NOT_ERRORS.has(status),
+    data: {
+      status,
+      landed,
+      changeset: changeset.id,
+      ...more,
+      behind: view.behind,
+      superseded: view.superseded,
+      reviews: view.reviews?.map(({ by: reviewer, verdict, revision, untrusted }) => ({
+        by: reviewer,
+        verdict,
+        ...(verdict === 'approve' && revision !== view.revision && { lapsed: true }),
+        untrusted,
+      })),
+      guidance: isOwn || landed ? guidance : adviceForOthers(view),
+      ...(isOwn && { next }),
+      target_ref,
+      pull_request_into: view.pull_request_into,
+      compare_url: view.compare_url,
+      merged_from_older: view.merged_from_older,
+      files_changed,
+    },
+    ...(isOwn && { session: changeset.session, mustTell: stopped_by, omitFromText: ['stopped_by'] }),
+  }
+}

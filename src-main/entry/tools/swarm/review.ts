@@ -1,0 +1,36 @@
+import { z } from 'zod'
+import { MAX_COMMENT_LENGTH } from '@shared/reviews'
+import type { Coordination } from '../../../coordination/coordination'
+import type { Landing } from '../../../landing/landing'
+import { defineTool, type Tool } from '../tool'
+import { changesetArgument, sessionArgument } from './arguments'
+import { landAnswer } from './land-answer'
+
+export function reviewTool(landing: Landing, { sessions }: Coordination): Tool {
+  return defineTool({
+    name: 'review',
+    description:
+      "Approve or reject another agent's changeset that changes files you own. Read it first, with diff and its " +
+      '"changeset". It lands once each of its files is approved; a rejection ends it. The answer says where it stands.',
+    toolset: 'swarm',
+    effect: 'writes',
+    input: z.strictObject({
+      changeset: changesetArgument,
+      verdict: z.enum(['approve', 'reject']).describe('Your decision.'),
+      comment: z
+        .string()
+        .max(MAX_COMMENT_LENGTH)
+        .optional()
+        .describe('For its author. With a rejection, say what to change.'),
+      session: sessionArgument,
+    }),
+    summarize: ({ changeset, verdict }) => `${verdict} ${changeset}`,
+    async run({ changeset: id, session, verdict, comment }, caller, call) {
+      sessions.optional(caller, session)
+      const changeset = landing.changesets.get(id)
+      await landing.verdicts.give(changeset, { verdict, comment }, { ...call.cause, actor: caller.agent })
+      await landing.passed(changeset, call.signal)
+      return landAnswer(changeset, caller.agent, landing.admission.agentsMayForce)
+    },
+  })
+}

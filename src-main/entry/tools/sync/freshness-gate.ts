@@ -1,0 +1,57 @@
+import { Failure } from '@shared/failure'
+import type { Call } from '../../../base/calls/call'
+import type { Targets } from '../../../coordination/targets'
+import type { Remotes } from '../../../base/sync/remotes'
+import type { Answer, Tool } from '../tool'
+
+// A slow remote makes a read stale, not slow. The fetch goes on for the next one.
+const PATIENCE_MS = 15_000
+const SWARM_READERS = new Set(['task_start', 'task_sync', 'context', 'overlaps'])
+
+function readsSharedState({ name, toolset }: Tool): boolean {
+  return toolset === 'history' || toolset === 'knowledge' || SWARM_READERS.has(name)
+}
+
+/** Resolves to whether every project is fresh now. */
+async function freshen(remotes: Remotes, targets: Targets, always: boolean, call: Call): Promise<boolean> {
+  const due = targets.projects().filter((project) => (always ? remotes.remoteOf(project) : !remotes.isFresh(project)))
+  if (due.length === 0) return true
+  const waited = call.waitFor('a sync with the remote')
+  const fetches = Promise.allSettled(due.map((project) => (always ? remotes.fetch(project) : remotes.refresh(project))))
+  const isFresh = await new Promise<boolean>((resolve) => {
+    const timer = setTimeout(resolve, PATIENCE_MS, false)
+    call.signal.addEventListener('abort', () => resolve(false))
+    void fetches.then((results) => {
+      clearTimeout(timer)
+      resolve(results.every(({ status }) => status === 'fulfilled'))
+    })
+  })
+  waited()
+  call.signal.throwIfAborted()
+  return isFresh
+}
+
+function markedStale(answer: Answer): Answer {
+  const hint = 'The remote could not be fetched, so this may be out of date. meta_status says why.'
+  return { ...answer, data: { stale: true, hint, ...answer.data } }
+}
+
+/** Makes a tool that reads shared state sync first when that is due, and say so when it could not. */
+export function withFreshness(tool: Tool, remotes: Remotes, targets: Targets): Tool {
+  if (!readsSharedState(tool)) return tool
+  // A note's sha is checked against the remote's head, however fresh the copy is.
+  const always = tool.name === 'task_sync' || (tool.toolset === 'knowledge' && tool.effect !== 'reads')
+  return {
+    ...tool,
+    async run(args, caller, call) {
+      if (!remotes.inUse || (await freshen(remotes, targets, always, call))) return tool.run(args, caller, call)
+      try {
+        return markedStale(await tool.run(args, caller, call))
+      } catch (error) {
+        // What is not found here may well be on the remote.
+        if (error instanceof Failure) return markedStale({ isError: true, data: { error: error.info() } })
+        throw error
+      }
+    },
+  }
+}

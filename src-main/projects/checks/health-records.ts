@@ -1,0 +1,82 @@
+import { z } from 'zod'
+import { checkHealthSchema } from '@shared/checks'
+import { HOST } from '@shared/events'
+import { branchOf } from '../../coordination/targets'
+import type { Store } from '../../base/store/database'
+import type { EventLog } from '../../base/store/event-log'
+import { dataRow } from '../../base/store/json-column'
+
+// Beyond this, the branch that was checked longest ago is forgotten.
+const MAX_BRANCHES = 1000
+
+const standingSchema = checkHealthSchema.extend({
+  /** While it fails: the cause lies after `good`, and no later than `bad`. */
+  good: z.string().nullable(),
+  bad: z.string(),
+  /** It has been seen to pass at `good`, which is otherwise just where the first land started. */
+  proven: z.boolean(),
+})
+export type Standing = z.infer<typeof standingSchema>
+
+const branchSchema = z.object({
+  project: z.string(),
+  ref: z.string(),
+  /** The head that was last dealt with, or before that the one that the first land followed. */
+  head: z.string().nullable(),
+  checks: z.array(standingSchema),
+})
+export type Branch = z.infer<typeof branchSchema>
+
+export function isRed({ checks }: Branch): boolean {
+  return checks.some((check) => !check.passed)
+}
+
+/** What is known of each branch's checks, in memory and written through. */
+export class HealthRecords {
+  readonly #store: Store
+  readonly #events: EventLog
+  readonly #branches = new Map<string, Branch>()
+
+  constructor(store: Store, events: EventLog) {
+    this.#store = store
+    this.#events = events
+    for (const branch of store.all(dataRow(branchSchema), 'SELECT data FROM branch_health ORDER BY rowid'))
+      this.#branches.set(keyOf(branch), branch)
+  }
+
+  all(): Branch[] {
+    return [...this.#branches.values()]
+  }
+
+  find(project: string, ref: string): Branch | undefined {
+    return this.#branches.get(keyOf({ project, ref }))
+  }
+
+  save(branch: Branch, change: Partial<Branch> = {}): Branch {
+    const next = { ...branch, ...change }
+    const { project, ref } = next
+    const verb = isRed(next) === isRed(branch) ? 'checked' : isRed(next) ? 'turned_red' : 'turned_green'
+    const failing = next.checks.filter((check) => !check.passed).map((check) => check.name)
+    this.#store.transaction(() => {
+      this.#store.run('INSERT OR REPLACE INTO branch_health VALUES (?, ?, ?)', project, ref, JSON.stringify(next))
+      this.#events.append({ actor: HOST }, `branch.${verb}`, { project, ref: branchOf(ref), failing })
+    })
+    this.#branches.delete(keyOf(branch))
+    this.#branches.set(keyOf(branch), Object.assign(branch, next))
+    for (const old of this.all().slice(0, -MAX_BRANCHES)) this.forget(old)
+    return branch
+  }
+
+  forget(branch: Branch): void {
+    const { project, ref } = branch
+    this.#store.transaction(() => {
+      this.#store.run('DELETE FROM branch_health WHERE project = ? AND ref = ?', project, ref)
+      this.#events.append({ actor: HOST }, 'branch.forgotten', { project, ref: branchOf(ref) })
+    })
+    this.#branches.delete(keyOf(branch))
+  }
+}
+
+function keyOf({ project, ref }: Pick<Branch, 'project' | 'ref'>): string {
+  return `${ref} ${project}`
+}

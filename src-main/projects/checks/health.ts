@@ -1,0 +1,154 @@
+import { HOST } from '@shared/events'
+import type { CallTable } from '../../base/calls/call-table'
+import type { Coordination } from '../../coordination/coordination'
+import { branchOf, type OpenProject } from '../../coordination/targets'
+import type { Log } from '../../base/process/log'
+import type { CheckSettings } from '../../base/workspace/settings-file'
+import { CheckCancelled, type Checks } from './checks'
+import type { Branch, HealthRecords, Standing } from './health-records'
+import { layoutAt } from './layout'
+import { Suspects } from './suspects'
+
+interface HealthParts {
+  checks: Checks
+  records: HealthRecords
+  coordination: Coordination
+  calls: CallTable
+  log: Log
+  /** Whether a changeset was reverted, or is a revert. */
+  isUndone: (changeset: string) => boolean
+}
+
+/** Runs the checks that are not gates on each branch's newest head. Lands that come during a run share the next one. */
+export class Health {
+  readonly #parts: HealthParts
+  readonly #following = new Map<Branch, Promise<void>>()
+  readonly #woken = new Set<Branch>()
+  /** These are checked although their head has not moved. */
+  readonly #doubted = new Set<Branch>()
+  #started = false
+
+  constructor(parts: HealthParts) {
+    this.#parts = parts
+  }
+
+  start(): void {
+    this.#started = true
+    this.catchUp()
+  }
+
+  /** Call in the transaction of the land, so that the next host checks it if this one does not. */
+  landed(project: string, ref: string, from: string | null): void {
+    const { checks, records } = this.#parts
+    if (checks.afterLandOf(project).length > 0)
+      this.#wake(records.find(project, ref) ?? records.save({ project, ref, head: from, checks: [] }))
+  }
+
+  recheck(project: string, ref: string, head: string | null): void {
+    this.landed(project, ref, head)
+    const branch = this.#parts.records.find(project, ref)
+    if (branch) this.#doubted.add(branch)
+  }
+
+  settingsChanged(): void {
+    const { checks, records } = this.#parts
+    for (const branch of records.all()) {
+      const names = checks.afterLandOf(branch.project).map((check) => check.name)
+      records.save(branch, { checks: branch.checks.filter((check) => names.includes(check.name)) })
+      this.#doubted.add(branch)
+      this.#wake(branch)
+    }
+  }
+
+  /** Nothing watches for commits made by hand, so whoever asks about these branches has them looked at. */
+  catchUp(branches = this.#parts.records.all()): void {
+    for (const branch of branches) this.#wake(branch)
+  }
+
+  /** Call once the calls have been cancelled. */
+  async close(): Promise<void> {
+    this.#started = false
+    await Promise.all(this.#following.values())
+  }
+
+  #wake(branch: Branch): void {
+    this.#woken.add(branch)
+    if (this.#started && !this.#following.has(branch)) this.#following.set(branch, this.#follow(branch))
+  }
+
+  async #follow(branch: Branch): Promise<void> {
+    // A land wakes it from inside a transaction.
+    await Promise.resolve()
+    try {
+      while (this.#started && !this.#parts.calls.closing && this.#woken.delete(branch)) await this.#step(branch)
+    } catch (error) {
+      this.#parts.log.error(`The checks of ${branchOf(branch.ref)} in ${branch.project} could not be run.`, error)
+    }
+    this.#following.delete(branch)
+  }
+
+  /** The head and one step of each bisection take turns, so that neither starves the other. */
+  async #step(branch: Branch): Promise<void> {
+    const { checks, records, coordination, calls, isUndone } = this.#parts
+    const { targets, lands } = coordination
+    const project = targets.projects().find(({ name }) => name === branch.project)
+    const wanted = checks.afterLandOf(branch.project)
+    const head = project && wanted.length > 0 ? await targets.head(project, branch.ref) : null
+    const isDue = this.#doubted.delete(branch) || head !== branch.head
+    if (!project || head === null) return records.forget(branch)
+    const suspects = new Suspects(project.repository, lands, isUndone)
+    try {
+      for (const check of isDue ? wanted : []) {
+        const result = await this.#run(check, project, branch, head, 'health')
+        this.#note(branch, await suspects.after(standingOf(branch, check), result, head, branch.head))
+      }
+      if (isDue) records.save(branch, { head })
+      for (const check of wanted) {
+        const standing = standingOf(branch, check)
+        if (!standing?.narrowing) continue
+        const passesAt = async (commit: string): Promise<boolean> =>
+          (await this.#run(check, project, branch, commit, 'bisect')).passed
+        this.#note(branch, await suspects.narrowed(standing, passesAt))
+        this.#woken.add(branch)
+      }
+    } catch (error) {
+      if (!(error instanceof CheckCancelled)) throw error
+      // What the operator has cancelled waits for the next land. What a shutdown has, the next host takes up.
+      if (!calls.closing)
+        records.save(branch, { head, checks: branch.checks.map((check) => ({ ...check, narrowing: false })) })
+    }
+  }
+
+  async #run(
+    check: CheckSettings,
+    project: OpenProject,
+    { ref }: Branch,
+    commit: string,
+    purpose: 'health' | 'bisect',
+  ): ReturnType<Checks['run']> {
+    const beside = await layoutAt(this.#parts.coordination.targets, ref)
+    return this.#parts.checks.run({ check, own: { project, commit }, beside, ref, purpose })
+  }
+
+  #note(branch: Branch, standing: Standing): void {
+    const { checks, records } = this.#parts
+    const was = standingOf(branch, standing)
+    const standings = checks
+      .afterLandOf(branch.project)
+      .flatMap((check) => (check.name === standing.name ? standing : (standingOf(branch, check) ?? [])))
+    records.save(branch, { checks: standings })
+    if (!standing.narrowing && (!was || was.narrowing || was.passed)) this.#tellCulprit(branch, standing)
+  }
+
+  #tellCulprit({ ref }: Branch, { name, suspects: [suspect], output }: Standing): void {
+    if (suspect?.agent === undefined) return
+    const { commit, changeset } = suspect
+    const text = `Your changeset ${changeset} turned ${branchOf(ref)} red: the check "${name}" fails since then.\n${output}`
+    const about = { agent: HOST, changeset, commit, untrusted: { text } }
+    this.#parts.coordination.mailbox.post(suspect.agent, about, { actor: HOST })
+  }
+}
+
+function standingOf({ checks }: Branch, { name }: { name: string }): Standing | undefined {
+  return checks.find((check) => check.name === name)
+}

@@ -1,0 +1,112 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { z } from 'zod'
+import { foldersAbove, isWithin } from '@shared/paths'
+import type { Call } from '../../base/calls/call'
+import { pathIn } from '../../coordination/targets'
+import { readStateFile, statIfPresent } from '../../base/git/files'
+import { gitDirOf } from '../../base/git/repository'
+import { addEmptyWorktree, overwriteWorktree, untrackedEntries } from '../../base/git/scratch-worktree'
+import type { ProgramResult } from '../../base/process/program'
+import type { ProjectSettings } from '../../base/workspace/settings'
+import { copyInto } from '../worktrees/copy'
+import type { Layout, Placed } from './layout'
+
+const SETUP_TIMEOUT_MS = 30 * 60_000
+// Without this, a changeset that adds a dependency could never pass.
+const LOCK_FILE = /(\.lockb?|[-.]lock\.(json|yaml)|^npm-shrinkwrap\.json|^go\.sum|^requirements.*\.txt)$/
+// It lies in the worktree's own git folder, and so goes when the worktree does.
+const SETUP_NOTE = 'swarmdeck-setup.json'
+
+const setupNoteSchema = z.object({ stamp: z.string(), made: z.array(z.string()) })
+type SetupNote = z.infer<typeof setupNoteSchema>
+
+/** A folder laid out like the workspace, with a worktree for each project. It outlasts the host, and so does its set-up. */
+export class Scratch {
+  readonly root: string
+  /** The commit of each worktree in which no check has run since it was written. */
+  readonly #untouched = new Map<string, string>()
+
+  constructor(root: string) {
+    this.root = root
+  }
+
+  dirOf({ project }: Placed): string {
+    return path.join(this.root, project.path)
+  }
+
+  /** Makes it ready for a check in `own`. Answers with the result of a set-up command that failed. */
+  async prepare(
+    layout: Layout,
+    own: Placed,
+    settings: ProjectSettings['worktree'],
+    call: Call,
+  ): Promise<ProgramResult | undefined> {
+    try {
+      await this.#layOut(layout, call.signal)
+    } catch {
+      // A crash or an earlier check has damaged it. Any other cause shows again.
+      call.signal.throwIfAborted()
+      this.#untouched.clear()
+      await fs.promises.rm(this.root, { recursive: true, force: true })
+      await this.#layOut(layout, call.signal)
+    }
+    const dir = this.dirOf(own)
+    this.#untouched.delete(dir)
+    const stamp = JSON.stringify([settings, await lockFilesOf(own)])
+    if (readNote(dir)?.stamp === stamp) return undefined
+
+    fs.rmSync(noteFile(dir), { force: true })
+    const { setup: command, copy } = settings
+    await copyInto(own.project.dir, dir, copy)
+    const result = command && (await call.run(own.project.name, { command, cwd: dir, timeoutMs: SETUP_TIMEOUT_MS }))
+    if (result && (result.exitCode !== 0 || result.error)) return result
+    fs.writeFileSync(noteFile(dir), JSON.stringify({ stamp, made: await untrackedEntries(dir) }))
+    if (result) await this.#write(own, layout, call.signal)
+    return undefined
+  }
+
+  async #layOut(layout: Layout, signal: AbortSignal): Promise<void> {
+    for (const placed of layout) {
+      const dir = this.dirOf(placed)
+      this.#removeLinksTo(placed)
+      const isThere = statIfPresent(path.join(dir, '.git')) !== undefined
+      if (isThere && this.#untouched.get(dir) === placed.commit) continue
+      this.#untouched.delete(dir)
+      if (!isThere) await addEmptyWorktree(placed.project.dir, dir, placed.commit)
+      await this.#write(placed, layout, signal)
+      this.#untouched.set(dir, placed.commit)
+    }
+  }
+
+  /** A link in an outer project could lead to the user's own checkout, which would then be overwritten. */
+  #removeLinksTo({ project }: Placed): void {
+    for (const folder of [...foldersAbove(project.path), project.path].filter(Boolean)) {
+      const file = path.join(this.root, folder)
+      if (statIfPresent(file)?.isSymbolicLink()) fs.unlinkSync(file)
+    }
+  }
+
+  #write(placed: Placed, layout: Layout, signal: AbortSignal): Promise<void> {
+    const dir = this.dirOf(placed)
+    const inner = layout
+      .filter((other) => other !== placed && isWithin(other.project.path, placed.project.path))
+      .map((other) => pathIn(placed.project, other.project.path))
+    return overwriteWorktree(dir, placed.commit, [...inner, ...(readNote(dir)?.made ?? [])], signal)
+  }
+}
+
+function noteFile(dir: string): string {
+  return path.join(gitDirOf(dir), SETUP_NOTE)
+}
+
+function readNote(dir: string): SetupNote | undefined {
+  const text = readStateFile(noteFile(dir))
+  return text === undefined ? undefined : setupNoteSchema.parse(JSON.parse(text))
+}
+
+async function lockFilesOf({ project, commit }: Placed): Promise<string[]> {
+  const { objects } = project.repository
+  const top = await objects.tree(await objects.treeOf(commit))
+  return [...top].filter(([name]) => LOCK_FILE.test(name)).map(([, entry]) => entry.oid)
+}

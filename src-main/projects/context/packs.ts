@@ -1,0 +1,150 @@
+import { Failure } from '@shared/failure'
+import type { Notice } from '@shared/notices'
+import { isWithin } from '@shared/paths'
+import type { Coordination } from '../../coordination/coordination'
+import { pathsOf } from '../../coordination/sessions/session'
+import type { CommitLog } from '../history/commit-log'
+import { entryAt, type Place, workspacePath } from '../history/files'
+import type { Places } from '../history/places'
+import type { Log } from '../../base/process/log'
+import { type Fact, fitBudget, type Pack, type Section } from './budget'
+import { filesOf, lastChangeFacts, ownerFacts } from './file-facts'
+import { IdentifierSearch } from './identifiers'
+import { changedTogether, holdingIdentifiers } from './related'
+import { otherWork, type Subject } from './work'
+
+export const BUDGET_BYTES = { min: 1024, default: 8192, max: 262_144 }
+// About what a file's name, owners and last change take together, so that no more is looked up than could be said.
+const BYTES_PER_FILE = 128
+const MAX_FILES = 500
+const MAX_RELATED = 12
+const MAX_FILES_WITH_COMPANIONS = 16
+// A section that takes longer goes on in the background, and so is often there the next time.
+const SLOW_MS = 3000
+
+/** The sections that other parts of the host fill. Each part sets its own when it is wired. */
+export interface PackSources {
+  /** `projects` names those of the pack's paths, and is empty if it has none. */
+  ref_health?(projects: readonly string[]): readonly object[] | Promise<readonly object[]>
+  notes?(paths: readonly string[]): Promise<readonly object[]>
+}
+
+interface PackParts {
+  coordination: Coordination
+  places: Places
+  commits: CommitLog
+  log: Log
+}
+
+function listed(section: Section, items: readonly object[], first: number, step: number): Fact[] {
+  return items.map((item, index) => ({ section, item, rank: first + index * step }))
+}
+
+function workFacts(work: readonly Notice[]): Fact[] {
+  const duplicates = work.filter((notice) => notice.by !== undefined)
+  const direct = work.filter((notice) => notice.by === undefined && !notice.via)
+  const related = work.filter((notice) => notice.by === undefined && notice.via)
+  return [
+    ...listed('duplicates', duplicates, 0, 0.5),
+    ...listed('in_flight', direct, 0.1, 0.5),
+    ...listed('in_flight', related, 3, 1),
+  ]
+}
+
+/** Builds context packs. A part that fails or is slow is named in `omitted`, and the rest still comes. */
+export class Packs {
+  readonly sources: PackSources = {}
+  readonly #parts: PackParts
+  readonly #identifiers = new IdentifierSearch()
+
+  constructor(parts: PackParts) {
+    this.#parts = parts
+  }
+
+  /** Refuses a path that no project holds, or that leads through a file. */
+  async check({ session, paths = [] }: Subject): Promise<void> {
+    const { places } = this.#parts
+    for (const path of paths) {
+      const survey = await places.all(path, places.atBase(session))
+      await Promise.all(survey.places.map((place) => survey.read(place, () => entryAt(place))))
+    }
+  }
+
+  /** Never throws. `carried` holds the notices that found room, for those that count as sent. */
+  async build(subject: Subject, budgetBytes = BUDGET_BYTES.default): Promise<{ pack: Pack; carried: Notice[] }> {
+    const { session, task = session?.task ?? '', paths = session ? pathsOf(session) : [] } = subject
+    const { coordination, commits } = this.#parts
+    const commitOf = this.#parts.places.atBase(session)
+    const unread = new Set<string>()
+    const placesAt = async (path: string): Promise<Place[]> => {
+      const survey = await this.#parts.places.all(path, commitOf)
+      await Promise.all(survey.places.map((place) => survey.read(place, () => entryAt({ ...place, path: '' }))))
+      for (const project of survey.failures.keys()) unread.add(project)
+      return survey.places.filter(({ project }) => !unread.has(project.name))
+    }
+    const room = Math.min(MAX_FILES, Math.floor(budgetBytes / BYTES_PER_FILE))
+    const omitted = new Map<string, string>()
+    let timer: NodeJS.Timeout | undefined
+    const late = new Promise<'slow'>((resolve) => (timer = setTimeout(resolve, SLOW_MS, 'slow')))
+    const attempt = async <Item>(part: string, work: () => Promise<Item[]>, deadline = [late]): Promise<Item[]> => {
+      const outcome = await Promise.race([work().catch((error: unknown) => this.#codeOf(part, error)), ...deadline])
+      if (typeof outcome !== 'string') return outcome
+      omitted.set(part, outcome)
+      return []
+    }
+
+    const named = paths.slice(0, room)
+    // A path that no project holds takes no other path's facts with it.
+    const places = (await Promise.all(named.map((path) => attempt('files', () => placesAt(path))))).flat()
+    // A pack with no paths is about every project.
+    const everywhere = paths.length === 0 ? await attempt('files', () => placesAt('')) : undefined
+    const allFiles = await attempt('files', () => filesOf(places))
+    const files = allFiles.slice(0, room)
+    const searched = async (): Promise<Place[]> => (places.length > 0 ? places : (everywhere ?? placesAt('')))
+    const projects = [...new Set(places.map(({ project }) => project.name))]
+    const [owners, history, health, notes, together, holding] = await Promise.all([
+      attempt('owners', () => ownerFacts(files)),
+      attempt('history', () => lastChangeFacts(commits, files)),
+      attempt('ref_health', async () =>
+        listed('ref_health', (await this.sources.ref_health?.(projects)) ?? [], 0.2, 0.5),
+      ),
+      attempt('notes', async () => listed('notes', (await this.sources.notes?.(paths)) ?? [], 0.6, 1)),
+      attempt('related_by_history', () => changedTogether(commits, files.slice(0, MAX_FILES_WITH_COMPANIONS))),
+      attempt('related_by_identifiers', () => holdingIdentifiers(this.#identifiers, task, searched)),
+    ])
+    clearTimeout(timer)
+    const related = relatedItems(paths, { history: together, identifiers: holding })
+    // Asked last, so that it is as fresh as the answer.
+    const work = await attempt('in_flight', () => otherWork(coordination, subject, paths, [...related.keys()]), [])
+    const failure = omitted.get('in_flight')
+    if (failure) omitted.set('duplicates', failure)
+
+    const own = files.map((file) => ({ ...(!file.exists && { new: true }), untrusted: { path: workspacePath(file) } }))
+    const fileFacts = [...listed('files', own, 0.4, 1), ...listed('files', [...related.values()], 2, 1)]
+    const facts = [...fileFacts, ...owners, ...history, ...workFacts(work), ...health, ...notes]
+    const unexamined = paths.length - named.length + allFiles.length - files.length
+    const pack = fitBudget(facts, { unexamined, omitted, unread: [...unread] }, budgetBytes)
+    const shown = new Set([...pack.duplicates, ...pack.in_flight])
+    return { pack, carried: work.filter((notice) => shown.has(notice)) }
+  }
+
+  #codeOf(part: string, error: unknown): string {
+    if (!(error instanceof Failure) || error.code === 'git_failed')
+      this.#parts.log.error(`The part "${part}" of a context pack failed.`, error)
+    return error instanceof Failure ? error.code : 'internal'
+  }
+}
+
+/** The related files that are not mine anyway, by path. Each kind of relation gets its turn. */
+function relatedItems(mine: readonly string[], found: Record<string, Place[]>): Map<string, object> {
+  const candidates = Object.entries(found).flatMap(([by, places]) =>
+    places
+      .map(workspacePath)
+      .filter((path) => !mine.some((folder) => isWithin(path, folder)))
+      .map((path, turn) => ({ by, path, turn })),
+  )
+  const related = new Map<string, object>()
+  for (const { by, path } of candidates.toSorted((a, b) => a.turn - b.turn))
+    if (related.size < MAX_RELATED && !related.has(path)) related.set(path, { via: 'related', by, untrusted: { path } })
+  return related
+}

@@ -1,0 +1,103 @@
+import { Failure } from '@shared/failure'
+import { isWithin } from '@shared/paths'
+import { baseIn, type Session } from '../../coordination/sessions/session'
+import { branchOf, type OpenProject, pathIn, type Targets } from '../../coordination/targets'
+import { localBranches } from '../../base/git/branches'
+import { readStateFile } from '../../base/git/files'
+import { readRef, resolveCommit } from '../../base/git/refs'
+import { NOT_CLONED, type Workspace } from '../../base/workspace/workspace'
+import type { Place } from './files'
+import { Survey } from './survey'
+
+/** Chooses the commit at which a project is read. */
+export type CommitOf = (project: OpenProject) => Promise<string | null>
+
+export function atRevision(revision: string): CommitOf {
+  return (project) => resolveCommit(project.repository, revision)
+}
+
+/** Finds workspace paths in the projects that hold them. */
+export class Places {
+  readonly #targets: Targets
+  readonly #workspace: Workspace
+
+  constructor(targets: Targets, workspace: Workspace) {
+    this.#workspace = workspace
+    this.#targets = targets
+  }
+
+  /** The head of the session's target, or of the default one. */
+  atHead(session?: Session): CommitOf {
+    return async (project) => {
+      const ref = await this.#targets.refOf(project, session?.targetRef)
+      const head = ref && (await this.#targets.head(project, ref))
+      if (head) return head
+      await this.#requireDefaultTarget(project)
+      return this.#targets.startOf(project, ref)
+    }
+  }
+
+  /** The session's base, or with no session the target's head. */
+  atBase(session: Session | undefined): CommitOf {
+    return async (project) => {
+      const base = session && baseIn(session, project.name)
+      if (base?.commit) return base.commit
+      // Also for an empty base, which must not hide a target that is missing.
+      const head = await this.atHead(session)(project)
+      return base ? null : head
+    }
+  }
+
+  async project(name: string, commitOf: CommitOf): Promise<Place> {
+    return placeAt({ project: this.#targets.project(name), path: '' }, commitOf)
+  }
+
+  /** In the innermost project that holds the path. */
+  async one(path: string, commitOf: CommitOf): Promise<Place> {
+    return placeAt(this.#targets.locate(path), commitOf)
+  }
+
+  /**
+   * A folder may hold whole projects, and the empty path holds all. A revision need exist in only one of several
+   * projects: the others are left out. Throws if no project can be read.
+   */
+  async all(path: string, commitOf: CommitOf): Promise<Survey> {
+    const all = this.#workspace.listedWithRoot()
+    const inside = all.filter((project) => isWithin(project.path, path) && project.path !== path)
+    if (inside.length === 0) return new Survey([await this.one(path, commitOf)])
+    const holders = all.filter((project) => isWithin(path, project.path))
+    const innermost = holders.toSorted((a, b) => b.path.length - a.path.length).slice(0, 1)
+    const found = await Promise.all(
+      [...innermost, ...inside].map(async (listed): Promise<Place | [string, Failure]> => {
+        try {
+          return await placeAt({ project: this.#targets.project(listed.name), path: pathIn(listed, path) }, commitOf)
+        } catch (error) {
+          if (error instanceof Failure) return [listed.name, error]
+          throw error
+        }
+      }),
+    )
+    const places = found.filter((one): one is Place => !Array.isArray(one))
+    const failures = found.filter((one) => Array.isArray(one))
+    const broken = failures.filter(([, { code }]) => code !== 'unknown_revision')
+    if (places.length > 0) return new Survey(places, new Map(broken))
+    throw (failures.find(([, { code }]) => code !== NOT_CLONED) ?? failures[0])?.[1]
+  }
+
+  /** Only a repository with no commit yet may lack its target. Any other must not pass for empty. */
+  async #requireDefaultTarget(project: OpenProject): Promise<void> {
+    const { repository } = project
+    const ref = await this.#targets.refOf(project)
+    if (!ref || (await this.#targets.head(project, ref)) || (await readRef(repository, ref))) return
+    const isDamaged = readStateFile(repository.commonDir, ref) !== undefined
+    if (!isDamaged && (await localBranches(project.dir)).length === 0) return
+    const message = `The target branch "${branchOf(ref)}" of "${project.name}" ${isDamaged ? 'is damaged' : 'does not exist'}.`
+    throw new Failure('missing_target', message, {
+      hint: 'The operator restores the branch, or sets another "target".',
+    })
+  }
+}
+
+async function placeAt({ project, path }: { project: OpenProject; path: string }, commitOf: CommitOf): Promise<Place> {
+  return { project, repository: project.repository, path, commit: await commitOf(project) }
+}

@@ -1,0 +1,50 @@
+import { OPERATOR } from '@shared/events'
+import { joinPath } from '@shared/paths'
+import type { ReviewedPath } from '@shared/reviews'
+import { branchOf, type OpenProject, type Targets } from '../../coordination/targets'
+import type { Settings } from '../../base/workspace/settings'
+import { needsReview } from '../../base/workspace/settings-file'
+import { AutoRules, type FileEdit } from './auto/rules'
+import { ownersOf } from './owners'
+
+/** Changes that are meant for one branch. A path comes once for each commit that changes it. */
+export interface Proposal {
+  project: OpenProject
+  ref: string
+  edits: readonly FileEdit[]
+  blobs: ReadonlyMap<string, Buffer>
+}
+
+/** Which branches need review, and whose approval each changed path needs there. */
+export class ReviewPolicy {
+  readonly #settings: Settings
+  readonly #targets: Targets
+  #rules: AutoRules
+
+  constructor(settings: Settings, targets: Targets) {
+    this.#settings = settings
+    this.#targets = targets
+    this.#rules = new AutoRules(settings.current().review)
+    settings.changed.listen(() => (this.#rules = new AutoRules(settings.current().review)))
+  }
+
+  applies(ref: string): boolean {
+    return needsReview(this.#settings.current().review, branchOf(ref))
+  }
+
+  /** The author is left out of each path's owners, and so cannot approve it. */
+  async assess(proposal: Proposal, author: string, approvers: readonly string[]): Promise<ReviewedPath[]> {
+    const { project, ref, edits, blobs } = proposal
+    const target = await this.#targets.startOf(project, ref)
+    const paths = new Map<string, ReviewedPath>()
+    for (const edit of edits) {
+      const earlier = paths.get(edit.path)
+      if (earlier && earlier.cleared_by === undefined) continue
+      const owners = (await ownersOf(project.repository, target, edit.path)).filter((name) => name !== author)
+      const approver = approvers.find((name) => name === OPERATOR || owners.includes(name))
+      const cleared_by = approver ?? (await this.#rules.ruleFor(project, edit, blobs))
+      paths.set(edit.path, { path: joinPath(project.path, edit.path), owners, cleared_by })
+    }
+    return [...paths.values()]
+  }
+}

@@ -1,0 +1,48 @@
+import { HOST } from '@shared/events'
+import type { Coordination } from '../../../coordination/coordination'
+import type { Session } from '../../../coordination/sessions/session'
+import type { EventLog } from '../../../base/store/event-log'
+
+/** An edit can bring or end a conflict without changing anyone's paths. This says so in the event log. */
+export class ConflictNews {
+  readonly #coordination: Coordination
+  readonly #events: EventLog
+  /** By session and other session: the files and lines in conflict. */
+  readonly #pairs = new Map<string, Map<string, string>>()
+
+  constructor(coordination: Coordination, events: EventLog) {
+    this.#coordination = coordination
+    this.#events = events
+  }
+
+  async check(session: Session): Promise<void> {
+    const now = new Map<string, string>()
+    for (const { about, reasons } of await this.#coordination.overlaps.withLiveWork(session, false)) {
+      const conflicts = reasons.filter(({ level }) => level === 'conflict').map(({ path, lines }) => [path, lines])
+      if (about.session !== undefined && conflicts.length > 0) now.set(about.session, JSON.stringify(conflicts))
+    }
+    if (session.ended) return
+    for (const other of new Set([...now.keys(), ...(this.#pairs.get(session.id)?.keys() ?? [])])) {
+      const conflicts = now.get(other)
+      if (conflicts === this.#pairs.get(session.id)?.get(other)) continue
+      this.#set(session.id, other, conflicts)
+      // The other side's lines are not known from here, so its next check counts as news too.
+      this.#set(other, session.id, conflicts && '')
+      const data = { session: session.id, agent: session.agent, other, conflict: conflicts !== undefined }
+      this.#events.append({ actor: HOST }, 'overlap.changed', data)
+    }
+  }
+
+  forget({ id }: Session): void {
+    for (const other of this.#pairs.get(id)?.keys() ?? []) this.#set(other, id, undefined)
+    this.#pairs.delete(id)
+  }
+
+  #set(session: string, other: string, conflicts: string | undefined): void {
+    const known = this.#pairs.get(session) ?? new Map<string, string>()
+    if (conflicts === undefined) known.delete(other)
+    else known.set(other, conflicts)
+    if (known.size > 0) this.#pairs.set(session, known)
+    else this.#pairs.delete(session)
+  }
+}

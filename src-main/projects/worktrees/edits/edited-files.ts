@@ -1,0 +1,38 @@
+import path from 'node:path'
+import pLimit from 'p-limit'
+import { foldersAbove } from '@shared/paths'
+import { touchedSince } from '../../../base/git/files'
+import { readStatus } from '../../../base/git/status'
+
+// A forgotten build folder must not fill the index and the store. A land's own files are always among those listed.
+const MAX_LISTED = 5000
+// However many checkouts change at once, the agents' own programs keep most of the machine.
+export const scanning = pLimit(3)
+
+/** The files that git sees as changed in a checkout. Repositories inside it are not its work. */
+export async function uncommittedFiles(dir: string): Promise<{ head: string | null; files: string[] }> {
+  const { commit, files } = await readStatus(dir)
+  const paths = files.flatMap((file) => (file.from === undefined ? [file.path] : [file.path, file.from]))
+  return { head: commit, files: paths.filter((file) => !file.endsWith('/')) }
+}
+
+/** Those of `files` that may have been written since `time`, alone or by the move of a folder. It starts no git. */
+export function touchedFiles(dir: string, files: readonly string[], time: number): string[] {
+  const known = new Map<string, boolean>()
+  const isTouched = (inner: string): boolean => {
+    if (!known.has(inner)) known.set(inner, touchedSince(path.join(dir, inner), time))
+    return known.get(inner) === true
+  }
+  return files.filter((file) => isTouched(file) || foldersAbove(file).some(isTouched))
+}
+
+/** A session's `edited`, or nothing if that is what it has already. */
+export function listing(
+  all: readonly string[],
+  asked: readonly string[],
+  listed: readonly string[],
+): string[] | undefined {
+  const files = new Set(all)
+  const kept = new Set([...[...files].slice(0, MAX_LISTED), ...asked.filter((file) => files.has(file))])
+  return kept.size === listed.length && listed.every((file) => kept.has(file)) ? undefined : [...kept].toSorted()
+}

@@ -1,0 +1,136 @@
+import type childProcess from 'node:child_process'
+import diagnostics from 'node:diagnostics_channel'
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { type TestAgent, type TestHost, testHost } from '../../../testing/host'
+import { rows } from '../../../testing/sandbox'
+import { landPast, startInWorktree } from '../../../testing/worktree'
+import { Watcher } from '../../../base/workspace/watch'
+
+const overlapsOf = async (agent: TestAgent) => (await agent.call('overlaps')).overlaps
+const changedBy = async (host: TestHost, agent: string) =>
+  (await host.operator.request('sessions.list', { agent })).flatMap((session) => session.changed)
+
+function silenceWatcher() {
+  const watch = vi.spyOn(Watcher.prototype, 'watch').mockReturnValue(() => {})
+  onTestFinished(() => watch.mockRestore())
+}
+
+function gitCommandsFromNow() {
+  const children: childProcess.ChildProcess[] = []
+  const note = (message: unknown) => children.push((message as { process: childProcess.ChildProcess }).process)
+  diagnostics.subscribe('child_process', note)
+  onTestFinished(() => void diagnostics.unsubscribe('child_process', note))
+  return () => children.flatMap((child) => child.spawnargs)
+}
+
+test("edits and commits become the session's paths, ignored files aside, and go when undone", async () => {
+  const host = await testHost({ files: { '.gitignore': '*.log\n' } })
+  const tree = await startInWorktree(await host.agent('ada'), 'Round')
+  tree.commit({ 'src/a.txt': 'committed\n' })
+  tree.write({ 'deep/er/é [1].txt': 'new\n', 'noise.log': 'x' })
+  tree.git('mv', 'src/b.txt', 'src/moved.txt')
+  const all = ['deep/er/é [1].txt', 'src/a.txt', 'src/b.txt', 'src/moved.txt']
+  await expect.poll(() => changedBy(host, 'ada')).toEqual(all)
+  const { diff } = await host.operator.request('sessions.diff', { session: tree.session, path: 'src/a.txt' })
+  expect(diff.match(/^\+.*/gm)).toEqual(['+++ b/src/a.txt', '+committed'])
+  tree.git('reset', '--quiet', '--hard', 'HEAD~1')
+  await expect.poll(() => changedBy(host, 'ada')).toEqual(['deep/er/é [1].txt'])
+})
+
+test('a land is stopped by edits that the watcher has not told of', async () => {
+  silenceWatcher()
+  const host = await testHost()
+  const [ada, bo, cy] = await host.agents('ada', 'bo', 'cy')
+  const tree = await startInWorktree(ada, 'Round')
+  expect((await cy.land({ 'docs/c.txt': 'cy\n' })).status).toBe('landed')
+  tree.write({ 'src/a.txt': rows({ 1: 'ada' }) })
+  fs.rmSync(path.join(host.repo.dir, 'src/b.txt'))
+  expect((await bo.land({ 'src/a.txt': rows({ 1: 'bo' }) })).stopped_by).toMatchObject([
+    { agent: 'ada', level: 'conflict' },
+  ])
+  expect((await cy.land({ 'src/b.txt': 'cy\n' })).stopped_by).toMatchObject([{ agent: 'checkout' }])
+})
+
+test("the operator's edits are a session of `checkout` until they are committed", async () => {
+  const host = await testHost()
+  const ada = await host.agent('ada')
+  const tree = await startInWorktree(ada, 'Round')
+  tree.write({ 'src/a.txt': rows({ 4: 'ada' }) })
+  host.repo.write({ 'src/a.txt': rows({ 4: 'operator' }) })
+  await expect.poll(() => overlapsOf(ada)).toMatchObject([{ agent: 'checkout', level: 'conflict' }])
+  const [guest] = await host.operator.request('sessions.list', { agent: 'checkout' })
+  expect((await host.operator.request('sessions.diff', { session: guest!.session })).diff).toContain('+operator')
+  host.repo.git('commit', '--quiet', '--all', '--message', 'Mine')
+  await expect.poll(() => overlapsOf(ada)).toMatchObject([{ level: 'landed' }])
+  host.repo.git('reset', '--quiet', '--soft', 'HEAD~1')
+  await expect.poll(() => changedBy(host, 'checkout')).toEqual(['src/a.txt'])
+  await ada.call('task_end')
+  await (await host.agent('cy')).call('commit_and_land', { paths: ['src/a.txt'] })
+  await expect.poll(() => changedBy(host, 'checkout')).toEqual([])
+})
+
+test("what lands write is never taken for the operator's edits, and costs no git status", async () => {
+  const host = await testHost()
+  host.repo.write({ 'notes.txt': 'mine\n' })
+  await expect.poll(() => changedBy(host, 'checkout')).toEqual(['notes.txt'])
+  const agents = await host.agents('ada', 'bo', 'cy')
+  const commands = gitCommandsFromNow()
+  await Promise.all(
+    agents.map(async (agent) => {
+      for (let round = 0; round < 8; round++)
+        expect((await agent.land({ [`src/${agent.name}.txt`]: `${round}\n` })).status).toBe('landed')
+    }),
+  )
+  expect(commands()).toContain('fast-import')
+  expect(commands()).not.toContain('status')
+  const told = host.core.events.after(0, 10_000).filter(({ actor }) => actor === 'checkout')
+  expect(told.map(({ data }) => data.changed)).toEqual([['notes.txt']])
+})
+
+test('a conflict names its lines on each side, is an event, and goes with the edit', async () => {
+  const host = await testHost()
+  const [ada, bo] = await host.agents('ada', 'bo')
+  const [mine, theirs] = [await startInWorktree(ada, 'Round'), await startInWorktree(bo, 'Rename')]
+  const news = () =>
+    host.core.events
+      .after(0, 1000)
+      .filter(({ kind }) => kind === 'overlap.changed')
+      .at(-1)?.data.conflict
+  mine.write({ 'src/a.txt': rows({ 10: 'ada', 11: 'ada' }) })
+  theirs.write({ 'src/a.txt': rows({ 1: 'one\ntwo\nthree', 10: 'bo', 11: 'bo' }) })
+  await expect.poll(news).toBe(true)
+  expect(await overlapsOf(ada)).toMatchObject([{ level: 'conflict', lines: [{ from: 10, to: 11 }] }])
+  expect(await overlapsOf(bo)).toMatchObject([{ level: 'conflict', lines: [{ from: 12, to: 13 }] }])
+  mine.write({ 'src/a.txt': rows({ 18: 'ada' }) })
+  await expect.poll(news).toBe(false)
+  expect(await overlapsOf(bo)).toMatchObject([{ level: 'same_file' }])
+  fs.rmSync(path.join(mine.dir, 'src/a.txt'))
+  await expect.poll(news).toBe(true)
+})
+
+test('a conflict with what landed between two bases, or of line ends alone, is not one between the sessions', async () => {
+  const host = await testHost({ files: { '.gitattributes': 'src/a.txt text eol=crlf\n' } })
+  const [ada, bo, cy] = await host.agents('ada', 'bo', 'cy')
+  const crlf = (text: string) => text.replaceAll('\n', '\r\n')
+  const old = await startInWorktree(ada, 'Round')
+  const between = await startInWorktree(cy, 'Log')
+  between.write({ 'src/a.txt': crlf(rows({ 5: 'cy' })) })
+  await landPast(cy, { done: true })
+  const fresh = await startInWorktree(bo, 'Rename')
+  old.write({ 'src/a.txt': crlf(rows({ 5: 'ada' })) })
+  fresh.write({ 'src/a.txt': crlf(rows({ 5: 'cy', 20: 'bo' })) })
+  await expect.poll(() => overlapsOf(bo)).toMatchObject([{ agent: 'ada', level: 'same_file' }])
+  expect(await overlapsOf(ada)).toMatchObject([{ level: 'landed' }, { agent: 'bo', level: 'same_file' }])
+})
+
+test('overlaps lists edits that were written a moment ago', async () => {
+  const host = await testHost()
+  const [ada, bo] = await host.agents('ada', 'bo')
+  const mine = await startInWorktree(ada, 'Round invoice totals')
+  const theirs = await startInWorktree(bo, 'Rename the logger', { paths: ['docs'] })
+  mine.write({ 'src/a.txt': rows({ 3: 'ada' }) })
+  theirs.write({ 'src/a.txt': rows({ 3: 'bo' }) })
+  expect((await ada.call('overlaps')).overlaps).toMatchObject([{ level: 'conflict', agent: 'bo' }])
+})

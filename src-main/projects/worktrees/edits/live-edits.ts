@@ -1,0 +1,154 @@
+import { HOST } from '@shared/events'
+import { Failure } from '@shared/failure'
+import { isWithin } from '@shared/paths'
+import type { Coordination } from '../../../coordination/coordination'
+import type { Session } from '../../../coordination/sessions/session'
+import { type OpenProject, pathIn } from '../../../coordination/targets'
+import type { ProjectLocks } from '../../../base/git/locks'
+import type { Log } from '../../../base/process/log'
+import type { EventLog } from '../../../base/store/event-log'
+import type { Watcher } from '../../../base/workspace/watch'
+import type { Worktrees } from '../worktrees'
+import { CheckoutEdits } from './checkout-edits'
+import { ConflictNews } from './conflict-news'
+import { WorktreeEdits } from './worktree-edits'
+
+interface Foundation {
+  root: string
+  events: EventLog
+  locks: ProjectLocks
+  log: Log
+  watcher: Watcher
+}
+
+/** Where a session's edits to one project lie on disk, and the commit that they were made to. */
+export interface EditPlace {
+  dir: string
+  base: string | null
+}
+
+/** Turns edits on disk into sessions' paths: those in worktrees, and those in the projects' own checkouts. */
+export class LiveEdits {
+  /** Landing says here which projects an interrupted land has left unsettled. */
+  isUnsettled: (project: string) => boolean = () => false
+  readonly #foundation: Foundation
+  readonly #coordination: Coordination
+  readonly #worktrees: Worktrees
+  readonly #news: ConflictNews
+  readonly #bySession = new Map<string, WorktreeEdits>()
+  readonly #byDir = new Map<string, CheckoutEdits>()
+  #unwatch: (() => void) | undefined
+
+  constructor(foundation: Foundation, coordination: Coordination, worktrees: Worktrees) {
+    this.#foundation = foundation
+    this.#coordination = coordination
+    this.#worktrees = worktrees
+    this.#news = new ConflictNews(coordination, foundation.events)
+    for (const session of coordination.sessions.live()) this.#follow(session)
+    coordination.sessions.changed.listen((session) => this.#follow(session))
+    coordination.branchLogs.announced.listen(({ repository, commits }) =>
+      this.#byDir.get(repository.dir)?.expect(commits),
+    )
+    foundation.locks.released.listen((dir) => this.#byDir.get(dir)?.hear([]))
+  }
+
+  watchCheckouts(): void {
+    this.#unwatch = this.#foundation.watcher.watch(this.#foundation.root, (paths) => this.#hear(paths))
+  }
+
+  of(session: Session): WorktreeEdits | undefined {
+    return this.#bySession.get(session.id)
+  }
+
+  /** Scans a session's worktree now, if it has one. */
+  async refresh(session: Session): Promise<void> {
+    const edits = this.of(session)
+    if (edits) await this.#worktrees.inTurn(edits.worktree, () => edits.scan())
+  }
+
+  /** Brings every session up to date on these files of these projects, whatever the watcher has or has not told. */
+  async catchUp(files: readonly string[], projects: readonly OpenProject[]): Promise<void> {
+    const checkouts = [...this.#byProject(files, projects)]
+    await Promise.all([
+      ...checkouts.map(([project, inner]) => this.#checkout(project).catchUp(inner)),
+      ...[...this.#bySession.values()].map((edits) => edits.catchUp(files)),
+    ])
+  }
+
+  async placeOf(session: Session, project: OpenProject): Promise<EditPlace | undefined> {
+    if (this.#byDir.get(project.dir)?.id === session.id)
+      return { dir: project.dir, base: (await project.repository.objects.info('HEAD'))?.oid ?? null }
+    const edits = this.of(session)
+    const tree = edits?.worktree.trees.find((one) => one.project === project.name)
+    const base = tree && edits?.forkOf(tree)
+    return tree && base !== undefined ? { dir: tree.dir, base } : undefined
+  }
+
+  async close(): Promise<void> {
+    this.#unwatch?.()
+    await Promise.all([...this.#bySession.values(), ...this.#byDir.values()].map((edits) => edits.close()))
+  }
+
+  /** The event keeps the window's diff of a session live. */
+  async #looked(session: Session): Promise<void> {
+    if (session.edited.length > 0)
+      this.#foundation.events.append({ actor: HOST }, 'edits.changed', { session: session.id, agent: session.agent })
+    await this.#news.check(session)
+  }
+
+  #follow(session: Session): void {
+    const [known, worktree] = [this.of(session), session.ended ? undefined : this.#worktrees.of(session)]
+    if (session.ended) this.#news.forget(session)
+    if (known?.worktree === worktree) return
+    void known?.close()
+    const parts = { ...this.#foundation, coordination: this.#coordination, worktrees: this.#worktrees }
+    const looked = (one: Session): Promise<void> => this.#looked(one)
+    if (worktree) this.#bySession.set(session.id, new WorktreeEdits({ ...parts, looked }, session, worktree))
+    else this.#bySession.delete(session.id)
+  }
+
+  #hear(paths: readonly string[]): void {
+    let projects: OpenProject[]
+    try {
+      projects = this.#coordination.targets.projects()
+    } catch (error) {
+      // The calls that need a broken manifest will say what is wrong with it.
+      if (error instanceof Failure) return
+      return this.#foundation.log.error('The projects could not be listed.', error)
+    }
+    const dirs = new Set(projects.map(({ dir }) => dir))
+    for (const [dir, gone] of this.#byDir) if (!dirs.has(dir) && this.#byDir.delete(dir)) void gone.drop()
+    const heard = this.#byProject(paths, projects)
+    for (const project of projects) {
+      const isAnything = !this.#byDir.has(project.dir) || paths.some((path) => isWithin(project.path, path))
+      const inner = isAnything ? [''] : heard.get(project)
+      if (inner) this.#checkout(project).hear(inner)
+    }
+  }
+
+  /** Workspace paths by the innermost project that holds each. */
+  #byProject(paths: readonly string[], projects: readonly OpenProject[]): Map<OpenProject, string[]> {
+    const innermostFirst = projects.toSorted((a, b) => b.path.length - a.path.length)
+    const groups = new Map<OpenProject, string[]>()
+    for (const path of paths) {
+      const project = innermostFirst.find((one) => isWithin(path, one.path))
+      if (!project) continue
+      if (!groups.has(project)) groups.set(project, [])
+      groups.get(project)?.push(pathIn(project, path))
+    }
+    return groups
+  }
+
+  #checkout(project: OpenProject): CheckoutEdits {
+    let edits = this.#byDir.get(project.dir)
+    if (!edits) {
+      const links = {
+        isUnsettled: (name: string) => this.isUnsettled(name),
+        looked: (one: Session) => this.#looked(one),
+      }
+      edits = new CheckoutEdits({ ...this.#foundation, coordination: this.#coordination, ...links }, project)
+      this.#byDir.set(project.dir, edits)
+    }
+    return edits
+  }
+}

@@ -1,0 +1,139 @@
+import { HOST } from '@shared/events'
+import { isWithin, joinPath } from '@shared/paths'
+import type { Coordination } from '../../../coordination/coordination'
+import type { Session } from '../../../coordination/sessions/session'
+import { pathIn } from '../../../coordination/targets'
+import { changesBetween } from '../../../base/git/diff-tree'
+import type { Log } from '../../../base/process/log'
+import type { Watcher } from '../../../base/workspace/watch'
+import { isApart, isOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
+import type { Worktrees } from '../worktrees'
+import { listing, scanning, touchedFiles, uncommittedFiles } from './edited-files'
+import { Looks } from './looks'
+
+// Beyond this many between two looks, anything may have changed.
+const MAX_HEARD = 2000
+
+export interface WorktreeEditsParts {
+  coordination: Coordination
+  worktrees: Worktrees
+  watcher: Watcher
+  log: Log
+  /** Its edited files may hold something else than before. */
+  looked(session: Session): Promise<void>
+}
+
+interface Scan {
+  /** When it began. */
+  at: number
+  fork: string | null
+  /** Workspace paths. */
+  files: string[]
+}
+
+/** Keeps a session's edited files equal to what differs in its worktree, committed or not. */
+export class WorktreeEdits {
+  readonly worktree: Worktree
+  readonly #parts: WorktreeEditsParts
+  readonly #session: Session
+  readonly #scans = new Map<Tree, Scan>()
+  readonly #due = new Set<Tree>()
+  /** Workspace paths, since the last look. */
+  readonly #heard = new Set<string>()
+  readonly #looks: Looks
+  readonly #unwatch: () => void
+
+  constructor(parts: WorktreeEditsParts, session: Session, worktree: Worktree) {
+    this.#parts = parts
+    this.#session = session
+    this.worktree = worktree
+    let before = session.edited
+    const look = async (): Promise<void> => {
+      const heard = [...this.#heard]
+      this.#heard.clear()
+      await parts.worktrees.inTurn(worktree, () => this.scan([...this.#due]))
+      const edited = new Set(session.edited)
+      if (before !== session.edited || heard.some((path) => path === '' || edited.has(path)))
+        await parts.looked(session)
+      before = session.edited
+    }
+    this.#looks = new Looks(look, (error) => parts.log.error(`The edits in ${worktree.path} could not be read.`, error))
+    this.#unwatch = parts.watcher.watch(worktree.path, (paths) => this.#hear(paths))
+  }
+
+  /** The commit that its edits in a tree were made to, once that has been scanned. */
+  forkOf(tree: Tree): string | null | undefined {
+    return this.#scans.get(tree)?.fork
+  }
+
+  /** Call in the worktree's turn. */
+  async scan(trees: readonly Tree[] = this.worktree.trees, asked: readonly string[] = []): Promise<void> {
+    if (this.#session.worktree === undefined || this.#session.ended) return
+    for (const tree of trees) {
+      this.#due.delete(tree)
+      this.#scans.set(tree, await this.#read(tree))
+    }
+    this.#list(asked)
+  }
+
+  /** Makes sure that its session lists those of these workspace paths that are edited at this very moment. */
+  async catchUp(files: readonly string[]): Promise<void> {
+    const touched = this.worktree.trees.flatMap((tree) => {
+      const inner = files.filter((file) => isWithin(file, tree.path)).map((file) => pathIn(tree, file))
+      const found = touchedFiles(tree.dir, inner, this.#scans.get(tree)?.at ?? 0)
+      return found.length > 0 ? [{ tree, files: found.map((file) => joinPath(tree.path, file)) }] : []
+    })
+    const isCut =
+      [...this.#scans.values()].reduce((sum, scan) => sum + scan.files.length, 0) > this.#session.edited.length
+    if (touched.length === 0) return isCut ? this.#list(files) : undefined
+    try {
+      await this.#parts.worktrees.inTurn(this.worktree, () =>
+        this.scan(
+          touched.map(({ tree }) => tree),
+          files,
+        ),
+      )
+    } catch (error) {
+      // One broken worktree must neither fail every land nor let one pass unseen.
+      this.#parts.log.error(`The edits in ${this.worktree.path} could not be read.`, error)
+      const edited = [...new Set([...this.#session.edited, ...touched.flatMap((one) => one.files)])]
+      this.#parts.coordination.sessions.update(this.#session, { edited }, { actor: HOST })
+    }
+  }
+
+  close(): Promise<void> {
+    this.#unwatch()
+    return this.#looks.close()
+  }
+
+  #hear(paths: readonly string[]): void {
+    for (const tree of this.worktree.trees) {
+      const folder = tree.dir.slice(this.worktree.path.length + 1).replaceAll('\\', '/')
+      if (paths.some((path) => isWithin(path, folder) || isWithin(folder, path))) this.#due.add(tree)
+    }
+    // A worktree of one project begins at that project's folder.
+    const prefix = this.worktree.trees.find(({ dir }) => dir === this.worktree.path)?.path ?? ''
+    for (const path of paths) this.#heard.add(path && this.#heard.size < MAX_HEARD ? joinPath(prefix, path) : '')
+    if (this.#due.size > 0) this.#looks.ask()
+  }
+
+  async #read(tree: Tree): Promise<Scan> {
+    const at = Date.now()
+    if (!isOnDisk(tree)) return { at, fork: null, files: [] }
+    const project = this.#parts.coordination.targets.project(tree.project)
+    const { files } = await scanning(() => uncommittedFiles(tree.dir))
+    const { head, fork } = await standingOf(this.#parts.coordination.targets, this.#session, tree)
+    const committed = head === null || head === fork ? [] : await changesBetween(project.repository, fork, head)
+    const all = [...committed.map((change) => change.path), ...files].filter((file) => !isApart(tree, file))
+    return { at, fork, files: [...new Set(all)].map((file) => joinPath(tree.path, file)) }
+  }
+
+  #list(asked: readonly string[]): void {
+    // After a restart, what was stored stands until every tree has been scanned.
+    const unscanned = this.#scans.size < this.worktree.trees.length ? this.#session.edited : []
+    const all = [...[...this.#scans.values()].flatMap((scan) => scan.files), ...unscanned]
+    const edited = listing(all, asked, this.#session.edited)
+    if (edited && this.#session.worktree !== undefined)
+      this.#parts.coordination.sessions.update(this.#session, { edited }, { actor: this.#session.agent })
+  }
+}

@@ -1,0 +1,101 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { Failure, messageOf } from '@shared/failure'
+import { isWithin } from '@shared/paths'
+import { baseIn, type Session } from '../../coordination/sessions/session'
+import { pathIn, type Targets } from '../../coordination/targets'
+import { writeCommit } from '../../base/git/fast-import'
+import { statIfPresent } from '../../base/git/files'
+import { ProjectLocks } from '../../base/git/locks'
+import { addWorktree, removeWorktree } from '../../base/git/worktree'
+import { ownGitDirOf, isInside } from '../../base/workspace/repository'
+import type { Settings } from '../../base/workspace/settings'
+import { copyInto } from './copy'
+import { isUnlinked, type Tree, type Worktree } from './worktree'
+
+/** Makes and removes the folders of our own worktrees. */
+export class Folders {
+  readonly #home: string
+  readonly #targets: Targets
+  readonly #settings: Settings
+  // Git's list of worktrees has no lock of its own. These are not the projects' turns, so no land waits for them.
+  readonly #turns = new ProjectLocks()
+
+  constructor(home: string, targets: Targets, settings: Settings) {
+    this.#home = home
+    this.#targets = targets
+    this.#settings = settings
+  }
+
+  /** Where a session's projects will lie: as in the workspace, the outer ones first. */
+  plan(session: Session): Worktree {
+    const folder = path.join(this.#home, `${session.agent}-${session.id}`)
+    const projects = session.projects.map((name) => this.#targets.project(name))
+    const trees = projects
+      .toSorted((a, b) => a.path.length - b.path.length)
+      .map((project): Tree => {
+        const inner = projects.filter((other) => other !== project && isWithin(other.path, project.path))
+        const apart = inner.map((other) => pathIn(project, other.path))
+        return {
+          project: project.name,
+          path: project.path,
+          dir: path.join(folder, project.path),
+          gitDir: '',
+          apart,
+          marked: [],
+          isMade: true,
+        }
+      })
+    const [first, second] = trees
+    if (!first) throw new Failure('worktree_failed', 'This workspace has no repository to make a worktree of.')
+    const place = { folder, path: second ? folder : first.dir, trees }
+    return { session: session.id, agent: session.agent, ...place, state: 'making', unsynced: [], changedAt: 0 }
+  }
+
+  /** Each tree is checked out at its commit in `heads`, or else at the session's base. */
+  async make(worktree: Worktree, session: Session, heads?: ReadonlyMap<string, string>): Promise<void> {
+    try {
+      for (const tree of worktree.trees) {
+        const { repository, dir } = this.#targets.project(tree.project)
+        const commit =
+          heads?.get(tree.project) ??
+          baseIn(session, tree.project)?.commit ??
+          (await writeCommit(repository, { parent: null, changes: [], message: 'Before the first commit' }))
+        await fs.promises.mkdir(tree.dir, { recursive: true })
+        await this.#inTurn(tree, () => addWorktree(repository, tree.dir, commit))
+        tree.gitDir = ownGitDirOf(tree.dir) ?? ''
+        tree.apart.push(...(await copyInto(dir, tree.dir, this.#settings.forProject(tree.project).worktree.copy)))
+      }
+    } catch (error) {
+      const message = `The worktree ${worktree.path} could not be made: ${messageOf(error)}`
+      throw new Failure('worktree_failed', message, { cause: error })
+    }
+  }
+
+  /** Files that lie outside every project were never saved, so they stay, with their folder. */
+  async remove({ folder, trees, state }: Worktree): Promise<void> {
+    if (folder === undefined) return
+    for (const tree of trees.toReversed()) {
+      const { repository } = this.#targets.project(tree.project)
+      if (state === 'present' && trees.some((one) => isUnlinked(one) && isInside(tree.dir, one.dir))) continue
+      const gitDir = ownGitDirOf(tree.dir) ?? tree.gitDir
+      // Git locks a worktree while it makes it, and a crash leaves that lock.
+      if (state === 'making' && gitDir) fs.rmSync(path.join(gitDir, 'locked'), { force: true })
+      // Git itself refuses a folder that is half made or half removed.
+      await fs.promises.rm(tree.dir, { recursive: true, force: true, maxRetries: 3 })
+      if (gitDir && statIfPresent(gitDir)) await this.#inTurn(tree, () => removeWorktree(repository, tree.dir))
+    }
+    removeIfEmpty(folder)
+  }
+
+  #inTurn(tree: Tree, work: () => Promise<void>): Promise<void> {
+    return this.#turns.withTurn([this.#targets.project(tree.project).repository.commonDir], { holder: tree.dir }, work)
+  }
+}
+
+function removeIfEmpty(dir: string): boolean {
+  if (!statIfPresent(dir)?.isDirectory()) return false
+  const isEmpty = fs.readdirSync(dir).every((name) => removeIfEmpty(path.join(dir, name)))
+  if (isEmpty) fs.rmdirSync(dir)
+  return isEmpty
+}

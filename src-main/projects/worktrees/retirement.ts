@@ -1,0 +1,224 @@
+import path from 'node:path'
+import type { WorktreeView } from '@shared/api/overlaps'
+import { type Cause, HOST } from '@shared/events'
+import { codeOf, Failure, messageOf } from '@shared/failure'
+import type { Coordination } from '../../coordination/coordination'
+import type { Session } from '../../coordination/sessions/session'
+import { newSession } from '../../coordination/sessions/tasks'
+import { statIfPresent } from '../../base/git/files'
+import { setRefs } from '../../base/git/refs'
+import type { Log } from '../../base/process/log'
+import { DiskUse } from './disk-use'
+import { Keeper, type KeptCopy, keptCopiesOf } from './kept-copies'
+import { bringBack, saveEdits, unsavableIn } from './saved-edits'
+import {
+  beforeSyncRef,
+  hasSavedEdits,
+  isOnDisk,
+  isUnlinked,
+  legacyOf,
+  savedRef,
+  type Tree,
+  type Worktree,
+} from './worktree'
+import type { Worktrees } from './worktrees'
+
+// As long as the session itself is remembered.
+const KEEP_SAVED_MS = 30 * 86_400_000
+const MAX_SAVED = 2000
+const BY_HOST = { actor: HOST }
+const NOT_SAVED = 'not_saved'
+
+/** Where the work of an ended session is. */
+export interface Remains {
+  savedRef?: string
+  kept: KeptCopy[]
+  /** A folder that would have been removed. */
+  stays?: { path: string; why: string }
+}
+
+/** What becomes of a worktree once its session has ended: its edits are saved, it goes, and they can come back. */
+export class Retirement {
+  readonly #worktrees: Worktrees
+  readonly #coordination: Coordination
+  readonly #log: Log
+  readonly #closing = new AbortController()
+  readonly #diskUse: DiskUse
+  readonly #underWay = new Map<Worktree, Promise<void>>()
+  readonly #failures = new WeakMap<Worktree, unknown>()
+
+  constructor(worktrees: Worktrees, coordination: Coordination, log: Log) {
+    this.#worktrees = worktrees
+    this.#coordination = coordination
+    this.#log = log
+    this.#diskUse = new DiskUse(worktrees.records, this.#closing.signal)
+    coordination.sessions.changed.listen((session) => {
+      const worktree = session.ended && worktrees.records.get(session.id)
+      if (worktree) void this.retire(worktree)
+    })
+  }
+
+  /** Never throws: a worktree whose edits cannot be saved stays, and the log says why. */
+  retire(worktree: Worktree): Promise<void> {
+    const retiring: Promise<void> = this.#worktrees
+      .inTurn(worktree, async () => {
+        this.#failures.delete(worktree)
+        await this.#retire(worktree)
+      })
+      .catch((error) => {
+        this.#failures.set(worktree, error)
+        this.#log.error(`The worktree ${worktree.path} is kept.`, error)
+      })
+      .finally(() => this.#underWay.get(worktree) === retiring && this.#underWay.delete(worktree))
+    this.#underWay.set(worktree, retiring)
+    return retiring
+  }
+
+  /** Resolves when the worktree of a session that has just ended is dealt with. Throws if its edits were not saved. */
+  async remainsOf({ id }: Session): Promise<Remains> {
+    const worktree = this.#worktrees.records.get(id)
+    if (!worktree) return { kept: [] }
+    await this.#underWay.get(worktree)
+    const failure = this.#failures.get(worktree)
+    if (codeOf(failure) === NOT_SAVED) throw failure
+    const remains = { savedRef: hasSavedEdits(worktree) ? savedRef(id) : undefined, kept: keptCopiesOf(worktree) }
+    if (failure) return { ...remains, stays: { path: worktree.path, why: messageOf(failure) } }
+    const { folder, state } = worktree
+    const isHandedOver = this.#worktrees.records.present().some((other) => other.folder === folder)
+    if (state !== 'left' || folder === undefined || isHandedOver || !statIfPresent(folder)) return remains
+    return {
+      ...remains,
+      stays: { path: folder, why: 'It holds files that belong to no checkout, which are not saved.' },
+    }
+  }
+
+  /** Begins a session like an ended one, in a worktree that holds its saved commits and edits. */
+  async restore(id: string, cause: Cause): Promise<Session> {
+    const { sessions } = this.#coordination
+    const old = sessions.get(id)
+    if (!old.ended) throw new Failure('session_live', `The session ${id} has not ended.`)
+    const saved = this.#worktrees.records.get(id)
+    if (saved) await this.#underWay.get(saved)
+    const restored = sessions.findLive(saved?.restoredAs ?? '')
+    if (restored) return restored
+    if (!saved || (saved.state === 'left' && !hasSavedEdits(saved)))
+      throw new Failure('nothing_saved', `The session ${id} left no unlanded edits.`)
+    const { agent, task, taskKey, model, paths, claims, folders, projects, bases, targetRef } = old
+    const like = { agent, task, taskKey, model, paths, claims, folders, projects, bases, targetRef }
+    const session = newSession({ origin: 'task', ...like, call: cause.call })
+    sessions.begin(session, cause)
+    this.#worktrees.records.save(saved, { restoredAs: session.id }, { verb: 'restored', cause })
+    try {
+      if (!(await this.#worktrees.handOver(saved, session, cause))) await this.#remake(saved, session, cause)
+    } catch (error) {
+      this.#worktrees.records.save(saved, { restoredAs: undefined })
+      sessions.end(session, cause)
+      throw error
+    }
+    return session
+  }
+
+  list(): WorktreeView[] {
+    return this.#worktrees.records.all().flatMap((worktree): WorktreeView[] => {
+      const { session, agent, state, folder, trees, restoredAs } = worktree
+      const view = { session, agent, adopted: folder === undefined }
+      const saved = hasSavedEdits(worktree) && { saved_ref: savedRef(session) }
+      if (state === 'present') return [{ ...view, ...saved, path: worktree.path, bytes: this.#diskUse.of(worktree) }]
+      return saved && restoredAs === undefined && !trees.some(isOnDisk) ? [{ ...view, ...saved }] : []
+    })
+  }
+
+  /** Retires what the last host left, and forgets the oldest saved edits. */
+  async tidy(now = Date.now()): Promise<void> {
+    const { records } = this.#worktrees
+    for (const worktree of records.all())
+      if (worktree.state !== 'left' && !this.#worktrees.occupied.has(worktree.path)) await this.retire(worktree)
+    const left = records.all().filter(({ state }) => state === 'left')
+    const newestFirst = left.toSorted((a, b) => b.changedAt - a.changedAt)
+    const holding = new Set([
+      ...newestFirst.filter(hasSavedEdits),
+      ...newestFirst.filter(({ trees }) => trees.some(hasRefs)),
+    ])
+    const kept = new Set([...holding].slice(0, MAX_SAVED).filter(({ changedAt }) => now - changedAt < KEEP_SAVED_MS))
+    for (const worktree of left) if (!kept.has(worktree) && !this.#closing.signal.aborted) await this.#forget(worktree)
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort()
+    await Promise.all(this.#underWay.values())
+  }
+
+  async #retire(worktree: Worktree): Promise<void> {
+    const { records, folders, setUps, occupied } = this.#worktrees
+    const { sessions } = this.#coordination
+    // A session's end is told inside its transaction.
+    await Promise.resolve()
+    if (worktree.state === 'left' || records.get(worktree.session) !== worktree) return
+    if (worktree.state === 'present') {
+      const session = sessions.get(worktree.session)
+      if (!session.ended) return
+      if (!occupied.has(worktree.path)) await setUps.stop(worktree)
+      await this.#save(worktree, session)
+      if (occupied.has(worktree.path)) return
+      for (const tree of worktree.folder === undefined ? [] : worktree.trees) {
+        const inner = await unsavableIn(tree)
+        if (inner) throw new Failure('unsavable', `${inner} is a repository of its own, so its files cannot be saved.`)
+        if (statIfPresent(path.join(tree.gitDir, 'locked'))) throw new Failure('locked', `${tree.dir} is locked.`)
+      }
+      // What a crash leaves of it from here on must not be saved in place of the whole.
+      if (!worktree.trees.some(isUnlinked)) records.save(worktree, { state: 'removing' })
+    }
+    await folders.remove(worktree)
+    records.save(worktree, { state: 'left' }, { verb: worktree.folder ? 'removed' : 'released', cause: BY_HOST })
+  }
+
+  async #save(worktree: Worktree, session: Session): Promise<void> {
+    const { records } = this.#worktrees
+    const { targets } = this.#coordination
+    const before = JSON.stringify(worktree.trees)
+    try {
+      for (const tree of worktree.trees) {
+        const keeper = new Keeper(records, worktree, targets.project(tree.project), tree)
+        tree.saved = (await saveEdits(targets, session, tree, keeper)) ?? tree.saved
+      }
+    } catch (error) {
+      const message = `The session has ended, but its edits could not be saved: ${messageOf(error)}`
+      const hint = `They are still in ${worktree.path}, which is kept. "swarmdeck restore ${session.id}" goes on there.`
+      throw new Failure(NOT_SAVED, message, { hint, cause: error })
+    }
+    if (JSON.stringify(worktree.trees) !== before) records.save(worktree, {}, { verb: 'saved', cause: BY_HOST })
+  }
+
+  async #remake(saved: Worktree, session: Session, cause: Cause): Promise<void> {
+    const heads = new Map<string, string>()
+    for (const tree of saved.trees) {
+      if (!tree.saved) continue
+      const { parents } = await this.#coordination.targets.project(tree.project).repository.objects.commit(tree.saved)
+      heads.set(tree.project, parents[0] ?? tree.saved)
+    }
+    const fill = async (tree: Tree): Promise<void> => {
+      const [old, head] = [saved.trees.find((one) => one.project === tree.project), heads.get(tree.project)]
+      if (old?.saved && head) await bringBack(tree, head, old.saved)
+      tree.marked = old?.marked ?? []
+    }
+    this.#worktrees.records.save(await this.#worktrees.make(session, cause, { heads, fill }), legacyOf(saved))
+  }
+
+  async #forget(worktree: Worktree): Promise<void> {
+    const { session, trees } = worktree
+    for (const tree of trees.filter(hasRefs)) {
+      const project = this.#coordination.targets.usable(tree.project)
+      const refs = [savedRef(session), beforeSyncRef(session), ...(tree.kept ?? []).map((copy) => copy.ref)]
+      if (project)
+        await setRefs(
+          project.dir,
+          refs.map((ref) => [ref, null]),
+        )
+    }
+    this.#worktrees.records.forget(worktree)
+  }
+}
+
+function hasRefs({ saved, kept, marked }: Tree): boolean {
+  return saved !== undefined || kept !== undefined || marked.length > 0
+}

@@ -1,0 +1,125 @@
+import { z } from 'zod'
+import { Failure } from '@shared/failure'
+import { isWithin } from '@shared/paths'
+import { baseIn, type Session } from '../../coordination/sessions/session'
+import type { OpenProject, Targets } from '../../coordination/targets'
+import { detachedHeadOf, headRefOf } from '../../base/git/checkouts'
+import { statIfPresent } from '../../base/git/files'
+import { forkPoint, formerTip } from '../../base/git/own-commits'
+import { contains, readRef } from '../../base/git/refs'
+import { ownGitDirOf } from '../../base/workspace/repository'
+
+/** One project's checkout within a worktree. Its paths are the project's own. */
+const treeSchema = z.object({
+  project: z.string(),
+  /** Where the project lies in the workspace. */
+  path: z.string(),
+  dir: z.string(),
+  gitDir: z.string(),
+  /** What lies in its folder and is not its work: copied files, and other projects. */
+  apart: z.array(z.string()),
+  /** The files in which a sync has left conflict markers. */
+  marked: z.array(z.string()),
+  /** The commit under the session's saved ref. Its parent is the HEAD that the worktree had. */
+  saved: z.string().optional(),
+  /** The refs of what a sync or the tree's removal would have destroyed. */
+  kept: z.array(z.object({ ref: z.string(), holds: z.string() })).optional(),
+  /** We made it at a commit of the target, so it brought no work of its own. */
+  isMade: z.boolean().optional(),
+})
+export type Tree = z.infer<typeof treeSchema>
+
+export const worktreeSchema = z.object({
+  session: z.string(),
+  agent: z.string(),
+  /** Where the agent works. */
+  path: z.string(),
+  /** The folder that we made for it, which holds `path`. An adopted one has none. */
+  folder: z.string().optional(),
+  trees: z.array(treeSchema),
+  /** `left`: removed, or no longer this session's. Only its saved edits are still of interest. */
+  state: z.enum(['making', 'present', 'removing', 'left']),
+  setup: z.enum(['running', 'done', 'failed']).optional(),
+  /** Changesets that have landed, and that it has not been synced to yet. */
+  unsynced: z.array(z.string()),
+  /** The earlier sessions whose work it holds. Their changesets may still land. */
+  inherits: z.array(z.string()).optional(),
+  restoredAs: z.string().optional(),
+  changedAt: z.number(),
+})
+export type Worktree = z.infer<typeof worktreeSchema>
+
+export function savedRef(session: string): string {
+  return `refs/swarmdeck/saved/${session}`
+}
+
+/** Holds a worktree as it was before its last sync that had conflicts. */
+export function beforeSyncRef(session: string): string {
+  return `refs/swarmdeck/before-sync/${session}`
+}
+
+/** What the worktree of a later session takes over along with the work, so that it follows the lands of that work. */
+export function legacyOf({ session, inherits = [], unsynced }: Worktree): Pick<Worktree, 'inherits' | 'unsynced'> {
+  return { inherits: [...inherits, session], unsynced }
+}
+
+export function hasSavedEdits(worktree: Worktree): boolean {
+  return worktree.trees.some((tree) => tree.saved !== undefined)
+}
+
+/** Its folder is there and its link to git is not, so what it holds cannot be saved. */
+export function isUnlinked(tree: Tree): boolean {
+  return !isOnDisk(tree) && statIfPresent(tree.dir) !== undefined
+}
+
+export function isApart(tree: Tree, file: string): boolean {
+  return tree.apart.some((folder) => isWithin(file, folder))
+}
+
+/** Without its own `.git`, git would act on whatever repository lies around the folder. */
+export function isOnDisk(tree: Tree): boolean {
+  return ownGitDirOf(tree.dir) === tree.gitDir
+}
+
+export function requireOnDisk(tree: Tree): void {
+  if (isOnDisk(tree)) return
+  throw new Failure('worktree_missing', `The worktree ${tree.dir} has been deleted, or is no longer a checkout.`, {
+    hint: 'End this session with "task_end", which saves any commits made there, and start the task again.',
+  })
+}
+
+/** Null on a branch with no commit. It is known even when the folder has been deleted. */
+export async function headOf({ repository }: OpenProject, tree: Tree): Promise<string | null> {
+  const ref = await headRefOf(tree)
+  return ref ? readRef(repository, ref) : (await detachedHeadOf(tree)) || null
+}
+
+/** How a tree's history lies to its target. What follows `fork` is the agent's own work. */
+export interface Standing {
+  head: string | null
+  /** The session's base and the target's head: no commit that these hold is the agent's own. */
+  others: string[]
+  fork: string | null
+}
+
+/** The agent may have committed, rebased or pulled, so the session's base alone does not say where its work begins. */
+export async function standingOf(
+  targets: Targets,
+  session: Session,
+  tree: Tree,
+  aim: { ref?: string; base?: string | null } = {},
+): Promise<Standing> {
+  const project = targets.project(tree.project)
+  const own = baseIn(session, tree.project)
+  const head = await headOf(project, tree)
+  const known = [own?.commit, aim.base, await targets.startOf(project, aim.ref ?? own?.ref)]
+  const others: string[] = []
+  // A base that was dropped from the branch may have been collected since.
+  for (const commit of new Set(known))
+    if (commit && (commit === head || (await project.repository.objects.info(commit)))) others.push(commit)
+  const fork = head && (await forkPoint(project.dir, head, others))
+  // The agent may have pulled a commit that has been dropped from the target since. That is not its work either.
+  const pulled = tree.isMade && own?.ref && head && head !== fork && (await formerTip(project.dir, own.ref, head))
+  if (!pulled || pulled === fork || (await contains(project.repository, fork, pulled))) return { head, others, fork }
+  return { head, others: [pulled, ...others], fork: pulled }
+}

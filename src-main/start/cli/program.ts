@@ -1,0 +1,53 @@
+import { Command, CommanderError } from 'commander'
+import { codeOf, type ErrorInfo, Failure, messageOf } from '@shared/failure'
+import { VERSION } from '../../host/installation'
+import { COMMANDS } from './commands'
+import { examples, say } from './invocation'
+import { jsonLine } from './terminal-text'
+
+const FAILED = 1
+const WRONG_USAGE = 2
+
+function buildProgram(): Command {
+  const program = new Command('swarmdeck')
+    .description('Run many coding agents on the same git repositories, and watch, stop or overrule them.')
+    .option('--workspace <dir>', 'the workspace (default: the one that holds the current folder)')
+    .option('--json', 'print one JSON value')
+    .version(VERSION, '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'show this help')
+    .helpCommand('help [command]', "show a command's help")
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help to see how it is used.')
+    .exitOverride()
+  for (const add of COMMANDS) add(program)
+  examples(program, {
+    swarmdeck: 'open the window on this workspace',
+    'swarmdeck serve': 'run with no window, as on a build server',
+    'swarmdeck calls status:running': 'see what runs now',
+    'swarmdeck land CHANGESET --force': 'land a changeset that was stopped',
+  })
+  return program.addHelpText('after', '\nExit status: 0 done, 1 refused or failed, 2 wrong usage.')
+}
+
+function report(error: unknown, json: boolean): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE
+  const info: ErrorInfo = error instanceof Failure ? error.info() : { code: 'internal', message: messageOf(error) }
+  say(`swarmdeck: ${info.message}${info.hint ? `\n${info.hint}` : ''}`)
+  if (json) process.stdout.write(jsonLine({ error: info }))
+  return FAILED
+}
+
+export async function runCommandLine(args: string[]): Promise<void> {
+  // A reader such as `head` may leave early, and a terminal may be closed under a host that is still shutting down.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error) => {
+      if (codeOf(error) !== 'EPIPE' && codeOf(error) !== 'EIO') process.exitCode = FAILED
+    })
+  }
+  const program = buildProgram()
+  try {
+    await program.parseAsync(args, { from: 'user' })
+  } catch (error) {
+    process.exitCode = report(error, program.getOptionValue('json') === true)
+  }
+}

@@ -1,0 +1,95 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { OperatorClient } from '@shared/api/client'
+import type { Focus } from '@shared/api/demo'
+import { pairId } from '@shared/api/overlaps'
+import { Failure } from '@shared/failure'
+import { Signal } from '@shared/signal'
+import { gitText } from '../../base/git/run'
+import { type Name, NAMES } from './cast'
+import { ScriptedAgent } from './scripted-agent'
+
+const WAIT = { everyMs: 100, atMostMs: 180_000 }
+
+/** Ends the story with `problem`, unless `condition` holds. */
+export function check(condition: unknown, problem: string): asserts condition {
+  if (!condition) throw new Failure('claim_failed', problem)
+}
+
+/** What the story's steps work with: the agents, the operator's API, and git. */
+export class Scene {
+  readonly root: string
+  readonly operator: OperatorClient
+  /** What a window should show now. */
+  readonly focused = new Signal<Focus>()
+  readonly #agents = new Map<Name, ScriptedAgent>()
+
+  constructor(root: string, operator: OperatorClient) {
+    this.root = root
+    this.operator = operator
+  }
+
+  agent(name: Name): ScriptedAgent {
+    const agent = this.#agents.get(name) ?? new ScriptedAgent(name)
+    this.#agents.set(name, agent)
+    return agent
+  }
+
+  /** Has these agents do something, all at the same time. */
+  async together(names: readonly Name[], act: (agent: ScriptedAgent) => Promise<unknown>): Promise<void> {
+    await Promise.all(names.map((name) => act(this.agent(name))))
+  }
+
+  async connect(): Promise<void> {
+    const host = await this.operator.request('host.info', {})
+    const credentials = await this.operator.request('agents.add', { names: NAMES })
+    const tokens = new Map(credentials.map(({ name, token }) => [name, token]))
+    await this.together(NAMES, (agent) => agent.connect(host, tokens.get(agent.name) ?? ''))
+  }
+
+  async disconnect(): Promise<void> {
+    await Promise.allSettled([...this.#agents.values()].map((agent) => agent.close()))
+  }
+
+  git(...args: string[]): Promise<string> {
+    return gitText(this.root, args)
+  }
+
+  /** Lands an agent's work, and checks that main holds its commit. */
+  async land(name: Name): Promise<string> {
+    const agent = this.agent(name)
+    const { status, changeset } = await agent.land()
+    check(status === 'landed', `${name}'s land was answered with "${status}".`)
+    const commits = await this.git('log', '--format=%H %an', 'main')
+    check(commits.split('\n').includes(`${agent.commit} ${name}`), `main does not hold ${name}'s commit.`)
+    return changeset
+  }
+
+  /** Asks until `probe` gives something. `what` completes "Gave up waiting for". */
+  async until<Found>(what: string, probe: () => Promise<Found | undefined | false>): Promise<Found> {
+    const deadline = performance.now() + WAIT.atMostMs
+    for (;;) {
+      const found = await probe()
+      if (found) return found
+      check(performance.now() < deadline, `Gave up waiting for ${what}.`)
+      await delay(WAIT.everyMs)
+    }
+  }
+
+  show(focus: Focus): void {
+    this.focused.emit(focus)
+  }
+
+  /** Shows an agent's latest call of a tool, and returns its id. */
+  async showCall(name: Name, tool: string): Promise<string> {
+    const filter = `agent:${name} tool:${tool}`
+    const latest = async (): Promise<string | undefined> =>
+      (await this.operator.request('calls.list', { filter, limit: 1 })).calls[0]?.id
+    const id = await this.until(`${name}'s ${tool}`, latest)
+    this.show({ kind: 'call', id })
+    return id
+  }
+
+  showOverlap(one: Name, other: Name): void {
+    this.show({ kind: 'overlap', id: pairId([one, other].map((name) => this.agent(name).started.session)) })
+  }
+}

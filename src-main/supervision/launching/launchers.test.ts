@@ -1,0 +1,82 @@
+import { execFileSync } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import { parse } from 'smol-toml'
+import { expect, test, vi } from 'vitest'
+import { sandbox, writeFiles } from '../../testing/sandbox'
+import type { Brief } from './clients/client'
+import { codex } from './clients/codex'
+import { gemini } from './clients/gemini'
+import { BUILT_IN } from './launchers'
+import { CLIENTS, clientNamed, setupOf } from './setups'
+
+const TOKEN = 'secret-token'
+const ROOT = '/home/me/My "Projects" (old)/it\'s $here'
+const RELAY = { command: '/usr/bin/node', args: ['/opt/cli.js', 'mcp', '--workspace', ROOT], env: { HOME_OF: ROOT } }
+
+function briefIn(root: string, more: Partial<Brief> = {}): Brief {
+  for (const name of ['CODEX_HOME', 'GEMINI_CLI_HOME']) vi.stubEnv(name, undefined)
+  const servers = new Map([['docs', { command: 'docs-server', env: { KEY: '${NO_SUCH_NAME:-fallback}' } }]])
+  const url = 'http://127.0.0.1:4000/mcp'
+  const folder = path.join(root, 'launch')
+  return { launch: 'launch_1', task: '--help me', unattended: false, url, token: TOKEN, servers, folder, ...more }
+}
+
+test.each(BUILT_IN.flatMap((launcher) => [false, true].map((unattended) => ({ ...launcher, unattended }))))(
+  '$name (unattended: $unattended) gets its servers with no token in its arguments, and a task that is no option',
+  (launcher) => {
+    const { args, env, files } = launcher.plan(briefIn(sandbox().root, { unattended: launcher.unattended }))
+    expect(args.join(' ')).not.toContain(TOKEN)
+    expect(JSON.stringify([env, files])).toMatch(/docs-server/)
+    expect(JSON.stringify([env, files])).toMatch(/127\.0\.0\.1:4000/)
+    expect(args.slice(-2).join(' ')).toMatch(/(^-- |--prompt[\w-]*=)--help me/)
+  },
+)
+
+test("Codex's profile turns the user's servers off, and does not merge with one of the same name", () => {
+  const { root, home } = sandbox()
+  writeFiles(home, { '.codex/config.toml': '[mcp_servers.swarmdeck]\ncommand = "relay"\n' })
+  const profile = codex.plan(briefIn(root)).files![path.join(home, '.codex/swarmdeck-launch_1.config.toml')]!
+  expect(parse(profile).mcp_servers).toEqual({
+    swarmdeck: { enabled: false },
+    swarmdeck_: { url: 'http://127.0.0.1:4000/mcp', bearer_token_env_var: 'SWARMDECK_TOKEN' },
+    docs: { command: 'docs-server', args: [], env: { KEY: 'fallback' } },
+  })
+})
+
+test("Gemini CLI keeps the user's login and settings, in a home of its own", () => {
+  const { root, home } = sandbox()
+  const settings = '{ // mine\n "ui": { "theme": "Dracula" }, "mcpServers": { "own": {} } }'
+  writeFiles(home, { '.gemini/settings.json': settings, '.gemini/oauth_creds.json': '{}' })
+  const { files, links } = gemini.plan(briefIn(root))
+  const copy = JSON.parse(files![path.join(root, 'launch/.gemini/settings.json')]!)
+  expect([copy.ui, Object.keys(copy.mcpServers)]).toEqual([{ theme: 'Dracula' }, ['docs', 'swarmdeck']])
+  expect(Object.values(links!)).toEqual([path.join(home, '.gemini/oauth_creds.json')])
+})
+
+test.each(CLIENTS)('the set-up of $name keeps an awkward workspace path', (client) => {
+  const { file, config } = setupOf(client, RELAY)
+  const parsed = file.endsWith('.toml') ? parse(config) : JSON.parse(config)
+  expect(JSON.stringify(parsed)).toContain(JSON.stringify(['--workspace', ROOT]).slice(1, -1))
+})
+
+test('a set-up command comes through a shell as it was meant', () => {
+  const { command } = setupOf(clientNamed('Codex'), RELAY)
+  const words = execFileSync('sh', ['-c', `printf '%s\\n' ${command}`], { encoding: 'utf8' })
+    .trimEnd()
+    .split('\n')
+  expect(words.slice(4)).toEqual(['--env', `HOME_OF=${ROOT}`, '--', RELAY.command, ...RELAY.args])
+})
+
+test("a program that only the login shell's PATH has is found, and is given that PATH", async () => {
+  const { home } = sandbox()
+  const bin = path.join(home, '.nvm/bin')
+  writeFiles(home, { '.nvm/bin/my-agent': '#!/bin/sh\n', '.bash_profile': `PATH="${bin}:$PATH"\n` })
+  fs.chmodSync(path.join(bin, 'my-agent'), 0o755)
+  vi.stubEnv('SHELL', '/bin/bash')
+  const { findProgram } = await import('./find-program')
+  expect(await findProgram({ ...codex, program: 'my-agent' }, home)).toEqual({
+    file: path.join(bin, 'my-agent'),
+    searchPath: expect.stringContaining(bin),
+  })
+})

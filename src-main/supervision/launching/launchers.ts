@@ -1,0 +1,44 @@
+import path from 'node:path'
+import { Failure } from '@shared/failure'
+import type { SettingsValues } from '../../base/workspace/settings-file'
+import { claude } from './clients/claude'
+import { json, type Launcher, serversOf } from './clients/client'
+import { codex } from './clients/codex'
+import { gemini } from './clients/gemini'
+import { opencode } from './clients/opencode'
+
+export const BUILT_IN: readonly Launcher[] = [claude, codex, gemini, opencode]
+
+function fromSettings(name: string, [program = '', ...args]: string[]): Launcher {
+  return {
+    name,
+    title: name,
+    program,
+    plan(brief) {
+      const file = path.join(brief.folder, 'mcp.json')
+      // One pass, so that a task which itself says {mcp_config} stays as it is.
+      const fill = (arg: string): string =>
+        arg.replace(/\{(prompt|mcp_config)\}/g, (_, word) => (word === 'prompt' ? brief.task : file))
+      return {
+        args: args.map(fill),
+        env: { SWARMDECK_MCP_CONFIG: file, SWARMDECK_TASK: brief.task },
+        files: { [file]: json({ mcpServers: Object.fromEntries(serversOf(brief)) }) },
+      }
+    },
+  }
+}
+
+/** Those of the trusted settings, which may replace a built-in one, and then the rest. */
+export function launchersOf({ launchers }: SettingsValues): Launcher[] {
+  const own = Object.entries(launchers).map(([name, { command }]) => fromSettings(name, command))
+  return [...own, ...BUILT_IN.filter(({ name }) => !Object.hasOwn(launchers, name))]
+}
+
+export function launcherNamed(name: string, settings: SettingsValues): Launcher {
+  const all = launchersOf(settings)
+  const launcher = all.find((candidate) => candidate.name === name)
+  if (launcher) return launcher
+  const names = all.map((known) => known.name).join(', ')
+  const hint = `There are: ${names}. A launcher of swarmdeck.yaml counts once the operator has run "swarmdeck trust".`
+  throw new Failure('unknown_launcher', `There is no launcher ${JSON.stringify(name)}.`, { hint })
+}

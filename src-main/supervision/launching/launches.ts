@@ -1,0 +1,146 @@
+import type { Cause } from '@shared/events'
+import { Failure } from '@shared/failure'
+import { type LaunchRequest, MAX_QUEUED } from '@shared/launches'
+import type { Pause } from '../../base/calls/pause'
+import type { Program } from '../../base/process/program'
+import { Pacer } from '../terminals/pacer'
+import { Terminal } from '../terminals/terminal'
+import type { Workspace } from '../../base/workspace/workspace'
+import { findProgram } from './find-program'
+import type { Ending, Order } from './launch'
+import { launcherNamed } from './launchers'
+import { type LaunchParts, LiveLaunch, type Starter } from './live-launch'
+import { OwnTerminal } from './own-terminal'
+import { Preparation } from './preparation'
+
+const LOOK_EVERY_MS = 500
+// Agents that have finished and not exited hold no place in the queue, but each still holds a process and a screen.
+const MAX_LIVE = 128
+const HOST_ENDED = 'The host ended under it.'
+const OPERATOR_STOPPED = 'The operator stopped it.'
+
+interface Parts extends LaunchParts {
+  pause: Pause
+  workspace: Workspace
+}
+
+/** Starts agents' programs: from the queue as places come free, or at once for a run or the operator's terminal. */
+export class Launches {
+  readonly #parts: Parts
+  readonly #live = new Map<string, LiveLaunch>()
+  readonly #pacer = new Pacer()
+  readonly #inTerminal: Starter = (program, record) => new Terminal(program, record, this.#pacer)
+  #open = false
+  #looking: NodeJS.Timeout | undefined
+
+  constructor(parts: Parts) {
+    this.#parts = parts
+    parts.pause.resumed.listen(() => this.advance())
+    parts.agents.onStop(async (agent) => {
+      const own = [...this.#live.values()].filter(({ id }) => parts.table.get(id).agent === agent)
+      await Promise.all(own.map((live) => live.stop(OPERATOR_STOPPED)))
+    })
+  }
+
+  /** Clears up after the last host. Its queue stays. */
+  async recover(): Promise<void> {
+    const { table } = this.#parts
+    for (const { launch, state, origin } of table.list()) {
+      if (state === 'exited' || (state === 'queued' && origin === 'queue')) continue
+      await new Preparation(launch, this.#parts).clear()
+      table.finish(launch, { outcome: 'stopped', evidence: HOST_ENDED })
+    }
+  }
+
+  /** From now on, the queue moves. */
+  open(): void {
+    this.#open = true
+    this.advance()
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#live.values()].map((live) => live.stop(HOST_ENDED)))
+  }
+
+  live(id: string): LiveLaunch | undefined {
+    return this.#live.get(id)
+  }
+
+  /** All or none. What can be known to fail is refused here, and not when its turn comes. */
+  async add(byId: ReadonlyMap<string, LaunchRequest>, origin: 'queue' | 'own_terminal', cause: Cause): Promise<void> {
+    const requests = [...byId.values()]
+    const { table, settings, workspace, root } = this.#parts
+    for (const name of new Set(requests.map(({ launcher }) => launcher)))
+      await findProgram(launcherNamed(name, settings.current()), root)
+    for (const name of new Set(requests.flatMap(({ projects = [] }) => projects))) workspace.resolve(name)
+    if (table.list().filter(({ state }) => state === 'queued').length + requests.length > MAX_QUEUED)
+      throw new Failure('queue_full', `At most ${MAX_QUEUED} launches can be queued.`)
+    table.add(new Map([...byId].map(([id, request]) => [id, { ...request, origin }])), cause)
+    this.advance()
+  }
+
+  /** Starts the queue's next launches, if there is room. */
+  advance(): void {
+    const { table, pause, calls } = this.#parts
+    if (!this.#open || pause.paused || calls.closing) return
+    const own = table.list().filter(({ origin }) => origin === 'queue')
+    const working = own.filter(({ launch }) => this.#live.get(launch)?.done === false).length
+    const room = Math.max(0, Math.min(table.atOnce() - working, MAX_LIVE - this.#live.size))
+    for (const { launch } of own.filter(({ state }) => state === 'queued').slice(0, room))
+      this.#begin(launch, this.#inTerminal)
+  }
+
+  /** Past the queue. An abort's reason is a sentence. */
+  async run(id: string, order: Order, signal: AbortSignal, cause: Cause): Promise<Ending> {
+    this.#parts.table.add(new Map([[id, order]]), cause)
+    const live = this.#begin(id, this.#inTerminal)
+    signal.addEventListener('abort', () => void live.stop(String(signal.reason)), { once: true })
+    return live.ended
+  }
+
+  /** `hand` is given the program, which the caller runs. */
+  runInOwnTerminal(id: string, hand: (program: Program) => void): LiveLaunch {
+    const { state, origin } = this.#parts.table.get(id)
+    if (state !== 'queued' || origin !== 'own_terminal')
+      throw new Failure('not_waiting', `The launch ${id} does not wait for a terminal.`)
+    return this.#begin(id, (program, record) => new OwnTerminal(program, record, hand))
+  }
+
+  /** Resolves when their calls and processes have ended. */
+  async stop(ids: readonly string[], cause: Cause): Promise<void> {
+    const { table, agents } = this.#parts
+    const launches = ids.map((id) => table.get(id))
+    // Those that are queued go first, or one of them would take the place of one that has just stopped.
+    for (const { launch } of launches.filter(({ state }) => state === 'queued'))
+      table.finish(launch, { outcome: 'stopped', evidence: 'The operator took it from the queue.' }, undefined, cause)
+    const stopping = launches.map(async ({ launch, agent }) => {
+      const live = this.#live.get(launch)
+      if (live)
+        await (agent !== undefined && agents.find(agent) ? agents.stop(agent, cause) : live.stop(OPERATOR_STOPPED))
+    })
+    await Promise.all(stopping)
+  }
+
+  #begin(id: string, start: Starter): LiveLaunch {
+    const live = new LiveLaunch(id, this.#parts, start)
+    this.#live.set(id, live)
+    this.#looking ??= setInterval(() => this.#look(), LOOK_EVERY_MS)
+    void live.ended.then(() => {
+      this.#live.delete(id)
+      this.#look()
+    })
+    return live
+  }
+
+  #look(): void {
+    try {
+      for (const live of this.#live.values()) live.look()
+      this.advance()
+    } catch (error) {
+      this.#parts.log.error('The state of the launches could not be stored.', error)
+    }
+    if (this.#live.size > 0) return
+    clearInterval(this.#looking)
+    this.#looking = undefined
+  }
+}

@@ -1,0 +1,118 @@
+import { once } from 'node:events'
+import { HOST } from '@shared/events'
+import type { CallTable } from '../../base/calls/call-table'
+import type { Programs } from '../../base/calls/programs'
+import { explain } from '../../base/process/internal-error'
+import type { Log } from '../../base/process/log'
+import type { Program } from '../../base/process/program'
+import type { ProgramRecord } from '../../base/process/run-program'
+import { Terminal } from '../terminals/terminal'
+import { type Ending, type Running, type Verdict, verdictOn } from './launch'
+import { Preparation, type PreparationParts } from './preparation'
+
+export interface LaunchParts extends PreparationParts {
+  calls: CallTable
+  programs: Programs
+  log: Log
+}
+
+export type Starter = (program: Program, record: ProgramRecord) => Running
+
+/** One launch, from when it leaves the queue until all has been cleared up after its program. */
+export class LiveLaunch {
+  readonly id: string
+  /** Never rejects. */
+  readonly ended: Promise<Ending>
+  running: Running | undefined
+  readonly #parts: LaunchParts
+  readonly #preparation: Preparation
+  readonly #stopper = new AbortController()
+
+  constructor(id: string, parts: LaunchParts, start: Starter) {
+    this.id = id
+    this.#parts = parts
+    this.#preparation = new Preparation(id, parts)
+    this.ended = this.#run(start).then(
+      (verdict) => this.#finish(verdict),
+      async (error: unknown) => {
+        await this.running?.end()
+        return this.#finish(this.#verdictOnError(error))
+      },
+    )
+  }
+
+  get terminal(): Terminal | undefined {
+    return this.running instanceof Terminal ? this.running : undefined
+  }
+
+  /** Its session has ended. An interactive program does not exit then, but waits for another prompt. */
+  get done(): boolean {
+    return this.#preparation.workplace?.isLive() === false
+  }
+
+  /** `why` is a sentence. */
+  stop(why: string): Promise<Ending> {
+    this.#stopper.abort(why)
+    return this.ended
+  }
+
+  /** Notes what its program is doing now. */
+  look(): void {
+    const { table, calls } = this.#parts
+    if (!this.terminal) return
+    const [call] = calls.liveOf(table.get(this.id).agent ?? '')
+    table.observe(this.id, this.terminal.watch.look(this.terminal.screen.visibleLines(), call?.row, Date.now()))
+  }
+
+  async #run(start: Starter): Promise<Verdict> {
+    const { table, calls, programs } = this.#parts
+    const { signal } = this.#stopper
+    const stopped = once(signal, 'abort')
+    const { launcher, title } = table.get(this.id)
+    table.change(this.id, { state: 'starting', evidence: 'Its worktree is being made', at: Date.now() })
+    const own = { agent: HOST, tool: 'launch', summary: `${launcher}: ${title}`, signal }
+    const program = await calls.runOwn(own, (call) => this.#preparation.make(call))
+    signal.throwIfAborted()
+    const record = programs.record()
+    const running = (this.running = start(program, record))
+    const has_screen = this.terminal !== undefined
+    table.change(this.id, {
+      state: has_screen ? 'working' : 'running',
+      evidence: 'Started',
+      at: Date.now(),
+      has_screen,
+    })
+
+    const exit = await Promise.race([running.exited, stopped.then(() => undefined)])
+    // Also after an exit of its own: what it left in the background goes with its terminal.
+    const survivors = await running.end()
+    if (survivors.length > 0)
+      return { outcome: 'failed', evidence: `These processes outlived SIGKILL: ${survivors.join(', ')}.` }
+    await running.exited
+    record.ended()
+    return exit && !signal.aborted ? verdictOn(exit) : { outcome: 'stopped', evidence: String(signal.reason) }
+  }
+
+  #verdictOnError(error: unknown): Verdict {
+    const { signal } = this.#stopper
+    if (signal.aborted) return { outcome: 'stopped', evidence: String(signal.reason) }
+    const { code, message, hint } = explain(error, 'launch', this.#parts.log)
+    return { outcome: code === 'cancelled' ? 'stopped' : 'failed', evidence: hint ? `${message} ${hint}` : message }
+  }
+
+  async #finish(verdict: Verdict): Promise<Ending> {
+    const { table, log } = this.#parts
+    const note = (error: unknown): void => log.error(`Clearing up after ${this.id} failed.`, error)
+    await this.#preparation.clear().catch(note)
+    const screen = this.terminal?.screen
+    const output = screen?.text() ?? ''
+    screen?.dispose()
+    this.running = undefined
+    try {
+      table.finish(this.id, verdict, screen?.snapshot())
+    } catch (error) {
+      note(error)
+    }
+    return { ...verdict, output }
+  }
+}
