@@ -80,7 +80,8 @@ test.each<[string, (lib: TestRepo) => unknown]>([
 ])('a project that %s is an error when asked for, and holds up no work elsewhere', async (_, harm) => {
   const { ada } = await workspaceWith(harm)
   expect((await ada.try('list_files', { path: 'lib' })).error.message).toMatch(/\blib\b/)
-  expect((await ada.start('Look around')).context.unread_projects).toEqual(['lib'])
+  expect((await ada.call('context', { task: 'Look around' })).context.unread_projects).toEqual(['lib'])
+  await ada.start('Look around')
   expect((await ada.land({ 'web/page': 'hello\n' })).status).toBe('landed')
 })
 
