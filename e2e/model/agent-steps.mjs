@@ -25,6 +25,10 @@ async function send(world, agent, args, edits, refusals = []) {
   if (done) world.trace.add('done')
   const request = { message: `Step ${world.trace.length}`, done, ...args }
   let answer = await agent.call('commit_and_land', request, [NOTHING, ...refusals])
+  // A copy with lines taken out can look like an older version that the agent read. The answer then says so.
+  const isTakenForOlder = (file) =>
+    args.changes && (answer.error?.code === NOTHING || answer.merged_from_older?.includes(file))
+  for (const edit of edits) if (!edit.adds && isTakenForOlder(edit.file)) world.model.excuse(edit)
   const unmet = edits.filter((edit) => !edit.met)
   if (answer.error?.code === NOTHING && unmet.length > 0)
     throw new Broken('An edit is not taken for nothing', `${agent.name} cannot land ${describe(unmet)}`)
@@ -101,7 +105,12 @@ function sendCopies(world, agent) {
   world.trace.add(`sends ${files.join(', ')} whole: ${describe(edits)}`)
   const changes = files.map((file) => wholeFile(file, agent.copies.get(file)))
   const deletes = changes.some((change) => change.delete)
-  return send(world, agent, { changes }, edits, deletes ? ['bad_change'] : [])
+  // Of two versions that an agent sends of the same lines, the later is meant.
+  const overruled = own(world, agent, 'waiting')
+    .flatMap((changeset) => changeset.edits)
+    .filter((edit) => edit.adds && !edit.met && files.includes(edit.file) && !edits.includes(edit))
+    .map(({ file, line }) => world.model.edit(file, line, false))
+  return send(world, agent, { changes }, [...edits, ...overruled], deletes ? ['bad_change'] : [])
 }
 
 function sendReplacements(world, agent) {

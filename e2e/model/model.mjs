@@ -32,6 +32,12 @@ export class Model {
     return edit
   }
 
+  /** The edit may still take effect, but need not. */
+  excuse(edit) {
+    edit.met = true
+    this.#unmet.delete(edit)
+  }
+
   /** The host has answered that this changeset holds `edits`. */
   accept(agent, view, edits) {
     const id = view.changeset
