@@ -14,9 +14,18 @@ const version = z.string().nullable()
 export type Version = z.infer<typeof version>
 
 const holdingSchema = z.object({
-  /** Oldest first. `lines` counts those that were read from the top, for a version that is not known whole. */
-  versions: z.array(z.object({ oid: version, lines: z.number().optional() })),
-  /** The copy that the agent last landed, which took the place of all that it held before. */
+  /** Oldest first. */
+  versions: z.array(
+    z.object({
+      oid: version,
+      /** How many were read from the top, for a version that is not known whole. */
+      lines: z.number().optional(),
+      readAt: z.number().optional(),
+      /** The agent landed this version, and may yet go on from one of the others. */
+      hasRivals: z.boolean().optional(),
+    }),
+  ),
+  /** The copy that the agent last landed. */
   landed: z
     .object({
       oid: version,
@@ -66,7 +75,7 @@ export class ReadVersions {
     const lines = read === Infinity ? undefined : read
     const others = holding.versions.filter((one) => one.oid !== oid || (lines !== undefined && one.lines === undefined))
     if (others.length >= MAX_VERSIONS) others.splice(1, 1)
-    this.#set(agent, path, { ...holding, versions: [...others, { oid, lines }] })
+    this.#set(agent, path, { ...holding, versions: [...others, { oid, lines, readAt: Date.now() }] })
   }
 
   /** The agent landed this version without sending it whole, so it may or may not hold it. */
@@ -74,11 +83,17 @@ export class ReadVersions {
     this.noteRead(agent, path, oid, { from: 0, to: 0 })
   }
 
-  /** The agent landed its own whole copy, which it had edited from the version `from`. */
-  noteLandedCopy(agent: string, path: string, oid: Version, from: Version): void {
-    const { landed } = this.get(agent, path)
+  /**
+   * The agent landed a copy that it knows whole, and had edited from the version `from`. The copy takes the place of
+   * the versions that the agent had read by the time `replacesUntil`.
+   */
+  noteLandedCopy(agent: string, path: string, oid: Version, from: Version, replacesUntil: number): void {
+    const { versions, landed } = this.get(agent, path)
+    const rivals = versions.filter((one) => one.oid !== oid && (one.readAt ?? 0) > replacesUntil)
+    if (rivals.length >= MAX_VERSIONS) rivals.splice(1, 1)
     const origin = landed?.oid === from ? landed.origin : from
-    this.#set(agent, path, { versions: [{ oid }], landed: { oid, at: Date.now(), from, origin } })
+    const copy = { oid, hasRivals: rivals.length > 0 }
+    this.#set(agent, path, { versions: [...rivals, copy], landed: { oid, at: Date.now(), from, origin } })
   }
 
   /** The agent's land of this file was reverted, and it may send the same again. */

@@ -99,3 +99,39 @@ test("a conflict resolved in the agent's own copy keeps the edits that it was no
   expect(await ada.call('resolve_and_land', { changeset, resolutions })).toMatchObject({ merged_from_older: [A] })
   expect(repo.show(A)).toBe(rows({ 2: 'both', 18: 'hand' }))
 })
+
+test('a copy from before a "replace" keeps that edit, and a copy from after it can change it', async () => {
+  const { repo, read, send } = await withAda()
+  await read()
+  await send({ replace: [{ old: 'row 18\n', new: 'one\n' }] })
+  await send({ content: rows({ 18: 'two' }) })
+  expect(repo.show(A)).toBe(rows({ 18: 'two' }))
+  await send({ replace: [{ old: 'row 10\n', new: 'patched\n' }] })
+  await send({ content: rows({ 2: 'ada', 18: 'two' }) })
+  expect(repo.show(A)).toBe(rows({ 2: 'ada', 10: 'patched', 18: 'two' }))
+})
+
+test("a copy that was read while the agent's own changeset waited does not undo that changeset", async () => {
+  const { host, repo, ada, read, send } = await withAda()
+  await host.operator.request('pause.set', { paused: true })
+  const { changeset } = await send({ content: rows({ 18: 'first' }) })
+  await read()
+  await host.operator.request('pause.set', { paused: false })
+  await ada.call('changeset_status', { changeset, wait_s: 45 })
+  await send({ content: rows({ 2: 'second' }) })
+  expect(repo.show(A)).toBe(rows({ 2: 'second', 18: 'first' }))
+})
+
+test("an old copy that follows the agent's waiting changeset does not overrule a line of someone else", async () => {
+  const { host, repo, ada, read, send } = await withAda()
+  await read()
+  repo.commit({ [A]: rows({ 2: 'by hand' }) })
+  await ada.start('Round totals')
+  await host.operator.request('pause.set', { paused: true })
+  const patch = { path: A, replace: [{ old: 'row 18\n', new: 'first\n' }] }
+  await landPast(ada, { message: 'First', changes: [patch, { path: 'new.txt', content: 'new\n' }], done: false })
+  const { changeset } = await send({ content: rows({ 2: 'ada' }) })
+  await host.operator.request('pause.set', { paused: false })
+  expect(await ada.try('changeset_status', { changeset, wait_s: 45 })).toMatchObject({ status: 'conflict' })
+  expect(repo.show(A)).toBe(rows({ 2: 'by hand', 18: 'first' }))
+})

@@ -58,7 +58,13 @@ export const changesetSchema = z.object({
   /** Workspace paths. */
   files: z.array(z.string()),
   /** The whole files that the agent holds a copy of, by workspace path, and the blob that each is an edit of. */
-  sent: z.array(changeSchema.extend({ from: z.string().nullable().optional() })),
+  sent: z.array(
+    changeSchema.extend({
+      from: z.string().nullable().optional(),
+      /** It was sent as `replace`. */
+      isPatched: z.boolean().optional(),
+    }),
+  ),
   /** The files that were taken as edits of an older version than the base has. */
   mergedFromOlder: z.array(z.string()).optional(),
   outcome: outcomeSchema,

@@ -62,7 +62,8 @@ export async function draftFromChanges(
       changes.push(after)
       draft.files.push(path)
       if (!sameEntry(before, atBase)) overrides.push(changeTo(inner, before))
-      if (isCopy) draft.sent.push({ ...after, path, from: before?.oid ?? null })
+      if (isCopy)
+        draft.sent.push({ ...after, path, from: before?.oid ?? null, isPatched: change.replace !== undefined })
     }
     await refuseBadNewPaths(project, footing.base, changes)
     if (changes.length > 0) draft.parts.push({ ...footing, overrides, steps: [{ message, changes }] })

@@ -7,8 +7,10 @@ const MAX_FILES = 500
 
 /** Notes the versions that an agent has landed, which it may edit and send whole later. */
 export function noteLandedVersions({ readVersions, targets }: Coordination, changeset: Changeset): void {
-  const { agent, sent, files, parts, reverts } = changeset
-  for (const { path, blob, from = null } of sent) readVersions.noteLandedCopy(agent, path, blob, from)
+  const { agent, sent, files, parts, reverts, createdAt } = changeset
+  // After a `replace`, the agent may still have the file as it was. It may also have read again while its copy waited.
+  for (const { path, blob, from = null, isPatched } of sent)
+    readVersions.noteLandedCopy(agent, path, blob, from, isPatched ? -Infinity : createdAt)
   if (reverts || files.length > MAX_FILES) return
   const copies = new Set(sent.map(({ path }) => path))
   for (const { project, steps } of parts)

@@ -33,13 +33,18 @@ export async function predecessorsOf(targets: Targets, request: Request): Promis
     for (const change of netChanges(part.steps)) {
       if (request.patched.has(joinPath(project.path, change.path))) continue
       let closest: Change | undefined
-      for (const [index, { session }] of request.earlier.entries()) {
+      for (const [index, earlier] of request.earlier.entries()) {
         const version = sent[index]?.get(change.path)
         if (!version) continue
         closest ??= await versionAtStart(project, part, change.path)
         const choice = { project, base: part.base, blobs: request.blobs, change, older: closest, newer: version }
-        // Within one session, the later word on the same lines is the one that is meant.
-        const isEdit = (await isNoFurther(choice)) || (session === request.session && (await wouldConflict(choice)))
+        // Within one session, the later word on the same lines is the one that is meant. An earlier file that
+        // started from another version holds other people's lines too, and those are not the agent's to overrule.
+        const overrules = async (): Promise<boolean> =>
+          earlier.session === request.session &&
+          (await hasSameStart(project, part, earlier, change.path)) &&
+          wouldConflict(choice)
+        const isEdit = (await isNoFurther(choice)) || (await overrules())
         if (!isEdit) continue
         closest = version
         found[index]?.versions.push({ project: part.project, change: version })
@@ -62,6 +67,12 @@ interface Choice {
 async function versionAtStart({ repository }: OpenProject, part: Part, path: string): Promise<Change> {
   const override = part.overrides.find((change) => change.path === path)
   return override ?? changeTo(path, await repository.objects.entry(part.base, path))
+}
+
+async function hasSameStart(project: OpenProject, part: Part, earlier: Changeset, path: string): Promise<boolean> {
+  const parts = [part, ...earlier.parts.filter((other) => isForSameBranch(part, other))]
+  const starts = await Promise.all(parts.map((one) => versionAtStart(project, one, path)))
+  return new Set(starts.map(({ blob }) => blob)).size === 1
 }
 
 /** Whether the changed file is at least as close to the newer version as to the older. */

@@ -75,8 +75,8 @@ export class StartingVersions {
    * oldest. None if it can only have started from the present one.
    */
   async #candidates(inner: string, present: Entry | undefined): Promise<Version[]> {
-    if (this.isKnownWhole(inner, present)) return []
     const { versions, landed } = this.#holding(inner)
+    if (this.isKnownWhole(inner, present) && !versions.at(-1)?.hasRivals) return []
     const whole = versions.filter(({ lines }) => lines === undefined).map(({ oid }) => oid)
     const others: Version[] = []
     for (const { commit, since } of this.#earlierBases)
