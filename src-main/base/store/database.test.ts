@@ -5,19 +5,19 @@ import { sandbox } from '../../testing/sandbox'
 import { Store } from './database'
 
 function scene() {
-  const store = new Store(path.join(sandbox().root, 'state.db'))
+  const log = { error: vi.fn() }
+  const store = new Store(path.join(sandbox().root, 'state.db'), log)
   onTestFinished(() => store.close())
   store.run('CREATE TABLE names (name TEXT PRIMARY KEY)')
   const inMemory: string[] = []
   const add = (name: string) =>
     store.transactionSoon(() => {
-      inMemory.push(name)
-      store.onRollback(() => inMemory.pop())
+      store.afterCommit(() => inMemory.push(name))
       store.run('INSERT INTO names VALUES (?)', name)
       return name
     })
   const stored = () => store.all(z.object({ name: z.string() }), 'SELECT name FROM names').map(({ name }) => name)
-  return { store, add, inMemory, stored }
+  return { store, log, add, inMemory, stored }
 }
 
 test('transactions of one turn share a commit', async () => {
@@ -36,4 +36,12 @@ test('one of them that fails takes no other with it, in the database or in memor
     ['a', 'b'],
     ['a', 'b'],
   ])
+})
+
+test('an effect that fails is logged, and neither fails nor repeats the work that was committed', async () => {
+  const { store, log, add, inMemory } = scene()
+  const broken = store.transactionSoon(() => store.afterCommit(() => JSON.parse('{')))
+  await Promise.all([broken, add('a')])
+  expect(inMemory).toEqual(['a'])
+  expect(log.error).toHaveBeenCalledOnce()
 })

@@ -18,24 +18,32 @@ const CACHED_PAGES = 4000
 export type SqlValue = string | number | null
 
 interface Soon {
-  /** Does the work, and returns what to call once it is committed. */
-  attempt(): () => void
+  attempt(): void
   reject(error: unknown): void
+}
+
+/** What an open transaction has left for after its commit. If it fails, this is simply dropped. */
+export interface Transaction {
+  /** Changes to memory. They come first, so that every effect finds all of memory up to date. */
+  readonly changes: (() => void)[]
+  readonly effects: (() => void)[]
 }
 
 /** The host's database. Only store/ knows the driver. Rows are checked against a schema as they are read. */
 export class Store {
   readonly #file: string
+  readonly #log: Pick<Console, 'error'>
   readonly #db: Database.Database
   readonly #checkpointer: Checkpointer
   readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
   readonly #soon: Soon[] = []
-  /** Set while a transaction is open. */
+  #open: Transaction | undefined
   #undos: (() => void)[] | undefined
 
   /** Opens the database, making it or bringing it to today's format. One that is refused is left as it was. */
-  constructor(file: string) {
+  constructor(file: string, log: Pick<Console, 'error'> = console) {
     this.#file = file
+    this.#log = log
     this.#db = open(file)
     this.#checkpointer = new Checkpointer(file)
     try {
@@ -64,33 +72,52 @@ export class Store {
 
   /** All or nothing, and safe from a crash of the host. A transaction inside another joins it. */
   transaction<T>(work: () => T): T {
-    if (this.#undos) return work()
+    if (this.#open) return work()
     this.run('BEGIN IMMEDIATE')
+    const transaction: Transaction = (this.#open = { changes: [], effects: [] })
     const undos: (() => void)[] = (this.#undos = [])
+    let result: T
     try {
-      const result = work()
+      result = work()
       this.run('COMMIT')
-      return result
     } catch (error) {
-      this.#undos = undefined
+      this.#open = this.#undos = undefined
       // SQLite rolls back by itself after some errors, such as a full disk.
       if (this.#db.inTransaction) this.run('ROLLBACK')
       for (const undo of undos.toReversed()) undo()
       throw error
     } finally {
-      this.#undos = undefined
+      this.#open = this.#undos = undefined
     }
+    for (const step of [...transaction.changes, ...transaction.effects]) this.afterCommit(step)
+    return result
   }
 
   /** The same, at the end of this turn of the event loop and in one commit with others. `work` may run twice. */
   transactionSoon<T>(work: () => T): Promise<T> {
     return new Promise((resolve, reject) => {
-      const attempt = (): (() => void) => {
+      const attempt = (): void => {
         const result = work()
-        return () => resolve(result)
+        this.afterCommit(() => resolve(result))
       }
       if (this.#soon.push({ attempt, reject }) === 1) setImmediate(() => this.#commitTogether(this.#soon.splice(0)))
     })
+  }
+
+  /** The transaction that is open now, if any. */
+  get open(): Transaction | undefined {
+    return this.#open
+  }
+
+  /** Runs `effect` once the open transaction has committed, and never if it fails. Outside one, it runs at once. */
+  afterCommit(effect: () => void): void {
+    if (this.#open) return void this.#open.effects.push(effect)
+    try {
+      effect()
+    } catch (error) {
+      // The write stands, so its caller must not hear that it failed.
+      this.#log.error('A step after a commit failed.', error)
+    }
   }
 
   /** For a change to memory that mirrors a write: `undo` runs if a transaction around that write fails after all. */
@@ -132,7 +159,7 @@ export class Store {
 
   #commitTogether(group: readonly Soon[]): void {
     try {
-      for (const resolve of this.transaction(() => group.map((one) => one.attempt()))) resolve()
+      this.transaction(() => group.forEach((one) => one.attempt()))
     } catch (error) {
       // Each is tried alone, so that one's failure is not another's.
       if (group.length > 1) for (const one of group) this.#commitTogether([one])
