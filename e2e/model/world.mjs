@@ -44,6 +44,7 @@ export class World {
     const serve = [this.#cli, 'serve', '--port', '0', '--trust', '--json', '--workspace', this.checkout.dir]
     this.#host = this.rig.start(process.execPath, serve)
     const address = JSON.parse((await once(this.#host.stdout, 'data'))[0])
+    if (address.error) throw new Error(`The host did not start: ${address.error.message}`)
     this.operator = await new Operator().connect(address.ui_url)
     if (this.agents.length === 0) {
       const credentials = await this.operator.request('agents.add', { names: this.#names })
