@@ -1,14 +1,16 @@
 import './api/no-eval'
 import './ui/tokens.css'
 import './ui/base.css'
+import './ui/rows.css'
 import { createRoot } from 'react-dom/client'
 import { connectBrowser } from './api/browser'
 import { desktop, followDesktop } from './api/desktop'
-import { followEvents } from './api/refresh'
+import { followHost } from './api/refresh'
 import { App } from './shell/app'
 import { obeyDesktop } from './shell/desktop-messages'
+import { toastError } from './ui/toast'
 
-followEvents()
+followHost(toastError)
 if (desktop) {
   obeyDesktop(desktop)
   followDesktop(desktop)

@@ -44,7 +44,6 @@ export const automationFieldsSchema = z.strictObject({
 export type AutomationFields = z.infer<typeof automationFieldsSchema>
 
 export const lifecycleStatusSchema = z.enum(['active', 'paused', 'completed', 'failed'])
-export type LifecycleStatus = z.infer<typeof lifecycleStatusSchema>
 
 /** `stopped` means that the operator ended the run, or the host ended under it. It does not count as a failure. */
 export const runStatusSchema = z.enum(['running', 'succeeded', 'failed', 'stopped'])

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { errorSchema } from './failure'
-import { noticeSchema } from './notices'
+import { type Notice, noticeSchema } from './notices'
 import { reviewSchema } from './reviews'
 
 /** `queued` lasts only while the landing queue works on it; `failed` is a land that ended in an error. */
@@ -18,6 +18,9 @@ export const changesetStatusSchema = z.enum([
   'reverted',
 ])
 export type ChangesetStatus = z.infer<typeof changesetStatusSchema>
+
+/** The statuses of work that the queue has held back and that nobody has given up, most pressing first. */
+export const HELD_STATUSES: ChangesetStatus[] = ['stopped', 'conflict', 'failed_checks', 'failed', 'waiting']
 
 export const waitReasonSchema = z.enum(['checks', 'review', 'checkout', 'pause', 'trust'])
 export type WaitReason = z.infer<typeof waitReasonSchema>
@@ -90,3 +93,8 @@ export const changesetViewSchema = outcomeSchema.extend({
   updated_at: z.number(),
 })
 export type ChangesetView = z.infer<typeof changesetViewSchema>
+
+/** What stopped a changeset, also after it was forced. */
+export function otherSideOf({ stopped_by, forced }: ChangesetView): Notice[] {
+  return stopped_by ?? forced?.over ?? []
+}

@@ -16,7 +16,7 @@ export function isAgentHere(name: string): boolean {
   return name !== CHECKOUT && !name.includes('@')
 }
 
-/** `kind` is `subject.verb`, such as `changeset.stopped`. The window refreshes by the subject. */
+/** An event as it is stored and sent. `kind` is `subject.verb`; event-kinds.ts declares each kind and its data. */
 export const eventSchema = z.object({
   seq: z.number(),
   at: z.number(),

@@ -37,7 +37,7 @@ function SessionHead({ session, all }: { session: SessionView; all: SessionView[
     run: () => select(each.session),
   }))
   return (
-    <div className="row agent-session">
+    <div className="row short-row">
       <strong className="truncate">{visible(session.title)}</strong>
       {session.state !== 'active' && <StatusBadge status={session.state} />}
       <span className="grow" />
@@ -55,14 +55,14 @@ function SessionHead({ session, all }: { session: SessionView; all: SessionView[
 
 interface AgentDetailsProps {
   entry: RosterEntry
-  /** Without it, the agent's present session is shown. */
+  /** Default: the agent's present session. */
   chosen?: SessionView
   onClose: () => void
 }
 
 export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): ReactNode {
   const { name, state, agent, launch, seenAt } = entry
-  const sessions = useHostQuery('sessions.list', { agent: name, limit: MOST_SESSIONS }, { on: ['session'] })
+  const sessions = useHostQuery('sessions.list', { agent: name, limit: MOST_SESSIONS })
   const session = chosen ?? entry.session ?? sessions.data?.[0]
   const actions = agentActions(entry)
   const showCalls = (): void => {

@@ -1,6 +1,6 @@
 import { Bot, Plug, SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { openPanel } from '../shell/panels'
+import { openPanel } from '../shell/navigation'
 import { openLaunchDialog } from '../terminals/launch-dialog'
 import { Button } from '../ui/button'
 import { EmptyState } from '../ui/states'

@@ -16,7 +16,7 @@ export interface RosterEntry {
   state: string
   /** Missing for the checkout, and for an agent of another machine. */
   agent?: AgentView
-  /** A live one if there is one, else its last. */
+  /** The agent's live session, or else its last session. */
   session?: SessionView
   /** Its program, if Swarmdeck started it. */
   launch?: LaunchView
@@ -42,12 +42,12 @@ function firstByAgent<Item extends { agent?: string }>(items: readonly Item[]): 
 }
 
 export function useSessions(): UseQueryResult<SessionView[]> {
-  return useHostQuery('sessions.list', {}, { on: ['session'] })
+  return useHostQuery('sessions.list', {})
 }
 
 /** Every agent, in the order of their names, so that none moves while the operator looks. */
 export function useRoster(): { query: UseQueryResult; roster: RosterEntry[] } {
-  const query = useHostQuery('agents.list', {}, { on: ['agent', 'call'] })
+  const query = useHostQuery('agents.list', {})
   const sessions = useSessions().data
   const changesets = useOpenChangesets().data
   const launches = useLaunches().data?.launches

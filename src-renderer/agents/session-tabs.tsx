@@ -12,8 +12,7 @@ import { KeyedTabs } from '../ui/keyed-tabs'
 import { Facts, Scroll, Section } from '../ui/layout'
 import { EmptyState, Loaded } from '../ui/states'
 import { RelativeTime } from '../ui/time'
-import { SessionDiff } from './session-diff'
-import { SessionPaths } from './session-paths'
+import { SessionDiff, SessionPaths } from './session-diff'
 import { useWorktrees, WorktreeLine } from './worktrees'
 
 const MOST_LISTED = 200
@@ -105,8 +104,8 @@ function Changesets({ changesets }: { changesets: ChangesetView[] }): ReactNode 
 
 export function SessionTabs({ session }: { session: SessionView }): ReactNode {
   const id = session.session
-  const told = useHostQuery('sessions.told', { session: id }, { on: [id] })
-  const sent = useHostQuery('changesets.list', { agent: session.agent, limit: MOST_LISTED }, { on: [id] })
+  const told = useHostQuery('sessions.told', { session: id })
+  const sent = useHostQuery('changesets.list', { agent: session.agent, limit: MOST_LISTED })
   const changesets = sent.data?.filter((changeset) => changeset.session === id) ?? []
   const tabs = [
     { id: 'work', title: 'Work', content: <Work session={session} /> },
@@ -133,7 +132,7 @@ export function SessionTabs({ session }: { session: SessionView }): ReactNode {
       content: <Loaded query={sent}>{() => <Changesets changesets={changesets} />}</Loaded>,
     },
   ]
-  // What it was told, its edits and its changesets stay where it ran.
+  // A session that ran elsewhere has its notices, edits and changesets there.
   if (session.machine ?? session.branch) return <Work session={session} />
   return <KeyedTabs group="Agent" label="Session" tabs={tabs} />
 }

@@ -20,7 +20,7 @@ import { AgentDetails } from './details'
 import { OpenAgentDialog, openAgentDialog } from './dialogs'
 import { NoAgents } from './no-agents'
 import { isLiveSession, type RosterEntry, useRoster, workOf } from './roster'
-import { pathsOf } from './session-paths'
+import { pathsOf } from './session-diff'
 import { diskUse, useWorktrees, WorktreeList } from './worktrees'
 
 const LISTS = [
@@ -66,7 +66,7 @@ function Agents(): ReactNode {
   const [marked, setMarked] = useState<ReadonlySet<string>>(new Set())
   const { query, roster } = useRoster()
   const worktrees = useWorktrees().data
-  const chosen = useHostQuery('sessions.get', { session: sessionId }, { on: [sessionId], enabled: sessionId !== '' })
+  const chosen = useHostQuery('sessions.get', { session: sessionId }, { enabled: sessionId !== '' })
   const name = chosen.data?.agent ?? selectedAgent
   const close = (): void => select(undefined)
 

@@ -14,7 +14,7 @@ import { EmptyState, Loaded } from '../ui/states'
 import { toast } from '../ui/toast'
 
 export function useWorktrees(): UseQueryResult<WorktreeView[]> {
-  return useHostQuery('worktrees.list', {}, { on: ['worktree', 'session'] })
+  return useHostQuery('worktrees.list', {})
 }
 
 /** "3 worktrees, 1.2 GiB on disk". */
@@ -26,7 +26,7 @@ export function diskUse(worktrees: readonly WorktreeView[]): string | undefined 
 
 function RestoreButton({ session }: { session: string }): ReactNode {
   const { mutateAsync, isPending } = useHostCommand('sessions.restore')
-  // The button is gone by the time of the answer, and with it any callback given to `mutate`.
+  // The button unmounts before the answer comes, so a callback given to `mutate` would never run.
   const restore = (): void =>
     void mutateAsync({ session }).then(
       ({ worktree }) => toast('The edits are back in a worktree', { detail: worktree }),

@@ -2,7 +2,7 @@ import { CODE_PARAMETER, exchangeCode, openWebSocket } from '@shared/api/web-soc
 import { Failure } from '@shared/failure'
 import { connectTo } from './connection'
 
-// Per tab, and gone with it: another program may serve this port tomorrow.
+// The token lasts only as long as the tab: another program may serve this port tomorrow.
 const TOKEN_KEY = 'swarmdeck.token'
 
 function codeInAddress(): string | null {

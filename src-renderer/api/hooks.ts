@@ -1,15 +1,15 @@
+import { operatorApi } from '@shared/api'
 import type { InputOf, MethodName, OutputOf, TopicDataOf, TopicInputOf, TopicName } from '@shared/api'
 import type { Failure } from '@shared/failure'
 import { hashKey, keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import type { UseMutationResult, UseQueryResult } from '@tanstack/react-query'
 import { useEffect, useEffectEvent, useState } from 'react'
-import { toastError } from '../ui/toast'
 import { askHost, useConnection } from './connection'
 import { watchCalls } from './refresh'
 
 interface QueryOptions {
-  /** The subjects of the events that make it stale: `changeset` for `changeset.stopped`, the id of one session or changeset, or `*` for all. */
-  on?: readonly string[]
+  /** Keeps the answer as it is, whatever happens on the host. */
+  still?: boolean
   /** For what changes with no event, such as an age. */
   everyMs?: number
   enabled?: boolean
@@ -17,16 +17,18 @@ interface QueryOptions {
   keepPrevious?: boolean
 }
 
+/** The answer is asked for again whenever it is stale. The method's definition in src-shared/api/ says when that is. */
 export function useHostQuery<Name extends MethodName>(
   method: Name,
   input: InputOf<Name>,
-  { on = [], everyMs, enabled = true, keepPrevious = false }: QueryOptions = {},
+  { still = false, everyMs, enabled = true, keepPrevious = false }: QueryOptions = {},
 ): UseQueryResult<OutputOf<Name>> {
   const connected = useConnection((state) => state.status === 'connected')
-  const followsCalls = enabled && on.includes('call')
+  const cues = still ? [] : operatorApi[method].cuesFor?.(input)
+  const followsCalls = enabled && cues?.includes('call')
   useEffect(() => (followsCalls ? watchCalls() : undefined), [followsCalls])
   return useQuery<OutputOf<Name>>({
-    queryKey: [method, input, on],
+    queryKey: [method, input, cues],
     queryFn: ({ signal }) => askHost(method, input, signal),
     enabled: enabled && connected,
     refetchInterval: everyMs,
@@ -41,7 +43,7 @@ export function useHostCommand<Name extends MethodName>(
 ): UseMutationResult<OutputOf<Name>, Error, InputOf<Name>> {
   return useMutation({
     mutationFn: (input: InputOf<Name>) => askHost(method, input),
-    onError: quiet ? undefined : (error) => toastError(error),
+    mutationKey: [quiet ? 'quiet' : 'reported'],
   })
 }
 

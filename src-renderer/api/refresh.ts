@@ -1,16 +1,16 @@
-import type { LoggedEvent } from '@shared/events'
+import { cuesOf } from '@shared/api/method'
 import { type Query, QueryClient } from '@tanstack/react-query'
 import { useConnection } from './connection'
 
 export const queryClient = new QueryClient({
   defaultOptions: {
-    // The host says when something has changed, and it is on this machine whatever the network does.
+    // The host says when something has changed. The host is on this machine, so a lost network pauses nothing.
     queries: { retry: false, refetchOnWindowFocus: false, networkMode: 'always', gcTime: 30_000 },
     mutations: { networkMode: 'always' },
   },
 })
 
-// Feels immediate, and turns a burst of a thousand events into one request for each query on screen.
+// This delay feels immediate, and turns a burst of a thousand events into one request for each query on screen.
 const BATCH_MS = 200
 // Calls change all the time, and what is derived from them is read at a glance.
 const CALL_BATCH_MS = 1000
@@ -19,7 +19,7 @@ const CALL_BATCH_MS = 1000
 const REST = { factor: 10, longestMs: 3000 }
 
 const restsUntil = new WeakMap<Query, number>()
-const changed = new Set<string>()
+const cued = new Set<string>()
 const due = new Set<Query>()
 let timer: number | undefined
 
@@ -37,11 +37,10 @@ async function askAgain(query: Query): Promise<void> {
 function flush(): void {
   timer = undefined
   for (const query of queryClient.getQueryCache().getAll()) {
-    const subjects = query.queryKey[2]
-    const follows = (subject: string): boolean => changed.has(subject) || (subject === '*' && changed.size > 0)
-    if (Array.isArray(subjects) && subjects.some(follows)) due.add(query)
+    const cues = query.queryKey[2]
+    if (Array.isArray(cues) && cues.some((cue: string) => cued.has(cue))) due.add(query)
   }
-  changed.clear()
+  cued.clear()
   for (const query of due) {
     // An answer on its way may predate the change, and cancelling it could starve a slow query. So it is asked again later.
     if (query.state.fetchStatus === 'fetching' || performance.now() < (restsUntil.get(query) ?? 0)) continue
@@ -51,9 +50,9 @@ function flush(): void {
   if (due.size > 0) schedule()
 }
 
-/** Asks again, soon, every query that follows one of these subjects. */
-function refresh(...subjects: string[]): void {
-  for (const subject of subjects) changed.add(subject)
+/** Asks again, soon, every query that these cues make stale. */
+function refresh(cues: string[]): void {
+  for (const cue of cues) cued.add(cue)
   schedule()
 }
 
@@ -66,13 +65,13 @@ function rewatchCalls(): void {
   const wake = (): void => {
     pending ??= window.setTimeout(() => {
       pending = undefined
-      refresh('call')
+      refresh(['call'])
     }, CALL_BATCH_MS)
   }
   endCallWatch = callWatchers > 0 ? useConnection.getState().client?.subscribe('calls', {}, wake) : undefined
 }
 
-/** Calls are not in the event log, so their feed stands in for the subject `call` while a query follows it. */
+/** Calls are not in the event log, so their feed gives the cue `call` for as long as a query needs that cue. */
 export function watchCalls(): () => void {
   if (++callWatchers === 1) rewatchCalls()
   return () => {
@@ -80,15 +79,13 @@ export function watchCalls(): () => void {
   }
 }
 
-function subjectsOf({ kind, data }: LoggedEvent): string[] {
-  return [kind.replace(/\..*/, ''), data.session, data.changeset].filter((subject) => typeof subject === 'string')
-}
-
-export function followEvents(): void {
+/** Keeps every query fresh, and hands the failures of `useHostCommand` to `reportFailure`. */
+export function followHost(reportFailure: (error: Error) => void): void {
+  queryClient.setMutationDefaults(['reported'], { onError: reportFailure })
   useConnection.subscribe(({ client, wasConnected }, before) => {
     if (before.wasConnected && !wasConnected) queryClient.clear()
     if (!client || client === before.client) return
-    client.subscribe('events', {}, ({ events }) => refresh(...events.flatMap(subjectsOf)))
+    client.subscribe('events', {}, ({ events }) => refresh(events.flatMap(cuesOf)))
     rewatchCalls()
     void queryClient.invalidateQueries()
   })

@@ -19,7 +19,7 @@ export function AutomationDialog({ before, onClose }: { before?: AutomationView;
   const [deadline, setDeadline] = useState(String(before?.timeoutMinutes ?? 60))
   const { launcher } = useLauncher(wanted)
   const once = draft.kind === 'once'
-  // Times that were not touched are not sent: that would set a one-shot anew, and wake it.
+  // Times that were not touched are not sent: sending them would schedule a finished one-shot automation again.
   const retimed = !before || hashKey([timingOf(draft)]) !== hashKey([timingOf(draftOf(before))])
 
   const save = async (): Promise<void> => {

@@ -52,7 +52,7 @@ function RunItem({ run, newest }: { run: Run; newest: boolean }): ReactNode {
 }
 
 export function PastRuns({ automationId }: { automationId: string }): ReactNode {
-  const query = useHostQuery('automations.runs', { automationId }, { on: ['automation'] })
+  const query = useHostQuery('automations.runs', { automationId })
   return (
     <Loaded query={query}>
       {(runs) => (

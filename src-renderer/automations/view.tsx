@@ -43,7 +43,7 @@ function Row({ automation }: { automation: AutomationView }): ReactNode {
 }
 
 function Automations(): ReactNode {
-  const query = useHostQuery('automations.list', {}, { on: ['automation', 'settings'] })
+  const query = useHostQuery('automations.list', {})
   const { enabled = false, automations = [] } = query.data ?? {}
   const [selected, select] = useSelected('automation')
   const [creating, setCreating] = useState(false)

@@ -7,7 +7,7 @@ import { ItemLink } from '../shell/item-link'
 import { visible } from '../ui/format'
 import { Facts, Section } from '../ui/layout'
 
-// The Result tab has them all.
+// The Result tab shows the whole list.
 const MOST_LINES = 8
 
 /** Nothing for no items, so that `Facts` leaves the row out. */

@@ -4,8 +4,7 @@ import type { ReactNode } from 'react'
 import { StatusBadge } from '../ui/badge'
 import { visible } from '../ui/format'
 import { Duration } from '../ui/time'
-import { isCancellable, stateOf } from './call-state'
-import { CancelButton } from './cancel'
+import { CancelButton, isCancellable, stateOf } from './cancel'
 import { TimeAxis, TimeBar } from './time-axis'
 
 export function CallHeader({ inSight }: { inSight: readonly CallRow[] }): ReactNode {

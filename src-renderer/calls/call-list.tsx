@@ -5,8 +5,7 @@ import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 're
 import { askHost } from '../api/connection'
 import { useHostQuery, useHostTopic, useHostValue } from '../api/hooks'
 import { useCommands } from '../shell/commands'
-import { useSelected } from '../shell/navigation'
-import { openPanel } from '../shell/panels'
+import { openPanel, useSelected } from '../shell/navigation'
 import { Button } from '../ui/button'
 import { formatCount, plural } from '../ui/format'
 import { Split } from '../ui/layout'
@@ -14,8 +13,7 @@ import { List } from '../ui/list'
 import { EmptyState } from '../ui/states'
 import { CallCells, CallHeader } from './call-cells'
 import { CallPane } from './call-pane'
-import { isCancellable } from './call-state'
-import { CancelButton, cancelCalls } from './cancel'
+import { CancelButton, cancelCalls, isCancellable } from './cancel'
 import { FilterField } from './filter-field'
 import { JournalPage } from './journal-page'
 import { type Journal, useJournal } from './use-journal'
@@ -44,7 +42,7 @@ function NoCalls({ filtered }: { filtered: boolean }): ReactNode {
 function Counts({ filter, window }: { filter: string; window: Journal<CallRow>['window'] }): ReactNode {
   // Counting a filter reads the whole journal, which is needless when all that matches is at hand.
   const atHand = window && !window.hasOlder && !window.hasNewer ? window.rows.length : undefined
-  const follow = { on: ['call'], keepPrevious: true }
+  const follow = { keepPrevious: true }
   const live = useHostQuery('calls.list', { filter: LIVE_FILTER, limit: 1 }, follow).data
   const counted = useHostQuery(
     'calls.list',

@@ -2,7 +2,7 @@ import { FILTER_KEYS, type FilterKey, filterWords } from '@shared/call-filter'
 
 export interface Completion {
   label: string
-  /** The whole filter once it is taken, and where the caret then is. */
+  /** The whole filter after this completion is chosen, and the caret's place in it. */
   filter: string
   caret: number
 }

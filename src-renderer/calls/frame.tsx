@@ -18,7 +18,7 @@ function indented(text: string): string {
   try {
     return JSON.stringify(JSON.parse(text), null, 2)
   } catch {
-    // A long frame has lost its end, and a refused one may never have been JSON.
+    // A long frame has lost its end, and a refused request may never have been JSON.
     return text
   }
 }

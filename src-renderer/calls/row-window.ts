@@ -32,7 +32,7 @@ export function withNewer<Row>(window: RowWindow<Row>, page: readonly Row[]): Ro
 /** While `following`, new rows push old ones out; while `reading`, they come until it is full; while `paused`, none do. */
 export type Pace = 'following' | 'reading' | 'paused'
 
-/** Takes in rows that began or changed. One that no longer `belongs` leaves, unless the view is paused. */
+/** Takes in rows that began or changed. A row that no longer `belongs` leaves, unless the view is paused. */
 export function withLive<Row extends Numbered>(
   window: RowWindow<Row>,
   changed: readonly Row[],

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { toneOf } from '../ui/badge'
 import { formatClock, formatDuration } from '../ui/format'
 import { useNow } from '../ui/time'
-import { stateOf } from './call-state'
+import { stateOf } from './cancel'
 
 const SHORTEST_AXIS_MS = 100
 

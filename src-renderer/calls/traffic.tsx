@@ -80,12 +80,12 @@ function FramePane({ frame, onClose }: { frame: TrafficFrame; onClose: () => voi
   )
 }
 
-/** Every JSON-RPC frame, and every request that was refused before it became one. */
+/** Every JSON-RPC frame, and every request that was refused before it became a frame. */
 export function Traffic(): ReactNode {
   const [agent, setAgent] = useState('')
   const [selected, select] = useState<TrafficFrame>()
   const [skipped, setSkipped] = useState(0)
-  const agents = useHostQuery('agents.list', {}, { on: ['agent'] }).data ?? []
+  const agents = useHostQuery('agents.list', {}).data ?? []
   const journal = useJournal<TrafficFrame>({
     key: agent,
     belongs: (frame) => agent === '' || frame.agent === agent,

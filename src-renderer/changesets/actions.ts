@@ -5,9 +5,8 @@ import { openRevertDialog } from '../revert/revert-dialog'
 import { ApproveDialog, RejectDialog } from '../review/dialogs'
 import type { Action } from '../ui/actions'
 import { toastError } from '../ui/toast'
-import { DiscardDialog, ForceDialog, ReplayDialog, toastOutcome } from './dialogs'
+import { DiscardDialog, ForceDialog, openChangesetDialog, ReplayDialog, toastOutcome } from './dialogs'
 import { isOpen } from './open-changesets'
-import { openChangesetDialog } from './open-dialog'
 
 interface ChangesetAction extends Omit<Action, 'run'> {
   applies: (changeset: ChangesetView) => boolean

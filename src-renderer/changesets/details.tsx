@@ -69,13 +69,13 @@ function tabsOf(changeset: ChangesetView): { id: string; title: string; count?: 
 
 interface ChangesetDetailsProps {
   id: string
-  /** Its row in the list, which is shown until the host has answered. */
+  /** The changeset's row in the list, which is shown until the host has answered. */
   listed?: ChangesetView
   onClose: () => void
 }
 
 export function ChangesetDetails({ id, listed, onClose }: ChangesetDetailsProps): ReactNode {
-  const query = useHostQuery('changesets.get', { changeset: id }, { on: [id] })
+  const query = useHostQuery('changesets.get', { changeset: id })
   const changeset = query.data ?? listed
   if (!changeset) {
     return (

@@ -1,8 +1,9 @@
-import type { ChangesetView } from '@shared/changesets'
+import { type ChangesetView, otherSideOf } from '@shared/changesets'
 import type { Notice } from '@shared/notices'
 import { changesetSentence, firstAndRest } from '@shared/sentences'
 import { CircleCheck, GitMerge, Hand, RotateCw, Zap } from 'lucide-react'
-import type { ReactNode } from 'react'
+import type { ComponentType, ReactNode } from 'react'
+import { create } from 'zustand'
 import { askHost } from '../api/connection'
 import { useHostQuery } from '../api/hooks'
 import { reveal } from '../shell/navigation'
@@ -14,8 +15,7 @@ import { Section } from '../ui/layout'
 import { Callout, ErrorNote, Loading } from '../ui/states'
 import { toast } from '../ui/toast'
 import { NoticeList } from './notice-line'
-import { branchOf, otherSideOf, titleOf } from './open-changesets'
-import { closeChangesetDialog, openChangesetDialog } from './open-dialog'
+import { branchOf, titleOf } from './open-changesets'
 
 /** Says what really came of a command: a forced changeset may still conflict or wait. */
 export function toastOutcome(changeset: ChangesetView): void {
@@ -120,4 +120,22 @@ export function ReplayDialog({ changeset }: { changeset: ChangesetView }): React
       )}
     </Dialog>
   )
+}
+
+type ChangesetDialog = ComponentType<{ changeset: ChangesetView }>
+
+// Held outside the lists, so that a dialog outlives the row that opened it.
+const useOpenDialog = create<{ Dialog: ChangesetDialog; changeset: ChangesetView } | undefined>(() => undefined)
+
+export function openChangesetDialog(Dialog: ChangesetDialog, changeset: ChangesetView): void {
+  useOpenDialog.setState({ Dialog, changeset }, true)
+}
+
+export function closeChangesetDialog(): void {
+  useOpenDialog.setState(undefined, true)
+}
+
+export function OpenChangesetDialog(): ReactNode {
+  const open = useOpenDialog()
+  return open && <open.Dialog changeset={open.changeset} />
 }

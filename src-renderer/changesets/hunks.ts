@@ -15,7 +15,7 @@ export interface MergedFile {
   unended?: MergedView['unended']
 }
 
-/** `ours` is the target, `theirs` the changeset, and `both` one after the other. */
+/** `ours` is the target, `theirs` the changeset, and `both` the two in that order. */
 export type Choice = 'ours' | 'theirs' | 'both' | { text: string }
 
 /** Splits a merged file at the markers that the host wrote. Lines of its own that look like markers stay as text. */

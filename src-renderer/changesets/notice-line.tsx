@@ -4,7 +4,7 @@ import type { ReactNode } from 'react'
 import { ItemLink } from '../shell/item-link'
 import { StatusBadge, type Tone, toneOf } from '../ui/badge'
 import { visible } from '../ui/format'
-import './changesets.css'
+import './notice.css'
 
 /** As a notice, a land is something to look out for, and no success. */
 export function levelTone(level: Notice['level']): Tone {

@@ -1,13 +1,11 @@
-import type { ChangesetStatus, ChangesetView } from '@shared/changesets'
-import type { Notice } from '@shared/notices'
-import { OPEN_STATUSES } from '@shared/open-statuses'
+import { type ChangesetStatus, type ChangesetView, HELD_STATUSES } from '@shared/changesets'
 import type { UseQueryResult } from '@tanstack/react-query'
 import { useHostQuery } from '../api/hooks'
 
 const MOST_OPEN = 1000
 
 export function isOpen({ status }: { status: ChangesetStatus }): boolean {
-  return OPEN_STATUSES.includes(status)
+  return HELD_STATUSES.includes(status)
 }
 
 /** False for a changeset that only waits for its checks, or for a pause that the operator chose. */
@@ -16,10 +14,10 @@ export function needsOperator(changeset: ChangesetView): boolean {
 }
 
 export function byUrgency(a: ChangesetView, b: ChangesetView): number {
-  return OPEN_STATUSES.indexOf(a.status) - OPEN_STATUSES.indexOf(b.status) || b.updated_at - a.updated_at
+  return HELD_STATUSES.indexOf(a.status) - HELD_STATUSES.indexOf(b.status) || b.updated_at - a.updated_at
 }
 
-/** The open ones by urgency, then the rest. The two lists are of different moments, so the later word on each counts. */
+/** Open changesets by urgency, then the rest. If both lists have a changeset, the newer entry counts. */
 export function openFirst(open: readonly ChangesetView[], recent: readonly ChangesetView[]): ChangesetView[] {
   const recentAt = new Map(recent.map(({ changeset, updated_at }) => [changeset, updated_at]))
   const first = open.filter(({ changeset, updated_at }) => updated_at >= (recentAt.get(changeset) ?? 0))
@@ -28,12 +26,7 @@ export function openFirst(open: readonly ChangesetView[], recent: readonly Chang
 }
 
 export function useOpenChangesets(): UseQueryResult<ChangesetView[]> {
-  return useHostQuery('changesets.list', { statuses: OPEN_STATUSES, limit: MOST_OPEN }, { on: ['changeset'] })
-}
-
-/** What stopped a changeset, also after it was forced. */
-export function otherSideOf({ stopped_by, forced }: ChangesetView): Notice[] {
-  return stopped_by ?? forced?.over ?? []
+  return useHostQuery('changesets.list', { statuses: HELD_STATUSES, limit: MOST_OPEN })
 }
 
 export function titleOf({ message }: { message: string }): string {

@@ -1,23 +1,21 @@
-import type { ChangesetView } from '@shared/changesets'
+import { type ChangesetView, otherSideOf } from '@shared/changesets'
 import type { Notice } from '@shared/notices'
 import { ChevronDown, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { SessionDiff } from '../agents/session-diff'
-import { SessionPaths } from '../agents/session-paths'
+import { SessionDiff, SessionPaths } from '../agents/session-diff'
 import { useHostQuery } from '../api/hooks'
 import { Button } from '../ui/button'
 import { visible } from '../ui/format'
 import { Scroll } from '../ui/layout'
 import { PatchView } from '../ui/patch-view'
 import { NoticeLine } from './notice-line'
-import { otherSideOf } from './open-changesets'
 
 function CommitWork({ commit }: { commit: string }): ReactNode {
   return <PatchView query={useHostQuery('commits.diff', { commit })} layout="unified" empty="It changed nothing." />
 }
 
 function SessionWork({ id }: { id: string }): ReactNode {
-  const session = useHostQuery('sessions.get', { session: id }, { on: [id] }).data
+  const session = useHostQuery('sessions.get', { session: id }).data
   return (
     <>
       {session && session.task.trim() !== session.title && (

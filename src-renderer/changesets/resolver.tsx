@@ -16,6 +16,7 @@ import { toastOutcome } from './dialogs'
 import { CHOICE_KEYS, editOf, HunkCard } from './hunk-card'
 import { type Choice, type Hunk, joinHunks, type MergedFile, splitHunks } from './hunks'
 import { branchOf } from './open-changesets'
+import './resolver.css'
 
 type ConflictedFile = Pick<Conflict, 'path' | 'kind'> & MergedFile
 

@@ -16,10 +16,9 @@ import { List } from '../ui/list'
 import { EmptyState, Loaded } from '../ui/states'
 import { RelativeTime } from '../ui/time'
 import { Tooltip } from '../ui/tooltip'
-import './changesets.css'
 import { ChangesetDetails } from './details'
 import { byUrgency, needsOperator, openFirst, titleOf, useOpenChangesets } from './open-changesets'
-import { OpenChangesetDialog } from './open-dialog'
+import { OpenChangesetDialog } from './dialogs'
 
 const SCOPES = [
   { value: 'all', label: 'All' },
@@ -68,7 +67,7 @@ function Changesets(): ReactNode {
   const recent = useHostQuery(
     'changesets.list',
     { limit, statuses: scope === 'landed' ? LANDED : undefined },
-    { on: still ? [] : ['changeset'], keepPrevious: true, enabled: scope !== 'open' },
+    { still, keepPrevious: true, enabled: scope !== 'open' },
   )
   const listed = useMemo(
     () => openFirst(scope === 'landed' ? [] : (open.data ?? []), scope === 'open' ? [] : (recent.data ?? [])),

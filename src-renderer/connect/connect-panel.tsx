@@ -1,4 +1,5 @@
 import type { HostInfo } from '@shared/api/host'
+import type { ClientSetup } from '@shared/launches'
 import { type ReactNode, useState } from 'react'
 import { useHostCommand, useHostQuery } from '../api/hooks'
 import { Dot } from '../ui/badge'
@@ -8,7 +9,6 @@ import { Dialog } from '../ui/dialog'
 import { Segmented, TextField } from '../ui/fields'
 import { plural } from '../ui/format'
 import { Loaded } from '../ui/states'
-import { Setup } from './client-setup'
 import './connect.css'
 
 const WAYS = [
@@ -84,7 +84,7 @@ function ByToken({ info }: { info: HostInfo }): ReactNode {
 }
 
 function Arrivals(): ReactNode {
-  const agents = useHostQuery('agents.list', {}, { on: ['agent'], everyMs: 2000 }).data ?? []
+  const agents = useHostQuery('agents.list', {}, { everyMs: 2000 }).data ?? []
   const seen = agents.filter((agent) => agent.seen_at !== undefined && !agent.revoked)
   const newest = seen.toSorted((a, b) => b.created_at - a.created_at)[0]
   return (
@@ -118,5 +118,22 @@ export function ConnectPanel({ onClose }: { onClose: () => void }): ReactNode {
       <Segmented label="How it connects" value={way} options={WAYS} onChange={setWay} />
       <Loaded query={query}>{(info) => (way === 'relay' ? <ByRelay info={info} /> : <ByToken info={info} />)}</Loaded>
     </Dialog>
+  )
+}
+
+function Setup({ setup: { file, config, command } }: { setup: ClientSetup }): ReactNode {
+  return (
+    <>
+      {command && (
+        <>
+          <p className="soft">Run this in the workspace:</p>
+          <CodeBlock text={command} />
+        </>
+      )}
+      <p className="soft">
+        {command ? 'Or add' : 'Add'} this to <code>{file}</code>:
+      </p>
+      <CodeBlock json={file.endsWith('.json')} text={config.trimEnd()} />
+    </>
   )
 }

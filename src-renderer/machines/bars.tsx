@@ -23,7 +23,7 @@ export function RefusedCredentialsBar(): ReactNode {
 }
 
 export function DatabaseLostBar(): ReactNode {
-  const { lost, address } = useHostQuery('machines.state', {}, { on: ['machines'] }).data ?? {}
+  const { lost, address } = useHostQuery('machines.state', {}).data ?? {}
   if (!lost) return null
   if (address === undefined) {
     return (

@@ -20,10 +20,10 @@ const NONE: Freshness[] = []
 
 /** The projects that land through a remote. */
 export function useFreshness(): Freshness[] {
-  return useHostQuery('sync.list', {}, { on: ['sync', 'settings'] }).data ?? NONE
+  return useHostQuery('sync.list', {}).data ?? NONE
 }
 
-/** For one project, or for all. The outcome is told aloud, because it may look just like the one before. */
+/** Syncs one project, or all. A toast gives the outcome, because the row may look the same as before. */
 export function useSyncNow(project?: string): { run: () => void; isPending: boolean } {
   const { mutate, isPending } = useHostCommand('sync.now')
   const onSuccess = (states: Freshness[]): void => {

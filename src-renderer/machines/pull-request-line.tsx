@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { CopyButton } from '../ui/copy-button'
 import { visible } from '../ui/format'
 
-/** How a land on a task's branch gets to its real target. The window opens no addresses, so it is there to copy. */
+/** How a land on a task's branch gets to its real target. The window opens no addresses, so the address is shown for copying. */
 export function PullRequestLine({ changeset }: { changeset: ChangesetView }): ReactNode {
   const { status, pull_request_into: into, compare_url: address } = changeset
   if (status !== 'landed' || into === undefined) return null

@@ -4,11 +4,7 @@ import { plural } from '../ui/format'
 
 /** Whom this host shares sessions with, if it does. */
 export function SharingLine(): ReactNode {
-  const {
-    machine,
-    address,
-    others = [],
-  } = useHostQuery('machines.state', {}, { on: ['machines', 'session'] }).data ?? {}
+  const { machine, address, others = [] } = useHostQuery('machines.state', {}).data ?? {}
   if (machine === undefined) return null
   const names = others.map((other) => `${other.machine} (${plural(other.sessions, 'session')})`).join(', ')
   return (

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import Markdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 
-/** Agents write notes, so nothing in one loads or leads anywhere: an address is shown as text, and so is HTML. */
+/** Agents write notes, so nothing in a note loads or leads anywhere: an address is shown as text, and so is HTML. */
 const INERT: Components = {
   a: ({ href, children }) => (
     <>

@@ -12,9 +12,6 @@ import { RelativeTime } from '../ui/time'
 import { toast } from '../ui/toast'
 import { NoteBody } from './note-body'
 
-/** A land can change a note or make one stale, and so can a sync or another knowledge project. */
-export const NOTE_EVENTS = ['changeset', 'settings', 'sync']
-
 export function NoteBadges({ note }: { note: NoteSummary }): ReactNode {
   return (
     <>
@@ -74,7 +71,7 @@ function Note({ note }: { note: NoteView }): ReactNode {
 }
 
 export function NoteDetails({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const query = useHostQuery('notes.get', { id }, { on: NOTE_EVENTS })
+  const query = useHostQuery('notes.get', { id })
   const note = query.data
   const title = (
     <>

@@ -11,7 +11,7 @@ import { Page, Split } from '../ui/layout'
 import { List } from '../ui/list'
 import { EmptyState, Loaded } from '../ui/states'
 import { RelativeTime } from '../ui/time'
-import { NOTE_EVENTS, NoteBadges, NoteDetails } from './note-details'
+import { NoteBadges, NoteDetails } from './note-details'
 import './notes.css'
 
 const KINDS = [
@@ -67,7 +67,7 @@ function Notes(): ReactNode {
   const [selected, select] = useSelected('note')
   const field = useRef<HTMLInputElement>(null)
   const promoted = kind === 'all' ? undefined : kind === 'promoted'
-  const found = useHostQuery('notes.search', { query, promoted }, { on: NOTE_EVENTS, keepPrevious: true })
+  const found = useHostQuery('notes.search', { query, promoted }, { keepPrevious: true })
   useCommands('Notes', [{ title: 'Search notes', keys: '/', run: () => field.current?.focus() }])
   const toolbar = found.data?.project !== undefined && (
     <>

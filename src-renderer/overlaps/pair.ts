@@ -35,7 +35,7 @@ export function pairSentence(pair: OverlapPair): string {
   }
 }
 
-/** Whether a side has heard of the overlap as bad as it is now. */
+/** Whether a side was told of the overlap at its present level. */
 export function isTold({ level, told }: OverlapSide): boolean {
   return told !== undefined && rankOf(told.level) >= rankOf(level)
 }

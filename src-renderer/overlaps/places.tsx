@@ -2,7 +2,7 @@ import { isWithin } from '@shared/paths'
 import { actorName } from '@shared/sentences'
 import type { SessionView } from '@shared/sessions'
 import type { ReactNode } from 'react'
-import { pathsOf } from '../agents/session-paths'
+import { pathsOf } from '../agents/session-diff'
 import { useHostQuery } from '../api/hooks'
 import { ItemLink } from '../shell/item-link'
 import { Badge } from '../ui/badge'
@@ -42,7 +42,7 @@ export function WhoIsIn({ path, sessions }: { path: string; sessions: readonly S
 }
 
 export function HotFiles(): ReactNode {
-  const query = useHostQuery('overlaps.hot', {}, { on: ['changeset'] })
+  const query = useHostQuery('overlaps.hot', {})
   return (
     <Section title="Files that cause the most stops and conflicts">
       <Loaded query={query}>

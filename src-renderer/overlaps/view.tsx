@@ -50,11 +50,7 @@ function Overlaps(): ReactNode {
   const [selected, select] = useSelected('overlap')
   const [path, setPath] = useState<string>()
   const [near, setNear] = useState(false)
-  const query = useHostQuery(
-    'overlaps.list',
-    { near },
-    { on: ['session', 'notice', 'overlap', 'changeset'], keepPrevious: true },
-  )
+  const query = useHostQuery('overlaps.list', { near }, { keepPrevious: true })
   const all = useSessions().data
   const sessions = useMemo(() => all?.filter(isLiveSession) ?? [], [all])
   const pairs = query.data?.pairs

@@ -54,8 +54,8 @@ export function Activity(): ReactNode {
   const bucketMs = BUCKET_MS[span]
   const since = useRunTime(bucketMs) - (BARS - 1) * bucketMs
   const input = { since, bucket_ms: bucketMs }
-  const changesets = useHostQuery('changesets.counts', input, { on: ['changeset'], keepPrevious: true }).data ?? []
-  const calls = useHostQuery('calls.counts', input, { on: ['call'], keepPrevious: true }).data ?? []
+  const changesets = useHostQuery('changesets.counts', input, { keepPrevious: true }).data ?? []
+  const calls = useHostQuery('calls.counts', input, { keepPrevious: true }).data ?? []
   const errors = calls.reduce((sum, bucket) => sum + bucket.errors, 0)
   const axis = { since, bucketMs }
   return (

@@ -1,19 +1,20 @@
 import type { CallRow } from '@shared/calls'
-import { changesetSentence } from '@shared/sentences'
-import { Check, GitMerge, Square, SquareTerminal } from 'lucide-react'
+import { actorName, changesetSentence } from '@shared/sentences'
+import { Check, GitMerge, Square, SquareTerminal, Undo2 } from 'lucide-react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { askHost } from '../api/connection'
 import { useHostQuery } from '../api/hooks'
 import { changesetActions } from '../changesets/actions'
 import { byUrgency, needsOperator, titleOf, useOpenChangesets } from '../changesets/open-changesets'
-import { reveal } from '../shell/navigation'
-import { useWaitingLaunches } from '../terminals/waiting-agents'
+import { branchName, useBranches } from '../queue/branches'
+import { openRevertDialog } from '../revert/revert-dialog'
+import { reveal, showView } from '../shell/navigation'
+import { useWaitingLaunches } from '../terminals/launch-state'
 import { useRunTime } from '../timeline/opened-run'
 import type { Action } from '../ui/actions'
 import { formatDuration } from '../ui/format'
 import { toast, toastError } from '../ui/toast'
-import { useRedBranches } from './red-branches'
 
 /** Something that needs the operator. */
 export interface Attention {
@@ -23,7 +24,7 @@ export interface Attention {
   sentence: string
   detail: string
   at: number
-  /** Goes to where all of it can be seen. */
+  /** Goes to the view that shows the whole item. */
   show: () => void
   actions: Action[]
 }
@@ -63,9 +64,9 @@ const AGE_STEP_MS = 5000
 
 function useStuckCalls(): Attention[] {
   const now = useRunTime(AGE_STEP_MS)
-  const paused = useHostQuery('pause.get', {}, { on: ['pause'] }).data?.paused
+  const paused = useHostQuery('pause.get', {}).data?.paused
   const filter = paused ? 'status:live -status:waiting' : 'status:live'
-  const live = useHostQuery('calls.list', { filter, limit: 1000 }, { on: ['call'] }).data?.calls ?? []
+  const live = useHostQuery('calls.list', { filter, limit: 1000 }).data?.calls ?? []
   const cancel = (call: CallRow): void =>
     void askHost('calls.cancel', { id: call.id }).then(
       ({ status }) =>
@@ -94,7 +95,7 @@ const useDismissed = create<{ ids: string[] }>()(
 function useUnheardFailures(): Attention[] {
   const { ids } = useDismissed()
   const dismissed = new Set(ids)
-  const unheard = useHostQuery('calls.unheard', {}, { on: ['call'] }).data?.filter(({ id }) => !dismissed.has(id)) ?? []
+  const unheard = useHostQuery('calls.unheard', {}).data?.filter(({ id }) => !dismissed.has(id)) ?? []
   const dismiss = (calls: CallRow[]): void =>
     void useDismissed.setState({ ids: [...ids, ...calls.map(({ id }) => id)].slice(-MOST_DISMISSED) })
   // A crash interrupts many calls at once.
@@ -110,9 +111,32 @@ function useUnheardFailures(): Attention[] {
 }
 
 /** All that needs the operator, most pressing first. */
+/** Each failing check of a branch, as something that needs the operator. */
+function useRedBranches(): Attention[] {
+  return (useBranches().data ?? []).flatMap((branch) =>
+    branch.checks
+      .filter((check) => !check.passed)
+      .map(({ name, since, suspects, narrowing }) => {
+        const culprit = narrowing || suspects.length > 1 ? undefined : suspects[0]
+        const changeset = culprit?.changeset
+        const blame = culprit?.agent ? `has failed since ${actorName(culprit.agent)}’s land` : 'fails'
+        return {
+          key: `${branch.project} ${branch.ref} ${name}`,
+          status: 'failed',
+          sentence: `${branchName(branch)} is red: the check “${name}” ${blame}`,
+          detail: culprit?.untrusted.title ?? '',
+          at: since,
+          show: () => showView('queue'),
+          actions: changeset
+            ? [{ title: 'Revert', icon: Undo2, acts: true, run: () => openRevertDialog({ changeset }) }]
+            : [],
+        }
+      }),
+  )
+}
+
 export function useAttention(): Attention[] {
   return [
-    // One source to a line.
     ...useRedBranches(),
     ...useHeldChangesets(),
     ...useWaitingAgents(),

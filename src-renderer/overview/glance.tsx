@@ -5,7 +5,7 @@ import { Dot, StatusBadge, stateLabel, toneOf } from '../ui/badge'
 import { formatCount, visible } from '../ui/format'
 import { Section } from '../ui/layout'
 
-// More than these no longer fit a screen as tiles, and become small squares.
+// More agents than this no longer fit a screen as tiles, and become small squares.
 const MOST_TILES = 60
 
 function Tile({ entry }: { entry: RosterEntry }): ReactNode {
@@ -22,7 +22,7 @@ function Tile({ entry }: { entry: RosterEntry }): ReactNode {
   )
 }
 
-// Thousands of stops would trap a keyboard; the Agents view lists the same agents for it.
+// Thousands of tab stops would trap a keyboard user, who finds the same agents in the Agents view.
 const Square = memo(function Square({ name, state, work }: { name: string; state: string; work: string }): ReactNode {
   return (
     <button

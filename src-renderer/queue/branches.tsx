@@ -10,11 +10,12 @@ import { StatusBadge } from '../ui/badge'
 import { Button } from '../ui/button'
 import { plural, visible } from '../ui/format'
 import { RelativeTime } from '../ui/time'
+import './queue.css'
 
 const MOST_SUSPECTS = 5
 
 export function useBranches(): UseQueryResult<BranchHealth[]> {
-  return useHostQuery('checks.branches', {}, { on: ['branch', 'settings'] })
+  return useHostQuery('checks.branches', {})
 }
 
 export function branchName({ project, ref }: { project: string; ref: string }): string {

@@ -13,7 +13,7 @@ import { Callout } from '../ui/states'
 const useDismissed = create<Record<string, string>>()(persist(() => ({}), { name: 'swarmdeck.hook-hint' }))
 
 function useHint(): { text: string; isDismissed: boolean; dismiss: () => void } | undefined {
-  const found = useHostQuery('checks.hooks', {}, { on: ['settings'] }).data ?? []
+  const found = useHostQuery('checks.hooks', {}).data ?? []
   const root = useHostQuery('host.info', {}).data?.root
   const dismissed = useDismissed()
   if (found.length === 0 || root === undefined) return undefined

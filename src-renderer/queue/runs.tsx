@@ -56,7 +56,7 @@ export function RunList(props: { runs: readonly Run[]; shown?: string; onSelect:
   )
 }
 
-/** One run with its output as it comes. `run` is missing for one that is no longer listed, or was cancelled. */
+/** One run with its output as it comes. `run` is missing if the run was cancelled or is no longer listed. */
 export function RunDetails({ call, run, onClose }: { call: string; run?: Run; onClose?: () => void }): ReactNode {
   const { data, error } = useHostValue('call', { id: call })
   const [line] = data?.lines ?? []

@@ -10,14 +10,13 @@ import { Page, Scroll, Section, Split } from '../ui/layout'
 import { Loaded } from '../ui/states'
 import { Branches, useBranches } from './branches'
 import { HookHints } from './hook-hint'
-import './queue.css'
 import { RunDetails, RunList } from './runs'
 import { Waiting } from './waiting'
 
 function Queue(): ReactNode {
   const [selected, select] = useSelected('check')
   const branches = useBranches()
-  const { running = [], ended = [] } = useHostQuery('checks.runs', {}, { on: ['check'] }).data ?? {}
+  const { running = [], ended = [] } = useHostQuery('checks.runs', {}).data ?? {}
   const runs: (CheckStart | CheckRun)[] = [...running, ...ended]
   // With nothing chosen, the details follow the newest run.
   const call = selected ?? runs[0]?.call

@@ -38,11 +38,7 @@ function Row({ changeset }: { changeset: ChangesetView }): ReactNode {
 
 /** The changesets on their way to a branch, oldest first. */
 export function Waiting(): ReactNode {
-  const query = useHostQuery(
-    'changesets.list',
-    { statuses: ['queued', 'waiting'], limit: MOST_ASKED },
-    { on: ['changeset'] },
-  )
+  const query = useHostQuery('changesets.list', { statuses: ['queued', 'waiting'], limit: MOST_ASKED })
   return (
     <Loaded query={query}>
       {(all) =>

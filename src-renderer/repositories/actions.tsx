@@ -18,7 +18,7 @@ export interface Started {
   verb: string
 }
 
-/** Fetch, pull and a command, on `projects`. `all` says that those are all that the list shows. */
+/** Fetch, pull and a command, on `projects`. `all` is set if the list shows no other projects. */
 export function Actions(props: { projects: string[]; all: boolean; onStart: (started: Started) => void }): ReactNode {
   const { projects, all, onStart } = props
   const [asking, setAsking] = useState(false)
@@ -50,7 +50,7 @@ export function Actions(props: { projects: string[]; all: boolean; onStart: (sta
 }
 
 function RunDialog(props: { projects: string[]; onClose: () => void }): ReactNode {
-  // What the dialog names is what it runs in, even if a filter's matches change meanwhile.
+  // The command runs in the projects that the dialog names, even if a filter's matches change meanwhile.
   const [projects] = useState(props.projects)
   const [line, setLine] = useState('')
   const more = projects.length > MOST_NAMED ? ` and ${projects.length - MOST_NAMED} more` : ''

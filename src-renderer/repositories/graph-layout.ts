@@ -14,7 +14,7 @@ export interface GraphLayout {
   height: number
   /** Projects with no dependency either way, which the drawing leaves out. */
   apart: string[]
-  /** Projects in a cycle or behind one. They share the last column. */
+  /** Projects that are in a cycle, or depend on a cycle. They share the last column. */
   unordered: string[]
 }
 
@@ -41,7 +41,7 @@ export function layOut(needs: Needs): GraphLayout {
   return { places, width: columns.length * step.x - NODE.columnGap / 2, height: rows * step.y, apart, unordered }
 }
 
-/** An SVG path from a project to one that needs it. */
+/** An SVG path from a project to a project that needs it. */
 export function edgeBetween(from: Place, to: Place): string {
   const [startX, startY, endY] = [from.x + NODE.width, from.y + NODE.height / 2, to.y + NODE.height / 2]
   const bend = NODE.columnGap / 2
@@ -49,7 +49,7 @@ export function edgeBetween(from: Place, to: Place): string {
     return `M${startX} ${startY}C${startX + bend} ${startY} ${startX + bend} ${endY} ${startX} ${endY}`
   if (to.x - startX <= NODE.columnGap)
     return `M${startX} ${startY}C${startX + bend} ${startY} ${to.x - bend} ${endY} ${to.x} ${endY}`
-  // Past the columns in between, it runs in the gap under its own row, so that it seems to touch none of them.
+  // The line passes other columns in the gap under its own row, so that it touches no project there.
   const laneY = from.y + NODE.height + NODE.rowGap / 2
   const out = `C${startX + bend} ${startY} ${startX + bend} ${laneY} ${startX + 2 * bend} ${laneY}`
   return `M${startX} ${startY}${out}H${to.x - 2 * bend}C${to.x - bend} ${laneY} ${to.x - bend} ${endY} ${to.x} ${endY}`

@@ -11,7 +11,7 @@ import { ProjectName } from './project-list'
 
 interface GraphProps {
   needs: Needs
-  /** Those that pass the filter. The others are drawn faint, so that no line loses an end. */
+  /** The projects that pass the filter. The others are drawn faint, so that no line loses an end. */
   rows: readonly RepoRow[]
   selected?: string
   onSelect: (name: string | undefined) => void

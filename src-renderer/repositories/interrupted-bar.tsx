@@ -83,6 +83,6 @@ function BatchBar({ batch }: { batch: InterruptedBatch }): ReactNode {
 
 /** Offers the newest first: batches that met in a project are undone in reverse. */
 export function InterruptedBatchBar(): ReactNode {
-  const batch = useHostQuery('batches.interrupted', {}, { on: ['batch'] }).data?.at(-1)
+  const batch = useHostQuery('batches.interrupted', {}).data?.at(-1)
   return batch && <BatchBar key={batch.call} batch={batch} />
 }

@@ -14,10 +14,9 @@ import { plural } from '../ui/format'
 import { Page, Split } from '../ui/layout'
 import { EmptyState, ErrorState, Loading } from '../ui/states'
 import { Actions, Progress, type Started } from './actions'
-import { filterRows } from './filter'
+import { filterRows, ProjectList } from './project-list'
 import { Graph } from './graph'
 import { ProjectDetails } from './project-details'
-import { ProjectList } from './project-list'
 import './repositories.css'
 
 const SHAPES = [

@@ -17,7 +17,7 @@ import './revert.css'
 
 const MOST_NAMED = 5
 
-/** Where a revert starts from. The dialog offers each of these that is given, the first first. */
+/** Where a revert starts from. The dialog offers each scope that is given, in this order. */
 interface Origin {
   changeset?: string
   session?: string
@@ -71,7 +71,7 @@ function RevertDialog({ origin, first }: { origin: Origin; first: RevertScope })
   const scope = choices.find(({ value }) => value === chosen)?.scope ?? first
   const { data, error, isFetching } = useHostQuery('reverts.preview', scope)
   const isSingle = 'changeset' in scope
-  // By itself, one that conflicts becomes a revert that can be resolved.
+  // A single changeset may conflict: its revert is then held, and can be resolved.
   const mustResolve = isSingle && data?.changesets[0]?.obstacle === 'conflict'
   const changesets =
     data?.changesets.filter((entry) => mustResolve || !entry.obstacle).map((entry) => entry.changeset) ?? []

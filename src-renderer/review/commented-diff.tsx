@@ -5,7 +5,7 @@ import { MessageSquare, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { isOpen } from '../changesets/open-changesets'
-import { openChangesetDialog } from '../changesets/open-dialog'
+import { openChangesetDialog } from '../changesets/dialogs'
 import { Button, IconButton } from '../ui/button'
 import { TextArea } from '../ui/fields'
 import { plural, visible } from '../ui/format'
@@ -25,10 +25,10 @@ function isAt(path: string, line: number): (place: Place) => boolean {
   return (place) => place.path === path && place.line === line
 }
 
-/** A changeset's diff with the comments on its lines. While it is open, a click on a line's number begins another. */
+/** A changeset's diff with the comments on its lines. In an open changeset, a click on a line's number begins a comment. */
 export function CommentedDiff({ changeset }: { changeset: ChangesetView }): ReactNode {
   const { changeset: id, revision, reviews = [] } = changeset
-  const query = useHostQuery('changesets.diff', { changeset: id }, { on: [id] })
+  const query = useHostQuery('changesets.diff', { changeset: id })
   const [drafts, setDrafts] = useDrafts(changeset)
   const [begun, setBegun] = useState<Place>()
   const sent = reviews.flatMap(({ by, at, revision: of, untrusted: { lines = [] } }) =>

@@ -34,7 +34,7 @@ function standing({ owners, cleared_by }: ReviewedPath): string {
 /** Whose approval each file has or needs, and what reviewers have said. */
 export function Reviews({ changeset }: { changeset: ChangesetView }): ReactNode {
   const { changeset: id, reviews = [] } = changeset
-  const { data = [], error } = useHostQuery('changesets.reviewed', { changeset: id }, { on: [id, 'settings'] })
+  const { data = [], error } = useHostQuery('changesets.reviewed', { changeset: id })
   const paths = data.toSorted((a, b) => Number(a.cleared_by !== undefined) - Number(b.cleared_by !== undefined))
   return (
     <Scroll label="Review">

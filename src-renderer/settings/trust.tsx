@@ -65,7 +65,7 @@ function newsOf({ error, text, awaits_trust: awaited }: SettingsState): string {
 }
 
 export function TrustBar(): ReactNode {
-  const { data: settings } = useHostQuery('settings.state', {}, { on: ['settings'] })
+  const { data: settings } = useHostQuery('settings.state', {})
   // The dialog keeps the version that it opened with, so that an edit behind it is never trusted unread.
   const [reviewed, review] = useState<SettingsState>()
   const untrusted = settings?.trusted === false

@@ -10,7 +10,6 @@ import { PauseBar } from './pause'
 
 /** What may stand above every view, top to bottom. Each draws nothing while it has nothing to say. */
 export const BARS: readonly ComponentType[] = [
-  // One to a line.
   PresenterBar,
   HostLostBar,
   OpenedRunBar,

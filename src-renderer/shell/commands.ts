@@ -8,7 +8,7 @@ export interface Command {
   id?: string
   title: string
   icon?: LucideIcon
-  /** See ui/keys.ts. */
+  /** See keys.ts. */
   keys?: string
   /** Default true. */
   enabled?: boolean

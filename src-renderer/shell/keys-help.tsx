@@ -3,7 +3,7 @@ import { Dialog } from '../ui/dialog'
 import { KeyHint } from '../ui/key-hint'
 import { Scroll, Section } from '../ui/layout'
 import { commandGroups } from './commands'
-import { closePanel } from './panels'
+import { closePanel } from './navigation'
 
 const IN_LISTS = {
   name: 'In a list',

@@ -16,7 +16,7 @@ const VIEW_OF = {
 export type ItemKind = keyof typeof VIEW_OF
 
 interface Navigation {
-  /** Missing until one is chosen, which means the first. */
+  /** Missing until a view is chosen. The first view is shown meanwhile. */
   view?: string
   /** Each view keeps its selection while another is shown. */
   selected: Record<string, { kind: string; id: string } | undefined>
@@ -73,4 +73,17 @@ export function useSelected(kind: ItemKind): [string | undefined, (id: string | 
     writeAddress('replaceState')
   }
   return [item?.kind === kind ? item.id : undefined, select]
+}
+
+type Panel = 'palette' | 'keys' | 'connect'
+
+/** The app's own dialogs, one at a time. */
+export const usePanel = create<Panel | undefined>(() => undefined)
+
+export function openPanel(panel: Panel): void {
+  usePanel.setState(panel, true)
+}
+
+export function closePanel(): void {
+  usePanel.setState(undefined, true)
 }

@@ -4,8 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { KeyHint } from '../ui/key-hint'
 import { type Command, commandGroups, isAvailable } from './commands'
-import { type ItemKind, reveal } from './navigation'
-import { closePanel } from './panels'
+import { closePanel, type ItemKind, reveal } from './navigation'
 
 const MOST_AGENTS = 6
 const KIND_OF_PREFIX: Record<string, ItemKind> = { call: 'call', cs: 'changeset', ses: 'session' }
@@ -40,7 +39,7 @@ export function Palette(): ReactNode {
 
   const close = (then?: () => void): void => {
     closePanel()
-    // Once the palette has let go of the focus, so that a command can move it.
+    // The command runs after the palette has let go of the focus, so that the command can move the focus.
     setTimeout(() => {
       if (opener instanceof HTMLElement) opener.focus()
       then?.()

@@ -7,7 +7,7 @@ import { Button } from '../ui/button'
 export const PAUSE_KEYS = 'mod+shift+p'
 
 export function usePause(): { paused: boolean; label: string; toggle: () => void } {
-  const paused = useHostQuery('pause.get', {}, { on: ['pause'] }).data?.paused ?? false
+  const paused = useHostQuery('pause.get', {}).data?.paused ?? false
   const { mutate } = useHostCommand('pause.set')
   return { paused, label: paused ? 'Resume everything' : 'Pause everything', toggle: () => mutate({ paused: !paused }) }
 }

@@ -15,8 +15,7 @@ import {
 import { desktop } from '../api/desktop'
 import { useAppearance } from '../ui/appearance'
 import { SHELL_GROUPS, useCommands } from './commands'
-import { showView } from './navigation'
-import { openPanel } from './panels'
+import { openPanel, showView } from './navigation'
 import { PAUSE_KEYS, usePause } from './pause'
 import { VIEWS } from './views'
 

@@ -13,7 +13,6 @@ import type { View } from './view'
 
 /** In the sidebar's order. The window opens on the first. */
 export const VIEWS: readonly View[] = [
-  // One to a line.
   overviewView,
   callsView,
   changesetsView,

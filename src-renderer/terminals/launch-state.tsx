@@ -1,20 +1,27 @@
+import type { OutputOf } from '@shared/api'
 import type { LaunchView } from '@shared/launches'
 import type { UseQueryResult } from '@tanstack/react-query'
-import type { OutputOf } from '@shared/api'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { StatusBadge } from '../ui/badge'
 import { visible } from '../ui/format'
 import { RelativeTime } from '../ui/time'
+import './launch.css'
 
 // A change of state is an event. Fresher evidence for the same state is not.
 const EVIDENCE_EVERY_MS = 2000
 
 export function useLaunches({ fresh = false } = {}): UseQueryResult<OutputOf<'launches.list'>> {
-  return useHostQuery('launches.list', {}, { on: ['launch'], everyMs: fresh ? EVIDENCE_EVERY_MS : undefined })
+  return useHostQuery('launches.list', {}, { everyMs: fresh ? EVIDENCE_EVERY_MS : undefined })
 }
 
-/** Its program runs in a terminal that this window can type into. */
+/** The longest wait first. */
+export function useWaitingLaunches(): LaunchView[] {
+  const launches = useLaunches().data?.launches ?? []
+  return launches.filter(({ state }) => state === 'waiting').toSorted((a, b) => a.at - b.at)
+}
+
+/** Whether the launch's program runs in a terminal that this window can type into. */
 export function isInteractive({ state }: LaunchView): boolean {
   return state === 'working' || state === 'waiting' || state === 'idle'
 }
@@ -28,7 +35,7 @@ export function LaunchStatus({ launch, bare }: { launch: LaunchView; bare?: bool
   return <StatusBadge bare={bare} status={outcome === 'succeeded' ? 'ok' : 'failed'} label={label} />
 }
 
-/** Why we believe its state, and how old that is. */
+/** The evidence for a launch's state, and its age. */
 export function Evidence({ launch }: { launch: LaunchView }): ReactNode {
   return (
     <span className="row grow faint launch-evidence">

@@ -5,7 +5,7 @@ import { Select } from '../ui/fields'
 
 /** The launcher named `wanted`, or else the first that can be started. */
 export function useLauncher(wanted: string | undefined): { launchers: LauncherView[]; launcher?: LauncherView } {
-  const launchers = useHostQuery('launchers.list', {}, { on: ['settings'] }).data ?? []
+  const launchers = useHostQuery('launchers.list', {}).data ?? []
   const named = launchers.find(({ name }) => name === wanted)
   return { launchers, launcher: named ?? launchers.find(({ problem }) => !problem) ?? launchers[0] }
 }

@@ -48,7 +48,7 @@ function Server({ view: { server, definition, hash, trust } }: { view: McpServer
 }
 
 function Servers(): ReactNode {
-  const { data, error } = useHostQuery('mcp_servers.list', {}, { on: ['mcp_server'] })
+  const { data, error } = useHostQuery('mcp_servers.list', {})
   const close = (): void => useOpen.setState(false, true)
   return (
     <Dialog
@@ -73,7 +73,7 @@ export function McpServersDialog(): ReactNode {
 
 /** Says, before a launch, which servers its agent will go without. */
 export function WithheldServers(): ReactNode {
-  const { data = [], error } = useHostQuery('mcp_servers.list', {}, { on: ['mcp_server'] })
+  const { data = [], error } = useHostQuery('mcp_servers.list', {})
   const withheld = data.filter(({ server, trust }) => trust !== 'trusted' && server !== 'swarmdeck').length
   if (!error && withheld === 0) return null
   const review = (

@@ -9,6 +9,7 @@ import { FindBar } from './find-bar'
 import { LaunchActions } from './launch-actions'
 import { Evidence, LaunchStatus } from './launch-state'
 import { TerminalScreen } from './terminal-screen'
+import './terminals.css'
 
 function whyNoScreen({ state, origin }: LaunchView): [LucideIcon, string] {
   if (origin === 'own_terminal') return [SquareTerminal, 'Its screen is in your own terminal']

@@ -11,7 +11,7 @@ import { isInteractive } from './launch-state'
 const FONT_SIZE = 12
 // A hidden window draws slowly. Past this much, it leaves the stream and comes back to a fresh snapshot.
 const MAX_UNDRAWN_LENGTH = 1 << 20
-// Programs redraw everything at each resize, so a drag is told to them when it rests.
+// Programs redraw everything at each resize, so the new size is sent only when a drag pauses.
 const RESIZE_RESTS_MS = 80
 
 interface Props {
@@ -56,7 +56,7 @@ export function TerminalScreen({ launch, onOpen }: Props): ReactNode {
       const { cols = 0, rows = 0 } = fit.proposeDimensions() ?? {}
       if (!(cols > 1 && rows > 0) || (cols === terminal.cols && rows === terminal.rows)) return
       const size = { cols: Math.min(cols, MAX_SIZE.cols), rows: Math.min(rows, MAX_SIZE.rows) }
-      // It may exit meanwhile, and then there is nothing to resize.
+      // The program may exit meanwhile, and then there is nothing to resize.
       if (interactive) void askHost('terminals.resize', { launch: id, ...size }).catch(() => {})
       else fit.fit()
     }
@@ -84,7 +84,7 @@ export function TerminalScreen({ launch, onOpen }: Props): ReactNode {
   const draw = ({ reset, size, data }: TerminalFrame): void => {
     const terminal = emulator?.terminal
     if (!terminal) return
-    // Writes are queued, so what must come between two of them goes through the same queue.
+    // Writes are queued, so what must come between two writes goes through the same queue.
     if (reset || size) {
       terminal.write('', () => {
         if (reset) terminal.reset()

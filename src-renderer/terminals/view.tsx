@@ -14,17 +14,15 @@ import { List } from '../ui/list'
 import { EmptyState, Loaded } from '../ui/states'
 import { StopDialog } from './launch-actions'
 import { LaunchDialog, openLaunchDialog } from './launch-dialog'
-import { isInteractive, LaunchStatus, useLaunches } from './launch-state'
+import { isInteractive, LaunchStatus, useLaunches, useWaitingLaunches } from './launch-state'
 import { McpServersDialog, openMcpServers } from './mcp-servers'
 import { TerminalPane } from './terminal-pane'
-import './terminals.css'
-import { useWaitingLaunches } from './waiting-agents'
 
 const LAYOUTS = [
   { value: 'one', label: 'One' },
   { value: 'grid', label: 'Grid' },
 ] as const
-// More than this are too small to read, and each costs a window as much as a view.
+// More terminals than this are too small to read, and each is as costly to draw as a whole view.
 const MOST_IN_GRID = 9
 
 /** A row stays in its place while its program runs, whatever its state. */
@@ -52,7 +50,7 @@ function Launches({ launches, grid }: { launches: LaunchView[]; grid: boolean })
   const several = (
     picked.length > 1 ? picked : grid ? launches.filter((one) => isInteractive(one) || one === current) : []
   ).slice(0, MOST_IN_GRID)
-  // The arrows must go on moving through the list, so a terminal takes the keys only when they are not there.
+  // The arrows must go on moving through the list, so a terminal takes the focus only when the list does not have it.
   const [browsing, setBrowsing] = useState(false)
   const list = (
     <div className="fill" onKeyDownCapture={() => setBrowsing(true)} onPointerDownCapture={() => setBrowsing(false)}>

@@ -1,5 +1,5 @@
 import { HOST, OPERATOR } from '@shared/events'
-import type { Happening } from '@shared/timeline/happening'
+import type { Happening } from '@shared/event-kinds'
 import { endsSession } from '@shared/timeline/moment'
 import { byName } from '../ui/format'
 
@@ -8,9 +8,9 @@ export interface Lane {
   happenings: Happening[]
 }
 
-/** The lane that an event belongs in: that of the agent it is about, else that of whoever caused it. */
-export function laneOf({ agent, actor }: Happening): string {
-  return agent ?? actor
+/** An event belongs in the lane of the agent that it is about, or else in its actor's lane. */
+export function laneOf({ data, actor }: Happening): string {
+  return ('agent' in data && data.agent) || actor
 }
 
 export function buildLanes(log: readonly Happening[]): Lane[] {
@@ -27,9 +27,9 @@ export function buildLanes(log: readonly Happening[]): Lane[] {
 
 export interface Span {
   session: string
-  title?: string
+  title: string
   from: number
-  /** Missing while it is live. */
+  /** Missing while the session is live. */
   to?: number
 }
 
@@ -37,13 +37,13 @@ export function sessionSpans({ happenings }: Lane): Span[] {
   const spans: Span[] = []
   const live = new Map<string, Span>()
   for (const happening of happenings) {
-    const { subject, session, title, at } = happening
-    if (subject !== 'session' || session === undefined) continue
-    const span = live.get(session) ?? { session, title, from: at }
+    if (happening.subject !== 'session') continue
+    const { session, title } = happening.data
+    const span = live.get(session) ?? { session, title, from: happening.at }
     if (!live.has(session)) spans.push(span)
     live.set(session, span)
     if (!endsSession(happening)) continue
-    span.to = at
+    span.to = happening.at
     live.delete(session)
   }
   return spans

@@ -1,5 +1,5 @@
 import { actorName, firstAndRest } from '@shared/sentences'
-import type { Happening } from '@shared/timeline/happening'
+import type { Happening, HappeningOf } from '@shared/event-kinds'
 import { momentAt } from '@shared/timeline/moment'
 import { memo, type ReactNode } from 'react'
 import { ItemLink } from '../shell/item-link'
@@ -14,11 +14,11 @@ const MOST_HELD = 5
 const MOST_SESSIONS = 30
 const LATEST_EVENTS = 6
 
-function Listing(props: {
+function Listing<Item extends Happening>(props: {
   title: string
-  items: Happening[]
+  items: Item[]
   most?: number
-  children: (item: Happening) => ReactNode
+  children: (item: Item) => ReactNode
 }): ReactNode {
   const { title, items, most = items.length, children } = props
   if (items.length === 0) return null
@@ -35,7 +35,8 @@ function Listing(props: {
 }
 
 function Story({ happening }: { happening: Happening }): ReactNode {
-  const { changeset, call, at } = happening
+  const { data, call, at } = happening
+  const changeset = 'changeset' in data ? data.changeset : undefined
   const story = visible(storyOf(happening))
   return (
     <>
@@ -65,8 +66,8 @@ function Story({ happening }: { happening: Happening }): ReactNode {
   )
 }
 
-function Session({ happening }: { happening: Happening }): ReactNode {
-  const { session = '', title = '', task_key, paths = [], claims = [] } = happening
+function Session({ happening }: { happening: HappeningOf<'session'> }): ReactNode {
+  const { session, title, task_key, paths, claims } = happening.data
   return (
     <div className="grow">
       <p className="row">

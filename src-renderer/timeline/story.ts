@@ -1,40 +1,49 @@
+import type { EventData, Happening, HappeningOf } from '@shared/event-kinds'
 import { actorName, changesetSentence, firstAndRest, noticeClause } from '@shared/sentences'
-import type { Happening } from '@shared/timeline/happening'
+import { statusTaken } from '@shared/timeline/moment'
 import { type Tone, toneOf } from '../ui/badge'
+import { laneOf } from './lanes'
 
-// These only tell views to ask again, and would crowd out what happened.
-const BOOKKEEPING = new Set(['branch.checked', 'overlap.changed', 'sync.changed', 'worktree.measured'])
+// These kinds only tell views to ask again, and would crowd out what happened.
+const BOOKKEEPING: (keyof EventData)[] = ['branch.checked', 'overlap.changed', 'sync.changed', 'worktree.measured']
 
 export function isWorthTelling({ kind }: { kind: string }): boolean {
-  return !BOOKKEEPING.has(kind)
+  return !BOOKKEEPING.some((each) => each === kind)
 }
 
-/** An event in a sentence. One of a kind that has none is still named. */
+function changesetStory(happening: HappeningOf<'changeset'>, agent: string, actor: string): string {
+  const { verb, data } = happening
+  if (verb === 'queued') return `${agent} sent “${data.title}”`
+  if (verb === 'landed') return `${agent} landed “${data.title}”`
+  if (verb === 'forced') return `${actor} forced “${data.title}”${data.reason ? `: ${data.reason}` : ''}`
+  if (verb === 'approved') return `${actor} approved “${data.title}”`
+  if (verb === 'commented') return `${actor} commented on “${data.title}”`
+  const conflicts = data.conflicts?.map((path) => ({ path }))
+  return changesetSentence({ ...data, agent, status: verb, conflicts })
+}
+
+/** An event in a sentence. A kind that has no sentence is named. */
 export function storyOf(happening: Happening): string {
-  const { kind, status, notice, reason, name, ref, title = '', to = [], text = '' } = happening
-  const [actor, agent] = [actorName(happening.actor), actorName(happening.agent ?? happening.actor)]
-  if (status === 'queued') return `${agent} sent “${title}”`
-  if (status === 'landed') return `${agent} landed “${title}”`
-  if (status)
-    return changesetSentence({ ...happening, agent, status, conflicts: happening.conflicts?.map((path) => ({ path })) })
-  if (kind === 'message.sent' && happening.changeset) return `${firstAndRest(to)} got a message: ${text}`
-  if (notice) return `${agent} was told: ${noticeClause(notice)}`
+  const [actor, agent] = [actorName(happening.actor), actorName(laneOf(happening))]
+  if (happening.subject === 'changeset') return changesetStory(happening, agent, actor)
+  const { kind, subject, verb, data } = happening
+  if (subject === 'notice') return `${agent} was told: ${noticeClause(data.notice)}`
+  if (subject === 'message') {
+    const [to, text] = [firstAndRest(data.to), data.text ?? '']
+    return data.changeset ? `${to} got a message: ${text}` : `${actor} wrote to ${to}: ${text}`
+  }
+  if (subject === 'check') {
+    const what = { started: 'began', passed: 'passed', failed: 'failed', cancelled: 'was cancelled' }[verb]
+    return `The check ${data.name} ${what} on ${data.ref}`
+  }
+  if (subject === 'branch' && verb.startsWith('turned')) return `${data.ref} ${verb.replace('_', ' ')}`
+  const title = 'title' in data ? data.title : ''
   const sentences: Record<string, string | undefined> = {
     'session.started': `${agent} started “${title}”`,
     'session.updated': `${agent}’s session “${title}” was updated`,
     'session.synced': `${agent} caught up with its target`,
     'session.ended': `${agent} finished “${title}”`,
     'session.expired': `${agent}’s session “${title}” expired`,
-    'changeset.forced': `${actor} forced “${title}”${reason ? `: ${reason}` : ''}`,
-    'changeset.approved': `${actor} approved “${title}”`,
-    'changeset.commented': `${actor} commented on “${title}”`,
-    'check.started': `The check ${name} began on ${ref}`,
-    'check.passed': `The check ${name} passed on ${ref}`,
-    'check.failed': `The check ${name} failed on ${ref}`,
-    'check.cancelled': `The check ${name} was cancelled on ${ref}`,
-    'branch.turned_red': `${ref} turned red`,
-    'branch.turned_green': `${ref} turned green`,
-    'message.sent': `${actor} wrote to ${firstAndRest(to)}: ${text}`,
     'agent.added': `${agent} was added`,
     'agent.connected': `${agent} connected`,
     'agent.stopped': `${actor} stopped ${agent}`,
@@ -53,14 +62,15 @@ export function storyOf(happening: Happening): string {
     'launch.exited': `${agent}’s program exited`,
     'pause.began': `${actor} paused everything`,
     'pause.ended': `${actor} resumed everything`,
-  }
+  } satisfies Partial<Record<keyof EventData, string>>
   return (
-    (Object.hasOwn(sentences, kind) && sentences[kind]) ||
-    `${agent}: ${kind.replace(/[._]/g, ' ')}${title && `, “${title}”`}`
+    (subject !== 'unknown' && sentences[kind]) || `${agent}: ${kind.replace(/[._]/g, ' ')}${title && `, “${title}”`}`
   )
 }
 
-export function toneOfHappening({ kind, subject, status }: Happening): Tone {
+export function toneOfHappening(happening: Happening): Tone {
+  const { kind, subject } = happening
+  const status = statusTaken(happening)
   if (status) return toneOf(status)
   if (kind === 'branch.turned_red' || kind === 'check.failed') return 'danger'
   if (kind === 'branch.turned_green') return 'ok'

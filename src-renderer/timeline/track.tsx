@@ -4,7 +4,7 @@ import { percentOf } from './axis'
 import { type Lane, sessionSpans } from './lanes'
 import { toneOfHappening } from './story'
 
-// Later ones are drawn over earlier ones.
+// A later tone is drawn over an earlier tone.
 const TONES = ['neutral', 'info', 'ok', 'warn', 'danger'] as const
 // Marks closer than this share of the axis would be drawn on each other.
 const GRAIN = 5
@@ -21,7 +21,7 @@ export const Track = memo(function Track({ lane, ...axis }: { lane: Lane; from: 
   const spans = sessionSpans(lane).filter(({ from, to = Infinity }) => from <= axis.to && to >= axis.from)
   return (
     <div className="track">
-      {spans.slice(-MOST_SPANS).map(({ session, title = '', from, to = axis.to }) => {
+      {spans.slice(-MOST_SPANS).map(({ session, title, from, to = axis.to }) => {
         const left = Math.max(0, percentOf(axis, from))
         const style = { left: `${left}%`, width: `${Math.min(100, percentOf(axis, to)) - left}%` }
         return <span key={`${session} ${from}`} className="track-span" style={style} title={visible(title)} />

@@ -1,6 +1,6 @@
 import type { OperatorClient } from '@shared/api/client'
 import type { LoggedEvent } from '@shared/events'
-import { type Happening, readEvent } from '@shared/timeline/happening'
+import { type Happening, readEvent } from '@shared/event-kinds'
 import { MOST_STANDING, momentAt } from '@shared/timeline/moment'
 import { MOST_EVENTS } from '@shared/timeline/run'
 import { useEffect, useState } from 'react'

@@ -7,7 +7,7 @@ export interface AnsiSpan {
 }
 
 const COLOURS = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white']
-// Titles, links and the like, and every control sequence but the one that sets colours.
+// Matches every control sequence that does not set a colour, such as titles and links.
 const NOT_COLOUR =
   /\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\x1b\[[0-?]*[ -/]*[@-ln-~]|\x1b[()][\dA-Z]|\x1b[=>78]|\x1b(?:\[[\d;]*)?$/g
 const COLOUR_CODE = /\x1b\[[\d;]*m/g

@@ -6,7 +6,7 @@ interface Appearance {
   theme: Theme
   /** What `theme` comes to now. */
   dark: boolean
-  /** For an audience. It is not remembered. */
+  /** Large type, for an audience. The choice is not remembered. */
   largeType: boolean
   diffLayout: 'unified' | 'split'
 }

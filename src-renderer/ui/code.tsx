@@ -4,7 +4,7 @@ import './code.css'
 import { CopyButton } from './copy-button'
 import { formatBytes, visible } from './format'
 
-// More than this takes long enough to lay out that the reader should ask for it.
+// Longer text is slow to lay out, so the rest is shown only when the reader asks.
 const FIRST_CHARACTERS = 20_000
 const JSON_TOKEN = /("(?:[^"\\]|\\.)*":?|-?\b\d[\d.e+-]*|\b(?:true|false|null)\b)/
 

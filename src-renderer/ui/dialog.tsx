@@ -59,7 +59,7 @@ export function Dialog({ title, description, wide, onClose, footer, children }: 
 }
 
 interface FormDialogProps extends Omit<DialogProps, 'footer'> {
-  /** The label of the button that does it. */
+  /** The label of the confirming button. */
   action: string
   danger?: boolean
   disabled?: boolean

@@ -11,7 +11,7 @@ export interface LineHooks {
 
 const SIGNS: Partial<Record<PatchLine['kind'], string>> = { added: '+', removed: '−' }
 
-/** Marks what lies between the words that a line and its counterpart begin and end with. */
+/** Marks the changed middle of a line. The words at either end that its counterpart shares stay plain. */
 function marked(text: string, other: string | undefined): ReactNode {
   if (other === undefined) return visible(text)
   const [mine, theirs] = [text.split(/\b/), other.split(/\b/)]

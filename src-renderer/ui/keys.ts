@@ -18,7 +18,7 @@ export function keyLabels(keys: string): string[] {
 
 export function strokeOf(event: KeyboardEvent): string {
   const key = event.key === ' ' ? 'space' : event.key.toLowerCase()
-  // `?` is its own key, whatever it takes to type it.
+  // `?` counts as a key by itself, even if the keyboard needs Shift for it.
   const shifted = event.shiftKey && (key.length > 1 || /[a-z]/.test(key))
   const mod = MAC ? event.metaKey : event.ctrlKey
   const foreign = MAC ? event.ctrlKey : event.metaKey

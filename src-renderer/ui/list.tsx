@@ -21,7 +21,7 @@ interface ListProps<Item> {
   onSelect?: (key: string | undefined) => void
   /** Enter, or a double click. */
   onActivate?: (item: Item) => void
-  /** Given these, Shift and Ctrl select several rows. */
+  /** With this option, Shift and Ctrl select several rows. */
   marked?: ReadonlySet<string>
   onMark?: (keys: ReadonlySet<string>) => void
   /** Keeps the last row in sight. Scrolling away asks to stop, and scrolling to the end to go on. */

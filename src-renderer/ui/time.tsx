@@ -5,7 +5,7 @@ import { formatDuration, formatMoment, formatRelative } from './format'
 export const useClock = create(() => Date.now())
 setInterval(() => document.hidden || useClock.setState(Date.now()), 1000)
 
-/** The time, to the second. Every user of it is drawn again on the same tick. */
+/** The time, to the second. Every component that reads the clock is drawn again on the same tick. */
 export function useNow(): number {
   return useClock()
 }

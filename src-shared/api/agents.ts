@@ -1,13 +1,13 @@
 import { z } from 'zod'
 import { agentViewSchema, credentialSchema } from '../agents'
 import { toolsetSchema } from '../calls'
-import { command, query } from './method'
+import { command, nothing, query } from './method'
 
 const agentName = z.object({ name: z.string() })
 const stopped = agentName.extend({ cancelled: z.number() })
 
 export const agentsApi = {
-  'agents.list': query(z.object({}), z.array(agentViewSchema)),
+  'agents.list': query(nothing, z.array(agentViewSchema), ['agent', 'call']),
   /** The only time that these tokens are shown. */
   'agents.add': command(
     z.object({ names: z.array(z.string()).min(1), toolsets: z.array(toolsetSchema).min(1).optional() }),
@@ -22,9 +22,9 @@ export const agentsApi = {
     credentialSchema.extend({ connection: z.string().optional() }),
   ),
   /** The relay with this connection is about to exit. */
-  'agents.leave': command(agentName.extend({ connection: z.string() }), z.object({})),
+  'agents.leave': command(agentName.extend({ connection: z.string() }), nothing),
   /** Takes back an agent that `agents.enrol` named. Any other stays. */
-  'agents.forget': command(agentName, z.object({})),
+  'agents.forget': command(agentName, nothing),
   /** Its tokens stop working, and it is stopped. */
   'agents.revoke': command(agentName, stopped),
   /** Cancels its calls and ends its program, if we started it. Returns when they have ended. */

@@ -1,15 +1,15 @@
 import { z } from 'zod'
 import { automationFieldsSchema, automationViewSchema, runDetailsSchema, runSchema, timingSchema } from '../automations'
-import { command, query } from './method'
+import { command, nothing, query } from './method'
 
 const automationId = z.object({ automationId: z.string() })
 
 export const automationsApi = {
   /** Oldest first. While `enabled` is false, none runs and none can be made or changed. */
-  'automations.list': query(
-    z.object({}),
-    z.object({ enabled: z.boolean(), automations: z.array(automationViewSchema) }),
-  ),
+  'automations.list': query(nothing, z.object({ enabled: z.boolean(), automations: z.array(automationViewSchema) }), [
+    'automation',
+    'settings',
+  ]),
   /** A schedule in words, and when it would first run. */
   'automations.preview': query(timingSchema, z.object({ schedule: z.string(), next_at: z.number().optional() })),
   'automations.create': command(automationFieldsSchema, automationViewSchema),
@@ -21,6 +21,6 @@ export const automationsApi = {
   /** With `wait`, returns when the run has ended. */
   'automations.run': command(automationId.extend({ wait: z.boolean().default(false) }), runDetailsSchema),
   /** Newest first. */
-  'automations.runs': query(automationId, z.array(runSchema)),
+  'automations.runs': query(automationId, z.array(runSchema), ['automation']),
   'automations.output': query(z.object({ run: z.string() }), z.object({ output: z.string() })),
 }

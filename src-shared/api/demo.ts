@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { command, query, topic } from './method'
+import { command, nothing, query, topic } from './method'
 
 export const DEMO_SPEEDS = [0.5, 1, 2, 4] as const
 
 /** What the window should show: a view, or one item in its view. */
-export const focusSchema = z.union([
+const focusSchema = z.union([
   z.object({ view: z.string() }),
   z.object({ kind: z.enum(['call', 'changeset', 'check', 'overlap']), id: z.string() }),
 ])
@@ -18,7 +18,7 @@ const controlsSchema = z.object({
 })
 export type DemoControls = z.infer<typeof controlsSchema>
 
-export const demoStateSchema = controlsSchema.extend({
+const demoStateSchema = controlsSchema.extend({
   /** 0 before the first. */
   step: z.number(),
   steps: z.number(),
@@ -33,13 +33,13 @@ export type DemoState = z.infer<typeof demoStateSchema>
 /** Only the host of a demo knows these. */
 export const demoApi = {
   // These two are queries so that they are not journalled: the calls on show are the story's alone.
-  'demo.set': query(controlsSchema.partial(), z.object({})),
-  'demo.step': query(z.object({}), z.object({})),
+  'demo.set': query(controlsSchema.partial(), nothing),
+  'demo.step': query(nothing, nothing),
   /** Answers with where the demo begins anew. This host then ends. */
-  'demo.restart': command(z.object({}), z.object({ root: z.string(), ui_url: z.string() })),
+  'demo.restart': command(nothing, z.object({ root: z.string(), ui_url: z.string() })),
 }
 
 export const demoTopics = {
   /** At once, and again whenever it changes. */
-  demo: topic(z.object({}), demoStateSchema),
+  demo: topic(nothing, demoStateSchema),
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { eventSchema } from '../events'
-import { command, query, topic } from './method'
+import { command, nothing, query, topic } from './method'
 
-export const hostInfoSchema = z.object({
+const hostInfoSchema = z.object({
   version: z.string(),
   root: z.string(),
   state_dir: z.string(),
@@ -15,11 +15,11 @@ export const hostInfoSchema = z.object({
 export type HostInfo = z.infer<typeof hostInfoSchema>
 
 export const hostApi = {
-  'host.info': query(z.object({}), hostInfoSchema),
+  'host.info': query(nothing, hostInfoSchema),
   /** An address that opens the workbench in a browser, once. */
-  'host.link': command(z.object({}), z.object({ ui_url: z.string() })),
+  'host.link': command(nothing, z.object({ ui_url: z.string() })),
   /** Ends the host as SIGTERM does. The connection closes when it has ended. */
-  'host.stop': command(z.object({}), z.object({})),
+  'host.stop': command(nothing, nothing),
   /** Oldest first. */
   'events.list': query(
     z.object({ after: z.number().default(0), limit: z.number().int().positive().max(10_000).default(1000) }),

@@ -8,19 +8,18 @@ import {
 } from '../launches'
 import { MAX_AT_ONCE, MAX_QUEUED, promptSchema } from '../launches'
 import { sizeSchema, terminalFrameSchema } from '../terminals'
-import { command, query, topic } from './method'
+import { command, nothing, query, topic } from './method'
 
 const MAX_KEYS_LENGTH = 1 << 20
 
-const nothing = z.object({})
 const launchId = z.object({ launch: z.string() })
 const serverName = z.object({ server: z.string() })
 
 export const launchesApi = {
   'clients.list': query(nothing, z.array(clientSetupSchema)),
-  'launchers.list': query(nothing, z.array(launcherViewSchema)),
+  'launchers.list': query(nothing, z.array(launcherViewSchema), ['settings']),
   /** Oldest first. */
-  'launches.list': query(nothing, z.object({ launches: z.array(launchViewSchema), at_once: z.number() })),
+  'launches.list': query(nothing, z.object({ launches: z.array(launchViewSchema), at_once: z.number() }), ['launch']),
   /** Queues all or none. */
   'launches.add': command(
     z.object({ requests: z.array(launchRequestSchema).min(1).max(MAX_QUEUED) }),
@@ -50,7 +49,7 @@ export const launchesApi = {
   /** Pastes a prompt, and presses Enter. */
   'terminals.submit': command(launchId.extend({ text: promptSchema }), nothing),
 
-  'mcp_servers.list': query(nothing, z.array(mcpServerViewSchema)),
+  'mcp_servers.list': query(nothing, z.array(mcpServerViewSchema), ['mcp_server']),
   /** `hash` names the version that the operator saw. Without it, the server is trusted as it is now. */
   'mcp_servers.trust': command(serverName.extend({ hash: z.string().optional() }), mcpServerViewSchema),
   'mcp_servers.distrust': command(serverName, nothing),

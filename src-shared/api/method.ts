@@ -1,15 +1,41 @@
-import type { z } from 'zod'
-import type { Cause } from '../events'
+import { z } from 'zod'
+import type { Subject } from '../event-kinds'
+import type { Cause, LoggedEvent } from '../events'
+
+/** What makes a query's answer stale: any event of a subject, any call, or only the events about one item. */
+export type Cue = Subject | 'call' | `session ${string}` | `changeset ${string}` | `changesets of ${string}`
+
+/** The cues that an event gives. */
+export function cuesOf({ kind, data: { session, changeset, agent } }: LoggedEvent): string[] {
+  const cues = [kind.replace(/\..*/, '')]
+  if (typeof session === 'string') cues.push(`session ${session}`)
+  if (typeof changeset === 'string') cues.push(`changeset ${changeset}`)
+  if (cues[0] === 'changeset' && typeof agent === 'string') cues.push(`changesets of ${agent}`)
+  return cues
+}
+
+export const nothing = z.object({})
 
 /** One method of the operator API. A command changes something and is journalled; a query is neither. */
 export interface Method<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
   kind: 'query' | 'command'
   input: Input
   output: Output
+  cuesFor?: (input: unknown) => Cue[]
 }
 
-export function query<I extends z.ZodType, O extends z.ZodType>(input: I, output: O): Method<I, O> {
-  return { kind: 'query', input, output }
+/** The window asks a query again at each of the cues in `staleOn`. */
+export function query<I extends z.ZodType, O extends z.ZodType>(
+  input: I,
+  output: O,
+  staleOn: Cue[] | ((input: z.output<I>) => Cue[]) = [],
+): Method<I, O> {
+  const cuesFor = (given: unknown): Cue[] => {
+    if (Array.isArray(staleOn)) return staleOn
+    const parsed = input.safeParse(given)
+    return parsed.success ? staleOn(parsed.data) : []
+  }
+  return { kind: 'query', input, output, cuesFor }
 }
 
 export function command<I extends z.ZodType, O extends z.ZodType>(input: I, output: O): Method<I, O> {

@@ -3,7 +3,7 @@ import { mergedViewSchema } from '../merged-file'
 import { changesetViewSchema } from '../changesets'
 import { noticeLevelSchema, noticeSchema } from '../notices'
 import { sessionViewSchema } from '../sessions'
-import { command, query } from './method'
+import { command, nothing, query } from './method'
 
 const overlapSideSchema = z.object({
   session: z.string(),
@@ -34,7 +34,7 @@ export function pairId(sessions: readonly string[]): string {
   return sessions.toSorted().join('~')
 }
 
-export const worktreeViewSchema = z.object({
+const worktreeViewSchema = z.object({
   session: z.string(),
   agent: z.string(),
   /** Missing once it has been removed. */
@@ -49,7 +49,7 @@ export const worktreeViewSchema = z.object({
 export type WorktreeView = z.infer<typeof worktreeViewSchema>
 
 /** A conflicted file as a whole: its new `content`, or `take` for one side as it is, be that binary or no file. */
-export const resolutionSchema = z.object({
+const resolutionSchema = z.object({
   path: z.string(),
   content: z.string().optional(),
   /** That side in each hunk, with all that merged cleanly. In a file without hunks, that side as it is. */
@@ -62,6 +62,7 @@ export const overlapsApi = {
   'overlaps.list': query(
     z.object({ near: z.boolean().default(false), limit: z.number().int().positive().max(5000).default(500) }),
     z.object({ pairs: z.array(overlapPairSchema), truncated: z.boolean() }),
+    ['session', 'notice', 'overlap', 'changeset'],
   ),
   'changesets.merged': query(z.object({ changeset: z.string(), path: z.string() }), mergedViewSchema),
   /** As `resolve_and_land`. */
@@ -69,8 +70,8 @@ export const overlapsApi = {
     z.object({ changeset: z.string(), resolutions: z.array(resolutionSchema).min(1) }),
     changesetViewSchema,
   ),
-  /** Those on disk, and those that are gone but left saved edits. Follows the subjects `worktree` and `session`. */
-  'worktrees.list': query(z.object({}), z.array(worktreeViewSchema)),
+  /** The worktrees on disk, and those that are gone but left saved edits. */
+  'worktrees.list': query(nothing, z.array(worktreeViewSchema), ['worktree', 'session']),
   /** Brings an ended session's saved edits back into a worktree. */
   'sessions.restore': command(z.object({ session: z.string() }), sessionViewSchema),
 }

@@ -2,11 +2,13 @@ import { z } from 'zod'
 import { changesetStatusSchema, changesetViewSchema, conflictSchema } from '../changesets'
 import { noticeSchema } from '../notices'
 import { sessionViewSchema, toldSchema } from '../sessions'
-import { command, query } from './method'
+import { command, type Cue, nothing, query } from './method'
 
 const changesetId = z.object({ changeset: z.string() })
 const sessionId = z.object({ session: z.string() })
 const withReason = changesetId.extend({ reason: z.string().optional() })
+const thatSession = ({ session }: { session: string }): Cue[] => [`session ${session}`]
+const thatChangeset = ({ changeset }: { changeset: string }): Cue[] => [`changeset ${changeset}`]
 
 /** A unified diff with workspace-relative paths. */
 export const patchSchema = z.object({ diff: z.string(), truncated: z.boolean() })
@@ -17,14 +19,15 @@ export const swarmApi = {
   'sessions.list': query(
     z.object({ agent: z.string().optional(), limit: z.number().int().positive().optional() }),
     z.array(sessionViewSchema),
+    ['session'],
   ),
-  'sessions.get': query(sessionId, sessionViewSchema),
+  'sessions.get': query(sessionId, sessionViewSchema, thatSession),
   /** Newest first. */
-  'sessions.told': query(sessionId, z.array(toldSchema)),
+  'sessions.told': query(sessionId, z.array(toldSchema), thatSession),
   /** What a session has changed and not yet landed. */
-  'sessions.diff': query(sessionId.extend({ path: z.string().optional() }), patchSchema),
+  'sessions.diff': query(sessionId.extend({ path: z.string().optional() }), patchSchema, thatSession),
   'commits.diff': query(z.object({ commit: z.string() }), patchSchema),
-  'messages.send': command(z.object({ to: z.array(z.string()).min(1), text: z.string().min(1) }), z.object({})),
+  'messages.send': command(z.object({ to: z.array(z.string()).min(1), text: z.string().min(1) }), nothing),
 
   /** Newest first. */
   'changesets.list': query(
@@ -34,9 +37,10 @@ export const swarmApi = {
       limit: z.number().int().positive().optional(),
     }),
     z.array(changesetViewSchema),
+    ({ agent }) => [agent === undefined ? 'changeset' : `changesets of ${agent}`],
   ),
-  'changesets.get': query(changesetId, changesetViewSchema),
-  'changesets.diff': query(changesetId, patchSchema),
+  'changesets.get': query(changesetId, changesetViewSchema, thatChangeset),
+  'changesets.diff': query(changesetId, patchSchema, thatChangeset),
   /** What would stop it now, and whether it would still merge. Changes nothing. */
   'changesets.rehearse': query(
     changesetId,
@@ -45,6 +49,6 @@ export const swarmApi = {
   'changesets.force': command(withReason, changesetViewSchema),
   'changesets.discard': command(withReason, changesetViewSchema),
 
-  'pause.get': query(z.object({}), z.object({ paused: z.boolean() })),
+  'pause.get': query(nothing, z.object({ paused: z.boolean() }), ['pause']),
   'pause.set': command(z.object({ paused: z.boolean() }), z.object({ paused: z.boolean() })),
 }

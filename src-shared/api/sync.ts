@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { errorSchema } from '../failure'
-import { command, query } from './method'
+import { command, nothing, query } from './method'
 
 /** How fresh one project's copy of its remote is. */
 export const freshnessSchema = z.object({
@@ -18,8 +18,8 @@ export type Freshness = z.infer<typeof freshnessSchema>
 const machineSchema = z.object({ host: z.string(), machine: z.string(), sessions: z.number() })
 export type MachineView = z.infer<typeof machineSchema>
 
-/** How this host shares sessions with others. One that does not has only `others`, which is empty. */
-const sharingSchema = z.object({
+/** How this host shares sessions with others. A host that shares none has only `others`, which is empty. */
+export const sharingSchema = z.object({
   /** The database's, with no user and no password. */
   address: z.string().optional(),
   machine: z.string().optional(),
@@ -29,10 +29,9 @@ const sharingSchema = z.object({
 export type Sharing = z.infer<typeof sharingSchema>
 
 export const syncApi = {
-  /** Follows the subjects `machines` and `session`. */
-  'machines.state': query(z.object({}), sharingSchema),
-  /** The projects that land through a remote. Follows the subjects `sync` and `settings`. */
-  'sync.list': query(z.object({}), z.array(freshnessSchema)),
+  'machines.state': query(nothing, sharingSchema, ['machines', 'session']),
+  /** The projects that land through a remote. */
+  'sync.list': query(nothing, z.array(freshnessSchema), ['sync', 'settings']),
   /** Fetches now, also after refused credentials. Returns when it is over. */
   'sync.now': command(z.object({ project: z.string().optional() }), z.array(freshnessSchema)),
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { eventSchema } from '../events'
-import { query } from './method'
+import { nothing, query } from './method'
 
-export const hotFileSchema = z.object({ path: z.string(), stops: z.number(), conflicts: z.number() })
+const hotFileSchema = z.object({ path: z.string(), stops: z.number(), conflicts: z.number() })
 export type HotFile = z.infer<typeof hotFileSchema>
 
 /** What is read from the event log. */
@@ -13,7 +13,8 @@ export const timelineApi = {
   'changesets.counts': query(
     z.object({ since: z.number(), bucket_ms: z.number().int().min(1000) }),
     z.array(z.object({ at: z.number(), lands: z.number(), stops: z.number() })),
+    ['changeset'],
   ),
   /** The files that have caused the most stops and conflicts, worst first. */
-  'overlaps.hot': query(z.object({}), z.array(hotFileSchema)),
+  'overlaps.hot': query(nothing, z.array(hotFileSchema), ['changeset']),
 }

@@ -1,7 +1,7 @@
 import type { OperatorClient } from '../api/client'
+import { HELD_STATUSES, otherSideOf } from '../changesets'
 import type { LoggedEvent } from '../events'
 import { codeOf } from '../failure'
-import { OPEN_STATUSES } from '../open-statuses'
 import { MOST_EVENTS, type Run } from './run'
 
 type Ask = OperatorClient['request']
@@ -54,12 +54,11 @@ export async function gatherRun(ask: Ask): Promise<Run> {
   const events = await newestEvents(ask)
   const sessions = await ask('sessions.list', {})
   const newest = await ask('changesets.list', { limit: MOST.rows })
-  const open = await ask('changesets.list', { statuses: OPEN_STATUSES, limit: MOST.rows })
+  const open = await ask('changesets.list', { statuses: HELD_STATUSES, limit: MOST.rows })
   const changesets = [...new Map([...newest, ...open].map((each) => [each.changeset, each])).values()]
   const { calls } = await ask('calls.list', { limit: MOST.rows })
 
-  const otherSides = changesets.flatMap(({ stopped_by, forced }) => stopped_by ?? forced?.over ?? [])
-  const commits = otherSides.flatMap(({ commit }) => commit ?? [])
+  const commits = changesets.flatMap(otherSideOf).flatMap(({ commit }) => commit ?? [])
   const editing = sessions.filter(({ changed }) => changed.length > 0).map(({ session }) => session)
   const telling = [...open, ...changesets.filter(({ forced }) => forced), ...changesets]
   const conflicted = open.flatMap(({ changeset, conflicts = [] }) =>

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { readEvent } from '../event-kinds'
 import type { LoggedEvent } from '../events'
-import { readEvent } from './happening'
 import { momentAt, StandingEvents } from './moment'
 import { Tally } from './tally'
 
@@ -24,7 +24,7 @@ const story = eventsOf([
 test('each moment holds what had happened by then, and nothing later', () => {
   const at = (seq: number) => {
     const { sessions, open, lands, pause } = momentAt(story.map(readEvent), seq)
-    return [sessions.size, open.get('c')?.status, lands, pause !== undefined]
+    return [sessions.size, open.get('c')?.verb, lands, pause !== undefined]
   }
   expect([0, 1, 2, 4, 5, 7, 8].map(at)).toEqual([
     [0, undefined, 0, false],
@@ -70,5 +70,10 @@ test('the standing events give the same state as all that they stand in for', ()
 
 test('a field of another shape does not hide the rest of an event', () => {
   const [event] = eventsOf([['session.started', { session: 's', paths: 7, notice: 'x' }]])
-  expect(readEvent(event)).toMatchObject({ session: 's', paths: undefined, notice: undefined })
+  expect(readEvent(event)).toMatchObject({ subject: 'session', data: { session: 's', paths: [] } })
+})
+
+test.each(['task.added', 'session.started', 'constructor'])('an unreadable %s keeps its kind and its agent', (kind) => {
+  const [event] = eventsOf([[kind, { agent: 'eli' }]])
+  expect(readEvent(event)).toMatchObject({ kind, subject: 'unknown', data: { agent: 'eli' } })
 })

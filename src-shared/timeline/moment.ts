@@ -1,17 +1,22 @@
+import { type ChangesetStatus, changesetStatusSchema, HELD_STATUSES } from '../changesets'
+import { type Happening, type HappeningOf, readEvent } from '../event-kinds'
 import type { LoggedEvent } from '../events'
-import { OPEN_STATUSES } from '../open-statuses'
-import { type Happening, readEvent } from './happening'
 
 export const MOST_STANDING = 20_000
 
-export function endsSession({ kind }: Happening): boolean {
-  return kind === 'session.ended' || kind === 'session.expired'
+export function endsSession({ verb }: HappeningOf<'session'>): boolean {
+  return verb === 'ended' || verb === 'expired'
+}
+
+/** The status that a changeset took, if that is what happened. */
+export function statusTaken({ subject, verb }: Happening): ChangesetStatus | undefined {
+  return subject === 'changeset' ? changesetStatusSchema.options.find((status) => status === verb) : undefined
 }
 
 /** The state of a workspace, as a fold over its event log. Each item is the last event about it. */
 export class Moment {
   /** Live sessions, by id. */
-  readonly sessions = new Map<string, Happening>()
+  readonly sessions = new Map<string, HappeningOf<'session'>>()
   /** Changesets that have neither landed nor been given up, by id. */
   readonly open = new Map<string, Happening>()
   /** Set while everything is paused. */
@@ -20,17 +25,17 @@ export class Moment {
   stops = 0
 
   advance(happening: Happening): void {
-    const { kind, subject, session, changeset, status } = happening
-    if (subject === 'pause') this.pause = kind === 'pause.began' ? happening : undefined
-    if (subject === 'session' && session !== undefined) {
-      if (endsSession(happening)) this.sessions.delete(session)
-      else this.sessions.set(session, happening)
+    if (happening.subject === 'pause') this.pause = happening.verb === 'began' ? happening : undefined
+    if (happening.subject === 'session') {
+      if (endsSession(happening)) this.sessions.delete(happening.data.session)
+      else this.sessions.set(happening.data.session, happening)
     }
-    if (changeset === undefined || status === undefined) return
+    const status = statusTaken(happening)
+    if (happening.subject !== 'changeset' || !status) return
     if (status === 'landed') this.lands++
     if (status === 'stopped') this.stops++
-    if (OPEN_STATUSES.includes(status)) this.open.set(changeset, happening)
-    else this.open.delete(changeset)
+    if (HELD_STATUSES.includes(status)) this.open.set(happening.data.changeset, happening)
+    else this.open.delete(happening.data.changeset)
   }
 
   /** The events that this state rests on, in order. They stand in for all that went before. */
@@ -53,7 +58,7 @@ export function momentAt(log: readonly Happening[], seq: number): Moment {
 
 /** Folds events as they are stored, and gives back those that stand. */
 export class StandingEvents {
-  /** Of the last event that was added. */
+  /** The seq of the last event that was added. */
   seq = 0
   readonly #moment = new Moment()
   readonly #sources = new WeakMap<Happening, LoggedEvent>()

@@ -1,7 +1,7 @@
 import type { OutputOf } from '../api'
 import type { HotFile } from '../api/timeline'
+import { readEvent } from '../event-kinds'
 import type { LoggedEvent } from '../events'
-import { readEvent } from './happening'
 
 const SECONDS_KEPT = 86_400
 const MOST_FILES = 10_000
@@ -13,7 +13,7 @@ function worstFirst(a: HotFile, b: HotFile): number {
 
 /** Counts lands, stops and conflicts as the event log goes by. */
 export class Tally {
-  /** Of the last event that was added. */
+  /** The seq of the last event that was added. */
   seq = 0
   readonly #seconds = new Map<number, { lands: number; stops: number }>()
   #files = new Map<string, HotFile>()
@@ -21,15 +21,15 @@ export class Tally {
   add(event: LoggedEvent): void {
     this.seq = event.seq
     if (event.kind === 'changeset.landed') this.#second(event.at).lands++
-    if (event.kind === 'changeset.conflict') this.#blame(readEvent(event).conflicts, 'conflicts')
-    if (event.kind !== 'changeset.stopped') return
+    // The whole log passes through here, so only the events that name files are parsed.
+    if (event.kind !== 'changeset.conflict' && event.kind !== 'changeset.stopped') return
+    const { subject, verb, data } = readEvent(event)
+    if (subject !== 'changeset') return
+    if (verb === 'conflict') return this.#blame(data.conflicts, 'conflicts')
     this.#second(event.at).stops++
     // A duplicate stops a land whatever its files are.
-    const byPath = readEvent(event).stopped_by?.filter(({ by }) => by === undefined)
-    this.#blame(
-      byPath?.flatMap(({ untrusted }) => untrusted.path ?? []),
-      'stops',
-    )
+    const paths = data.stopped_by?.flatMap(({ by, untrusted }) => (by ? [] : (untrusted.path ?? [])))
+    this.#blame(paths, 'stops')
   }
 
   counts({ since, bucket_ms }: { since: number; bucket_ms: number }): OutputOf<'changesets.counts'> {
