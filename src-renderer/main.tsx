@@ -6,8 +6,8 @@ import { createRoot } from 'react-dom/client'
 import { connectBrowser } from './api/browser'
 import { desktop, followDesktop } from './api/desktop'
 import { followHost } from './api/refresh'
-import { App } from './shell/app'
-import { obeyDesktop } from './shell/desktop-messages'
+import { App } from './app/app'
+import { obeyDesktop } from './app/desktop-messages'
 import { toastError } from './ui/toast'
 
 followHost(toastError)

@@ -1,6 +1,6 @@
 import { Search } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useRef } from 'react'
-import { useCommands } from '../shell/commands'
+import { useCommands } from './commands'
 import { TextField } from './fields'
 import './filter-field.css'
 

@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useState } from 'react'
-import { useCommands } from '../shell/commands'
+import { useCommands } from './commands'
 import { Tabs } from './layout'
 
 /** Tabs that `[` and `]` go through. `group` names those commands in the palette. */

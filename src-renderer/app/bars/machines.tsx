@@ -1,0 +1,44 @@
+import { DatabaseZap, KeyRound } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useHostQuery } from '../../api/hooks'
+import { ItemLink } from '../../entities/item-link'
+import { SyncNow, useFreshness } from '../../entities/project/freshness'
+import { Bar } from '../../ui/bar'
+import { plural, visible } from '../../ui/format'
+import { RelativeTime } from '../../ui/time'
+
+export function RefusedCredentialsBar(): ReactNode {
+  const [first, ...rest] = useFreshness().filter(({ error }) => error?.code === 'auth_failed')
+  if (!first) return null
+  return (
+    <Bar tone="danger" icon={KeyRound} action={<SyncNow small />}>
+      <strong>The remote refused your credentials.</strong> Nothing lands in{' '}
+      <ItemLink kind="project" id={first.project}>
+        {first.project === '.' ? 'this repository' : visible(first.project)}
+      </ItemLink>
+      {rest.length > 0 && ` and ${plural(rest.length, 'other project')}`}. Sign in or add your SSH key until git can
+      push to <code>{visible(first.remote)}</code>, then sync.
+    </Bar>
+  )
+}
+
+export function DatabaseLostBar(): ReactNode {
+  const { lost, address } = useHostQuery('machines.state', {}).data ?? {}
+  if (!lost) return null
+  if (address === undefined) {
+    return (
+      <Bar tone="danger" icon={DatabaseZap}>
+        <strong>Sessions are not shared with other machines.</strong> {visible(lost.reason)}
+      </Bar>
+    )
+  }
+  return (
+    <Bar tone="danger" icon={DatabaseZap}>
+      <strong>
+        The shared database was lost <RelativeTime at={lost.since} />.
+      </strong>{' '}
+      Other machines’ sessions are as last heard, and work here goes on. The host keeps trying{' '}
+      <code>{visible(address)}</code>. <span className="soft">({visible(lost.reason)})</span>
+    </Bar>
+  )
+}

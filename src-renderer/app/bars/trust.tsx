@@ -1,0 +1,101 @@
+import { Failure } from '@shared/failure'
+import type { SettingsState } from '@shared/settings'
+import { ShieldAlert } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { askHost } from '../../api/connection'
+import { useHostQuery } from '../../api/hooks'
+import { Bar } from '../../ui/bar'
+import { Button } from '../../ui/button'
+import { CodeBlock } from '../../ui/code'
+import { SHELL_GROUPS, useCommands } from '../../ui/commands'
+import { FormDialog } from '../../ui/dialog'
+import { DiffView } from '../../ui/diff-view'
+import { baseName, visible } from '../../ui/format'
+import { Section } from '../../ui/layout'
+import { patchBetween } from '../../ui/patch'
+import { Callout, ErrorNote } from '../../ui/states'
+import { toast } from '../../ui/toast'
+
+function TrustDialog({ settings, onClose }: { settings: SettingsState; onClose: () => void }): ReactNode {
+  const { file, text, trusted_text: trustedText, hash, error, warning } = settings
+  const name = baseName(file)
+  const removed = text === undefined && !error
+  const trust = async (): Promise<void> => {
+    await askHost('settings.trust', { hash })
+    toast(removed ? 'The default settings apply now.' : `This version of ${name} applies now.`)
+  }
+  return (
+    <FormDialog
+      wide
+      title={removed ? `Go on without ${name}?` : `Trust this ${name}?`}
+      description={
+        removed
+          ? 'Its checks, reviews and other settings will no longer apply.'
+          : 'Its checks, set-up commands and launchers run as you. Only this very version will apply: any later edit asks again.'
+      }
+      action={removed ? 'Use the defaults' : 'Trust this version'}
+      disabled={error !== undefined}
+      onSubmit={trust}
+      onClose={onClose}
+    >
+      {error && <ErrorNote error={Failure.from(error)} />}
+      {warning && (
+        <Callout tone="warn" icon={ShieldAlert}>
+          {visible(warning)}
+        </Callout>
+      )}
+      {trustedText !== undefined && (
+        <Section title="Since the version that you trusted">
+          <DiffView layout="unified" diff={patchBetween(name, trustedText, text ?? '')} />
+        </Section>
+      )}
+      {text !== undefined && (
+        <Section title={file}>
+          <CodeBlock text={text} />
+        </Section>
+      )}
+    </FormDialog>
+  )
+}
+
+function newsOf({ error, text, awaits_trust: awaited }: SettingsState): string {
+  if (error) return 'cannot be read.'
+  if (awaited) return 'is not trusted yet.'
+  return text === undefined ? 'was removed.' : 'has changed.'
+}
+
+export function TrustBar(): ReactNode {
+  const { data: settings } = useHostQuery('settings.state', {})
+  // The dialog keeps the version that it opened with, so that an edit behind it is never trusted unread.
+  const [reviewed, review] = useState<SettingsState>()
+  const untrusted = settings?.trusted === false
+  useCommands(SHELL_GROUPS.swarm, [
+    { title: 'Review the settings file…', icon: ShieldAlert, enabled: untrusted, run: () => review(settings) },
+  ])
+  return (
+    <>
+      {untrusted && (
+        <Bar
+          tone="warn"
+          icon={ShieldAlert}
+          action={
+            <Button small onClick={() => review(settings)}>
+              Review…
+            </Button>
+          }
+        >
+          <strong>
+            {baseName(settings.file)} {newsOf(settings)}
+          </strong>{' '}
+          {settings.awaits_trust ? 'Lands wait until you trust it.' : 'The version that you trusted still applies.'}
+        </Bar>
+      )}
+      {settings?.trusted && settings.warning && (
+        <Bar tone="warn" icon={ShieldAlert}>
+          {visible(settings.warning)}
+        </Bar>
+      )}
+      {reviewed && <TrustDialog settings={reviewed} onClose={() => review(undefined)} />}
+    </>
+  )
+}

@@ -1,0 +1,76 @@
+import { Command as Menu } from 'cmdk'
+import { Bot, Hash } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { useHostQuery } from '../api/hooks'
+import { closePanel, type ItemKind, reveal } from '../entities/navigation'
+import { type Command, commandGroups, isAvailable } from '../ui/commands'
+import { KeyHint } from '../ui/key-hint'
+
+const MOST_AGENTS = 6
+const KIND_OF_PREFIX: Record<string, ItemKind> = { call: 'call', cs: 'changeset', ses: 'session' }
+
+/** What the typed text names: agents, or the call, changeset or session whose id was pasted. */
+function useJumps(typed: string): Command[] {
+  const agents = useHostQuery('agents.list', {}, { enabled: typed !== '' }).data ?? []
+  const kind = KIND_OF_PREFIX[/^([a-z]+)_\w{12}$/.exec(typed)?.[1] ?? '']
+  if (kind) return [{ title: `Show the ${kind} ${typed}`, icon: Hash, run: () => reveal(kind, typed) }]
+  return agents
+    .filter(({ name }) => typed !== '' && name.toLowerCase().includes(typed))
+    .slice(0, MOST_AGENTS)
+    .map(({ name }) => ({ title: `Agent ${name}`, icon: Bot, run: () => reveal('agent', name) }))
+}
+
+export function Palette(): ReactNode {
+  const [opener] = useState(document.activeElement)
+  const [groups] = useState(commandGroups)
+  const [search, setSearch] = useState('')
+  const typed = search.trim().toLowerCase()
+  const matches = (text: string): boolean => typed.split(/\s+/).every((word) => text.toLowerCase().includes(word))
+  const exact = (commands: Command[]): number => Number(commands.some(({ title }) => title.toLowerCase() === typed))
+  const shown = [...groups, { name: 'Jump to', commands: useJumps(typed) }]
+    .map(({ name, commands }) => ({
+      name,
+      commands: commands.filter(
+        (command) => command.id !== 'palette' && isAvailable(command) && matches(`${name} ${command.title}`),
+      ),
+    }))
+    .filter(({ commands }) => commands.length > 0)
+    .sort((a, b) => exact(b.commands) - exact(a.commands))
+
+  const close = (then?: () => void): void => {
+    closePanel()
+    // The command runs after the palette has let go of the focus, so that the command can move the focus.
+    setTimeout(() => {
+      if (opener instanceof HTMLElement) opener.focus()
+      then?.()
+    })
+  }
+  return (
+    <Menu.Dialog
+      open
+      loop
+      vimBindings={false}
+      shouldFilter={false}
+      label="Command palette"
+      overlayClassName="scrim"
+      contentClassName="dialog palette"
+      onOpenChange={() => close()}
+    >
+      <Menu.Input placeholder="Type a command, an agent's name or an id…" value={search} onValueChange={setSearch} />
+      <Menu.List>
+        <Menu.Empty>Nothing matches.</Menu.Empty>
+        {shown.map(({ name, commands }) => (
+          <Menu.Group key={name} heading={name}>
+            {commands.map(({ title, icon: Icon, keys, run }) => (
+              <Menu.Item key={title} value={`${name} ${title}`} className="menu-item" onSelect={() => close(run)}>
+                {Icon ? <Icon /> : <span className="palette-no-icon" />}
+                <span className="grow truncate">{title}</span>
+                {keys && <KeyHint keys={keys} />}
+              </Menu.Item>
+            ))}
+          </Menu.Group>
+        ))}
+      </Menu.List>
+    </Menu.Dialog>
+  )
+}

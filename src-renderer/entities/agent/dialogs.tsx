@@ -1,0 +1,86 @@
+import { firstAndRest } from '@shared/sentences'
+import { type ReactNode, useState } from 'react'
+import { create } from 'zustand'
+import { askHost } from '../../api/connection'
+import { Confirm, FormDialog } from '../../ui/dialog'
+import { TextArea } from '../../ui/fields'
+import { plural } from '../../ui/format'
+import { toast } from '../../ui/toast'
+
+type AgentDialog = { kind: 'message'; to: string[] } | { kind: 'stop' | 'revoke'; name: string }
+
+const useAgentDialog = create<AgentDialog | undefined>(() => undefined)
+
+export function openAgentDialog(dialog: AgentDialog): void {
+  useAgentDialog.setState(dialog, true)
+}
+
+function close(): void {
+  useAgentDialog.setState(undefined, true)
+}
+
+function MessageDialog({ to }: { to: string[] }): ReactNode {
+  const [text, setText] = useState('')
+  const whom = to.length === 2 ? to.join(' and ') : firstAndRest(to)
+  return (
+    <FormDialog
+      title={`Message ${whom}`}
+      description="An agent reads it in the result of its next tool call."
+      action="Send"
+      disabled={text.trim() === ''}
+      onClose={close}
+      onSubmit={() => askHost('messages.send', { to, text }).then(() => toast(`Sent to ${whom}`))}
+    >
+      <TextArea
+        hideLabel
+        label="Message"
+        hint="Enter sends. Shift and Enter starts a new line."
+        rows={4}
+        value={text}
+        onChange={setText}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+          event.preventDefault()
+          event.currentTarget.form?.requestSubmit()
+        }}
+      />
+    </FormDialog>
+  )
+}
+
+const ENDINGS = {
+  stop: {
+    action: 'Stop',
+    done: 'stopped',
+    description:
+      'Its calls are cancelled, and its program ends if Swarmdeck started it. It may call again, and its edits are kept.',
+  },
+  revoke: {
+    action: 'Revoke',
+    done: 'revoked',
+    description:
+      'It is stopped, its tokens never work again, and its changesets that wait to land are discarded. Its edits are kept.',
+  },
+}
+
+export function OpenAgentDialog(): ReactNode {
+  const dialog = useAgentDialog()
+  if (!dialog) return null
+  if (dialog.kind === 'message') return <MessageDialog to={dialog.to} />
+  const { kind, name } = dialog
+  const { action, done, description } = ENDINGS[kind]
+  const end = async (): Promise<void> => {
+    const { cancelled } = await askHost(`agents.${kind}`, { name })
+    toast(`${name} was ${done}`, { detail: cancelled > 0 ? `${plural(cancelled, 'call')} cancelled` : undefined })
+  }
+  return (
+    <Confirm
+      danger
+      title={`${action} ${name}?`}
+      description={description}
+      action={action}
+      onClose={close}
+      onConfirm={end}
+    />
+  )
+}

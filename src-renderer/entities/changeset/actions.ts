@@ -1,0 +1,78 @@
+import type { ChangesetView } from '@shared/changesets'
+import { Ban, Check, RotateCw, Trash2, Undo2, Zap } from 'lucide-react'
+import { askHost } from '../../api/connection'
+import type { Action } from '../../ui/actions'
+import { toastError } from '../../ui/toast'
+import { DiscardDialog, ForceDialog, openChangesetDialog, ReplayDialog, toastOutcome } from './dialogs'
+import { isOpen } from './open-changesets'
+import { openRevertDialog } from './revert-dialog'
+import { ApproveDialog, RejectDialog } from './review/dialogs'
+
+interface ChangesetAction extends Omit<Action, 'run'> {
+  applies: (changeset: ChangesetView) => boolean
+  run: (changeset: ChangesetView) => void
+}
+
+/** All that can be done to a changeset: in its details, on the overview, in the palette and by key. */
+const ACTIONS: readonly ChangesetAction[] = [
+  {
+    title: 'Force land',
+    icon: Zap,
+    keys: 'f',
+    primary: true,
+    // A forced land that ended in an error may be tried again.
+    applies: ({ status, forced }) => status === 'stopped' || (status === 'failed' && forced !== undefined),
+    run: (changeset) => openChangesetDialog(ForceDialog, changeset),
+  },
+  {
+    title: 'Replay',
+    icon: RotateCw,
+    keys: 'r',
+    applies: ({ status }) => status === 'stopped',
+    run: (changeset) => openChangesetDialog(ReplayDialog, changeset),
+  },
+  {
+    title: 'Approve',
+    icon: Check,
+    keys: 'y',
+    primary: true,
+    applies: ({ waiting_for }) => waiting_for === 'review',
+    run: (changeset) => openChangesetDialog(ApproveDialog, changeset),
+  },
+  {
+    title: 'Reject',
+    icon: Ban,
+    keys: 'x',
+    applies: ({ waiting_for }) => waiting_for === 'review',
+    run: (changeset) => openChangesetDialog(RejectDialog, changeset),
+  },
+  {
+    title: 'Check again',
+    icon: RotateCw,
+    keys: 'r',
+    applies: ({ status }) => status === 'failed_checks',
+    run: ({ changeset }) => void askHost('changesets.recheck', { changeset }).then(toastOutcome, toastError),
+  },
+  {
+    title: 'Revert',
+    icon: Undo2,
+    keys: 'u',
+    applies: ({ status }) => status === 'landed',
+    run: ({ changeset, session, agent }) => openRevertDialog({ changeset, session, agent }),
+  },
+  {
+    title: 'Discard',
+    icon: Trash2,
+    keys: 'd',
+    applies: isOpen,
+    run: (changeset) => openChangesetDialog(DiscardDialog, changeset),
+  },
+]
+
+export function changesetActions(changeset: ChangesetView): Action[] {
+  return ACTIONS.filter(({ applies }) => applies(changeset)).map(({ run, ...action }) => ({
+    ...action,
+    acts: true,
+    run: () => run(changeset),
+  }))
+}

@@ -1,0 +1,99 @@
+import type { ChangesetView } from '@shared/changesets'
+import { changesetSentence, shortCommit } from '@shared/sentences'
+import { ArrowUpRight } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useHostQuery } from '../../api/hooks'
+import { ActionButtons } from '../../ui/actions'
+import { StatusBadge, toneOf } from '../../ui/badge'
+import { useCommands } from '../../ui/commands'
+import { visible } from '../../ui/format'
+import { KeyedTabs } from '../../ui/keyed-tabs'
+import { Details } from '../../ui/layout'
+import { Callout, ErrorState, Loading } from '../../ui/states'
+import { RelativeTime } from '../../ui/time'
+import { ItemLink } from '../item-link'
+import { reveal } from '../navigation'
+import { changesetActions } from './actions'
+import { titleOf } from './open-changesets'
+import { PullRequestLine } from './pull-request-line'
+import { CHANGESET_TABS } from './tabs'
+
+function Summary({ changeset }: { changeset: ChangesetView }): ReactNode {
+  const { agent, call, commits, error, forced } = changeset
+  const actions = changesetActions(changeset)
+  const commit = commits?.at(-1)?.commit
+  useCommands('Changeset', [
+    ...actions,
+    {
+      title: 'Show the call that sent it',
+      icon: ArrowUpRight,
+      keys: 'c',
+      enabled: !!call,
+      run: () => call && reveal('call', call),
+    },
+    { title: `Show ${agent}`, icon: ArrowUpRight, keys: 'a', run: () => reveal('agent', agent) },
+  ])
+  const aside = error?.hint ?? (forced?.reason && `“${forced.reason}”`)
+  return (
+    <div className="stack details-summary">
+      <Callout tone={toneOf(changeset.status)}>
+        <p className="prose">{visible(changesetSentence(changeset))}</p>
+        {aside && <p className="soft prose">{visible(aside)}</p>}
+      </Callout>
+      <PullRequestLine changeset={changeset} />
+      <div className="row wrap">
+        <ActionButtons actions={actions} />
+        <p className={`faint byline ${actions.length > 0 ? 'after-actions' : ''}`}>
+          <ItemLink kind="agent" id={agent} />
+          {commit && <span className="mono">{shortCommit(commit)}</span>}
+          {call && (
+            <ItemLink kind="call" id={call}>
+              the call
+            </ItemLink>
+          )}
+          <RelativeTime at={changeset.updated_at} />
+        </p>
+      </div>
+    </div>
+  )
+}
+
+function tabsOf(changeset: ChangesetView): { id: string; title: string; count?: number; content: ReactNode }[] {
+  return CHANGESET_TABS.map(({ id, title, count, Content }) => ({
+    id,
+    title,
+    count: count?.(changeset),
+    content: <Content key={changeset.changeset} changeset={changeset} />,
+  })).filter(({ count }) => count !== 0)
+}
+
+interface ChangesetDetailsProps {
+  id: string
+  /** The changeset's row in the list, which is shown until the host has answered. */
+  listed?: ChangesetView
+  onClose: () => void
+}
+
+export function ChangesetDetails({ id, listed, onClose }: ChangesetDetailsProps): ReactNode {
+  const query = useHostQuery('changesets.get', { changeset: id })
+  const changeset = query.data ?? listed
+  if (!changeset) {
+    return (
+      <Details label="Changeset details" title="Changeset" onClose={onClose}>
+        {query.error ? <ErrorState error={query.error} /> : <Loading />}
+      </Details>
+    )
+  }
+  const title = (
+    <>
+      <StatusBadge status={changeset.status} />
+      <span className="truncate">{visible(titleOf(changeset))}</span>
+    </>
+  )
+  return (
+    <Details label="Changeset details" title={title} onClose={onClose}>
+      <Summary changeset={changeset} />
+      <KeyedTabs key={changeset.status} group="Changeset" label="Changeset" tabs={tabsOf(changeset)} />
+    </Details>
+  )
+}

@@ -1,0 +1,141 @@
+import { type ChangesetView, otherSideOf } from '@shared/changesets'
+import type { Notice } from '@shared/notices'
+import { changesetSentence, firstAndRest } from '@shared/sentences'
+import { CircleCheck, GitMerge, Hand, RotateCw, Zap } from 'lucide-react'
+import type { ComponentType, ReactNode } from 'react'
+import { create } from 'zustand'
+import { askHost } from '../../api/connection'
+import { useHostQuery } from '../../api/hooks'
+import { toneOf } from '../../ui/badge'
+import { Button } from '../../ui/button'
+import { Confirm, Dialog } from '../../ui/dialog'
+import { plural, visible } from '../../ui/format'
+import { Section } from '../../ui/layout'
+import { Callout, ErrorNote, Loading } from '../../ui/states'
+import { toast } from '../../ui/toast'
+import { reveal } from '../navigation'
+import { NoticeList } from '../notice/notice-line'
+import { branchOf, titleOf } from './open-changesets'
+
+/** Says what really came of a command: a forced changeset may still conflict or wait. */
+export function toastOutcome(changeset: ChangesetView): void {
+  const action = { label: 'Show', run: () => reveal('changeset', changeset.changeset) }
+  toast(visible(changesetSentence(changeset)), { tone: toneOf(changeset.status), action })
+}
+
+function describe(changeset: ChangesetView): string {
+  return visible(`“${titleOf(changeset)}” by ${changeset.agent}, ${plural(changeset.files_changed.length, 'file')}`)
+}
+
+function MergeOutlook(props: { changeset: ChangesetView; conflicts: readonly { path: string }[] }): ReactNode {
+  const branch = branchOf(props.changeset)
+  const paths = firstAndRest(props.conflicts.map(({ path }) => path))
+  return (
+    <Callout tone={paths ? 'danger' : 'ok'} icon={GitMerge}>
+      {visible(paths ? `It would conflict with ${branch} in ${paths}.` : `It still merges cleanly with ${branch}.`)}
+    </Callout>
+  )
+}
+
+function overlapKey({ level, session, commit, untrusted }: Notice): string {
+  return [level, session, commit, untrusted.path].join('\n')
+}
+
+export function ForceDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
+  const id = { changeset: changeset.changeset }
+  const now = useHostQuery('changesets.rehearse', id).data
+  const all = [...otherSideOf(changeset), ...(now?.stopped_by ?? [])]
+  const overridden = [...new Map(all.map((notice) => [overlapKey(notice), notice])).values()]
+  return (
+    <Confirm
+      title={visible(`Force land on ${branchOf(changeset)}?`)}
+      description={`${describe(changeset)}. The agents on the other side are told.`}
+      action="Force land"
+      reason="optional"
+      onClose={closeChangesetDialog}
+      onConfirm={(reason) => askHost('changesets.force', { ...id, reason }).then(toastOutcome)}
+    >
+      <Section title="This overrides">
+        <NoticeList label="What this overrides" notices={overridden} linked={false} />
+      </Section>
+      {now && now.conflicts.length > 0 && <MergeOutlook changeset={changeset} conflicts={now.conflicts} />}
+    </Confirm>
+  )
+}
+
+export function DiscardDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
+  return (
+    <Confirm
+      danger
+      title="Discard this changeset?"
+      description={`${describe(changeset)}. It will not land. The agent’s own files are left as they are.`}
+      action="Discard"
+      reason="optional"
+      onClose={closeChangesetDialog}
+      onConfirm={(reason) =>
+        askHost('changesets.discard', { changeset: changeset.changeset, reason }).then(toastOutcome)
+      }
+    />
+  )
+}
+
+export function ReplayDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
+  const { data, error, isFetching, refetch } = useHostQuery('changesets.rehearse', { changeset: changeset.changeset })
+  const footer = (
+    <>
+      <Button icon={RotateCw} busy={isFetching} onClick={() => void refetch()}>
+        Replay again
+      </Button>
+      <span className="grow" />
+      <Button onClick={closeChangesetDialog}>Close</Button>
+      <Button acts variant="primary" icon={Zap} onClick={() => openChangesetDialog(ForceDialog, changeset)}>
+        Force land
+      </Button>
+    </>
+  )
+  return (
+    <Dialog
+      title="If it were sent now"
+      description={`${describe(changeset)}. A replay changes nothing, and tells no agent.`}
+      footer={footer}
+      onClose={closeChangesetDialog}
+    >
+      {error ? <ErrorNote error={error} /> : !data && <Loading />}
+      {data && !error && (
+        <div className="stack">
+          <MergeOutlook changeset={changeset} conflicts={data.conflicts} />
+          {data.stopped_by.length === 0 ? (
+            <Callout tone="ok" icon={CircleCheck}>
+              Nothing would stop it now.
+            </Callout>
+          ) : (
+            <>
+              <Callout tone="warn" icon={Hand}>
+                {plural(data.stopped_by.length, 'overlap')} would stop it.
+              </Callout>
+              <NoticeList label="What would stop it now" notices={data.stopped_by} linked={false} />
+            </>
+          )}
+        </div>
+      )}
+    </Dialog>
+  )
+}
+
+type ChangesetDialog = ComponentType<{ changeset: ChangesetView }>
+
+// Held outside the lists, so that a dialog outlives the row that opened it.
+const useOpenDialog = create<{ Dialog: ChangesetDialog; changeset: ChangesetView } | undefined>(() => undefined)
+
+export function openChangesetDialog(Dialog: ChangesetDialog, changeset: ChangesetView): void {
+  useOpenDialog.setState({ Dialog, changeset }, true)
+}
+
+export function closeChangesetDialog(): void {
+  useOpenDialog.setState(undefined, true)
+}
+
+export function OpenChangesetDialog(): ReactNode {
+  const open = useOpenDialog()
+  return open && <open.Dialog changeset={open.changeset} />
+}

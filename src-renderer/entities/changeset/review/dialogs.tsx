@@ -1,0 +1,71 @@
+import type { ChangesetView } from '@shared/changesets'
+import { MAX_COMMENT_LENGTH, type Verdict } from '@shared/reviews'
+import { type ReactNode, useState } from 'react'
+import { askHost } from '../../../api/connection'
+import { FormDialog } from '../../../ui/dialog'
+import { TextArea } from '../../../ui/fields'
+import { plural, visible } from '../../../ui/format'
+import { toast } from '../../../ui/toast'
+import { closeChangesetDialog, toastOutcome } from '../dialogs'
+import { titleOf } from '../open-changesets'
+import { useDrafts, written } from './drafts'
+import { LineRemarks } from './reviews'
+
+const WORDS: Record<Verdict, { title: string; action: string; effect: string }> = {
+  approve: { title: 'Approve this changeset?', action: 'Approve', effect: 'It lands once its gates have passed.' },
+  reject: { title: 'Reject this changeset?', action: 'Reject', effect: 'It will not land, and its agent is told why.' },
+  comment: { title: 'Send your comments', action: 'Send', effect: 'It stays as it is.' },
+}
+
+function ReviewDialog({ changeset, verdict }: { changeset: ChangesetView; verdict: Verdict }): ReactNode {
+  const { agent, revision } = changeset
+  const [comment, setComment] = useState('')
+  const [drafts, setDrafts] = useDrafts(changeset)
+  const lines = written(drafts)
+  const { title, action, effect } = WORDS[verdict]
+  const send = async (): Promise<void> => {
+    const now = await askHost('changesets.review', {
+      changeset: changeset.changeset,
+      revision,
+      verdict,
+      comment,
+      lines,
+    })
+    setDrafts([])
+    if (verdict === 'comment') toast(`${agent} gets your comments with its next call`)
+    else toastOutcome(now)
+  }
+  return (
+    <FormDialog
+      title={title}
+      description={visible(
+        `“${titleOf(changeset)}” by ${agent}, ${plural(changeset.files_changed.length, 'file')}. ${effect}`,
+      )}
+      action={action}
+      danger={verdict === 'reject'}
+      disabled={verdict === 'comment' && lines.length === 0 && comment.trim() === ''}
+      onClose={closeChangesetDialog}
+      onSubmit={send}
+    >
+      <LineRemarks lines={lines} />
+      <TextArea
+        label={`Comment for ${agent} (optional)`}
+        maxLength={MAX_COMMENT_LENGTH}
+        value={comment}
+        onChange={setComment}
+      />
+    </FormDialog>
+  )
+}
+
+export function ApproveDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
+  return <ReviewDialog changeset={changeset} verdict="approve" />
+}
+
+export function RejectDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
+  return <ReviewDialog changeset={changeset} verdict="reject" />
+}
+
+export function CommentDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
+  return <ReviewDialog changeset={changeset} verdict="comment" />
+}

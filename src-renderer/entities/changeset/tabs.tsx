@@ -1,0 +1,68 @@
+import { type ChangesetView, otherSideOf } from '@shared/changesets'
+import { actorName, shortCommit } from '@shared/sentences'
+import type { ComponentType, ReactNode } from 'react'
+import { CopyButton } from '../../ui/copy-button'
+import { formatMoment, visible } from '../../ui/format'
+import { Facts, Scroll, Section } from '../../ui/layout'
+import { ItemLink } from '../item-link'
+import { FailedChecks } from './failed-checks'
+import { branchOf } from './open-changesets'
+import { OtherSide } from './other-side'
+import { Resolver } from './resolver/resolver'
+import { CommentedDiff } from './review/commented-diff'
+import { Reviews } from './review/reviews'
+
+function About({ changeset }: { changeset: ChangesetView }): ReactNode {
+  const { session, call, commits, forced } = changeset
+  const facts = {
+    Changeset: <span className="mono">{changeset.changeset}</span>,
+    Session: session && <ItemLink kind="session" id={session} />,
+    Call: call && <ItemLink kind="call" id={call} />,
+    Target: visible(branchOf(changeset)) + (changeset.rebased ? ', which had moved since the base' : ''),
+    Sent: formatMoment(changeset.created_at),
+    Forced: forced && visible(`by ${actorName(forced.by)}${forced.reason ? `: ${forced.reason}` : ''}`),
+    Commits: commits?.map(({ project, commit }) => (
+      <div key={`${project} ${commit}`} className="row">
+        <span className="mono">{shortCommit(commit)}</span>
+        {project !== '.' && <span className="faint truncate">{visible(project)}</span>}
+        <CopyButton text={commit} />
+      </div>
+    )),
+  }
+  return (
+    <Scroll label="About this changeset">
+      <Facts facts={facts} />
+      <Section title="Message">
+        <p className="prose">{visible(changeset.message)}</p>
+      </Section>
+    </Scroll>
+  )
+}
+
+interface ChangesetTab {
+  id: string
+  title: string
+  /** The tab is left out while this is 0. */
+  count?: (changeset: ChangesetView) => number | undefined
+  Content: ComponentType<{ changeset: ChangesetView }>
+}
+
+/** The details open on the first tab that a changeset has. */
+export const CHANGESET_TABS: readonly ChangesetTab[] = [
+  {
+    id: 'conflicts',
+    title: 'Conflicts',
+    count: ({ status, conflicts = [] }) => (status === 'conflict' ? conflicts.length : 0),
+    Content: Resolver,
+  },
+  { id: 'checks', title: 'Checks', count: ({ checks = [] }) => checks.length, Content: FailedChecks },
+  { id: 'changes', title: 'Changes', Content: CommentedDiff },
+  {
+    id: 'review',
+    title: 'Review',
+    count: ({ reviews, waiting_for }) => reviews?.length ?? (waiting_for === 'review' ? undefined : 0),
+    Content: Reviews,
+  },
+  { id: 'other-side', title: 'Other side', count: (changeset) => otherSideOf(changeset).length, Content: OtherSide },
+  { id: 'about', title: 'About', Content: About },
+]

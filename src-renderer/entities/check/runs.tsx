@@ -1,0 +1,98 @@
+import type { CheckRun, CheckStart } from '@shared/checks'
+import { commandLine } from '@shared/command-line'
+import { shortCommit } from '@shared/sentences'
+import type { ReactNode } from 'react'
+import { useHostValue } from '../../api/hooks'
+import { AnsiOutput } from '../../ui/ansi-output'
+import { StatusBadge } from '../../ui/badge'
+import { plural, visible } from '../../ui/format'
+import { Details } from '../../ui/layout'
+import { Callout, ErrorNote, Loading } from '../../ui/states'
+import { Duration, RelativeTime } from '../../ui/time'
+import { CancelButton } from '../call/call-state'
+import { ItemLink } from '../item-link'
+import { branchName } from './branches'
+
+type Run = CheckStart | CheckRun
+
+function statusOf(run: Run): string {
+  return 'passed' in run ? (run.passed ? 'passed' : 'failed') : 'running'
+}
+
+function purposeOf({ purpose, changesets = 1, commit }: Run): string {
+  if (purpose === 'gate') return `Gate for ${plural(changesets, 'changeset')}`
+  return `${purpose === 'health' ? 'After landing' : 'Bisecting'}, at ${shortCommit(commit)}`
+}
+
+function RunTime({ run }: { run: Run }): ReactNode {
+  return <Duration from={run.started_at} to={'ended_at' in run ? run.ended_at : undefined} />
+}
+
+export function RunList(props: { runs: readonly Run[]; shown?: string; onSelect: (call: string) => void }): ReactNode {
+  return (
+    <ul className="card" aria-label="Checks">
+      {props.runs.map((run) => (
+        <li key={run.call}>
+          <button
+            type="button"
+            className="two-lines queue-row"
+            aria-current={run.call === props.shown}
+            onClick={() => props.onSelect(run.call)}
+          >
+            <span className="truncate">
+              {visible(run.name)} on {branchName(run)}
+            </span>
+            <StatusBadge bare status={statusOf(run)} />
+            <span className="faint truncate">
+              {purposeOf(run)} · <RelativeTime at={run.started_at} />
+            </span>
+            <span className="faint">
+              <RunTime run={run} />
+            </span>
+          </button>
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+/** One run with its output as it comes. `run` is missing if the run was cancelled or is no longer listed. */
+export function RunDetails({ call, run, onClose }: { call: string; run?: Run; onClose?: () => void }): ReactNode {
+  const { data, error } = useHostValue('call', { id: call })
+  const [line] = data?.lines ?? []
+  const isLive = data?.status === 'running' || data?.status === 'waiting'
+  const kept = run && 'output' in run ? run.output : ''
+  const note = data?.waiting_for ? `It waits for ${data.waiting_for}.` : line?.note
+  const title = (
+    <>
+      <StatusBadge status={run ? statusOf(run) : (data?.status ?? 'ended')} />
+      <span className="truncate">
+        {run ? `${visible(run.name)} on ${branchName(run)}` : visible(data?.summary ?? '')}
+      </span>
+    </>
+  )
+  return (
+    <Details label="Check details" title={title} actions={isLive && <CancelButton ids={[call]} />} onClose={onClose}>
+      <div className="stack run-details">
+        <p className="faint byline">
+          {run && <span>{purposeOf(run)}</span>}
+          {run && <RunTime run={run} />}
+          <ItemLink kind="call" id={call}>
+            the call
+          </ItemLink>
+        </p>
+        {line?.command && <p className="mono soft prose">{visible(commandLine(line.command))}</p>}
+        {note && <Callout tone="warn">{visible(note)}</Callout>}
+        {line?.output || kept ? (
+          <AnsiOutput label="Check output" text={line?.output || kept} />
+        ) : data ? (
+          <p className="faint">{isLive ? 'It has printed nothing yet.' : 'It printed nothing.'}</p>
+        ) : error ? (
+          <ErrorNote error={error} />
+        ) : (
+          <Loading />
+        )}
+      </div>
+    </Details>
+  )
+}

@@ -1,0 +1,48 @@
+import type { OutputOf } from '@shared/api'
+import type { LaunchView } from '@shared/launches'
+import type { UseQueryResult } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { useHostQuery } from '../../api/hooks'
+import { StatusBadge } from '../../ui/badge'
+import { visible } from '../../ui/format'
+import { RelativeTime } from '../../ui/time'
+import './launch.css'
+
+// A change of state is an event. Fresher evidence for the same state is not.
+const EVIDENCE_EVERY_MS = 2000
+
+export function useLaunches({ fresh = false } = {}): UseQueryResult<OutputOf<'launches.list'>> {
+  return useHostQuery('launches.list', {}, { everyMs: fresh ? EVIDENCE_EVERY_MS : undefined })
+}
+
+/** The longest wait first. */
+export function useWaitingLaunches(): LaunchView[] {
+  const launches = useLaunches().data?.launches ?? []
+  return launches.filter(({ state }) => state === 'waiting').toSorted((a, b) => a.at - b.at)
+}
+
+/** Whether the launch's program runs in a terminal that this window can type into. */
+export function isInteractive({ state }: LaunchView): boolean {
+  return state === 'working' || state === 'waiting' || state === 'idle'
+}
+
+export function LaunchStatus({ launch, bare }: { launch: LaunchView; bare?: boolean }): ReactNode {
+  const { state, outcome, exit_code } = launch
+  if (state === 'waiting') return <StatusBadge bare={bare} status={state} label="Waits for input" />
+  if (state !== 'exited') return <StatusBadge bare={bare} status={state} />
+  if (outcome === 'stopped') return <StatusBadge bare={bare} status="stopped" tone="neutral" />
+  const label = exit_code === undefined ? 'Failed' : `Exited ${exit_code}`
+  return <StatusBadge bare={bare} status={outcome === 'succeeded' ? 'ok' : 'failed'} label={label} />
+}
+
+/** The evidence for a launch's state, and its age. */
+export function Evidence({ launch }: { launch: LaunchView }): ReactNode {
+  return (
+    <span className="row grow faint launch-evidence">
+      <span className="truncate" title={launch.evidence}>
+        {visible(launch.evidence)}
+      </span>
+      <RelativeTime at={launch.at} />
+    </span>
+  )
+}

@@ -1,0 +1,89 @@
+import type { McpServerView } from '@shared/launches'
+import type { ReactNode } from 'react'
+import { create } from 'zustand'
+import { useHostCommand, useHostQuery } from '../../api/hooks'
+import { StatusBadge } from '../../ui/badge'
+import { Button } from '../../ui/button'
+import { CodeBlock } from '../../ui/code'
+import { Dialog } from '../../ui/dialog'
+import { plural, visible } from '../../ui/format'
+import { Section } from '../../ui/layout'
+import { Callout, ErrorNote } from '../../ui/states'
+
+const TRUST = {
+  trusted: { tone: 'ok', label: 'Trusted' },
+  changed: { tone: 'warn', label: 'Changed since you trusted it' },
+  untrusted: { tone: 'neutral', label: 'Not trusted' },
+} as const
+
+const useOpen = create(() => false)
+
+export function openMcpServers(): void {
+  useOpen.setState(true, true)
+}
+
+function Server({ view: { server, definition, hash, trust } }: { view: McpServerView }): ReactNode {
+  const grant = useHostCommand('mcp_servers.trust')
+  const withdraw = useHostCommand('mcp_servers.distrust')
+  const trusted = trust === 'trusted'
+  const label = trusted ? 'Withdraw trust' : 'Trust'
+  const actions = (
+    <>
+      <StatusBadge bare status={trust} {...TRUST[trust]} />
+      <Button
+        small
+        acts
+        aria-label={`${label}: ${server}`}
+        onClick={() => (trusted ? withdraw.mutate({ server }) : grant.mutate({ server, hash }))}
+      >
+        {label}
+      </Button>
+    </>
+  )
+  return (
+    <Section title={visible(server)} actions={actions}>
+      <CodeBlock json text={definition} />
+    </Section>
+  )
+}
+
+function Servers(): ReactNode {
+  const { data, error } = useHostQuery('mcp_servers.list', {})
+  const close = (): void => useOpen.setState(false, true)
+  return (
+    <Dialog
+      wide
+      title="The workspace's MCP servers"
+      description="These are in .mcp.json. An agent that starts here is handed only those that you trust, as they are now. A server's command runs as you."
+      onClose={close}
+      footer={<Button onClick={close}>Done</Button>}
+    >
+      {error && <ErrorNote error={error} />}
+      {data?.length === 0 && <p className="faint">There are none.</p>}
+      {data?.map((view) => (
+        <Server key={view.server} view={view} />
+      ))}
+    </Dialog>
+  )
+}
+
+export function McpServersDialog(): ReactNode {
+  return useOpen() && <Servers />
+}
+
+/** Says, before a launch, which servers its agent will go without. */
+export function WithheldServers(): ReactNode {
+  const { data = [], error } = useHostQuery('mcp_servers.list', {})
+  const withheld = data.filter(({ server, trust }) => trust !== 'trusted' && server !== 'swarmdeck').length
+  if (!error && withheld === 0) return null
+  const review = (
+    <Button small onClick={openMcpServers}>
+      Review
+    </Button>
+  )
+  return (
+    <Callout action={review}>
+      {error?.message ?? `It goes without ${plural(withheld, 'MCP server')} of .mcp.json that you have not trusted.`}
+    </Callout>
+  )
+}

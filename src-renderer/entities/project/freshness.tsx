@@ -1,0 +1,73 @@
+import type { Freshness } from '@shared/api/sync'
+import { CircleAlert, RefreshCw } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useHostCommand, useHostQuery } from '../../api/hooks'
+import { StatusBadge } from '../../ui/badge'
+import { Button } from '../../ui/button'
+import { visible } from '../../ui/format'
+import { Facts, Section } from '../../ui/layout'
+import { Callout } from '../../ui/states'
+import { RelativeTime } from '../../ui/time'
+import { toast } from '../../ui/toast'
+
+const LABELS: Record<string, string> = { auth_failed: 'Refused', remote_unreachable: 'Offline', diverged: 'Diverged' }
+const HEADLINES: Record<string, string> = {
+  auth_failed: 'Not synced: the remote refused your credentials',
+  remote_unreachable: 'Not synced: the remote cannot be reached',
+  diverged: 'Fetched, but your local branch has diverged from the remote’s',
+}
+const NONE: Freshness[] = []
+
+/** The projects that land through a remote. */
+export function useFreshness(): Freshness[] {
+  return useHostQuery('sync.list', {}).data ?? NONE
+}
+
+/** Syncs one project, or all. A toast gives the outcome, because the row may look the same as before. */
+export function useSyncNow(project?: string): { run: () => void; isPending: boolean } {
+  const { mutate, isPending } = useHostCommand('sync.now')
+  const onSuccess = (states: Freshness[]): void => {
+    const asked = states.filter((one) => (project ?? one.project) === one.project)
+    const [problem] = asked.flatMap((one) => one.error ?? one.diverged ?? [])
+    if (problem) toast(HEADLINES[problem.code] ?? problem.message, { tone: 'danger' })
+    else toast('Synced')
+  }
+  return { run: () => mutate({ project }, { onSuccess }), isPending }
+}
+
+export function SyncNow({ project, small }: { project?: string; small?: boolean }): ReactNode {
+  const { run, isPending } = useSyncNow(project)
+  return (
+    <Button acts small={small} icon={RefreshCw} disabled={isPending} onClick={run}>
+      {isPending ? 'Syncing…' : 'Sync now'}
+    </Button>
+  )
+}
+
+function LastSync({ state }: { state: Freshness }): ReactNode {
+  return state.synced_at === undefined ? 'Never' : <RelativeTime at={state.synced_at} />
+}
+
+export function SyncCell({ state }: { state?: Freshness }): ReactNode {
+  const problem = state?.error ?? state?.diverged
+  if (!problem) return <span className="faint">{state && <LastSync state={state} />}</span>
+  const tone = ['remote_unreachable', 'diverged'].includes(problem.code) ? 'warn' : 'danger'
+  return <StatusBadge bare status={problem.code} tone={tone} label={LABELS[problem.code] ?? 'Failed'} />
+}
+
+export function SyncSection({ project }: { project: string }): ReactNode {
+  const state = useFreshness().find((one) => one.project === project)
+  if (!state) return null
+  const problems = [state.error, state.diverged].filter((problem) => problem !== undefined)
+  return (
+    <Section title="Remote" actions={<SyncNow small project={project} />}>
+      <Facts facts={{ 'Lands through': <code>{visible(state.remote)}</code>, Synced: <LastSync state={state} /> }} />
+      {problems.map((problem) => (
+        <Callout key={problem.code} tone={problem === state.error ? 'danger' : 'warn'} icon={CircleAlert}>
+          <p className="prose">{visible(problem.message)}</p>
+          {problem.hint && <p className="soft">{visible(problem.hint)}</p>}
+        </Callout>
+      ))}
+    </Section>
+  )
+}

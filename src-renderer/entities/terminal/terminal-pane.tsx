@@ -1,0 +1,71 @@
+import type { LaunchView } from '@shared/launches'
+import { CircleAlert, Hourglass, type LucideIcon, Search, SquareTerminal } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { IconButton } from '../../ui/button'
+import { visible } from '../../ui/format'
+import { EmptyState } from '../../ui/states'
+import { LaunchActions } from '../launch/launch-actions'
+import { Evidence, LaunchStatus } from '../launch/launch-state'
+import { type Emulator, isWindowKey } from './emulator'
+import { FindBar } from './find-bar'
+import { TerminalScreen } from './terminal-screen'
+import './terminal.css'
+
+function whyNoScreen({ state, origin }: LaunchView): [LucideIcon, string] {
+  if (origin === 'own_terminal') return [SquareTerminal, 'Its screen is in your own terminal']
+  if (state === 'exited') return [CircleAlert, 'It left no screen']
+  return [Hourglass, state === 'queued' ? 'In the queue' : 'Starting']
+}
+
+function NoScreen({ launch }: { launch: LaunchView }): ReactNode {
+  const [icon, title] = whyNoScreen(launch)
+  return (
+    <EmptyState icon={icon} title={title}>
+      {launch.evidence}
+    </EmptyState>
+  )
+}
+
+/** With `focused`, keys go to it as soon as it shows. */
+export function TerminalPane({ launch, focused }: { launch: LaunchView; focused?: boolean }): ReactNode {
+  const [emulator, setEmulator] = useState<Emulator>()
+  const [finding, setFinding] = useState(false)
+  const head = useRef<HTMLDivElement>(null)
+  const name = launch.agent ?? launch.launcher
+  useEffect(() => {
+    if (focused) emulator?.terminal.focus()
+  }, [emulator, focused])
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.target !== emulator?.terminal.textarea) return
+    const key = event.key.toLowerCase()
+    if (!isWindowKey(event)) return event.stopPropagation()
+    if (key === 'f6') head.current?.querySelector('button')?.focus()
+    else if (key === 'f') setFinding(true)
+    else if (key === 'c' && event.ctrlKey) document.execCommand('copy')
+    else return
+    event.preventDefault()
+  }
+
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- the keys are those of the terminal inside
+    <section className="fill terminal-pane" aria-label={`Terminal of ${name}`} onKeyDown={onKeyDown}>
+      <div ref={head} className="terminal-head">
+        <div className="row">
+          <h2>{name}</h2>
+          <span className="grow truncate soft" title={launch.title}>
+            {visible(launch.title)}
+          </span>
+          {emulator && <IconButton small icon={Search} label="Find" onClick={() => setFinding(!finding)} />}
+          <LaunchActions launch={launch} />
+        </div>
+        <div className="row">
+          <LaunchStatus bare launch={launch} />
+          <Evidence launch={launch} />
+        </div>
+      </div>
+      {finding && emulator && <FindBar emulator={emulator} onClose={() => setFinding(false)} />}
+      {launch.has_screen ? <TerminalScreen launch={launch} onOpen={setEmulator} /> : <NoScreen launch={launch} />}
+    </section>
+  )
+}

@@ -1,0 +1,164 @@
+import { firstAndRest } from '@shared/sentences'
+import { Bot, MessageSquare, SearchX } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { useHostQuery } from '../../api/hooks'
+import { AgentDetails } from '../../entities/agent/details'
+import { OpenAgentDialog, openAgentDialog } from '../../entities/agent/dialogs'
+import { NoAgents } from '../../entities/agent/no-agents'
+import { isLiveSession, type RosterEntry, useRoster, workOf } from '../../entities/agent/roster'
+import { useSelected } from '../../entities/navigation'
+import { pathsOf } from '../../entities/session/work'
+import { diskUse, useWorktrees, WorktreeList } from '../../entities/session/worktrees'
+import { StatusBadge } from '../../ui/badge'
+import { Button } from '../../ui/button'
+import { useCommands } from '../../ui/commands'
+import { Segmented } from '../../ui/fields'
+import { FilterField, matchesWords } from '../../ui/filter-field'
+import { formatCount, plural, visible } from '../../ui/format'
+import { Details, Page, Split } from '../../ui/layout'
+import { List } from '../../ui/list'
+import { EmptyState, ErrorState, Loaded } from '../../ui/states'
+import { RelativeTime } from '../../ui/time'
+import type { View } from '../view'
+import './agents.css'
+import { SharingLine } from './sharing-line'
+
+const LISTS = [
+  { value: 'agents', label: 'By name' },
+  { value: 'worktrees', label: 'By worktree' },
+] as const
+
+const HEADER = (
+  <>
+    <span>Agent</span>
+    <span>State</span>
+    <span>Task</span>
+    <span className="agents-wide">Paths</span>
+    <span className="agents-wide number">Seen</span>
+  </>
+)
+
+function Row({ entry }: { entry: RosterEntry }): ReactNode {
+  const { name, state, session, seenAt } = entry
+  const live = session && isLiveSession(session)
+  return (
+    <>
+      <strong className="truncate" title={session?.machine && `On the machine ${session.machine}`}>
+        {name.replace(/@.*/, '')}
+        {session?.machine && <span className="faint">@{session.machine}</span>}
+      </strong>
+      <StatusBadge bare status={state} />
+      <span className={`truncate ${live ? '' : 'faint'}`}>
+        {session?.task_key && <span className="faint">{visible(session.task_key)} </span>}
+        {visible(workOf(entry))}
+      </span>
+      <span className="agents-wide faint truncate">{live && visible(firstAndRest(pathsOf(session)))}</span>
+      <span className="agents-wide faint number">{seenAt && <RelativeTime at={seenAt} />}</span>
+    </>
+  )
+}
+
+function Agents(): ReactNode {
+  const [selectedAgent, select] = useSelected('agent')
+  const [sessionId = ''] = useSelected('session')
+  const [list, setList] = useState<(typeof LISTS)[number]['value']>('agents')
+  const [filter, setFilter] = useState('')
+  const [marked, setMarked] = useState<ReadonlySet<string>>(new Set())
+  const { query, roster } = useRoster()
+  const worktrees = useWorktrees().data
+  const chosen = useHostQuery('sessions.get', { session: sessionId }, { enabled: sessionId !== '' })
+  const name = chosen.data?.agent ?? selectedAgent
+  const close = (): void => select(undefined)
+
+  const shown = roster.filter(({ name, state, session }) =>
+    matchesWords(filter, [
+      name,
+      state,
+      session?.title,
+      session?.task_key,
+      ...(session && filter ? pathsOf(session) : []),
+    ]),
+  )
+  const to = shown
+    .filter((entry) => entry.agent?.revoked === false && (marked.size === 0 || marked.has(entry.name)))
+    .map((entry) => entry.name)
+  const message = {
+    title: marked.size > 0 || filter ? `Message ${plural(to.length, 'agent')}` : 'Message all',
+    run: () => openAgentDialog({ kind: 'message', to }),
+  }
+  useCommands('Agents', [{ ...message, icon: MessageSquare, keys: 'shift+m', acts: true, enabled: to.length > 0 }])
+
+  const toolbar = (
+    <>
+      <Segmented label="What to list" value={list} options={LISTS} onChange={setList} />
+      <span className="grow" />
+      <FilterField view="Agents" placeholder="Name, state, task or path" value={filter} onChange={setFilter} />
+      <Button acts icon={MessageSquare} disabled={to.length === 0} onClick={message.run}>
+        {message.title}
+      </Button>
+    </>
+  )
+  const footer = (
+    <>
+      <span>
+        {filter && `${formatCount(shown.length)} of `}
+        {plural(roster.length, 'agent')}, {formatCount(shown.filter(({ state }) => state === 'working').length)} working
+      </span>
+      <SharingLine />
+      <span>{diskUse(worktrees ?? [])}</span>
+    </>
+  )
+  const agents = (
+    <List
+      label="Agents"
+      className={roster.some(({ session }) => session?.machine) ? 'agents-list agents-shared' : 'agents-list'}
+      items={shown}
+      keyOf={(entry) => entry.name}
+      columns="var(--columns)"
+      header={HEADER}
+      selected={name}
+      onSelect={select}
+      marked={marked}
+      onMark={setMarked}
+      empty={filter ? <EmptyState icon={SearchX} title="No agent matches" /> : <NoAgents />}
+    >
+      {(entry) => <Row entry={entry} />}
+    </List>
+  )
+  const details = name ? (
+    <AgentDetails
+      entry={roster.find((entry) => entry.name === name) ?? { name, state: 'gone' }}
+      chosen={chosen.data}
+      onClose={close}
+    />
+  ) : (
+    chosen.error && (
+      <Details label="Agent details" title="Session" onClose={close}>
+        <ErrorState error={chosen.error} />
+      </Details>
+    )
+  )
+  return (
+    <Page title="Agents" toolbar={toolbar} footer={footer}>
+      <Loaded query={query}>
+        {() => (
+          <Split
+            id="agents"
+            detailsPercent={56}
+            list={list === 'agents' ? agents : <WorktreeList filter={filter} />}
+            details={details}
+          />
+        )}
+      </Loaded>
+    </Page>
+  )
+}
+
+export const agentsView: View = {
+  id: 'agents',
+  title: 'Agents',
+  icon: Bot,
+  key: 'a',
+  Component: Agents,
+  Resident: OpenAgentDialog,
+}

@@ -1,0 +1,96 @@
+import type { AutomationView } from '@shared/automations'
+import { CalendarCheck, Pause, Pencil, Play, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { askHost } from '../../api/connection'
+import { useHostCommand } from '../../api/hooks'
+import { StatusBadge, toneOf } from '../../ui/badge'
+import { Button, IconButton } from '../../ui/button'
+import { CodeBlock } from '../../ui/code'
+import { Confirm } from '../../ui/dialog'
+import { formatMoment, visible } from '../../ui/format'
+import { Details, Facts, Scroll, Section } from '../../ui/layout'
+import { Callout } from '../../ui/states'
+import { AutomationDialog } from './automation-dialog'
+import { PastRuns } from './past-runs'
+
+export function AutomationDetails({
+  automation,
+  onClose,
+}: {
+  automation: AutomationView
+  onClose: () => void
+}): ReactNode {
+  const { automationId, lifecycleStatus: status, statusReason, nextRunAt, runCount, maxRuns } = automation
+  const title = visible(automation.title)
+  const [dialog, setDialog] = useState<'edit' | 'delete'>()
+  const close = (): void => setDialog(undefined)
+  const run = useHostCommand('automations.run')
+  const pause = useHostCommand('automations.pause')
+  const resume = useHostCommand('automations.resume')
+  const actions = (
+    <>
+      <Button
+        small
+        acts
+        icon={Play}
+        busy={automation.lastRunStatus === 'running'}
+        onClick={() => run.mutate({ automationId })}
+      >
+        Run now
+      </Button>
+      {status === 'active' ? (
+        <Button small acts icon={Pause} onClick={() => pause.mutate({ automationId })}>
+          Pause
+        </Button>
+      ) : (
+        <Button small acts icon={CalendarCheck} onClick={() => resume.mutate({ automationId })}>
+          Resume
+        </Button>
+      )}
+      <IconButton acts icon={Pencil} label="Edit" onClick={() => setDialog('edit')} />
+      <IconButton acts icon={Trash2} label="Delete" onClick={() => setDialog('delete')} />
+    </>
+  )
+  return (
+    <Details
+      label="Automation details"
+      title={<span className="truncate">{title}</span>}
+      actions={actions}
+      onClose={onClose}
+    >
+      <Scroll label="Automation">
+        {statusReason && <Callout tone={toneOf(status)}>{statusReason}</Callout>}
+        <Facts
+          facts={{
+            Status: <StatusBadge status={status} />,
+            Schedule: automation.schedule,
+            'Next run': nextRunAt && formatMoment(Date.parse(nextRunAt)),
+            Runs: maxRuns ? `${runCount} of ${maxRuns}` : runCount,
+            Launcher: automation.launcher,
+            Deadline: `${automation.timeoutMinutes} min`,
+            'Task key': automation.targetTaskId && visible(automation.targetTaskId),
+            'Made by': automation.createdBy,
+            Id: <span className="mono">{automationId}</span>,
+          }}
+        />
+        <Section title="Prompt">
+          <CodeBlock text={automation.prompt} />
+        </Section>
+        <Section title="Runs">
+          <PastRuns automationId={automationId} />
+        </Section>
+      </Scroll>
+      {dialog === 'edit' && <AutomationDialog before={automation} onClose={close} />}
+      {dialog === 'delete' && (
+        <Confirm
+          danger
+          title={`Delete “${title}”?`}
+          description="Its past runs go with it, and a run that is going on is stopped. What its runs have landed stays."
+          action="Delete"
+          onClose={close}
+          onConfirm={() => askHost('automations.delete', { automationId })}
+        />
+      )}
+    </Details>
+  )
+}

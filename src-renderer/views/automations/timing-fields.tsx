@@ -1,0 +1,97 @@
+import type { IntervalUnit, Timing } from '@shared/automations'
+import type { ReactNode } from 'react'
+import { useHostQuery } from '../../api/hooks'
+import { Segmented, Select, TextField } from '../../ui/fields'
+import { formatMoment } from '../../ui/format'
+
+const KINDS = [
+  { value: 'cron', label: 'At set times' },
+  { value: 'interval', label: 'At intervals' },
+  { value: 'once', label: 'Once' },
+] as const
+const UNITS = [
+  { value: 'minute', label: 'minutes' },
+  { value: 'hourly', label: 'hours' },
+  { value: 'daily', label: 'days' },
+  { value: 'weekly', label: 'weeks' },
+  { value: 'monthly', label: 'months' },
+  { value: 'yearly', label: 'years' },
+] as const
+
+/** What has been typed for every kind of schedule, so that trying another kind loses nothing. */
+export interface TimingDraft {
+  kind: (typeof KINDS)[number]['value']
+  cron: string
+  interval: string
+  unit: IntervalUnit
+  delay: string
+}
+
+export function draftOf({ cronExpr, interval, intervalUnit, relativeDelayMinutes }: Timing): TimingDraft {
+  return {
+    kind: interval ? 'interval' : relativeDelayMinutes ? 'once' : 'cron',
+    cron: cronExpr ?? '0 9 * * 1-5',
+    interval: String(interval ?? 1),
+    unit: intervalUnit ?? 'hourly',
+    delay: String(relativeDelayMinutes ?? 60),
+  }
+}
+
+export function timingOf({ kind, cron, interval, unit, delay }: TimingDraft): Timing {
+  if (kind === 'cron') return { cronExpr: cron }
+  return kind === 'once' ? { relativeDelayMinutes: Number(delay) } : { interval: Number(interval), intervalUnit: unit }
+}
+
+function Preview({ timing }: { timing: Timing }): ReactNode {
+  const { data, error } = useHostQuery('automations.preview', timing, { keepPrevious: true })
+  return (
+    <p className="field-note" role="status" data-tone={error ? 'danger' : 'neutral'}>
+      {error?.message ?? (data?.next_at && `${data.schedule}. First run: ${formatMoment(data.next_at)}.`)}
+    </p>
+  )
+}
+
+interface Props {
+  draft: TimingDraft
+  /** Says what the draft would come to. */
+  preview: boolean
+  onChange: (draft: TimingDraft) => void
+}
+
+export function TimingFields({ draft, preview, onChange }: Props): ReactNode {
+  const set = (change: Partial<TimingDraft>): void => onChange({ ...draft, ...change })
+  const count = { required: true, type: 'number', min: 1 }
+  return (
+    <div className="stack">
+      <Segmented label="When it runs" value={draft.kind} options={KINDS} onChange={(kind) => set({ kind })} />
+      <div className="automation-fields">
+        {draft.kind === 'cron' && (
+          <TextField
+            required
+            mono
+            label="Cron expression (minute, hour, day, month, weekday)"
+            value={draft.cron}
+            onChange={(cron) => set({ cron })}
+          />
+        )}
+        {draft.kind === 'interval' && (
+          <>
+            <TextField {...count} label="Every" value={draft.interval} onChange={(interval) => set({ interval })} />
+            <Select label="Unit" value={draft.unit} options={UNITS} onChange={(unit) => set({ unit })} />
+          </>
+        )}
+        {draft.kind === 'once' && (
+          <TextField
+            {...count}
+            step="any"
+            min={0}
+            label="Minutes from now"
+            value={draft.delay}
+            onChange={(delay) => set({ delay })}
+          />
+        )}
+      </div>
+      {preview && <Preview timing={timingOf(draft)} />}
+    </div>
+  )
+}

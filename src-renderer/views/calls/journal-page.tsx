@@ -1,0 +1,82 @@
+import { ChevronsDown, Pause, Play, Radio } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useCallsView } from '../../entities/call/view-state'
+import { Button } from '../../ui/button'
+import { useCommands } from '../../ui/commands'
+import { Switch } from '../../ui/fields'
+import { Page } from '../../ui/layout'
+import { ErrorState, Loading } from '../../ui/states'
+import { Tooltip } from '../../ui/tooltip'
+import type { Journal } from './use-journal'
+
+interface JournalPageProps<Row> {
+  journal: Journal<Row>
+  toolbar: ReactNode
+  footer: ReactNode
+  children: (rows: readonly Row[]) => ReactNode
+}
+
+const PACE_NOTES = {
+  following: '',
+  reading: 'Not following new rows',
+  paused: 'The view is paused. Agents go on, and the journal keeps everything.',
+}
+
+/** What the calls and the raw traffic share: pausing, following the tail, and the switch between the two. */
+export function JournalPage<Row>({ journal, toolbar, footer, children }: JournalPageProps<Row>): ReactNode {
+  const { window, error, pace, setPace } = journal
+  const rawTraffic = useCallsView((state) => state.rawTraffic)
+  const pause = {
+    title: pace === 'paused' ? 'Resume the view' : 'Pause the view',
+    icon: pace === 'paused' ? Play : Pause,
+    keys: 'p',
+    run: () => setPace(pace === 'paused' ? 'following' : 'paused'),
+  }
+  const follow = {
+    title: 'Follow the newest',
+    icon: ChevronsDown,
+    keys: 'f',
+    run: () => setPace(pace === 'following' ? 'reading' : 'following'),
+  }
+  const switchTraffic = (): void => useCallsView.setState({ rawTraffic: !rawTraffic })
+  useCommands('Calls', [
+    pause,
+    follow,
+    { title: rawTraffic ? 'Show the calls' : 'Show the raw traffic', icon: Radio, keys: 't', run: switchTraffic },
+  ])
+  const failed = error !== undefined && <ErrorState error={error} retry={() => setPace('following')} />
+  return (
+    <Page
+      title="Calls"
+      toolbar={
+        <>
+          {toolbar}
+          <span className="grow" />
+          <Switch label="Raw traffic" checked={rawTraffic} onChange={switchTraffic} />
+          <span className="calls-divide" />
+          <Tooltip text={pause.title} keys={pause.keys}>
+            <Button variant="ghost" icon={Pause} aria-pressed={pace === 'paused'} onClick={pause.run}>
+              Pause view
+            </Button>
+          </Tooltip>
+          <Tooltip text={follow.title} keys={follow.keys}>
+            <Button variant="ghost" icon={follow.icon} aria-pressed={pace === 'following'} onClick={follow.run}>
+              Follow
+            </Button>
+          </Tooltip>
+        </>
+      }
+      footer={
+        <>
+          {footer}
+          <span className="grow" />
+          <span className="toned truncate" data-tone={pace === 'paused' ? 'warn' : 'neutral'}>
+            {PACE_NOTES[pace]}
+          </span>
+        </>
+      }
+    >
+      {failed || (window ? children(window.rows) : <Loading />)}
+    </Page>
+  )
+}

@@ -1,0 +1,189 @@
+import type { ChangesetStatus, ChangesetView } from '@shared/changesets'
+import { changesetSentence, firstAndRest } from '@shared/sentences'
+import { CircleCheck, GitPullRequestArrow, Hand, Pause, Play, SearchX } from 'lucide-react'
+import { type ReactNode, useMemo, useState } from 'react'
+import { useHostQuery } from '../../api/hooks'
+import { ChangesetDetails } from '../../entities/changeset/details'
+import { OpenChangesetDialog } from '../../entities/changeset/dialogs'
+import {
+  byUrgency,
+  needsOperator,
+  openFirst,
+  titleOf,
+  useOpenChangesets,
+} from '../../entities/changeset/open-changesets'
+import { reveal, useSelected } from '../../entities/navigation'
+import { Badge, StatusBadge } from '../../ui/badge'
+import { Button } from '../../ui/button'
+import { SHELL_GROUPS, useCommands } from '../../ui/commands'
+import { Segmented } from '../../ui/fields'
+import { FilterField, matchesWords } from '../../ui/filter-field'
+import { formatCount, plural, visible } from '../../ui/format'
+import { Page, Split } from '../../ui/layout'
+import { List } from '../../ui/list'
+import { EmptyState, Loaded } from '../../ui/states'
+import { RelativeTime } from '../../ui/time'
+import { Tooltip } from '../../ui/tooltip'
+import type { View } from '../view'
+
+const SCOPES = [
+  { value: 'all', label: 'All' },
+  { value: 'open', label: 'Open' },
+  { value: 'landed', label: 'Landed' },
+] as const
+type Scope = (typeof SCOPES)[number]['value']
+const LANDED: ChangesetStatus[] = ['landed', 'reverted']
+const PAGE = 200
+const MOST_LISTED = 5000
+
+function Row({ changeset }: { changeset: ChangesetView }): ReactNode {
+  const plain = changeset.status === 'landed' && !changeset.forced
+  const detail = plain ? `${changeset.agent} · ${firstAndRest(changeset.files_changed)}` : changesetSentence(changeset)
+  return (
+    <div className="grow two-lines">
+      <span className="truncate">{visible(titleOf(changeset))}</span>
+      <StatusBadge bare status={changeset.status} />
+      <span className="faint truncate" title={visible(detail)}>
+        {visible(detail)}
+      </span>
+      <span className="faint">
+        <RelativeTime at={changeset.updated_at} />
+      </span>
+    </div>
+  )
+}
+
+function Empty({ scope, filtered }: { scope: Scope; filtered: boolean }): ReactNode {
+  if (filtered) return <EmptyState icon={SearchX} title="No changeset matches" />
+  if (scope === 'open') return <EmptyState icon={CircleCheck} title="Nothing is stopped, conflicted or waiting" />
+  return (
+    <EmptyState icon={GitPullRequestArrow} title="Nothing has landed yet">
+      When an agent calls <code>commit_and_land</code>, its changes appear here. Those that were stopped come first.
+    </EmptyState>
+  )
+}
+
+function Changesets(): ReactNode {
+  const [selected, select] = useSelected('changeset')
+  const [scope, setScope] = useState<Scope>('all')
+  const [filter, setFilter] = useState('')
+  const [limit, setLimit] = useState(PAGE)
+  const [still, setStill] = useState(false)
+  const open = useOpenChangesets()
+  const recent = useHostQuery(
+    'changesets.list',
+    { limit, statuses: scope === 'landed' ? LANDED : undefined },
+    { still, keepPrevious: true, enabled: scope !== 'open' },
+  )
+  const listed = useMemo(
+    () => openFirst(scope === 'landed' ? [] : (open.data ?? []), scope === 'open' ? [] : (recent.data ?? [])),
+    [scope, open.data, recent.data],
+  )
+  const hold = {
+    title: still ? 'Resume the view' : 'Pause the view',
+    icon: still ? Play : Pause,
+    keys: 'p',
+    run: () => setStill(!still),
+  }
+  useCommands('Changesets', [hold])
+  const shown = listed.filter((each) =>
+    matchesWords(filter, [
+      each.agent,
+      each.message,
+      each.status,
+      each.changeset,
+      ...each.files_changed,
+      ...(each.commits ?? []).map(({ commit }) => commit),
+    ]),
+  )
+  const hasOlder = scope !== 'open' && (recent.data?.length ?? 0) >= limit
+  const loadMore = (): void => setLimit(hasOlder ? Math.min(MOST_LISTED, limit * 2) : limit)
+
+  const toolbar = (
+    <>
+      <Segmented label="Which changesets" value={scope} options={SCOPES} onChange={setScope} />
+      <Tooltip text={hold.title} keys={hold.keys}>
+        <Button variant="ghost" icon={Pause} aria-pressed={still} onClick={hold.run}>
+          Pause view
+        </Button>
+      </Tooltip>
+      <span className="grow" />
+      <FilterField
+        view="Changesets"
+        placeholder="Agent, message, file or commit"
+        value={filter}
+        onChange={(text) => {
+          setFilter(text)
+          setLimit(text === '' ? PAGE : MOST_LISTED)
+        }}
+      />
+    </>
+  )
+  const list = (
+    <List
+      label="Changesets"
+      items={shown}
+      keyOf={({ changeset }) => changeset}
+      rowHeight={50}
+      className="ruled"
+      selected={selected}
+      onSelect={select}
+      onNearEnd={loadMore}
+      empty={<Empty scope={scope} filtered={listed.length > 0} />}
+    >
+      {(changeset) => <Row changeset={changeset} />}
+    </List>
+  )
+  const footer = `${filter && `${formatCount(shown.length)} of `}${plural(listed.length, 'changeset')}${hasOlder ? ', and older ones' : ''}`
+  return (
+    <Page title="Changesets" toolbar={toolbar} footer={footer}>
+      <Loaded query={scope === 'open' ? open : recent}>
+        {() => (
+          <Split
+            id="changesets"
+            detailsPercent={62}
+            list={list}
+            details={
+              selected && (
+                <ChangesetDetails
+                  id={selected}
+                  listed={listed.find(({ changeset }) => changeset === selected)}
+                  onClose={() => select(undefined)}
+                />
+              )
+            }
+          />
+        )}
+      </Loaded>
+    </Page>
+  )
+}
+
+function OpenCount(): ReactNode {
+  const count = useOpenChangesets().data?.filter(needsOperator).length ?? 0
+  return count > 0 && <Badge tone="warn">{formatCount(count)}</Badge>
+}
+
+function Resident(): ReactNode {
+  const first = useOpenChangesets().data?.filter(needsOperator).sort(byUrgency)[0]
+  useCommands(SHELL_GROUPS.swarm, [
+    {
+      title: 'Show the first changeset that needs you',
+      icon: Hand,
+      keys: 'shift+h',
+      enabled: first !== undefined,
+      run: () => first && reveal('changeset', first.changeset),
+    },
+  ])
+  return <OpenChangesetDialog />
+}
+
+export const changesetsView: View = {
+  id: 'changesets',
+  title: 'Changesets',
+  icon: GitPullRequestArrow,
+  key: 's',
+  Component: Changesets,
+  Badge: OpenCount,
+  Resident,
+}

@@ -1,0 +1,105 @@
+import type { OverlapPair, OverlapSide } from '@shared/api/overlaps'
+import { CHECKOUT, isAgentHere } from '@shared/events'
+import { actorName, lineRanges } from '@shared/sentences'
+import { Check, EarOff, MessageSquare } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { openAgentDialog } from '../../entities/agent/dialogs'
+import { ItemLink } from '../../entities/item-link'
+import { LevelBadge, levelTone } from '../../entities/notice/notice-line'
+import { SessionDiff } from '../../entities/session/work'
+import { ActionButtons } from '../../ui/actions'
+import { useCommands } from '../../ui/commands'
+import { Switch } from '../../ui/fields'
+import { visible } from '../../ui/format'
+import { Details, Scroll } from '../../ui/layout'
+import { Callout } from '../../ui/states'
+import { RelativeTime } from '../../ui/time'
+import { isTold, pairNames, pairSentence } from './pair'
+
+function ToldLine({ pair, side }: { pair: OverlapPair; side: OverlapSide }): ReactNode {
+  const { told, agent } = side
+  if (agent === CHECKOUT) return <p className="faint pair-told">Your own uncommitted edits</p>
+  if (!isAgentHere(agent)) return <p className="faint pair-told">On another machine, whose host tells it</p>
+  if (!told || !isTold(side)) {
+    return (
+      <p className="row toned pair-told" data-tone={pair.level === 'near' ? 'neutral' : 'warn'}>
+        <EarOff />
+        <span className="truncate">{told ? 'Not yet told that it got worse' : 'Not told yet'}</span>
+      </p>
+    )
+  }
+  return (
+    <p className="row faint pair-told">
+      <Check />
+      <span className="truncate">
+        Told <RelativeTime at={told.at} />
+        {told.call && (
+          <>
+            , in{' '}
+            <ItemLink kind="call" id={told.call}>
+              this call
+            </ItemLink>
+          </>
+        )}
+      </span>
+    </p>
+  )
+}
+
+function Side({ pair, side, whole }: { pair: OverlapPair; side: OverlapSide; whole: boolean }): ReactNode {
+  const { agent, session, title, paths, lines } = side
+  return (
+    <section className="stack" aria-label={`${agent}’s side`}>
+      <div>
+        <p className="row">
+          <strong>{actorName(agent)}</strong>
+          <ItemLink kind="session" id={session}>
+            {visible(title)}
+          </ItemLink>
+        </p>
+        <ToldLine pair={pair} side={side} />
+        {lines && lines.length > 0 && <p className="faint pair-told">Would not merge at {lineRanges(lines)}</p>}
+      </div>
+      <SessionDiff session={session} path={whole || paths.length !== 1 ? undefined : paths[0]} layout="unified" />
+    </section>
+  )
+}
+
+export function PairDetails({ pair, onClose }: { pair: OverlapPair; onClose: () => void }): ReactNode {
+  const [whole, setWhole] = useState(false)
+  const to = [...new Set(pair.sides.map(({ agent }) => agent))].filter((agent) => isAgentHere(agent))
+  const actions = [
+    {
+      title: to.length > 1 ? 'Message both' : 'Message',
+      icon: MessageSquare,
+      keys: 'm',
+      acts: true,
+      run: () => openAgentDialog({ kind: 'message', to }),
+    },
+  ]
+  useCommands('Overlaps', actions)
+  const title = (
+    <>
+      <LevelBadge level={pair.level} />
+      <span className="truncate">{pairNames(pair)}</span>
+    </>
+  )
+  const narrowed = pair.sides.some(({ paths }) => paths.length === 1)
+  return (
+    <Details label="Overlap details" title={title} actions={<ActionButtons actions={actions} />} onClose={onClose}>
+      <Scroll label="Both sides">
+        <Callout
+          tone={levelTone(pair.level)}
+          action={narrowed && <Switch label="All their files" checked={whole} onChange={setWhole} />}
+        >
+          <p className="prose">{visible(pairSentence(pair))}</p>
+        </Callout>
+        <div className="pair-sides">
+          {pair.sides.map((side) => (
+            <Side key={side.session} pair={pair} side={side} whole={whole} />
+          ))}
+        </div>
+      </Scroll>
+    </Details>
+  )
+}

@@ -1,0 +1,65 @@
+import { memo, type ReactNode } from 'react'
+import { isLiveSession, type RosterEntry, workOf } from '../../entities/agent/roster'
+import { reveal } from '../../entities/navigation'
+import { Dot, StatusBadge, stateLabel, toneOf } from '../../ui/badge'
+import { formatCount, visible } from '../../ui/format'
+import { Section } from '../../ui/layout'
+
+// More agents than this no longer fit a screen as tiles, and become small squares.
+const MOST_TILES = 60
+
+function Tile({ entry }: { entry: RosterEntry }): ReactNode {
+  const { name, state, session } = entry
+  const work = visible(workOf(entry))
+  return (
+    <button type="button" className="card agent-tile" title={work} onClick={() => reveal('agent', name)}>
+      <span className="row">
+        <strong className="grow truncate">{name}</strong>
+        <StatusBadge bare status={state} />
+      </span>
+      <span className={`truncate ${session && isLiveSession(session) ? 'soft' : 'faint'}`}>{work}</span>
+    </button>
+  )
+}
+
+// Thousands of tab stops would trap a keyboard user, who finds the same agents in the Agents view.
+const Square = memo(function Square({ name, state, work }: { name: string; state: string; work: string }): ReactNode {
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      aria-label={name}
+      data-tone={toneOf(state)}
+      title={`${name} · ${stateLabel(state)}\n${visible(work)}`}
+      onClick={() => reveal('agent', name)}
+    />
+  )
+})
+
+export function Glance({ roster }: { roster: RosterEntry[] }): ReactNode {
+  const counts = new Map<string, number>()
+  for (const { state } of roster) counts.set(state, (counts.get(state) ?? 0) + 1)
+  const legend = [...counts.keys()].sort().map((state) => (
+    <span key={state} className="row faint glance-legend">
+      <Dot tone={toneOf(state)} />
+      {formatCount(counts.get(state) ?? 0)} {stateLabel(state).toLowerCase()}
+    </span>
+  ))
+  return (
+    <Section title="Agents" actions={legend}>
+      {roster.length <= MOST_TILES ? (
+        <div className="agent-tiles">
+          {roster.map((entry) => (
+            <Tile key={entry.name} entry={entry} />
+          ))}
+        </div>
+      ) : (
+        <div className="agent-squares">
+          {roster.map((entry) => (
+            <Square key={entry.name} name={entry.name} state={entry.state} work={workOf(entry)} />
+          ))}
+        </div>
+      )}
+    </Section>
+  )
+}

@@ -1,0 +1,109 @@
+import { isLive } from '@shared/calls'
+import { ArrowDownToLine, CircleAlert, CircleCheck, LoaderCircle, RefreshCw, SquareTerminal, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { askHost } from '../../api/connection'
+import { useHostCommand, useHostValue } from '../../api/hooks'
+import { reveal } from '../../entities/navigation'
+import { Bar } from '../../ui/bar'
+import { Button, IconButton } from '../../ui/button'
+import { useCommands } from '../../ui/commands'
+import { FormDialog } from '../../ui/dialog'
+import { TextField } from '../../ui/fields'
+import { plural, visible } from '../../ui/format'
+
+const MOST_NAMED = 12
+
+export interface Started {
+  call: string
+  verb: string
+}
+
+/** Fetch, pull and a command, on `projects`. `all` is set if the list shows no other projects. */
+export function Actions(props: { projects: string[]; all: boolean; onStart: (started: Started) => void }): ReactNode {
+  const { projects, all, onStart } = props
+  const [asking, setAsking] = useState(false)
+  const fetching = useHostCommand('repos.fetch')
+  const pulling = useHostCommand('repos.pull')
+  const start = (command: typeof fetching, verb: string) => () =>
+    command.mutate({ projects }, { onSuccess: ({ call }) => onStart({ call, verb }) })
+  const which = all ? 'all' : String(projects.length)
+  const enabled = projects.length > 0
+  const actions = [
+    { label: `Fetch ${which}`, icon: RefreshCw, keys: 'f', run: start(fetching, 'Fetch') },
+    { label: `Pull ${which}`, icon: ArrowDownToLine, keys: 'shift+p', run: start(pulling, 'Pull') },
+    { label: `Run in ${which}…`, icon: SquareTerminal, keys: 'x', run: () => setAsking(true) },
+  ]
+  useCommands(
+    'Repositories',
+    actions.map(({ label, ...action }) => ({ ...action, title: label, acts: true, enabled })),
+  )
+  return (
+    <>
+      {actions.map(({ label, icon, keys, run }) => (
+        <Button key={keys} acts icon={icon} disabled={!enabled} onClick={run}>
+          {label}
+        </Button>
+      ))}
+      {asking && <RunDialog projects={projects} onClose={() => setAsking(false)} />}
+    </>
+  )
+}
+
+function RunDialog(props: { projects: string[]; onClose: () => void }): ReactNode {
+  // The command runs in the projects that the dialog names, even if a filter's matches change meanwhile.
+  const [projects] = useState(props.projects)
+  const [line, setLine] = useState('')
+  const more = projects.length > MOST_NAMED ? ` and ${projects.length - MOST_NAMED} more` : ''
+  return (
+    <FormDialog
+      title={`Run a command in ${plural(projects.length, 'project')}`}
+      description={visible(projects.slice(0, MOST_NAMED).join(', ')) + more}
+      action="Run"
+      disabled={line.trim() === ''}
+      onClose={props.onClose}
+      onSubmit={async () => reveal('call', (await askHost('repos.exec', { projects, line })).call)}
+    >
+      <TextField
+        mono
+        label="Command"
+        placeholder="git log -1 --oneline"
+        hint="It runs in a shell, in each project's own checkout."
+        value={line}
+        onChange={setLine}
+      />
+    </FormDialog>
+  )
+}
+
+/** How the operator's last fetch or pull is going. */
+export function Progress({ started, onClose }: { started: Started; onClose: () => void }): ReactNode {
+  const { data: call } = useHostValue('call', { id: started.call })
+  if (!call) return null
+  const named = (state: string): string[] =>
+    call.lines.filter((line) => line.state === state).map((line) => line.project)
+  const [done, skipped, failed] = [named('ok').length, named('skipped').length, named('failed')]
+  const live = isLive(call.status)
+  const troubled = failed.length > 0 || (!live && call.status !== 'ok')
+  const action = (
+    <>
+      <Button small onClick={() => reveal('call', call.id)}>
+        Show the output
+      </Button>
+      <IconButton small icon={X} label="Dismiss" onClick={onClose} />
+    </>
+  )
+  return (
+    <Bar
+      tone={troubled ? 'warn' : live ? 'info' : 'ok'}
+      icon={live ? LoaderCircle : troubled ? CircleAlert : CircleCheck}
+      action={action}
+    >
+      <strong>{started.verb}:</strong> done in {done} of {plural(call.lines.length, 'project')}.
+      {failed.length > 0 &&
+        ` It failed in ${visible(failed.slice(0, MOST_NAMED).join(', '))}${failed.length > MOST_NAMED ? ' and more' : ''}.`}
+      {skipped > 0 && ` ${skipped} skipped.`}
+      {call.status === 'cancelled' && ' It was cancelled.'}
+      {call.waiting_for && ` Waiting for ${call.waiting_for}.`}
+    </Bar>
+  )
+}

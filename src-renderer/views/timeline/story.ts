@@ -1,0 +1,79 @@
+import type { EventData, Happening, HappeningOf } from '@shared/event-kinds'
+import { actorName, changesetSentence, firstAndRest, noticeClause } from '@shared/sentences'
+import { statusTaken } from '@shared/timeline/moment'
+import { type Tone, toneOf } from '../../ui/badge'
+import { laneOf } from './lanes'
+
+// These kinds only tell views to ask again, and would crowd out what happened.
+const BOOKKEEPING: (keyof EventData)[] = ['branch.checked', 'overlap.changed', 'sync.changed', 'worktree.measured']
+
+export function isWorthTelling({ kind }: { kind: string }): boolean {
+  return !BOOKKEEPING.some((each) => each === kind)
+}
+
+function changesetStory(happening: HappeningOf<'changeset'>, agent: string, actor: string): string {
+  const { verb, data } = happening
+  if (verb === 'queued') return `${agent} sent “${data.title}”`
+  if (verb === 'landed') return `${agent} landed “${data.title}”`
+  if (verb === 'forced') return `${actor} forced “${data.title}”${data.reason ? `: ${data.reason}` : ''}`
+  if (verb === 'approved') return `${actor} approved “${data.title}”`
+  if (verb === 'commented') return `${actor} commented on “${data.title}”`
+  const conflicts = data.conflicts?.map((path) => ({ path }))
+  return changesetSentence({ ...data, agent, status: verb, conflicts })
+}
+
+/** An event in a sentence. A kind that has no sentence is named. */
+export function storyOf(happening: Happening): string {
+  const [actor, agent] = [actorName(happening.actor), actorName(laneOf(happening))]
+  if (happening.subject === 'changeset') return changesetStory(happening, agent, actor)
+  const { kind, subject, verb, data } = happening
+  if (subject === 'notice') return `${agent} was told: ${noticeClause(data.notice)}`
+  if (subject === 'message') {
+    const [to, text] = [firstAndRest(data.to), data.text ?? '']
+    return data.changeset ? `${to} got a message: ${text}` : `${actor} wrote to ${to}: ${text}`
+  }
+  if (subject === 'check') {
+    const what = { started: 'began', passed: 'passed', failed: 'failed', cancelled: 'was cancelled' }[verb]
+    return `The check ${data.name} ${what} on ${data.ref}`
+  }
+  if (subject === 'branch' && verb.startsWith('turned')) return `${data.ref} ${verb.replace('_', ' ')}`
+  const title = 'title' in data ? data.title : ''
+  const sentences: Record<string, string | undefined> = {
+    'session.started': `${agent} started “${title}”`,
+    'session.updated': `${agent}’s session “${title}” was updated`,
+    'session.synced': `${agent} caught up with its target`,
+    'session.ended': `${agent} finished “${title}”`,
+    'session.expired': `${agent}’s session “${title}” expired`,
+    'agent.added': `${agent} was added`,
+    'agent.connected': `${agent} connected`,
+    'agent.stopped': `${actor} stopped ${agent}`,
+    'agent.revoked': `${actor} revoked ${agent}`,
+    'edits.changed': `${agent} edited its files`,
+    'worktree.made': `${agent} was given a worktree`,
+    'worktree.adopted': `${agent} brought its own worktree`,
+    'worktree.saved': `${agent}’s unlanded edits were saved`,
+    'worktree.restored': `${agent}’s saved edits were restored`,
+    'worktree.removed': `${agent}’s worktree was removed`,
+    'settings.changed': 'swarmdeck.yaml changed',
+    'settings.trusted': `${actor} trusted swarmdeck.yaml`,
+    'sync.failed': 'A remote could not be synced',
+    'launch.starting': `${agent}’s program is starting`,
+    'launch.waiting': `${agent} waits for input`,
+    'launch.exited': `${agent}’s program exited`,
+    'pause.began': `${actor} paused everything`,
+    'pause.ended': `${actor} resumed everything`,
+  } satisfies Partial<Record<keyof EventData, string>>
+  return (
+    (subject !== 'unknown' && sentences[kind]) || `${agent}: ${kind.replace(/[._]/g, ' ')}${title && `, “${title}”`}`
+  )
+}
+
+export function toneOfHappening(happening: Happening): Tone {
+  const { kind, subject } = happening
+  const status = statusTaken(happening)
+  if (status) return toneOf(status)
+  if (kind === 'branch.turned_red' || kind === 'check.failed') return 'danger'
+  if (kind === 'branch.turned_green') return 'ok'
+  if (subject === 'notice' || subject === 'message') return 'info'
+  return kind === 'launch.waiting' || kind === 'pause.began' ? 'warn' : 'neutral'
+}
