@@ -15,19 +15,19 @@ import {
 import { desktop } from '../api/desktop'
 import { openPanel, showView } from '../entities/navigation'
 import { useAppearance } from '../ui/appearance'
-import { SHELL_GROUPS, useCommands } from '../ui/commands'
+import { APP_GROUPS, useCommands } from '../ui/commands'
 import { PAUSE_KEYS, usePause } from './bars/pause'
 import { VIEWS } from './views'
 
-export function useShellCommands(): void {
+export function useAppCommands(): void {
   const pause = usePause()
   const { dark, theme, largeType } = useAppearance()
-  useCommands(SHELL_GROUPS.views, [
+  useCommands(APP_GROUPS.views, [
     ...VIEWS.map(({ id, title, icon, key }) => ({ title, icon, keys: `g ${key}`, run: () => showView(id) })),
     { id: 'back', title: 'Back', icon: ArrowLeft, keys: 'mod+[', run: () => history.back() },
     { id: 'forward', title: 'Forward', icon: ArrowRight, keys: 'mod+]', run: () => history.forward() },
   ])
-  useCommands(SHELL_GROUPS.swarm, [
+  useCommands(APP_GROUPS.swarm, [
     {
       id: 'pause',
       title: pause.label,
@@ -45,7 +45,7 @@ export function useShellCommands(): void {
       run: () => openPanel('connect'),
     },
   ])
-  useCommands(SHELL_GROUPS.window, [
+  useCommands(APP_GROUPS.window, [
     { id: 'palette', title: 'Command palette', icon: Search, keys: 'mod+k', run: () => openPanel('palette') },
     { id: 'keys', title: 'Keyboard shortcuts', icon: Keyboard, keys: '?', run: () => openPanel('keys') },
     {

@@ -1,8 +1,9 @@
 import { type ReactNode, useEffect, useRef } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { closePanel, useNavigation, usePanel } from '../entities/navigation'
+import { OpenedDialogs } from '../ui/dialog'
 import { baseName } from '../ui/format'
-import { useShellCommands } from './app-commands'
+import { useAppCommands } from './app-commands'
 import { BARS } from './bars/bars'
 import { Boundary } from './boundary'
 import { ConnectPanel } from './connect-panel'
@@ -13,7 +14,7 @@ import { VIEWS } from './views'
 
 function Panels(): ReactNode {
   const panel = usePanel()
-  useShellCommands()
+  useAppCommands()
   return (
     <>
       {panel === 'palette' && <Palette />}
@@ -70,6 +71,7 @@ export function Workbench(): ReactNode {
         )}
       </main>
       {VIEWS.map(({ id, Resident }) => Resident && <Resident key={id} />)}
+      <OpenedDialogs />
       <Panels />
     </div>
   )

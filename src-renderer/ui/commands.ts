@@ -32,12 +32,12 @@ export function useCommands(name: string, commands: readonly Command[]): void {
 }
 
 /** The groups that belong to the whole window. They are listed after the view's, and their keys give way to its keys. */
-export const SHELL_GROUPS = { views: 'Go to', swarm: 'Swarm', window: 'Window' }
+export const APP_GROUPS = { views: 'Go to', swarm: 'Swarm', window: 'Window' }
 
 export function commandGroups(): CommandGroup[] {
   const groups = new Map<string, Command[]>()
   for (const { name, commands } of sources.values()) groups.set(name, [...(groups.get(name) ?? []), ...commands])
-  const rank = (name: string): number => Object.values(SHELL_GROUPS).indexOf(name)
+  const rank = (name: string): number => Object.values(APP_GROUPS).indexOf(name)
   return [...groups].map(([name, commands]) => ({ name, commands })).sort((a, b) => rank(a.name) - rank(b.name))
 }
 

@@ -1,23 +1,46 @@
 import { useMutation } from '@tanstack/react-query'
 import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
-import { type ReactNode, useId, useState } from 'react'
+import { createContext, type ReactElement, type ReactNode, use, useId, useState } from 'react'
+import { create } from 'zustand'
 import { Button } from './button'
 import { TextField } from './fields'
 import './overlays.css'
 import { ErrorNote } from './states'
 
+const useOpened = create<{ id: number; dialog: ReactElement }[]>(() => [])
+let lastId = 0
+
+/** Closes the dialog that `openDialog` put around the component. */
+export const CloseDialog = createContext(() => {})
+
+/** Shows a dialog over whichever view is in sight, so that the dialog outlives the row that opened it. */
+export function openDialog(dialog: ReactElement): void {
+  useOpened.setState((opened) => [...opened, { id: ++lastId, dialog }], true)
+}
+
+export function OpenedDialogs(): ReactNode {
+  return useOpened().map(({ id, dialog }) => (
+    <CloseDialog key={id} value={() => useOpened.setState((opened) => opened.filter((each) => each.id !== id), true)}>
+      {dialog}
+    </CloseDialog>
+  ))
+}
+
 interface DialogProps {
   title: string
   description?: ReactNode
   wide?: boolean
-  onClose: () => void
+  /** Not needed in a dialog that `openDialog` shows. */
+  onClose?: () => void
   footer?: ReactNode
   children?: ReactNode
 }
 
 /** Open for as long as it is rendered. The focus starts on its first field, and goes back to where it was. */
-export function Dialog({ title, description, wide, onClose, footer, children }: DialogProps): ReactNode {
+export function Dialog(props: DialogProps): ReactNode {
+  const close = use(CloseDialog)
+  const { title, description, wide, onClose = close, footer, children } = props
   const [opener] = useState(document.activeElement)
   const focusFirst = (event: Event): void => {
     if (!(event.target instanceof HTMLElement)) return
@@ -69,14 +92,16 @@ interface FormDialogProps extends Omit<DialogProps, 'footer'> {
 
 export function FormDialog({ action, danger, disabled, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
   const form = useId()
-  const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit, onSuccess: dialog.onClose })
+  const close = use(CloseDialog)
+  const onClose = dialog.onClose ?? close
+  const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit, onSuccess: onClose })
   const submit = (event: { preventDefault(): void }): void => {
     event.preventDefault()
     if (!disabled && !isPending) mutate()
   }
   const footer = (
     <>
-      <Button onClick={dialog.onClose}>Cancel</Button>
+      <Button onClick={onClose}>Cancel</Button>
       <Button
         acts
         type="submit"

@@ -10,6 +10,6 @@ export interface View {
   Component: ComponentType
   /** Beside its title in the sidebar, such as a count of what needs the operator. */
   Badge?: ComponentType
-  /** Always mounted: for commands and dialogs that work from every view. */
+  /** Always mounted: for commands that work from every view. */
   Resident?: ComponentType
 }

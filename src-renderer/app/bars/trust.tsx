@@ -7,7 +7,7 @@ import { useHostQuery } from '../../api/hooks'
 import { Bar } from '../../ui/bar'
 import { Button } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
-import { SHELL_GROUPS, useCommands } from '../../ui/commands'
+import { APP_GROUPS, useCommands } from '../../ui/commands'
 import { FormDialog } from '../../ui/dialog'
 import { DiffView } from '../../ui/diff-view'
 import { baseName, visible } from '../../ui/format'
@@ -69,7 +69,7 @@ export function TrustBar(): ReactNode {
   // The dialog keeps the version that it opened with, so that an edit behind it is never trusted unread.
   const [reviewed, review] = useState<SettingsState>()
   const untrusted = settings?.trusted === false
-  useCommands(SHELL_GROUPS.swarm, [
+  useCommands(APP_GROUPS.swarm, [
     { title: 'Review the settings file…', icon: ShieldAlert, enabled: untrusted, run: () => review(settings) },
   ])
   return (

@@ -6,6 +6,7 @@ import { type Action, ActionButtons } from '../../ui/actions'
 import { StatusBadge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
+import { openDialog } from '../../ui/dialog'
 import { plural, visible } from '../../ui/format'
 import { Details } from '../../ui/layout'
 import { Menu } from '../../ui/menu'
@@ -14,7 +15,7 @@ import { RelativeTime } from '../../ui/time'
 import { useCallsView } from '../call/view-state'
 import { ItemLink } from '../item-link'
 import { showView, useSelected } from '../navigation'
-import { openAgentDialog } from './dialogs'
+import { EndDialog, MessageDialog } from './dialogs'
 import type { RosterEntry } from './roster'
 import { SessionTabs } from './session-tabs'
 
@@ -23,9 +24,9 @@ const MOST_SESSIONS = 50
 function agentActions({ name, agent }: RosterEntry): Action[] {
   if (!agent || agent.revoked) return []
   return [
-    { title: 'Message', icon: MessageSquare, keys: 'm', run: () => openAgentDialog({ kind: 'message', to: [name] }) },
-    { title: 'Stop', icon: Square, keys: 'x', run: () => openAgentDialog({ kind: 'stop', name }) },
-    { title: 'Revoke', icon: Ban, keys: 'shift+x', run: () => openAgentDialog({ kind: 'revoke', name }) },
+    { title: 'Message', icon: MessageSquare, keys: 'm', run: () => openDialog(<MessageDialog to={[name]} />) },
+    { title: 'Stop', icon: Square, keys: 'x', run: () => openDialog(<EndDialog kind="stop" name={name} />) },
+    { title: 'Revoke', icon: Ban, keys: 'shift+x', run: () => openDialog(<EndDialog kind="revoke" name={name} />) },
   ].map((action) => ({ ...action, acts: true }))
 }
 

@@ -1,25 +1,12 @@
 import { firstAndRest } from '@shared/sentences'
 import { type ReactNode, useState } from 'react'
-import { create } from 'zustand'
 import { askHost } from '../../api/connection'
 import { Confirm, FormDialog } from '../../ui/dialog'
 import { TextArea } from '../../ui/fields'
 import { plural } from '../../ui/format'
 import { toast } from '../../ui/toast'
 
-type AgentDialog = { kind: 'message'; to: string[] } | { kind: 'stop' | 'revoke'; name: string }
-
-const useAgentDialog = create<AgentDialog | undefined>(() => undefined)
-
-export function openAgentDialog(dialog: AgentDialog): void {
-  useAgentDialog.setState(dialog, true)
-}
-
-function close(): void {
-  useAgentDialog.setState(undefined, true)
-}
-
-function MessageDialog({ to }: { to: string[] }): ReactNode {
+export function MessageDialog({ to }: { to: string[] }): ReactNode {
   const [text, setText] = useState('')
   const whom = to.length === 2 ? to.join(' and ') : firstAndRest(to)
   return (
@@ -28,7 +15,6 @@ function MessageDialog({ to }: { to: string[] }): ReactNode {
       description="An agent reads it in the result of its next tool call."
       action="Send"
       disabled={text.trim() === ''}
-      onClose={close}
       onSubmit={() => askHost('messages.send', { to, text }).then(() => toast(`Sent to ${whom}`))}
     >
       <TextArea
@@ -63,24 +49,11 @@ const ENDINGS = {
   },
 }
 
-export function OpenAgentDialog(): ReactNode {
-  const dialog = useAgentDialog()
-  if (!dialog) return null
-  if (dialog.kind === 'message') return <MessageDialog to={dialog.to} />
-  const { kind, name } = dialog
+export function EndDialog({ kind, name }: { kind: keyof typeof ENDINGS; name: string }): ReactNode {
   const { action, done, description } = ENDINGS[kind]
   const end = async (): Promise<void> => {
     const { cancelled } = await askHost(`agents.${kind}`, { name })
     toast(`${name} was ${done}`, { detail: cancelled > 0 ? `${plural(cancelled, 'call')} cancelled` : undefined })
   }
-  return (
-    <Confirm
-      danger
-      title={`${action} ${name}?`}
-      description={description}
-      action={action}
-      onClose={close}
-      onConfirm={end}
-    />
-  )
+  return <Confirm danger title={`${action} ${name}?`} description={description} action={action} onConfirm={end} />
 }

@@ -2,13 +2,12 @@ import { type ChangesetView, otherSideOf } from '@shared/changesets'
 import type { Notice } from '@shared/notices'
 import { changesetSentence, firstAndRest } from '@shared/sentences'
 import { CircleCheck, GitMerge, Hand, RotateCw, Zap } from 'lucide-react'
-import type { ComponentType, ReactNode } from 'react'
-import { create } from 'zustand'
+import { type ReactNode, use } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostQuery } from '../../api/hooks'
 import { toneOf } from '../../ui/badge'
 import { Button } from '../../ui/button'
-import { Confirm, Dialog } from '../../ui/dialog'
+import { CloseDialog, Confirm, Dialog, openDialog } from '../../ui/dialog'
 import { plural, visible } from '../../ui/format'
 import { Section } from '../../ui/layout'
 import { Callout, ErrorNote, Loading } from '../../ui/states'
@@ -23,7 +22,7 @@ export function toastOutcome(changeset: ChangesetView): void {
   toast(visible(changesetSentence(changeset)), { tone: toneOf(changeset.status), action })
 }
 
-function describe(changeset: ChangesetView): string {
+export function describe(changeset: ChangesetView): string {
   return visible(`“${titleOf(changeset)}” by ${changeset.agent}, ${plural(changeset.files_changed.length, 'file')}`)
 }
 
@@ -52,7 +51,6 @@ export function ForceDialog({ changeset }: { changeset: ChangesetView }): ReactN
       description={`${describe(changeset)}. The agents on the other side are told.`}
       action="Force land"
       reason="optional"
-      onClose={closeChangesetDialog}
       onConfirm={(reason) => askHost('changesets.force', { ...id, reason }).then(toastOutcome)}
     >
       <Section title="This overrides">
@@ -71,7 +69,6 @@ export function DiscardDialog({ changeset }: { changeset: ChangesetView }): Reac
       description={`${describe(changeset)}. It will not land. The agent’s own files are left as they are.`}
       action="Discard"
       reason="optional"
-      onClose={closeChangesetDialog}
       onConfirm={(reason) =>
         askHost('changesets.discard', { changeset: changeset.changeset, reason }).then(toastOutcome)
       }
@@ -81,14 +78,19 @@ export function DiscardDialog({ changeset }: { changeset: ChangesetView }): Reac
 
 export function ReplayDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
   const { data, error, isFetching, refetch } = useHostQuery('changesets.rehearse', { changeset: changeset.changeset })
+  const close = use(CloseDialog)
+  const force = (): void => {
+    close()
+    openDialog(<ForceDialog changeset={changeset} />)
+  }
   const footer = (
     <>
       <Button icon={RotateCw} busy={isFetching} onClick={() => void refetch()}>
         Replay again
       </Button>
       <span className="grow" />
-      <Button onClick={closeChangesetDialog}>Close</Button>
-      <Button acts variant="primary" icon={Zap} onClick={() => openChangesetDialog(ForceDialog, changeset)}>
+      <Button onClick={close}>Close</Button>
+      <Button acts variant="primary" icon={Zap} onClick={force}>
         Force land
       </Button>
     </>
@@ -98,7 +100,6 @@ export function ReplayDialog({ changeset }: { changeset: ChangesetView }): React
       title="If it were sent now"
       description={`${describe(changeset)}. A replay changes nothing, and tells no agent.`}
       footer={footer}
-      onClose={closeChangesetDialog}
     >
       {error ? <ErrorNote error={error} /> : !data && <Loading />}
       {data && !error && (
@@ -120,22 +121,4 @@ export function ReplayDialog({ changeset }: { changeset: ChangesetView }): React
       )}
     </Dialog>
   )
-}
-
-type ChangesetDialog = ComponentType<{ changeset: ChangesetView }>
-
-// Held outside the lists, so that a dialog outlives the row that opened it.
-const useOpenDialog = create<{ Dialog: ChangesetDialog; changeset: ChangesetView } | undefined>(() => undefined)
-
-export function openChangesetDialog(Dialog: ChangesetDialog, changeset: ChangesetView): void {
-  useOpenDialog.setState({ Dialog, changeset }, true)
-}
-
-export function closeChangesetDialog(): void {
-  useOpenDialog.setState(undefined, true)
-}
-
-export function OpenChangesetDialog(): ReactNode {
-  const open = useOpenDialog()
-  return open && <open.Dialog changeset={open.changeset} />
 }

@@ -1,10 +1,9 @@
 import type { RevertPreview, RevertScope } from '@shared/api/gates'
 import { actorName, revertObstacle } from '@shared/sentences'
 import { type ReactNode, useState } from 'react'
-import { create } from 'zustand'
 import { askHost } from '../../api/connection'
 import { useHostQuery } from '../../api/hooks'
-import { Confirm } from '../../ui/dialog'
+import { Confirm, openDialog } from '../../ui/dialog'
 import { DiffView } from '../../ui/diff-view'
 import { Segmented } from '../../ui/fields'
 import { plural, visible } from '../../ui/format'
@@ -19,20 +18,18 @@ const MOST_NAMED = 5
 
 /** Where a revert starts from. The dialog offers each scope that is given, in this order. */
 interface Origin {
-  changeset?: string
+  changeset: string
   session?: string
   agent?: string
 }
 
-const useOrigin = create<Origin | undefined>(() => undefined)
-
 export function openRevertDialog(origin: Origin): void {
-  useOrigin.setState(origin, true)
+  openDialog(<RevertDialog origin={origin} />)
 }
 
 function choicesOf({ changeset, session, agent }: Origin): { value: string; label: string; scope: RevertScope }[] {
   return [
-    ...(changeset ? [{ value: 'changeset', label: 'This changeset', scope: { changeset } }] : []),
+    { value: 'changeset', label: 'This changeset', scope: { changeset } },
     ...(session ? [{ value: 'session', label: 'All of its session', scope: { session } }] : []),
     ...(agent ? [{ value: 'agent', label: `All by ${actorName(agent)}`, scope: { agent } }] : []),
   ]
@@ -65,10 +62,10 @@ function Preview({ preview, isSingle }: { preview: RevertPreview; isSingle: bool
   )
 }
 
-function RevertDialog({ origin, first }: { origin: Origin; first: RevertScope }): ReactNode {
+function RevertDialog({ origin }: { origin: Origin }): ReactNode {
   const choices = choicesOf(origin)
-  const [chosen, choose] = useState(choices[0]?.value ?? '')
-  const scope = choices.find(({ value }) => value === chosen)?.scope ?? first
+  const [chosen, choose] = useState('changeset')
+  const scope = choices.find(({ value }) => value === chosen)?.scope ?? { changeset: origin.changeset }
   const { data, error, isFetching } = useHostQuery('reverts.preview', scope)
   const isSingle = 'changeset' in scope
   // A single changeset may conflict: its revert is then held, and can be resolved.
@@ -85,7 +82,6 @@ function RevertDialog({ origin, first }: { origin: Origin; first: RevertScope })
       reason="optional"
       reasonHint="It goes into the commit message, and the agent is told."
       disabled={isFetching || changesets.length === 0}
-      onClose={() => useOrigin.setState(undefined, true)}
       onConfirm={async (reason) => {
         const outcome = await askHost('changesets.revert', { changesets, reason })
         if (outcome.status === 'conflict') reveal('changeset', outcome.changeset)
@@ -103,10 +99,4 @@ function RevertDialog({ origin, first }: { origin: Origin; first: RevertScope })
       </div>
     </Confirm>
   )
-}
-
-export function OpenRevertDialog(): ReactNode {
-  const origin = useOrigin()
-  const first = origin && choicesOf(origin)[0]
-  return first && <RevertDialog origin={origin} first={first.scope} />
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { askHost } from '../../api/connection'
-import { FormDialog } from '../../ui/dialog'
+import { FormDialog, openDialog } from '../../ui/dialog'
 import { Segmented, TextArea, TextField } from '../../ui/fields'
 import { plural } from '../../ui/format'
 import { reveal } from '../navigation'
@@ -18,18 +18,18 @@ const MODES = [
 ] as const
 
 /** The draft outlasts the dialog, so that a stray Escape loses no prompt. */
-const useDraft = create<{ open: boolean; text: string; launcher?: string }>()(
-  persist((): { open: boolean; text: string; launcher?: string } => ({ open: false, text: '' }), {
+const useDraft = create<{ text: string; launcher?: string }>()(
+  persist((): { text: string; launcher?: string } => ({ text: '' }), {
     name: 'swarmdeck.launch',
     partialize: ({ launcher }) => ({ launcher }),
   }),
 )
 
 export function openLaunchDialog(): void {
-  useDraft.setState({ open: true })
+  openDialog(<LaunchDialog />)
 }
 
-function Form(): ReactNode {
+function LaunchDialog(): ReactNode {
   const { text, launcher: wanted } = useDraft()
   const { launcher } = useLauncher(wanted)
   const [mode, setMode] = useState<'one' | 'list'>('one')
@@ -55,7 +55,6 @@ function Form(): ReactNode {
       description="Each agent gets a worktree of its own, and starts connected."
       action={tasks.length > 1 ? `Start ${plural(tasks.length, 'agent')}` : 'Start'}
       disabled={text.trim() === '' || !launcher || launcher.problem !== undefined}
-      onClose={() => useDraft.setState({ open: false })}
       onSubmit={start}
     >
       <Segmented label="How many" value={mode} options={MODES} onChange={setMode} />
@@ -89,8 +88,4 @@ function Form(): ReactNode {
       <WithheldServers />
     </FormDialog>
   )
-}
-
-export function LaunchDialog(): ReactNode {
-  return useDraft((draft) => draft.open) && <Form />
 }

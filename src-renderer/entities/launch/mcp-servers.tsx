@@ -1,11 +1,10 @@
 import type { McpServerView } from '@shared/launches'
-import type { ReactNode } from 'react'
-import { create } from 'zustand'
+import { type ReactNode, use } from 'react'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
 import { StatusBadge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
-import { Dialog } from '../../ui/dialog'
+import { CloseDialog, Dialog, openDialog } from '../../ui/dialog'
 import { plural, visible } from '../../ui/format'
 import { Section } from '../../ui/layout'
 import { Callout, ErrorNote } from '../../ui/states'
@@ -16,10 +15,8 @@ const TRUST = {
   untrusted: { tone: 'neutral', label: 'Not trusted' },
 } as const
 
-const useOpen = create(() => false)
-
 export function openMcpServers(): void {
-  useOpen.setState(true, true)
+  openDialog(<Servers />)
 }
 
 function Server({ view: { server, definition, hash, trust } }: { view: McpServerView }): ReactNode {
@@ -49,14 +46,12 @@ function Server({ view: { server, definition, hash, trust } }: { view: McpServer
 
 function Servers(): ReactNode {
   const { data, error } = useHostQuery('mcp_servers.list', {})
-  const close = (): void => useOpen.setState(false, true)
   return (
     <Dialog
       wide
       title="The workspace's MCP servers"
       description="These are in .mcp.json. An agent that starts here is handed only those that you trust, as they are now. A server's command runs as you."
-      onClose={close}
-      footer={<Button onClick={close}>Done</Button>}
+      footer={<Button onClick={use(CloseDialog)}>Done</Button>}
     >
       {error && <ErrorNote error={error} />}
       {data?.length === 0 && <p className="faint">There are none.</p>}
@@ -65,10 +60,6 @@ function Servers(): ReactNode {
       ))}
     </Dialog>
   )
-}
-
-export function McpServersDialog(): ReactNode {
-  return useOpen() && <Servers />
 }
 
 /** Says, before a launch, which servers its agent will go without. */

@@ -3,7 +3,7 @@ import { Bot, MessageSquare, SearchX } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { AgentDetails } from '../../entities/agent/details'
-import { OpenAgentDialog, openAgentDialog } from '../../entities/agent/dialogs'
+import { MessageDialog } from '../../entities/agent/dialogs'
 import { NoAgents } from '../../entities/agent/no-agents'
 import { isLiveSession, type RosterEntry, useRoster, workOf } from '../../entities/agent/roster'
 import { useSelected } from '../../entities/navigation'
@@ -12,6 +12,7 @@ import { diskUse, useWorktrees, WorktreeList } from '../../entities/session/work
 import { StatusBadge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
+import { openDialog } from '../../ui/dialog'
 import { Segmented } from '../../ui/fields'
 import { FilterField, matchesWords } from '../../ui/filter-field'
 import { formatCount, plural, visible } from '../../ui/format'
@@ -84,7 +85,7 @@ function Agents(): ReactNode {
     .map((entry) => entry.name)
   const message = {
     title: marked.size > 0 || filter ? `Message ${plural(to.length, 'agent')}` : 'Message all',
-    run: () => openAgentDialog({ kind: 'message', to }),
+    run: () => openDialog(<MessageDialog to={to} />),
   }
   useCommands('Agents', [{ ...message, icon: MessageSquare, keys: 'shift+m', acts: true, enabled: to.length > 0 }])
 
@@ -154,11 +155,4 @@ function Agents(): ReactNode {
   )
 }
 
-export const agentsView: View = {
-  id: 'agents',
-  title: 'Agents',
-  icon: Bot,
-  key: 'a',
-  Component: Agents,
-  Resident: OpenAgentDialog,
-}
+export const agentsView: View = { id: 'agents', title: 'Agents', icon: Bot, key: 'a', Component: Agents }

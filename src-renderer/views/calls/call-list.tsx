@@ -42,13 +42,9 @@ function NoCalls({ filtered }: { filtered: boolean }): ReactNode {
 function Counts({ filter, window }: { filter: string; window: Journal<CallRow>['window'] }): ReactNode {
   // Counting a filter reads the whole journal, which is needless when all that matches is at hand.
   const atHand = window && !window.hasOlder && !window.hasNewer ? window.rows.length : undefined
-  const follow = { keepPrevious: true }
-  const live = useHostQuery('calls.list', { filter: LIVE_FILTER, limit: 1 }, follow).data
-  const counted = useHostQuery(
-    'calls.list',
-    { filter, limit: 1 },
-    { ...follow, enabled: !!filter && atHand === undefined },
-  )
+  const live = useHostQuery('calls.list', { filter: LIVE_FILTER, limit: 1 }, { keepPrevious: true }).data
+  const enabled = !!filter && atHand === undefined
+  const counted = useHostQuery('calls.list', { filter, limit: 1 }, { keepPrevious: true, enabled })
   if (!live) return null
   const matching = atHand ?? (filter ? counted.data?.matching : undefined) ?? live.total
   const total = plural(filter ? Math.max(matching, live.total) : matching, 'call')

@@ -4,7 +4,6 @@ import { CircleCheck, GitPullRequestArrow, Hand, Pause, Play, SearchX } from 'lu
 import { type ReactNode, useMemo, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { ChangesetDetails } from '../../entities/changeset/details'
-import { OpenChangesetDialog } from '../../entities/changeset/dialogs'
 import {
   byUrgency,
   needsOperator,
@@ -15,7 +14,7 @@ import {
 import { reveal, useSelected } from '../../entities/navigation'
 import { Badge, StatusBadge } from '../../ui/badge'
 import { Button } from '../../ui/button'
-import { SHELL_GROUPS, useCommands } from '../../ui/commands'
+import { APP_GROUPS, useCommands } from '../../ui/commands'
 import { Segmented } from '../../ui/fields'
 import { FilterField, matchesWords } from '../../ui/filter-field'
 import { formatCount, plural, visible } from '../../ui/format'
@@ -166,7 +165,7 @@ function OpenCount(): ReactNode {
 
 function Resident(): ReactNode {
   const first = useOpenChangesets().data?.filter(needsOperator).sort(byUrgency)[0]
-  useCommands(SHELL_GROUPS.swarm, [
+  useCommands(APP_GROUPS.swarm, [
     {
       title: 'Show the first changeset that needs you',
       icon: Hand,
@@ -175,7 +174,7 @@ function Resident(): ReactNode {
       run: () => first && reveal('changeset', first.changeset),
     },
   ])
-  return <OpenChangesetDialog />
+  return null
 }
 
 export const changesetsView: View = {

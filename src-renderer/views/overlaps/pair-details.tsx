@@ -3,12 +3,13 @@ import { CHECKOUT, isAgentHere } from '@shared/events'
 import { actorName, lineRanges } from '@shared/sentences'
 import { Check, EarOff, MessageSquare } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { openAgentDialog } from '../../entities/agent/dialogs'
+import { MessageDialog } from '../../entities/agent/dialogs'
 import { ItemLink } from '../../entities/item-link'
 import { LevelBadge, levelTone } from '../../entities/notice/notice-line'
 import { SessionDiff } from '../../entities/session/work'
 import { ActionButtons } from '../../ui/actions'
 import { useCommands } from '../../ui/commands'
+import { openDialog } from '../../ui/dialog'
 import { Switch } from '../../ui/fields'
 import { visible } from '../../ui/format'
 import { Details, Scroll } from '../../ui/layout'
@@ -74,7 +75,7 @@ export function PairDetails({ pair, onClose }: { pair: OverlapPair; onClose: () 
       icon: MessageSquare,
       keys: 'm',
       acts: true,
-      run: () => openAgentDialog({ kind: 'message', to }),
+      run: () => openDialog(<MessageDialog to={to} />),
     },
   ]
   useCommands('Overlaps', actions)

@@ -2,7 +2,6 @@ import type { CheckRun, CheckStart } from '@shared/checks'
 import { ListOrdered } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
-import { OpenRevertDialog } from '../../entities/changeset/revert-dialog'
 import { Branches, useBranches } from '../../entities/check/branches'
 import { HookHints } from '../../entities/check/hook-hint'
 import { RunDetails, RunList } from '../../entities/check/runs'
@@ -63,5 +62,4 @@ export const queueView: View = {
   key: 'q',
   Component: Queue,
   Badge: RedCount,
-  Resident: OpenRevertDialog,
 }

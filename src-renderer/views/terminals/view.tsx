@@ -3,14 +3,14 @@ import { Play, ShieldCheck, Square, SquareTerminal, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostCommand } from '../../api/hooks'
 import { StopDialog } from '../../entities/launch/launch-actions'
-import { LaunchDialog, openLaunchDialog } from '../../entities/launch/launch-dialog'
+import { openLaunchDialog } from '../../entities/launch/launch-dialog'
 import { isInteractive, LaunchStatus, useLaunches, useWaitingLaunches } from '../../entities/launch/launch-state'
-import { McpServersDialog, openMcpServers } from '../../entities/launch/mcp-servers'
+import { openMcpServers } from '../../entities/launch/mcp-servers'
 import { useSelected } from '../../entities/navigation'
 import { TerminalPane } from '../../entities/terminal/terminal-pane'
 import { Badge } from '../../ui/badge'
 import { Button } from '../../ui/button'
-import { SHELL_GROUPS, useCommands } from '../../ui/commands'
+import { APP_GROUPS, useCommands } from '../../ui/commands'
 import { Segmented } from '../../ui/fields'
 import { visible } from '../../ui/format'
 import { Page, Split } from '../../ui/layout'
@@ -161,16 +161,11 @@ function WaitingCount(): ReactNode {
 }
 
 function Resident(): ReactNode {
-  useCommands(SHELL_GROUPS.swarm, [
+  useCommands(APP_GROUPS.swarm, [
     { title: 'Start an agent…', icon: Play, keys: 'shift+n', acts: true, run: openLaunchDialog },
     { title: "Review the workspace's MCP servers…", icon: ShieldCheck, run: openMcpServers },
   ])
-  return (
-    <>
-      <LaunchDialog />
-      <McpServersDialog />
-    </>
-  )
+  return null
 }
 
 export const terminalsView: View = {

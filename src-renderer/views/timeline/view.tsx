@@ -4,7 +4,7 @@ import { type ReactNode, useCallback, useDeferredValue, useMemo, useState } from
 import { chooseRun, exportRun } from '../../entities/exported-run'
 import { Dot } from '../../ui/badge'
 import { Button, IconButton } from '../../ui/button'
-import { SHELL_GROUPS, useCommands } from '../../ui/commands'
+import { APP_GROUPS, useCommands } from '../../ui/commands'
 import { Segmented } from '../../ui/fields'
 import { FilterField, matchesWords } from '../../ui/filter-field'
 import { plural } from '../../ui/format'
@@ -176,7 +176,7 @@ function Timeline(): ReactNode {
 
 function RunCommands(): ReactNode {
   const { run, busy } = useExport()
-  useCommands(SHELL_GROUPS.swarm, [
+  useCommands(APP_GROUPS.swarm, [
     { id: 'export-run', title: 'Export this run…', icon: Download, acts: true, enabled: !busy, run },
     { title: 'Open an exported run…', icon: FolderOpen, run: chooseRun },
   ])

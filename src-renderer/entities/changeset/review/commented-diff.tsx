@@ -5,14 +5,14 @@ import { MessageSquare, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../../../api/hooks'
 import { Button, IconButton } from '../../../ui/button'
+import { openDialog } from '../../../ui/dialog'
 import { TextArea } from '../../../ui/fields'
 import { plural, visible } from '../../../ui/format'
 import { Scroll } from '../../../ui/layout'
 import { PatchView } from '../../../ui/patch-view'
 import { toast } from '../../../ui/toast'
-import { openChangesetDialog } from '../dialogs'
 import { isOpen } from '../open-changesets'
-import { CommentDialog } from './dialogs'
+import { ReviewDialog } from './dialogs'
 import { useDrafts, written } from './drafts'
 import './review.css'
 
@@ -93,7 +93,12 @@ export function CommentedDiff({ changeset }: { changeset: ChangesetView }): Reac
           <span className="grow faint truncate">
             {unsent > 0 ? `${plural(unsent, 'comment')} not sent yet` : 'Click a line’s number to comment on it.'}
           </span>
-          <Button small acts icon={MessageSquare} onClick={() => openChangesetDialog(CommentDialog, changeset)}>
+          <Button
+            small
+            acts
+            icon={MessageSquare}
+            onClick={() => openDialog(<ReviewDialog changeset={changeset} verdict="comment" />)}
+          >
             Send comments
           </Button>
         </div>

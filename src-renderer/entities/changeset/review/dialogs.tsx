@@ -4,10 +4,8 @@ import { type ReactNode, useState } from 'react'
 import { askHost } from '../../../api/connection'
 import { FormDialog } from '../../../ui/dialog'
 import { TextArea } from '../../../ui/fields'
-import { plural, visible } from '../../../ui/format'
 import { toast } from '../../../ui/toast'
-import { closeChangesetDialog, toastOutcome } from '../dialogs'
-import { titleOf } from '../open-changesets'
+import { describe, toastOutcome } from '../dialogs'
 import { useDrafts, written } from './drafts'
 import { LineRemarks } from './reviews'
 
@@ -17,7 +15,7 @@ const WORDS: Record<Verdict, { title: string; action: string; effect: string }> 
   comment: { title: 'Send your comments', action: 'Send', effect: 'It stays as it is.' },
 }
 
-function ReviewDialog({ changeset, verdict }: { changeset: ChangesetView; verdict: Verdict }): ReactNode {
+export function ReviewDialog({ changeset, verdict }: { changeset: ChangesetView; verdict: Verdict }): ReactNode {
   const { agent, revision } = changeset
   const [comment, setComment] = useState('')
   const [drafts, setDrafts] = useDrafts(changeset)
@@ -38,13 +36,10 @@ function ReviewDialog({ changeset, verdict }: { changeset: ChangesetView; verdic
   return (
     <FormDialog
       title={title}
-      description={visible(
-        `“${titleOf(changeset)}” by ${agent}, ${plural(changeset.files_changed.length, 'file')}. ${effect}`,
-      )}
+      description={`${describe(changeset)}. ${effect}`}
       action={action}
       danger={verdict === 'reject'}
       disabled={verdict === 'comment' && lines.length === 0 && comment.trim() === ''}
-      onClose={closeChangesetDialog}
       onSubmit={send}
     >
       <LineRemarks lines={lines} />
@@ -56,16 +51,4 @@ function ReviewDialog({ changeset, verdict }: { changeset: ChangesetView; verdic
       />
     </FormDialog>
   )
-}
-
-export function ApproveDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
-  return <ReviewDialog changeset={changeset} verdict="approve" />
-}
-
-export function RejectDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
-  return <ReviewDialog changeset={changeset} verdict="reject" />
-}
-
-export function CommentDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
-  return <ReviewDialog changeset={changeset} verdict="comment" />
 }

@@ -2,11 +2,12 @@ import type { ChangesetView } from '@shared/changesets'
 import { Ban, Check, RotateCw, Trash2, Undo2, Zap } from 'lucide-react'
 import { askHost } from '../../api/connection'
 import type { Action } from '../../ui/actions'
+import { openDialog } from '../../ui/dialog'
 import { toastError } from '../../ui/toast'
-import { DiscardDialog, ForceDialog, openChangesetDialog, ReplayDialog, toastOutcome } from './dialogs'
+import { DiscardDialog, ForceDialog, ReplayDialog, toastOutcome } from './dialogs'
 import { isOpen } from './open-changesets'
 import { openRevertDialog } from './revert-dialog'
-import { ApproveDialog, RejectDialog } from './review/dialogs'
+import { ReviewDialog } from './review/dialogs'
 
 interface ChangesetAction extends Omit<Action, 'run'> {
   applies: (changeset: ChangesetView) => boolean
@@ -22,14 +23,14 @@ const ACTIONS: readonly ChangesetAction[] = [
     primary: true,
     // A forced land that ended in an error may be tried again.
     applies: ({ status, forced }) => status === 'stopped' || (status === 'failed' && forced !== undefined),
-    run: (changeset) => openChangesetDialog(ForceDialog, changeset),
+    run: (changeset) => openDialog(<ForceDialog changeset={changeset} />),
   },
   {
     title: 'Replay',
     icon: RotateCw,
     keys: 'r',
     applies: ({ status }) => status === 'stopped',
-    run: (changeset) => openChangesetDialog(ReplayDialog, changeset),
+    run: (changeset) => openDialog(<ReplayDialog changeset={changeset} />),
   },
   {
     title: 'Approve',
@@ -37,14 +38,14 @@ const ACTIONS: readonly ChangesetAction[] = [
     keys: 'y',
     primary: true,
     applies: ({ waiting_for }) => waiting_for === 'review',
-    run: (changeset) => openChangesetDialog(ApproveDialog, changeset),
+    run: (changeset) => openDialog(<ReviewDialog changeset={changeset} verdict="approve" />),
   },
   {
     title: 'Reject',
     icon: Ban,
     keys: 'x',
     applies: ({ waiting_for }) => waiting_for === 'review',
-    run: (changeset) => openChangesetDialog(RejectDialog, changeset),
+    run: (changeset) => openDialog(<ReviewDialog changeset={changeset} verdict="reject" />),
   },
   {
     title: 'Check again',
@@ -65,7 +66,7 @@ const ACTIONS: readonly ChangesetAction[] = [
     icon: Trash2,
     keys: 'd',
     applies: isOpen,
-    run: (changeset) => openChangesetDialog(DiscardDialog, changeset),
+    run: (changeset) => openDialog(<DiscardDialog changeset={changeset} />),
   },
 ]
 
