@@ -1,7 +1,10 @@
 import path from 'node:path'
 import { root } from './run.mjs'
 
-/** The rows of each layered folder, top to bottom. What lies in one row imports only from rows below it. */
+/**
+ * The rows of each layered folder, top to bottom. What lies in one row imports only from rows below it.
+ * `*` stands for every name that has no row.
+ */
 const ROWS = {
   'src-main': ['start', 'host', 'entry', 'supervision', 'landing', 'projects', 'coordination', 'base'],
   'src-main/start': ['desktop', 'cli', 'demo'],
@@ -9,6 +12,15 @@ const ROWS = {
   'src-main/supervision': ['automations', 'launching', 'terminals'],
   'src-main/projects': ['checks context', 'review worktrees repos history'],
   'src-main/base': ['agents sync', 'calls', 'workspace', 'git', 'process store'],
+  'src-renderer': ['main', 'app', 'views', 'entities', 'ui', 'api'],
+  'src-renderer/views': ['*', 'view'],
+  'src-renderer/entities': [
+    'agent check terminal',
+    'changeset launch',
+    'session notice call project exported-run',
+    'item-link',
+    'navigation',
+  ],
 }
 
 const segmentsOf = (file) => path.relative(root, file).split(path.sep)
@@ -28,7 +40,12 @@ function rowProblem(from, to) {
   const rows = ROWS[from.slice(0, depth).join('/')]
   if (!rows) return undefined
   const names = [from[depth], to[depth]].map((name) => path.parse(name).name)
-  const [own, other] = names.map((name) => rows.findIndex((row) => row.split(' ').includes(name)))
+  const [own, other] = names.map((name) =>
+    Math.max(
+      rows.findIndex((row) => row.split(' ').includes(name)),
+      rows.indexOf('*'),
+    ),
+  )
   if (own < 0 || other < 0) return `${names[own < 0 ? 0 : 1]} has no row in resources/setup/lint-layers.mjs.`
   return other > own ? undefined : `${names[0]}/ may import only from rows below its own, not from ${names[1]}/.`
 }

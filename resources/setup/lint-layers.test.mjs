@@ -18,6 +18,9 @@ test.each([
   ['src-main/base/new/thing.ts', '../git/run', /new has no row/],
   ['src-main/host/start.ts', 'electron', /Only src-main\/start\/desktop/],
   ['src-renderer/app.tsx', '../src-main/base/git/run', /may not import from src-main/],
+  ['src-renderer/views/new/view.tsx', '../calls/call-list', /only from rows below/],
+  ['src-renderer/entities/session/work.tsx', '../changeset/tabs', /only from rows below/],
+  ['src-renderer/api/hooks.ts', '../ui/toast', /only from rows below/],
   ['src-shared/ids.ts', 'node:crypto', /runs in a browser/],
 ])('%s may not import %s', (file, specifier, message) => {
   expect(complaints(file, specifier)).toEqual([expect.stringMatching(message)])
@@ -29,6 +32,7 @@ test.each([
   ['src-main/landing/queue/queue.ts', '../../base/git/run'],
   ['src-main/base/sync/remotes.ts', '../git/run'],
   ['src-renderer/app.tsx', '@shared/failure'],
+  ['src-renderer/views/new/view.tsx', '../view'],
 ])('%s may import %s', (file, specifier) => {
   expect(complaints(file, specifier)).toEqual([])
 })

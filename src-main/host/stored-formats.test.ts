@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { readEvent } from '@shared/event-kinds'
 import { decodeRun } from '@shared/timeline/run-file'
 import { open } from '../base/store/database-file'
 import { MIGRATIONS } from '../base/store/migrations'
@@ -39,6 +40,7 @@ describe.each(MIGRATIONS.map((_, index) => index + 1))('what was stored in forma
   test('the exported run opens', async () => {
     const run = await decodeRun(new Blob([fs.readFileSync(path.join(dir, 'shop.swarmdeck-run'))]))
     expect(run.changesets.map(({ status }) => status)).toEqual(['waiting', 'conflict', 'stopped', 'landed'])
+    expect(run.events.map(readEvent).filter(({ subject }) => subject === 'unknown')).toEqual([])
   })
 
   test.each([

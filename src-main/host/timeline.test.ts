@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { gatherRun } from '@shared/timeline/gather-run'
-import { readEvent } from '@shared/timeline/happening'
+import { readEvent } from '@shared/event-kinds'
 import { momentAt } from '@shared/timeline/moment'
 import { MOST_EVENTS } from '@shared/timeline/run'
 import { testHost } from '../testing/host'

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { EventData } from '@shared/event-kinds'
 import { type Cause, eventSchema, type LoggedEvent } from '@shared/events'
 import { Signal } from '@shared/signal'
 import type { Store } from './database'
@@ -20,7 +21,7 @@ export class EventLog {
     this.#store = store
   }
 
-  append(cause: Cause, kind: string, data: Record<string, unknown>): void {
+  append<Kind extends keyof EventData>(cause: Cause, kind: Kind, data: EventData[Kind]): void {
     const sql = 'INSERT INTO events (at, actor, call, kind, data) VALUES (?, ?, ?, ?, ?)'
     this.#store.run(sql, Date.now(), cause.actor, cause.call ?? null, kind, JSON.stringify(data))
     this.appended.emit()

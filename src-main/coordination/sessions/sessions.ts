@@ -1,3 +1,4 @@
+import type { VerbOf } from '@shared/event-kinds'
 import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { Signal } from '@shared/signal'
@@ -206,7 +207,7 @@ export class Sessions {
     this.changed.emit(session)
   }
 
-  #record(session: Session, verb: string, cause: Cause): void {
+  #record(session: Session, verb: VerbOf<'session'>, cause: Cause): void {
     this.#store.transaction(() => {
       this.#save(session)
       this.#events.append(cause, `session.${verb}`, {

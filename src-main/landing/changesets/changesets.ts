@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { ChangesetStatus } from '@shared/changesets'
+import type { VerbOf } from '@shared/event-kinds'
 import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { SetMap } from '../../coordination/overlaps/set-map'
@@ -124,7 +125,7 @@ export class Changesets {
     this.save(changeset, { parts: editedFrom(changeset.parts, versions), follows })
   }
 
-  announce(changeset: Changeset, verb: string, cause: Cause): void {
+  announce(changeset: Changeset, verb: VerbOf<'changeset'>, cause: Cause): void {
     const { commits, stopped_by, waiting_for, conflicts, by, reason } = changeset.outcome
     this.#events.append(cause, `changeset.${verb}`, {
       changeset: changeset.id,

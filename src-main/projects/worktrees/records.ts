@@ -1,8 +1,14 @@
+import type { VerbOf } from '@shared/event-kinds'
 import type { Cause } from '@shared/events'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { dataRow } from '../../base/store/json-column'
 import { type Worktree, worktreeSchema } from './worktree'
+
+export interface WorktreeEvent {
+  verb: VerbOf<'worktree'>
+  cause: Cause
+}
 
 /** Every worktree that is on disk or has left saved edits, by session: in memory, written through to the store. */
 export class WorktreeRecords {
@@ -30,7 +36,7 @@ export class WorktreeRecords {
   }
 
   /** Stores a new one, or a change to one. With `event`, that is appended as `worktree.VERB`. */
-  save(worktree: Worktree, change: Partial<Worktree>, event?: { verb: string; cause: Cause }): void {
+  save(worktree: Worktree, change: Partial<Worktree>, event?: WorktreeEvent): void {
     const next = { ...worktree, ...change, changedAt: Date.now() }
     this.#store.transaction(() => {
       this.#store.run('INSERT OR REPLACE INTO worktrees VALUES (?, ?)', next.session, JSON.stringify(next))
@@ -45,7 +51,7 @@ export class WorktreeRecords {
     this.#bySession.delete(worktree.session)
   }
 
-  announce({ session, agent, path }: Worktree, verb: string, cause: Cause): void {
+  announce({ session, agent, path }: Worktree, verb: VerbOf<'worktree'>, cause: Cause): void {
     this.#events.append(cause, `worktree.${verb}`, { session, agent, path })
   }
 }

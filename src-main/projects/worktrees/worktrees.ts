@@ -15,7 +15,7 @@ import { isInside } from '../../base/workspace/repository'
 import type { Settings } from '../../base/workspace/settings'
 import { linkedTreeAround, realFolder } from './adoption'
 import { Folders } from './folders'
-import { WorktreeRecords } from './records'
+import { type WorktreeEvent, WorktreeRecords } from './records'
 import { SetUps } from './set-up'
 import { legacyOf, requireOnDisk, standingOf, type Tree, type Worktree } from './worktree'
 
@@ -204,7 +204,7 @@ export class Worktrees {
     return bases
   }
 
-  #assign(worktree: Worktree, session: Session, bases: Session['bases'], event: { verb: string; cause: Cause }): void {
+  #assign(worktree: Worktree, session: Session, bases: Session['bases'], event: WorktreeEvent): void {
     const projects = [...new Set(worktree.trees.map((tree) => tree.project))]
     const change = { worktree: worktree.path, projects, ...(bases !== session.bases && { bases }) }
     this.#store.transaction(() => {

@@ -1,4 +1,5 @@
 import type { AutomationFields } from '@shared/automations'
+import type { VerbOf } from '@shared/event-kinds'
 import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { Signal } from '@shared/signal'
@@ -104,7 +105,12 @@ export class Automations {
   }
 
   /** `alongside` joins the transaction. */
-  save(automation: Automation, kind: string, cause: Cause, alongside?: () => void): Automation {
+  save(
+    automation: Automation,
+    kind: `automation.${VerbOf<'automation'>}`,
+    cause: Cause,
+    alongside?: () => void,
+  ): Automation {
     const { id, status, lastRunStatus } = automation
     this.#store.durably(() => {
       alongside?.()
