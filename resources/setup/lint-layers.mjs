@@ -11,7 +11,7 @@ const ROWS = {
   'src-main/entry': ['endpoint operator', 'tools http'],
   'src-main/supervision': ['automations', 'launching', 'terminals'],
   'src-main/projects': ['checks context', 'review worktrees repos history'],
-  'src-main/base': ['agents sync', 'calls', 'workspace', 'git', 'process store'],
+  'src-main/base': ['agents sync', 'calls', 'workspace', 'git', 'process store', 'async'],
   'src-renderer': ['main', 'app', 'views', 'entities', 'ui', 'api'],
   'src-renderer/views': ['*', 'view'],
   'src-renderer/entities': [

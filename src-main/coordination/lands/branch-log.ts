@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { LRUCache } from 'lru-cache'
 import { Signal } from '@shared/signal'
 import { type BranchCommit, branchCommits } from '../../base/git/branch-commits'
@@ -28,7 +29,7 @@ class BranchLog {
     maxSize: MAX_DETOUR_COMMITS,
     sizeCalculation: (detour) => Math.min(detour.index.commits.length + 10, MAX_DETOUR_COMMITS),
   })
-  #reading: Promise<unknown> = Promise.resolve()
+  readonly #inTurn = pLimit(1)
 
   constructor(dir: string) {
     this.#dir = dir
@@ -53,11 +54,7 @@ class BranchLog {
 
   /** Use the answer at once: it reads the log as it is now. */
   since(base: string | null, head: string): Since | Promise<Since> {
-    const known = this.#fromMemory(base, head)
-    if (known) return known
-    const reading = this.#reading.then(() => this.#read(base, head))
-    this.#reading = reading.catch(() => {})
-    return reading
+    return this.#fromMemory(base, head) ?? this.#inTurn(() => this.#read(base, head))
   }
 
   #fromMemory(base: string | null, head: string): Since | undefined {

@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { type CallDetails, isJsonObject, type JsonObject } from '@shared/calls'
 import { Failure } from '@shared/failure'
 import { noticeSchema } from '@shared/notices'
+import { within } from '../../base/async/waits'
 import type { Call } from '../../base/calls/call'
 import type { CallTable } from '../../base/calls/call-table'
 import type { LiveCall } from '../../base/calls/live-call'
@@ -78,11 +78,7 @@ export function callResultTool(calls: CallTable, framingOf: (call: string) => Fr
 
 async function waitForEnd(target: LiveCall, seconds: number, call: Call): Promise<void> {
   const waited = call.waitFor(`the call ${target.id}`)
-  const done = new AbortController()
-  const stop = (): void => done.abort()
-  call.signal.addEventListener('abort', stop)
-  await Promise.race([target.ended, sleep(seconds * 1000, undefined, done).catch(stop)])
-  stop()
+  await within(target.ended, seconds * 1000, call.signal)
   waited()
   call.signal.throwIfAborted()
 }

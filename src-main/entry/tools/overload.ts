@@ -1,5 +1,6 @@
 import type { ErrorInfo } from '@shared/failure'
 import { Failure } from '@shared/failure'
+import { FairPool, type Wait } from '../../base/async/fair-pool'
 import type { Call } from '../../base/calls/call'
 
 // Expensive work is mostly a git process, so more at once would only take the cores from lands.
@@ -27,71 +28,20 @@ export class Busy extends Failure {
 
 /** Lets a few expensive calls run at once. Agents that wait take turns, however many calls each has sent. */
 export class ExpensiveWork {
-  readonly #running = new Map<string, number>()
-  /** In the order of the agents' next turns. */
-  readonly #queues = new Map<string, Set<() => void>>()
-  #runningCount = 0
-  #waitingCount = 0
+  readonly #pool = new FairPool(RUNNING, RUNNING_PER_AGENT)
 
-  async run<T>(agent: string, call: Call, work: () => T | Promise<T>): Promise<T> {
-    if (this.#hasRoom(agent)) this.#count(agent, 1)
-    else await this.#turn(agent, call)
-    try {
-      return await work()
-    } finally {
-      this.#count(agent, -1)
-      this.#startNext()
-    }
+  run<T>(agent: string, call: Call, work: () => T | Promise<T>): Promise<T> {
+    return this.#pool.run({ agent, signal: call.signal, onWait: (wait) => beginWait(call, wait) }, work)
   }
+}
 
-  #hasRoom(agent: string): boolean {
-    return this.#runningCount < RUNNING && (this.#running.get(agent) ?? 0) < RUNNING_PER_AGENT
-  }
-
-  #count(agent: string, change: 1 | -1): void {
-    const count = (this.#running.get(agent) ?? 0) + change
-    this.#runningCount += change
-    if (count > 0) this.#running.set(agent, count)
-    else this.#running.delete(agent)
-  }
-
-  #turn(agent: string, call: Call): Promise<void> {
-    const queue = this.#queues.get(agent) ?? new Set()
-    if (queue.size >= WAITING_PER_AGENT) throw new Busy(`You already have ${queue.size} expensive calls waiting.`)
-    if (this.#waitingCount >= WAITING) throw new Busy('The host has too much expensive work waiting.')
-    return new Promise((resolve, reject) => {
-      const leave = (): void => {
-        clearTimeout(timer)
-        call.signal.removeEventListener('abort', cancel)
-        waited()
-        this.#waitingCount--
-        if (queue.delete(start) && queue.size === 0) this.#queues.delete(agent)
-      }
-      const start = (): void => {
-        leave()
-        this.#count(agent, 1)
-        resolve()
-      }
-      const refuse = (reason: unknown): void => {
-        leave()
-        reject(reason)
-      }
-      const cancel = (): void => refuse(call.signal.reason)
-      const timer = setTimeout(() => refuse(new Busy('The host is overloaded with expensive work.')), LONGEST_WAIT_MS)
-      const waited = call.waitFor('its turn among expensive calls')
-      call.signal.addEventListener('abort', cancel)
-      this.#queues.set(agent, queue.add(start))
-      this.#waitingCount++
-    })
-  }
-
-  #startNext(): void {
-    for (const [agent, queue] of this.#queues) {
-      if (!this.#hasRoom(agent)) continue
-      const [start] = queue
-      start?.()
-      if (this.#queues.delete(agent)) this.#queues.set(agent, queue)
-      return
-    }
+function beginWait(call: Call, wait: Wait): () => void {
+  if (wait.own >= WAITING_PER_AGENT) throw new Busy(`You already have ${wait.own} expensive calls waiting.`)
+  if (wait.all >= WAITING) throw new Busy('The host has too much expensive work waiting.')
+  const timer = setTimeout(() => wait.refuse(new Busy('The host is overloaded with expensive work.')), LONGEST_WAIT_MS)
+  const waited = call.waitFor('its turn among expensive calls')
+  return () => {
+    clearTimeout(timer)
+    waited()
   }
 }

@@ -1,12 +1,12 @@
 import os from 'node:os'
 import { Failure } from '@shared/failure'
+import { FairPool, type PoolRequest } from '../../base/async/fair-pool'
 import type { Call } from '../../base/calls/call'
 import type { ProjectLocks } from '../../base/git/locks'
 import type { ListedProject, Project } from '../../base/workspace/project'
 import { realFolder } from '../../base/workspace/root'
 import type { Workspace } from '../../base/workspace/workspace'
 import { type Outcome, type ProjectOutcome, reported, unusable, wordsOf } from './outcome'
-import { FairPool, type PoolRequest } from './pool'
 import { Visit } from './visit'
 
 // Reads are short and use the processor: a few more than there are cores keeps those busy while the host starts the next.

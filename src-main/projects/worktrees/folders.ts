@@ -2,11 +2,11 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { Failure, messageOf } from '@shared/failure'
 import { isWithin } from '@shared/paths'
+import { Turns } from '../../base/async/turns'
 import { baseIn, type Session } from '../../coordination/sessions/session'
 import { pathIn, type Targets } from '../../coordination/targets'
 import { writeCommit } from '../../base/git/fast-import'
 import { statIfPresent } from '../../base/git/files'
-import { ProjectLocks } from '../../base/git/locks'
 import { addWorktree, removeWorktree } from '../../base/git/worktree'
 import { ownGitDirOf, isInside } from '../../base/workspace/repository'
 import type { Settings } from '../../base/workspace/settings'
@@ -19,7 +19,7 @@ export class Folders {
   readonly #targets: Targets
   readonly #settings: Settings
   // Git's list of worktrees has no lock of its own. These are not the projects' turns, so no land waits for them.
-  readonly #turns = new ProjectLocks()
+  readonly #turns = new Turns()
 
   constructor(home: string, targets: Targets, settings: Settings) {
     this.#home = home
@@ -89,7 +89,7 @@ export class Folders {
   }
 
   #inTurn(tree: Tree, work: () => Promise<void>): Promise<void> {
-    return this.#turns.withTurn([this.#targets.project(tree.project).repository.commonDir], { holder: tree.dir }, work)
+    return this.#turns.run(this.#targets.project(tree.project).repository.commonDir, work)
   }
 }
 

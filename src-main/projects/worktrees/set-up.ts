@@ -1,6 +1,6 @@
-import pLimit from 'p-limit'
 import { type Cause, HOST } from '@shared/events'
 import { type ErrorInfo, messageOf } from '@shared/failure'
+import { FairPool } from '../../base/async/fair-pool'
 import type { Call } from '../../base/calls/call'
 import type { CallTable } from '../../base/calls/call-table'
 import type { Mailbox } from '../../coordination/notices/mailbox'
@@ -23,7 +23,7 @@ interface SetUpParts {
 /** Runs the set-up command of new worktrees, each as a call that the operator can watch and cancel. */
 export class SetUps {
   readonly #parts: SetUpParts
-  readonly #limit = pLimit(AT_ONCE)
+  readonly #pool = new FairPool(AT_ONCE)
   readonly #running = new Map<string, { stop: AbortController; over: Promise<void> }>()
 
   constructor(parts: SetUpParts) {
@@ -72,19 +72,9 @@ export class SetUps {
     return this.ready(worktree)
   }
 
-  /** A cancel does not wait for a turn. */
   #inTurn<T>(call: Call, work: (call: Call) => Promise<T>): Promise<T> {
-    const waited = this.#limit.activeCount >= AT_ONCE ? call.waitFor('other worktrees to be set up') : undefined
-    return new Promise((resolve, reject) => {
-      const giveUp = (): void => reject(call.signal.reason)
-      call.signal.addEventListener('abort', giveUp)
-      void this.#limit(async () => {
-        if (call.signal.aborted) return
-        call.signal.removeEventListener('abort', giveUp)
-        waited?.()
-        await work(call).then(resolve, reject)
-      })
-    })
+    const onWait = (): (() => void) => call.waitFor('other worktrees to be set up')
+    return this.#pool.run({ agent: HOST, signal: call.signal, onWait }, () => work(call))
   }
 
   #finish(path: string, problem: string | undefined): void {

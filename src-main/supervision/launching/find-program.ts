@@ -1,8 +1,8 @@
 import path from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { shellEnv } from 'shell-env'
 import which from 'which'
 import { Failure } from '@shared/failure'
+import { within } from '../../base/async/waits'
 import type { Launcher } from './clients/client'
 
 // A slow profile takes a second or two. One that takes longer is waiting for something that will not come.
@@ -15,7 +15,7 @@ function askLoginShell(): Promise<string | undefined> {
     (env) => env.PATH,
     () => undefined,
   )
-  return Promise.race([answer, sleep(LOGIN_SHELL_TIMEOUT_MS, undefined, { ref: false })])
+  return within(answer, LOGIN_SHELL_TIMEOUT_MS)
 }
 
 export interface FoundProgram {

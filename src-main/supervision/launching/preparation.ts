@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { unlessAborted } from '../../base/async/waits'
 import type { Agents } from '../../base/agents/agents'
 import type { Call } from '../../base/calls/call'
 import type { Program } from '../../base/process/program'
@@ -41,14 +42,6 @@ function carryOut({ files = {}, links = {} }: Plan): void {
   for (const [link, target] of Object.entries(links)) fs.symlinkSync(target, link)
 }
 
-function unlessCancelled(work: Promise<void>, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted()
-  return new Promise((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason), { once: true })
-    work.then(resolve, reject)
-  })
-}
-
 /** All that one launch's program needs: an agent, a session, a worktree and its MCP config. */
 export class Preparation {
   workplace: Workplace | undefined
@@ -72,7 +65,7 @@ export class Preparation {
     this.workplace = await this.#parts.openWorkplace(launch, agent, call)
     const { session, dir, ready } = this.workplace
     table.change(this.#id, { session, evidence: 'Waits for the set-up command of its worktree', at: Date.now() })
-    await unlessCancelled(ready, call.signal)
+    await unlessAborted(ready, call.signal)
 
     const url = this.#parts.mcpUrl()
     const folder = path.join(stateDir, 'launches', this.#id)

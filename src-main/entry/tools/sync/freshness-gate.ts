@@ -1,4 +1,5 @@
 import { Failure } from '@shared/failure'
+import { within } from '../../../base/async/waits'
 import type { Call } from '../../../base/calls/call'
 import type { Targets } from '../../../coordination/targets'
 import type { Remotes } from '../../../base/sync/remotes'
@@ -18,17 +19,10 @@ async function freshen(remotes: Remotes, targets: Targets, always: boolean, call
   if (due.length === 0) return true
   const waited = call.waitFor('a sync with the remote')
   const fetches = Promise.allSettled(due.map((project) => (always ? remotes.fetch(project) : remotes.refresh(project))))
-  const isFresh = await new Promise<boolean>((resolve) => {
-    const timer = setTimeout(resolve, PATIENCE_MS, false)
-    call.signal.addEventListener('abort', () => resolve(false))
-    void fetches.then((results) => {
-      clearTimeout(timer)
-      resolve(results.every(({ status }) => status === 'fulfilled'))
-    })
-  })
+  const results = await within(fetches, PATIENCE_MS, call.signal)
   waited()
   call.signal.throwIfAborted()
-  return isFresh
+  return results?.every(({ status }) => status === 'fulfilled') ?? false
 }
 
 function markedStale(answer: Answer): Answer {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Freshness } from '@shared/api/sync'
 import { type ErrorInfo, Failure } from '@shared/failure'
+import { unlessAborted } from '../../../base/async/waits'
 import type { Call } from '../../../base/calls/call'
 import type { OpenProject, Targets } from '../../../coordination/targets'
 import { type ProjectOutcome, reported, unusable } from '../../../projects/repos/outcome'
@@ -78,10 +79,7 @@ export function syncTools(remotes: Remotes, targets: Targets, workspace: Workspa
         ),
       )
       // Others may be waiting for the same fetch, so a cancel only stops this wait.
-      const cancelled = new Promise<never>((_, reject) =>
-        call.signal.addEventListener('abort', () => reject(call.signal.reason)),
-      )
-      const outcomes = await Promise.race([syncing, cancelled])
+      const outcomes = await unlessAborted(syncing, call.signal)
       const answer = perProject(outcomes)
       const first = problems()[0]
       return answer.isError && first ? { ...answer, data: { ...answer.data, error: first } } : answer

@@ -1,8 +1,17 @@
+/** A wait that is about to begin. To refuse it at once, throw. */
+export interface Wait {
+  /** How many wait already: of this agent, and in all. */
+  own: number
+  all: number
+  /** Ends it later, with an error. */
+  refuse(reason: unknown): void
+}
+
 export interface PoolRequest {
   agent: string
   signal: AbortSignal
   /** Called if no place is free at once. The function that it returns is called when the wait is over. */
-  onWait?: () => () => void
+  onWait?: (wait: Wait) => () => void
 }
 
 /** Bounds how much runs at once. A place that comes free goes to the waiting agent that has the fewest. */
@@ -20,8 +29,9 @@ export class FairPool {
     this.#share = share
   }
 
-  async run<T>(request: PoolRequest, work: () => Promise<T>): Promise<T> {
-    await this.#take(request)
+  async run<T>(request: PoolRequest, work: () => T | Promise<T>): Promise<T> {
+    const waiting = this.#take(request)
+    if (waiting) await waiting
     try {
       return await work()
     } finally {
@@ -34,20 +44,25 @@ export class FairPool {
     signal.throwIfAborted()
     if (this.#taken < this.#size && this.#runningOf(agent) < this.#share) return this.#count(agent, 1)
     const line = this.#waiting.get(agent) ?? new Set()
-    this.#waiting.set(agent, line)
-    const waited = onWait?.()
+    const all = [...this.#waiting.values()].reduce((sum, one) => sum + one.size, 0)
     return new Promise((resolve, reject) => {
       const leave = (): void => {
-        signal.removeEventListener('abort', leave)
-        line.delete(leave)
-        if (line.size === 0) this.#waiting.delete(agent)
+        signal.removeEventListener('abort', cancel)
+        if (line.delete(admit) && line.size === 0) this.#waiting.delete(agent)
         waited?.()
-        if (signal.aborted) return reject(signal.reason)
-        this.#count(agent, 1)
-        resolve()
       }
-      signal.addEventListener('abort', leave)
-      line.add(leave)
+      const admit = (): void => {
+        leave()
+        resolve(this.#count(agent, 1))
+      }
+      const refuse = (reason: unknown): void => {
+        leave()
+        reject(reason)
+      }
+      const cancel = (): void => refuse(signal.reason)
+      const waited = onWait?.({ own: line.size, all, refuse })
+      signal.addEventListener('abort', cancel)
+      this.#waiting.set(agent, line.add(admit))
     })
   }
 

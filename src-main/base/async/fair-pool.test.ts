@@ -1,6 +1,6 @@
 import { setImmediate as turn } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { FairPool } from './pool'
+import { FairPool } from './fair-pool'
 
 function watched(pool: FairPool) {
   const started: string[] = []
