@@ -9,7 +9,7 @@ import { BranchLogs } from './lands/branch-log'
 import { Lands } from './lands/lands'
 import { Mailbox } from './notices/mailbox'
 import { Notices } from './notices/notices'
-import { OverlapFinder } from './notices/overlap-finder'
+import { type ConflictPredictor, OverlapFinder } from './notices/overlap-finder'
 import { SeenBook } from './notices/seen'
 import { ReadVersions } from './read-versions'
 import { Sessions } from './sessions/sessions'
@@ -25,6 +25,9 @@ interface Foundation {
   repositories: Repositories
   remotes: Remotes
   agents: Agents
+  predictConflict: ConflictPredictor
+  /** Runs in the transaction in which an agent starts or resumes a task. */
+  onTaskStart: (agent: string) => void
 }
 
 /** Who is working on what, and who has been told. */
@@ -39,19 +42,18 @@ export class Coordination {
   readonly seen: SeenBook
   readonly mailbox: Mailbox
   readonly notices: Notices
-  /** Resolves once the sessions include what other hosts have published by now, or cannot. */
-  hearOtherMachines = (): Promise<void> => Promise.resolve()
   readonly #store: Store
 
-  constructor({ store, events, workspace, settings, repositories, remotes, agents }: Foundation) {
+  constructor(foundation: Foundation) {
+    const { store, events, workspace, settings, repositories, remotes, agents, predictConflict } = foundation
     this.#store = store
     this.targets = new Targets(workspace, settings, repositories, remotes)
     this.readVersions = new ReadVersions(store)
     this.sessions = new Sessions(store, events, agents)
-    this.tasks = new Tasks(store, this.sessions, this.targets)
+    this.tasks = new Tasks(store, this.sessions, this.targets, foundation.onTaskStart)
     this.lands = new Lands(store)
     const { sessions, targets, branchLogs, lands } = this
-    this.overlaps = new OverlapFinder({ sessions, targets, branchLogs, lands, settings })
+    this.overlaps = new OverlapFinder({ sessions, targets, branchLogs, lands, settings, predictConflict })
     this.seen = new SeenBook(store, events)
     this.mailbox = new Mailbox(store, events)
     this.notices = new Notices(this.overlaps, this.seen, this.mailbox)

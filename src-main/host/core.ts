@@ -9,7 +9,6 @@ import { Repositories } from '../base/git/repository'
 import { type Log, rotatingLog } from '../base/process/log'
 import { Store } from '../base/store/database'
 import { EventLog } from '../base/store/event-log'
-import { Remotes } from '../base/sync/remotes'
 import { Settings } from '../base/workspace/settings'
 import { Workspace } from '../base/workspace/workspace'
 import { DATABASE_FILE } from './state-folder'
@@ -26,7 +25,6 @@ export interface Core {
   settings: Settings
   repositories: Repositories
   locks: ProjectLocks
-  remotes: Remotes
   pause: Pause
   programs: Programs
   calls: CallTable
@@ -49,7 +47,6 @@ export function openCore(root: string, stateDir: string): Core {
     log,
     workspace,
     settings,
-    remotes: new Remotes(store, events, settings),
     repositories: new Repositories(),
     locks: new ProjectLocks(),
     pause: new Pause(store, events),

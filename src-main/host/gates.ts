@@ -1,39 +1,31 @@
 import { Failure } from '@shared/failure'
-import { branchReports, refHealth } from '../projects/checks/reports'
-import { Health } from '../projects/checks/health'
-import { HealthRecords, isRed } from '../projects/checks/health-records'
-import { commitHooksOf } from '../projects/checks/hooks'
+import type { Coordination } from '../coordination/coordination'
 import { fullRef } from '../coordination/targets'
+import { reviewTool } from '../entry/tools/swarm/review'
 import { changesetView, isOpen } from '../landing/changesets/changeset'
 import { wrongStatus } from '../landing/decisions'
-import type { Landing } from '../landing/landing'
-import { reviewTool } from '../entry/tools/swarm/review'
+import type { Checks } from '../projects/checks/checks'
+import type { Health } from '../projects/checks/health'
+import type { HealthRecords } from '../projects/checks/health-records'
+import { commitHooksOf } from '../projects/checks/hooks'
+import { branchReports } from '../projects/checks/reports'
+import { viewAfterPass } from './changesets'
 import type { Core } from './core'
-import { viewAfterPass } from './landing'
+import type { Landing } from './landing'
 import type { Part } from './part'
-import type { SwarmPart } from './swarm'
 
 const RUNS_LISTED = 100
 
 /** Checks, branch health, review and revert. */
-export function wireGates(core: Core, { coordination, history }: SwarmPart, landing: Landing): Part {
+export function wireGates(
+  core: Core,
+  coordination: Coordination,
+  landing: Landing,
+  { checks, records, health }: { checks: Checks; records: HealthRecords; health: Health },
+): Part {
   const { targets } = coordination
-  const { checks, policy, changesets, decisions, assessment, verdicts, reverts } = landing
-  const records = new HealthRecords(core.store, core.events)
-  const isUndone = (id: string): boolean =>
-    changesets.where('id = ?', id).some(({ outcome, reverts: undone }) => undone ?? outcome.status === 'reverted')
-  const health = new Health({ ...core, checks, records, coordination, isUndone })
-
+  const { policy, changesets, decisions, assessment, verdicts, reverts } = landing
   core.settings.changed.listen(() => health.settingsChanged())
-  landing.outcomes.changed.listen(({ outcome, parts }) => {
-    if (outcome.status === 'landed')
-      for (const { project, ref, landed } of parts) health.landed(project, ref, landed?.from ?? null)
-  })
-  history.packs.sources.ref_health = (projects) => {
-    const branches = records.all().filter(({ project }) => projects.length === 0 || projects.includes(project))
-    health.catchUp(branches)
-    return branches.filter(isRed).map(refHealth)
-  }
 
   return {
     tools: [reviewTool(landing, coordination)],

@@ -1,11 +1,10 @@
-import { Packs } from '../projects/context/packs'
 import type { Coordination } from '../coordination/coordination'
-import { CommitLog } from '../projects/history/commit-log'
-import { Places } from '../projects/history/places'
-import type { Landing } from '../landing/landing'
 import { changeTools } from '../entry/tools/history/changes'
 import { fileTools } from '../entry/tools/history/files'
-import type { Core } from './core'
+import type { Packs } from '../projects/context/packs'
+import type { CommitLog } from '../projects/history/commit-log'
+import type { Places } from '../projects/history/places'
+import type { Landing } from './landing'
 import type { Part } from './part'
 
 /** What reads commits, for the history tools, context packs and notes. */
@@ -13,13 +12,6 @@ export interface History {
   places: Places
   commits: CommitLog
   packs: Packs
-}
-
-export function openHistory({ log, workspace }: Core, coordination: Coordination): History {
-  const places = new Places(coordination.targets, workspace)
-  const commits = new CommitLog(log)
-  coordination.branchLogs.announced.listen((written) => commits.announce(written.commits))
-  return { places, commits, packs: new Packs({ coordination, places, commits, log }) }
 }
 
 export function wireHistory(

@@ -1,7 +1,7 @@
 import { NoteWriter } from '../landing/knowledge/note-writer'
-import { Notes, unknownNote } from '../landing/knowledge/notes'
+import { type Notes, unknownNote } from '../landing/knowledge/notes'
 import { changesetView } from '../landing/changesets/changeset'
-import type { Landing } from '../landing/landing'
+import type { Landing } from './landing'
 import { noteTools } from '../entry/tools/knowledge/notes'
 import { tasksAggregateTool } from '../entry/tools/knowledge/tasks-aggregate'
 import type { Core } from './core'
@@ -12,14 +12,13 @@ import type { SwarmPart } from './swarm'
 const MAX_NOTES_LISTED = 500
 
 export function wireKnowledge(
-  { settings, workspace }: Core,
+  { workspace }: Core,
   { coordination, history }: SwarmPart,
   landing: Landing,
+  notes: Notes,
 ): Part {
-  const { places, commits, packs } = history
-  const notes = new Notes({ settings, places, commits })
+  const { places } = history
   const writer = new NoteWriter(notes, coordination, landing)
-  packs.sources.notes = (paths) => notes.forPack(paths)
 
   return {
     tools: [...noteTools(notes, writer), tasksAggregateTool(workspace, coordination.sessions, places)],

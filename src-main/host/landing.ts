@@ -1,102 +1,155 @@
-import type { ChangesetView } from '@shared/changesets'
-import { Failure } from '@shared/failure'
+import type { FetchHooks, Remotes } from '../base/sync/remotes'
 import type { Coordination } from '../coordination/coordination'
-import { joinPatches } from '../base/git/diff-tree'
-import { mergedView } from '../landing/build/conflicts'
-import { type Changeset, changesetView, isOpen } from '../landing/changesets/changeset'
-import { Landing } from '../landing/landing'
-import type { WorktreeLinks } from '../landing/worktree/worktree-lands'
-import { landTools } from '../entry/tools/swarm/land'
-import { cleanPath } from '../base/workspace/clean-path'
-import { diffOnDisk } from '../projects/worktrees/edits/session-diff'
+import type { Machines } from '../coordination/machines/machines'
+import type { Changeset } from '../landing/changesets/changeset'
+import type { Changesets } from '../landing/changesets/changesets'
+import { Pins } from '../landing/changesets/pins'
+import { Decisions } from '../landing/decisions'
+import { Inspection } from '../landing/inspection'
+import { Intake } from '../landing/intake'
+import { causeOf, Progress } from '../landing/progress'
+import { followRemote } from '../landing/publish/follower'
+import type { Intents } from '../landing/publish/intents'
+import { Publisher } from '../landing/publish/publisher'
+import { PullRequests } from '../landing/pull-requests/pull-requests'
+import { Admission } from '../landing/queue/admission'
+import { Batch } from '../landing/queue/batch'
+import { Holds } from '../landing/queue/holds'
+import { Outcomes } from '../landing/queue/outcomes'
+import { LandingQueue } from '../landing/queue/queue'
+import { Verifier } from '../landing/queue/verifier'
+import { Reverts } from '../landing/revert/reverts'
+import { Assessment } from '../landing/review/assessment'
+import { Verdicts } from '../landing/review/verdicts'
+import { forgetOldChangesets, Repacker } from '../landing/upkeep'
+import { WorktreeLands } from '../landing/worktree/worktree-lands'
+import type { Checks } from '../projects/checks/checks'
+import type { Health } from '../projects/checks/health'
+import { isOwnersFile } from '../projects/review/owners'
+import { ReviewPolicy } from '../projects/review/policy'
+import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
+import type { Worktrees } from '../projects/worktrees/worktrees'
 import type { Core } from './core'
-import type { Part } from './part'
 
-const TIDY_MS = 60_000
-const CHANGESETS_LISTED = 1000
-
-export interface LandingPart extends Part {
-  landing: Landing
+interface Below {
+  coordination: Coordination
+  remotes: Remotes
+  machines: Machines
+  worktrees: Worktrees
+  edits: LiveEdits
+  checks: Checks
+  health: Health
+  changesets: Changesets
+  intents: Intents
 }
 
-/** What the operator is answered after sending a changeset through the queue. */
-export async function viewAfterPass(
-  landing: Landing,
-  changeset: Changeset,
-  signal: AbortSignal,
-): Promise<ChangesetView> {
-  await landing.passed(changeset, signal)
-  return changesetView(changeset)
+export interface Landing extends FetchHooks {
+  changesets: Changesets
+  admission: Admission
+  outcomes: Outcomes
+  policy: ReviewPolicy
+  assessment: Assessment
+  decisions: Decisions
+  worktreeLands: WorktreeLands
+  pullRequests: PullRequests
+  progress: Progress
+  intake: Intake
+  verdicts: Verdicts
+  reverts: Reverts
+  inspection: Inspection
+  start(): void
+  tidy(signal: AbortSignal): Promise<void>
+  close(): Promise<void>
 }
 
-/** Changesets and their queue, for agents and for the operator. */
-export function wireLanding(core: Core, coordination: Coordination, links: WorktreeLinks): LandingPart {
-  const landing = new Landing(core, coordination, links)
-  const { changesets, decisions, inspection, admission } = landing
-  const closing = new AbortController()
-  let tidying = Promise.resolve()
-  const tidy = (): void => {
-    tidying = tidying
-      .then(() => landing.tidy(closing.signal))
-      .catch((error) => core.log.error('Old changesets were not tidied.', error))
-  }
-  const timer = setInterval(tidy, TIDY_MS).unref()
-  core.agents.onStop(async (agent, cause) => {
-    if (core.agents.get(agent).revoked) await decisions.discardWaiting(agent, cause, `${agent} was revoked.`)
+/** Builds the parts that take a changeset from the request to the branch. */
+export function buildLanding({ store, log, settings, pause, locks, calls, agents }: Core, below: Below): Landing {
+  const { coordination, remotes, machines, worktrees, edits, checks, health, changesets, intents } = below
+  const { targets, sessions } = coordination
+  const admission = new Admission({ coordination, machines, settings, pause, edits, changesets })
+  const outcomes = new Outcomes(store, changesets, coordination)
+  const pins = new Pins({ store, log }, changesets, targets)
+  const policy = new ReviewPolicy(settings, targets)
+  const assessment = new Assessment({ store, agents, coordination, changesets, policy })
+  const repacker = new Repacker(log)
+  const publisher = new Publisher(coordination, remotes, intents, (moved) =>
+    outcomes.settleMoves(moved, (changeset) => queue.ticketOf(changeset)?.cause ?? causeOf(changeset)),
+  )
+  const holds = new Holds((changeset) => progress.resubmit(changeset))
+  const queue: LandingQueue = new LandingQueue((tickets) =>
+    new Batch(
+      { log, locks, remotes, targets, changesets, admission, outcomes, pins, publisher, assessment, verifier, holds },
+      tickets,
+    ).run(),
+  )
+  const verifier = new Verifier({ checks, log, calls, settings, targets, outcomes, pins, queue })
+  const decisions = new Decisions({ store, coordination, changesets, admission, outcomes, publisher, queue, pins })
+  const worktreeLands = new WorktreeLands({ worktrees, edits, coordination, changesets, log })
+  const pullRequests = new PullRequests({ store, log, settings, remotes }, coordination)
+  const progress: Progress = new Progress({ sessions, changesets, intents, outcomes, queue, worktreeLands })
+  const intake = new Intake({
+    store,
+    coordination,
+    changesets,
+    decisions,
+    pins,
+    remotes,
+    pullRequests,
+    queue,
+    worktreeLands,
   })
+  const release = (changeset: Changeset): void => progress.release('review', [changeset])
+  const verdicts = new Verdicts({ store, coordination, changesets, decisions, assessment, release })
+  const reverts = new Reverts({ coordination, changesets, decisions, intake, pullRequests })
+  const inspection = new Inspection(targets, changesets, pins)
+
+  outcomes.changed.listen((changeset) => {
+    const { agent, outcome, files, parts } = changeset
+    progress.releaseFollowers(agent)
+    if (outcome.status !== 'landed') return
+    worktreeLands.noteLand(changeset)
+    pullRequests.noteLand(changeset)
+    if (files.some(isOwnersFile)) progress.release('review')
+    for (const { project, ref, landed } of parts) health.landed(project, ref, landed?.from ?? null)
+  })
+  pause.resumed.listen(() => progress.release('pause'))
+  settings.changed.listen(() => progress.release('trust'))
+  settings.changed.listen(() => progress.release('review'))
+  coordination.branchLogs.announced.listen(({ repository }) => repacker.noteBatch(repository))
 
   return {
-    landing,
-    tools: landTools(landing, coordination),
-    handlers: {
-      'changesets.list': (filter) =>
-        changesets.list({ ...filter, limit: filter.limit ?? CHANGESETS_LISTED }).map(changesetView),
-      'changesets.get': ({ changeset }) => changesetView(changesets.get(changeset)),
-      'changesets.diff': ({ changeset }) => inspection.diff(changesets.get(changeset)),
-      'commits.diff': ({ commit }) => inspection.commitDiff(commit),
-      async 'sessions.diff'({ session, path }) {
-        const asked = coordination.sessions.get(session)
-        const onDisk = await diffOnDisk(coordination.targets, asked, links.worktrees.records.get(session), path)
-        const open = changesets
-          .openOf(asked.agent)
-          .filter((one) => one.session === session && !(onDisk && one.source === 'worktree'))
-        const sent = await Promise.all(open.map((changeset) => inspection.diff(changeset, path)))
-        return joinPatches(onDisk ? [onDisk, ...sent] : sent)
-      },
-      async 'changesets.merged'({ changeset, path }) {
-        return mergedView(await inspection.merged(changesets.get(changeset), cleanPath(path)))
-      },
-      async 'changesets.rehearse'({ changeset: id }) {
-        const changeset = changesets.get(id)
-        if (!isOpen(changeset)) throw new Failure('wrong_status', `The changeset ${id} is ${changeset.outcome.status}.`)
-        await admission.catchUp([changeset])
-        return {
-          stopped_by: await admission.overlapsOf(changeset, 'all'),
-          conflicts: await inspection.conflictsNow(changeset),
-        }
-      },
-      async 'changesets.force'({ changeset: id, reason }, { cause, signal }) {
-        const changeset = changesets.get(id)
-        await decisions.force(changeset, cause, reason)
-        return viewAfterPass(landing, changeset, signal)
-      },
-      async 'changesets.discard'({ changeset: id, reason }, { cause }) {
-        const changeset = changesets.get(id)
-        await decisions.close(changeset, 'discarded', cause, reason)
-        return changesetView(changeset)
-      },
-      async 'changesets.resolve'({ changeset: id, resolutions }, { cause, signal }) {
-        const changeset = changesets.get(id)
-        const chosen = resolutions.map(({ path, content, take }) => (take ? { path, take } : { path, content }))
-        await decisions.resolve(changeset, chosen, undefined, cause)
-        return viewAfterPass(landing, changeset, signal)
-      },
+    changesets,
+    admission,
+    outcomes,
+    policy,
+    assessment,
+    decisions,
+    worktreeLands,
+    pullRequests,
+    progress,
+    intake,
+    verdicts,
+    reverts,
+    inspection,
+    follow: (project) => followRemote({ targets, remotes, publisher, locks, log }, project.name),
+    afterFetch(project) {
+      const fetched = targets.usable(project.name)
+      if (fetched) repacker.noteBatch(fetched.repository)
+      return pullRequests.look(project)
     },
-    start: () => landing.start(),
+    start() {
+      pullRequests.start()
+      worktreeLands.resume()
+      progress.start()
+    },
+    tidy(signal) {
+      worktreeLands.resume()
+      return forgetOldChangesets(store, changesets, pins, Date.now(), signal)
+    },
     async close() {
-      clearInterval(timer)
-      closing.abort()
-      await Promise.all([tidying, landing.close()])
+      await Promise.all([queue.close(), repacker.close()])
+      await Promise.all([worktreeLands.close(), pins.close()])
+      holds.close()
     },
   }
 }

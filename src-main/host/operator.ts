@@ -1,6 +1,5 @@
 import type { HostInfo } from '@shared/api/host'
 import { liveFeeds } from '../entry/operator/feeds'
-import { agentHandlers } from '../entry/operator/handlers/agents'
 import { callHandlers } from '../entry/operator/handlers/calls'
 import type { Core } from './core'
 import type { Part } from './part'
@@ -18,7 +17,6 @@ export function wireOperator(core: Core, host: HostControl): Part {
   const { events, pause } = core
   return {
     handlers: {
-      ...agentHandlers(core.agents),
       ...callHandlers(core),
       'host.info': () => host.info,
       'host.link': () => ({ ui_url: host.uiUrl() }),

@@ -1,5 +1,10 @@
 import { OPERATOR } from '@shared/events'
+import type { Remotes } from '../base/sync/remotes'
+import type { Watcher } from '../base/workspace/watch'
 import type { Targets } from '../coordination/targets'
+import { reposTools } from '../entry/tools/repos'
+import { errorOf, perProject } from '../entry/tools/repos/answer'
+import type { ReposServices } from '../entry/tools/repos/repos-tool'
 import { BatchLog } from '../projects/repos/batch-log'
 import { Batches } from '../projects/repos/batches'
 import { Board } from '../projects/repos/board'
@@ -8,10 +13,6 @@ import { GitCommands } from '../projects/repos/git-commands'
 import type { ProjectOutcome } from '../projects/repos/outcome'
 import { selectWithRoot } from '../projects/repos/selection'
 import { runCommand } from '../projects/repos/visit'
-import { reposTools } from '../entry/tools/repos'
-import { errorOf, perProject } from '../entry/tools/repos/answer'
-import type { ReposServices } from '../entry/tools/repos/repos-tool'
-import type { Watcher } from '../base/workspace/watch'
 import type { Core } from './core'
 import type { Part } from './part'
 
@@ -20,6 +21,7 @@ const NOT_RESTORED = { code: 'rollback_failed', message: 'Some projects could no
 
 export interface ReposLinks extends Pick<ReposServices, 'worktreeOf'> {
   targets: Targets
+  remotes: Remotes
   watcher: Watcher
 }
 

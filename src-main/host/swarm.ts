@@ -1,4 +1,4 @@
-import { Coordination } from '../coordination/coordination'
+import type { Coordination } from '../coordination/coordination'
 import { overlapPairs } from '../coordination/overlap-pairs'
 import { sessionView } from '../coordination/sessions/session'
 import { contextTool } from '../entry/tools/swarm/context'
@@ -6,7 +6,7 @@ import { othersTools } from '../entry/tools/swarm/others'
 import { noticeRider } from '../entry/tools/swarm/rider'
 import type { NoticeRider } from '../entry/tools/tool'
 import type { Core } from './core'
-import { type History, openHistory } from './history'
+import type { History } from './history'
 import type { Part } from './part'
 
 const TIDY_MS = 60_000
@@ -19,9 +19,7 @@ export interface SwarmPart extends Part {
 }
 
 /** Sessions, notices and messages. */
-export function wireSwarm(core: Core): SwarmPart {
-  const coordination = new Coordination(core)
-  const history = openHistory(core, coordination)
+export function wireSwarm(core: Core, coordination: Coordination, history: History): SwarmPart {
   const { sessions, seen, mailbox } = coordination
   const closing = new AbortController()
   let tidying = Promise.resolve()

@@ -1,4 +1,5 @@
 import type { Freshness } from '@shared/api/sync'
+import type { Remotes } from '../base/sync/remotes'
 import type { Targets } from '../coordination/targets'
 import { withFreshness } from '../entry/tools/sync/freshness-gate'
 import { syncTools } from '../entry/tools/sync/sync-tools'
@@ -6,7 +7,7 @@ import type { Core } from './core'
 import type { Part } from './part'
 
 /** How fresh each project's copy of its remote is. It closes first, so that no land waits for a remote at shutdown. */
-export function wireSync({ remotes, workspace }: Core, targets: Targets): Part {
+export function wireSync({ workspace }: Core, remotes: Remotes, targets: Targets): Part {
   const list = (): Freshness[] => targets.projects().flatMap((project) => remotes.freshnessOf(project) ?? [])
   return {
     tools: syncTools(remotes, targets, workspace),
@@ -22,6 +23,6 @@ export function wireSync({ remotes, workspace }: Core, targets: Targets): Part {
   }
 }
 
-export function keptFresh(part: Part, { remotes }: Core, targets: Targets): Part {
+export function keptFresh(part: Part, remotes: Remotes, targets: Targets): Part {
   return { ...part, tools: part.tools?.map((tool) => withFreshness(tool, remotes, targets)) }
 }

@@ -24,11 +24,16 @@ export interface WorktreesPart extends Part {
 }
 
 /** Worktrees from their making to their saved edits, and the edits on disk that count among sessions' paths. */
-export function wireWorktrees(core: Core, coordination: Coordination, watcher: Watcher): WorktreesPart {
+export function wireWorktrees(
+  core: Core,
+  coordination: Coordination,
+  watcher: Watcher,
+  isUnsettled: (project: string) => boolean,
+): WorktreesPart {
   const { sessions, tasks } = coordination
   const worktrees = new Worktrees(core, coordination)
   const retirement = new Retirement(worktrees, coordination, core.log)
-  const edits = new LiveEdits({ ...core, watcher }, coordination, worktrees)
+  const edits = new LiveEdits({ ...core, watcher, isUnsettled }, coordination, worktrees)
   let tidying = Promise.resolve()
   const tidy = (): void => {
     tidying = tidying

@@ -5,7 +5,8 @@ import { testHost } from '../testing/host'
 import { Changesets } from './changesets/changesets'
 import { Pins } from './changesets/pins'
 import { forgetOldChangesets } from './upkeep'
-import { Coordination } from '../coordination/coordination'
+import { Remotes } from '../base/sync/remotes'
+import { Targets } from '../coordination/targets'
 
 const BACKLOG = 6000
 const IN_A_YEAR = Date.now() + 365 * 86_400_000
@@ -27,8 +28,18 @@ test('one round of clean-up clears a whole backlog, and keeps what can still lan
   expect([count('changesets'), count('sessions')]).toEqual([BACKLOG + 2, BACKLOG + 2])
 
   const { signal } = new AbortController()
+  const { workspace, settings, repositories } = host.core
   const changesets = new Changesets(store, events)
-  const pins = new Pins(host.core, changesets, new Coordination(host.core).targets)
+  const pins = new Pins(
+    host.core,
+    changesets,
+    new Targets(
+      workspace,
+      settings,
+      repositories,
+      new Remotes(store, events, settings, { afterFetch: async () => {}, follow: async () => {} }),
+    ),
+  )
   await forgetOldChangesets(store, changesets, pins, IN_A_YEAR, signal)
   await forgetOldSessions(store, IN_A_YEAR, signal)
   expect([count('changesets'), count('sessions')]).toEqual([1, 1])

@@ -36,7 +36,6 @@ export class Agents {
   readonly #agents = new Map<string, Agent>()
   readonly #seen = new Set<Agent>()
   readonly #relayed = new Set<Agent>()
-  readonly #stoppers: ((name: string, cause: Cause) => Promise<void>)[] = []
 
   constructor(store: Store, events: EventLog, calls: CallTable) {
     this.#store = store
@@ -154,17 +153,12 @@ export class Agents {
     agent.client = client
   }
 
-  /** Adds to what `stop` does, such as ending the agent's program. */
-  onStop(stopper: (name: string, cause: Cause) => Promise<void>): void {
-    this.#stoppers.push(stopper)
-  }
-
-  /** Resolves, with the number of calls that were cancelled, when they and its program have ended. */
-  async stop(name: string, cause: Cause): Promise<number> {
+  /** Resolves, with the number of calls that were cancelled, when they have ended and `alongside` is done. */
+  async stop(name: string, cause: Cause, alongside: Promise<unknown>[] = []): Promise<number> {
     this.get(name)
     const [cancelled] = await Promise.all([
       this.#calls.cancelAllOf(name, 'The operator stopped this agent.'),
-      ...this.#stoppers.map((stopper) => stopper(name, cause)),
+      ...alongside,
     ])
     this.#events.append(cause, 'agent.stopped', { agent: name, cancelled })
     return cancelled

@@ -23,12 +23,17 @@ interface Fetching {
   next?: Promise<void>
 }
 
+/** What the host does with newly fetched commits. Neither may throw. */
+export interface FetchHooks {
+  /** Runs after each fetch that succeeded, before anyone waiting for the fetch goes on. */
+  afterFetch(project: Project): Promise<void>
+  /** Runs after `afterFetch`, unless only lands wait for the fetch. */
+  follow(project: Project): Promise<void>
+}
+
 /** The host's dealings with the remotes that projects land through, and how fresh each copy is. */
 export class Remotes {
-  /** Runs after each fetch that succeeded, before anyone waiting for it goes on. It must not throw. */
-  afterFetch: (project: Project) => Promise<void> = () => Promise.resolve()
-  /** Runs after that, unless only lands wait for the fetch. It must not throw. */
-  follow: (project: Project) => Promise<void> = () => Promise.resolve()
+  readonly #hooks: FetchHooks
   readonly #store: Store
   readonly #events: EventLog
   readonly #settings: Settings
@@ -39,7 +44,8 @@ export class Remotes {
   readonly #pool = pLimit(FETCHES_AT_ONCE)
   readonly #stop = new AbortController()
 
-  constructor(store: Store, events: EventLog, settings: Settings) {
+  constructor(store: Store, events: EventLog, settings: Settings, hooks: FetchHooks) {
+    this.#hooks = hooks
     this.#store = store
     this.#events = events
     this.#settings = settings
@@ -150,7 +156,7 @@ export class Remotes {
   }
 
   #followed(project: Project, fetching: Promise<void>): Promise<void> {
-    const following = this.#following.get(fetching) ?? fetching.then(() => this.follow(project))
+    const following = this.#following.get(fetching) ?? fetching.then(() => this.#hooks.follow(project))
     this.#following.set(fetching, following)
     return following.finally(() => this.#following.delete(fetching))
   }
@@ -165,7 +171,7 @@ export class Remotes {
       throw error
     }
     this.#note(project, { synced_at: began, error: undefined })
-    await this.afterFetch(project)
+    await this.#hooks.afterFetch(project)
   }
 
   #transfer(project: Project): Transfer {

@@ -25,11 +25,11 @@ export interface FinderParts {
   branchLogs: BranchLogs
   lands: Lands
   settings: Settings
+  predictConflict: ConflictPredictor
 }
 
 /** Works out overlaps from the live sessions and from git's history. It throws rather than leave one out. */
 export class OverlapFinder {
-  predictConflict: ConflictPredictor | undefined
   readonly #parts: FinderParts
   #quiet: { patterns: readonly string[]; matches: (path: string) => boolean } | undefined
 
@@ -75,12 +75,12 @@ export class OverlapFinder {
     const landed = await this.#landed(me, paths, bases)
     const duplicates = duplicatesOf(index, me)
     const live = liveOverlaps(index, { me, paths, folders, duplicates, near, isQuiet: this.#isQuiet() })
-    if (this.predictConflict) await this.#addConflicts(me, live, this.predictConflict)
+    await this.#addConflicts(me, live)
     return [...landed, ...live].toSorted(byUrgency)
   }
 
-  async #addConflicts(me: Session, overlaps: Overlap[], predict: ConflictPredictor): Promise<void> {
-    const { sessions } = this.#parts
+  async #addConflicts(me: Session, overlaps: Overlap[]): Promise<void> {
+    const { sessions, predictConflict } = this.#parts
     for (const { about, reasons } of overlaps) {
       let dryRuns = 0
       for (const reason of reasons) {
@@ -89,7 +89,7 @@ export class OverlapFinder {
         const marks = sessions.index.paths.node(path)?.marks
         const theirs = marks?.get(me)?.changed ? sessions.find(about.session) : undefined
         if (!theirs || !marks?.get(theirs)?.changed || ++dryRuns > MAX_DRY_RUNS) continue
-        const lines = await predict(me, theirs, path)
+        const lines = await predictConflict(me, theirs, path)
         if (lines) Object.assign(reason, { level: 'conflict', lines })
       }
     }

@@ -2,7 +2,6 @@ import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import type { NoticeLevel } from '@shared/notices'
-import { Signal } from '@shared/signal'
 import { entryIn } from '../../base/git/entry-in'
 import { MODE } from '../../base/git/entries'
 import type { Store } from '../../base/store/database'
@@ -36,13 +35,13 @@ export function newSession(start: Pick<Session, 'agent' | 'task' | 'origin'> & P
 
 /** Turns what an agent says about its work into a session: checked paths, and a base in every project. */
 export class Tasks {
-  /** Fires with the agent's name when it starts or resumes a task. */
-  readonly started = new Signal<string>()
   readonly #store: Store
   readonly #sessions: Sessions
   readonly #targets: Targets
+  readonly #onStart: (agent: string) => void
 
-  constructor(store: Store, sessions: Sessions, targets: Targets) {
+  constructor(store: Store, sessions: Sessions, targets: Targets, onStart: (agent: string) => void) {
+    this.#onStart = onStart
     this.#store = store
     this.#sessions = sessions
     this.#targets = targets
@@ -64,12 +63,11 @@ export class Tasks {
       const about = { agent, task, taskKey, model, noticeLevel, connection, targetRef, call: cause.call }
       const session = newSession({ origin: 'task', ...about, ...scope, projects, bases })
       this.#store.transaction(() => {
-        this.started.emit(agent)
+        this.#onStart(agent)
         this.#sessions.begin(session, cause)
       })
       return { session, resumed: false }
     }
-    this.started.emit(agent)
     const settings = { connection, model: model ?? known.model, noticeLevel: noticeLevel ?? known.noticeLevel }
     const retargeted = targetRef !== undefined && targetRef !== known.targetRef && known.worktree === undefined
     const change = {
@@ -78,7 +76,10 @@ export class Tasks {
       ...settings,
       ...(retargeted && { targetRef, bases }),
     }
-    this.#sessions.update(known, change, cause)
+    this.#store.transaction(() => {
+      this.#onStart(agent)
+      this.#sessions.update(known, change, cause)
+    })
     return { session: known, resumed: true }
   }
 

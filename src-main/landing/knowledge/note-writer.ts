@@ -1,18 +1,28 @@
 import { randomBytes } from 'node:crypto'
 import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
+import { cleanPath } from '../../base/workspace/clean-path'
 import type { Coordination } from '../../coordination/coordination'
 import { clip } from '../../projects/history/commits'
 import { workspacePath } from '../../projects/history/files'
 import type { Changeset } from '../changesets/changeset'
 import { draftFromChanges } from '../changesets/from-changes'
-import type { Landing } from '../landing'
-import { cleanPath } from '../../base/workspace/clean-path'
+import type { Decisions } from '../decisions'
+import type { Intake } from '../intake'
+import type { Progress } from '../progress'
+import type { Outcomes } from '../queue/outcomes'
 import { formatNote } from './note-file'
 import { type Library, type Notes, unknownNote } from './notes'
 import { MAX_NOTES, type Note, noteFile } from './shelf'
 
 const NEW_ID = /^[\p{L}\d][\p{L}\d._-]{0,99}$/u
+
+interface LandingParts {
+  intake: Intake
+  outcomes: Outcomes
+  decisions: Decisions
+  progress: Progress
+}
 
 export interface Author {
   name: string
@@ -65,10 +75,10 @@ function newId(title: string): string {
 export class NoteWriter {
   readonly #notes: Notes
   readonly #coordination: Coordination
-  readonly #landing: Landing
+  readonly #landing: LandingParts
   #lastMoment = 0
 
-  constructor(notes: Notes, coordination: Coordination, landing: Landing) {
+  constructor(notes: Notes, coordination: Coordination, landing: LandingParts) {
     this.#notes = notes
     this.#coordination = coordination
     this.#landing = landing
@@ -137,7 +147,7 @@ export class NoteWriter {
     const request = { agent: author.name, message, changes, base: place.commit ?? undefined }
     const { intake, outcomes, decisions } = this.#landing
     const changeset = intake.submit(author.name, await draftFromChanges(this.#coordination, request), author.cause)
-    await outcomes.heardDuring(changeset, () => this.#landing.passed(changeset, author.signal))
+    await outcomes.heardDuring(changeset, () => this.#landing.progress.passed(changeset, author.signal))
     if (changeset.outcome.status === 'conflict') {
       const failure = staleSha(id, 'was changed by another write at the same time')
       await decisions.close(changeset, 'discarded', author.cause, failure.message)

@@ -34,6 +34,11 @@ export class Intents {
     this.abandoned = new Set(store.all(dataRow(intentSchema), 'SELECT data FROM land_intents'))
   }
 
+  /** Whether an interrupted publish may have left the project's files half written. */
+  isUnsettled(name: string): boolean {
+    return [...this.abandoned].some(({ moves }) => moves.some(({ project }) => project === name))
+  }
+
   record(moves: IntendedMove[]): Intent {
     const intent = { id: newId('intent'), moves }
     this.#store.durably(() =>

@@ -2,11 +2,12 @@ import type { Outcome } from '@shared/changesets'
 import { CHECKOUT } from '@shared/events'
 import type { Notice } from '@shared/notices'
 import type { Pause } from '../../base/calls/pause'
+import type { Settings } from '../../base/workspace/settings'
 import type { Coordination } from '../../coordination/coordination'
+import type { Machines } from '../../coordination/machines/machines'
 import type { Overlap } from '../../coordination/overlaps/overlap'
 import { unseenStops } from '../../coordination/overlaps/stop-rule'
 import type { Session } from '../../coordination/sessions/session'
-import type { Settings } from '../../base/workspace/settings'
 import type { LiveEdits } from '../../projects/worktrees/edits/live-edits'
 import { basesOf, type Changeset, isHalfLanded } from '../changesets/changeset'
 import type { Changesets } from '../changesets/changesets'
@@ -22,31 +23,32 @@ function isAfter({ follows = [] }: Changeset, id: string | undefined): boolean {
   return follows.some(({ changeset }) => changeset === id)
 }
 
+interface AdmissionParts {
+  coordination: Coordination
+  machines: Machines
+  settings: Settings
+  pause: Pause
+  edits: LiveEdits
+  changesets: Changesets
+}
+
 /** Decides whether a changeset may go on to be built: the stop rule first, then pause and trust. */
 export class Admission {
-  readonly #coordination: Coordination
-  readonly #settings: Settings
-  readonly #pause: Pause
-  readonly #edits: LiveEdits
-  readonly #changesets: Changesets
+  readonly #parts: AdmissionParts
   /** A live session is kept here after it ends, with what it had been shown. */
   readonly #sessions = new WeakMap<Changeset, Session>()
 
-  constructor(coordination: Coordination, settings: Settings, pause: Pause, edits: LiveEdits, changesets: Changesets) {
-    this.#changesets = changesets
-    this.#edits = edits
-    this.#coordination = coordination
-    this.#settings = settings
-    this.#pause = pause
+  constructor(parts: AdmissionParts) {
+    this.#parts = parts
   }
 
   get agentsMayForce(): boolean {
-    return this.#settings.current().force === 'agent'
+    return this.#parts.settings.current().force === 'agent'
   }
 
   sessionOf(changeset: Changeset): Session | undefined {
     if (changeset.session === undefined) return undefined
-    const session = this.#sessions.get(changeset) ?? this.#coordination.sessions.find(changeset.session)
+    const session = this.#sessions.get(changeset) ?? this.#parts.coordination.sessions.find(changeset.session)
     if (session) this.#sessions.set(changeset, session)
     return session
   }
@@ -55,17 +57,17 @@ export class Admission {
   async catchUp(changesets: readonly Changeset[]): Promise<void> {
     const judged = changesets.filter(({ session, forced }) => session !== undefined && !forced)
     const names = new Set(judged.flatMap(({ parts }) => parts.map(({ project }) => project)))
-    const projects = [...names].flatMap((name) => this.#coordination.targets.usable(name) ?? [])
+    const projects = [...names].flatMap((name) => this.#parts.coordination.targets.usable(name) ?? [])
     if (judged.length === 0) return
     const files = judged.flatMap((changeset) => changeset.files)
-    await Promise.all([this.#edits.catchUp(files, projects), this.#coordination.hearOtherMachines()])
+    await Promise.all([this.#parts.edits.catchUp(files, projects), this.#parts.machines.catchUp()])
   }
 
   /** The outcome that keeps it from landing now, if any. From here on, its files count among its session's paths. */
   async judge(changeset: Changeset, wasAdmitted: boolean): Promise<Outcome | undefined> {
     const session = this.sessionOf(changeset)
     if (session && !session.pending?.has(changeset.id))
-      this.#coordination.sessions.setPending(session, changeset.id, changeset.files)
+      this.#parts.coordination.sessions.setPending(session, changeset.id, changeset.files)
     if (isHalfLanded(changeset)) return undefined
     const found = changeset.forced ? [] : await this.#stops(changeset)
     const stops = wasAdmitted ? found.filter(({ level }) => level === 'landed') : found
@@ -75,15 +77,15 @@ export class Admission {
 
   /** What holds every land at present. */
   hold(): Outcome | undefined {
-    if (this.#pause.paused)
+    if (this.#parts.pause.paused)
       return { status: 'waiting', waiting_for: 'pause', reason: 'The operator has paused all lands.' }
-    if (!this.#settings.awaitsTrust()) return undefined
+    if (!this.#parts.settings.awaitsTrust()) return undefined
     return { status: 'waiting', waiting_for: 'trust', reason: 'The operator has not trusted swarmdeck.yaml yet.' }
   }
 
   /** The overlaps that would stop it now: all of them, or only those that its session has not been shown. */
   async overlapsOf(changeset: Changeset, which: 'all' | 'unseen'): Promise<Notice[]> {
-    const { overlaps, seen, notices } = this.#coordination
+    const { overlaps, seen, notices } = this.#parts.coordination
     const session = this.sessionOf(changeset)
     if (!session) return []
     const found = await overlaps.ofFiles(session, changeset.files, basesOf(changeset))
@@ -97,7 +99,7 @@ export class Admission {
     if (about.agent === CHECKOUT) return changeset.source === 'checkout'
     if (about.agent !== changeset.agent) return false
     if (about.commit !== undefined) return isAfter(changeset, about.changeset)
-    const later = this.#changesets.openOf(changeset.agent).filter((one) => isAfter(one, changeset.id))
+    const later = this.#parts.changesets.openOf(changeset.agent).filter((one) => isAfter(one, changeset.id))
     return later.some(({ session }) => session === about.session)
   }
 

@@ -22,14 +22,10 @@ const MAX_FILES_WITH_COMPANIONS = 16
 // A section that takes longer goes on in the background, and so is often there the next time.
 const SLOW_MS = 3000
 
-/** The sections that other parts of the host fill. Each part sets its own when it is wired. */
-export interface PackSources {
-  /** `projects` names those of the pack's paths, and is empty if it has none. */
-  ref_health?(projects: readonly string[]): readonly object[] | Promise<readonly object[]>
-  notes?(paths: readonly string[]): Promise<readonly object[]>
-}
-
 interface PackParts {
+  /** The branches that fail their checks. `projects` names those of the pack's paths, and is empty if it has none. */
+  redBranches(projects: readonly string[]): readonly object[]
+  notesOn(paths: readonly string[]): Promise<readonly object[]>
   coordination: Coordination
   places: Places
   commits: CommitLog
@@ -53,7 +49,6 @@ function workFacts(work: readonly Notice[]): Fact[] {
 
 /** Builds context packs. A part that fails or is slow is named in `omitted`, and the rest still comes. */
 export class Packs {
-  readonly sources: PackSources = {}
   readonly #parts: PackParts
   readonly #identifiers = new IdentifierSearch()
 
@@ -105,10 +100,8 @@ export class Packs {
     const [owners, history, health, notes, together, holding] = await Promise.all([
       attempt('owners', () => ownerFacts(files)),
       attempt('history', () => lastChangeFacts(commits, files)),
-      attempt('ref_health', async () =>
-        listed('ref_health', (await this.sources.ref_health?.(projects)) ?? [], 0.2, 0.5),
-      ),
-      attempt('notes', async () => listed('notes', (await this.sources.notes?.(paths)) ?? [], 0.6, 1)),
+      attempt('ref_health', async () => listed('ref_health', this.#parts.redBranches(projects), 0.2, 0.5)),
+      attempt('notes', async () => listed('notes', await this.#parts.notesOn(paths), 0.6, 1)),
       attempt('related_by_history', () => changedTogether(commits, files.slice(0, MAX_FILES_WITH_COMPANIONS))),
       attempt('related_by_identifiers', () => holdingIdentifiers(this.#identifiers, task, searched)),
     ])

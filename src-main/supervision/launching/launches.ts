@@ -36,10 +36,16 @@ export class Launches {
   constructor(parts: Parts) {
     this.#parts = parts
     parts.pause.resumed.listen(() => this.advance())
-    parts.agents.onStop(async (agent) => {
-      const own = [...this.#live.values()].filter(({ id }) => parts.table.get(id).agent === agent)
-      await Promise.all(own.map((live) => live.stop(OPERATOR_STOPPED)))
-    })
+  }
+
+  /** Ends an agent's calls and programs. Resolves with the number of calls that were cancelled. */
+  stopAgent(agent: string, cause: Cause): Promise<number> {
+    const own = [...this.#live.values()].filter(({ id }) => this.#parts.table.get(id).agent === agent)
+    return this.#parts.agents.stop(
+      agent,
+      cause,
+      own.map((live) => live.stop(OPERATOR_STOPPED)),
+    )
   }
 
   /** Clears up after the last host. Its queue stays. */
@@ -116,7 +122,7 @@ export class Launches {
     const stopping = launches.map(async ({ launch, agent }) => {
       const live = this.#live.get(launch)
       if (live)
-        await (agent !== undefined && agents.find(agent) ? agents.stop(agent, cause) : live.stop(OPERATOR_STOPPED))
+        await (agent !== undefined && agents.find(agent) ? this.stopAgent(agent, cause) : live.stop(OPERATOR_STOPPED))
     })
     await Promise.all(stopping)
   }

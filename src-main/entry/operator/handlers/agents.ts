@@ -1,8 +1,29 @@
 import type { agentsApi } from '@shared/api/agents'
 import type { HandlersOf } from '@shared/api/method'
+import type { Cause } from '@shared/events'
 import type { Agents } from '../../../base/agents/agents'
+import type { Decisions } from '../../../landing/decisions'
+import type { Launches } from '../../../supervision/launching/launches'
 
-export function agentHandlers(agents: Agents): HandlersOf<Omit<typeof agentsApi, 'agents.leave'>> {
+interface AgentParts {
+  agents: Agents
+  launches: Launches
+  decisions: Decisions
+}
+
+export function agentHandlers({
+  agents,
+  launches,
+  decisions,
+}: AgentParts): HandlersOf<Omit<typeof agentsApi, 'agents.leave'>> {
+  const stop = async (name: string, cause: Cause): Promise<{ name: string; cancelled: number }> => {
+    const { revoked } = agents.get(name)
+    const [cancelled] = await Promise.all([
+      launches.stopAgent(name, cause),
+      revoked && decisions.discardWaiting(name, cause, `${name} was revoked.`),
+    ])
+    return { name, cancelled }
+  }
   return {
     'agents.list': () => agents.list(),
     'agents.add': ({ names, toolsets }, { cause }) => agents.add(names, toolsets, cause),
@@ -14,10 +35,10 @@ export function agentHandlers(agents: Agents): HandlersOf<Omit<typeof agentsApi,
       agents.forget(name, cause)
       return {}
     },
-    'agents.stop': async ({ name }, { cause }) => ({ name, cancelled: await agents.stop(name, cause) }),
-    'agents.revoke': async ({ name }, { cause }) => {
+    'agents.stop': ({ name }, { cause }) => stop(name, cause),
+    'agents.revoke': ({ name }, { cause }) => {
       agents.revoke(name, cause)
-      return { name, cancelled: await agents.stop(name, cause) }
+      return stop(name, cause)
     },
   }
 }

@@ -3,16 +3,17 @@ import { Failure } from '@shared/failure'
 import type { ReadVersions } from '../../../coordination/read-versions'
 import type { Session } from '../../../coordination/sessions/session'
 import type { Sessions } from '../../../coordination/sessions/sessions'
+import type { Changesets } from '../../../landing/changesets/changesets'
+import type { Inspection } from '../../../landing/inspection'
 import type { CommitLog } from '../../../projects/history/commit-log'
 import { atRevision, type CommitOf, type Places } from '../../../projects/history/places'
-import type { Landing } from '../../../landing/landing'
 
 export interface HistoryParts {
   sessions: Sessions
   readVersions: ReadVersions
   places: Places
   commits: CommitLog
-  landing: Landing
+  landing: { changesets: Changesets; inspection: Inspection }
 }
 
 export const revision = z.string().min(1).max(1000).optional()

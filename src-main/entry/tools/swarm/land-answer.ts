@@ -2,7 +2,7 @@ import type { ChangesetView } from '@shared/changesets'
 import { firstAndRest } from '@shared/sentences'
 import { type Changeset, changesetView } from '../../../landing/changesets/changeset'
 import { NOTHING_TO_LAND } from '../../../landing/changesets/draft'
-import { MAX_WAIT_S } from '../../../landing/landing'
+import { MAX_WAIT_S } from '../../../landing/progress'
 import type { Answer } from '../tool'
 
 const NOT_ERRORS = new Set(['landed', 'stopped', 'waiting'])

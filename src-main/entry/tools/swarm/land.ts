@@ -3,8 +3,12 @@ import type { Call, Caller } from '../../../base/calls/call'
 import type { Coordination } from '../../../coordination/coordination'
 import { titleOf } from '../../../coordination/sessions/session'
 import type { Changeset } from '../../../landing/changesets/changeset'
+import type { Changesets } from '../../../landing/changesets/changesets'
 import { isOnItsWay } from '../../../landing/changesets/succession'
-import { type Landing, MAX_WAIT_S } from '../../../landing/landing'
+import type { Decisions } from '../../../landing/decisions'
+import type { Intake } from '../../../landing/intake'
+import { MAX_WAIT_S, type Progress } from '../../../landing/progress'
+import type { Admission } from '../../../landing/queue/admission'
 import { type Answer, defineTool, type Tool } from '../tool'
 import { changesetArgument, MAX_TEXT_LENGTH, nameArgument, pathsArgument, sessionArgument } from './arguments'
 import { keptAnswer, landAnswer } from './land-answer'
@@ -36,14 +40,22 @@ const changesArgument = z
   .max(MAX_CHANGES)
 const messageArgument = z.string().max(MAX_TEXT_LENGTH).optional()
 
-export function landTools(landing: Landing, { sessions, notices }: Coordination): Tool[] {
+interface LandParts {
+  changesets: Changesets
+  intake: Intake
+  decisions: Decisions
+  admission: Admission
+  progress: Progress
+}
+
+export function landTools(landing: LandParts, { sessions, notices }: Coordination): Tool[] {
   const { intake, decisions, changesets, admission } = landing
   const answer = (changeset: Changeset, { agent }: Caller): Answer =>
     landAnswer(changeset, agent, admission.agentsMayForce)
   /** A session that goes on is synced to its land, and so past whatever landed just before. */
   const outcomeOf = async (changeset: Changeset, caller: Caller, call: Call): Promise<Answer> => {
     const before = sessions.findLive(changeset.session ?? '')?.bases
-    await landing.answered(changeset, caller, call)
+    await landing.progress.answered(changeset, caller, call)
     if (call.signal.aborted && isOnItsWay(changeset)) return keptAnswer(answer(changeset, caller), changeset)
     const session = sessions.findLive(changeset.session ?? '')
     if (!session || !before || session.bases === before) return answer(changeset, caller)
@@ -131,7 +143,7 @@ export function landTools(landing: Landing, { sessions, notices }: Coordination)
       const changeset = changesets.get(args.changeset)
       // One that is only on its way through the queue has its outcome in a moment.
       const seconds = Math.max(args.wait_s ?? 0, changeset.outcome.status === 'queued' ? 1 : 0)
-      await landing.decided(changeset, seconds, call.signal)
+      await landing.progress.decided(changeset, seconds, call.signal)
       return answer(changeset, caller)
     },
   })

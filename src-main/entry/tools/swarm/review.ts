@@ -1,12 +1,25 @@
 import { z } from 'zod'
 import { MAX_COMMENT_LENGTH } from '@shared/reviews'
 import type { Coordination } from '../../../coordination/coordination'
-import type { Landing } from '../../../landing/landing'
+import type { Changesets } from '../../../landing/changesets/changesets'
+import type { Progress } from '../../../landing/progress'
+import type { Admission } from '../../../landing/queue/admission'
+import type { Verdicts } from '../../../landing/review/verdicts'
 import { defineTool, type Tool } from '../tool'
 import { changesetArgument, sessionArgument } from './arguments'
 import { landAnswer } from './land-answer'
 
-export function reviewTool(landing: Landing, { sessions }: Coordination): Tool {
+interface ReviewParts {
+  changesets: Changesets
+  verdicts: Verdicts
+  progress: Progress
+  admission: Admission
+}
+
+export function reviewTool(
+  { changesets, verdicts, progress, admission }: ReviewParts,
+  { sessions }: Coordination,
+): Tool {
   return defineTool({
     name: 'review',
     description:
@@ -27,10 +40,10 @@ export function reviewTool(landing: Landing, { sessions }: Coordination): Tool {
     summarize: ({ changeset, verdict }) => `${verdict} ${changeset}`,
     async run({ changeset: id, session, verdict, comment }, caller, call) {
       sessions.optional(caller, session)
-      const changeset = landing.changesets.get(id)
-      await landing.verdicts.give(changeset, { verdict, comment }, { ...call.cause, actor: caller.agent })
-      await landing.passed(changeset, call.signal)
-      return landAnswer(changeset, caller.agent, landing.admission.agentsMayForce)
+      const changeset = changesets.get(id)
+      await verdicts.give(changeset, { verdict, comment }, { ...call.cause, actor: caller.agent })
+      await progress.passed(changeset, call.signal)
+      return landAnswer(changeset, caller.agent, admission.agentsMayForce)
     },
   })
 }

@@ -19,6 +19,8 @@ interface Foundation {
   locks: ProjectLocks
   log: Log
   watcher: Watcher
+  /** Whether an interrupted land may have left a project's files half written. */
+  isUnsettled(project: string): boolean
 }
 
 /** Where a session's edits to one project lie on disk, and the commit that they were made to. */
@@ -29,8 +31,6 @@ export interface EditPlace {
 
 /** Turns edits on disk into sessions' paths: those in worktrees, and those in the projects' own checkouts. */
 export class LiveEdits {
-  /** Landing says here which projects an interrupted land has left unsettled. */
-  isUnsettled: (project: string) => boolean = () => false
   readonly #foundation: Foundation
   readonly #coordination: Coordination
   readonly #worktrees: Worktrees
@@ -142,11 +142,8 @@ export class LiveEdits {
   #checkout(project: OpenProject): CheckoutEdits {
     let edits = this.#byDir.get(project.dir)
     if (!edits) {
-      const links = {
-        isUnsettled: (name: string) => this.isUnsettled(name),
-        looked: (one: Session) => this.#looked(one),
-      }
-      edits = new CheckoutEdits({ ...this.#foundation, coordination: this.#coordination, ...links }, project)
+      const looked = (one: Session): Promise<void> => this.#looked(one)
+      edits = new CheckoutEdits({ ...this.#foundation, coordination: this.#coordination, looked }, project)
       this.#byDir.set(project.dir, edits)
     }
     return edits
