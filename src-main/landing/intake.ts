@@ -7,7 +7,6 @@ import type { Session } from '../coordination/sessions/session'
 import type { Blobs } from '../base/git/fast-import'
 import type { Store } from '../base/store/database'
 import type { Remotes } from '../base/sync/remotes'
-import { cleanPath } from '../base/workspace/clean-path'
 import { type Changeset, isHalfLanded, isOpen, type Predecessor, reworded } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
 import { type Draft, NOTHING_TO_LAND, nothingToLand, requireFewFiles, workHashOf } from './changesets/draft'
@@ -15,6 +14,7 @@ import { draftFromChanges } from './changesets/from-changes'
 import { draftFromCheckout } from './changesets/from-checkout'
 import type { Pins } from './changesets/pins'
 import { predecessorsOf } from './changesets/predecessors'
+import type { Earlier } from './changesets/sent-versions'
 import { follows, type Sequel, supersedes } from './changesets/succession'
 import type { Decisions } from './decisions'
 import { askedHashOf, type LandRequest, messageFor, sessionFor } from './land-request'
@@ -37,9 +37,6 @@ export interface IntakeParts {
   queue: LandingQueue
   worktreeLands: WorktreeLands
 }
-
-/** A copy of an open changeset, which keeps its contents even if the changeset lands. */
-type Earlier = Changeset & { blobs: Blobs }
 
 interface NewWork {
   draft: Draft
@@ -120,7 +117,7 @@ export class Intake {
       const begun =
         session || changes || caller.replay ? undefined : await this.#parts.worktreeLands.begin(caller, aim, cause)
       session ??= begun?.session
-      draft = begun?.draft ?? (await this.#draft(agent, session, request))
+      draft = begun?.draft ?? (await this.#draft(agent, session, request, earlier))
     } catch (error) {
       // The files on disk have nothing new, so this is the same call once more.
       if (landedBefore && [NOTHING_TO_LAND, 'session_ended'].includes(codeOf(error) ?? '')) return landedBefore
@@ -148,7 +145,7 @@ export class Intake {
     const parts = first && pullRequests.applies(first) ? [await pullRequests.redirect(first, own)] : draft.parts
     const isWholeTake = draft.source === 'worktree' && !request.paths
     const sequel = { ...draft, ...about, parts, isWholeTake, isOfTask: own.origin === 'task' }
-    const { predecessors, blobs } = await this.#predecessors(sequel, request, work.earlier, draft.blobs)
+    const { predecessors, blobs } = await this.#predecessors(sequel, work.earlier)
     const changeset = await store.transactionSoon(() => {
       if (!session) coordination.sessions.begin(own, cause)
       return this.#create(caller.agent, { ...draft, blobs }, { ...about, parts, follows: predecessors }, cause)
@@ -163,16 +160,14 @@ export class Intake {
 
   /** What new work follows, and its blobs with those of the versions that it goes on from. */
   async #predecessors(
-    sequel: Sequel,
-    { changes = [] }: LandRequest,
+    sequel: Sequel & Draft,
     open: readonly Earlier[],
-    own: Blobs,
   ): Promise<{ predecessors?: Predecessor[]; blobs: Blobs }> {
+    const own = sequel.blobs
     const earlier = open.filter((one) => follows(sequel, one))
     if (earlier.length === 0) return { blobs: own }
     const all = new Map([...earlier.flatMap((one) => [...one.blobs]), ...own])
-    const patched = new Set(changes.filter((change) => change.replace).map((change) => cleanPath(change.path)))
-    const request = { ...sequel, earlier, patched, blobs: all }
+    const request = { ...sequel, earlier, blobs: all }
     const predecessors = await predecessorsOf(this.#parts.coordination.targets, request)
     const needed = new Set(predecessors.flatMap(({ versions }) => versions.map(({ change }) => change.blob)))
     return { predecessors, blobs: new Map([...all].filter(([oid]) => own.has(oid) || needed.has(oid))) }
@@ -229,11 +224,11 @@ export class Intake {
       })
   }
 
-  #draft(agent: string, session: Session | undefined, request: LandRequest): Promise<Draft> {
+  #draft(agent: string, session: Session | undefined, request: LandRequest, earlier?: Earlier[]): Promise<Draft> {
     const { coordination, worktreeLands } = this.#parts
     const { changes, paths } = request
     const aim = { ...request, session, agent, message: messageFor(session, request) }
-    if (changes?.length) return draftFromChanges(coordination, { ...aim, changes })
+    if (changes?.length) return draftFromChanges(coordination, { ...aim, changes, earlier })
     if (changes) throw nothingToLand('its list of "changes" is empty')
     const fromWorktree = session && worktreeLands.draft({ ...aim, session })
     if (fromWorktree) return fromWorktree
@@ -252,7 +247,7 @@ export class Intake {
       const hint = 'Land or withdraw some of them.'
       throw new Failure('too_many_changesets', `An agent has at most ${MAX_OPEN_PER_AGENT} open changesets.`, { hint })
     }
-    const { blobs, ...content } = draft
+    const { blobs, goesOnFrom: _, ...content } = draft
     const now = Date.now()
     const record = { id: newId('cs'), agent, revision: 1, workHash: workHashOf(draft), call: cause.call }
     const changeset: Changeset = {

@@ -31,6 +31,22 @@ test('taking a side of a file that is not UTF-8 keeps what merged cleanly', asyn
   expect(fs.readFileSync(path.join(host.repo.dir, 'page'), 'latin1')).toBe('th\xe9\n\n\nada')
 })
 
+test('taking a side of a text that is too large to read is refused, since it would drop what merged cleanly', async () => {
+  const middle = `\n\n${'x'.repeat(MAX_BLOB_BYTES)}\n\n`
+  const host = await testHost({ files: { page: `base${middle}base` } })
+  const ada = await host.agent('ada')
+  const tree = await startInWorktree(ada, 'Rename the shop')
+  tree.write({ page: `ada${middle}base` })
+  const head = host.repo.commit({ page: `hand${middle}hand` })
+  const { changeset } = await landPast(ada)
+  const taking = host.operator.request('changesets.resolve', {
+    changeset,
+    resolutions: [{ path: 'page', take: 'theirs' }],
+  })
+  await expect(taking).rejects.toThrow('too large')
+  expect(host.repo.head()).toBe(head)
+})
+
 test("a sync's separator does not land, and the agent's own heading does", async () => {
   const host = await testHost({ files: { page: 'Shop\n' } })
   const ada = await host.agent('ada')

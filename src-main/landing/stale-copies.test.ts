@@ -90,6 +90,17 @@ test.each([
   expect([(await send(change)).status, repo.head()]).toEqual(['conflict', head])
 })
 
+test('deleting a folder leaves a file that came into it unseen, until that is named', async () => {
+  const { repo, ada, send } = await withAda()
+  await ada.start('Round totals')
+  repo.commit({ 'src/new.txt': 'hand\n' })
+  await ada.call('task_sync')
+  const answer = await send({ path: 'src', delete: true }, { done: false })
+  expect(answer).toMatchObject({ status: 'landed', merged_from_older: ['src/new.txt'] })
+  expect(repo.git('ls-tree', '-r', '--name-only', 'HEAD', 'src')).toBe('src/new.txt')
+  expect((await send({ path: 'src/new.txt', delete: true })).files_changed).toEqual(['src/new.txt'])
+})
+
 test("a conflict resolved in the agent's own copy keeps the edits that it was not shown", async () => {
   const { repo, ada, read, send } = await withAda()
   await read()

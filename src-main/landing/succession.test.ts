@@ -106,6 +106,44 @@ test('a second file that starts again from the branch is merged with the first, 
   expect(repo.show(A)).toBe(rows({ 2: 'one', 10: 'three', 18: 'two' }))
 })
 
+describe.each([
+  ['supersedes', {}, 'superseded'],
+  ['follows', { [C]: 'c\n' }, 'landed'],
+])('a change that %s a waiting changeset', (_, more, fate) => {
+  test('may edit, make executable and delete what only that changeset has', async () => {
+    const { host, ada, repo, pause, ends } = await withAda()
+    await pause(true)
+    const files = { [A]: rows({ 2: 'one', 9: 'x\ny\nz' }), 'new.txt': 'a\nb\n', run: 'run\n', gone: 'gone\n' }
+    const first = await ada.land({ ...files, ...more })
+    const changes = [
+      { path: A, replace: [{ old: 'x\ny\nz', new: 'row 9' }] },
+      { path: 'new.txt', replace: [{ old: 'b', new: 'c' }] },
+      { path: 'run', executable: true },
+      { path: 'gone', delete: true },
+    ]
+    const second = await ada.call('commit_and_land', { changes })
+    repo.commit({ [B]: 'by hand\n' })
+    await host.restart()
+    await pause(false)
+    expect(await ends(first, second)).toEqual([fate, 'landed'])
+    expect([repo.show(A), repo.show('new.txt')]).toEqual([rows({ 2: 'one' }), 'a\nc\n'])
+    expect(repo.git('ls-tree', '--format=%(objectmode) %(path)', 'HEAD', 'run', 'gone')).toBe('100755 run')
+    expect(repo.git('status', '--porcelain')).toBe('')
+  })
+
+  test('takes back an edit with the file as it was, and names that changeset if it does nothing else', async () => {
+    const { ada, repo, pause, ends } = await withAda()
+    await pause(true)
+    const first = await ada.land({ [A]: rows({ 2: 'one' }), ...more })
+    const alone = await ada.try('commit_and_land', { changes: [{ path: A, content: rows() }] })
+    expect([alone.error.code, alone.text]).toEqual(['nothing_to_land', expect.stringContaining(first.changeset)])
+    const second = await ada.land({ [A]: rows(), [B]: 'b\n' })
+    await pause(false)
+    expect(await ends(first, second)).toEqual([fate, 'landed'])
+    expect([repo.show(A), repo.show(B), repo.git('status', '--porcelain')]).toEqual([rows(), 'b\n', ''])
+  })
+})
+
 test('a new file that is written afresh in the same session does not conflict with its first draft', async () => {
   const { ada, repo, pause, ends } = await withAda()
   await pause(true)

@@ -17,6 +17,8 @@ export interface Draft extends Pick<
   'source' | 'message' | 'parts' | 'files' | 'sent' | 'mergedFromOlder' | 'reverts'
 > {
   blobs: Blobs
+  /** By workspace path, where it is certain: the open changeset that a change goes on from, or null for none. */
+  goesOnFrom?: Map<string, string | null>
 }
 
 /** Where an agent asks its work to go. */

@@ -1,4 +1,4 @@
-import type { Failure } from '@shared/failure'
+import { codeOf, type Failure } from '@shared/failure'
 import { foldersAbove, joinPath } from '@shared/paths'
 import type { Coordination } from '../../coordination/coordination'
 import type { OpenProject } from '../../coordination/targets'
@@ -15,6 +15,8 @@ import {
   isWholeFile,
   modeAfter,
 } from './file-change'
+import { type Earlier, type SentVersion, sentVersions, versionAtStart } from './sent-versions'
+import { isOnItsWay } from './succession'
 import { StartingVersions } from './starting-version'
 import { refuseBadNewPaths } from '../build/new-paths'
 
@@ -34,31 +36,42 @@ interface Edit {
   content?: Buffer
   /** The agent's own copy is now the result. */
   isCopy: boolean
+  /** The change could only be made to this edit of `before`, which has not landed. */
+  upon?: SentVersion
 }
 
 /** A draft from changes that were sent as arguments. */
 export async function draftFromChanges(
   { targets, readVersions }: Coordination,
-  request: Aim & { agent: string; message: string; changes: readonly FileChange[] },
+  request: Aim & { agent: string; message: string; changes: readonly FileChange[]; earlier?: readonly Earlier[] },
 ): Promise<Draft> {
-  const { agent, message } = request
-  const blobs = new Map<string, Buffer>()
-  const draft: Draft = { source: 'arguments', message, parts: [], files: [], sent: [], blobs }
+  const { agent, message, session } = request
+  const [blobs, goesOnFrom] = [new Map<string, Buffer>(), new Map<string, string | null>()]
+  const draft: Draft = { source: 'arguments', message, parts: [], files: [], sent: [], blobs, goesOnFrom }
+  const undone: string[] = []
   for (const { project, items } of byProject(targets, checkedChanges(request.changes))) {
     const footing = await footingIn(targets, project, request)
-    const starts =
-      request.base === undefined ? new StartingVersions(project, readVersions, agent, request.session) : undefined
-    const edits = await editsIn(project, footing.base, items, starts)
+    const starts = request.base === undefined ? new StartingVersions(project, readVersions, agent, session) : undefined
+    const sent = sentVersions(request.earlier ?? [], project.name, footing.ref)
+    const edits = await editsIn(project, footing.base, items, starts, sent)
     const contents = new Map(edits.flatMap(({ inner, content }) => (content ? [[inner, content] as const] : [])))
     const ids = await blobIds(project.repository, footing.base, contents, blobs)
     const changes: Change[] = []
     const overrides: Change[] = []
-    for (const { change, inner, atBase, before, isCopy } of edits) {
-      const blob = change.delete ? null : (ids.get(inner) ?? before?.oid ?? null)
-      const after = { path: inner, mode: modeAfter(change, before), blob }
+    for (const { change, inner, atBase, before, isCopy, upon } of edits) {
+      const edited = upon ? entryAfter(upon.change) : before
+      const blob = change.delete ? null : (ids.get(inner) ?? edited?.oid ?? null)
+      const after = { path: inner, mode: modeAfter(change, edited), blob }
       const path = joinPath(project.path, inner)
       if (!sameEntry(before, atBase)) (draft.mergedFromOlder ??= []).push(path)
-      if (sameEntry(entryAfter(after), before)) continue
+      if (sameEntry(entryAfter(after), before)) {
+        // To send a file as it was takes back the session's edit that would land by itself.
+        const isMine = ({ earlier }: SentVersion): boolean => earlier.session === session?.id && isOnItsWay(earlier)
+        const waiting = upon ?? sent.get(inner)?.findLast(isMine)
+        if (!waiting) continue
+        undone.push(waiting.earlier.id)
+        goesOnFrom.set(path, waiting.earlier.id)
+      } else if (upon || change.replace) goesOnFrom.set(path, upon?.earlier.id ?? null)
       changes.push(after)
       draft.files.push(path)
       if (!sameEntry(before, atBase)) overrides.push(changeTo(inner, before))
@@ -68,10 +81,12 @@ export async function draftFromChanges(
     await refuseBadNewPaths(project, footing.base, changes)
     if (changes.length > 0) draft.parts.push({ ...footing, overrides, steps: [{ message, changes }] })
   }
-  if (draft.parts.length > 0) return draft
+  if (draft.files.length > undone.length) return draft
   throw nothingToLand(
     'each file is as it was in the version that you started from',
-    'That is a version you read or landed, or that of a base of your session. To put an old version back, name the head as "base".',
+    undone.length > 0
+      ? `Your ${undone[0]} still has its edits. To take them back, withdraw it, and send what should stay.`
+      : 'That is a version you read or landed, or that of a base of your session. To put an old version back, name the head as "base".',
   )
 }
 
@@ -80,11 +95,13 @@ function noSuchFile(path: string): Failure {
 }
 
 async function editsIn(
-  { repository }: OpenProject,
+  project: OpenProject,
   base: string | null,
   items: readonly (FileChange & { inner: string })[],
   starts: StartingVersions | undefined,
+  sent: ReadonlyMap<string, SentVersion[]>,
 ): Promise<Edit[]> {
+  const { repository } = project
   const { objects } = repository
   const deleted = new Set(items.filter((item) => item.delete).map((item) => item.inner))
   const written = new Set(items.filter((item) => !item.delete).map((item) => item.inner))
@@ -96,26 +113,63 @@ async function editsIn(
     const atBase = makesWay ? await objects.entry(base, inner) : await entryIn(repository, base, inner, path)
     if (atBase?.mode === MODE.folder && change.delete) {
       for await (const [file, entry] of objects.walk(atBase.oid, inner)) {
-        if (written.has(file)) continue
-        const before = starts ? await starts.ofDeletion(file, entry) : entry
+        if (written.has(file) || deleted.has(file)) continue
+        const before = starts ? await starts.ofFileInDeletedFolder(file, entry) : entry
         edits.set(file, { change, inner: file, atBase: entry, before, isCopy: true })
       }
       continue
     }
     if (atBase && !isFile(atBase) && !change.delete)
       throw badChange(path, `is to ${NOT_FILES[atBase.mode]}, not a file`)
-
-    const content = await contentAfter(change, async () => {
-      if (!atBase) throw noSuchFile(path)
-      if ((await objects.size(atBase.oid)) <= MAX_BLOB_BYTES) return objects.blob(atBase.oid)
-      throw badChange(path, `is a "replace" in a file of over ${MAX_BLOB_BYTES >> 20} MiB`, 'Edit it in a worktree.')
+    const place = { change, inner, atBase }
+    const edit = await editOfBranch(project, place, starts).catch(async (error: unknown) => {
+      const ofSent = !isWholeFile(change) && (await editOfSent(project, place, sent.get(inner) ?? []))
+      if (!ofSent) throw error
+      return ofSent
     })
-    let before = atBase
-    if (starts && change.delete) before = await starts.ofDeletion(inner, atBase)
-    else if (starts && content && isWholeFile(change)) before = await starts.ofWholeFile(inner, atBase, content)
-    if (!before && !isWholeFile(change)) throw noSuchFile(path)
-    const isCopy = isWholeFile(change) || change.delete === true || starts?.isKnownWhole(inner, atBase) === true
-    edits.set(inner, { change, inner, atBase, before, content, isCopy })
+    edits.set(inner, edit)
   }
   return [...edits.values()]
+}
+
+type Place = Pick<Edit, 'change' | 'inner' | 'atBase'>
+
+async function editOfBranch(project: OpenProject, place: Place, starts: StartingVersions | undefined): Promise<Edit> {
+  const { change, inner, atBase } = place
+  const content = await contentAfter(change, () => contentToReplaceIn(project, change.path, atBase))
+  let before = atBase
+  if (starts && change.delete) before = await starts.ofDeletion(inner, atBase)
+  else if (starts && content && isWholeFile(change)) before = await starts.ofWholeFile(inner, atBase, content)
+  if (!before && !isWholeFile(change)) throw noSuchFile(change.path)
+  const isCopy = isWholeFile(change) || change.delete === true || starts?.isKnownWhole(inner, atBase) === true
+  return { ...place, before, content, isCopy }
+}
+
+/** The change made to the newest of the agent's unlanded versions that it fits, if any. */
+async function editOfSent(project: OpenProject, place: Place, sent: readonly SentVersion[]): Promise<Edit | undefined> {
+  const { change, inner } = place
+  for (const upon of sent.toReversed()) {
+    const entry = entryAfter(upon.change)
+    if (!entry || !isFile(entry)) return undefined
+    const read = async (): Promise<Buffer> =>
+      upon.earlier.blobs.get(entry.oid) ?? contentToReplaceIn(project, change.path, entry)
+    try {
+      const content = await contentAfter(change, read)
+      const before = entryAfter(await versionAtStart(project, upon.part, inner))
+      return { ...place, before, content, isCopy: false, upon }
+    } catch (error) {
+      if (codeOf(error) !== 'replace_failed') throw error
+    }
+  }
+  return undefined
+}
+
+async function contentToReplaceIn(
+  { repository }: OpenProject,
+  path: string,
+  entry: Entry | undefined,
+): Promise<Buffer> {
+  if (!entry) throw noSuchFile(path)
+  if ((await repository.objects.size(entry.oid)) <= MAX_BLOB_BYTES) return repository.objects.blob(entry.oid)
+  throw badChange(path, `is a "replace" in a file of over ${MAX_BLOB_BYTES >> 20} MiB`, 'Edit it in a worktree.')
 }

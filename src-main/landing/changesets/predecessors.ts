@@ -1,19 +1,17 @@
 import { joinPath } from '@shared/paths'
 import type { OpenProject, Targets } from '../../coordination/targets'
-import { type Change, changeTo, entryAfter, isFile } from '../../base/git/entries'
+import { type Change, entryAfter, isFile } from '../../base/git/entries'
 import type { Blobs } from '../../base/git/fast-import'
 import { mergeInRound } from '../../base/git/merge-rounds'
-import { type Changeset, netChanges, type Part, type Predecessor } from './changeset'
-import { isForSameBranch } from './succession'
+import { type Changeset, netChanges, type Predecessor, targetOf } from './changeset'
+import type { Draft } from './draft'
+import { lineDistance, linesOf } from './line-distance'
+import { type Earlier, sentVersions, versionAtStart } from './sent-versions'
+import { MAX_COMPARED_BYTES } from './starting-version'
 
-// Versions of a larger file are not compared, and the later is taken for an edit of the earlier.
-const MAX_COMPARED_BYTES = 8 << 20
-
-interface Request extends Pick<Changeset, 'session' | 'parts'> {
-  /** Oldest first, and copies, since any of them may land while this is worked out. */
-  earlier: readonly Changeset[]
-  /** The workspace paths that were sent as `replace`, and so are edits of the base. */
-  patched: ReadonlySet<string>
+interface Request extends Pick<Changeset, 'session' | 'parts'>, Pick<Draft, 'goesOnFrom'> {
+  /** Oldest first. */
+  earlier: readonly Earlier[]
   /** The contents of all these changesets that git may not have. */
   blobs: Blobs
 }
@@ -23,35 +21,31 @@ interface Request extends Pick<Changeset, 'session' | 'parts'> {
  * on from the file that it sent, or have started again from the branch, so the closer version decides.
  */
 export async function predecessorsOf(targets: Targets, request: Request): Promise<Predecessor[]> {
-  const found = request.earlier.map(({ id }): Predecessor => ({ changeset: id, versions: [] }))
+  const found = new Map(request.earlier.map(({ id }): [string, Predecessor] => [id, { changeset: id, versions: [] }]))
   for (const part of request.parts) {
     const project = targets.project(part.project)
-    const sent = request.earlier.map(({ parts }) => {
-      const steps = parts.filter((other) => isForSameBranch(part, other)).flatMap((other) => other.steps)
-      return new Map(netChanges(steps).map((change) => [change.path, change]))
-    })
-    for (const change of netChanges(part.steps)) {
-      if (request.patched.has(joinPath(project.path, change.path))) continue
-      let closest: Change | undefined
-      for (const [index, earlier] of request.earlier.entries()) {
-        const version = sent[index]?.get(change.path)
-        if (!version) continue
-        closest ??= await versionAtStart(project, part, change.path)
+    const sent = sentVersions(request.earlier, part.project, targetOf(part))
+    for (const change of netChanges(part.steps).filter(({ path }) => sent.has(path))) {
+      const certain = request.goesOnFrom?.get(joinPath(project.path, change.path))
+      const start = await versionAtStart(project, part, change.path)
+      let closest = start
+      for (const { earlier, part: earlierPart, change: version } of sent.get(change.path) ?? []) {
         const choice = { project, base: part.base, blobs: request.blobs, change, older: closest, newer: version }
         // Within one session, the later word on the same lines is the one that is meant. An earlier file that
         // started from another version holds other people's lines too, and those are not the agent's to overrule.
         const overrules = async (): Promise<boolean> =>
           earlier.session === request.session &&
-          (await hasSameStart(project, part, earlier, change.path)) &&
+          (await versionAtStart(project, earlierPart, change.path)).blob === start.blob &&
           wouldConflict(choice)
-        const isEdit = (await isNoFurther(choice)) || (await overrules())
+        const isEdit =
+          certain === undefined ? (await isNoFurther(choice)) || (await overrules()) : certain === earlier.id
         if (!isEdit) continue
         closest = version
-        found[index]?.versions.push({ project: part.project, change: version })
+        found.get(earlier.id)?.versions.push({ project: part.project, change: version })
       }
     }
   }
-  return found
+  return [...found.values()]
 }
 
 /** A changed file, and two versions that it may be an edit of. */
@@ -64,38 +58,17 @@ interface Choice {
   newer: Change
 }
 
-async function versionAtStart({ repository }: OpenProject, part: Part, path: string): Promise<Change> {
-  const override = part.overrides.find((change) => change.path === path)
-  return override ?? changeTo(path, await repository.objects.entry(part.base, path))
-}
-
-async function hasSameStart(project: OpenProject, part: Part, earlier: Changeset, path: string): Promise<boolean> {
-  const parts = [part, ...earlier.parts.filter((other) => isForSameBranch(part, other))]
-  const starts = await Promise.all(parts.map((one) => versionAtStart(project, one, path)))
-  return new Set(starts.map(({ blob }) => blob)).size === 1
-}
-
-/** Whether the changed file is at least as close to the newer version as to the older. */
+/** Whether the changed file is at least as close to the newer version as to the older, or too large to tell. */
 async function isNoFurther({ project, blobs, change, older, newer }: Choice): Promise<boolean> {
   const { objects } = project.repository
-  const textOf = async (version: Change): Promise<string | undefined> => {
+  const linesIn = async (version: Change): Promise<string[] | undefined> => {
     const entry = entryAfter(version)
-    if (!entry || !isFile(entry)) return ''
+    if (!entry || !isFile(entry)) return []
     const size = blobs.get(entry.oid)?.length ?? (await objects.info(entry.oid))?.size ?? Infinity
-    if (size > MAX_COMPARED_BYTES) return undefined
-    return (blobs.get(entry.oid) ?? (await objects.blob(entry.oid))).toString('latin1')
+    return size > MAX_COMPARED_BYTES ? undefined : linesOf(blobs.get(entry.oid) ?? (await objects.blob(entry.oid)))
   }
-  const [text, old, recent] = await Promise.all([change, older, newer].map(textOf))
-  if (text === undefined || old === undefined || recent === undefined) return true
-  return linesApart(text, recent) <= linesApart(text, old)
-}
-
-/** The number of lines that only one of two texts has. */
-function linesApart(a: string, b: string): number {
-  const surplus = new Map<string, number>()
-  for (const line of a.split('\n')) surplus.set(line, (surplus.get(line) ?? 0) + 1)
-  for (const line of b.split('\n')) surplus.set(line, (surplus.get(line) ?? 0) - 1)
-  return [...surplus.values()].reduce((sum, count) => sum + Math.abs(count), 0)
+  const [lines, old, recent] = await Promise.all([change, older, newer].map(linesIn))
+  return !lines || !old || !recent || lineDistance(lines, recent) <= lineDistance(lines, old)
 }
 
 async function wouldConflict({ project, base: commit, blobs, change, older, newer }: Choice): Promise<boolean> {

@@ -5,7 +5,7 @@ import type { OpenProject } from '../../coordination/targets'
 import { changesBetween } from '../../base/git/diff-tree'
 import { type Change, changeTo, type Entry, entryAfter, MODE, sameEntry } from '../../base/git/entries'
 import type { Blobs } from '../../base/git/fast-import'
-import { markedFile } from '../../base/git/marked-file'
+import { type MarkedFile, markedFile } from '../../base/git/marked-file'
 import { leftoverMarker, markerLinesIn } from '../../base/git/marker-lines'
 import type { Merge } from '../../base/git/merge-tree'
 import { cleanPath } from '../../base/workspace/clean-path'
@@ -98,6 +98,15 @@ async function resolvedChanges(project: OpenProject, part: Part, resolving: Reso
   return changes
 }
 
+function tooLarge(path: string): Failure {
+  return badChange(path, 'is to a file that is too large to be read', 'Resolve it in a worktree.')
+}
+
+/** Git keeps one side of a binary file. Any other result holds edits of both, which taking a whole side would drop. */
+function isOneSide({ entry, sides }: MarkedFile): boolean {
+  return entry.oid === sides.ours?.oid || entry.oid === sides.theirs?.oid
+}
+
 async function resolvedEntry(
   { repository }: OpenProject,
   merge: Merge,
@@ -123,6 +132,7 @@ async function resolvedEntry(
   }
   const merged = await markedFile(repository, merge, path)
   if ('take' in resolution) {
+    if (merged && typeof merged.bytes === 'number' && !isOneSide(merged)) throw tooLarge(resolution.path)
     const content = merged && withSide(merged, resolution.take)
     return content ? { mode: merged.entry.mode, oid: await store(content) } : side(resolution.take)
   }
@@ -130,7 +140,7 @@ async function resolvedEntry(
   const before = async (): Promise<Buffer> => {
     const marked = merged ? markedContent(merged) : Buffer.alloc(0)
     if (typeof marked !== 'number') return marked
-    throw badChange(resolution.path, 'is to a file that is too large to be read', 'Resolve it in a worktree.')
+    throw tooLarge(resolution.path)
   }
   const content = (await contentAfter(resolution, before)) ?? (await before())
   const marker = await leftoverMarker(repository, markerLinesIn(content), merge.stages.get(path) ?? { ours })

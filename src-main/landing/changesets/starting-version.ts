@@ -36,6 +36,12 @@ export class StartingVersions {
     return oid ? entryOf(oid, present) : present
   }
 
+  /** The agent did not name the file, so if it may have seen only the folder without it, the file stays. */
+  async ofFileInDeletedFolder(inner: string, present: Entry): Promise<Entry | undefined> {
+    const isUnseen = this.#holding(inner).versions.length === 0 && (await this.#candidates(inner, present))[0] === null
+    return isUnseen ? undefined : this.ofDeletion(inner, present)
+  }
+
   async ofWholeFile(inner: string, present: Entry | undefined, content: Buffer): Promise<Entry | undefined> {
     const candidates = await this.#candidates(inner, present)
     const [likeliest] = candidates
