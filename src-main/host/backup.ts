@@ -9,6 +9,7 @@ import { Intents } from '../landing/publish/intents'
 import { Store } from '../base/store/database'
 import { copyDatabase } from '../base/store/database-file'
 import { EventLog } from '../base/store/event-log'
+import { copyJournal, journalFileOf } from '../base/store/journal-file'
 import { nullColumn } from '../base/store/json-column'
 import { takeOwnership } from './ownership'
 import { DATABASE_FILE, makeStateDir, servedFile, stateDirOf } from './state-folder'
@@ -64,6 +65,7 @@ export function backUp(root: string, file?: string): { file: string; bytes: numb
   if (fs.existsSync(target))
     throw new Failure('file_exists', `${target} exists already, and a backup replaces nothing.`)
   copyInto(database, target, (copy) => {
+    if (fs.existsSync(journalFileOf(database))) copyJournal(journalFileOf(database), copy)
     copy.run('CREATE TABLE backup_label (root TEXT NOT NULL, port INTEGER, made_at INTEGER NOT NULL)')
     copy.run('INSERT INTO backup_label VALUES (?, ?, ?)', root, servedFile.read(stateDir)?.port ?? null, Date.now())
     // These belong to the host that is running now.
@@ -88,6 +90,14 @@ function takeLabel(copy: Store, file: string, root: string): Label {
   return label
 }
 
+/** Without `to`, it is deleted. */
+function moveDatabase(from: string, to: string | undefined): void {
+  for (const suffix of DATABASE_SUFFIXES.filter((one) => fs.existsSync(from + one))) {
+    if (to) fs.renameSync(from + suffix, to + suffix)
+    else fs.rmSync(from + suffix)
+  }
+}
+
 /** Puts a backup in the place of the workspace's state, and keeps what was there. No host may be running. */
 export async function restoreBackup(root: string, file: string): Promise<{ made_at: number; replaced?: string }> {
   if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile())
@@ -108,10 +118,8 @@ export async function restoreBackup(root: string, file: string): Promise<{ made_
     return label
   }
   const setAside = (): void => {
-    for (const suffix of DATABASE_SUFFIXES.filter((one) => fs.existsSync(database + one))) {
-      if (replaced) fs.renameSync(database + suffix, replaced + suffix)
-      else fs.rmSync(database + suffix)
-    }
+    moveDatabase(journalFileOf(database), replaced?.replace(/\.db$/, '-journal.db'))
+    moveDatabase(database, replaced)
   }
   try {
     const { port, made_at } = copyInto(file, database, adopt, setAside)

@@ -7,7 +7,7 @@ import type { Part } from './part'
 const EVERY_MS = 20_000
 
 /** Keeps the state folder within its bounds, in the background. */
-export function wireUpkeep({ store, events, agents, log }: Core): Part {
+export function wireUpkeep({ calls, events, agents, log }: Core): Part {
   const closing = new AbortController()
   const { signal } = closing
   let running: Promise<void> | undefined
@@ -15,7 +15,7 @@ export function wireUpkeep({ store, events, agents, log }: Core): Part {
   async function run(): Promise<void> {
     while (await sleep(EVERY_MS, true, { signal, ref: false }).catch(() => false)) {
       try {
-        await trimJournal(store, signal)
+        await trimJournal(calls.journal, signal)
         await events.trim(signal)
         agents.tidy()
       } catch (error) {

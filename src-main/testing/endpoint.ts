@@ -53,7 +53,7 @@ export function testToolbox(tools: Tool[] = [], methods: Record<string, Tool> = 
   onTestFinished(async () => {
     await core.calls.close()
     await core.programs.endAll()
-    core.calls.journal.close()
+    await core.calls.journal.close()
     core.store.close()
   })
   const addAgent = (name: string, toolsets?: Toolset[]) =>

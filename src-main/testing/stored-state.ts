@@ -5,6 +5,7 @@ import { encodeRun } from '@shared/timeline/run-file'
 import { backUp } from '../host/backup'
 import { DATABASE_FILE } from '../host/state-folder'
 import { copyDatabase } from '../base/store/database-file'
+import { journalFileOf } from '../base/store/journal-file'
 import { testHost } from './host'
 import { rows } from './sandbox'
 import { startInWorktree } from './worktree'
@@ -36,7 +37,9 @@ export async function storeState(dir: string) {
 
   fs.rmSync(dir, { recursive: true, force: true })
   fs.mkdirSync(path.join(dir, 'state'), { recursive: true })
-  copyDatabase(path.join(host.info.state_dir, DATABASE_FILE), path.join(dir, 'state', DATABASE_FILE))
+  const [from, to] = [path.join(host.info.state_dir, DATABASE_FILE), path.join(dir, 'state', DATABASE_FILE)]
+  copyDatabase(from, to)
+  copyDatabase(journalFileOf(from), journalFileOf(to))
   fs.copyFileSync(path.join(host.info.state_dir, 'workspace.json'), path.join(dir, 'state/workspace.json'))
   backUp(host.root, path.join(dir, 'shop.swarmdeck-backup'))
   fs.writeFileSync(path.join(dir, 'shop.swarmdeck-run'), Buffer.from(await run.arrayBuffer()))

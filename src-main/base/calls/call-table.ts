@@ -38,8 +38,8 @@ export class CallTable {
         this.changed.emit(call)
       },
       active: (call) => this.changed.emit(call),
-      recordProgram: (call) => {
-        journal.ensureStored(call)
+      recordProgram: async (call) => {
+        await journal.ensureStored(call)
         return programs.record()
       },
     }

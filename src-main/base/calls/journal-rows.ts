@@ -3,12 +3,23 @@ import { searchTextOf } from '@shared/call-filter'
 import { type CallRow, callRowSchema, jsonObjectSchema, projectLineSchema } from '@shared/calls'
 import { type TrafficFrame, trafficFrameSchema } from '@shared/calls'
 import { withoutTokens } from '@shared/token-shape'
-import type { Store } from '../store/database'
+import type { SqlValue } from '../store/database'
 import { dataRow, jsonColumn, nullColumn } from '../store/json-column'
 import type { LiveCall } from './live-call'
 
 // Enough to replay any land of ordinary source files.
 const MAX_ARGUMENTS_LENGTH = 4 << 20
+// A call's arguments and result are kept whole in its body.
+export const MAX_FRAME_LENGTH = 16 << 10
+// Where a frame repeats a part of its call's body, it holds a reference: the part's index, and how much of it.
+// The frames of a call are JSON, which cannot hold this mark.
+const MARK = '\x01'
+const REFERENCE = new RegExp(`${MARK}(\\d),(\\d+);`, 'g')
+// A shorter part is not worth a reference.
+const MIN_PART_LENGTH = 16
+
+export type Body = Record<'caller' | 'arguments' | 'result' | 'text' | 'lines', string | null>
+type Columns = Record<string, SqlValue | undefined>
 
 const optionalText = nullColumn(z.string())
 
@@ -22,68 +33,64 @@ export const storedBody = z.object({
 export const storedCaller = z.object({
   caller: nullColumn(jsonColumn(z.object({ connection: z.string().optional(), cwd: z.string().optional() }))),
 })
-export const storedFrame = trafficFrameSchema.extend({
+const partOfBody = z.string().nullable()
+const frameRow = trafficFrameSchema.extend({
   agent: optionalText,
   connection: optionalText,
   call: optionalText,
   method: optionalText,
   refused: nullColumn(z.number()),
+  arguments: partOfBody,
+  result: partOfBody,
+  answer: partOfBody,
+})
+/** The frames beside the bodies that they refer to. `storedFrame` reads its rows. */
+export const FRAMES = `(SELECT frames.*, substr(arguments, 1, ${MAX_FRAME_LENGTH}) AS arguments,
+  substr(result, 1, ${MAX_FRAME_LENGTH}) AS result, substr(body.text, 1, ${MAX_FRAME_LENGTH}) AS answer
+  FROM frames LEFT JOIN call_bodies AS body ON body.seq = call_seq AND instr(frames.text, char(1)))`
+export const storedFrame = frameRow.transform(({ arguments: args, result, answer, ...frame }): TrafficFrame => {
+  const parts = partsOf({ arguments: args, result, text: answer })
+  const expand = (_: string, index: string, length: string): string => parts[+index]?.slice(0, +length) ?? ''
+  return frame.call ? { ...frame, text: frame.text.replace(REFERENCE, expand) } : frame
 })
 
-/** The driver ends a text at its first NUL. JSON never holds one, but raw words from outside may. */
+function partsOf(body: Omit<Body, 'caller' | 'lines'>): (string | null)[] {
+  return [body.arguments, body.result, body.text && JSON.stringify(body.text)]
+}
+
+/** The text as it will be read back: without tokens, NULs or halves of characters. */
 function storable(text: string | undefined): string | null {
-  return text === undefined ? null : withoutTokens(text).replaceAll('\0', '\ufffd')
+  return text === undefined ? null : withoutTokens(text).replace(/[\0\p{Surrogate}]/gu, '\ufffd')
 }
 
-export function writeRow(store: Store, row: CallRow): void {
-  const unheard = (row.status === 'error' || row.status === 'interrupted') && row.delivered === false
-  store.run(
-    `INSERT INTO calls (seq, id, agent, tool, status, outcome, projects, started_at, unheard, search, data)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-     ON CONFLICT (seq) DO UPDATE SET status = excluded.status, outcome = excluded.outcome,
-       projects = excluded.projects, unheard = excluded.unheard, search = excluded.search, data = excluded.data`,
-    row.seq,
-    row.id,
-    row.agent,
-    storable(row.tool),
-    row.status,
-    row.outcome ?? '',
-    JSON.stringify(row.projects),
-    row.started_at,
-    Number(unheard),
-    storable(searchTextOf(row)),
-    withoutTokens(JSON.stringify(row)),
-  )
+export function rowColumns(row: CallRow): Columns {
+  const { seq, id, agent, status, outcome = '', started_at } = row
+  const unheard = Number((status === 'error' || status === 'interrupted') && row.delivered === false)
+  const [tool, search, data] = [row.tool, searchTextOf(row), JSON.stringify(row)].map(storable)
+  const projects = JSON.stringify(row.projects)
+  return { seq, id, agent, tool, status, outcome, projects, started_at, unheard, search, data }
 }
 
-export function writeBody(store: Store, call: LiveCall): void {
+export function bodyOf(call: LiveCall): Body {
   const { caller, arguments: args } = call.start
   const argumentsJson = args && JSON.stringify(args)
-  store.run(
-    'INSERT OR REPLACE INTO call_bodies (seq, caller, arguments, result, text, lines) VALUES (?, ?, ?, ?, ?, ?)',
-    call.row.seq,
-    caller ? JSON.stringify({ connection: caller.connection, cwd: caller.cwd }) : null,
-    argumentsJson && argumentsJson.length <= MAX_ARGUMENTS_LENGTH ? withoutTokens(argumentsJson) : null,
-    storable(call.end?.resultJson),
-    storable(call.end?.text),
-    withoutTokens(JSON.stringify(call.lines())),
-  )
+  return {
+    caller: caller ? JSON.stringify({ connection: caller.connection, cwd: caller.cwd }) : null,
+    arguments: argumentsJson && argumentsJson.length <= MAX_ARGUMENTS_LENGTH ? withoutTokens(argumentsJson) : null,
+    result: storable(call.end?.resultJson),
+    text: storable(call.end?.text),
+    lines: withoutTokens(JSON.stringify(call.lines())),
+  }
 }
 
-export function writeFrame(store: Store, frame: TrafficFrame, callSeq: number | undefined): void {
-  store.run(
-    `INSERT INTO frames (seq, at, direction, agent, connection, call, call_seq, method, refused, bytes, text)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    frame.seq,
-    frame.at,
-    frame.direction,
-    frame.agent ?? null,
-    frame.connection ?? null,
-    frame.call ?? null,
-    callSeq ?? null,
-    storable(frame.method),
-    frame.refused ?? null,
-    frame.bytes,
-    storable(frame.text),
-  )
+export function frameColumns(frame: TrafficFrame, callSeq: number | undefined, body: Body | undefined): Columns {
+  let { text } = frame
+  for (const [index, part] of (body ? partsOf(body) : []).entries()) {
+    const at = part && part.length >= MIN_PART_LENGTH ? text.indexOf(part.slice(0, MIN_PART_LENGTH)) : -1
+    // A long frame has lost its end, and with it the end of the part.
+    const found = text.slice(at, at + (part?.length ?? 0))
+    if (at >= 0 && part?.startsWith(found))
+      text = `${text.slice(0, at)}${MARK}${index},${found.length};${text.slice(at + found.length)}`
+  }
+  return { ...frame, method: storable(frame.method), call_seq: callSeq, text }
 }

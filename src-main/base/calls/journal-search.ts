@@ -6,7 +6,7 @@ import type { Store } from '../store/database'
 import { type SeqRange, seqRangeOf } from '../store/trim'
 import type { Journal } from './journal'
 import { type Condition, conditionOf } from './journal-filter'
-import { storedCall, storedFrame } from './journal-rows'
+import { FRAMES as FRAMES_WITH_BODIES, storedCall, storedFrame } from './journal-rows'
 
 // Read in a few milliseconds, after which agents are served before the next slice.
 const SLICE_ROWS = 5000
@@ -27,14 +27,15 @@ interface Ordered {
 
 interface Source<Row> {
   table: string
-  columns: string
+  /** What its rows are selected from. */
+  from: string
   row: z.ZodType<Row>
 }
 
 const EVERY_SEQ: SeqRange = { first: 0, last: Number.MAX_SAFE_INTEGER }
 const EVERY_ROW: Condition = { sql: 'TRUE', values: [] }
-const CALLS: Source<CallRow> = { table: 'calls', columns: 'data', row: storedCall }
-const FRAMES: Source<TrafficFrame> = { table: 'frames', columns: '*', row: storedFrame }
+const CALLS: Source<CallRow> = { table: 'calls', from: 'calls', row: storedCall }
+const FRAMES: Source<TrafficFrame> = { table: 'frames', from: FRAMES_WITH_BODIES, row: storedFrame }
 
 function newestFirst(a: Ordered, b: Ordered): number {
   return b.seq - a.seq
@@ -51,8 +52,8 @@ export class JournalSearch {
   readonly #store: Store
   readonly #journal: Journal
 
-  constructor(store: Store, journal: Journal) {
-    this.#store = store
+  constructor(journal: Journal) {
+    this.#store = journal.store
     this.#journal = journal
   }
 
@@ -61,7 +62,7 @@ export class JournalSearch {
     page: Page,
     signal: AbortSignal,
   ): Promise<{ calls: CallRow[]; matching: number; total: number }> {
-    this.#journal.flush()
+    await this.#journal.flush()
     const total = this.#store.get(counted, 'SELECT COUNT(*) AS count FROM calls')?.count ?? 0
     const condition = conditionOf(parseCallFilter(filter))
     if (!condition) return { calls: this.#page(CALLS, EVERY_ROW, page), matching: total, total }
@@ -74,7 +75,7 @@ export class JournalSearch {
     page: Page,
     signal: AbortSignal,
   ): Promise<{ frames: TrafficFrame[]; total: number }> {
-    this.#journal.flush()
+    await this.#journal.flush()
     if (agent === undefined) {
       const { first, last } = seqRangeOf(this.#store, 'frames')
       return { frames: this.#page(FRAMES, EVERY_ROW, page), total: last && last - first + 1 }
@@ -83,8 +84,8 @@ export class JournalSearch {
     return { frames: rows, total: count }
   }
 
-  unheard(): CallRow[] {
-    this.#journal.flush()
+  async unheard(): Promise<CallRow[]> {
+    await this.#journal.flush()
     return this.#store.all(
       storedCall,
       'SELECT data FROM calls WHERE unheard = 1 ORDER BY seq DESC LIMIT ?',
@@ -92,21 +93,21 @@ export class JournalSearch {
     )
   }
 
-  recentTools(): string[] {
-    this.#journal.flush()
+  async recentTools(): Promise<string[]> {
+    await this.#journal.flush()
     const sql = 'SELECT DISTINCT tool FROM (SELECT tool FROM calls ORDER BY seq DESC LIMIT ?)'
     return this.#store.all(z.object({ tool: z.string() }), sql, SLICE_ROWS).map((row) => row.tool)
   }
 
-  counts(since: number, bucketMs: number): z.infer<typeof bucket>[] {
-    this.#journal.flush()
+  async counts(since: number, bucketMs: number): Promise<z.infer<typeof bucket>[]> {
+    await this.#journal.flush()
     const sql = `SELECT started_at - started_at % CAST(?2 AS INTEGER) AS at, COUNT(*) AS calls, SUM(status = 'error') AS errors
       FROM calls WHERE started_at >= ?1 GROUP BY 1 ORDER BY 1`
     return this.#store.all(bucket, sql, since, bucketMs)
   }
 
   #page<Row extends Ordered>(
-    { table, columns, row }: Source<Row>,
+    { from, row }: Source<Row>,
     { sql, values }: Condition,
     page: Page,
     within = EVERY_SEQ,
@@ -114,7 +115,7 @@ export class JournalSearch {
     const first = Math.max(within.first, (page.after ?? 0) + 1)
     const last = Math.min(within.last, (page.before ?? Infinity) - 1)
     const order = page.after === undefined ? 'DESC' : 'ASC'
-    const select = `SELECT ${columns} FROM ${table} WHERE ${sql} AND seq BETWEEN ? AND ? ORDER BY seq ${order} LIMIT ?`
+    const select = `SELECT * FROM ${from} WHERE ${sql} AND seq BETWEEN ? AND ? ORDER BY seq ${order} LIMIT ?`
     return this.#store.all(row, select, ...values, first, last, page.limit).toSorted(newestFirst)
   }
 

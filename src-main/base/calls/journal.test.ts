@@ -2,8 +2,9 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { matchesFilter, parseCallFilter } from '@shared/call-filter'
 import type { CallRow } from '@shared/calls'
+import { BackgroundWriter } from '../store/background-writer'
 import { testHost } from '../../testing/host'
-import { writeRow } from './journal-rows'
+import { rowColumns } from './journal-rows'
 import { trimJournal } from './journal-trim'
 
 const DAY = 86_400_000
@@ -29,7 +30,9 @@ function rowAt(seq: number, more: Partial<CallRow> = {}): CallRow {
 
 async function journalOf(rows: CallRow[]) {
   const host = await testHost()
-  host.core.store.transaction(() => rows.forEach((row) => writeRow(host.core.store, row)))
+  const writer = new BackgroundWriter(host.core.calls.journal.store.file)
+  await writer.put('calls', rows.map(rowColumns))
+  writer.close()
   return host
 }
 
@@ -88,25 +91,25 @@ describe('trimming', () => {
         ...(seq === 5 && { status: 'running' }),
       })),
     )
-    await trimJournal(host.core.store, NEVER, WIDE)
+    await trimJournal(host.core.calls.journal, NEVER, WIDE)
     expect(await kept(host)).toEqual([5, ...Array.from({ length: 300 }, (_, index) => 701 + index)])
-    await trimJournal(host.core.store, NEVER, { ...WIDE, maxRows: 20 })
+    await trimJournal(host.core.calls.journal, NEVER, { ...WIDE, maxRows: 20 })
     expect(await kept(host)).toEqual([5, ...Array.from({ length: 20 }, (_, index) => 981 + index)])
   })
 
   test('keeps the journal within its size, whatever else the database holds', async () => {
     const host = await testHost()
     const { calls, store } = host.core
-    store.run('CREATE TABLE ballast AS SELECT zeroblob(8 << 20)')
+    store.run('CREATE TABLE ballast AS SELECT zeroblob(16 << 20)')
     for (let count = 0; count < 1500; count++) {
       const call = calls.begin({ agent: 'ada', tool: 'who', summary: '' })
       calls.journal.record({ direction: 'in', text: 'x'.repeat(2000) }, call)
       call.finish({ status: 'ok', text: 'x'.repeat(4000) })
     }
-    calls.journal.flush()
-    await trimJournal(store, NEVER, { ...WIDE, maxBytes: 12 << 20 })
+    await calls.journal.flush()
+    await trimJournal(calls.journal, NEVER, { ...WIDE, maxBytes: 16 << 20 })
     expect((await host.operator.request('traffic.list', {})).total).toBe(1500)
-    await trimJournal(store, NEVER, { ...WIDE, maxBytes: 5 << 20 })
+    await trimJournal(calls.journal, NEVER, { ...WIDE, maxBytes: 5 << 20 })
     expect((await kept(host)).length).toSatisfy((calls) => calls > 500 && calls * 4000 < 5 << 20)
   })
 

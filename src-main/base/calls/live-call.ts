@@ -43,7 +43,7 @@ export interface CallKeeper {
   changed(call: LiveCall): void
   /** Only its output or its lines have. */
   active(call: LiveCall): void
-  recordProgram(call: LiveCall): ProgramRecord
+  recordProgram(call: LiveCall): Promise<ProgramRecord>
 }
 
 type Line = Omit<ProjectLine, 'output'> & { kept: KeptOutput }
@@ -149,7 +149,7 @@ export class LiveCall implements Call {
     const { signal } = this
     signal.throwIfAborted()
     const line = this.#line(project)
-    const recorded = this.#keeper.recordProgram(this)
+    const recorded = await this.#keeper.recordProgram(this)
     // On record while the call lasts, so that the host after a crash also finds a child that left the group.
     const record = { ...recorded, ended: () => void this.ended.then(() => recorded.ended()) }
     const command = [...program.command]

@@ -31,7 +31,7 @@ export interface Transaction {
 
 /** The host's database. Only store/ knows the driver. Rows are checked against a schema as they are read. */
 export class Store {
-  readonly #file: string
+  readonly file: string
   readonly #log: Pick<Console, 'error'>
   readonly #db: Database.Database
   readonly #checkpointer: Checkpointer
@@ -42,7 +42,7 @@ export class Store {
 
   /** Opens the database, making it or bringing it to today's format. One that is refused is left as it was. */
   constructor(file: string, log: Pick<Console, 'error'> = console) {
-    this.#file = file
+    this.file = file
     this.#log = log
     this.#db = open(file)
     this.#checkpointer = new Checkpointer(file)
@@ -173,7 +173,7 @@ export class Store {
       if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
       return work(statement)
     } catch (error) {
-      throw isDamage(error) || isFull(error) ? unusable(this.#file, error) : error
+      throw isDamage(error) || isFull(error) ? unusable(this.file, error) : error
     }
   }
 
@@ -182,8 +182,8 @@ export class Store {
   }
 
   #migrate(): void {
-    const version = formatOf(this.#db, this.#file)
-    if (this.usedBytes() <= CHECKED_AT_START_BYTES) requireWhole(this.#db, this.#file)
+    const version = formatOf(this.#db, this.file)
+    if (this.usedBytes() <= CHECKED_AT_START_BYTES) requireWhole(this.#db, this.file)
     this.#db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
     this.#db.exec(`PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}; PRAGMA cache_size = ${CACHED_PAGES}`)
     for (const [index, sql] of MIGRATIONS.entries()) {

@@ -30,8 +30,8 @@ export interface Retention {
 export interface Trimmed extends Retention {
   table: string
   timeColumn: string
-  /** Deletes the rows up to `seq`, with all that belongs to them. */
-  remove(seq: number): void
+  /** Deletes the rows up to `seq`, with all that belongs to them. It makes its own transaction if it needs one. */
+  remove(seq: number): void | Promise<void>
 }
 
 /** Deletes the oldest rows, slice by slice, for as long as they are too old or too many, or `crowded` holds. */
@@ -62,7 +62,7 @@ export async function trim(
       Date.now() - maxAgeMs,
     )?.seq
     if (!due) return
-    store.transaction(() => trimmed.remove(due))
+    await trimmed.remove(due)
     done = due
   }
 }

@@ -5,11 +5,9 @@ import { Failure } from '@shared/failure'
 import type { Agents } from '../../../base/agents/agents'
 import type { CallTable } from '../../../base/calls/call-table'
 import { JournalSearch } from '../../../base/calls/journal-search'
-import type { Store } from '../../../base/store/database'
 import type { Workspace } from '../../../base/workspace/workspace'
 
 interface Needs {
-  store: Store
   calls: CallTable
   agents: Agents
   workspace: Workspace
@@ -26,19 +24,18 @@ function projectNames(workspace: Workspace): string[] {
 }
 
 export function callHandlers({
-  store,
   calls,
   agents,
   workspace,
 }: Needs): Omit<HandlersOf<typeof callsApi>, 'calls.replay' | 'tools.list'> {
-  const search = new JournalSearch(store, calls.journal)
+  const search = new JournalSearch(calls.journal)
   return {
     'calls.list': ({ filter, ...page }, { signal }) => search.calls(filter, page, signal),
     'calls.get': ({ id }) => calls.details(id),
     'calls.unheard': () => search.unheard(),
-    'calls.facets': () => ({
+    'calls.facets': async () => ({
       agent: [...agents.list().map((agent) => agent.name), OPERATOR, HOST],
-      tool: search.recentTools().toSorted(),
+      tool: (await search.recentTools()).toSorted(),
       project: projectNames(workspace),
     }),
     'calls.counts': ({ since, bucket_ms }) => search.counts(since, bucket_ms),
