@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import versions from '../../resources/setup/agent-versions.json' with { type: 'json' }
-import { apiError, call, expect, read, say, shell, test, usageLimit, withUsage, write } from './rig'
+import { apiError, call, expect, read, say, shell, test, unsandboxedShell, usageLimit, withUsage, write } from './rig'
 import { answeringDialogs, trustFoldersBeforehand } from './rig/dialogs'
 
 test.beforeEach(({ rig }) => trustFoldersBeforehand(rig))
@@ -28,6 +28,8 @@ test("each step runs the program's tool, and the model is sent the result", asyn
     expect(fs.readFileSync(path.join(await agent.worktree(), 'new.txt'), 'utf8')).toBe('one\ntwo\n')
     expect((await agent.play(read('docs/c.txt'))).news).toContain('row 17')
     expect((await agent.play(call('context'))).news).toContain('new.txt')
+    await agent.play(unsandboxedShell('git tag tried'))
+    expect(rig.repo.git('tag')).toBe('tried')
     const last = await agent.play(shell('wc -l src/b.txt'))
     expect(last.news).toContain('20 src/b.txt')
     expect(last.news).not.toContain('row 17')
@@ -58,7 +60,10 @@ test('two agents follow their own scripts, and a crash of the host leaves neithe
   const first = await rig.launch('Read a', { unattended: true })
   await first.model.asked()
   const second = await rig.launch('Read b', { unattended: true })
-  expect((await second.play(call('context'))).news).toContain('Read a')
+  await (await rig.peer('cy')).start('Read c')
+  const { news } = await second.play(call('context'))
+  expect(news).toContain('Read a')
+  expect(news).toContain('Read c')
   expect(first.model.requests).toHaveLength(1)
   await rig.restart('SIGKILL')
   await expect.poll(() => first.model.isAsked || second.model.isAsked).toBe(false)

@@ -2,6 +2,7 @@ import { type Api, type Json, listed, newId, NO_USAGE, sendEvents, sendJson, tex
 import type { Reply, ToolStep } from './steps'
 
 const TITLE: Reply = { kind: 'say', text: '{"title":"A scripted conversation"}' }
+const UNSANDBOXED = { sandbox_permissions: 'require_escalated', justification: 'The script says so.' }
 
 const patch = (...lines: string[]) => ['*** Begin Patch', ...lines, '*** End Patch'].join('\n')
 const marked = (mark: string, text: string) => text.replace(/\n$/, '').replace(/^/gm, mark)
@@ -16,7 +17,7 @@ function toolUse(step: ToolStep): [name: string, input: unknown] {
     case 'edit':
       return ['apply_patch', patch(`*** Update File: ${step.path}`, '@@', marked('-', step.from), marked('+', step.to))]
     case 'shell':
-      return ['exec_command', { cmd: step.command }]
+      return ['exec_command', { cmd: step.command, ...(step.unsandboxed && UNSANDBOXED) }]
     case 'call':
       return [`mcp__swarmdeck__${step.tool}`, step.args]
   }
@@ -31,7 +32,7 @@ function itemOf(reply: Reply) {
       content: [{ type: 'output_text', text: reply.text }],
     }
   const [name, input] = toolUse(reply)
-  const code = `text(await tools.${name}(${JSON.stringify(input)}))`
+  const code = `const result = await tools.${name}(${JSON.stringify(input)}); text(result.output ?? result)`
   return { type: 'custom_tool_call', call_id: newId('call'), name: 'exec', input: code }
 }
 

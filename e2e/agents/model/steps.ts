@@ -12,7 +12,7 @@ export type ToolStep =
   | { kind: 'read'; path: string }
   | { kind: 'write'; path: string; content: string }
   | { kind: 'edit'; path: string; from: string; to: string }
-  | { kind: 'shell'; command: string }
+  | { kind: 'shell'; command: string; unsandboxed?: boolean }
   | { kind: 'call'; tool: string; args: object }
 export type Reply = ToolStep | { kind: 'say'; text: string }
 export type Refusal = { kind: 'api_error' | 'usage_limit'; message: string }
@@ -26,6 +26,9 @@ export const write = (path: string, content: string): Step => ({ kind: 'write', 
 export const edit = (path: string, from: string, to: string): Step => ({ kind: 'edit', path, from, to })
 
 export const shell = (command: string): Step => ({ kind: 'shell', command })
+
+/** Codex runs a plain `shell` in its sandbox, and asks permission only for this. The other programs see no difference. */
+export const unsandboxedShell = (command: string): Step => ({ kind: 'shell', command, unsandboxed: true })
 
 /** Calls one of Swarmdeck's tools. */
 export const call = (tool: string, args: object = {}): Step => ({ kind: 'call', tool, args })

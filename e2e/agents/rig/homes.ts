@@ -57,7 +57,8 @@ export const HOMES = {
   }),
 
   opencode: (model: string): Home => ({
-    env: { OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_MODELS_FETCH: '1' },
+    // With any plugin, it first tries to install a package from npm, and would wait out every retry.
+    env: { OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_MODELS_FETCH: '1', npm_config_offline: 'true' },
     files: {
       '.config/opencode/opencode.json': JSON.stringify({
         $schema: 'https://opencode.ai/config.json',
