@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { findOnPath } from './find.mjs'
 import { fail, root, say, succeeds } from './run.mjs'
+import { passesSealed } from './sealed.mjs'
 
 const FOLDER = path.join(root, '.cache', 'agents')
 const NODE_MAJOR = 22
@@ -29,16 +30,22 @@ export function ensureAgentProgram(name, node) {
   const prefix = path.join(FOLDER, `${name}-${version}`)
   installOnce(prefix, () => {
     say(`installing ${from} ${version}, in ${prefix}`)
-    // The install scripts of two of the packages put the native program in place.
-    const manifest = { private: true, dependencies: { [from]: version }, allowScripts: { [from]: true } }
+    const manifest = { private: true, dependencies: { [from]: version } }
     fs.mkdirSync(prefix, { recursive: true })
     fs.writeFileSync(path.join(prefix, 'package.json'), JSON.stringify(manifest))
     const env = { ...process.env, PATH: [path.dirname(node), process.env.PATH].join(path.delimiter) }
     // The npm that started this script hands down its own options, such as --global.
     const here = ['--global=false', '--location=project', `--prefix=${prefix}`, '--dry-run=false']
-    return succeeds('npm', ['install', ...here, '--no-audit', '--no-fund', '--loglevel=error'], { cwd: prefix, env })
+    const install = ['install', ...here, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']
+    return succeeds('npm', install, { cwd: prefix, env }) && postinstall(path.join(prefix, 'node_modules', from), node)
   })
   return path.join(prefix, 'node_modules', '.bin', name)
+}
+
+/** A package's install script puts the native program in place and may start it, so the script runs sealed too. */
+function postinstall(folder, node) {
+  const script = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8')).scripts?.postinstall
+  return !script || passesSealed(['sh', '-c', `cd "$0" && ${script}`, folder], { node }, {})
 }
 
 /** An installation that was interrupted has no mark, and so begins again. */

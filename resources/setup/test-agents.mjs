@@ -21,8 +21,8 @@ const firstOption = args.findIndex((arg) => arg.startsWith('-'))
 const options = firstOption < 0 ? [] : args.splice(firstOption)
 const filter = `--grep=^${args.map((word) => `(?=.*(?:${word}))`).join('')}`
 
-// The display's only socket is an abstract one, which belongs to the network namespace.
-const display = ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1920x1200x24 -nolisten unix']
+// The display leaves no socket or lock file in /tmp. Its abstract socket belongs to the network namespace.
+const display = ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1920x1200x24 -nolisten unix -displayfd 1']
 const playwright = [...packageProgram('@playwright/test', 'playwright'), 'test', '--config=e2e/agents', filter]
 const variables = Object.fromEntries(HANDED_ON.map((name) => [name, process.env[name]]))
 process.exitCode = passesSealed([...display, ...playwright, ...options], { ...programs, node }, variables) ? 0 : 1
