@@ -146,3 +146,16 @@ test("an old copy that follows the agent's waiting changeset does not overrule a
   expect(await ada.try('changeset_status', { changeset, wait_s: 45 })).toMatchObject({ status: 'conflict' })
   expect(repo.show(A)).toBe(rows({ 2: 'by hand', 18: 'first' }))
 })
+
+test('an unread base that lacks the same lines as the copy is not taken for its start', async () => {
+  const { repo, ada, read, send } = await withAda()
+  const shortened = (text: string) => text.replace('row 9\nrow 10\nrow 11\n', '')
+  await ada.start('Round totals')
+  await read()
+  repo.commit({ [A]: shortened(rows({ 18: 'by hand' })) })
+  await ada.call('task_sync')
+  repo.commit({ [A]: shortened(rows({ 15: 'later', 18: 'by hand' })) })
+  await ada.call('task_sync')
+  await send({ content: shortened(rows({ 2: 'ada' })) })
+  expect(repo.show(A)).toBe(shortened(rows({ 2: 'ada', 15: 'later', 18: 'by hand' })))
+})

@@ -25,3 +25,14 @@ export function buildsOn(older: readonly string[], newer: readonly string[], edi
   const hasAddedLines = step > older.length - newer.length
   return hasAddedLines && lineDistance(older, edited) === step + lineDistance(newer, edited)
 }
+
+/** Whether `newer` added lines to `older`, and `edited` has none of them. */
+export function lacksAllAdditions(
+  older: readonly string[],
+  newer: readonly string[],
+  edited: readonly string[],
+): boolean {
+  const [inOlder, inEdited] = [new Set(older), new Set(edited)]
+  const added = newer.filter((line) => !inOlder.has(line))
+  return added.length > 0 && !added.some((line) => inEdited.has(line))
+}

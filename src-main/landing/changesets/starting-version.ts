@@ -6,7 +6,7 @@ import type { Session } from '../../coordination/sessions/session'
 import type { OpenProject } from '../../coordination/targets'
 import { type Entry, isFile, MODE } from '../../base/git/entries'
 import { objectId } from '../../base/git/repository'
-import { buildsOn, lineDistance, linesOf } from './line-distance'
+import { buildsOn, lacksAllAdditions, lineDistance, linesOf } from './line-distance'
 
 // Larger files are not compared. They count as edits of the likeliest version.
 export const MAX_COMPARED_BYTES = 2 << 20
@@ -48,7 +48,7 @@ export class StartingVersions {
     if (likeliest === undefined) return present
     const { repository } = this.#project
     const oid = objectId(await repository.algorithm(), 'blob', content)
-    const { landed } = this.#holding(inner)
+    const { versions, landed } = this.#holding(inner)
     // To send the very copy that was reverted is to ask for it again.
     if (landed?.isReverted && landed.oid === oid && candidates.includes(landed.from))
       return entryOf(landed.from, present)
@@ -64,7 +64,10 @@ export class StartingVersions {
     for (const version of candidates) {
       const lines = await this.#lines(version)
       const distance = lineDistance(lines, sent)
-      if (distance < closest.distance) closest = { version, lines, distance }
+      // A version that the agent never read can be close by chance, if others removed the same lines as the agent.
+      const isRead = versions.some((one) => one.oid === version && one.lines === undefined)
+      const isByChance = !isRead && version !== likeliest && lacksAllAdditions(closest.lines, lines, sent)
+      if (distance < closest.distance && !isByChance) closest = { version, lines, distance }
       await nextTurn()
     }
     // The agent may have read the present version from a checkout, which Swarmdeck does not see.
