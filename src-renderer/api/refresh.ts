@@ -79,7 +79,7 @@ export function watchCalls(): () => void {
   }
 }
 
-/** Keeps every query fresh, and hands the failures of `useHostCommand` to `reportFailure`. */
+/** Keeps every query fresh, and hands each failure of a `useHostCommand` that is not quiet to `reportFailure`. */
 export function followHost(reportFailure: (error: Error) => void): void {
   queryClient.setMutationDefaults(['reported'], { onError: reportFailure })
   useConnection.subscribe(({ client, wasConnected }, before) => {

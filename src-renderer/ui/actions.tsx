@@ -1,17 +1,13 @@
-import type { LucideIcon } from 'lucide-react'
+import { Pause, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from './button'
+import { type Command, useCommands } from './commands'
 import { keyLabels } from './keys'
+import { Tooltip } from './tooltip'
 
 /** Something to do to an item. It is drawn as a button, and serves as a command while the item is selected. */
-export interface Action {
-  title: string
-  icon: LucideIcon
-  keys?: string
+export interface Action extends Command {
   primary?: boolean
-  /** As on a Button. */
-  acts?: boolean
-  run: () => void
 }
 
 /** `small` is for the rows of a list, where no button stands out. */
@@ -29,4 +25,17 @@ export function ActionButtons({ actions, small }: { actions: readonly Action[]; 
       {title}
     </Button>
   ))
+}
+
+/** The button and the command that hold a live list still. `view` names the command's group in the palette. */
+export function PauseView({ view, paused, toggle }: { view: string; paused: boolean; toggle: () => void }): ReactNode {
+  const title = paused ? 'Resume the view' : 'Pause the view'
+  useCommands(view, [{ title, icon: paused ? Play : Pause, keys: 'p', run: toggle }])
+  return (
+    <Tooltip text={title} keys="p">
+      <Button variant="ghost" icon={Pause} aria-pressed={paused} onClick={toggle}>
+        Pause view
+      </Button>
+    </Tooltip>
+  )
 }

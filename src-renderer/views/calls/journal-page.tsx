@@ -1,6 +1,7 @@
-import { ChevronsDown, Pause, Play, Radio } from 'lucide-react'
+import { ChevronsDown, Radio } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useCallsView } from '../../entities/call/view-state'
+import { PauseView } from '../../ui/actions'
 import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
 import { Switch } from '../../ui/fields'
@@ -26,12 +27,7 @@ const PACE_NOTES = {
 export function JournalPage<Row>({ journal, toolbar, footer, children }: JournalPageProps<Row>): ReactNode {
   const { window, error, pace, setPace } = journal
   const rawTraffic = useCallsView((state) => state.rawTraffic)
-  const pause = {
-    title: pace === 'paused' ? 'Resume the view' : 'Pause the view',
-    icon: pace === 'paused' ? Play : Pause,
-    keys: 'p',
-    run: () => setPace(pace === 'paused' ? 'following' : 'paused'),
-  }
+  const paused = pace === 'paused'
   const follow = {
     title: 'Follow the newest',
     icon: ChevronsDown,
@@ -40,7 +36,6 @@ export function JournalPage<Row>({ journal, toolbar, footer, children }: Journal
   }
   const switchTraffic = (): void => useCallsView.setState({ rawTraffic: !rawTraffic })
   useCommands('Calls', [
-    pause,
     follow,
     { title: rawTraffic ? 'Show the calls' : 'Show the raw traffic', icon: Radio, keys: 't', run: switchTraffic },
   ])
@@ -54,11 +49,7 @@ export function JournalPage<Row>({ journal, toolbar, footer, children }: Journal
           <span className="grow" />
           <Switch label="Raw traffic" checked={rawTraffic} onChange={switchTraffic} />
           <span className="calls-divide" />
-          <Tooltip text={pause.title} keys={pause.keys}>
-            <Button variant="ghost" icon={Pause} aria-pressed={pace === 'paused'} onClick={pause.run}>
-              Pause view
-            </Button>
-          </Tooltip>
+          <PauseView view="Calls" paused={paused} toggle={() => setPace(paused ? 'following' : 'paused')} />
           <Tooltip text={follow.title} keys={follow.keys}>
             <Button variant="ghost" icon={follow.icon} aria-pressed={pace === 'following'} onClick={follow.run}>
               Follow
@@ -70,7 +61,7 @@ export function JournalPage<Row>({ journal, toolbar, footer, children }: Journal
         <>
           {footer}
           <span className="grow" />
-          <span className="toned truncate" data-tone={pace === 'paused' ? 'warn' : 'neutral'}>
+          <span className="toned truncate" data-tone={paused ? 'warn' : 'neutral'}>
             {PACE_NOTES[pace]}
           </span>
         </>

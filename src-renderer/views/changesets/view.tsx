@@ -1,6 +1,6 @@
 import type { ChangesetStatus, ChangesetView } from '@shared/changesets'
 import { changesetSentence, firstAndRest } from '@shared/sentences'
-import { CircleCheck, GitPullRequestArrow, Hand, Pause, Play, SearchX } from 'lucide-react'
+import { CircleCheck, GitPullRequestArrow, Hand, SearchX } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { ChangesetDetails } from '../../entities/changeset/details'
@@ -12,8 +12,8 @@ import {
   useOpenChangesets,
 } from '../../entities/changeset/open-changesets'
 import { reveal, useSelected } from '../../entities/navigation'
+import { PauseView } from '../../ui/actions'
 import { Badge, StatusBadge } from '../../ui/badge'
-import { Button } from '../../ui/button'
 import { APP_GROUPS, useCommands } from '../../ui/commands'
 import { Segmented } from '../../ui/fields'
 import { FilterField, matchesWords } from '../../ui/filter-field'
@@ -22,7 +22,6 @@ import { Page, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
 import { EmptyState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
-import { Tooltip } from '../../ui/tooltip'
 import type { View } from '../view'
 
 const SCOPES = [
@@ -78,13 +77,6 @@ function Changesets(): ReactNode {
     () => openFirst(scope === 'landed' ? [] : (open.data ?? []), scope === 'open' ? [] : (recent.data ?? [])),
     [scope, open.data, recent.data],
   )
-  const hold = {
-    title: still ? 'Resume the view' : 'Pause the view',
-    icon: still ? Play : Pause,
-    keys: 'p',
-    run: () => setStill(!still),
-  }
-  useCommands('Changesets', [hold])
   const shown = listed.filter((each) =>
     matchesWords(filter, [
       each.agent,
@@ -101,11 +93,7 @@ function Changesets(): ReactNode {
   const toolbar = (
     <>
       <Segmented label="Which changesets" value={scope} options={SCOPES} onChange={setScope} />
-      <Tooltip text={hold.title} keys={hold.keys}>
-        <Button variant="ghost" icon={Pause} aria-pressed={still} onClick={hold.run}>
-          Pause view
-        </Button>
-      </Tooltip>
+      <PauseView view="Changesets" paused={still} toggle={() => setStill(!still)} />
       <span className="grow" />
       <FilterField
         view="Changesets"
