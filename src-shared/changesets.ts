@@ -61,7 +61,7 @@ export const outcomeSchema = z.object({
 })
 export type Outcome = z.infer<typeof outcomeSchema>
 
-/** A changeset that another has replaced, and those of its files that the other does not change. */
+/** A changeset that another has replaced, and the files whose changes the other does not have. */
 export const supersededSchema = z.object({ changeset: z.string(), left_out: z.array(z.string()) })
 export type Superseded = z.infer<typeof supersededSchema>
 

@@ -144,6 +144,20 @@ describe.each([
   })
 })
 
+test('stale copies that wait one behind the other undo nothing, across a restart and a gc', async () => {
+  const { host, ada, repo, pause, ends } = await withAda()
+  await ada.call('read_file', { path: A })
+  repo.commit({ [A]: rows({ 18: 'by hand' }) })
+  await pause(true)
+  const first = await ada.land({ [A]: rows({ 2: 'one' }), [B]: 'b\n' })
+  const second = await ada.land({ [A]: rows({ 2: 'uno', 8: 'two' }) })
+  await host.restart()
+  repo.git('gc', '--quiet', '--prune=now')
+  await pause(false)
+  expect(await ends(first, second)).toEqual(['landed', 'landed'])
+  expect(repo.show(A)).toBe(rows({ 2: 'uno', 8: 'two', 18: 'by hand' }))
+})
+
 test('a new file that is written afresh in the same session does not conflict with its first draft', async () => {
   const { ada, repo, pause, ends } = await withAda()
   await pause(true)

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { testHost } from '../../testing/host'
+import { rows } from '../../testing/sandbox'
 import { startInWorktree } from '../../testing/worktree'
 
 async function withAda() {
@@ -46,6 +47,15 @@ test('replays of calls from an ended session touch neither a later worktree nor 
     expect((await replay(tool)).error?.code).toBe('session_ended')
   expect([host.repo.git('status', '--porcelain'), tree.git('status', '--porcelain')]).toEqual(['', '?? half-done.txt'])
   expect((await ada.call('commit_and_land')).files_changed).toEqual(['half-done.txt'])
+})
+
+test("a replayed read does not count as the agent's, so its old copy still undoes nothing", async () => {
+  const { host, ada, replay } = await withAda()
+  await ada.call('read_file', { path: 'src/a.txt' })
+  host.repo.commit({ 'src/a.txt': rows({ 18: 'by hand' }) })
+  await replay('read_file')
+  await ada.land({ 'src/a.txt': rows({ 2: 'ada' }) })
+  expect(host.repo.show('src/a.txt')).toBe(rows({ 2: 'ada', 18: 'by hand' }))
 })
 
 test('a replay acts in a session that is still live, and supersedes nothing', async () => {

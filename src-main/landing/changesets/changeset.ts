@@ -42,6 +42,8 @@ export type Part = z.infer<typeof partSchema>
 const predecessorSchema = z.object({
   changeset: z.string(),
   versions: z.array(z.object({ project: z.string(), change: changeSchema })),
+  /** The workspace paths that both change, where the later one does not go on from the earlier one's edits. */
+  begunAnew: z.array(z.string()).optional(),
 })
 export type Predecessor = z.infer<typeof predecessorSchema>
 

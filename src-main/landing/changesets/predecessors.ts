@@ -21,12 +21,13 @@ interface Request extends Pick<Changeset, 'session' | 'parts'>, Pick<Draft, 'goe
  * on from the file that it sent, or have started again from the branch, so the closer version decides.
  */
 export async function predecessorsOf(targets: Targets, request: Request): Promise<Predecessor[]> {
-  const found = new Map(request.earlier.map(({ id }): [string, Predecessor] => [id, { changeset: id, versions: [] }]))
+  const found = request.earlier.map(({ id }): Predecessor => ({ changeset: id, versions: [], begunAnew: [] }))
   for (const part of request.parts) {
     const project = targets.project(part.project)
     const sent = sentVersions(request.earlier, part.project, targetOf(part))
     for (const change of netChanges(part.steps).filter(({ path }) => sent.has(path))) {
-      const certain = request.goesOnFrom?.get(joinPath(project.path, change.path))
+      const path = joinPath(project.path, change.path)
+      const certain = request.goesOnFrom?.get(path)
       const start = await versionAtStart(project, part, change.path)
       let closest = start
       for (const { earlier, part: earlierPart, change: version } of sent.get(change.path) ?? []) {
@@ -38,14 +39,18 @@ export async function predecessorsOf(targets: Targets, request: Request): Promis
           (await versionAtStart(project, earlierPart, change.path)).blob === start.blob &&
           wouldConflict(choice)
         const isEdit =
-          certain === undefined ? (await isNoFurther(choice)) || (await overrules()) : certain === earlier.id
-        if (!isEdit) continue
-        closest = version
-        found.get(earlier.id)?.versions.push({ project: part.project, change: version })
+          certain === undefined
+            ? (await compares(choice, isNoFurther, true)) || (await overrules())
+            : certain === earlier.id || (certain === null && (await compares(choice, hasAllEdits, false)))
+        const predecessor = found.find(({ changeset }) => changeset === earlier.id)
+        if (isEdit) {
+          closest = version
+          predecessor?.versions.push({ project: part.project, change: version })
+        } else predecessor?.begunAnew?.push(path)
       }
     }
   }
-  return [...found.values()]
+  return found
 }
 
 /** A changed file, and two versions that it may be an edit of. */
@@ -58,8 +63,15 @@ interface Choice {
   newer: Change
 }
 
-/** Whether the changed file is at least as close to the newer version as to the older, or too large to tell. */
-async function isNoFurther({ project, blobs, change, older, newer }: Choice): Promise<boolean> {
+type Comparison = (older: string[], newer: string[], changed: string[]) => boolean
+
+const isNoFurther: Comparison = (older, newer, changed) => lineDistance(changed, newer) <= lineDistance(changed, older)
+
+const hasAllEdits: Comparison = (older, newer, changed) =>
+  lineDistance(older, changed) === lineDistance(older, newer) + lineDistance(newer, changed)
+
+async function compares(choice: Choice, comparison: Comparison, ifTooLarge: boolean): Promise<boolean> {
+  const { project, blobs, change, older, newer } = choice
   const { objects } = project.repository
   const linesIn = async (version: Change): Promise<string[] | undefined> => {
     const entry = entryAfter(version)
@@ -68,7 +80,7 @@ async function isNoFurther({ project, blobs, change, older, newer }: Choice): Pr
     return size > MAX_COMPARED_BYTES ? undefined : linesOf(blobs.get(entry.oid) ?? (await objects.blob(entry.oid)))
   }
   const [lines, old, recent] = await Promise.all([change, older, newer].map(linesIn))
-  return !lines || !old || !recent || lineDistance(lines, recent) <= lineDistance(lines, old)
+  return lines && old && recent ? comparison(old, recent, lines) : ifTooLarge
 }
 
 async function wouldConflict({ project, base: commit, blobs, change, older, newer }: Choice): Promise<boolean> {

@@ -186,3 +186,21 @@ test('an adopted worktree that has the target checked out lands its edits, and f
   expect(await ada.call('commit_and_land')).toMatchObject({ status: 'landed', files_changed: ['src/a.txt'] })
   expect([own.git('log', '-2', '--format=%an'), own.git('status', '--porcelain')]).toEqual(['ada\nbo', ''])
 })
+
+test.each([
+  ['that the agent pulled stays dropped', true, ['new.txt']],
+  ['that was moved there beforehand lands', false, ['dropped.txt', 'new.txt']],
+])('in an adopted worktree, a dropped commit %s', async (_, isPulledByAgent, files) => {
+  const host = await testHost()
+  const { repo } = host
+  const ada = await host.agent('ada')
+  const own = new TestRepo(path.join(repo.dir, '..', 'own'))
+  repo.git('worktree', 'add', '--quiet', '-b', 'own', own.dir)
+  if (isPulledByAgent) await ada.start('Round', { cwd: own.dir })
+  repo.commit({ 'dropped.txt': 'x\n' })
+  own.git('merge', '--quiet', 'main')
+  repo.git('reset', '--quiet', '--hard', 'HEAD~1')
+  if (!isPulledByAgent) await ada.start('Round', { cwd: own.dir })
+  own.write({ 'new.txt': 'ada\n' })
+  expect(await landPast(ada)).toMatchObject({ status: 'landed', files_changed: files })
+})

@@ -26,6 +26,8 @@ const treeSchema = z.object({
   kept: z.array(z.object({ ref: z.string(), holds: z.string() })).optional(),
   /** We made it at a commit of the target, so it brought no work of its own. */
   isMade: z.boolean().optional(),
+  /** Its HEAD when it was adopted. A person may have moved commits there from the target on purpose. */
+  foundAt: z.string().nullable().optional(),
 })
 export type Tree = z.infer<typeof treeSchema>
 
@@ -102,6 +104,12 @@ export interface Standing {
   fork: string | null
 }
 
+/** Whether a tree may have held a commit before it was any session's. */
+async function cameWith({ repository }: OpenProject, { isMade, foundAt }: Tree, commit: string): Promise<boolean> {
+  if (foundAt === undefined) return !isMade
+  return foundAt !== null && !!(await repository.objects.info(foundAt)) && contains(repository, foundAt, commit)
+}
+
 /** The agent may have committed, rebased or pulled, so the session's base alone does not say where its work begins. */
 export async function standingOf(
   targets: Targets,
@@ -119,7 +127,8 @@ export async function standingOf(
     if (commit && (commit === head || (await project.repository.objects.info(commit)))) others.push(commit)
   const fork = head && (await forkPoint(project.dir, head, others))
   // The agent may have pulled a commit that has been dropped from the target since. That is not its work either.
-  const pulled = tree.isMade && own?.ref && head && head !== fork && (await formerTip(project.dir, own.ref, head))
-  if (!pulled || pulled === fork || (await contains(project.repository, fork, pulled))) return { head, others, fork }
+  const pulled = own?.ref && head && head !== fork && (await formerTip(project.dir, own.ref, head))
+  if (!pulled || (await contains(project.repository, fork, pulled)) || (await cameWith(project, tree, pulled)))
+    return { head, others, fork }
   return { head, others: [pulled, ...others], fork: pulled }
 }

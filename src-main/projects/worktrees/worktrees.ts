@@ -17,7 +17,7 @@ import { linkedTreeAround, realFolder } from './adoption'
 import { Folders } from './folders'
 import { type WorktreeEvent, WorktreeRecords } from './records'
 import { SetUps } from './set-up'
-import { legacyOf, requireOnDisk, standingOf, type Tree, type Worktree } from './worktree'
+import { headOf, legacyOf, requireOnDisk, standingOf, type Tree, type Worktree } from './worktree'
 
 // Each is a whole checkout with its own watches, and every batch of lands looks at all of them.
 const MAX_WORKTREES = 500
@@ -171,7 +171,8 @@ export class Worktrees {
     }
     const taken = known && (await this.handOver(known, session, cause))
     if (taken || !tree || known?.folder !== undefined) return taken
-    const place = { path: tree.dir, trees: [tree], state: 'present' as const }
+    const foundAt = await headOf(this.#coordination.targets.project(tree.project), tree)
+    const place = { path: tree.dir, trees: [{ ...tree, foundAt }], state: 'present' as const }
     const worktree = { session: session.id, agent: session.agent, ...place, unsynced: [], changedAt: 0 }
     this.#assign(worktree, session, await this.#basesIn([tree], session), { verb: 'adopted', cause })
     return worktree
