@@ -23,5 +23,6 @@ export function readUserFile(file: string): Buffer | undefined {
 /** Text with LF line ends, however an editor saved it: UTF-8, UTF-16 or Windows-1252, with or without a BOM. */
 export function decodeText(bytes: Uint8Array): string {
   const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: Number.MAX_SAFE_INTEGER })
-  return iconv.decode(bytes, encoding ?? 'utf-8').replace(/(?<!\r)\r+\n|\r/g, '\n')
+  // The byte order is left to iconv-lite: jschardet gets it wrong for UTF-16 that is rich in brackets.
+  return iconv.decode(bytes, encoding?.replace(/-[lb]e$/i, '') ?? 'utf-8').replace(/(?<!\r)\r+\n|\r/g, '\n')
 }
