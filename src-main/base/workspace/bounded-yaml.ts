@@ -42,8 +42,10 @@ function excessIn(text: string, maxTokens: number): string | undefined {
     Array.from(parser.next(lexeme))
     if (parser.stack.length > MAX_NESTING) return `is nested over ${MAX_NESTING} levels deep`
     if (lexeme.startsWith('*') && ++aliases > MAX_ALIASES) return `has over ${MAX_ALIASES} aliases`
-    const counts = lexeme === '\n' || !UNCOUNTED.test(lexeme)
-    if (counts && ++tokens > maxTokens) return `has over ${maxTokens} words, punctuation marks and lines`
+    if (lexeme === '\n' || !UNCOUNTED.test(lexeme)) tokens++
+    // Each escape can be a mistake of its own, which costs the parser as much as a word.
+    if (lexeme.startsWith('"')) tokens += lexeme.split('\\').length - 1
+    if (tokens > maxTokens) return `has over ${maxTokens} words, punctuation marks and lines`
   }
   return undefined
 }

@@ -17,6 +17,7 @@ test.each([
   ['a long list', `quiet_paths:\n${'- a/b/c/d\n'.repeat(104_000)}`, 'over 50000 words'],
   ['empty lines', '\n'.repeat(1e6), 'over 50000 words'],
   ['stray brackets', ']'.repeat(1e6), 'over 50000 words'],
+  ['bad escapes', `a: "${'\\q'.repeat(500_000)}"`, 'over 50000 words'],
   ['deep lists', '['.repeat(1e6), 'over 100 levels'],
   ['aliases of a list', `a: &a ${list('x', 9000)}\nb: ${list('*a', 1900)}`, 'aliases are written out'],
   ['aliases of a text', `a: &a ${'x'.repeat(9e5)}\nb: ${list('*a', 1900)}`, 'aliases are written out'],

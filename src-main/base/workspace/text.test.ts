@@ -4,7 +4,13 @@ import { decodeText } from './text'
 
 const SHORT = ['', 'a', 'é', 'Zoë\n', 'café', '{}']
 const WESTERN = ['target: größe\n', '{"projects":{"café":"a"}}', '* @zoë\n', '€5 “x” – œ', `${'x '.repeat(150_000)}é\n`]
-const OTHER = ['{"projects":{"a":{"tags":["b"]},"c":{}}}', 'refs: [a, b]\nprojects: {}\n', '[a, b]{"projects":{"a":"b"}}\n', 'projects:\n  日本語: a\n', '🚧 Dark mode\n']
+const OTHER = [
+  '{"projects":{"a":{"tags":["b"]},"c":{}}}',
+  'refs: [a, b]\nprojects: {}\n',
+  '[a, b]{"projects":{"a":"b"}}\n',
+  'projects:\n  日本語: a\n',
+  '🚧 Dark mode\n',
+]
 
 describe.each([
   ['utf-8', false, [...SHORT, ...WESTERN, ...OTHER, 'BMW\n', 'a: \x1b[0m é\n']],
