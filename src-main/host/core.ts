@@ -31,10 +31,13 @@ export interface Core {
   agents: Agents
 }
 
-export function openCore(root: string, stateDir: string): Core {
+export function hostLog(stateDir: string): Log {
+  return rotatingLog(path.join(stateDir, 'host.log'))
+}
+
+export function openCore(root: string, stateDir: string, log = hostLog(stateDir)): Core {
   const workspace = new Workspace(root)
-  const log = rotatingLog(path.join(stateDir, 'host.log'))
-  const store = new Store(path.join(stateDir, DATABASE_FILE))
+  const store = new Store(path.join(stateDir, DATABASE_FILE), log)
   const events = new EventLog(store)
   const settings = new Settings(workspace.root, store, events)
   const programs = new Programs(store, log)

@@ -3,26 +3,24 @@ import type { OpenLink } from '@shared/api/frames'
 import type { HostInfo } from '@shared/api/host'
 import { CODE_PARAMETER } from '@shared/api/web-socket'
 import { OPERATOR } from '@shared/events'
-import { messageOf } from '@shared/failure'
+import { codeOf, messageOf } from '@shared/failure'
+import { realFolder } from '../base/workspace/root'
 import { missingNamesWarning } from '../coordination/missing-names'
+import { McpEndpoint } from '../entry/endpoint/endpoint'
 import { OperatorAccess } from '../entry/operator/access'
-import { Dispatcher, type Feeds, type Handlers } from '../entry/operator/dispatcher'
+import type { HostControl } from '../entry/operator/handlers/host'
 import { OperatorLinks } from '../entry/operator/links'
 import { OperatorServer } from '../entry/operator/server'
-import { realFolder } from '../base/workspace/root'
-import { type Core, openCore } from './core'
+import { type Core, hostLog, openCore } from './core'
+import { buildDispatcher, buildToolbox, type Extras } from './entrances'
 import { relayCommand, RENDERER_DIR, VERSION } from './installation'
-import { wireMcp } from './mcp'
-import { type HostControl, wireOperator } from './operator'
+import { startParts } from './lifecycle'
 import { takeOwnership } from './ownership'
-import type { Part } from './part'
-import { wireParts } from './parts'
+import { buildParts } from './parts'
 import { originOf, Port } from './port'
 import { requireGit } from './requirements'
-import { wireSettings } from './settings'
 import { addressFile, makeStateDir, servedFile } from './state-folder'
 import { Teardown } from './teardown'
-import { wireUpkeep } from './upkeep'
 
 const MCP_PATH = '/mcp'
 
@@ -34,8 +32,7 @@ export interface HostOptions {
   trust?: boolean
   /** For one command of the command line: nobody else can find this host, and it leaves the remembered port alone. */
   brief?: boolean
-  /** A part that whoever starts the host brings along, as the demo does its presenter's controls. */
-  guest?: Part
+  extras?: Extras
 }
 
 export interface Host extends HostControl {
@@ -52,33 +49,28 @@ export async function startHost(options: HostOptions): Promise<Host> {
   const root = realFolder(options.root)
   const stateDir = makeStateDir(root)
   await requireGit()
-  const teardown = new Teardown()
+  const log = hostLog(stateDir)
+  const teardown = new Teardown(log)
   let links: OperatorLinks | undefined
   // Last of all, so that a client who sees its link close can start the next host.
   teardown.add(() => links?.close())
   try {
     teardown.add(await takeOwnership(root, stateDir))
-    const core = await openHostCore(root, stateDir, teardown)
+    const core = openCore(root, stateDir, log)
+    teardown.add(() => core.store.close())
+    teardown.add(() => core.calls.journal.close())
+    teardown.add(() => core.repositories.close())
+    teardown.add(() => core.programs.endAll())
+    await core.programs.endAll()
     if (options.trust) core.settings.trust({ actor: OPERATOR })
     const served = await serve(core, options, teardown)
     links = served.links
     return served.host
   } catch (error) {
-    teardown.log?.error('The host could not start.', error)
+    if (codeOf(error) !== 'host_running') log.error('The host could not start.', error)
     await teardown.run()
     throw error
   }
-}
-
-async function openHostCore(root: string, stateDir: string, teardown: Teardown): Promise<Core> {
-  const core = openCore(root, stateDir)
-  teardown.log = core.log
-  teardown.add(() => core.store.close())
-  teardown.add(() => core.calls.journal.close())
-  teardown.add(() => core.repositories.close())
-  teardown.add(() => core.programs.endAll())
-  await core.programs.endAll()
-  return core
 }
 
 async function takePort(
@@ -101,23 +93,13 @@ async function takePort(
   return { origin: originOf(number), warnings: [] }
 }
 
-function linksTo(parts: Part[], core: Core): OperatorLinks {
-  const handlers: Handlers = {}
-  const feeds: Feeds = {}
-  for (const part of parts) {
-    Object.assign(handlers, part.handlers)
-    Object.assign(feeds, part.feeds)
-  }
-  return new OperatorLinks(new Dispatcher(handlers, feeds, core.calls), core.log)
-}
-
 async function serve(
   core: Core,
   options: HostOptions,
   teardown: Teardown,
 ): Promise<{ host: Host; links: OperatorLinks }> {
-  const { root, stateDir, log } = core
-  const { brief = false, guest = {} } = options
+  const { root, stateDir, log, agents, calls } = core
+  const { brief = false } = options
   const port = new Port(log)
   teardown.add(() => port.close())
   const { origin, warnings } = await takePort(port, core, options)
@@ -139,26 +121,26 @@ async function serve(
     stop: () => teardown.run(),
   }
 
-  const wired = wireParts(core)
-  const mcp = wireMcp(core, wired.parts, wired.rider)
-  const parts = [wireOperator(core, control), wireSettings(core), wireUpkeep(core), ...wired.parts, mcp, guest]
-  const links = linksTo(parts, core)
+  const parts = buildParts(core, info.mcp_url)
+  const toolbox = buildToolbox(core, parts)
+  const endpoint = new McpEndpoint({ toolbox, agents, journal: calls.journal, log, version: VERSION })
+  const links = new OperatorLinks(buildDispatcher(core, parts, toolbox, control, options.extras), log)
   const operator = new OperatorServer(links, access, RENDERER_DIR)
-  for (const part of parts) {
-    teardown.add(() => part.close?.())
-    await part.start?.({ mcpUrl: info.mcp_url, brief })
-  }
+  await startParts(core, parts, brief, teardown)
 
+  teardown.add(() => endpoint.close())
   teardown.add(async () => {
     port.stopListening()
-    await core.calls.close()
+    await calls.close()
     // The answers of the cancelled calls go out first.
     await nextTurn()
     links.drain()
   })
+  // Any other path is the operator's.
+  const routes = new Map([[MCP_PATH, endpoint]])
   port.serve({
     request: (request, response) =>
-      (request.url?.split('?')[0] === MCP_PATH ? mcp : operator).handle(request, response),
+      (routes.get(request.url?.split('?')[0] ?? '') ?? operator).handle(request, response),
     upgrade: (request, socket, head) => operator.upgrade(request, socket, head),
   })
   if (!brief) {

@@ -1,48 +1,93 @@
+import { HOST } from '@shared/events'
 import { Remotes } from '../base/sync/remotes'
 import { Watcher } from '../base/workspace/watch'
 import { Coordination } from '../coordination/coordination'
+import { Departures } from '../coordination/departures'
 import { Machines } from '../coordination/machines/machines'
-import { agentHandlers } from '../entry/operator/handlers/agents'
-import { taskTools } from '../entry/tools/swarm/tasks'
-import { withSharing } from '../entry/tools/sync/sharing-gate'
-import type { NoticeRider } from '../entry/tools/tool'
+import type { ReposServices } from '../entry/tools/repos/repos-tool'
 import { Changesets } from '../landing/changesets/changesets'
 import { ConflictForecast } from '../landing/conflict-forecast'
+import { NoteWriter } from '../landing/knowledge/note-writer'
 import { Notes } from '../landing/knowledge/notes'
 import { Intents } from '../landing/publish/intents'
 import { Checks } from '../projects/checks/checks'
 import { Health } from '../projects/checks/health'
-import { HealthRecords, isRed } from '../projects/checks/health-records'
+import { HealthRecords } from '../projects/checks/health-records'
 import { refHealth } from '../projects/checks/reports'
 import { Packs } from '../projects/context/packs'
 import { CommitLog } from '../projects/history/commit-log'
 import { Places } from '../projects/history/places'
-import { wireAutomations } from './automations'
-import { wireLanding } from './changesets'
+import { BatchLog } from '../projects/repos/batch-log'
+import { Batches } from '../projects/repos/batches'
+import { FanOut } from '../projects/repos/fan-out'
+import { GitCommands } from '../projects/repos/git-commands'
+import { LiveEdits } from '../projects/worktrees/edits/live-edits'
+import { Retirement } from '../projects/worktrees/retirement'
+import { Workplaces } from '../projects/worktrees/workplaces'
+import { Worktrees } from '../projects/worktrees/worktrees'
+import { Automations } from '../supervision/automations/automations'
+import { Runs } from '../supervision/automations/runs'
+import { Scheduler } from '../supervision/automations/scheduler'
+import { LaunchTable } from '../supervision/launching/launch-table'
+import { Launches } from '../supervision/launching/launches'
+import { McpServers } from '../supervision/launching/mcp-servers'
 import type { Core } from './core'
-import { wireDepartures } from './departures'
-import { wireGates } from './gates'
-import { wireHistory } from './history'
-import { wireKnowledge } from './knowledge'
-import { buildLanding } from './landing'
-import { wireLaunching } from './launching'
-import type { Part } from './part'
-import { wireRepos } from './repos'
-import { wireSwarm } from './swarm'
-import { keptFresh, wireSync } from './sync'
-import { wireTimeline } from './timeline'
-import { wireWorktrees } from './worktrees'
+import { buildLanding, type Landing } from './landing'
 
-/** Builds every part. One that needs another is handed it here. */
-export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
-  const watcher = new Watcher(core.log, () => core.workspace.listed().map(({ path }) => path))
-  const { store, events, log, settings, workspace, repositories, agents, calls, stateDir } = core
-  const changesets = new Changesets(store, events)
-  const intents = new Intents(store)
+export interface Parts {
+  watcher: Watcher
+  remotes: Remotes
+  coordination: Coordination
+  machines: Machines
+  departures: Departures
+  worktrees: Worktrees
+  retirement: Retirement
+  workplaces: Workplaces
+  edits: LiveEdits
+  checks: Checks
+  health: Health
+  healthRecords: HealthRecords
+  places: Places
+  commits: CommitLog
+  packs: Packs
+  repos: ReposServices
+  landing: Landing
+  notes: Notes
+  noteWriter: NoteWriter
+  launchTable: LaunchTable
+  servers: McpServers
+  launches: Launches
+  automations: Automations
+  runs: Runs
+  scheduler: Scheduler
+}
+
+/**
+ * Builds everything between the core and the ways in, lowest first. Where a part needs one that is built after it, it is
+ * given a function, which it does not call before the host has started.
+ */
+export function buildParts(core: Core, mcpUrl: string): Parts {
+  const {
+    root,
+    stateDir,
+    store,
+    events,
+    log,
+    workspace,
+    settings,
+    repositories,
+    locks,
+    pause,
+    programs,
+    calls,
+    agents,
+  } = core
+  const watcher = new Watcher(log, () => workspace.listed().map(({ path }) => path))
   const remotes: Remotes = new Remotes(store, events, settings, {
     afterFetch: (project) => landing.afterFetch(project),
     follow: (project) => landing.follow(project),
   })
+
   const coordination: Coordination = new Coordination({
     store,
     events,
@@ -54,15 +99,25 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
     predictConflict: (mine, theirs, path) => forecast.predict(mine, theirs, path),
     onTaskStart: (agent) => changesets.setLatest(agent, undefined),
   })
+  const { targets } = coordination
   const machines = new Machines({ stateDir, store, events, log, remotes, coordination })
+  const departures = new Departures({ agents, calls, log, keepPlaceOf: (one) => workplaces.linger(one) }, coordination)
+
+  const intents = new Intents(store)
+  const isUnsettled = (project: string): boolean => intents.isUnsettled(project)
+  const worktrees = new Worktrees({ stateDir, store, events, log, settings, calls }, coordination)
+  const retirement = new Retirement(worktrees, coordination, log)
+  const workplaces = new Workplaces(coordination, worktrees, retirement)
+  const edits = new LiveEdits({ root, events, locks, log, watcher, isUnsettled }, coordination, worktrees)
+
   const checks = new Checks({ stateDir, store, events, settings, calls })
-  const records = new HealthRecords(store, events)
+  const healthRecords = new HealthRecords(store, events)
   const isUndone = (id: string): boolean =>
-    changesets.where('id = ?', id).some(({ outcome, reverts: undone }) => undone ?? outcome.status === 'reverted')
-  const health = new Health({ checks, records, coordination, calls, log, isUndone })
-  const places = new Places(coordination.targets, workspace)
+    changesets.where('id = ?', id).some(({ outcome, reverts }) => reverts ?? outcome.status === 'reverted')
+  const health = new Health({ checks, records: healthRecords, coordination, calls, log, isUndone })
+
+  const places = new Places(targets, workspace)
   const commits = new CommitLog(log)
-  coordination.branchLogs.announced.listen((written) => commits.announce(written.commits))
   const notes = new Notes({ settings, places, commits })
   const packs = new Packs({
     coordination,
@@ -70,68 +125,85 @@ export function wireParts(core: Core): { parts: Part[]; rider: NoticeRider } {
     commits,
     log,
     notesOn: (paths) => notes.forPack(paths),
-    redBranches(projects) {
-      const branches = records.all().filter(({ project }) => projects.length === 0 || projects.includes(project))
-      health.catchUp(branches)
-      return branches.filter(isRed).map(refHealth)
-    },
+    redBranches: (projects) => health.redBranches(projects).map(refHealth),
   })
-  const swarm = wireSwarm(core, coordination, { places, commits, packs })
-  const worktrees = wireWorktrees(core, coordination, watcher, (project) => intents.isUnsettled(project))
-  const { edits } = worktrees
+
+  const fanOut = new FanOut(workspace, locks)
+  const batches = new Batches(fanOut, locks, new BatchLog(store, events), log)
+  const git = new GitCommands({ workspace, settings, repositories, targets })
+  const repos = { workspace, calls, pause, fanOut, batches, git, worktreeOf: worktrees.foldersOf.bind(worktrees) }
+
+  const changesets = new Changesets(store, events)
   const forecast = new ConflictForecast(coordination, edits, changesets)
   const landing = buildLanding(core, {
     coordination,
     remotes,
     machines,
-    worktrees: worktrees.worktrees,
+    worktrees,
     edits,
     checks,
     health,
     changesets,
     intents,
   })
-  const repos = wireRepos(core, {
-    targets: swarm.coordination.targets,
+  const noteWriter = new NoteWriter(notes, coordination, landing)
+
+  const launchTable = new LaunchTable(store, events)
+  const servers = new McpServers({ root, store, events })
+  const launches = new Launches({
+    root,
+    stateDir,
+    log,
+    workspace,
+    settings,
+    pause,
+    programs,
+    calls,
+    agents,
+    workplaces,
+    servers,
+    mcpUrl,
+    table: launchTable,
+  })
+  const automations = new Automations({ store, events, settings })
+  const runs = new Runs(store)
+  const scheduler = new Scheduler({
+    automations,
+    runs,
+    pause,
+    log,
+    launch: (id, order, signal) => launches.run(id, order, signal, { actor: HOST }),
+  })
+
+  coordination.branchLogs.announced.listen((written) => commits.announce(written.commits))
+  settings.changed.listen(() => health.settingsChanged())
+  settings.changed.listen(() => scheduler.wake())
+
+  return {
     watcher,
     remotes,
-    worktreeOf: (caller, session) => worktrees.worktrees.foldersOf(caller, session),
-  })
-  const launching = wireLaunching(core, worktrees)
-  const { worktreeLands: lands, pullRequests } = landing
-  return {
-    parts: [
-      { close: () => watcher.close() },
-      {
-        tools: taskTools(swarm.coordination, { ...swarm.history, ...worktrees, lands, pullRequests }),
-      },
-      swarm,
-      {
-        handlers: {
-          'machines.state': () => machines.state(),
-          ...agentHandlers({ agents, launches: launching.launches, decisions: landing.decisions }),
-        },
-        start: () => machines.start(),
-        close: () => machines.close(),
-      },
-      worktrees,
-      wireLanding(core, coordination, worktrees, landing),
-      wireGates(core, coordination, landing, { checks, records, health }),
-      wireHistory(swarm.coordination, swarm.history, landing),
-      wireKnowledge(core, swarm, landing, notes),
-      repos,
-      wireTimeline(core),
-      launching,
-      wireDepartures(core, swarm.coordination, worktrees),
-      wireAutomations(core, launching.launches),
-      wireSync(core, remotes, swarm.coordination.targets),
-    ].map((part) =>
-      keptFresh(
-        { ...part, tools: part.tools?.map((tool) => withSharing(tool, machines)) },
-        remotes,
-        swarm.coordination.targets,
-      ),
-    ),
-    rider: swarm.rider,
+    coordination,
+    machines,
+    departures,
+    worktrees,
+    retirement,
+    workplaces,
+    edits,
+    checks,
+    health,
+    healthRecords,
+    places,
+    commits,
+    packs,
+    repos,
+    landing,
+    notes,
+    noteWriter,
+    launchTable,
+    servers,
+    launches,
+    automations,
+    runs,
+    scheduler,
   }
 }

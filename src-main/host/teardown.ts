@@ -2,16 +2,17 @@ import type { Log } from '../base/process/log'
 
 /** What has been opened so far, to be closed in the reverse order. A step that fails does not keep the others from running. */
 export class Teardown {
-  log: Log | undefined
+  readonly #log: Log
   readonly done: Promise<void>
-  readonly #steps: (() => void | Promise<void>)[] = []
+  readonly #steps: (() => unknown)[] = []
   #begin = (): void => {}
 
-  constructor() {
+  constructor(log: Log) {
+    this.#log = log
     this.done = new Promise<void>((resolve) => (this.#begin = resolve)).then(() => this.#runSteps())
   }
 
-  add(step: () => void | Promise<void>): void {
+  add(step: () => unknown): void {
     this.#steps.push(step)
   }
 
@@ -25,7 +26,7 @@ export class Teardown {
       try {
         await step()
       } catch (error) {
-        this.log?.error('A step of the shutdown failed.', error)
+        this.#log.error('A step of the shutdown failed.', error)
       }
     }
   }

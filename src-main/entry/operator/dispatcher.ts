@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { type MethodName, type OperatorApi, operatorApi } from '@shared/api'
-import { type OperatorTopics, operatorTopics, type TopicName } from '@shared/api'
+import { type MethodName, type OperatorApi, operatorApi, type OutputOf } from '@shared/api'
+import { type OperatorTopics, operatorTopics, type TopicDataOf, type TopicName } from '@shared/api'
 import type { Method, OperatorRequest, Subscriber } from '@shared/api/method'
 import { STOP_AT_FIRST_PROBLEM } from '@shared/bounded-json'
 import { isJsonObject } from '@shared/calls'
@@ -15,8 +15,15 @@ const MAX_PROBLEMS = 5
 type MethodInput<Name extends MethodName> = z.output<OperatorApi[Name]['input']>
 type TopicInput<Name extends TopicName> = z.output<OperatorTopics[Name]['input']>
 
-export type Handlers = { [Name in MethodName]?: (input: MethodInput<Name>, request: OperatorRequest) => unknown }
-export type Feeds = { [Name in TopicName]?: (input: TopicInput<Name>, subscriber: Subscriber<unknown>) => void }
+export type Handlers = {
+  [Name in MethodName]?: (
+    input: MethodInput<Name>,
+    request: OperatorRequest,
+  ) => OutputOf<Name> | Promise<OutputOf<Name>>
+}
+export type Feeds = {
+  [Name in TopicName]?: (input: TopicInput<Name>, subscriber: Subscriber<TopicDataOf<Name>>) => void
+}
 
 interface Checker<T> {
   safeParse(data: unknown, context: z.core.ParseContext<z.core.$ZodIssue>): z.ZodSafeParseResult<T>
@@ -55,7 +62,7 @@ function summaryOf(input: unknown): string {
     .join(', ')
 }
 
-/** Checks what the operator asks, journals the commands, and hands each to its part. */
+/** Checks what the operator asks, journals the commands, and hands each to its handler. */
 export class Dispatcher {
   readonly #handlers: Handlers
   readonly #feeds: Feeds

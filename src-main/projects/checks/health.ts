@@ -1,11 +1,12 @@
 import { HOST } from '@shared/events'
+import { Failure } from '@shared/failure'
 import type { CallTable } from '../../base/calls/call-table'
-import type { Coordination } from '../../coordination/coordination'
-import { branchOf, type OpenProject } from '../../coordination/targets'
 import type { Log } from '../../base/process/log'
 import type { CheckSettings } from '../../base/workspace/settings-file'
+import type { Coordination } from '../../coordination/coordination'
+import { branchOf, fullRef, type OpenProject } from '../../coordination/targets'
 import { CheckCancelled, type Checks } from './checks'
-import type { Branch, HealthRecords, Standing } from './health-records'
+import { type Branch, type HealthRecords, isRed, type Standing } from './health-records'
 import { layoutAt } from './layout'
 import { Suspects } from './suspects'
 
@@ -44,10 +45,24 @@ export class Health {
       this.#wake(records.find(project, ref) ?? records.save({ project, ref, head: from, checks: [] }))
   }
 
-  recheck(project: string, ref: string, head: string | null): void {
+  async recheck(project: string, branchName: string): Promise<void> {
+    const { targets } = this.#parts.coordination
+    const ref = fullRef(branchName)
+    const head = await targets.head(targets.project(project), ref)
+    if (head === null) throw new Failure('unknown_ref', `Project "${project}" has no branch "${branchName}".`)
+    this.#parts.checks.runs.forgetFailures()
     this.landed(project, ref, head)
     const branch = this.#parts.records.find(project, ref)
     if (branch) this.#doubted.add(branch)
+  }
+
+  /** The branches of these projects, or of all if none is named, that fail their checks. */
+  redBranches(projects: readonly string[]): Branch[] {
+    const branches = this.#parts.records
+      .all()
+      .filter(({ project }) => projects.length === 0 || projects.includes(project))
+    this.catchUp(branches)
+    return branches.filter(isRed)
   }
 
   settingsChanged(): void {

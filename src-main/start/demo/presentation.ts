@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { DemoControls } from '@shared/api/demo'
-import type { Part } from '../../host/part'
+import type { Extras } from '../../host/entrances'
 import { Player } from './player'
 import { type DemoReport, Take } from './take'
 
@@ -34,7 +34,7 @@ export class Presentation {
 
   async #open(controls: DemoControls): Promise<Showing> {
     // Nobody can call these before they have been told where the host is.
-    const presenter: Part = {
+    const presenter: Extras = {
       handlers: {
         'demo.set': (changes) => {
           player.set(changes)

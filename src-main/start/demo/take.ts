@@ -3,7 +3,7 @@ import path from 'node:path'
 import { OperatorClient } from '@shared/api/client'
 import type { Notice } from '@shared/notices'
 import { type Host, startHost } from '../../host/host'
-import type { Part } from '../../host/part'
+import type { Extras } from '../../host/entrances'
 import { type Name, NAMES } from './cast'
 import { Scene } from './scene'
 import { makeShop } from './shop'
@@ -35,8 +35,8 @@ export class Take {
   }
 
   /** `presenter` adds the presenter's controls to the host's operator API. */
-  static async open(presenter?: Part): Promise<Take> {
-    return new Take(await startHost({ root: await makeShop(), trust: true, guest: presenter }))
+  static async open(presenter?: Extras): Promise<Take> {
+    return new Take(await startHost({ root: await makeShop(), trust: true, extras: presenter }))
   }
 
   /** Never rejects: what went wrong is in the report. */

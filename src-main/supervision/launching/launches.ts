@@ -1,11 +1,12 @@
 import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
+import { newId } from '@shared/ids'
 import { type LaunchRequest, MAX_QUEUED } from '@shared/launches'
 import type { Pause } from '../../base/calls/pause'
 import type { Program } from '../../base/process/program'
+import type { Workspace } from '../../base/workspace/workspace'
 import { Pacer } from '../terminals/pacer'
 import { Terminal } from '../terminals/terminal'
-import type { Workspace } from '../../base/workspace/workspace'
 import { findProgram } from './find-program'
 import type { Ending, Order } from './launch'
 import { launcherNamed } from './launchers'
@@ -72,17 +73,32 @@ export class Launches {
     return this.#live.get(id)
   }
 
-  /** All or none. What can be known to fail is refused here, and not when its turn comes. */
-  async add(byId: ReadonlyMap<string, LaunchRequest>, origin: 'queue' | 'own_terminal', cause: Cause): Promise<void> {
-    const requests = [...byId.values()]
+  terminalOf(id: string): Terminal {
+    const terminal = this.live(id)?.terminal
+    if (terminal) return terminal
+    throw new Failure(
+      'no_terminal',
+      `The program of “${this.#parts.table.get(id).title}” is not running in a terminal here.`,
+    )
+  }
+
+  ownTerminalOf(id: string): OwnTerminal | undefined {
+    const running = this.live(id)?.running
+    return running instanceof OwnTerminal ? running : undefined
+  }
+
+  /** Adds all or none, and resolves with their ids. A request that is sure to fail is refused now, not at its turn. */
+  async add(requests: readonly LaunchRequest[], origin: 'queue' | 'own_terminal', cause: Cause): Promise<string[]> {
     const { table, settings, workspace, root } = this.#parts
     for (const name of new Set(requests.map(({ launcher }) => launcher)))
       await findProgram(launcherNamed(name, settings.current()), root)
     for (const name of new Set(requests.flatMap(({ projects = [] }) => projects))) workspace.resolve(name)
     if (table.list().filter(({ state }) => state === 'queued').length + requests.length > MAX_QUEUED)
       throw new Failure('queue_full', `At most ${MAX_QUEUED} launches can be queued.`)
-    table.add(new Map([...byId].map(([id, request]) => [id, { ...request, origin }])), cause)
+    const orders = new Map(requests.map((request) => [newId('launch'), { ...request, origin }]))
+    table.add(orders, cause)
     this.advance()
+    return [...orders.keys()]
   }
 
   /** Starts the queue's next launches, if there is room. */
@@ -96,7 +112,7 @@ export class Launches {
       this.#begin(launch, this.#inTerminal)
   }
 
-  /** Past the queue. An abort's reason is a sentence. */
+  /** Starts a program at once, outside the queue. If `signal` aborts, its reason is shown as why the launch stopped. */
   async run(id: string, order: Order, signal: AbortSignal, cause: Cause): Promise<Ending> {
     this.#parts.table.add(new Map([[id, order]]), cause)
     const live = this.#begin(id, this.#inTerminal)
@@ -116,7 +132,7 @@ export class Launches {
   async stop(ids: readonly string[], cause: Cause): Promise<void> {
     const { table, agents } = this.#parts
     const launches = ids.map((id) => table.get(id))
-    // Those that are queued go first, or one of them would take the place of one that has just stopped.
+    // Queued launches go first, so that none takes the place of a launch that has just stopped.
     for (const { launch } of launches.filter(({ state }) => state === 'queued'))
       table.finish(launch, { outcome: 'stopped', evidence: 'The operator took it from the queue.' }, undefined, cause)
     const stopping = launches.map(async ({ launch, agent }) => {

@@ -1,27 +1,16 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { unlessAborted } from '../../base/async/waits'
 import type { Agents } from '../../base/agents/agents'
+import { unlessAborted } from '../../base/async/waits'
 import type { Call } from '../../base/calls/call'
 import type { Program } from '../../base/process/program'
 import type { Settings } from '../../base/workspace/settings'
+import type { Workplace, Workplaces } from '../../projects/worktrees/workplaces'
 import type { Plan } from './clients/client'
 import { findProgram } from './find-program'
-import type { Launch } from './launch'
 import type { LaunchTable } from './launch-table'
 import { launcherNamed } from './launchers'
 import type { McpServers } from './mcp-servers'
-
-/** A session with a worktree, which stays for as long as a program works in it. */
-export interface Workplace {
-  session: string
-  dir: string
-  /** Resolves when the set-up command is done. */
-  ready: Promise<void>
-  isLive(): boolean
-  /** The program has ended. */
-  leave(): Promise<void>
-}
 
 export interface PreparationParts {
   root: string
@@ -30,8 +19,8 @@ export interface PreparationParts {
   settings: Settings
   table: LaunchTable
   servers: McpServers
-  mcpUrl(): string
-  openWorkplace(launch: Launch, agent: string, call: Call): Promise<Workplace>
+  mcpUrl: string
+  workplaces: Workplaces
 }
 
 function carryOut({ files = {}, links = {} }: Plan): void {
@@ -55,22 +44,22 @@ export class Preparation {
 
   /** Whether or not this succeeds, `clear` must follow. */
   async make(call: Call): Promise<Program> {
-    const { root, stateDir, agents, settings, table, servers } = this.#parts
+    const { root, stateDir, agents, settings, table, servers, workplaces, mcpUrl: url } = this.#parts
     const launch = table.get(this.#id)
     const launcher = launcherNamed(launch.launcher, settings.current())
     const { file, searchPath } = await findProgram(launcher, root)
     const { name: agent, token } = agents.enrol({ name: launch.agent, client: launcher.name }, call.cause)
     table.change(this.#id, { agent })
 
-    this.workplace = await this.#parts.openWorkplace(launch, agent, call)
+    const { task, task_key: taskKey, projects } = launch
+    this.workplace = await workplaces.open({ agent, task, taskKey, projects }, call.cause)
     const { session, dir, ready } = this.workplace
     table.change(this.#id, { session, evidence: 'Waits for the set-up command of its worktree', at: Date.now() })
     await unlessAborted(ready, call.signal)
 
-    const url = this.#parts.mcpUrl()
     const folder = path.join(stateDir, 'launches', this.#id)
     const unattended = launch.origin === 'automation'
-    const brief = { launch: this.#id, task: launch.task, unattended, url, token, folder, servers: servers.trusted() }
+    const brief = { launch: this.#id, task, unattended, url, token, folder, servers: servers.trusted() }
     const plan = launcher.plan(brief)
     table.change(this.#id, { files: [folder, ...Object.keys(plan.files ?? {})] })
     carryOut(plan)

@@ -3,8 +3,8 @@ import { gatherRun } from '@shared/timeline/gather-run'
 import { readEvent } from '@shared/event-kinds'
 import { momentAt } from '@shared/timeline/moment'
 import { MOST_EVENTS } from '@shared/timeline/run'
-import { testHost } from '../testing/host'
-import { rows } from '../testing/sandbox'
+import { testHost } from '../../../testing/host'
+import { rows } from '../../../testing/sandbox'
 
 async function hostWithAStop() {
   const host = await testHost()

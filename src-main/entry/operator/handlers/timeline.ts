@@ -2,8 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { LoggedEvent } from '@shared/events'
 import { StandingEvents } from '@shared/timeline/moment'
 import { Tally } from '@shared/timeline/tally'
-import type { Core } from './core'
-import type { Part } from './part'
+import type { EventLog } from '../../../base/store/event-log'
+import type { Handlers } from '../dispatcher'
 
 // A page is read in a few milliseconds, so going through a long log holds up no agent.
 const PAGE = 500
@@ -13,7 +13,7 @@ interface Fold {
   add(event: LoggedEvent): void
 }
 
-export function wireTimeline({ events }: Core): Part {
+export function timelineHandlers(events: EventLog): Handlers {
   async function advance(fold: Fold, until: number, signal: AbortSignal): Promise<void> {
     for (;;) {
       signal.throwIfAborted()
@@ -25,18 +25,16 @@ export function wireTimeline({ events }: Core): Part {
   }
 
   const tally = new Tally()
-  // Mostly a later moment than the last is asked for, and the fold goes on from there. One request at a time has it.
+  // Most requests are for a later moment than the last, so the last fold is kept. One request at a time may use it.
   let spare: StandingEvents | undefined
   return {
-    handlers: {
-      'changesets.counts': (span, { signal }) => advance(tally, Infinity, signal).then(() => tally.counts(span)),
-      'overlaps.hot': (_, { signal }) => advance(tally, Infinity, signal).then(() => tally.hotFiles()),
-      async 'events.standing'({ seq }, { signal }) {
-        const fold = spare && spare.seq <= seq ? spare : new StandingEvents()
-        spare = undefined
-        await advance(fold, seq, signal).finally(() => (spare = fold))
-        return fold.list()
-      },
+    'changesets.counts': (span, { signal }) => advance(tally, Infinity, signal).then(() => tally.counts(span)),
+    'overlaps.hot': (_, { signal }) => advance(tally, Infinity, signal).then(() => tally.hotFiles()),
+    async 'events.standing'({ seq }, { signal }) {
+      const fold = spare && spare.seq <= seq ? spare : new StandingEvents()
+      spare = undefined
+      await advance(fold, seq, signal).finally(() => (spare = fold))
+      return fold.list()
     },
   }
 }

@@ -1,0 +1,62 @@
+import { Failure } from '@shared/failure'
+import { joinPatches } from '../../../base/git/diff-tree'
+import { cleanPath } from '../../../base/workspace/clean-path'
+import type { Coordination } from '../../../coordination/coordination'
+import { mergedView } from '../../../landing/build/conflicts'
+import { changesetView, isOpen } from '../../../landing/changesets/changeset'
+import type { Changesets } from '../../../landing/changesets/changesets'
+import type { Inspection } from '../../../landing/inspection'
+import type { Admission } from '../../../landing/queue/admission'
+import type { Assessment } from '../../../landing/review/assessment'
+import { diffOnDisk } from '../../../projects/worktrees/edits/session-diff'
+import type { Worktrees } from '../../../projects/worktrees/worktrees'
+import type { Handlers } from '../dispatcher'
+
+const CHANGESETS_LISTED = 1000
+
+interface Needs {
+  changesets: Changesets
+  inspection: Inspection
+  admission: Admission
+  assessment: Assessment
+}
+
+/** What the operator reads about changesets. */
+export function changesetHandlers(
+  { changesets, inspection, admission, assessment }: Needs,
+  coordination: Coordination,
+  worktrees: Worktrees,
+): Handlers {
+  return {
+    'changesets.list': (filter) =>
+      changesets.list({ ...filter, limit: filter.limit ?? CHANGESETS_LISTED }).map(changesetView),
+    'changesets.get': ({ changeset }) => changesetView(changesets.get(changeset)),
+    'changesets.diff': ({ changeset }) => inspection.diff(changesets.get(changeset)),
+    'commits.diff': ({ commit }) => inspection.commitDiff(commit),
+    async 'sessions.diff'({ session, path }) {
+      const asked = coordination.sessions.get(session)
+      const onDisk = await diffOnDisk(coordination.targets, asked, worktrees.records.get(session), path)
+      const open = changesets
+        .openOf(asked.agent)
+        .filter((one) => one.session === session && !(onDisk && one.source === 'worktree'))
+      const sent = await Promise.all(open.map((changeset) => inspection.diff(changeset, path)))
+      return joinPatches(onDisk ? [onDisk, ...sent] : sent)
+    },
+    async 'changesets.merged'({ changeset, path }) {
+      return mergedView(await inspection.merged(changesets.get(changeset), cleanPath(path)))
+    },
+    async 'changesets.rehearse'({ changeset: id }) {
+      const changeset = changesets.get(id)
+      if (!isOpen(changeset)) throw new Failure('wrong_status', `The changeset ${id} is ${changeset.outcome.status}.`)
+      await admission.catchUp([changeset])
+      return {
+        stopped_by: await admission.overlapsOf(changeset, 'all'),
+        conflicts: await inspection.conflictsNow(changeset),
+      }
+    },
+    'changesets.reviewed'({ changeset: id }) {
+      const changeset = changesets.get(id)
+      return isOpen(changeset) ? assessment.pathsOf(changeset) : []
+    },
+  }
+}

@@ -1,0 +1,65 @@
+import type { ChangesetView } from '@shared/changesets'
+import { type Changeset, changesetView } from '../../../landing/changesets/changeset'
+import type { Changesets } from '../../../landing/changesets/changesets'
+import { type Decisions, wrongStatus } from '../../../landing/decisions'
+import type { Progress } from '../../../landing/progress'
+import type { Reverts } from '../../../landing/revert/reverts'
+import type { Verdicts } from '../../../landing/review/verdicts'
+import type { Checks } from '../../../projects/checks/checks'
+import type { Handlers } from '../dispatcher'
+
+interface Needs {
+  changesets: Changesets
+  decisions: Decisions
+  verdicts: Verdicts
+  reverts: Reverts
+  progress: Progress
+}
+
+/** What the operator decides about changesets. */
+export function decisionHandlers(
+  { changesets, decisions, verdicts, reverts, progress }: Needs,
+  checks: Checks,
+): Handlers {
+  const viewAfterPass = async (changeset: Changeset, signal: AbortSignal): Promise<ChangesetView> => {
+    await progress.passed(changeset, signal)
+    return changesetView(changeset)
+  }
+  return {
+    async 'changesets.force'({ changeset: id, reason }, { cause, signal }) {
+      const changeset = changesets.get(id)
+      await decisions.force(changeset, cause, reason)
+      return viewAfterPass(changeset, signal)
+    },
+    async 'changesets.discard'({ changeset: id, reason }, { cause }) {
+      const changeset = changesets.get(id)
+      await decisions.close(changeset, 'discarded', cause, reason)
+      return changesetView(changeset)
+    },
+    async 'changesets.resolve'({ changeset: id, resolutions }, { cause, signal }) {
+      const changeset = changesets.get(id)
+      const chosen = resolutions.map(({ path, content, take }) => (take ? { path, take } : { path, content }))
+      await decisions.resolve(changeset, chosen, undefined, cause)
+      return viewAfterPass(changeset, signal)
+    },
+    async 'changesets.recheck'({ changeset: id }, { cause, signal }) {
+      const changeset = changesets.get(id)
+      if (changeset.outcome.status !== 'failed_checks')
+        throw wrongStatus(changeset, 'Only one that failed its checks can be checked again.')
+      checks.runs.forgetFailures()
+      await decisions.retry(changeset, false, cause)
+      return viewAfterPass(changeset, signal)
+    },
+    async 'changesets.review'({ changeset: id, ...request }, { cause, signal }) {
+      const changeset = changesets.get(id)
+      await verdicts.give(changeset, request, cause)
+      return request.verdict === 'approve' ? viewAfterPass(changeset, signal) : changesetView(changeset)
+    },
+    'reverts.preview': (scope) => reverts.preview(scope),
+    async 'changesets.revert'({ changesets: ids, reason }, { cause, signal }) {
+      const revert = await reverts.submit(ids, reason?.trim() || undefined, cause)
+      const view = revert && (await viewAfterPass(revert, signal))
+      return view && !view.landed ? view : changesetView(changesets.get(view?.reverts?.[0] ?? ids[0] ?? ''))
+    },
+  }
+}

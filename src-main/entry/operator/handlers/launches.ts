@@ -1,0 +1,115 @@
+import type { HostInfo } from '@shared/api/host'
+import type { Cause } from '@shared/events'
+import { type LaunchRequest, launchRequestSchema, launchViewSchema } from '@shared/launches'
+import { explain } from '../../../base/process/internal-error'
+import type { Log } from '../../../base/process/log'
+import type { Settings } from '../../../base/workspace/settings'
+import { findProgram } from '../../../supervision/launching/find-program'
+import type { LaunchTable } from '../../../supervision/launching/launch-table'
+import { launchersOf } from '../../../supervision/launching/launchers'
+import type { Launches } from '../../../supervision/launching/launches'
+import type { McpServers } from '../../../supervision/launching/mcp-servers'
+import { CLIENTS, setupOf } from '../../../supervision/launching/setups'
+import { show } from '../../../supervision/terminals/viewer'
+import type { Feeds, Handlers } from '../dispatcher'
+
+interface Needs {
+  root: string
+  relay: HostInfo['relay']
+  settings: Settings
+  log: Log
+  launches: Launches
+  table: LaunchTable
+  servers: McpServers
+}
+
+/** Agents' programs with their terminals, clients' set-up, and trust in the workspace's MCP servers. */
+export function launchHandlers({ root, relay, settings, log, launches, table, servers }: Needs): Handlers {
+  const addOne = async (
+    request: LaunchRequest,
+    origin: 'queue' | 'own_terminal',
+    cause: Cause,
+  ): Promise<{ launch: string }> => {
+    const [launch = ''] = await launches.add([request], origin, cause)
+    return { launch }
+  }
+  return {
+    'clients.list': () => CLIENTS.map((client) => setupOf(client, relay)),
+    'launchers.list': () =>
+      Promise.all(
+        launchersOf(settings.current()).map(async (launcher) => {
+          const problem = await findProgram(launcher, root).then(
+            () => undefined,
+            (error: unknown) => explain(error, 'launchers.list', log),
+          )
+          return { name: launcher.name, title: launcher.title, problem }
+        }),
+      ),
+    'launches.list': () => ({
+      launches: table.list().map((launch) => launchViewSchema.parse(launch)),
+      at_once: table.atOnce(),
+    }),
+    'launches.add': async ({ requests }, { cause }) =>
+      (await launches.add(requests, 'queue', cause)).map((launch) => ({ launch })),
+    'launches.repeat': ({ launch }, { cause }) => addOne(launchRequestSchema.parse(table.get(launch)), 'queue', cause),
+    'launches.begin': (request, { cause }) => addOne(request, 'own_terminal', cause),
+    'launches.limit': ({ at_once }, { cause }) => {
+      table.setAtOnce(at_once, cause)
+      launches.advance()
+      return {}
+    },
+    'launches.stop': async (input, { cause }) => {
+      await launches.stop(input.launches, cause)
+      return {}
+    },
+    'launches.dismiss': (input, { cause }) => {
+      table.dismiss(input.launches, cause)
+      return {}
+    },
+    'launches.started': ({ launch, pid }) => {
+      const terminal = launches.ownTerminalOf(launch)
+      terminal?.started(pid)
+      return { wanted: terminal !== undefined }
+    },
+    'launches.exited': async ({ launch, code, signal }) => {
+      launches.ownTerminalOf(launch)?.report({ code, signal })
+      await launches.live(launch)?.ended
+      return table.get(launch)
+    },
+    'terminals.type': ({ launch, keys }) => {
+      launches.terminalOf(launch).type(keys)
+      return {}
+    },
+    'terminals.resize': ({ launch, cols, rows }) => {
+      launches.terminalOf(launch).resize({ cols, rows })
+      return {}
+    },
+    'terminals.submit': async ({ launch, text }) => {
+      await launches.terminalOf(launch).submit(text)
+      return {}
+    },
+    'mcp_servers.list': () => servers.list(),
+    'mcp_servers.trust': ({ server, hash }, { cause }) => servers.trust(server, cause, hash),
+    'mcp_servers.distrust': ({ server }, { cause }) => {
+      servers.distrust(server, cause)
+      return {}
+    },
+  }
+}
+
+export function launchFeeds(launches: Launches, table: LaunchTable): Feeds {
+  return {
+    terminal: ({ launch }, viewer) => {
+      const terminal = launches.live(launch)?.terminal
+      if (terminal) viewer.signal.addEventListener('abort', show(terminal.screen, viewer))
+      else viewer.push(table.lastScreen(launch) ?? { reset: true, data: '' })
+    },
+    'launch.program': ({ launch }, caller) => {
+      const live = launches.runInOwnTerminal(launch, ({ command, cwd, env = {} }) =>
+        caller.push({ program: { command: [...command], cwd, env } }),
+      )
+      caller.signal.addEventListener('abort', () => void live.stop('Its terminal was closed.'))
+      void live.ended.then(({ evidence }) => caller.push({ ending: evidence }))
+    },
+  }
+}

@@ -1,0 +1,106 @@
+import { Dispatcher, type Feeds, type Handlers } from '../entry/operator/dispatcher'
+import { liveFeeds } from '../entry/operator/feeds'
+import { agentHandlers } from '../entry/operator/handlers/agents'
+import { automationHandlers } from '../entry/operator/handlers/automations'
+import { callHandlers } from '../entry/operator/handlers/calls'
+import { changesetHandlers } from '../entry/operator/handlers/changesets'
+import { checkHandlers } from '../entry/operator/handlers/checks'
+import { decisionHandlers } from '../entry/operator/handlers/decisions'
+import { type HostControl, hostHandlers } from '../entry/operator/handlers/host'
+import { launchFeeds, launchHandlers } from '../entry/operator/handlers/launches'
+import { noteHandlers } from '../entry/operator/handlers/notes'
+import { repoHandlers } from '../entry/operator/handlers/repos'
+import { sessionHandlers } from '../entry/operator/handlers/sessions'
+import { syncHandlers } from '../entry/operator/handlers/sync'
+import { timelineHandlers } from '../entry/operator/handlers/timeline'
+import { automationTools } from '../entry/tools/automations/automation-tools'
+import { mcpTrustMethod } from '../entry/tools/automations/mcp-trust'
+import { changeTools } from '../entry/tools/history/changes'
+import { fileTools } from '../entry/tools/history/files'
+import { noteTools } from '../entry/tools/knowledge/notes'
+import { tasksAggregateTool } from '../entry/tools/knowledge/tasks-aggregate'
+import { reposTools } from '../entry/tools/repos'
+import { contextTool } from '../entry/tools/swarm/context'
+import { landTools } from '../entry/tools/swarm/land'
+import { othersTools } from '../entry/tools/swarm/others'
+import { reviewTool } from '../entry/tools/swarm/review'
+import { noticeRider } from '../entry/tools/swarm/rider'
+import { taskTools } from '../entry/tools/swarm/tasks'
+import { withFreshness } from '../entry/tools/sync/freshness-gate'
+import { withSharing } from '../entry/tools/sync/sharing-gate'
+import { syncTools } from '../entry/tools/sync/sync-tools'
+import { Toolbox } from '../entry/tools/toolbox'
+import { Board } from '../projects/repos/board'
+import type { Core } from './core'
+import type { Parts } from './parts'
+
+/** Operator methods and topics that whoever starts the host brings along, as the demo does its presenter's controls. */
+export interface Extras {
+  handlers?: Handlers
+  feeds?: Feeds
+}
+
+/** Every tool. Agents are shown them in this order. */
+export function buildToolbox({ root, workspace, calls, agents, log }: Core, parts: Parts): Toolbox {
+  const { coordination, remotes, machines, worktrees, retirement, edits, places, commits, packs, landing } = parts
+  const { sessions, readVersions, targets } = coordination
+  const { worktreeLands: lands, pullRequests } = landing
+  const history = { sessions, readVersions, places, commits, landing }
+  const automation = automationTools(parts.automations, parts.scheduler, root)
+  const trust = mcpTrustMethod(parts.servers)
+  const tools = [
+    ...taskTools(coordination, { packs, places, worktrees, retirement, edits, lands, pullRequests }),
+    contextTool(sessions, packs),
+    ...othersTools(coordination, agents),
+    ...landTools(landing, coordination),
+    reviewTool(landing, coordination),
+    ...fileTools(history),
+    ...changeTools(history),
+    ...noteTools(parts.notes, parts.noteWriter),
+    tasksAggregateTool(workspace, sessions, places),
+    ...reposTools(parts.repos),
+    ...automation.tools,
+    ...syncTools(remotes, targets, workspace),
+  ].map((tool) => withFreshness(withSharing(tool, machines), remotes, targets))
+  const methods = { [trust.name]: trust, ...automation.methods }
+  return new Toolbox({ calls, agents, log, tools, methods, rider: noticeRider(coordination) })
+}
+
+/** Every method and topic of the operator API. */
+export function buildDispatcher(
+  core: Core,
+  parts: Parts,
+  toolbox: Toolbox,
+  host: HostControl,
+  extras: Extras = {},
+): Dispatcher {
+  const { root, events, log, workspace, settings, repositories, pause, calls, agents } = core
+  const { coordination, departures, retirement, edits, checks, health, repos, landing, launches, servers } = parts
+  const { launchTable: table, healthRecords: records, watcher } = parts
+  const { targets } = coordination
+  const handlers: Handlers = {
+    ...hostHandlers({ host, events, pause, settings, workspace, repositories }),
+    ...agentHandlers({ agents, launches, decisions: landing.decisions }),
+    ...callHandlers({ calls, agents, workspace }),
+    'tools.list': () => toolbox.views(),
+    'calls.replay': ({ id, arguments: args, confirmed }) => toolbox.replay(id, args, confirmed),
+    ...sessionHandlers({ coordination, agents, departures, retirement, edits }),
+    ...changesetHandlers(landing, coordination, parts.worktrees),
+    ...decisionHandlers(landing, checks),
+    ...checkHandlers({ targets, checks, health, records, policy: landing.policy }),
+    ...noteHandlers(parts.notes, parts.noteWriter),
+    ...repoHandlers(repos),
+    ...syncHandlers(parts.remotes, targets, parts.machines),
+    ...timelineHandlers(events),
+    ...launchHandlers({ root, relay: host.info.relay, settings, log, launches, table, servers }),
+    ...automationHandlers(parts.automations, parts.scheduler, parts.runs),
+    ...extras.handlers,
+  }
+  const feeds: Feeds = {
+    ...liveFeeds(calls, events, log),
+    ...launchFeeds(launches, table),
+    repos: (_, subscriber) => new Board({ workspace, watcher, fanOut: repos.fanOut }, subscriber).follow(),
+    ...extras.feeds,
+  }
+  return new Dispatcher(handlers, feeds, calls)
+}

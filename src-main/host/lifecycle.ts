@@ -1,0 +1,71 @@
+import { Upkeep } from '../base/async/upkeep'
+import { trimJournal } from '../base/calls/journal-trim'
+import { watchSettings } from '../base/workspace/settings-watch'
+import type { Core } from './core'
+import type { Parts } from './parts'
+import type { Teardown } from './teardown'
+
+const MINUTE_MS = 60_000
+// At the highest rates measured, the journal grows by a tenth of its limit in this time.
+const TRIM_MS = 20_000
+// A relay that exits says so itself. This is how soon a relay that was killed is noticed.
+const DEAD_RELAYS_MS = 400
+
+/**
+ * Starts the parts, after a crashed host's programs have been ended and before any request. They close in the reverse
+ * order, once every call has ended and while the store is still open. A `brief` host begins no scheduled work.
+ */
+export async function startParts(core: Core, parts: Parts, brief: boolean, teardown: Teardown): Promise<void> {
+  const { calls, events, log, settings, agents } = core
+  const { coordination, machines, retirement, workplaces, edits, landing, health, launches, departures, scheduler } =
+    parts
+  const repeat = (ms: number, failure: string, work: (closing: AbortSignal) => unknown): Upkeep => {
+    const upkeep = new Upkeep(log, failure, work).every(ms)
+    teardown.add(() => upkeep.close())
+    return upkeep
+  }
+
+  teardown.add(watchSettings(settings, events, log))
+  teardown.add(() => parts.watcher.close())
+  teardown.add(() => agents.tidy())
+  repeat(TRIM_MS, 'The state could not be trimmed.', async (closing) => {
+    await trimJournal(calls.journal, closing)
+    await events.trim(closing)
+    agents.tidy()
+  })
+
+  teardown.add(() => coordination.sessions.saveActivity())
+  await coordination.targets.start()
+  void repeat(MINUTE_MS, 'Old sessions were not tidied.', (closing) => coordination.tidy(closing)).run()
+  teardown.add(() => machines.close())
+  await machines.start()
+
+  const retiring = repeat(60 * MINUTE_MS, 'Worktrees were not tidied.', () => retirement.tidy())
+  teardown.add(() => Promise.all([edits.close(), retirement.close()]))
+  teardown.add(() => workplaces.close())
+  if (!brief) {
+    edits.watchCheckouts()
+    workplaces.resume()
+    void retiring.run()
+  }
+
+  teardown.add(() => landing.close())
+  landing.start()
+  repeat(MINUTE_MS, 'Old changesets were not tidied.', (closing) => landing.tidy(closing))
+  teardown.add(() => health.close())
+  if (!brief) health.start()
+  await parts.repos.batches.start()
+
+  teardown.add(() => launches.close())
+  await launches.recover()
+  if (!brief) launches.open()
+  const notFreed = 'The sessions of an agent that has gone could not be ended.'
+  await new Upkeep(log, notFreed, () => departures.recover()).run()
+  repeat(DEAD_RELAYS_MS, notFreed, () => departures.lookForDeadRelays())
+  teardown.add(() => scheduler.close())
+  scheduler.recover()
+  if (!brief) scheduler.open()
+
+  // Remotes close first, so that no land waits for a remote at shutdown.
+  teardown.add(() => parts.remotes.close())
+}

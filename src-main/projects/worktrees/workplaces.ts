@@ -1,0 +1,95 @@
+import { type Cause, HOST } from '@shared/events'
+import type { Coordination } from '../../coordination/coordination'
+import type { Session } from '../../coordination/sessions/session'
+import type { TaskRequest } from '../../coordination/sessions/tasks'
+import type { Retirement } from './retirement'
+import type { Worktree } from './worktree'
+import type { Worktrees } from './worktrees'
+
+// A client that only restarts its relay goes on working in its folder, and can take it up again for this long.
+const LINGER_MS = 10 * 60_000
+
+/** A session with a worktree, which stays for as long as a program works in it. */
+export interface Workplace {
+  session: string
+  dir: string
+  /** Resolves when the set-up command is done. */
+  ready: Promise<void>
+  isLive(): boolean
+  /** Call when the program has ended. */
+  leave(): Promise<void>
+}
+
+/** Keeps a worktree on disk while a program may be working in it, whatever becomes of its session. */
+export class Workplaces {
+  readonly #coordination: Coordination
+  readonly #worktrees: Worktrees
+  readonly #retirement: Retirement
+  readonly #lingering = new Set<NodeJS.Timeout>()
+
+  constructor(coordination: Coordination, worktrees: Worktrees, retirement: Retirement) {
+    this.#coordination = coordination
+    this.#worktrees = worktrees
+    this.#retirement = retirement
+  }
+
+  /** Runs the set-up commands again that the last host left unfinished. */
+  resume(): void {
+    const { records, setUps } = this.#worktrees
+    for (const worktree of records.present())
+      if (worktree.setup === 'running' && this.#coordination.sessions.findLive(worktree.session))
+        setUps.start(worktree, { actor: HOST })
+  }
+
+  async open(request: TaskRequest, cause: Cause): Promise<Workplace> {
+    const { sessions, tasks } = this.#coordination
+    const { session } = await tasks.start(request, cause)
+    const worktree =
+      this.#worktrees.of(session) ??
+      (await this.#worktrees.make(session, cause).catch((error: unknown) => {
+        sessions.end(session, cause)
+        throw error
+      }))
+    const dir = worktree.path
+    this.#worktrees.occupied.add(dir)
+    return {
+      session: session.id,
+      dir,
+      ready: this.#worktrees.setUps.ready(worktree),
+      isLive: () => sessions.findLive(this.#at(dir)?.session ?? '') !== undefined,
+      leave: () => this.#vacate(dir, [session.id, this.#at(dir)?.session]),
+    }
+  }
+
+  /** Keeps a session's worktree on disk for a while after the session has ended. */
+  linger(session: Session): void {
+    const dir = this.#worktrees.of(session)?.path
+    if (dir === undefined || this.#worktrees.occupied.has(dir)) return
+    this.#worktrees.occupied.add(dir)
+    const wait = setTimeout(() => {
+      this.#lingering.delete(wait)
+      void this.#vacate(dir)
+    }, LINGER_MS).unref()
+    this.#lingering.add(wait)
+  }
+
+  close(): void {
+    for (const wait of this.#lingering) clearTimeout(wait)
+  }
+
+  /** A program may have ended its first session and begun another in the same folder. */
+  #at(dir: string): Worktree | undefined {
+    return this.#worktrees.records.present().find(({ path }) => path === dir)
+  }
+
+  async #vacate(dir: string, sessionsToEnd: (string | undefined)[] = []): Promise<void> {
+    const { sessions } = this.#coordination
+    this.#worktrees.occupied.delete(dir)
+    const last = this.#at(dir)
+    for (const id of sessionsToEnd) {
+      const live = sessions.findLive(id ?? '')
+      if (live) sessions.end(live, { actor: HOST })
+    }
+    if (last) await this.#retirement.retire(last)
+  }
+}
