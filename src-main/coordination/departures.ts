@@ -29,17 +29,17 @@ export class Departures {
 
   /** Frees what went while no host ran, or in the moment of a crash. */
   recover(): void {
-    const names = new Set([...this.#coordination.sessions.live()].map(({ agent }) => agent))
+    const names = new Set(this.#coordination.sessions.live().map(({ agent }) => agent))
     for (const name of names) if (this.#parts.agents.isSignedOut(name)) this.#endAllOf(name)
     this.lookForDeadRelays()
   }
 
   lookForDeadRelays(): void {
     for (const agent of this.#parts.agents.withRelays())
-      for (const relay of agent.relays ?? []) if (!isAlive(relay)) this.#release(agent, relay)
+      for (const relay of agent.relays ?? []) if (!isAlive(relay)) this.leave(agent.name, relay.connection)
   }
 
-  /** A relay says that it is about to exit. */
+  /** A relay has died, or says that it is about to exit. */
   leave(name: string, connection: string): void {
     const agent = this.#parts.agents.find(name)
     const relay = agent?.relays?.find((one) => one.connection === connection)
@@ -52,7 +52,7 @@ export class Departures {
     for (const call of calls.liveOf(agent.name))
       if (call.start.caller?.connection === relay.connection)
         call.cancel('Its client has gone.').catch((error: unknown) => log.error('A call was not cancelled.', error))
-    const all = [...sessions.liveOf(agent.name)]
+    const all = sessions.liveOf(agent.name)
     const hasOwnSession = (other: RelayProcess): boolean =>
       all.some(({ connection }) => connection === other.connection)
     // Another relay of this agent that began no session may be working in these.
@@ -63,7 +63,7 @@ export class Departures {
       if (heir) sessions.update(session, { connection: heir.connection }, BY_HOST)
       else this.#endAfterClose(session)
     }
-    agents.detach(agent, relay)
+    agents.detach(agent.name, relay)
   }
 
   #endAfterClose(session: Session): void {
@@ -80,7 +80,7 @@ export class Departures {
   /** A session that was restored after its agent had gone holds nothing up, and stays for the operator. */
   #endAllOf(name: string): void {
     const { sessions } = this.#coordination
-    const held = [...sessions.liveOf(name)].filter(({ origin, unattended }) => origin !== 'guest' && !unattended)
+    const held = sessions.liveOf(name).filter(({ origin, unattended }) => origin !== 'guest' && !unattended)
     for (const session of held) sessions.end(session, BY_HOST)
   }
 }

@@ -1,13 +1,13 @@
-import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 import type { Store } from '../base/store/database'
 import { jsonColumn, nullColumn } from '../base/store/json-column'
+import { RowCache } from '../base/store/row-cache'
 
 const KEEP_MS = 30 * 86_400_000
 // Of one file. The oldest always stays, because a merge from it undoes nothing.
 const MAX_VERSIONS = 8
 // An agent mostly changes what it has just read or landed.
-const RECENT = { agents: 5000, filesEach: 16 }
+const CACHED_FILES = 50_000
 
 /** A file's blob. Null stands for there being no such file. */
 const version = z.string().nullable()
@@ -48,16 +48,16 @@ const holdingRow = z
 /** The versions of each file that an agent has read or landed, and so may still hold. They outlast its sessions. */
 export class ReadVersions {
   readonly #store: Store
-  readonly #recent = new LRUCache<string, Map<string, Holding>>({ max: RECENT.agents })
+  readonly #recent: RowCache<Holding>
 
   constructor(store: Store) {
     this.#store = store
+    this.#recent = new RowCache(store, CACHED_FILES)
   }
 
   get(agent: string, path: string): Holding {
     const sql = 'SELECT oid, holding FROM read_versions WHERE agent = ? AND path = ?'
-    const holding = this.#recent.get(agent)?.get(path) ?? this.#store.get(holdingRow, sql, agent, path)
-    return this.#remember(agent, path, holding ?? { versions: [] })
+    return this.#recent.get(`${agent}/${path}`, () => this.#store.get(holdingRow, sql, agent, path) ?? { versions: [] })
   }
 
   /** Whether the last that the agent saw of a file was all of this version. */
@@ -110,14 +110,6 @@ export class ReadVersions {
   #set(agent: string, path: string, holding: Holding): void {
     const sql = "INSERT OR REPLACE INTO read_versions (agent, path, mode, oid, at, holding) VALUES (?, ?, '', '', ?, ?)"
     this.#store.run(sql, agent, path, Date.now(), JSON.stringify(holding))
-    this.#remember(agent, path, holding)
-    this.#store.onRollback(() => this.#recent.delete(agent))
-  }
-
-  #remember(agent: string, path: string, holding: Holding): Holding {
-    const recent = this.#recent.get(agent) ?? new Map<string, Holding>()
-    if (recent.size >= RECENT.filesEach && !recent.has(path)) recent.clear()
-    this.#recent.set(agent, recent.set(path, holding))
-    return holding
+    this.#recent.set(`${agent}/${path}`, holding)
   }
 }

@@ -8,6 +8,7 @@ import type { CallTable } from '../calls/call-table'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
 import { dataRow } from '../store/json-column'
+import { Mirror } from '../store/mirror'
 import { AgentTokens } from './agent-tokens'
 import { isAlive, type RelayProcess, relayProcess, relayProcessSchema } from './relay-process'
 
@@ -23,7 +24,14 @@ const agentSchema = agentViewSchema.omit({ live_calls: true }).extend({
   /** Its last relay has closed, and it has not called since. */
   left: z.boolean().optional(),
 })
-export type Agent = z.infer<typeof agentSchema>
+export type Agent = Readonly<z.infer<typeof agentSchema>>
+
+function checkName(name: string): void {
+  if (!AGENT_NAME.test(name))
+    throw new Failure('invalid_name', `${JSON.stringify(name)} is no name for an agent: use 1 to 64 of A-Za-z0-9._-`)
+  if (RESERVED.includes(name.toLowerCase()))
+    throw new Failure('invalid_name', `The name "${name}" is reserved, as are all of: ${RESERVED.join(', ')}.`)
+}
 
 /** The named callers. All are in memory, written through to the store. */
 export class Agents {
@@ -33,25 +41,28 @@ export class Agents {
   readonly #events: EventLog
   readonly #calls: CallTable
   readonly #tokens: AgentTokens
-  readonly #agents = new Map<string, Agent>()
-  readonly #seen = new Set<Agent>()
-  readonly #relayed = new Set<Agent>()
+  readonly #agents: Mirror<Agent>
+  /** The names of those seen since the last `tidy`. */
+  readonly #seen = new Set<string>()
+  readonly #relayed = new Map<string, Agent>()
 
   constructor(store: Store, events: EventLog, calls: CallTable) {
     this.#store = store
     this.#events = events
     this.#calls = calls
     this.#tokens = new AgentTokens(store)
-    for (const agent of store.all(dataRow(agentSchema), 'SELECT data FROM agents ORDER BY rowid')) {
+    this.#agents = new Mirror<Agent>(store, {
+      onApplied: (after, before) =>
+        after?.relays?.length ? this.#relayed.set(after.name, after) : before && this.#relayed.delete(before.name),
+    })
+    for (const agent of store.all(dataRow(agentSchema), 'SELECT data FROM agents ORDER BY rowid'))
       this.#agents.set(agent.name, agent)
-      if (agent.relays?.length) this.#relayed.add(agent)
-    }
   }
 
   list(): AgentView[] {
-    return [...this.#agents.values()].map((agent) =>
-      agentViewSchema.parse({ ...agent, live_calls: this.#calls.liveOf(agent.name).size }),
-    )
+    return this.#agents
+      .values()
+      .map((agent) => agentViewSchema.parse({ ...agent, live_calls: this.#calls.liveOf(agent.name).size }))
   }
 
   find(name: string): Agent | undefined {
@@ -68,9 +79,8 @@ export class Agents {
   authenticate(token: string): Agent | undefined {
     const agent = this.#agents.get(this.#tokens.holder(token) ?? '')
     if (!agent) return undefined
-    agent.seen_at = Date.now()
-    agent.left = undefined
-    this.#seen.add(agent)
+    this.#agents.set(agent.name, { ...agent, seen_at: Date.now(), left: undefined })
+    this.#seen.add(agent.name)
     return agent
   }
 
@@ -78,7 +88,7 @@ export class Agents {
   add(names: readonly string[], toolsets: Toolset[] | undefined, cause: Cause): Credential[] {
     const taken = new Set<string>()
     for (const name of names) {
-      this.#checkName(name, names.length)
+      checkName(name)
       if (taken.has(name) || this.find(name)?.revoked === false) {
         const hint = `To give it a new token, run "swarmdeck agent revoke ${name}" and add it again.`
         throw new Failure('agent_exists', `There is already an agent "${name}".`, { hint })
@@ -97,9 +107,9 @@ export class Agents {
       const hint = `The operator can let it in again with "swarmdeck agent add ${name}".`
       throw new Failure('agent_revoked', `The agent "${name}" has been revoked.`, { hint })
     }
-    if (known) known.left = undefined
+    if (known) this.#agents.set(name, { ...known, left: undefined })
     if (known) return { name, token: this.#tokens.issue(name, false) }
-    this.#checkName(name, 1)
+    checkName(name)
     const temporary = who.name === undefined
     const [credential] = this.#admit(
       [{ name, toolsets: who.toolsets, revoked: false, created_at: Date.now(), temporary }],
@@ -119,7 +129,8 @@ export class Agents {
     return relay?.connection
   }
 
-  detach(agent: Agent, relay: RelayProcess): void {
+  detach(name: string, relay: RelayProcess): void {
+    const agent = this.get(name)
     this.#setRelays(agent, agent.relays?.filter((other) => other !== relay) ?? [])
   }
 
@@ -129,13 +140,12 @@ export class Agents {
   }
 
   withRelays(): Agent[] {
-    for (const agent of this.#relayed) if (this.find(agent.name) !== agent) this.#relayed.delete(agent)
-    return [...this.#relayed]
+    return [...this.#relayed.values()]
   }
 
   /** It cannot call: it was revoked, or the program that it was made for has ended. */
   isSignedOut(name: string): boolean {
-    return this.#agents.has(name) && !this.#tokens.hasAny(name)
+    return this.find(name) !== undefined && !this.#tokens.hasAny(name)
   }
 
   /** As far as the host can tell, nobody works under this name now. */
@@ -144,13 +154,13 @@ export class Agents {
   }
 
   /** Notes the program that an agent says it is. */
-  describe(agent: Agent, client: string): void {
-    if (agent.client === client) return
+  describe({ name }: Agent, client: string): void {
+    const agent = this.find(name)
+    if (!agent || agent.client === client) return
     this.#store.transaction(() => {
       this.#save({ ...agent, client })
       this.#events.append({ actor: agent.name }, 'agent.connected', { agent: agent.name, client })
     })
-    agent.client = client
   }
 
   /** Resolves, with the number of calls that were cancelled, when they have ended and `alongside` is done. */
@@ -172,14 +182,13 @@ export class Agents {
       this.#save({ ...agent, revoked: true })
       this.#events.append(cause, 'agent.revoked', { agent: name })
     })
-    agent.revoked = true
-    this.signedOut.emit(name)
+    this.#store.afterCommit(() => this.signedOut.emit(name))
   }
 
   /** Its tokens stop working, as when its program has ended, but it does not show as revoked. */
   signOut(name: string): void {
     this.#tokens.withdraw(name)
-    this.signedOut.emit(name)
+    this.#store.afterCommit(() => this.signedOut.emit(name))
   }
 
   /** Takes back an agent that was made for a process, which then had no use for it. */
@@ -194,7 +203,7 @@ export class Agents {
   /** Stores when agents were last seen, and forgets those that were made for a process that is long gone. */
   tidy(now = Date.now()): void {
     this.#store.transaction(() => {
-      for (const agent of this.#seen) if (this.find(agent.name) === agent) this.#save(agent)
+      for (const agent of [...this.#seen].flatMap((name) => this.find(name) ?? [])) this.#save(agent)
       for (const { name, temporary, seen_at, created_at } of this.#agents.values()) {
         if (temporary && now - (seen_at ?? created_at) >= FORGET_AFTER_MS) this.#remove(name)
       }
@@ -203,11 +212,7 @@ export class Agents {
   }
 
   #setRelays(agent: Agent, relays: RelayProcess[]): void {
-    const change = { relays, left: relays.length === 0 }
-    this.#save({ ...agent, ...change })
-    this.#store.assign(agent, change)
-    if (relays.length > 0) this.#relayed.add(agent)
-    else this.#relayed.delete(agent)
+    this.#save({ ...agent, relays, left: relays.length === 0 })
   }
 
   #remove(name: string): void {
@@ -217,39 +222,28 @@ export class Agents {
   }
 
   #admit(agents: Agent[], lasting: boolean, cause: Cause): Credential[] {
-    const credentials = this.#store.transaction(() =>
+    if (this.#agents.values().length + agents.length > MAX_AGENTS)
+      throw new Failure('too_many_agents', `A workspace has at most ${MAX_AGENTS} agents.`)
+    return this.#store.transaction(() =>
       agents.map((agent) => {
         this.#save(agent)
         this.#events.append(cause, 'agent.added', { agent: agent.name, toolsets: agent.toolsets })
         return { name: agent.name, token: this.#tokens.issue(agent.name, lasting) }
       }),
     )
-    for (const agent of agents) this.#agents.set(agent.name, agent)
-    return credentials
   }
 
   #save(agent: Agent): void {
     const sql = 'INSERT INTO agents (name, data) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET data = excluded.data'
     this.#store.run(sql, agent.name, JSON.stringify(agent))
-  }
-
-  #checkName(name: string, adding: number): void {
-    if (!AGENT_NAME.test(name)) {
-      throw new Failure('invalid_name', `${JSON.stringify(name)} is no name for an agent: use 1 to 64 of A-Za-z0-9._-`)
-    }
-    if (RESERVED.includes(name.toLowerCase())) {
-      throw new Failure('invalid_name', `The name "${name}" is reserved, as are all of: ${RESERVED.join(', ')}.`)
-    }
-    if (this.#agents.size + adding > MAX_AGENTS) {
-      throw new Failure('too_many_agents', `A workspace has at most ${MAX_AGENTS} agents.`)
-    }
+    this.#agents.set(agent.name, agent)
   }
 
   #freeName(client: string): string {
     const words = client.toLowerCase().match(/[a-z0-9]+/g) ?? ['agent']
     const stem = words.join('-').slice(0, 40)
     let number = 1
-    while (this.#agents.has(`${stem}-${number}`)) number++
+    while (this.find(`${stem}-${number}`)) number++
     return `${stem}-${number}`
   }
 }

@@ -29,8 +29,10 @@ export class Pause {
       else this.#store.run('DELETE FROM pause')
       this.#events.append(cause, paused ? 'pause.began' : 'pause.ended', {})
     })
-    this.#paused = paused
-    if (!paused) this.resumed.emit()
+    this.#store.afterCommit(() => {
+      this.#paused = paused
+      if (!paused) this.resumed.emit()
+    })
   }
 
   /** Keeps `call` waiting while the workspace is paused. Throws if it is cancelled meanwhile. */

@@ -7,6 +7,7 @@ import { codeOf, type ErrorInfo, Failure } from '@shared/failure'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
 import { dataRow } from '../store/json-column'
+import { Mirror } from '../store/mirror'
 import type { Project } from '../workspace/project'
 import type { Settings } from '../workspace/settings'
 import { AUTH_FAILED } from './remote-errors'
@@ -37,7 +38,7 @@ export class Remotes {
   readonly #store: Store
   readonly #events: EventLog
   readonly #settings: Settings
-  readonly #states = new Map<string, Freshness>()
+  readonly #states: Mirror<Freshness>
   readonly #fetching = new Map<string, Fetching>()
   readonly #following = new Map<Promise<void>, Promise<void>>()
   readonly #losses = new LRUCache<string, number>({ max: 1000 })
@@ -49,6 +50,7 @@ export class Remotes {
     this.#store = store
     this.#events = events
     this.#settings = settings
+    this.#states = new Mirror(store)
     setMaxListeners(0, this.#stop.signal)
     for (const state of store.all(dataRow(freshnessSchema), 'SELECT data FROM sync_states'))
       this.#states.set(state.project, state)

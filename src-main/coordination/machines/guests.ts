@@ -84,11 +84,11 @@ export class Guests {
   #place(ofHost: Map<string, Session>, key: string, session: Session): void {
     const { sessions } = this.#coordination
     const cause = { actor: session.agent }
-    const known = ofHost.get(key)
-    if (known) {
-      known.activeAt = session.activeAt
+    const known = sessions.findLive(session.id)
+    if (known && ofHost.has(key)) {
+      sessions.noteActivity(known, session.activeAt)
       if (!isDeepStrictEqual(workIn(known), workIn(session))) sessions.update(known, workIn(session), cause)
-    } else if (!sessions.findLive(session.id)) {
+    } else if (!known) {
       // Else two hosts were started from one backup, and each has this session as its own.
       ofHost.set(key, session)
       sessions.begin(session, cause)

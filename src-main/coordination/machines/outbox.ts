@@ -14,7 +14,7 @@ export class Outbox {
   readonly #coordination: Coordination
   readonly #sessions = new Map<string, Session>()
   readonly #lands: Land[] = []
-  readonly #publishedActivity = new WeakMap<Session, number>()
+  readonly #publishedActivity = new Map<string, number>()
 
   constructor(coordination: Coordination) {
     this.#coordination = coordination
@@ -30,10 +30,12 @@ export class Outbox {
 
   noteActivity(): void {
     for (const session of this.#own())
-      if (session.activeAt - (this.#publishedActivity.get(session) ?? 0) > ACTIVITY_STEP_MS) this.noteSession(session)
+      if (session.activeAt - (this.#publishedActivity.get(session.id) ?? 0) > ACTIVITY_STEP_MS)
+        this.noteSession(session)
   }
 
   noteEverything(): void {
+    this.#publishedActivity.clear()
     this.#sessions.clear()
     for (const session of this.#own()) this.noteSession(session)
     this.#lands.splice(0, Infinity, ...this.#coordination.lands.own(LANDS_SHARED))
@@ -48,7 +50,8 @@ export class Outbox {
         entries.set(commit, { kind: 'land', remotes, commit, agent, session, title, taskKey, at: at + skewMs })
     }
     for (const session of this.#sessions.values()) {
-      this.#publishedActivity.set(session, session.activeAt)
+      if (session.ended) this.#publishedActivity.delete(session.id)
+      else this.#publishedActivity.set(session.id, session.activeAt)
       entries.set(session.id, session.ended || session.unattended ? null : entryOf(session, layout, skewMs))
     }
     this.#sessions.clear()
@@ -56,7 +59,7 @@ export class Outbox {
   }
 
   #own(): Session[] {
-    return [...this.#coordination.sessions.live()].filter((session) => session.machine === undefined)
+    return this.#coordination.sessions.live().filter((session) => session.machine === undefined)
   }
 }
 

@@ -1,6 +1,8 @@
 import type { Sharing } from '@shared/api/sync'
 import { HOST } from '@shared/events'
 import { codeOf, messageOf } from '@shared/failure'
+import { within } from '../../base/async/waits'
+import { Upkeep } from '../../base/async/upkeep'
 import type { Coordination } from '../coordination'
 import type { Log } from '../../base/process/log'
 import type { Store } from '../../base/store/database'
@@ -43,14 +45,13 @@ export class SharedSessions {
   readonly #host: string
   readonly #outbox: Outbox
   readonly #guests: Guests
+  readonly #exchanges: Upkeep
   readonly #timer: NodeJS.Timeout
   #link: Link | undefined
   #lost: Sharing['lost']
   #announced = ''
   #isBeatDue = true
   #isClosed = false
-  #running: Promise<void> = Promise.resolve()
-  #next: Promise<void> | undefined
 
   constructor(foundation: Foundation, coordination: Coordination, settings: SharingSettings, host: string) {
     this.#foundation = foundation
@@ -59,16 +60,17 @@ export class SharedSessions {
     this.#host = host
     this.#outbox = new Outbox(coordination)
     this.#guests = new Guests(foundation.store, coordination)
+    this.#exchanges = new Upkeep(foundation.log, 'Sessions were not shared.', () => this.#run())
     // With no link nothing is noted, because the next one publishes everything.
     coordination.sessions.changed.listen((session) => {
       if (session.machine !== undefined || !this.#link) return
       this.#outbox.noteSession(session)
-      void this.#exchange()
+      void this.#exchanges.run()
     })
     coordination.lands.recorded.listen((land) => {
       if (land.machine !== undefined || !this.#link) return
       this.#outbox.noteLand(land)
-      void this.#exchange()
+      void this.#exchanges.run()
     })
     this.#timer = setInterval(() => this.#beat(), Math.min(settings.leaseMs / 4, MAX_BEAT_MS)).unref()
     this.#beat()
@@ -82,10 +84,8 @@ export class SharedSessions {
   /** Resolves once the database has all of this host's work, and this host all of the others'. At once while it is lost. */
   async catchUp(): Promise<void> {
     if (this.#lost) return
-    await new Promise<void>((resolve) => {
-      const timer = setTimeout(() => resolve(this.#noteLoss('It is slow to answer.')), PATIENCE_MS)
-      void this.#exchange().then(() => resolve(clearTimeout(timer)))
-    })
+    const isDone = this.#exchanges.run().then(() => true)
+    if (!(await within(isDone, PATIENCE_MS))) this.#noteLoss('It is slow to answer.')
   }
 
   /** The lease is left to run out, so that a restart lifts no claim. */
@@ -94,24 +94,16 @@ export class SharedSessions {
     await this.catchUp()
     this.#isClosed = true
     this.#link?.database.close()
-    await this.#running
+    await this.#exchanges.close()
   }
 
   #beat(): void {
     this.#isBeatDue = true
-    void this.#exchange()
-  }
-
-  /** One that begins after this call. All who come meanwhile share it. */
-  #exchange(): Promise<void> {
-    return (this.#next ??= this.#running.then(() => {
-      this.#next = undefined
-      return (this.#running = this.#run())
-    }))
+    void this.#exchanges.run()
   }
 
   async #run(): Promise<void> {
-    if (this.#isClosed || (!this.#link && !this.#isBeatDue)) return
+    if (!this.#link && !this.#isBeatDue) return
     const isBeat = this.#isBeatDue
     this.#isBeatDue = false
     try {
@@ -125,7 +117,7 @@ export class SharedSessions {
 
   async #connect(): Promise<Link> {
     const database: Database = new Database(this.#settings, this.#host, {
-      onNews: () => void this.#exchange(),
+      onNews: () => void this.#exchanges.run(),
       onLost: (error) => this.#link?.database === database && this.#drop(error),
     })
     const link = (this.#link = { database, openedAt: Date.now(), readAt: 0, tidiedAt: Date.now() })

@@ -6,30 +6,31 @@ import { type Notice, noticeSchema } from '@shared/notices'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { jsonColumn } from '../../base/store/json-column'
-import { SetMap } from '../overlaps/set-map'
+import { Mirror } from '../../base/store/mirror'
 
 // At three to a result, more than an agent would get through.
 const MAX_UNREAD = 200
 
 const letterRow = z.object({ id: z.string(), agent: z.string(), notice: jsonColumn(noticeSchema) })
-export type Letter = z.infer<typeof letterRow>
+export type Letter = Readonly<z.infer<typeof letterRow>>
 
 /** Messages wait here until a result has carried them to their agent, whatever its session. */
 export class Mailbox {
   readonly #store: Store
   readonly #events: EventLog
-  readonly #unread = new SetMap<string, Letter>()
+  readonly #unread: Mirror<Letter>
 
   constructor(store: Store, events: EventLog) {
     this.#store = store
     this.#events = events
+    this.#unread = new Mirror<Letter>(store, { groupOf: (letter) => letter.agent })
     for (const letter of store.all(letterRow, 'SELECT * FROM messages ORDER BY rowid'))
-      this.#unread.add(letter.agent, letter)
+      this.#unread.set(letter.id, letter)
   }
 
   /** Words from `cause.actor`. A full mailbox refuses them. */
   send(to: string, text: string, cause: Cause): void {
-    if (this.#unread.get(to).size >= MAX_UNREAD)
+    if (this.unread(to).length >= MAX_UNREAD)
       throw new Failure('mailbox_full', `${to} has ${MAX_UNREAD} unread messages, which is the limit.`)
     this.post(to, { agent: cause.actor, untrusted: { text } }, cause)
   }
@@ -41,22 +42,20 @@ export class Mailbox {
       this.remove(this.unread(to).slice(0, 1 - MAX_UNREAD))
       const sql = 'INSERT INTO messages (id, agent, notice) VALUES (?, ?, ?)'
       this.#store.run(sql, letter.id, to, JSON.stringify(letter.notice))
+      this.#unread.set(letter.id, letter)
       this.#events.append(cause, 'message.sent', { to: [to], text: about.untrusted.text, changeset: about.changeset })
     })
-    this.#unread.add(to, letter)
-    this.#store.onRollback(() => this.#unread.delete(to, letter))
   }
 
   /** Oldest first. */
   unread(agent: string): Letter[] {
-    return [...this.#unread.get(agent)]
+    return this.#unread.inGroup(agent)
   }
 
   remove(letters: readonly Letter[]): void {
     for (const letter of letters) {
       this.#store.run('DELETE FROM messages WHERE id = ?', letter.id)
-      this.#unread.delete(letter.agent, letter)
-      this.#store.onRollback(() => this.#unread.add(letter.agent, letter))
+      this.#unread.delete(letter.id)
     }
   }
 }

@@ -22,7 +22,8 @@ export interface Occasion {
   passed: readonly Overlap[]
 }
 
-export interface Delivery {
+/** The notices that ride on one result. */
+export interface Riders {
   notices: Notice[]
   /** Call once the result has been sent whole. `cut` says that what it carried may have been left out. */
   delivered(cut: boolean): void
@@ -66,7 +67,7 @@ export class Notices {
     return overlaps.filter((overlap) => rankOfOverlap(overlap) >= lowest && isNews(seen, overlap))
   }
 
-  async forResult({ agent, session, cause, carried, mustTell, passed }: Occasion): Promise<Delivery> {
+  async forResult({ agent, session, cause, carried, mustTell, passed }: Occasion): Promise<Riders> {
     const [held, forced] = [this.#tellings(carried), this.#tellings(mustTell)]
     const told = new Map([...held, ...forced].flatMap(({ overlaps }) => overlaps).map((one) => [one.subject, one]))
     const isRepeat = (overlap: Overlap): boolean => {

@@ -65,14 +65,15 @@ export class OverlapFinder {
   }
 
   async #find(
-    me: Session,
+    asking: Session,
     paths: readonly string[],
     folders: ReadonlySet<string>,
     bases: Record<string, Base>,
     near: boolean,
   ): Promise<Overlap[]> {
-    const { index } = this.#parts.sessions
-    const landed = await this.#landed(me, paths, bases)
+    const { sessions } = this.#parts
+    const landed = await this.#landed(asking, paths, bases)
+    const [{ index }, me] = [sessions, sessions.findLive(asking.id) ?? asking]
     const duplicates = duplicatesOf(index, me)
     const live = liveOverlaps(index, { me, paths, folders, duplicates, near, isQuiet: this.#isQuiet() })
     await this.#addConflicts(me, live)
@@ -87,9 +88,9 @@ export class OverlapFinder {
         const { path } = reason
         if (path === undefined || path !== reason.otherPath || about.session === undefined) continue
         const marks = sessions.index.paths.node(path)?.marks
-        const theirs = marks?.get(me)?.changed ? sessions.find(about.session) : undefined
-        if (!theirs || !marks?.get(theirs)?.changed || ++dryRuns > MAX_DRY_RUNS) continue
-        const lines = await predictConflict(me, theirs, path)
+        const theirs = marks?.get(me.id)?.changed ? sessions.find(about.session) : undefined
+        if (!theirs || !marks?.get(theirs.id)?.changed || ++dryRuns > MAX_DRY_RUNS) continue
+        const lines = await predictConflict(sessions.current(me), theirs, path)
         if (lines) Object.assign(reason, { level: 'conflict', lines })
       }
     }

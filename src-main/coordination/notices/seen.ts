@@ -5,11 +5,14 @@ import { type Told, toldSchema } from '@shared/sessions'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { dataRow, jsonColumn } from '../../base/store/json-column'
+import { RowCache } from '../../base/store/row-cache'
 import type { Overlap } from '../overlaps/overlap'
-import { afterShowing, type Seen, type Shown, shownSchema } from '../overlaps/stop-rule'
+import { afterShowing, type Seen, shownSchema } from '../overlaps/stop-rule'
 import type { Session } from '../sessions/session'
 
 const MAX_TOLD_LISTED = 500
+// Several times the largest swarm that has been measured.
+const CACHED_SESSIONS = 20_000
 const seenRow = z.object({ subject: z.string(), data: jsonColumn(shownSchema) })
 const toldRow = dataRow(toldSchema)
 
@@ -23,23 +26,26 @@ export interface Telling {
 export class SeenBook {
   readonly #store: Store
   readonly #events: EventLog
-  readonly #loaded = new WeakMap<Session, Map<string, Shown>>()
+  readonly #cache: RowCache<Seen>
 
   constructor(store: Store, events: EventLog) {
     this.#store = store
     this.#events = events
+    this.#cache = new RowCache(store, CACHED_SESSIONS)
   }
 
-  of(session: Session): Seen {
-    return this.#load(session)
+  of({ id }: Session): Seen {
+    return this.#cache.get(id, () => {
+      const rows = this.#store.all(seenRow, 'SELECT subject, data FROM seen WHERE session = ?', id)
+      return new Map(rows.map(({ subject, data }) => [subject, data]))
+    })
   }
 
   /** Call only once the answer that carried these has been sent whole. */
   record(session: Session, tellings: readonly Telling[], cause: Cause): void {
     if (tellings.length === 0) return
-    const seen = this.#load(session)
+    const seen = new Map(this.of(session))
     this.#store.transaction(() => {
-      this.#store.onRollback(() => this.#loaded.delete(session))
       for (const { notice, overlaps } of tellings) {
         for (const overlap of overlaps) {
           const shown = afterShowing(seen.get(overlap.subject), overlap)
@@ -52,6 +58,7 @@ export class SeenBook {
         this.#store.run('INSERT INTO told (session, data) VALUES (?, ?)', session.id, JSON.stringify(told))
         this.#events.append(cause, 'notice.told', { session: session.id, agent: session.agent, notice })
       }
+      this.#cache.set(session.id, seen)
     })
   }
 
@@ -67,14 +74,5 @@ export class SeenBook {
       AND data ->> '$.notice.commit' IS NULL ORDER BY rowid DESC LIMIT 1`
     const told = this.#store.get(toldRow, sql, session.id, other)
     return told && { level: told.notice.level, at: told.at, call: told.call }
-  }
-
-  #load(session: Session): Map<string, Shown> {
-    let seen = this.#loaded.get(session)
-    if (!seen) {
-      const rows = this.#store.all(seenRow, 'SELECT subject, data FROM seen WHERE session = ?', session.id)
-      this.#loaded.set(session, (seen = new Map(rows.map(({ subject, data }) => [subject, data]))))
-    }
-    return seen
   }
 }

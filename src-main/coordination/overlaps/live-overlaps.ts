@@ -22,8 +22,9 @@ export interface Duplicate {
 }
 
 export function duplicatesOf(index: WorkIndex, me: Session): Duplicate[] {
-  const keyed = me.taskKey === undefined ? [] : [...index.byTaskKey.get(me.taskKey)]
-  const similar = [...index.similar.get(me)].filter((other) => !me.taskKey || other.taskKey !== me.taskKey)
+  const sessionsOf = (ids: Iterable<string>): Session[] => Array.from(ids, (id) => index.session(id))
+  const keyed = me.taskKey === undefined ? [] : sessionsOf(index.byTaskKey.get(me.taskKey))
+  const similar = sessionsOf(index.similar.get(me.id)).filter((other) => !me.taskKey || other.taskKey !== me.taskKey)
   return [
     ...keyed.filter((other) => other.agent !== me.agent).map((session) => ({ session, by: 'task_key' as const })),
     ...similar.map((session) => ({ session, by: 'similar' as const })),
@@ -32,9 +33,9 @@ export function duplicatesOf(index: WorkIndex, me: Session): Duplicate[] {
 
 /** What other live sessions have in common with some paths: one overlap for each session or crowd. */
 export function liveOverlaps(index: WorkIndex, question: Question): Overlap[] {
-  const search = new Search(question)
+  const search = new Search(index, question)
   for (const { session, by } of question.duplicates) {
-    const overlap = search.with(session)
+    const overlap = search.with(session.id)
     overlap.about.by = by
     overlap.reasons.push({ level: 'possible_duplicate', stops: EVERY_FILE })
   }
@@ -51,13 +52,16 @@ export function liveOverlaps(index: WorkIndex, question: Question): Overlap[] {
 
 class Search {
   readonly found = new Map<string, Overlap>()
+  readonly #index: WorkIndex
   readonly #question: Question
 
-  constructor(question: Question) {
+  constructor(index: WorkIndex, question: Question) {
+    this.#index = index
     this.#question = question
   }
 
-  with({ id, agent, task, taskKey }: Session): Overlap {
+  with(id: string): Overlap {
+    const { agent, task, taskKey } = this.#index.session(id)
     return this.#overlap(id, () => ({
       agent,
       session: id,
@@ -65,7 +69,7 @@ class Search {
     }))
   }
 
-  above(path: string, folder: string, node: PathNode<Session> | undefined): void {
+  above(path: string, folder: string, node: PathNode<string> | undefined): void {
     if (!node) return
     const count = this.#others(node.marks)
     if (count <= CROWD) return this.#meet(path, node.marks.values())
@@ -77,7 +81,7 @@ class Search {
     this.#crowd(crowdAt(folder), count, reason)
   }
 
-  within(path: string, node: PathNode<Session> | undefined): void {
+  within(path: string, node: PathNode<string> | undefined): void {
     if (!node) return
     const count = this.#others(node.within)
     if (count <= CROWD) return this.#meet(path, node.marksWithin())
@@ -89,11 +93,11 @@ class Search {
     this.#crowd(crowdWithin(path), count, reason)
   }
 
-  beside(path: string, folder: string, node: PathNode<Session> | undefined): void {
-    const neighbours = new Map<Session, string>()
+  beside(path: string, folder: string, node: PathNode<string> | undefined): void {
+    const neighbours = new Map<string, string>()
     for (const child of node?.children ?? []) {
       for (const mark of child.marks.values()) {
-        if (mark.holder === this.#question.me || this.found.has(mark.holder.id) || mark.path === path) continue
+        if (mark.holder === this.#question.me?.id || this.found.has(mark.holder) || mark.path === path) continue
         if (!mark.folder) neighbours.set(mark.holder, mark.path)
       }
     }
@@ -102,9 +106,9 @@ class Search {
     for (const [session, otherPath] of neighbours) this.with(session).reasons.push({ level: 'near', path, otherPath })
   }
 
-  #meet(path: string, marks: Iterable<Mark<Session>>): void {
+  #meet(path: string, marks: Iterable<Mark<string>>): void {
     for (const mark of marks) {
-      if (mark.holder === this.#question.me) continue
+      if (mark.holder === this.#question.me?.id) continue
       const theirsIsInside = isWithin(mark.path, path)
       const narrower = theirsIsInside ? mark.path : path
       const stops = mark.claimed ? `${narrower}/` : theirsIsInside && !mark.folder ? mark.path : undefined
@@ -118,9 +122,9 @@ class Search {
     }
   }
 
-  #others(holders: ReadonlyMap<Session, unknown>): number {
+  #others(holders: ReadonlyMap<string, unknown>): number {
     const { me } = this.#question
-    return holders.size - Number(me !== undefined && holders.has(me))
+    return holders.size - Number(me !== undefined && holders.has(me.id))
   }
 
   #crowd(subject: string, count: number, reason: Reason): void {

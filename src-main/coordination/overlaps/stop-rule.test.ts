@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { isWithin } from '@shared/paths'
 import { newSession } from '../sessions/tasks'
-import { muchTheSame, trigramsOf } from './intents'
+import { muchTheSame, trigramsOf } from './wording'
 import { liveOverlaps } from './live-overlaps'
 import { afterShowing, isNews, unseenStops } from './stop-rule'
 import { WorkIndex } from './work-index'
@@ -25,7 +25,7 @@ function world() {
     index,
     join: (about) => {
       const session = newSession({ agent: 'other', task: '', origin: 'task', folders: FOLDERS, ...about })
-      index.placeMarks(session, 0)
+      index.place(session)
       return session
     },
     tell: (paths) => {
@@ -78,7 +78,7 @@ test('a notice comes again when its level rises', () => {
   const { index, join, tell } = world()
   const other = join({ paths: ['a/x'] })
   tell(['a/x'])
-  index.placeMarks(Object.assign(other, { claims: ['a/x'] }), 0)
+  index.place({ ...other, claims: ['a/x'] })
   expect(tell(['a/x'])).toMatchObject([{ reasons: [{ level: 'claimed' }] }])
 })
 
@@ -99,7 +99,7 @@ test('the index finds the same similar tasks as a comparison with each', () => {
   const property = fc.property(fc.array(task, { maxLength: 12 }), task, (theirs, mine) => {
     const index = new WorkIndex()
     const sessions = theirs.map((text) => newSession({ agent: 'other', task: text, origin: 'task' }))
-    for (const session of sessions) index.placeIntent(session)
+    for (const session of sessions) index.place(session)
     const expected = sessions.filter((other) => muchTheSame(trigramsOf(mine), trigramsOf(other.task)))
     expect(new Set(index.similarTo({ agent: 'me', task: mine, paths: [], claims: [] }))).toEqual(new Set(expected))
   })

@@ -1,35 +1,57 @@
 import { foldersAbove } from '@shared/paths'
 import { changedFiles, namedPaths, type Session } from '../sessions/session'
-import { IntentIndex, muchTheSame, type Trigrams, trigramsOf } from './intents'
 import { type MarkForm, PathIndex } from './path-index'
 import { SetMap } from './set-map'
+import { muchTheSame, type Trigrams, trigramsOf, WordingIndex } from './wording'
 
 // Well into a crowd, where one more makes no difference to what an agent is told.
 const MAX_SIMILAR = 200
 const MAX_COMPARISONS = 2000
 
-export type Intent = Pick<Session, 'agent' | 'task' | 'paths' | 'claims'>
+/** What an agent says that it will do. */
+type Plan = Pick<Session, 'agent' | 'task' | 'paths' | 'claims'>
 
-function sharePaths(a: Intent, b: Intent): boolean {
-  const holds = (outer: Intent, inner: Intent): boolean => {
+function sharePaths(a: Plan, b: Plan): boolean {
+  const holds = (outer: Plan, inner: Plan): boolean => {
     const paths = new Set(namedPaths(outer))
     return namedPaths(inner).some((path) => [path, ...foldersAbove(path)].some((above) => paths.has(above)))
   }
   return holds(a, b) || holds(b, a)
 }
 
-/** The live sessions by path, by task key and by wording. */
+const PLAN_FIELDS = ['task', 'paths', 'claims'] as const
+const MARK_FIELDS = ['paths', 'claims', 'folders', 'edited', 'pending'] as const
+
+/** The ids of the live sessions by path, by task key and by wording. */
 export class WorkIndex {
-  readonly paths = new PathIndex<Session>()
-  readonly byTaskKey = new SetMap<string, Session>()
-  readonly similar = new SetMap<Session, Session>()
-  readonly #trigrams = new Map<Session, Trigrams>()
-  readonly #everyIntent = new IntentIndex<Session>()
-  readonly #pathlessIntents = new IntentIndex<Session>()
+  readonly paths = new PathIndex<string>()
+  readonly byTaskKey = new SetMap<string, string>()
+  readonly similar = new SetMap<string, string>()
+  readonly #sessions = new Map<string, Session>()
+  readonly #trigrams = new Map<string, Trigrams>()
+  readonly #everyPlan = new WordingIndex<string>()
+  readonly #pathlessPlans = new WordingIndex<string>()
   #clock = 0
 
+  /** For an id that came from this index. */
+  session(id: string): Session {
+    const session = this.#sessions.get(id)
+    if (!session) throw new Error(`The session ${id} is not in the index.`)
+    return session
+  }
+
+  /** Adds a session, or follows its changes. An unattended session counts for nobody. */
+  place(session: Session): void {
+    if (session.unattended) return this.remove(session)
+    const before = this.#sessions.get(session.id)
+    this.#sessions.set(session.id, session)
+    const differs = (field: keyof Session): boolean => session[field] !== before?.[field]
+    if (MARK_FIELDS.some(differs)) this.#placeMarks(session, before ? Date.now() : session.changedAt)
+    if (PLAN_FIELDS.some(differs)) this.#placePlan(session)
+  }
+
   /** `at` is in milliseconds. */
-  placeMarks(session: Session, at: number): void {
+  #placeMarks(session: Session, at: number): void {
     const forms = new Map<string, MarkForm>()
     const [folders, claims] = [new Set(session.folders), new Set(session.claims)]
     for (const path of namedPaths(session))
@@ -37,61 +59,61 @@ export class WorkIndex {
     for (const path of changedFiles(session))
       forms.set(path, { claimed: claims.has(path), changed: true, folder: false })
     this.#clock = Math.max(this.#clock + 1, at * 1000)
-    this.paths.set(session, forms, this.#clock)
+    this.paths.set(session.id, forms, this.#clock)
   }
 
-  /** Call again whenever its task or its named paths change. */
-  placeIntent(session: Session): void {
-    this.#removeIntent(session)
-    if (session.taskKey !== undefined) this.byTaskKey.add(session.taskKey, session)
+  #placePlan(session: Session): void {
+    this.#removePlan(session)
+    if (session.taskKey !== undefined) this.byTaskKey.add(session.taskKey, session.id)
     if (session.origin === 'commit' || session.byCommit || session.task === '') return
     const trigrams = trigramsOf(session.task)
     for (const other of this.similarTo(session, trigrams)) {
-      this.similar.add(session, other)
-      this.similar.add(other, session)
+      this.similar.add(session.id, other.id)
+      this.similar.add(other.id, session.id)
     }
-    this.#trigrams.set(session, trigrams)
-    this.#everyIntent.add(session, trigrams)
-    if (namedPaths(session).length === 0) this.#pathlessIntents.add(session, trigrams)
+    this.#trigrams.set(session.id, trigrams)
+    this.#everyPlan.add(session.id, trigrams)
+    if (namedPaths(session).length === 0) this.#pathlessPlans.add(session.id, trigrams)
   }
 
   remove(session: Session): void {
-    this.#removeIntent(session)
-    this.paths.set(session, new Map(), this.#clock)
+    this.#removePlan(session)
+    this.paths.set(session.id, new Map(), this.#clock)
+    this.#sessions.delete(session.id)
   }
 
   /** Other agents' sessions that describe much the same task, unless both name paths and share none. */
-  similarTo(intent: Intent, trigrams = trigramsOf(intent.task)): Session[] {
-    const compared = new Set<Session>()
+  similarTo(plan: Plan, trigrams = trigramsOf(plan.task)): Session[] {
+    const compared = new Set<string>()
     const found: Session[] = []
-    const named = namedPaths(intent).length > 0
-    for (const other of this.#candidates(intent, trigrams)) {
+    const named = namedPaths(plan).length > 0
+    for (const id of this.#candidates(plan, trigrams)) {
       if (found.length >= MAX_SIMILAR || compared.size >= MAX_COMPARISONS) break
-      const theirs = this.#trigrams.get(other)
-      if (!theirs || other.agent === intent.agent || compared.has(other)) continue
-      compared.add(other)
+      const [other, theirs] = [this.session(id), this.#trigrams.get(id)]
+      if (!theirs || other.agent === plan.agent || compared.has(id)) continue
+      compared.add(id)
       if (!muchTheSame(trigrams, theirs)) continue
-      if (!named || namedPaths(other).length === 0 || sharePaths(intent, other)) found.push(other)
+      if (!named || namedPaths(other).length === 0 || sharePaths(plan, other)) found.push(other)
     }
     return found
   }
 
-  *#candidates(intent: Intent, trigrams: Trigrams): Generator<Session> {
-    const named = namedPaths(intent)
-    yield* (named.length > 0 ? this.#pathlessIntents : this.#everyIntent).candidates(trigrams)
+  *#candidates(plan: Plan, trigrams: Trigrams): Generator<string> {
+    const named = namedPaths(plan)
+    yield* (named.length > 0 ? this.#pathlessPlans : this.#everyPlan).candidates(trigrams)
     for (const path of named) yield* this.paths.holdersAround(path)
   }
 
-  #removeIntent(session: Session): void {
-    if (session.taskKey !== undefined) this.byTaskKey.delete(session.taskKey, session)
-    for (const other of this.similar.get(session)) {
-      this.similar.delete(other, session)
-      this.similar.delete(session, other)
+  #removePlan(session: Session): void {
+    if (session.taskKey !== undefined) this.byTaskKey.delete(session.taskKey, session.id)
+    for (const other of this.similar.get(session.id)) {
+      this.similar.delete(other, session.id)
+      this.similar.delete(session.id, other)
     }
-    const trigrams = this.#trigrams.get(session)
+    const trigrams = this.#trigrams.get(session.id)
     if (!trigrams) return
-    this.#everyIntent.delete(session, trigrams)
-    this.#pathlessIntents.delete(session, trigrams)
-    this.#trigrams.delete(session)
+    this.#everyPlan.delete(session.id, trigrams)
+    this.#pathlessPlans.delete(session.id, trigrams)
+    this.#trigrams.delete(session.id)
   }
 }

@@ -52,9 +52,10 @@ export const sessionSchema = z.object({
   ended: z.object({ at: z.number(), state: z.enum(['ended', 'expired']) }).optional(),
 })
 
-export interface Session extends z.infer<typeof sessionSchema> {
+/** A session at one moment. After an await or a change, `Sessions.current` says what has become of it. */
+export interface Session extends Readonly<z.infer<typeof sessionSchema>> {
   /** The files of its open changesets, by changeset. Landing keeps this, and fills it again after a restart. */
-  pending?: Map<string, readonly string[]>
+  readonly pending?: ReadonlyMap<string, readonly string[]>
 }
 
 export function titleOf(text: string): string {
@@ -71,7 +72,7 @@ export function namedPaths(session: Pick<Session, 'paths' | 'claims'>): string[]
   return [...session.paths, ...session.claims]
 }
 
-/** What the contract calls "my paths". */
+/** All that can overlap: the paths that it named or claimed, and the files that it has changed. */
 export function pathsOf(session: Session): string[] {
   return [...new Set([...namedPaths(session), ...changedFiles(session)])]
 }

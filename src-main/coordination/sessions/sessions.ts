@@ -7,7 +7,7 @@ import type { Caller } from '../../base/calls/call'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { dataRow } from '../../base/store/json-column'
-import { SetMap } from '../overlaps/set-map'
+import { Mirror } from '../../base/store/mirror'
 import { WorkIndex } from '../overlaps/work-index'
 import { basesLeftBehind, type Session, sessionSchema, titleOf } from './session'
 
@@ -19,6 +19,9 @@ const sessionRow = dataRow(sessionSchema)
 
 export type SessionChange = Partial<Omit<Session, 'id' | 'agent' | 'origin' | 'taskKey' | 'pending' | 'ended'>>
 
+/** A change goes by id, so a session that was read long ago cannot undo a later change. */
+type Named = Pick<Session, 'id'>
+
 function sessionEnded({ id, ended }: Session): Failure {
   return new Failure('session_ended', `The session ${id} has ${ended?.state}.`, {
     hint: 'Begin a new one with "task_start".',
@@ -28,37 +31,45 @@ function sessionEnded({ id, ended }: Session): Failure {
 /** The live sessions: an index in memory, written through to the store. */
 export class Sessions {
   readonly index = new WorkIndex()
-  /** Fires when a live session begins, changes or ends, inside the transaction. */
+  /** Fires when a live session begins, changes or ends, after the commit. */
   readonly changed = new Signal<Session>()
   readonly #store: Store
   readonly #events: EventLog
   readonly #agents: Agents
-  readonly #live = new Map<string, Session>()
-  readonly #byAgent = new SetMap<string, Session>()
-  readonly #touched = new Set<Session>()
+  readonly #live: Mirror<Session>
+  readonly #touched = new Set<string>()
 
   constructor(store: Store, events: EventLog, agents: Agents) {
     this.#agents = agents
     this.#store = store
     this.#events = events
+    this.#live = new Mirror<Session>(store, {
+      groupOf: (session) => session.agent,
+      onApplied: (after, before) => (after ? this.index.place(after) : before && this.index.remove(before)),
+    })
     const stored = store.all(sessionRow, 'SELECT data FROM sessions WHERE ended_at IS NULL')
-    for (const session of stored.toSorted((a, b) => a.changedAt - b.changedAt)) this.#admit(session)
+    for (const session of stored.toSorted((a, b) => a.changedAt - b.changedAt)) this.#live.set(session.id, session)
   }
 
   /** Guests are among them. */
-  live(): Iterable<Session> {
+  live(): Session[] {
     return this.#live.values()
   }
 
-  liveOf(agent: string): ReadonlySet<Session> {
-    return this.#byAgent.get(agent)
+  liveOf(agent: string): Session[] {
+    return this.#live.inGroup(agent)
   }
 
   findLive(id: string): Session | undefined {
     return this.#live.get(id)
   }
 
-  /** Live or ended. Only a live one is the same object each time. */
+  /** The same session as it is now. A guest that has ended is not stored, so it stays as it was. */
+  current(session: Session): Session {
+    return this.#live.get(session.id) ?? (session.ended ? session : (this.find(session.id) ?? session))
+  }
+
+  /** Live or ended. */
   find(id: string): Session | undefined {
     return this.#live.get(id) ?? this.#store.get(sessionRow, 'SELECT data FROM sessions WHERE id = ?', id)
   }
@@ -102,69 +113,69 @@ export class Sessions {
   }
 
   begin(session: Session, cause: Cause): void {
-    if (this.liveOf(session.agent).size >= MAX_LIVE_PER_AGENT && session.origin !== 'guest') {
+    if (this.liveOf(session.agent).length >= MAX_LIVE_PER_AGENT && session.origin !== 'guest') {
       throw new Failure('too_many_sessions', `An agent has at most ${MAX_LIVE_PER_AGENT} live sessions.`, {
         hint: 'End those that are done with "task_end".',
       })
     }
-    if (session.origin === 'task' && this.#agents.isGone(session.agent)) session.unattended = true
-    this.#record(session, 'started', cause)
-    this.#admit(session)
-    this.#store.onRollback(() => this.#dismiss(session))
-    this.changed.emit(session)
+    const isUnattended = session.origin === 'task' && this.#agents.isGone(session.agent)
+    this.#record(isUnattended ? { ...session, unattended: true } : session, 'started', cause)
   }
 
-  update(session: Session, change: SessionChange, cause: Cause): void {
-    if (!this.#live.has(session.id)) return
+  /** A change that builds on the session's fields is a function of the session as it is now. */
+  update({ id }: Named, wanted: SessionChange | ((current: Session) => SessionChange), cause: Cause): void {
+    const session = this.#live.get(id)
+    if (!session) return
+    const change = typeof wanted === 'function' ? wanted(session) : wanted
     const changedAt = Date.now()
     const moved = change.bases && { earlierBases: basesLeftBehind(session, change.bases), basedAt: changedAt }
     this.#record({ ...session, ...change, ...moved, changedAt }, change.bases ? 'synced' : 'updated', cause)
-    this.#store.onRollback(() => this.#readmit(session))
-    this.#store.assign(session, { ...change, ...moved, changedAt })
-    this.#place(
-      session,
-      changedAt,
-      ['task', 'paths', 'claims', 'unattended'].some((field) => field in change),
-    )
-    this.changed.emit(session)
   }
 
   /** The files of an open changeset count among its session's paths. Without `files`, they no longer do. */
-  setPending(session: Session, changeset: string, files?: readonly string[]): void {
-    if (!this.#live.has(session.id)) return
-    const before = session.pending?.get(changeset)
-    this.#store.onRollback(() => this.setPending(session, changeset, before))
-    if (files) (session.pending ??= new Map()).set(changeset, files)
-    else if (!session.pending?.delete(changeset)) return
-    this.#place(session, Date.now(), false)
-    this.changed.emit(session)
+  setPending({ id }: Named, changeset: string, files?: readonly string[]): void {
+    const session = this.#live.get(id)
+    if (!session || session.pending?.get(changeset) === files) return
+    const pending = new Map(session.pending)
+    if (files) pending.set(changeset, files)
+    else pending.delete(changeset)
+    this.#publish({ ...session, pending })
   }
 
-  end(session: Session, cause: Cause, state: 'ended' | 'expired' = 'ended'): void {
-    if (!this.#live.has(session.id)) return
-    const ended = { at: Date.now(), state }
-    this.#record({ ...session, ended }, state, cause)
-    this.#store.onRollback(() => this.#readmit(session))
-    this.#dismiss(this.#store.assign(session, { ended }))
+  end({ id }: Named, cause: Cause, state: 'ended' | 'expired' = 'ended'): void {
+    const session = this.#live.get(id)
+    if (session) this.#record({ ...session, ended: { at: Date.now(), state } }, state, cause)
   }
 
-  /** Its agent has called. The time is stored with the next `saveActivity`. */
+  /** Its agent has called. */
   touch(session: Session, connection?: string): void {
-    session.activeAt = Date.now()
+    this.noteActivity(session, Date.now())
     if (session.unattended && !this.#agents.isGone(session.agent))
-      this.update(session, { unattended: undefined, connection }, { actor: session.agent })
-    if (this.#live.has(session.id)) this.#touched.add(session)
+      this.update(
+        session,
+        { unattended: undefined, connection: session.connection ?? connection },
+        { actor: session.agent },
+      )
+  }
+
+  /** The time is stored with the next `saveActivity`. */
+  noteActivity({ id }: Named, activeAt: number): void {
+    const session = this.#live.get(id)
+    if (!session) return
+    this.#live.set(id, { ...session, activeAt })
+    this.#touched.add(id)
   }
 
   saveActivity(): void {
-    this.#store.transaction(() => this.#touched.forEach((session) => this.#save(session)))
+    const touched = [...this.#touched].flatMap((id) => this.#live.get(id) ?? [])
+    this.#store.transaction(() => touched.forEach((session) => this.#save(session)))
     this.#touched.clear()
   }
 
   /** Only a replay's candidates may have ended. */
   #candidates({ agent, connection, asOf }: Caller, id: string | undefined): Session[] {
     if (id === undefined) {
-      const live = asOf === undefined ? [...this.liveOf(agent)] : this.#liveAt(agent, asOf)
+      const live = asOf === undefined ? this.liveOf(agent) : this.#liveAt(agent, asOf)
       const all = live.filter((session) => session.origin !== 'guest')
       const here = all.length > 1 && connection ? all.filter((session) => session.connection === connection) : []
       return here.length > 0 ? here : all
@@ -178,38 +189,22 @@ export class Sessions {
 
   #liveAt(agent: string, time: number): Session[] {
     const sql = "SELECT data FROM sessions WHERE ended_at >= ?1 AND agent = ?2 AND data ->> 'startedAt' < ?1"
-    const since = [...this.liveOf(agent)].filter(({ startedAt }) => startedAt < time)
+    const since = this.liveOf(agent).filter(({ startedAt }) => startedAt < time)
     return [...this.#store.all(sessionRow, sql, time, agent), ...since]
   }
 
-  #admit(session: Session): void {
-    this.#live.set(session.id, session)
-    this.#byAgent.add(session.agent, session)
-    this.#place(session, session.changedAt, true)
-  }
-
-  #place(session: Session, at: number, withIntent: boolean): void {
-    if (session.unattended) return
-    this.index.placeMarks(session, at)
-    if (withIntent) this.index.placeIntent(session)
-  }
-
-  #readmit(session: Session): void {
-    this.#admit(session)
-    this.changed.emit(session)
-  }
-
-  #dismiss(session: Session): void {
-    this.#live.delete(session.id)
-    this.#byAgent.delete(session.agent, session)
-    this.#touched.delete(session)
-    this.index.remove(session)
-    this.changed.emit(session)
+  #publish(session: Session): void {
+    this.#live.set(session.id, session.ended ? undefined : session)
+    this.#store.afterCommit(() => {
+      const latest = this.#live.get(session.id) ?? (session.ended && session)
+      if (latest) this.changed.emit(latest)
+    })
   }
 
   #record(session: Session, verb: VerbOf<'session'>, cause: Cause): void {
     this.#store.transaction(() => {
       this.#save(session)
+      this.#publish(session)
       this.#events.append(cause, `session.${verb}`, {
         session: session.id,
         agent: session.agent,

@@ -26,6 +26,16 @@ export interface TaskRequest extends Scope {
   connection?: string
 }
 
+type Places = Pick<Session, 'paths' | 'claims' | 'folders'>
+type CheckedScope = Partial<Omit<Places, 'folders'>> & { isFolder: ReadonlyMap<string, boolean> }
+
+/** A list that is given replaces the old list. */
+function scopeAfter(old: Places, { paths = old.paths, claims = old.claims, isFolder }: CheckedScope): Places {
+  const oldFolders = new Set(old.folders)
+  const folders = [...new Set([...paths, ...claims])].filter((path) => isFolder.get(path) ?? oldFolders.has(path))
+  return { paths, claims, folders }
+}
+
 /** A session with nothing in hand yet. */
 export function newSession(start: Pick<Session, 'agent' | 'task' | 'origin'> & Partial<Session>): Session {
   const now = Date.now()
@@ -53,7 +63,7 @@ export class Tasks {
     if (task.trim() === '') throw new Failure('invalid_arguments', 'The task is blank: say what you are about to do.')
     const targetRef = request.targetRef === undefined ? undefined : fullRef(request.targetRef)
     const bases = await this.heads(targetRef)
-    const scope = await this.#checked(request, { paths: [], claims: [], folders: [], bases })
+    const scope = scopeAfter({ paths: [], claims: [], folders: [] }, await this.#checked(request, { bases }))
     const named = request.projects?.map((name) => this.#targets.project(name).name)
     const ofPaths = [...scope.paths, ...scope.claims].flatMap((path) => this.#projectsAt(path))
     const projects = [...new Set(named?.length ? named : ofPaths.length > 0 ? ofPaths : Object.keys(bases))]
@@ -66,27 +76,25 @@ export class Tasks {
         this.#onStart(agent)
         this.#sessions.begin(session, cause)
       })
-      return { session, resumed: false }
+      return { session: this.#sessions.current(session), resumed: false }
     }
-    const settings = { connection, model: model ?? known.model, noticeLevel: noticeLevel ?? known.noticeLevel }
-    const retargeted = targetRef !== undefined && targetRef !== known.targetRef && known.worktree === undefined
-    const change = {
-      ...(await this.#checked(request, known)),
-      task,
-      ...settings,
-      ...(retargeted && { targetRef, bases }),
+    const checked = await this.#checked(request, known)
+    const change = (now: Session): SessionChange => {
+      const settings = { connection, model: model ?? now.model, noticeLevel: noticeLevel ?? now.noticeLevel }
+      const retargeted = targetRef !== undefined && targetRef !== now.targetRef && now.worktree === undefined
+      return { task, ...scopeAfter(now, checked), ...settings, ...(retargeted && { targetRef, bases }) }
     }
     this.#store.transaction(() => {
       this.#onStart(agent)
       this.#sessions.update(known, change, cause)
     })
-    return { session: known, resumed: true }
+    return { session: this.#sessions.current(known), resumed: true }
   }
 
   async update(session: Session, change: Scope & { task?: string }, cause: Cause): Promise<void> {
     if (change.task?.trim() === '') throw new Failure('invalid_arguments', 'The task is blank.')
-    const scope: SessionChange = await this.#checked(change, session)
-    this.#sessions.update(session, { ...scope, task: change.task ?? session.task }, cause)
+    const checked = await this.#checked(change, session)
+    this.#sessions.update(session, (now) => ({ task: change.task ?? now.task, ...scopeAfter(now, checked) }), cause)
   }
 
   /** Where a session on `targetRef`, or on the default targets, would start now. */
@@ -99,30 +107,27 @@ export class Tasks {
   }
 
   #resumable({ agent, task, taskKey }: TaskRequest): Session | undefined {
-    const own = [...this.#sessions.liveOf(agent)].filter((session) => session.origin === 'task')
+    const own = this.#sessions.liveOf(agent).filter((session) => session.origin === 'task')
     const keyed = taskKey === undefined ? undefined : own.find((session) => session.taskKey === taskKey)
     return keyed ?? own.find((session) => session.task === task && (!taskKey || session.taskKey === taskKey))
   }
 
-  /** A list replaces the old one. */
-  async #checked(
-    scope: Scope,
-    old: Pick<Session, 'paths' | 'claims' | 'folders' | 'bases'>,
-  ): Promise<Pick<Session, 'paths' | 'claims' | 'folders'>> {
-    const folders = new Set(old.folders)
+  async #checked(scope: Scope, session: Pick<Session, 'bases'>): Promise<CheckedScope> {
+    const isFolder = new Map<string, boolean>()
     const check = async (written: readonly string[]): Promise<string[]> => {
       const paths = new Set<string>()
       for (const text of written) {
         const path = cleanPath(text)
-        if ((await this.#isFolder(path, old)) ?? text.endsWith('/')) folders.add(path)
-        else folders.delete(path)
+        isFolder.set(path, (await this.#isFolder(path, session)) ?? text.endsWith('/'))
         paths.add(path)
       }
       return [...paths]
     }
-    const paths = scope.paths ? await check(scope.paths) : old.paths
-    const claims = scope.claims ? await check(scope.claims) : old.claims
-    return { paths, claims, folders: [...new Set([...paths, ...claims])].filter((path) => folders.has(path)) }
+    return {
+      paths: scope.paths && (await check(scope.paths)),
+      claims: scope.claims && (await check(scope.claims)),
+      isFolder,
+    }
   }
 
   /** Unknown for a path that does not exist yet. */

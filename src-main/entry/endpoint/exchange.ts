@@ -1,7 +1,7 @@
 import type { JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js'
 import type { Journal } from '../../base/calls/journal'
 import type { LiveCall } from '../../base/calls/live-call'
-import type { Delivery, Invocation } from '../tools/invocation'
+import type { Outgoing, Invocation } from '../tools/invocation'
 import type { Reply } from './reply'
 import type { Sender } from './sender'
 
@@ -22,7 +22,7 @@ export class Exchange {
   /** The request's own frame, held back until it is known whether it becomes a call. */
   #unrecorded: string | undefined
   #invocation: Invocation | undefined
-  #delivery: Delivery | undefined
+  #delivery: Outgoing | undefined
   #timer: NodeJS.Timeout | undefined
   #ended = false
   #settle: (callEnded?: Promise<void>) => void = () => {}
@@ -38,7 +38,7 @@ export class Exchange {
   }
 
   /** Resolves with the result to answer with, or with nothing if the client has cancelled. */
-  async follow(invoke: () => Invocation): Promise<Delivery | undefined> {
+  async follow(invoke: () => Invocation): Promise<Outgoing | undefined> {
     if (this.#ended) return undefined
     const invocation = (this.#invocation = invoke())
     this.#recordRequest()

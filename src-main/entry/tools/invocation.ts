@@ -14,7 +14,7 @@ const PATIENCE_MS = 50_000
 const NO_NOTICES: Riding = { notices: [], delivered: () => {} }
 
 /** A result on its way to an agent. */
-export interface Delivery {
+export interface Outgoing {
   result: Result
   /** Call once the result has been sent whole. */
   delivered(): void
@@ -35,13 +35,13 @@ export type Way = 'tool' | 'method'
 export class Invocation {
   readonly call: LiveCall
   /** Resolves with nothing once it has been abandoned. */
-  readonly delivery: Promise<Delivery | undefined>
+  readonly delivery: Promise<Outgoing | undefined>
   readonly #caller: Caller
   readonly #way: Way
   readonly #around: Surroundings
   #patience: NodeJS.Timeout | undefined
   /** Missing once the request has had its answer. */
-  #answer: ((delivery?: Delivery) => void) | undefined
+  #answer: ((delivery?: Outgoing) => void) | undefined
 
   constructor(call: LiveCall, caller: Caller, way: Way, around: Surroundings, work: () => Answer | Promise<Answer>) {
     this.call = call
@@ -105,7 +105,7 @@ export class Invocation {
     respond?.(this.#deliver(resultOf(answer, riding.notices, this.call.id), riding))
   }
 
-  #takeAnswer(): ((delivery?: Delivery) => void) | undefined {
+  #takeAnswer(): ((delivery?: Outgoing) => void) | undefined {
     const respond = this.#answer
     this.#answer = undefined
     clearTimeout(this.#patience)
@@ -122,7 +122,7 @@ export class Invocation {
     }
   }
 
-  #deliver(result: Result, riding: Riding, heard?: () => void): Delivery {
+  #deliver(result: Result, riding: Riding, heard?: () => void): Outgoing {
     const delivered = (): void => {
       try {
         if (result.hasAllNotices) riding.delivered(result.cut)

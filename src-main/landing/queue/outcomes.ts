@@ -135,7 +135,7 @@ export class Outcomes {
       if (session.worktree !== undefined) return
       if (changeset.done) sessions.end(session, cause)
       else sessions.update(session, { bases: basesAfter(session, changeset) }, cause)
-    } else if (session.origin === 'commit' && status !== 'superseded' && !session.pending?.size) {
+    } else if (session.origin === 'commit' && status !== 'superseded' && !sessions.current(session).pending?.size) {
       // It was begun for this changeset alone, and its base would otherwise outlive its purpose.
       sessions.end(session, cause)
     }

@@ -57,7 +57,7 @@ export class WorktreeLands {
     try {
       await worktrees.open(session, { relayCwd: cwd }, cause)
       const draft = await this.draft({ ...request, session })
-      if (draft) return { session, draft }
+      if (draft) return { session: this.#now(session), draft }
       throw new Failure('worktree_taken', 'Another agent works in the worktree that you are in.')
     } catch (error) {
       coordination.sessions.end(session, cause)
@@ -72,7 +72,8 @@ export class WorktreeLands {
     if (!worktree) return undefined
     return worktrees.inTurn(worktree, async () => {
       await this.#followLands(worktree, request.session)
-      return draftFromWorktree(coordination.targets, worktree, request)
+      const session = this.#now(request.session)
+      return draftFromWorktree(coordination.targets, worktrees.records.current(worktree), { ...request, session })
     })
   }
 
@@ -92,10 +93,10 @@ export class WorktreeLands {
           if (!base?.commit) continue
           const { commit, conflicted } = await syncTree(this.#syncing(worktree, session, tree), base.commit, {
             backupRef: beforeSyncRef(session.id),
-            announce(paths) {
-              tree.marked = [...new Set([...tree.marked, ...paths])]
-              worktrees.records.save(worktree, {})
-            },
+            announce: (paths) =>
+              worktrees.records.updateTree(worktree, tree, ({ marked }) => ({
+                marked: [...new Set([...marked, ...paths])],
+              })),
           })
           reached[tree.project] = { ...base, commit }
           if (worktree.trees.length > 1) this.#setBase(session, tree.project, { ...base, commit }, cause)
@@ -113,7 +114,7 @@ export class WorktreeLands {
     const { records } = this.#parts.worktrees
     const worktree = this.#holderOf(changeset)
     if (!worktree) return
-    records.save(worktree, { unsynced: [...worktree.unsynced, changeset.id] })
+    records.update(worktree, ({ unsynced }) => ({ unsynced: [...unsynced, changeset.id] }))
     if (worktree.state === 'present') this.#follow(worktree)
   }
 
@@ -161,9 +162,9 @@ export class WorktreeLands {
     const { worktrees, edits, changesets, coordination } = this.#parts
     for (const tree of worktree.trees.filter(hasUnfinishedMove))
       await undoUnfinishedMove(coordination.targets.project(tree.project), tree)
-    for (const id of worktree.unsynced) {
+    for (const id of worktrees.records.current(worktree).unsynced) {
       const passOver = (): void =>
-        worktrees.records.save(worktree, { unsynced: worktree.unsynced.filter((other) => other !== id) })
+        worktrees.records.update(worktree, ({ unsynced }) => ({ unsynced: unsynced.filter((other) => other !== id) }))
       // Saved edits may be restored after the record of their land is gone.
       const [changeset] = changesets.where('id = ?', id)
       if (!changeset) {
@@ -182,9 +183,9 @@ export class WorktreeLands {
       await edits.of(session)?.scan()
       if (!changeset.done || changeset.session !== session.id) continue
       // What landed on another branch than the session's own still differs from its base.
-      const isAllElsewhere = changeset.parts.every((part) => isElsewhere(session, part))
+      const isAllElsewhere = changeset.parts.every((part) => isElsewhere(this.#now(session), part))
       const landed = new Set(isAllElsewhere ? changeset.files : [])
-      if (session.edited.every((file) => landed.has(file))) coordination.sessions.end(session, cause)
+      if (this.#now(session).edited.every((file) => landed.has(file))) coordination.sessions.end(session, cause)
       else tell('Your session stays live, because its worktree holds edits that have not landed. task_end saves them.')
     }
   }
@@ -201,7 +202,7 @@ export class WorktreeLands {
     for (const part of changeset.parts) {
       const { project, landed, taken } = part
       const commit = landed?.commits.at(-1) ?? landed?.from
-      if (!commit || isElsewhere(session, part)) continue
+      if (!commit || isElsewhere(this.#now(session), part)) continue
       const tree = worktree.trees.find((one) => one.project === project)
       const reached: Synced = tree
         ? await syncToLand(this.#syncing(worktree, session, tree), { landed: commit, taken, inherited })
@@ -217,14 +218,18 @@ export class WorktreeLands {
     const { targets } = coordination
     return {
       targets,
-      session,
+      session: this.#now(session),
       tree,
       keeper: new Keeper(worktrees.records, worktree, targets.project(tree.project), tree),
     }
   }
 
   #setBase(session: Session, project: string, base: Base, cause: Cause): void {
-    this.#parts.coordination.sessions.update(session, { bases: { ...session.bases, [project]: base } }, cause)
+    this.#parts.coordination.sessions.update(session, ({ bases }) => ({ bases: { ...bases, [project]: base } }), cause)
+  }
+
+  #now(session: Session): Session {
+    return this.#parts.coordination.sessions.current(session)
   }
 }
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
 import { HOST } from '@shared/events'
 import type { WorktreeRecords } from './records'
@@ -7,6 +8,7 @@ import type { Worktree } from './worktree'
 
 // A walk through node_modules takes seconds, so a size is good for this long.
 const FRESH_MS = 60_000
+const MAX_SIZES = 2000
 const BLOCK_BYTES = 512
 
 /** Files come and go during the walk, and what cannot be read counts as nothing. */
@@ -27,7 +29,7 @@ export class DiskUse {
   readonly #records: WorktreeRecords
   readonly #closing: AbortSignal
   readonly #limit = pLimit(1)
-  readonly #sizes = new WeakMap<Worktree, { bytes?: number; at: number }>()
+  readonly #sizes = new LRUCache<string, { bytes?: number; at: number }>({ max: MAX_SIZES })
 
   constructor(records: WorktreeRecords, closing: AbortSignal) {
     this.#records = records
@@ -36,12 +38,12 @@ export class DiskUse {
 
   /** The last size known. A new one is announced as `worktree.measured`. */
   of(worktree: Worktree): number | undefined {
-    const { bytes: known, at = 0 } = this.#sizes.get(worktree) ?? {}
+    const { bytes: known, at = 0 } = this.#sizes.get(worktree.path) ?? {}
     if (Date.now() - at < FRESH_MS && at >= worktree.changedAt) return known
-    this.#sizes.set(worktree, { bytes: known, at: Infinity })
+    this.#sizes.set(worktree.path, { bytes: known, at: Infinity })
     void this.#limit(async () => {
       const bytes = await bytesBelow(worktree.path, this.#closing)
-      this.#sizes.set(worktree, { bytes, at: Date.now() })
+      this.#sizes.set(worktree.path, { bytes, at: Date.now() })
       if (bytes !== known && !this.#closing.aborted) this.#records.announce(worktree, 'measured', { actor: HOST })
     })
     return known

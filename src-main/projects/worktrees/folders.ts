@@ -52,9 +52,10 @@ export class Folders {
     return { session: session.id, agent: session.agent, ...place, state: 'making', unsynced: [], changedAt: 0 }
   }
 
-  /** Each tree is checked out at its commit in `heads`, or else at the session's base. */
-  async make(worktree: Worktree, session: Session, heads?: ReadonlyMap<string, string>): Promise<void> {
+  /** Each tree is checked out at its commit in `heads`, or else at the session's base. Answers with the trees as made. */
+  async make(worktree: Worktree, session: Session, heads?: ReadonlyMap<string, string>): Promise<Tree[]> {
     try {
+      const made: Tree[] = []
       for (const tree of worktree.trees) {
         const { repository, dir } = this.#targets.project(tree.project)
         const commit =
@@ -63,9 +64,10 @@ export class Folders {
           (await writeCommit(repository, { parent: null, changes: [], message: 'Before the first commit' }))
         await fs.promises.mkdir(tree.dir, { recursive: true })
         await this.#inTurn(tree, () => addWorktree(repository, tree.dir, commit))
-        tree.gitDir = ownGitDirOf(tree.dir) ?? ''
-        tree.apart.push(...(await copyInto(dir, tree.dir, this.#settings.forProject(tree.project).worktree.copy)))
+        const copied = await copyInto(dir, tree.dir, this.#settings.forProject(tree.project).worktree.copy)
+        made.push({ ...tree, gitDir: ownGitDirOf(tree.dir) ?? '', apart: [...tree.apart, ...copied] })
       }
+      return made
     } catch (error) {
       const message = `The worktree ${worktree.path} could not be made: ${messageOf(error)}`
       throw new Failure('worktree_failed', message, { cause: error })

@@ -34,11 +34,10 @@ export class Keeper {
   /** Keeps a commit and its history. A second copy with the same `key` is not made. */
   async commit(commit: string, holds: string, key = commit): Promise<void> {
     const ref = `refs/swarmdeck/kept/${this.#worktree.session}/${key.slice(0, 12)}`
-    const { kept = [] } = this.#tree
-    if (kept.some((copy) => copy.ref === ref)) return
+    const copies = keptCopiesOf(this.#records.current(this.#worktree))
+    if (copies.some((copy) => copy.project === this.#tree.project && copy.ref === ref)) return
     await setRefs(this.#project.dir, [[ref, commit]])
-    this.#tree.kept = [...kept, { ref, holds }]
-    this.#records.save(this.#worktree, {})
+    this.#records.updateTree(this.#worktree, this.#tree, ({ kept = [] }) => ({ kept: [...kept, { ref, holds }] }))
   }
 
   /** Keeps the files of a snapshot, as a commit on `head`, and answers with that commit. */

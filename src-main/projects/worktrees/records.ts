@@ -3,7 +3,8 @@ import type { Cause } from '@shared/events'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { dataRow } from '../../base/store/json-column'
-import { type Worktree, worktreeSchema } from './worktree'
+import { Mirror } from '../../base/store/mirror'
+import { type Tree, type Worktree, worktreeSchema } from './worktree'
 
 export interface WorktreeEvent {
   verb: VerbOf<'worktree'>
@@ -14,17 +15,18 @@ export interface WorktreeEvent {
 export class WorktreeRecords {
   readonly #store: Store
   readonly #events: EventLog
-  readonly #bySession = new Map<string, Worktree>()
+  readonly #bySession: Mirror<Worktree>
 
   constructor(store: Store, events: EventLog) {
     this.#store = store
     this.#events = events
+    this.#bySession = new Mirror(store)
     for (const worktree of store.all(dataRow(worktreeSchema), 'SELECT data FROM worktrees'))
       this.#bySession.set(worktree.session, worktree)
   }
 
   all(): Worktree[] {
-    return [...this.#bySession.values()]
+    return this.#bySession.values()
   }
 
   present(): Worktree[] {
@@ -35,15 +37,31 @@ export class WorktreeRecords {
     return this.#bySession.get(session)
   }
 
-  /** Stores a new one, or a change to one. With `event`, that is appended as `worktree.VERB`. */
-  save(worktree: Worktree, change: Partial<Worktree>, event?: WorktreeEvent): void {
-    const next = { ...worktree, ...change, changedAt: Date.now() }
+  /** The same worktree as it is now. If its record has gone, it counts as left. */
+  current(worktree: Worktree): Worktree {
+    return this.#stored(worktree) ?? { ...worktree, state: 'left' }
+  }
+
+  /** Stores a worktree in place of any that its session had. `event` is appended as `worktree.VERB`. */
+  put(worktree: Worktree, event?: WorktreeEvent): void {
+    const next = { ...worktree, changedAt: Date.now() }
     this.#store.transaction(() => {
       this.#store.run('INSERT OR REPLACE INTO worktrees VALUES (?, ?)', next.session, JSON.stringify(next))
+      this.#bySession.set(next.session, next)
       if (event) this.announce(next, event.verb, event.cause)
     })
-    if (!this.#bySession.has(next.session)) this.#store.onRollback(() => this.#bySession.delete(next.session))
-    this.#bySession.set(next.session, this.#store.assign(worktree, next))
+  }
+
+  /** Changes the record as it is now, however old `worktree` is. */
+  update(worktree: Worktree, change: (current: Worktree) => Partial<Worktree>, event?: WorktreeEvent): void {
+    const current = this.#stored(worktree)
+    if (current) this.put({ ...current, ...change(current) }, event)
+  }
+
+  updateTree(worktree: Worktree, { project }: Tree, change: (current: Tree) => Partial<Tree>): void {
+    this.update(worktree, ({ trees }) => ({
+      trees: trees.map((tree) => (tree.project === project ? { ...tree, ...change(tree) } : tree)),
+    }))
   }
 
   forget(worktree: Worktree): void {
@@ -53,5 +71,10 @@ export class WorktreeRecords {
 
   announce({ session, agent, path }: Worktree, verb: VerbOf<'worktree'>, cause: Cause): void {
     this.#events.append(cause, `worktree.${verb}`, { session, agent, path })
+  }
+
+  #stored({ session, path }: Worktree): Worktree | undefined {
+    const stored = this.#bySession.get(session)
+    return stored?.path === path ? stored : undefined
   }
 }

@@ -44,8 +44,8 @@ export class Retirement {
   readonly #log: Log
   readonly #closing = new AbortController()
   readonly #diskUse: DiskUse
-  readonly #underWay = new Map<Worktree, Promise<void>>()
-  readonly #failures = new WeakMap<Worktree, unknown>()
+  /** Why a worktree was kept, by session. */
+  readonly #failures = new Map<string, unknown>()
 
   constructor(worktrees: Worktrees, coordination: Coordination, log: Log) {
     this.#worktrees = worktrees
@@ -60,26 +60,22 @@ export class Retirement {
 
   /** Never throws: a worktree whose edits cannot be saved stays, and the log says why. */
   retire(worktree: Worktree): Promise<void> {
-    const retiring: Promise<void> = this.#worktrees
-      .inTurn(worktree, async () => {
-        this.#failures.delete(worktree)
-        await this.#retire(worktree)
-      })
-      .catch((error) => {
-        this.#failures.set(worktree, error)
-        this.#log.error(`The worktree ${worktree.path} is kept.`, error)
-      })
-      .finally(() => this.#underWay.get(worktree) === retiring && this.#underWay.delete(worktree))
-    this.#underWay.set(worktree, retiring)
-    return retiring
+    return this.#worktrees.inTurn(worktree, async (current) => {
+      this.#failures.delete(current.session)
+      try {
+        await this.#retire(current)
+      } catch (error) {
+        this.#failures.set(current.session, error)
+        this.#log.error(`The worktree ${current.path} is kept.`, error)
+      }
+    })
   }
 
   /** Resolves when the worktree of a session that has just ended is dealt with. Throws if its edits were not saved. */
   async remainsOf({ id }: Session): Promise<Remains> {
-    const worktree = this.#worktrees.records.get(id)
+    const worktree = await this.#settled(id)
     if (!worktree) return { kept: [] }
-    await this.#underWay.get(worktree)
-    const failure = this.#failures.get(worktree)
+    const failure = this.#failures.get(id)
     if (codeOf(failure) === NOT_SAVED) throw failure
     const remains = { savedRef: hasSavedEdits(worktree) ? savedRef(id) : undefined, kept: keptCopiesOf(worktree) }
     if (failure) return { ...remains, stays: { path: worktree.path, why: messageOf(failure) } }
@@ -96,9 +92,10 @@ export class Retirement {
   async restore(id: string, cause: Cause): Promise<Session> {
     const { sessions } = this.#coordination
     const old = sessions.get(id)
+    if (old.unattended && !old.ended) return old
     if (!old.ended) throw new Failure('session_live', `The session ${id} has not ended.`)
+    await this.#settled(id)
     const saved = this.#worktrees.records.get(id)
-    if (saved) await this.#underWay.get(saved)
     const restored = sessions.findLive(saved?.restoredAs ?? '')
     if (restored) return restored
     if (!saved || (saved.state === 'left' && !hasSavedEdits(saved)))
@@ -107,15 +104,15 @@ export class Retirement {
     const like = { agent, task, taskKey, model, paths, claims, folders, projects, bases, targetRef }
     const session = newSession({ origin: 'task', ...like, call: cause.call })
     sessions.begin(session, cause)
-    this.#worktrees.records.save(saved, { restoredAs: session.id }, { verb: 'restored', cause })
+    this.#worktrees.records.put({ ...saved, restoredAs: session.id }, { verb: 'restored', cause })
     try {
       if (!(await this.#worktrees.handOver(saved, session, cause))) await this.#remake(saved, session, cause)
     } catch (error) {
-      this.#worktrees.records.save(saved, { restoredAs: undefined })
+      this.#worktrees.records.update(saved, () => ({ restoredAs: undefined }))
       sessions.end(session, cause)
       throw error
     }
-    return session
+    return sessions.current(session)
   }
 
   list(): WorktreeView[] {
@@ -140,20 +137,26 @@ export class Retirement {
       ...newestFirst.filter(({ trees }) => trees.some(hasRefs)),
     ])
     const kept = new Set([...holding].slice(0, MAX_SAVED).filter(({ changedAt }) => now - changedAt < KEEP_SAVED_MS))
-    for (const worktree of left) if (!kept.has(worktree) && !this.#closing.signal.aborted) await this.#forget(worktree)
+    for (const worktree of left)
+      if (!kept.has(worktree) && records.current(worktree) === worktree && !this.#closing.signal.aborted)
+        await this.#forget(worktree)
   }
 
   async close(): Promise<void> {
     this.#closing.abort()
-    await Promise.all(this.#underWay.values())
+    await this.#worktrees.turns.idle()
+  }
+
+  /** A session's worktree, once the work on it that is under way is over. */
+  async #settled(session: string): Promise<Worktree | undefined> {
+    const worktree = this.#worktrees.records.get(session)
+    return worktree && this.#worktrees.inTurn(worktree, (current) => current)
   }
 
   async #retire(worktree: Worktree): Promise<void> {
     const { records, folders, setUps, occupied } = this.#worktrees
     const { sessions } = this.#coordination
-    // A session's end is told inside its transaction.
-    await Promise.resolve()
-    if (worktree.state === 'left' || records.get(worktree.session) !== worktree) return
+    if (worktree.state === 'left') return
     if (worktree.state === 'present') {
       const session = sessions.get(worktree.session)
       if (!session.ended) return
@@ -166,27 +169,30 @@ export class Retirement {
         if (statIfPresent(path.join(tree.gitDir, 'locked'))) throw new Failure('locked', `${tree.dir} is locked.`)
       }
       // What a crash leaves of it from here on must not be saved in place of the whole.
-      if (!worktree.trees.some(isUnlinked)) records.save(worktree, { state: 'removing' })
+      if (!worktree.trees.some(isUnlinked)) records.update(worktree, () => ({ state: 'removing' }))
     }
-    await folders.remove(worktree)
-    records.save(worktree, { state: 'left' }, { verb: worktree.folder ? 'removed' : 'released', cause: BY_HOST })
+    await folders.remove(records.current(worktree))
+    records.update(worktree, () => ({ state: 'left' }), {
+      verb: worktree.folder ? 'removed' : 'released',
+      cause: BY_HOST,
+    })
   }
 
   async #save(worktree: Worktree, session: Session): Promise<void> {
     const { records } = this.#worktrees
     const { targets } = this.#coordination
-    const before = JSON.stringify(worktree.trees)
     try {
       for (const tree of worktree.trees) {
         const keeper = new Keeper(records, worktree, targets.project(tree.project), tree)
-        tree.saved = (await saveEdits(targets, session, tree, keeper)) ?? tree.saved
+        const saved = await saveEdits(targets, session, tree, keeper)
+        if (saved && saved !== tree.saved) records.updateTree(worktree, tree, () => ({ saved }))
       }
     } catch (error) {
       const message = `The session has ended, but its edits could not be saved: ${messageOf(error)}`
       const hint = `They are still in ${worktree.path}, which is kept. "swarmdeck restore ${session.id}" goes on there.`
       throw new Failure(NOT_SAVED, message, { hint, cause: error })
     }
-    if (JSON.stringify(worktree.trees) !== before) records.save(worktree, {}, { verb: 'saved', cause: BY_HOST })
+    if (records.current(worktree).trees !== worktree.trees) records.announce(worktree, 'saved', BY_HOST)
   }
 
   async #remake(saved: Worktree, session: Session, cause: Cause): Promise<void> {
@@ -196,12 +202,13 @@ export class Retirement {
       const { parents } = await this.#coordination.targets.project(tree.project).repository.objects.commit(tree.saved)
       heads.set(tree.project, parents[0] ?? tree.saved)
     }
-    const fill = async (tree: Tree): Promise<void> => {
+    const fill = async (tree: Tree): Promise<Tree> => {
       const [old, head] = [saved.trees.find((one) => one.project === tree.project), heads.get(tree.project)]
       if (old?.saved && head) await bringBack(tree, head, old.saved)
-      tree.marked = old?.marked ?? []
+      return { ...tree, marked: old?.marked ?? [] }
     }
-    this.#worktrees.records.save(await this.#worktrees.make(session, cause, { heads, fill }), legacyOf(saved))
+    const { records } = this.#worktrees
+    records.update(await this.#worktrees.make(session, cause, { heads, fill }), () => legacyOf(records.current(saved)))
   }
 
   async #forget(worktree: Worktree): Promise<void> {

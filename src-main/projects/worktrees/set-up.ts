@@ -36,7 +36,7 @@ export class SetUps {
       const command = settings.forProject(project).worktree.setup
       return command ? [{ project, dir, command }] : []
     })
-    records.save(worktree, { setup: jobs.length > 0 ? 'running' : undefined })
+    records.update(worktree, () => ({ setup: jobs.length > 0 ? 'running' : undefined }))
     if (jobs.length === 0) return
     const run = async (call: Call): Promise<ErrorInfo | undefined> => {
       for (const { project, dir, command } of jobs) {
@@ -56,7 +56,7 @@ export class SetUps {
       .then((error) => error?.message, messageOf)
       .then((problem) => {
         this.#running.delete(worktree.path)
-        // One that shutdown cut short stays `running`, and the next host runs it again.
+        // A set-up that shutdown cut short stays `running`, and the next host runs it again.
         if (!stop.signal.aborted && !calls.closing) this.#finish(worktree.path, problem)
       })
     this.#running.set(worktree.path, { stop, over })
@@ -82,7 +82,10 @@ export class SetUps {
     const worktree = records.present().find((one) => one.path === path)
     if (!worktree) return
     const cause = { actor: HOST }
-    records.save(worktree, { setup: problem ? 'failed' : 'done' }, { verb: problem ? 'setup_failed' : 'set_up', cause })
+    records.put(
+      { ...worktree, setup: problem ? 'failed' : 'done' },
+      { verb: problem ? 'setup_failed' : 'set_up', cause },
+    )
     if (problem)
       mailbox.post(
         worktree.agent,

@@ -29,7 +29,7 @@ const treeSchema = z.object({
   /** Its HEAD when it was adopted. A person may have moved commits there from the target on purpose. */
   foundAt: z.string().nullable().optional(),
 })
-export type Tree = z.infer<typeof treeSchema>
+export type Tree = Readonly<z.infer<typeof treeSchema>>
 
 export const worktreeSchema = z.object({
   session: z.string(),
@@ -38,7 +38,7 @@ export const worktreeSchema = z.object({
   path: z.string(),
   /** The folder that we made for it, which holds `path`. An adopted one has none. */
   folder: z.string().optional(),
-  trees: z.array(treeSchema),
+  trees: z.array(treeSchema.readonly()),
   /** `left`: removed, or no longer this session's. Only its saved edits are still of interest. */
   state: z.enum(['making', 'present', 'removing', 'left']),
   setup: z.enum(['running', 'done', 'failed']).optional(),
@@ -49,7 +49,8 @@ export const worktreeSchema = z.object({
   restoredAs: z.string().optional(),
   changedAt: z.number(),
 })
-export type Worktree = z.infer<typeof worktreeSchema>
+/** A worktree's record at one moment. After an await or a change, `WorktreeRecords.current` has the latest. */
+export type Worktree = Readonly<z.infer<typeof worktreeSchema>>
 
 export function savedRef(session: string): string {
   return `refs/swarmdeck/saved/${session}`

@@ -2,11 +2,11 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { type Cause, HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
+import { Turns } from '../../base/async/turns'
 import type { Caller } from '../../base/calls/call'
 import type { CallTable } from '../../base/calls/call-table'
 import type { Coordination } from '../../coordination/coordination'
 import { type Session, stateOf } from '../../coordination/sessions/session'
-import { ProjectLocks } from '../../base/git/locks'
 import type { Log } from '../../base/process/log'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
@@ -46,9 +46,10 @@ export class Worktrees {
   readonly setUps: SetUps
   /** The paths of the worktrees in which a program that we started is running. */
   readonly occupied = new Set<string>()
+  /** By a worktree's path, and by the id of a session that is looking for a worktree. */
+  readonly turns = new Turns()
   readonly #coordination: Coordination
   readonly #store: Store
-  readonly #turns = new ProjectLocks()
 
   constructor({ stateDir, store, events, settings, calls }: WorktreesFoundation, coordination: Coordination) {
     this.#coordination = coordination
@@ -63,15 +64,15 @@ export class Worktrees {
     return worktree?.state === 'present' ? worktree : undefined
   }
 
-  /** Whatever reads or moves a worktree as a whole takes its turn. */
-  inTurn<T>(worktree: Worktree, work: () => Promise<T>): Promise<T> {
-    return this.#turns.withTurn([worktree.path], { holder: worktree.session }, work)
+  /** Whatever reads or moves a worktree as a whole takes its turn. `work` gets the record as it is by then. */
+  inTurn<T>(worktree: Worktree, work: (current: Worktree) => T | Promise<T>): Promise<T> {
+    return this.turns.run(worktree.path, () => work(this.records.current(worktree)))
   }
 
   /** For a caller whose session has a worktree: the folder of each project in it, which throws if that has gone. */
   foldersOf(caller: Caller, session?: string): ((project: Project) => string | undefined) | undefined {
     const { sessions } = this.#coordination
-    if (session === undefined && ![...sessions.liveOf(caller.agent)].some((one) => this.of(one))) return undefined
+    if (session === undefined && !sessions.liveOf(caller.agent).some((one) => this.of(one))) return undefined
     const worktree = this.of(sessions.unambiguous(caller, session))
     if (!worktree) return undefined
     return (project) => {
@@ -81,15 +82,16 @@ export class Worktrees {
     }
   }
 
-  /** Whether a caller's folder is in a worktree, which a session of its would adopt. */
+  /** Whether a caller's folder is in a worktree, which its next session would adopt. */
   surrounds({ agent, cwd }: Caller): boolean {
     const dir = this.#whereabouts(agent, { relayCwd: cwd })
     return dir !== undefined && Object.values(this.#around(dir)).some(Boolean)
   }
 
   /** The worktree that a session has, adopts or is made, if any. */
-  open(session: Session, wish: Wish, cause: Cause): Promise<Worktree | undefined> {
-    return this.#turns.withTurn([session.id], { holder: session.id }, async () => {
+  open(asking: Session, wish: Wish, cause: Cause): Promise<Worktree | undefined> {
+    return this.turns.run(asking.id, async () => {
+      const session = this.#coordination.sessions.current(asking)
       const known = this.of(session)
       if (known) known.trees.forEach(requireOnDisk)
       return (
@@ -102,7 +104,7 @@ export class Worktrees {
   async make(
     session: Session,
     cause: Cause,
-    contents?: { heads: ReadonlyMap<string, string>; fill(tree: Tree): Promise<void> },
+    contents?: { heads: ReadonlyMap<string, string>; fill(tree: Tree): Promise<Tree> },
   ): Promise<Worktree> {
     const halfMade = this.records.get(session.id)
     if (halfMade?.state === 'making') {
@@ -116,12 +118,14 @@ export class Worktrees {
         hint: 'End the sessions that are done, or work without one by sending "changes".',
       })
     }
-    const worktree = this.folders.plan(session)
-    this.records.save(worktree, {})
+    let worktree = this.folders.plan(session)
+    this.records.put(worktree)
     await this.inTurn(worktree, async () => {
       try {
-        await this.folders.make(worktree, session, contents?.heads)
-        for (const tree of worktree.trees) await contents?.fill(tree)
+        worktree = { ...worktree, trees: await this.folders.make(worktree, session, contents?.heads) }
+        const trees: Tree[] = []
+        for (const tree of worktree.trees) trees.push(contents ? await contents.fill(tree) : tree)
+        worktree = { ...worktree, trees }
       } catch (error) {
         // If this fails too, the record stays, and upkeep tries again.
         await this.folders.remove(worktree).then(
@@ -130,26 +134,26 @@ export class Worktrees {
         )
         throw error
       }
-      this.#assign(worktree, session, session.bases, { verb: 'made', cause })
+      this.#assign(worktree, session, undefined, { verb: 'made', cause })
       this.setUps.start(worktree, cause)
     })
-    return worktree
+    return this.records.current(worktree)
   }
 
   /** A worktree has one session at a time, or each would take the other's edits for an overlap. */
-  handOver(old: Worktree, session: Session, cause: Cause): Promise<Worktree | undefined> {
+  handOver(wanted: Worktree, session: Session, cause: Cause): Promise<Worktree | undefined> {
     const { sessions, mailbox } = this.#coordination
-    return this.inTurn(old, async () => {
+    return this.inTurn(wanted, async (old) => {
       if (old.state !== 'present') return undefined
-      const former = sessions.find(old.session)
       const trees = old.trees.map((tree) => ({ ...tree, saved: undefined, kept: undefined }))
-      const worktree = { ...old, session: session.id, agent: session.agent, trees, ...legacyOf(old) }
-      const bases = await this.#basesIn(trees, session, former)
+      const bases = await this.#basesIn(trees, session, sessions.find(old.session))
+      const [former, latest] = [sessions.findLive(old.session), this.records.current(old)]
+      const worktree = { ...latest, session: session.id, agent: session.agent, trees, ...legacyOf(latest) }
       this.#store.transaction(() => {
-        this.records.save(old, { state: 'left', unsynced: [] })
+        this.records.put({ ...latest, state: 'left', unsynced: [] })
         if (former) sessions.update(former, { worktree: undefined, edited: [] }, cause)
         this.#assign(worktree, session, bases, { verb: 'adopted', cause })
-        if (!former || former.ended || former.agent === session.agent) return
+        if (!former || former.agent === session.agent) return
         const text = `${session.agent} has started a task in ${old.path}, which is no longer your session's worktree.`
         mailbox.post(former.agent, { agent: HOST, untrusted: { text } }, cause)
       })
@@ -205,11 +209,11 @@ export class Worktrees {
     return bases
   }
 
-  #assign(worktree: Worktree, session: Session, bases: Session['bases'], event: WorktreeEvent): void {
+  #assign(worktree: Worktree, session: Session, bases: Session['bases'] | undefined, event: WorktreeEvent): void {
     const projects = [...new Set(worktree.trees.map((tree) => tree.project))]
-    const change = { worktree: worktree.path, projects, ...(bases !== session.bases && { bases }) }
+    const change = { worktree: worktree.path, projects, ...(bases && { bases }) }
     this.#store.transaction(() => {
-      this.records.save(worktree, { state: 'present' }, event)
+      this.records.put({ ...worktree, state: 'present' }, event)
       this.#coordination.sessions.update(session, change, event.cause)
     })
   }

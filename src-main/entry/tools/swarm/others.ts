@@ -31,11 +31,11 @@ function describe(session: Session, path: string): object {
 
 /** The tools that are about other agents: who they are, what they share with me, and a word to them. */
 export function othersTools({ sessions, mailbox }: Coordination, agents: Agents): Tool[] {
-  const matching = (path: string, taskKey: string | undefined): Iterable<Session> => {
-    const there = path === '' ? sessions.live() : sessions.index.paths.holdersAround(path)
+  const matching = (path: string, taskKey: string | undefined): Iterable<string> => {
+    const there = path === '' ? sessions.live().map(({ id }) => id) : sessions.index.paths.holdersAround(path)
     if (taskKey === undefined) return there
     const keyed = sessions.index.byTaskKey.get(taskKey)
-    return path === '' ? keyed : [...there].filter((session) => keyed.has(session))
+    return path === '' ? keyed : [...there].filter((id) => keyed.has(id))
   }
 
   const who = defineTool({
@@ -52,9 +52,9 @@ export function othersTools({ sessions, mailbox }: Coordination, agents: Agents)
     run(args, caller) {
       const session = sessions.optional(caller, args.session)?.id
       const path = cleanPathOrRoot(args.path ?? '.')
-      const found = new Set<Session>()
+      const found = new Set<string>()
       for (const one of matching(path, args.task_key)) if (found.add(one).size > MAX_SESSIONS) break
-      const listed = [...found].slice(0, MAX_SESSIONS).map((one) => describe(one, path))
+      const listed = [...found].slice(0, MAX_SESSIONS).map((id) => describe(sessions.get(id), path))
       const more = { truncated: true, hint: 'There are more. Ask about a narrower path, or a task key.' }
       return { session, data: { sessions: listed, ...(found.size > MAX_SESSIONS && more) } }
     },

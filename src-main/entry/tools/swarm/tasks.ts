@@ -79,10 +79,16 @@ export function taskTools(
       })
       if (worktree && (resumed || worktree.folder === undefined)) await edits.refresh(session)
       const place = worktree && { worktree: worktree.path, setup: worktree.setup }
-      const { pack, carried } = await packs.build({ agent, session }, args.budget_bytes)
+      const { pack, carried } = await packs.build({ agent, session: sessions.current(session) }, args.budget_bytes)
       return {
         session: session.id,
-        data: { session: session.id, ...(resumed && { resumed }), base: baseAnswer(session), ...place, context: pack },
+        data: {
+          session: session.id,
+          ...(resumed && { resumed }),
+          base: baseAnswer(sessions.current(session)),
+          ...place,
+          context: pack,
+        },
         carried,
       }
     },
@@ -120,7 +126,8 @@ export function taskTools(
       const session = sessions.required(caller, args.session)
       const bases = await pullRequests.basesFor(session, await tasks.heads(session.targetRef))
       await edits.refresh(session)
-      const passed = await notices.landsSince(session, session.bases)
+      const beforeSync = sessions.current(session)
+      const passed = await notices.landsSince(beforeSync, beforeSync.bases)
       const older = new Set(keptCopiesOf(worktrees.of(session)).map((copy) => copy.ref))
       const conflicts = await lands.sync(session, bases, call.cause)
       const kept = keptCopiesOf(worktrees.of(session)).filter((copy) => !older.has(copy.ref))
@@ -130,7 +137,7 @@ export function taskTools(
         "A binary file cannot be marked, so the target's version has replaced yours. " +
         `Your files as they were are in ${refs.join(' and ')}. "git restore --source REF FILE" brings one back.`
       const data = {
-        base: baseAnswer(session),
+        base: baseAnswer(sessions.current(session)),
         conflicts,
         ...(conflicts.length > 0 && { guidance }),
         ...(kept.length > 0 && { kept }),
@@ -150,8 +157,8 @@ export function taskTools(
       const session = sessions.required(caller, args.session)
       // An agent asks just after it has written a file, which is sooner than the watcher tells.
       await edits.refresh(session)
-      await edits.catchUp(pathsOf(session), targets.projects())
-      const carried = notices.describe(session, await overlaps.ofSession(session, true))
+      await edits.catchUp(pathsOf(sessions.current(session)), targets.projects())
+      const carried = notices.describe(session, await overlaps.ofSession(sessions.current(session), true))
       const survey = await places.all('', places.atBase(session))
       return { session: session.id, data: { ...survey.leftOut(), overlaps: carried }, carried }
     },

@@ -21,7 +21,7 @@ export class ConflictNews {
       const conflicts = reasons.filter(({ level }) => level === 'conflict').map(({ path, lines }) => [path, lines])
       if (about.session !== undefined && conflicts.length > 0) now.set(about.session, JSON.stringify(conflicts))
     }
-    if (session.ended) return
+    if (!this.#coordination.sessions.findLive(session.id)) return
     for (const other of new Set([...now.keys(), ...(this.#pairs.get(session.id)?.keys() ?? [])])) {
       const conflicts = now.get(other)
       if (conflicts === this.#pairs.get(session.id)?.get(other)) continue

@@ -99,7 +99,7 @@ export class LiveEdits {
   #follow(session: Session): void {
     const [known, worktree] = [this.of(session), session.ended ? undefined : this.#worktrees.of(session)]
     if (session.ended) this.#news.forget(session)
-    if (known?.worktree === worktree) return
+    if (known?.worktree.path === worktree?.path) return
     void known?.close()
     const parts = { ...this.#foundation, coordination: this.#coordination, worktrees: this.#worktrees }
     const looked = (one: Session): Promise<void> => this.#looked(one)

@@ -35,7 +35,7 @@ interface Scan {
 export class WorktreeEdits {
   readonly worktree: Worktree
   readonly #parts: WorktreeEditsParts
-  readonly #session: Session
+  readonly #firstSeen: Session
   readonly #scans = new Map<Tree, Scan>()
   readonly #due = new Set<Tree>()
   /** Workspace paths, since the last look. */
@@ -45,17 +45,17 @@ export class WorktreeEdits {
 
   constructor(parts: WorktreeEditsParts, session: Session, worktree: Worktree) {
     this.#parts = parts
-    this.#session = session
+    this.#firstSeen = session
     this.worktree = worktree
     let before = session.edited
     const look = async (): Promise<void> => {
       const heard = [...this.#heard]
       this.#heard.clear()
       await parts.worktrees.inTurn(worktree, () => this.scan([...this.#due]))
-      const edited = new Set(session.edited)
-      if (before !== session.edited || heard.some((path) => path === '' || edited.has(path)))
-        await parts.looked(session)
-      before = session.edited
+      const now = this.#session
+      const edited = new Set(now.edited)
+      if (before !== now.edited || heard.some((path) => path === '' || edited.has(path))) await parts.looked(now)
+      before = now.edited
     }
     this.#looks = new Looks(look, (error) => parts.log.error(`The edits in ${worktree.path} could not be read.`, error))
     this.#unwatch = parts.watcher.watch(worktree.path, (paths) => this.#hear(paths))
@@ -104,6 +104,10 @@ export class WorktreeEdits {
   close(): Promise<void> {
     this.#unwatch()
     return this.#looks.close()
+  }
+
+  get #session(): Session {
+    return this.#parts.coordination.sessions.current(this.#firstSeen)
   }
 
   #hear(paths: readonly string[]): void {

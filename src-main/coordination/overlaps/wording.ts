@@ -25,7 +25,7 @@ export function muchTheSame(a: Trigrams, b: Trigrams): boolean {
 }
 
 /** Finds texts that may be much the same as a given one, without a look at them all. */
-export class IntentIndex<Holder> {
+export class WordingIndex<Holder> {
   readonly #holders = new SetMap<string, Holder>()
 
   add(holder: Holder, trigrams: Trigrams): void {

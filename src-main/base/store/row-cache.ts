@@ -1,0 +1,29 @@
+import { LRUCache } from 'lru-cache'
+import type { Store } from './database'
+
+/** The latest used of many stored records. It keeps only what is committed: a transaction reads its own writes from the store. */
+export class RowCache<Value extends object> {
+  readonly #store: Store
+  readonly #cached: LRUCache<string, Value>
+
+  constructor(store: Store, max: number) {
+    this.#store = store
+    this.#cached = new LRUCache({ max })
+  }
+
+  get(key: string, load: () => Value): Value {
+    return this.#cached.get(key) ?? this.set(key, load())
+  }
+
+  /** Call right after the write to the store. */
+  set(key: string, value: Value): Value {
+    const { open } = this.#store
+    this.#cached.set(key, open ? undefined : value)
+    open?.changes.push(() => this.#cached.set(key, value))
+    return value
+  }
+
+  clear(): void {
+    this.#cached.clear()
+  }
+}
