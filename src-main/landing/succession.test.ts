@@ -204,13 +204,28 @@ test('a waiting changeset is superseded by all of its files, but not for another
   expect([repo.show(A), repo.show(A, 'release')]).toEqual(['two\n', 'old\n'])
 })
 
+const ONE = { old: 'row 2\n', new: 'one\n' }
+const TWO = { old: 'row 18\n', new: 'two\n' }
+test.each([
+  [{ replace: [TWO] }, [A]],
+  [{ content: rows({ 18: 'two' }) }, [A]],
+  [{ replace: [ONE, TWO] }, []],
+  [{ content: rows({ 2: 'uno', 18: 'two' }) }, []],
+])('a shared file counts as left out if the later change lacks the earlier edit: %#', async (change, left_out) => {
+  const { ada, pause } = await withAda()
+  await pause(true)
+  const { changeset } = await ada.call('commit_and_land', { changes: [{ path: A, replace: [ONE] }] })
+  const second = await ada.call('commit_and_land', { changes: [{ path: A, ...change }] })
+  expect(second.superseded).toEqual([{ changeset, left_out }])
+})
+
 test('changed work names the files of a stopped changeset that it leaves out', async () => {
   const { host, ada, view } = await withAda()
   await (await host.agent('bo')).start('Rename the logger', { claims: [B] })
   const first = await ada.land({ [A]: 'one\n', [B]: 'b\n' })
   const second = await ada.land({ [A]: 'two\n' })
   expect(second).toMatchObject({ status: 'landed', superseded: [{ changeset: first.changeset, left_out: [B] }] })
-  expect(second.text).toContain('leaves out your changes to 1 file')
+  expect(second.text).toContain('leaves out your earlier changes to 1 file')
   expect((await view(first.changeset)).reason).toContain(B)
 })
 

@@ -57,7 +57,8 @@ export function follows(sequel: Sequel, earlier: Changeset): boolean {
 }
 
 export function supersession(earlier: Changeset, by: Changeset): Superseded {
-  return { changeset: earlier.id, left_out: filesLeftOut(earlier, by) }
+  const { begunAnew = [] } = by.follows?.find(({ changeset }) => changeset === earlier.id) ?? {}
+  return { changeset: earlier.id, left_out: [...filesLeftOut(earlier, by), ...(isOnItsWay(earlier) ? begunAnew : [])] }
 }
 
 export function supersededReason({ left_out }: Superseded, by: Changeset): string {

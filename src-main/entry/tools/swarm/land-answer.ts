@@ -108,7 +108,7 @@ function supersededNote({ superseded = [] }: ChangesetView): string {
   const note = ` It takes the place of ${firstAndRest(superseded.map((one) => one.changeset))}, which will not land.`
   return leftOut.length === 0
     ? note
-    : `${note} That leaves out your changes to ${count(leftOut, 'file')}: see left_out.`
+    : `${note} That leaves out your earlier changes to ${count(leftOut, 'file')}: see left_out, and send them again if they are still meant.`
 }
 
 /** For a call that was cancelled after its changeset had been stored. */
