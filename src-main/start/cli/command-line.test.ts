@@ -122,9 +122,9 @@ describe('ending a host', () => {
 
   test('a second signal exits at once, and the next host ends what was left', async () => {
     const { cwd, host, pid } = await servingStubborn()
-    host.child.kill()
-    await eventually(() => host.output.stderr.includes('Stopping'))
-    host.child.kill()
+    // Two of one kind could merge, and a wait between them could outlast the shutdown.
+    host.child.kill('SIGINT')
+    host.child.kill('SIGTERM')
     expect(await host.ended).toBe(1)
     expect((await swarmdeck(['calls', '--json'], { cwd })).json).toMatchObject([
       { tool: 'meta_exec', status: 'interrupted' },

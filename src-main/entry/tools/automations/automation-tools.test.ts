@@ -42,15 +42,17 @@ test('the methods manage automations, which outlast a restart', async () => {
 
 test('a run has one tool of the toolset, and its pause outlasts its failure', async () => {
   const { host, ada } = await world()
-  const fields = { launcher: 'script', relativeDelayMinutes: 600, prompt: 'note pause fail', targetTaskId: 'T-1' }
+  const fields = { launcher: 'script', relativeDelayMinutes: 600, prompt: 'edit note pause fail', targetTaskId: 'T-1' }
   const { automationId } = (await ada.call('automation_create', fields)).automation
   const run = await host.operator.request('automations.run', { automationId, wait: true })
-  expect(run).toMatchObject({ status: 'failed', exit_code: 3, output: 'Working on note pause fail' })
+  expect(run).toMatchObject({ status: 'failed', exit_code: 3, output: 'Working on edit note pause fail' })
   expect(ours(leftBy(automationId, 'note').tools)).toEqual(['automation_pause_self'])
   expect((await ada.call('automation_list')).automations).toMatchObject([{ lifecycleStatus: 'paused', runCount: 1 }])
-  expect(await host.operator.request('sessions.list', { agent: automationId })).toMatchObject([
-    { task_key: 'T-1', state: 'ended' },
-  ])
+  const sessions = await host.operator.request('sessions.list', { agent: automationId })
+  expect(sessions).toMatchObject([{ task_key: 'T-1', state: 'ended' }])
+  expect(host.repo.git('show', `refs/swarmdeck/saved/${sessions[0]!.session}:draft.txt`)).toBe('half done')
+  await host.operator.request('sessions.restore', { session: sessions[0]!.session })
+  expect((await ada.land({ 'draft.txt': 'ada\n' })).status).toBe('landed')
 })
 
 test('a server of .mcp.json is trusted by the operator alone, and only as it was', async () => {

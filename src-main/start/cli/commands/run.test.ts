@@ -19,15 +19,22 @@ test('run gives the agent this terminal, and says how it ended', async () => {
   expect(host.repo.show('greeting.txt')).toBe('hello\n')
 })
 
-test.each(['the agent is stopped', 'the command is killed'])('its processes end when %s', async (how) => {
-  const host = await scripted()
-  const { child } = startSwarmdeck(['run', 'script', '--task', 'hang'], { cwd: host.root })
-  const pids: number[] = await eventually(() => leftBy('script-1', 'pids'))
-  if (how === 'the command is killed') child.kill('SIGKILL')
-  else await host.operator.request('agents.stop', { name: 'script-1' })
-  await eventually(async () => (await host.operator.request('launches.list', {})).launches[0]!.outcome === 'stopped')
-  expect((await listProcesses()).filter(({ pid }) => pids.includes(pid))).toEqual([])
-})
+test.each(['the agent is stopped', 'the command is killed'])(
+  'its processes end, and its edits are kept and stop nobody, when %s',
+  async (how) => {
+    const host = await scripted()
+    const { child } = startSwarmdeck(['run', 'script', '--task', 'edit hang'], { cwd: host.root })
+    const pids: number[] = await eventually(() => leftBy('script-1', 'pids'))
+    if (how === 'the command is killed') child.kill('SIGKILL')
+    else await host.operator.request('agents.stop', { name: 'script-1' })
+    await eventually(async () => (await host.operator.request('launches.list', {})).launches[0]!.outcome === 'stopped')
+    expect((await listProcesses()).filter(({ pid }) => pids.includes(pid))).toEqual([])
+    const [{ session, state }] = await host.operator.request('sessions.list', { agent: 'script-1' })
+    expect([state, host.repo.git('show', `refs/swarmdeck/saved/${session}:draft.txt`)]).toEqual(['ended', 'half done'])
+    await host.operator.request('sessions.restore', { session })
+    expect((await (await host.agent('bo')).land({ 'draft.txt': 'bo\n' })).status).toBe('landed')
+  },
+)
 
 test('an agent can neither launch another nor trust a server', async () => {
   const host = await scripted()

@@ -17,10 +17,10 @@ const _meta = {
   'io.modelcontextprotocol/clientCapabilities': {},
 }
 
-function relayed(addresses: AddressBook, options = {}) {
+function relayed(addresses: AddressBook, options = {}, grace?: () => Promise<unknown>) {
   const [input, output] = [new PassThrough(), new PassThrough()]
   const relay = new Relay(new Upstream(addresses, { lenient: false, cwd: '/some where', ...options }), output)
-  const ended = relay.run(input).then(() => relay.close())
+  const ended = relay.run(input, grace).then(() => relay.close())
   const heard = []
   output.on('data', (line) => heard.push(JSON.parse(line)))
   onTestFinished(() => relay.close())
@@ -55,7 +55,8 @@ test.each([{}, { _meta }])('a cancel right behind its request ends the call, and
 
 test('the end of its input lets quick calls answer, and cancels the others', async () => {
   const world = await testEndpoint()
-  const { send, input, ended, heard } = relayed(fixedAddress(world))
+  const quickOnesAnswered = () => eventually(() => heard.length === 2 && world.held.length === 1)
+  const { send, input, ended, heard } = relayed(fixedAddress(world), {}, quickOnesAnswered)
   send({ id: 1, method: 'initialize', params: hello })
   send({ id: 2, method: 'tools/call', params: { name: 'hold' } })
   send({ id: 3, method: 'tools/call', params: { name: 'echo' } })

@@ -11,6 +11,7 @@ import type { Upstream } from './upstream'
 
 // After the end of its input, calls get this long to answer, so that messages can be piped in.
 const LAST_ANSWERS_MS = 1500
+const lastAnswers = (): Promise<unknown> => sleep(LAST_ANSWERS_MS, undefined, { ref: false })
 const SERVER_ERROR = -32000
 const HOST_DIED =
   'The host went away during this call, which may or may not have done its work. Sending a land again is safe.'
@@ -37,13 +38,13 @@ export class Relay {
   }
 
   /** Resolves after the end of `input`. */
-  async run(input: Readable): Promise<void> {
+  async run(input: Readable, grace = lastAnswers): Promise<void> {
     for await (const line of linesOf(input, MAX_BODY_BYTES)) {
       if (line === undefined) this.#fail(undefined, `A message may hold at most ${MAX_BODY_BYTES >> 20} MiB.`)
       else await this.#take(readOutgoing(line))
     }
     await Promise.all([...this.#flights.keys()].map(({ heard }) => heard))
-    await Promise.race([Promise.all(this.#flights.values()), sleep(LAST_ANSWERS_MS, undefined, { ref: false })])
+    await Promise.race([Promise.all(this.#flights.values()), grace()])
   }
 
   /** Cancels what is still running. */
