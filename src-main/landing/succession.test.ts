@@ -131,6 +131,18 @@ describe.each([
     expect(repo.git('status', '--porcelain')).toBe('')
   })
 
+  test('deletes a folder with the files that only that changeset has', async () => {
+    const { ada, repo, pause, ends } = await withAda()
+    await pause(true)
+    const first = await ada.land({ 'src/new.txt': 'new\n', 'lib/new.txt': 'new\n', ...more })
+    const second = await ada.call('commit_and_land', {
+      changes: ['src', 'lib'].map((folder) => ({ path: folder, delete: true })),
+    })
+    await pause(false)
+    expect(await ends(first, second)).toEqual([fate, 'landed'])
+    expect(repo.git('ls-tree', '--name-only', 'HEAD', 'src', 'lib')).toBe('')
+  })
+
   test('takes back an edit with the file as it was, and names that changeset if it does nothing else', async () => {
     const { ada, repo, pause, ends } = await withAda()
     await pause(true)

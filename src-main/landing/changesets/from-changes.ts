@@ -1,5 +1,5 @@
 import { codeOf, type Failure } from '@shared/failure'
-import { foldersAbove, joinPath } from '@shared/paths'
+import { foldersAbove, isWithin, joinPath } from '@shared/paths'
 import type { Coordination } from '../../coordination/coordination'
 import type { OpenProject } from '../../coordination/targets'
 import { type Change, changeTo, type Entry, entryAfter, isFile, MODE, sameEntry } from '../../base/git/entries'
@@ -111,6 +111,17 @@ async function editsIn(
     if (inner === '') throw badChange(path, "names a project's own folder")
     const makesWay = foldersAbove(inner).some((above) => deleted.has(above))
     const atBase = makesWay ? await objects.entry(base, inner) : await entryIn(repository, base, inner, path)
+    // A folder goes with the files that the agent's open changesets add to it.
+    const sentBelow = change.delete ? [...sent].filter(([file]) => file !== inner && isWithin(file, inner)) : []
+    let hasSentFiles = false
+    for (const [file, versions] of sentBelow) {
+      const edit =
+        !written.has(file) && (await editOfSent(project, { change, inner: file, atBase: undefined }, versions))
+      if (!edit || edit.before) continue
+      edits.set(file, edit)
+      hasSentFiles = true
+    }
+    if (!atBase && hasSentFiles) continue
     if (atBase?.mode === MODE.folder && change.delete) {
       for await (const [file, entry] of objects.walk(atBase.oid, inner)) {
         if (written.has(file) || deleted.has(file)) continue
