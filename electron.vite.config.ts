@@ -1,7 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
-import { fastSpread } from './resources/setup/fast-spread.mjs'
 
 const at = (name: string): string => fileURLToPath(new URL(name, import.meta.url))
 const resolve = { alias: { '@shared': at('src-shared') } }
@@ -10,7 +9,6 @@ export default defineConfig({
   // `dependencies` in package.json are the native modules, which stay outside. Everything else is bundled.
   main: {
     resolve,
-    plugins: [fastSpread],
     // ws probes for two optional native speed-ups, which a bundle would replace with empty stand-ins.
     define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
     build: {

@@ -92,5 +92,5 @@ export function frameColumns(frame: TrafficFrame, callSeq: number | undefined, b
     if (at >= 0 && part?.startsWith(found))
       text = `${text.slice(0, at)}${MARK}${index},${found.length};${text.slice(at + found.length)}`
   }
-  return { ...frame, method: storable(frame.method), call_seq: callSeq, text }
+  return { call_seq: callSeq, ...frame, method: storable(frame.method), text }
 }

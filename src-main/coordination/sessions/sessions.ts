@@ -22,6 +22,11 @@ export type SessionChange = Partial<Omit<Session, 'id' | 'agent' | 'origin' | 't
 /** A change goes by id, so a session that was read long ago cannot undo a later change. */
 type Named = Pick<Session, 'id'>
 
+/** Every call does this. On Node 20, `{ ...session, newField }` is several times slower, and so is each read of it. */
+function changed(session: Session, change: Partial<Session>): Session {
+  return Object.assign({}, session, change)
+}
+
 function sessionEnded({ id, ended }: Session): Failure {
   return new Failure('session_ended', `The session ${id} has ${ended?.state}.`, {
     hint: 'Begin a new one with "task_start".',
@@ -93,7 +98,7 @@ export class Sessions {
     return candidates.length === 1 && !candidates[0]?.ended ? candidates[0] : undefined
   }
 
-  /** The same, but several are an error. */
+  /** The session that a call means, if any. It is an error if the call could mean several. */
   unambiguous(caller: Caller, id?: string): Session | undefined {
     const candidates = this.#candidates(caller, id)
     const [only] = candidates
@@ -119,7 +124,7 @@ export class Sessions {
       })
     }
     const isUnattended = session.origin === 'task' && this.#agents.isGone(session.agent)
-    this.#record(isUnattended ? { ...session, unattended: true } : session, 'started', cause)
+    this.#record(isUnattended ? changed(session, { unattended: true }) : session, 'started', cause)
   }
 
   /** A change that builds on the session's fields is a function of the session as it is now. */
@@ -129,7 +134,7 @@ export class Sessions {
     const change = typeof wanted === 'function' ? wanted(session) : wanted
     const changedAt = Date.now()
     const moved = change.bases && { earlierBases: basesLeftBehind(session, change.bases), basedAt: changedAt }
-    this.#record({ ...session, ...change, ...moved, changedAt }, change.bases ? 'synced' : 'updated', cause)
+    this.#record(changed(session, { changedAt, ...change, ...moved }), change.bases ? 'synced' : 'updated', cause)
   }
 
   /** The files of an open changeset count among its session's paths. Without `files`, they no longer do. */
@@ -139,15 +144,15 @@ export class Sessions {
     const pending = new Map(session.pending)
     if (files) pending.set(changeset, files)
     else pending.delete(changeset)
-    this.#publish({ ...session, pending })
+    this.#publish(changed(session, { pending }))
   }
 
   end({ id }: Named, cause: Cause, state: 'ended' | 'expired' = 'ended'): void {
     const session = this.#live.get(id)
-    if (session) this.#record({ ...session, ended: { at: Date.now(), state } }, state, cause)
+    if (session) this.#record(changed(session, { ended: { at: Date.now(), state } }), state, cause)
   }
 
-  /** Its agent has called. */
+  /** Notes a call by the session's agent. */
   touch(session: Session, connection?: string): void {
     this.noteActivity(session, Date.now())
     if (session.unattended && !this.#agents.isGone(session.agent))
@@ -162,7 +167,7 @@ export class Sessions {
   noteActivity({ id }: Named, activeAt: number): void {
     const session = this.#live.get(id)
     if (!session) return
-    this.#live.set(id, { ...session, activeAt })
+    this.#live.set(id, changed(session, { activeAt }))
     this.#touched.add(id)
   }
 
@@ -220,7 +225,7 @@ export class Sessions {
 
   #save(session: Session): void {
     if (session.origin === 'guest') return
-    const data = JSON.stringify({ ...session, pending: undefined })
+    const data = JSON.stringify(changed(session, { pending: undefined }))
     const sql = `INSERT INTO sessions (id, agent, ended_at, data) VALUES (?, ?, ?, ?)
       ON CONFLICT (id) DO UPDATE SET ended_at = excluded.ended_at, data = excluded.data`
     this.#store.run(sql, session.id, session.agent, session.ended?.at ?? null, data)

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { checkHealthSchema } from '@shared/checks'
 import { HOST } from '@shared/events'
+import { Mirror } from '../../base/store/mirror'
 import { branchOf } from '../../coordination/targets'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
@@ -25,7 +26,7 @@ const branchSchema = z.object({
   head: z.string().nullable(),
   checks: z.array(standingSchema),
 })
-export type Branch = z.infer<typeof branchSchema>
+export type Branch = Readonly<z.infer<typeof branchSchema>>
 
 export function isRed({ checks }: Branch): boolean {
   return checks.some((check) => !check.passed)
@@ -35,24 +36,31 @@ export function isRed({ checks }: Branch): boolean {
 export class HealthRecords {
   readonly #store: Store
   readonly #events: EventLog
-  readonly #branches = new Map<string, Branch>()
+  readonly #branches: Mirror<Branch>
 
   constructor(store: Store, events: EventLog) {
     this.#store = store
     this.#events = events
+    this.#branches = new Mirror(store)
     for (const branch of store.all(dataRow(branchSchema), 'SELECT data FROM branch_health ORDER BY rowid'))
       this.#branches.set(keyOf(branch), branch)
   }
 
   all(): Branch[] {
-    return [...this.#branches.values()]
+    return this.#branches.values()
   }
 
   find(project: string, ref: string): Branch | undefined {
     return this.#branches.get(keyOf({ project, ref }))
   }
 
-  save(branch: Branch, change: Partial<Branch> = {}): Branch {
+  /** The same branch as it is now. */
+  current(branch: Branch): Branch {
+    return this.find(branch.project, branch.ref) ?? branch
+  }
+
+  save(known: Branch, change: Partial<Branch> = {}): Branch {
+    const branch = this.current(known)
     const next = { ...branch, ...change }
     const { project, ref } = next
     const verb = isRed(next) === isRed(branch) ? 'checked' : isRed(next) ? 'turned_red' : 'turned_green'
@@ -62,9 +70,9 @@ export class HealthRecords {
       this.#events.append({ actor: HOST }, `branch.${verb}`, { project, ref: branchOf(ref), failing })
     })
     this.#branches.delete(keyOf(branch))
-    this.#branches.set(keyOf(branch), Object.assign(branch, next))
+    this.#branches.set(keyOf(branch), next)
     for (const old of this.all().slice(0, -MAX_BRANCHES)) this.forget(old)
-    return branch
+    return next
   }
 
   forget(branch: Branch): void {
@@ -77,6 +85,6 @@ export class HealthRecords {
   }
 }
 
-function keyOf({ project, ref }: Pick<Branch, 'project' | 'ref'>): string {
+export function keyOf({ project, ref }: Pick<Branch, 'project' | 'ref'>): string {
   return `${ref} ${project}`
 }

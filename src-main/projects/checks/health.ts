@@ -6,7 +6,7 @@ import type { CheckSettings } from '../../base/workspace/settings-file'
 import type { Coordination } from '../../coordination/coordination'
 import { branchOf, fullRef, type OpenProject } from '../../coordination/targets'
 import { CheckCancelled, type Checks } from './checks'
-import { type Branch, type HealthRecords, isRed, type Standing } from './health-records'
+import { type Branch, type HealthRecords, isRed, keyOf, type Standing } from './health-records'
 import { layoutAt } from './layout'
 import { Suspects } from './suspects'
 
@@ -23,10 +23,10 @@ interface HealthParts {
 /** Runs the checks that are not gates on each branch's newest head. Lands that come during a run share the next one. */
 export class Health {
   readonly #parts: HealthParts
-  readonly #following = new Map<Branch, Promise<void>>()
-  readonly #woken = new Set<Branch>()
-  /** These are checked although their head has not moved. */
-  readonly #doubted = new Set<Branch>()
+  readonly #following = new Map<string, Promise<void>>()
+  readonly #woken = new Set<string>()
+  /** The branches that are checked although their head has not moved. */
+  readonly #doubted = new Set<string>()
   #started = false
 
   constructor(parts: HealthParts) {
@@ -53,7 +53,7 @@ export class Health {
     this.#parts.checks.runs.forgetFailures()
     this.landed(project, ref, head)
     const branch = this.#parts.records.find(project, ref)
-    if (branch) this.#doubted.add(branch)
+    if (branch) this.#doubted.add(keyOf(branch))
   }
 
   /** The branches of these projects, or of all if none is named, that fail their checks. */
@@ -70,7 +70,7 @@ export class Health {
     for (const branch of records.all()) {
       const names = checks.afterLandOf(branch.project).map((check) => check.name)
       records.save(branch, { checks: branch.checks.filter((check) => names.includes(check.name)) })
-      this.#doubted.add(branch)
+      this.#doubted.add(keyOf(branch))
       this.#wake(branch)
     }
   }
@@ -87,19 +87,20 @@ export class Health {
   }
 
   #wake(branch: Branch): void {
-    this.#woken.add(branch)
-    if (this.#started && !this.#following.has(branch)) this.#following.set(branch, this.#follow(branch))
+    this.#woken.add(keyOf(branch))
+    if (this.#started && !this.#following.has(keyOf(branch))) this.#following.set(keyOf(branch), this.#follow(branch))
   }
 
   async #follow(branch: Branch): Promise<void> {
     // A land wakes it from inside a transaction.
     await Promise.resolve()
     try {
-      while (this.#started && !this.#parts.calls.closing && this.#woken.delete(branch)) await this.#step(branch)
+      while (this.#started && !this.#parts.calls.closing && this.#woken.delete(keyOf(branch)))
+        await this.#step(this.#parts.records.current(branch))
     } catch (error) {
       this.#parts.log.error(`The checks of ${branchOf(branch.ref)} in ${branch.project} could not be run.`, error)
     }
-    this.#following.delete(branch)
+    this.#following.delete(keyOf(branch))
   }
 
   /** The head and one step of each bisection take turns, so that neither starves the other. */
@@ -109,28 +110,31 @@ export class Health {
     const project = targets.projects().find(({ name }) => name === branch.project)
     const wanted = checks.afterLandOf(branch.project)
     const head = project && wanted.length > 0 ? await targets.head(project, branch.ref) : null
-    const isDue = this.#doubted.delete(branch) || head !== branch.head
+    const isDue = this.#doubted.delete(keyOf(branch)) || head !== branch.head
     if (!project || head === null) return records.forget(branch)
     const suspects = new Suspects(project.repository, lands, isUndone)
     try {
       for (const check of isDue ? wanted : []) {
         const result = await this.#run(check, project, branch, head, 'health')
-        this.#note(branch, await suspects.after(standingOf(branch, check), result, head, branch.head))
+        this.#note(branch, await suspects.after(standingOf(records.current(branch), check), result, head, branch.head))
       }
       if (isDue) records.save(branch, { head })
       for (const check of wanted) {
-        const standing = standingOf(branch, check)
+        const standing = standingOf(records.current(branch), check)
         if (!standing?.narrowing) continue
         const passesAt = async (commit: string): Promise<boolean> =>
           (await this.#run(check, project, branch, commit, 'bisect')).passed
         this.#note(branch, await suspects.narrowed(standing, passesAt))
-        this.#woken.add(branch)
+        this.#woken.add(keyOf(branch))
       }
     } catch (error) {
       if (!(error instanceof CheckCancelled)) throw error
-      // What the operator has cancelled waits for the next land. What a shutdown has, the next host takes up.
+      // A check that the operator cancelled waits for the next land. After a shutdown, the next host runs it.
       if (!calls.closing)
-        records.save(branch, { head, checks: branch.checks.map((check) => ({ ...check, narrowing: false })) })
+        records.save(branch, {
+          head,
+          checks: records.current(branch).checks.map((check) => ({ ...check, narrowing: false })),
+        })
     }
   }
 
@@ -145,8 +149,9 @@ export class Health {
     return this.#parts.checks.run({ check, own: { project, commit }, beside, ref, purpose })
   }
 
-  #note(branch: Branch, standing: Standing): void {
+  #note(known: Branch, standing: Standing): void {
     const { checks, records } = this.#parts
+    const branch = records.current(known)
     const was = standingOf(branch, standing)
     const standings = checks
       .afterLandOf(branch.project)

@@ -3,6 +3,7 @@ import type { VerbOf } from '@shared/event-kinds'
 import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { Signal } from '@shared/signal'
+import { Mirror } from '../../base/store/mirror'
 import { launcherNamed } from '../launching/launchers'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
@@ -19,12 +20,13 @@ export class Automations {
   readonly #store: Store
   readonly #events: EventLog
   readonly #settings: Settings
-  readonly #all = new Map<string, Automation>()
+  readonly #all: Mirror<Automation>
 
   constructor(parts: { store: Store; events: EventLog; settings: Settings }) {
     this.#store = parts.store
     this.#events = parts.events
     this.#settings = parts.settings
+    this.#all = new Mirror(parts.store)
     for (const automation of this.#store.all(dataRow(automationSchema), 'SELECT data FROM automations ORDER BY rowid'))
       this.#all.set(automation.id, automation)
   }
@@ -40,7 +42,7 @@ export class Automations {
   }
 
   list(): Automation[] {
-    return [...this.#all.values()]
+    return this.#all.values()
   }
 
   find(id: string): Automation | undefined {
@@ -62,7 +64,7 @@ export class Automations {
 
   create(fields: AutomationFields, cause: Cause): Automation {
     this.requireEnabled()
-    if (this.#all.size >= MAX_AUTOMATIONS) {
+    if (this.list().length >= MAX_AUTOMATIONS) {
       const hint = 'Delete some that have completed.'
       throw new Failure('too_many_automations', `A workspace has at most ${MAX_AUTOMATIONS} automations.`, { hint })
     }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { type Cause, HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { type TerminalFrame, terminalFrameSchema } from '@shared/terminals'
+import { Mirror } from '../../base/store/mirror'
 import { titleOf } from '../../coordination/sessions/session'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
@@ -16,18 +17,19 @@ const KEPT_EXITED = { queue: 100, own_terminal: 20, automation: 20 }
 export class LaunchTable {
   readonly #store: Store
   readonly #events: EventLog
-  readonly #all = new Map<string, Launch>()
+  readonly #all: Mirror<Launch>
 
   constructor(store: Store, events: EventLog) {
     this.#store = store
     this.#events = events
+    this.#all = new Mirror(store)
     for (const launch of store.all(dataRow(launchSchema), 'SELECT data FROM launches ORDER BY rowid'))
       this.#all.set(launch.launch, launch)
   }
 
   /** Oldest first. */
   list(): Launch[] {
-    return [...this.#all.values()]
+    return this.#all.values()
   }
 
   get(id: string): Launch {
@@ -41,12 +43,12 @@ export class LaunchTable {
     const queued = { state: 'queued', evidence: 'Waits for its turn', at: Date.now() } as const
     const launches = [...orders].map(([launch, order]) => ({ ...order, ...queued, launch, title: titleOf(order.task) }))
     this.#store.transaction(() => launches.forEach((launch) => this.#save(launch, cause)))
-    for (const launch of launches) this.#all.set(launch.launch, launch)
   }
 
   change(id: string, change: Partial<Launch>, cause: Cause = { actor: HOST }): void {
     const before = this.get(id)
     const after = { ...before, ...change }
+    // The program has moved on whether or not that can be stored, so memory follows first.
     this.#all.set(id, after)
     this.#store.transaction(() => this.#save(after, after.state === before.state ? undefined : cause))
   }
@@ -102,6 +104,7 @@ export class LaunchTable {
     const { launch, state, launcher, agent, title, outcome } = saved
     const sql = 'INSERT INTO launches (id, data) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET data = excluded.data'
     this.#store.run(sql, launch, JSON.stringify(saved))
+    this.#all.set(launch, saved)
     if (cause) this.#events.append(cause, `launch.${state}`, { launch, launcher, agent, title, outcome })
   }
 
