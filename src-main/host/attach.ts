@@ -9,7 +9,9 @@ import type { OpenLink } from '@shared/api/frames'
 import { openWebSocket } from '@shared/api/web-socket'
 import { codeOf, errorSchema, Failure } from '@shared/failure'
 import { ownCommand } from './installation'
-import { addressFile, stateDirOf } from './state-folder'
+import { liveAddress, stateDirOf } from '../base/workspace/state-folder'
+
+export { isRunning } from '../base/workspace/state-folder'
 
 // A host under the heaviest load still answers well within this.
 const HANDSHAKE_MS = 15_000
@@ -20,18 +22,10 @@ const START_AND_EXIT = `require('node:child_process')
   .spawn(process.execPath, process.argv.slice(1), { detached: true, windowsHide: true, stdio: ['ignore', 1, 'ignore'] })
   .unref()`
 
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
-}
-
-/** A link to the host that serves this workspace, if one does. Use it at once, and once. */
+/** A link to the running host of this workspace, if any. Open the link at once, and only once. */
 export async function attachToHost(root: string): Promise<OpenLink | undefined> {
-  const address = addressFile.read(stateDirOf(root))
-  if (!address || !isRunning(address.pid)) return undefined
+  const address = liveAddress(stateDirOf(root))
+  if (!address) return undefined
   const connect = (url: string, protocols: string[]): WebSocket =>
     new WebSocket(url, protocols, { handshakeTimeout: HANDSHAKE_MS, maxPayload: 0 })
   try {

@@ -11,7 +11,7 @@ import { Store } from '../base/store/database'
 import { EventLog } from '../base/store/event-log'
 import { Settings } from '../base/workspace/settings'
 import { Workspace } from '../base/workspace/workspace'
-import { DATABASE_FILE } from './state-folder'
+import { DATABASE_FILE } from '../base/workspace/state-folder'
 
 /** What every part of a host is built on. */
 export interface Core {

@@ -7,7 +7,7 @@ import { serveWorkspace, testHost } from '../testing/host'
 import { eventually, sandbox } from '../testing/sandbox'
 import { attachToHost } from './attach'
 import { startHost } from './host'
-import { addressFile, stateDirOf } from './state-folder'
+import { addressFile, stateDirOf } from '../base/workspace/state-folder'
 
 async function occupy(port: number) {
   const server = net.createServer((socket) => socket.destroy())

@@ -3,7 +3,7 @@ import type { OpenLink } from '@shared/api/frames'
 import type { HostInfo } from '@shared/api/host'
 import { CODE_PARAMETER } from '@shared/api/web-socket'
 import { OPERATOR } from '@shared/events'
-import { codeOf, messageOf } from '@shared/failure'
+import { codeOf } from '@shared/failure'
 import { realFolder } from '../base/workspace/root'
 import { missingNamesWarning } from '../coordination/missing-names'
 import { McpEndpoint } from '../entry/endpoint/endpoint'
@@ -15,11 +15,11 @@ import { type Core, hostLog, openCore } from './core'
 import { buildDispatcher, buildToolbox, type Extras } from './entrances'
 import { relayCommand, RENDERER_DIR, VERSION } from './installation'
 import { startParts } from './lifecycle'
-import { takeOwnership } from './ownership'
+import { takeOwnership } from '../base/workspace/ownership'
 import { buildParts } from './parts'
-import { originOf, Port } from './port'
-import { requireGit } from './requirements'
-import { addressFile, makeStateDir, servedFile } from './state-folder'
+import { originOf, Port, takePort } from '../entry/http/port'
+import { requireGit } from '../base/git/version'
+import { addressFile, makeStateDir } from '../base/workspace/state-folder'
 import { Teardown } from './teardown'
 
 const MCP_PATH = '/mcp'
@@ -40,11 +40,11 @@ export interface Host extends HostControl {
   /** The operator API, within this process. */
   link: OpenLink
   warnings: string[]
-  /** Resolves when the host has ended, whoever stopped it. */
+  /** Resolves when the host has ended, however it was stopped. */
   stopped: Promise<void>
 }
 
-/** Starts the workspace's one host. Throws `host_running` if it has one already. */
+/** Starts the workspace's one host. Throws `host_running` if another is running. */
 export async function startHost(options: HostOptions): Promise<Host> {
   const root = realFolder(options.root)
   const stateDir = makeStateDir(root)
@@ -73,26 +73,6 @@ export async function startHost(options: HostOptions): Promise<Host> {
   }
 }
 
-async function takePort(
-  port: Port,
-  { root, stateDir }: Core,
-  options: HostOptions,
-): Promise<{ origin: string; warnings: string[] }> {
-  if (options.brief) return { origin: originOf(await port.listen(0)), warnings: [] }
-  const wanted = options.port ?? servedFile.read(stateDir)?.port ?? 0
-  let number: number
-  try {
-    number = await port.listen(wanted)
-  } catch (error) {
-    if (options.port !== undefined) throw error
-    number = await port.listen(0)
-    const warning = `${messageOf(error)} This run uses ${number}, so agents that were given the old address cannot connect.`
-    return { origin: originOf(number), warnings: [warning] }
-  }
-  servedFile.write(stateDir, { root, port: number })
-  return { origin: originOf(number), warnings: [] }
-}
-
 async function serve(
   core: Core,
   options: HostOptions,
@@ -102,7 +82,9 @@ async function serve(
   const { brief = false } = options
   const port = new Port(log)
   teardown.add(() => port.close())
-  const { origin, warnings } = await takePort(port, core, options)
+  const { origin, warnings } = brief
+    ? { origin: originOf(await port.listen(0)), warnings: [] }
+    : await takePort(port, core, options.port)
   const missing = options.trust && (await missingNamesWarning(core.settings.state().text ?? '', core))
   if (missing) warnings.push(missing)
   const access = new OperatorAccess(core.store)

@@ -63,8 +63,8 @@ export interface Parts {
 }
 
 /**
- * Builds everything between the core and the ways in, lowest first. Where a part needs one that is built after it, it is
- * given a function, which it does not call before the host has started.
+ * Builds everything between the core and the ways in, lowest first. A part that needs a later part is given a
+ * function, and does not call that function before the host has started.
  */
 export function buildParts(core: Core, mcpUrl: string): Parts {
   const {

@@ -8,8 +8,8 @@ import { MIGRATIONS } from '../base/store/migrations'
 import { serveWorkspace, TestAgent } from '../testing/host'
 import { rows, sandbox } from '../testing/sandbox'
 import { storeState } from '../testing/stored-state'
-import { restoreBackup } from './backup'
-import { makeStateDir } from './state-folder'
+import { restoreBackup } from '../start/cli/backup'
+import { makeStateDir } from '../base/workspace/state-folder'
 
 const folderOf = (format: number) => path.join(import.meta.dirname, '../testing/stored-formats', String(format))
 

@@ -65,9 +65,9 @@ export function testToolbox(tools: Tool[] = [], methods: Record<string, Tool> = 
   }
   /** The structuredContent, with `isError` and the text, once it has been delivered. */
   const call = async (...args: Parameters<typeof invoke>): Promise<Record<string, ReturnType<typeof JSON.parse>>> => {
-    const delivery = (await invoke(...args).delivery)!
-    delivery.delivered()
-    const { structuredContent, isError, text } = delivery.result
+    const sendable = (await invoke(...args).sendable)!
+    sendable.delivered()
+    const { structuredContent, isError, text } = sendable.result
     return { ...structuredContent, isError, text }
   }
   return { box, core, toolbox, unseen, held, addAgent, invoke, call }

@@ -47,14 +47,6 @@ export interface OperatorRequest {
   signal: AbortSignal
 }
 
-/** What the host must provide for a group of methods. */
-export type HandlersOf<Group extends Record<string, Method>> = {
-  [Name in keyof Group]: (
-    input: z.output<Group[Name]['input']>,
-    request: OperatorRequest,
-  ) => z.output<Group[Name]['output']> | Promise<z.output<Group[Name]['output']>>
-}
-
 /** A stream that the host pushes to whoever subscribes. */
 export interface Topic<Input extends z.ZodType = z.ZodType, Data extends z.ZodType = z.ZodType> {
   input: Input

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http'
 import { getHeapStatistics } from 'node:v8'
 import { MAX_BODY_BYTES } from '../http/wire'
-import { Refusal } from './refusal'
+import { HttpError } from './errors'
 
 // What bodies that are still arriving may hold in memory.
 const MAX_BYTES_PER_AGENT = 4 * MAX_BODY_BYTES
@@ -11,12 +11,12 @@ const MAX_WEIGHT_IN_ALL = Math.min(MAX_BYTES_IN_ALL, getHeapStatistics().heap_si
 // Lighter requests are served however many large ones are at work.
 const LARGE_WEIGHT = 128 << 10
 
-function tooMany(): Refusal {
-  return new Refusal(429, 'Too many large requests are being served at once. Try again shortly.')
+function tooMany(): HttpError {
+  return new HttpError(429, 'Too many large requests are being served at once. Try again shortly.')
 }
 
-function tooLarge(): Refusal {
-  return new Refusal(413, `A request may hold at most ${MAX_BODY_BYTES >> 20} MiB.`)
+function tooLarge(): HttpError {
+  return new HttpError(413, `A request may hold at most ${MAX_BODY_BYTES >> 20} MiB.`)
 }
 
 /** Reads the bodies of requests, in bounded memory. */
@@ -27,13 +27,13 @@ export class Bodies {
 
   read(request: IncomingMessage, agent: string): Promise<string> {
     if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
-      throw new Refusal(415, 'The Content-Type must be application/json.')
+      throw new HttpError(415, 'The Content-Type must be application/json.')
     }
     if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge()
     return new Promise((resolve, reject) => {
       const chunks: Buffer[] = []
       let bytes = 0
-      const stop = (refusal?: Refusal): void => {
+      const stop = (refusal?: HttpError): void => {
         request.off('data', take).off('end', stop).off('close', brokenOff)
         this.#hold(agent, -bytes)
         if (refusal) reject(refusal)
@@ -46,7 +46,7 @@ export class Bodies {
         if (bytes > MAX_BODY_BYTES) stop(tooLarge())
         else if (held > MAX_BYTES_PER_AGENT || this.#heldInAll > MAX_BYTES_IN_ALL) stop(tooMany())
       }
-      const brokenOff = (): void => stop(new Refusal(408, 'The request stalled or broke off before its end.'))
+      const brokenOff = (): void => stop(new HttpError(408, 'The request stalled or broke off before its end.'))
       request.on('data', take).on('end', stop).on('close', brokenOff)
     })
   }

@@ -6,7 +6,7 @@ import type { Toolbox } from '../tools/toolbox'
 import { dispatch } from './dispatch'
 import type { Exchange } from './exchange'
 import { instructionsFor } from './instructions'
-import { INTERNAL_ERROR, RpcError } from './refusal'
+import { INTERNAL_ERROR, RpcError } from './errors'
 
 // Every other request is ours. The SDK would only check it again, at the cost of a whole quick call.
 const SDK_METHODS = ['initialize', 'ping']

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { newConnection } from '../../base/agents/relay-process'
-import { Refusal } from './refusal'
+import { HttpError } from './errors'
 
 const ID = /^conn_[0-9a-z]{12}\.(.+)$/
 const REMEMBERED_ENDS = 10_000
@@ -22,7 +22,7 @@ export class Connections {
 
   check(id: string | undefined, agent: string): string | undefined {
     if (id === undefined || (isConnectionOf(id, agent) && !this.#ended.has(id))) return id
-    throw new Refusal(404, 'This connection has ended, or is not yours. Send initialize to open a new one.')
+    throw new HttpError(404, 'This connection has ended, or is not yours. Send initialize to open a new one.')
   }
 
   end(id: string): void {

@@ -4,7 +4,7 @@ import type { Result } from '../tools/result'
 import type { Tool } from '../tools/tool'
 import type { Toolbox } from '../tools/toolbox'
 import type { Exchange } from './exchange'
-import { INVALID_PARAMS, METHOD_NOT_FOUND, RpcError, SERVER_ERROR } from './refusal'
+import { INVALID_PARAMS, METHOD_NOT_FOUND, RpcError, SERVER_ERROR } from './errors'
 
 /** Answers the requests that are ours rather than the SDK's, alike for every revision. */
 export async function dispatch(toolbox: Toolbox, exchange: Exchange): Promise<JsonObject> {
@@ -28,8 +28,8 @@ export async function dispatch(toolbox: Toolbox, exchange: Exchange): Promise<Js
 async function call(toolbox: Toolbox, exchange: Exchange, tool: Tool, args: unknown, way: Way): Promise<Result> {
   const { agent, connection, cwd, lenient } = exchange.sender
   const caller = { agent: agent.name, connection, cwd, replay: false }
-  const delivery = await exchange.follow(() => toolbox.invoke({ tool, arguments: args, caller, way, lenient }))
-  if (delivery) return delivery.result
+  const sendable = await exchange.follow(() => toolbox.invoke({ tool, arguments: args, caller, way, lenient }))
+  if (sendable) return sendable.result
   // This only ends the handling of the request: a cancelled exchange sends nothing.
   throw new RpcError(SERVER_ERROR, 'The request was cancelled.')
 }

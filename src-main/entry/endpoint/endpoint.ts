@@ -13,8 +13,7 @@ import { Connections } from './connections'
 import { Exchange } from './exchange'
 import { clientOf, isRequest, methodOf, parsePost, type Post, type Received, weigh } from './messages'
 import { OpenExchanges } from './open-exchanges'
-import { Refusal } from './refusal'
-import { refuse, type Refused } from './refuse'
+import { HttpError, refuse, type Refused } from './errors'
 import { Reply } from './reply'
 import { authenticate, headerOf, type Sender, senderOf } from './sender'
 import { isStateless, StatelessServer } from './stateless-server'
@@ -50,7 +49,8 @@ export class McpEndpoint {
     const known: Refused = {}
     this.#serve(request, response, known).catch((error: unknown) => {
       const { journal, log } = this.#parts
-      const refusal = error instanceof Refusal ? error : new Refusal(500, explain(error, 'The request', log).message)
+      const refusal =
+        error instanceof HttpError ? error : new HttpError(500, explain(error, 'The request', log).message)
       refuse(response, refusal, known, journal)
     })
   }
@@ -67,17 +67,17 @@ export class McpEndpoint {
     const sender = senderOf(request, agent)
     if (request.method === 'DELETE') return this.#endConnection(sender, response)
     if (request.method !== 'POST')
-      throw new Refusal(405, 'Send messages with POST. This server opens no stream of its own.')
+      throw new HttpError(405, 'Send messages with POST. This server opens no stream of its own.')
     const body = (known.body = await this.#bodies.read(request, agent.name))
     // The operator may have revoked it while its body arrived.
-    if (agent.revoked) throw new Refusal(401, 'This token was revoked.')
+    if (agent.revoked) throw new HttpError(401, 'This token was revoked.')
     await this.#bodies.withRoomFor(weigh(body), () => this.#post(parsePost(body), sender, response))
   }
 
   /** Resolves when the calls that it began have ended. */
   async #post({ received, isBatch }: Post, sender: Sender, response: ServerResponse): Promise<void> {
     const stateless = received.some(({ message }) => isStateless(response.req, message))
-    if (stateless && isBatch) throw new Refusal(400, 'This revision of MCP has no batches.')
+    if (stateless && isBatch) throw new HttpError(400, 'This revision of MCP has no batches.')
     const opens = !stateless && received.some(({ message }) => methodOf(message) === 'initialize')
     if (opens) sender.connection = this.#connections.open(sender.agent.name)
     else if (!stateless) sender.connection = this.#connectionOf(response.req, sender)
@@ -108,7 +108,7 @@ export class McpEndpoint {
   #connectionOf(request: IncomingMessage, { agent }: Sender): string | undefined {
     const revision = headerOf(request, REVISION_HEADER)
     if (revision !== undefined && !SUPPORTED_PROTOCOL_VERSIONS.includes(revision)) {
-      throw new Refusal(400, `Unsupported protocol version "${revision}". Send initialize to agree on one.`)
+      throw new HttpError(400, `Unsupported protocol version "${revision}". Send initialize to agree on one.`)
     }
     return this.#connections.check(headerOf(request, CONNECTION_HEADER), agent.name)
   }
@@ -124,7 +124,7 @@ export class McpEndpoint {
 
   #endConnection(sender: Sender, response: ServerResponse): void {
     const connection = this.#connectionOf(response.req, sender)
-    if (connection === undefined) throw new Refusal(400, `Name the connection to end in ${CONNECTION_HEADER}.`)
+    if (connection === undefined) throw new HttpError(400, `Name the connection to end in ${CONNECTION_HEADER}.`)
     this.#connections.end(connection)
     for (const exchange of this.#open.of({ ...sender, connection })) exchange.cancel('Its client ended the connection.')
     response.writeHead(200).end()

@@ -22,7 +22,7 @@ export class Exchange {
   /** The request's own frame, held back until it is known whether it becomes a call. */
   #unrecorded: string | undefined
   #invocation: Invocation | undefined
-  #delivery: Outgoing | undefined
+  #sendable: Outgoing | undefined
   #timer: NodeJS.Timeout | undefined
   #ended = false
   #settle: (callEnded?: Promise<void>) => void = () => {}
@@ -44,17 +44,17 @@ export class Exchange {
     this.#recordRequest()
     const afterMs = this.request.params?._meta?.progressToken === undefined ? STREAM_AFTER_MS : FIRST_PROGRESS_MS
     this.#timer = setTimeout(() => this.#showProgress(invocation.call, 1), afterMs)
-    this.#delivery = await invocation.delivery
-    return this.#delivery
+    this.#sendable = await invocation.sendable
+    return this.#sendable
   }
 
   /** `isResult` is false for a JSON-RPC error, which carries no notices. */
   answer(json: string, isResult: boolean, status?: number): void {
     if (!this.#end()) return
     this.#record('out', this.request.method, json, status !== undefined && status >= 400 ? status : undefined)
-    const delivery = this.#delivery
+    const sendable = this.#sendable
     const carriesResult = isResult || this.request.method !== 'tools/call'
-    this.#reply.answer(json, delivery && carriesResult ? () => delivery.delivered() : undefined, status)
+    this.#reply.answer(json, sendable && carriesResult ? () => sendable.delivered() : undefined, status)
   }
 
   cancel(why: string): void {

@@ -2,7 +2,7 @@ import { type JSONRPCMessage, JSONRPCMessageSchema, type JSONRPCRequest } from '
 import { countJsonValues, MESSAGE_LIMITS } from '@shared/bounded-json'
 import { isJsonObject } from '@shared/calls'
 import { codeOf, messageOf } from '@shared/failure'
-import { INVALID_REQUEST, PARSE_ERROR, Refusal } from './refusal'
+import { INVALID_REQUEST, PARSE_ERROR, HttpError } from './errors'
 
 // Only revision 2025-03-26 has batches.
 const MAX_BATCH = 100
@@ -26,7 +26,7 @@ export function weigh(body: string): number {
     return body.length + countJsonValues(body, MESSAGE_LIMITS) * BYTES_PER_VALUE
   } catch (error) {
     const status = codeOf(error) === 'too_large' ? 413 : 400
-    throw new Refusal(status, `The body is past a limit. ${messageOf(error)}`, INVALID_REQUEST)
+    throw new HttpError(status, `The body is past a limit. ${messageOf(error)}`, INVALID_REQUEST)
   }
 }
 
@@ -35,11 +35,11 @@ export function parsePost(body: string): Post {
   try {
     value = JSON.parse(body)
   } catch (error) {
-    throw new Refusal(400, `The body is not JSON: ${messageOf(error)}`, PARSE_ERROR)
+    throw new HttpError(400, `The body is not JSON: ${messageOf(error)}`, PARSE_ERROR)
   }
   if (!Array.isArray(value)) return { received: [{ message: parseMessage(value), text: body }], isBatch: false }
   if (value.length === 0 || value.length > MAX_BATCH) {
-    throw new Refusal(400, `A batch holds 1 to ${MAX_BATCH} messages.`, INVALID_REQUEST)
+    throw new HttpError(400, `A batch holds 1 to ${MAX_BATCH} messages.`, INVALID_REQUEST)
   }
   return { received: value.map((one) => ({ message: parseMessage(one), text: JSON.stringify(one) })), isBatch: true }
 }
@@ -47,7 +47,7 @@ export function parsePost(body: string): Post {
 function parseMessage(value: unknown): JSONRPCMessage {
   const message = JSONRPCMessageSchema.safeParse(value).data
   if (message) return message
-  throw new Refusal(400, 'The body is not a JSON-RPC 2.0 message.', INVALID_REQUEST)
+  throw new HttpError(400, 'The body is not a JSON-RPC 2.0 message.', INVALID_REQUEST)
 }
 
 export function isRequest(message: JSONRPCMessage): message is JSONRPCRequest {

@@ -23,7 +23,7 @@ export class OpenExchanges {
     if (this.isEmpty) this.emptied.emit()
   }
 
-  /** Those that came from the same agent on the same connection. */
+  /** The open requests of the sender's agent on the sender's connection. */
   of({ agent, connection }: Sender): Exchange[] {
     return [...(this.#byAgent.get(agent.name) ?? [])].filter(({ sender }) => sender.connection === connection)
   }

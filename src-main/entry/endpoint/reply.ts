@@ -49,7 +49,7 @@ export class Reply {
     if (--this.#awaited === 0) this.#end(status)
   }
 
-  /** One of its requests was cancelled, and gets no answer. */
+  /** Leaves a cancelled request out of the reply. */
   leaveOut(): void {
     this.beginStream()
     if (--this.#awaited === 0) this.#end(this.#unsent.length > 0 ? 200 : 202)

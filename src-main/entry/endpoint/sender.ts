@@ -1,11 +1,10 @@
 import type { IncomingMessage } from 'node:http'
 import { TOOLSETS, type Toolset, toolsetSchema } from '@shared/calls'
 import type { Agent, Agents } from '../../base/agents/agents'
-import { CWD_HEADER, RELAY_HEADER } from '../http/wire'
-import { isOwnOrigin } from '../http/own-origin'
+import { CWD_HEADER, isOwnOrigin, RELAY_HEADER } from '../http/wire'
 import type { Audience } from '../tools/registry'
 import { isConnectionOf } from './connections'
-import { Refusal } from './refusal'
+import { HttpError } from './errors'
 
 /** Who sent a request, and the options in its URL and headers. */
 export interface Sender extends Audience {
@@ -20,12 +19,12 @@ export function headerOf(request: IncomingMessage, name: string): string | undef
 }
 
 export function authenticate(request: IncomingMessage, agents: Agents): Agent {
-  if (!isOwnOrigin(request)) throw new Refusal(403, "The Host or the Origin of this request is not this host's own.")
+  if (!isOwnOrigin(request)) throw new HttpError(403, "The Host or the Origin of this request is not this host's own.")
   const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1]
   const agent = token === undefined ? undefined : agents.authenticate(token)
   if (agent) return agent
   const problem = token === undefined ? 'Send "Authorization: Bearer TOKEN".' : 'This token is unknown or was revoked.'
-  throw new Refusal(401, `${problem} The operator gets a token from "swarmdeck agent add NAME".`)
+  throw new HttpError(401, `${problem} The operator gets a token from "swarmdeck agent add NAME".`)
 }
 
 export function senderOf(request: IncomingMessage, agent: Agent): Sender {
@@ -48,7 +47,7 @@ function chosenToolsets(list: string): Toolset[] | undefined {
   return names.map((name) => {
     const toolset = toolsetSchema.safeParse(name).data
     if (toolset) return toolset
-    throw new Refusal(400, `There is no toolset "${name}". Choose among: ${TOOLSETS.join(', ')}.`)
+    throw new HttpError(400, `There is no toolset "${name}". Choose among: ${TOOLSETS.join(', ')}.`)
   })
 }
 
@@ -56,6 +55,6 @@ function decodedFolder(header: string): string {
   try {
     return decodeURIComponent(header)
   } catch {
-    throw new Refusal(400, `The header ${CWD_HEADER} is not percent-encoded.`)
+    throw new HttpError(400, `The header ${CWD_HEADER} is not percent-encoded.`)
   }
 }

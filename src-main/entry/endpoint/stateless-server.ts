@@ -7,7 +7,7 @@ import type { Toolbox } from '../tools/toolbox'
 import { dispatch } from './dispatch'
 import type { Exchange } from './exchange'
 import { instructionsFor } from './instructions'
-import { METHOD_NOT_FOUND } from './refusal'
+import { METHOD_NOT_FOUND } from './errors'
 import { headerOf } from './sender'
 
 const FIRST_STATELESS_REVISION = '2026-07-28'

@@ -8,18 +8,21 @@ import { OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import type { CallTable } from '../../base/calls/call-table'
 
-// A command's result is journalled for the record, and a longer one can be asked for again.
+// A command's result is journalled for the record, unless it is longer than this.
 const MAX_RESULT_LENGTH = 64 << 10
 const MAX_PROBLEMS = 5
 
 type MethodInput<Name extends MethodName> = z.output<OperatorApi[Name]['input']>
 type TopicInput<Name extends TopicName> = z.output<OperatorTopics[Name]['input']>
 
+/** The handler of a method whose result is empty returns nothing. */
+type Returned<Name extends MethodName> = OutputOf<Name> extends Record<string, never> ? void : OutputOf<Name>
+
 export type Handlers = {
   [Name in MethodName]?: (
     input: MethodInput<Name>,
     request: OperatorRequest,
-  ) => OutputOf<Name> | Promise<OutputOf<Name>>
+  ) => Returned<Name> | Promise<Returned<Name>>
 }
 export type Feeds = {
   [Name in TopicName]?: (input: TopicInput<Name>, subscriber: Subscriber<TopicDataOf<Name>>) => void
@@ -92,7 +95,7 @@ export class Dispatcher {
         describe: (result) =>
           isJsonObject(result) && JSON.stringify(result).length <= MAX_RESULT_LENGTH ? { result } : {},
       },
-      async (call) => run({ cause: call.cause, signal: call.signal }),
+      (call) => run({ cause: call.cause, signal: call.signal }),
     )
   }
 
@@ -101,11 +104,11 @@ export class Dispatcher {
     this.#feed(name, input, subscriber)
   }
 
-  #bind<Name extends MethodName>(name: Name, raw: unknown): (request: OperatorRequest) => unknown {
+  #bind<Name extends MethodName>(name: Name, raw: unknown): (request: OperatorRequest) => Promise<unknown> {
     const handler = this.#handlers[name]
     if (!handler) throw unknown(name)
     const input = checked(name, methods[name].input, raw)
-    return (request) => handler(input, request)
+    return async (request) => (await handler(input, request)) ?? {}
   }
 
   #feed<Name extends TopicName>(name: Name, raw: unknown, subscriber: Subscriber<unknown>): void {

@@ -34,26 +34,26 @@ export type Way = 'tool' | 'method'
 /** Takes one call from its start to its end in the journal, and to the one answer that its request gets. */
 export class Invocation {
   readonly call: LiveCall
-  /** Resolves with nothing once it has been abandoned. */
-  readonly delivery: Promise<Outgoing | undefined>
+  /** Resolves with nothing if the client has abandoned the call. */
+  readonly sendable: Promise<Outgoing | undefined>
   readonly #caller: Caller
   readonly #way: Way
   readonly #around: Surroundings
   #patience: NodeJS.Timeout | undefined
   /** Missing once the request has had its answer. */
-  #answer: ((delivery?: Outgoing) => void) | undefined
+  #answer: ((sendable?: Outgoing) => void) | undefined
 
   constructor(call: LiveCall, caller: Caller, way: Way, around: Surroundings, work: () => Answer | Promise<Answer>) {
     this.call = call
     this.#caller = caller
     this.#way = way
     this.#around = around
-    this.delivery = new Promise((resolve) => (this.#answer = resolve))
+    this.sendable = new Promise((resolve) => (this.#answer = resolve))
     if (way === 'tool' && !caller.replay) this.#patience = setTimeout(() => void this.#answerRunning(), PATIENCE_MS)
     void this.#run(work)
   }
 
-  /** Its client has cancelled it, and wants no result. */
+  /** The client has cancelled the call, and wants no result. */
   abandon(why: string): void {
     void this.call.cancel(why)
     this.#takeAnswer()?.()
@@ -105,7 +105,7 @@ export class Invocation {
     respond?.(this.#deliver(resultOf(answer, riding.notices, this.call.id), riding))
   }
 
-  #takeAnswer(): ((delivery?: Outgoing) => void) | undefined {
+  #takeAnswer(): ((sendable?: Outgoing) => void) | undefined {
     const respond = this.#answer
     this.#answer = undefined
     clearTimeout(this.#patience)

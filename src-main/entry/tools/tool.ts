@@ -33,9 +33,16 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   input: Input
   /** Its calls take turns, fairly between agents, and are refused with the code `busy` when too many wait. */
   expensive?: boolean
+  /** The tool reads branches, so remotes are fetched before it runs. If that fails, the answer is marked `stale`. */
+  fetches?: 'when_stale' | 'always'
+  /**
+   * `reports`, which every swarm tool does, tells the agent when the link to other machines is lost. `hears` also reads
+   * their latest sessions before the tool runs.
+   */
+  otherMachines?: 'reports' | 'hears'
   /** Whether this agent is shown the tool and may call it, as things are now. Without it, every agent is. */
   offeredTo?(agent: string): boolean
-  /** Also for agents that were not given its toolset. */
+  /** Agents that were not given the tool's toolset may call it too. */
   unrestricted?: boolean
   /** A few words for the operator's list of calls. */
   summarize(args: z.output<Input>): string

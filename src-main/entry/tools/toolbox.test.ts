@@ -69,10 +69,10 @@ test('a surprise gives the caller an id, the log the details, and notices still 
 
 test('a cancel that comes too late for a land does not deny it', async () => {
   const { invoke, held } = testToolbox()
-  const { call, delivery } = invoke('hold')
+  const { call, sendable } = invoke('hold')
   held[0]!({ data: { status: 'landed', landed: true } })
   await call.cancel('Too late.')
-  expect([(await delivery)!.result.isError, call.row.status]).toEqual([false, 'ok'])
+  expect([(await sendable)!.result.isError, call.row.status]).toEqual([false, 'ok'])
 })
 
 test('arguments that nest too deeply are refused, and do not stop the journal', async () => {

@@ -105,7 +105,7 @@ export class Toolbox {
     try {
       return this.#firstStartOf(this.#calls.details(earlier))
     } catch (error) {
-      // The journal has forgotten that call, so no session of today can be the one that it meant.
+      // The journal has forgotten that call, so the replay must not act for any session that is live now.
       if (error instanceof Failure) return 0
       throw error
     }

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { DATABASE_FILE } from '../../host/state-folder'
+import { DATABASE_FILE } from '../../base/workspace/state-folder'
 import { checkSettings, counted, HELD, letChecksGo, NOT_BROKEN } from '../../testing/checks'
 import { type TestHost, testHost } from '../../testing/host'
 import { manyRepos } from '../../testing/many-repos'

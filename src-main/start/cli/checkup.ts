@@ -4,9 +4,9 @@ import { OperatorClient } from '@shared/api/client'
 import { Failure, messageOf } from '@shared/failure'
 import { gitText } from '../../base/git/run'
 import { attachToHost } from '../../host/attach'
-import { Port } from '../../host/port'
-import { requireGit } from '../../host/requirements'
-import { makeStateDir, servedFile, stateDirOf } from '../../host/state-folder'
+import { Port } from '../../entry/http/port'
+import { requireGit } from '../../base/git/version'
+import { makeStateDir, servedFile, stateDirOf } from '../../base/workspace/state-folder'
 import { findProgram } from '../../supervision/launching/find-program'
 import { BUILT_IN } from '../../supervision/launching/launchers'
 import { NOT_CLONED, Workspace } from '../../base/workspace/workspace'
@@ -17,7 +17,7 @@ const LEAST_FREE_BYTES = 200 << 20
 
 export interface Finding {
   check: string
-  /** A `note` is about something that one can do without. */
+  /** A `note` is about something optional. */
   status: 'ok' | 'note' | 'failed'
   message: string
   /** How to mend it. */
@@ -78,7 +78,7 @@ async function terminals(): Promise<string> {
   return 'node-pty loads'
 }
 
-/** It starts no host and no client. */
+/** Checks the installation without starting a host or a client. */
 export function checkUp(root: string): Promise<Finding[]> {
   return Promise.all([
     // On a Node that is too old, no command gets this far: the command line says so first.

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import { TOOLSETS, type Toolset, toolsetSchema } from '@shared/calls'
-import { locateWorkspace } from '../../host/locate'
+import { locateWorkspace } from '../../base/workspace/locate'
 import { jsonLine, terminalSafe } from './terminal-text'
 
 const SCREENFUL = 40

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { HostOptions } from '../../host/host'
-import { hasProjects } from '../../host/locate'
-import { stopOnSignals } from '../../host/signals'
+import { hasProjects } from '../../base/workspace/locate'
+import { stopOnSignals } from '../signals'
 import { print, say } from './invocation'
 
 /** Runs a host in this process until it is stopped, and then ends the process. `unattended` gives no address for a browser. */

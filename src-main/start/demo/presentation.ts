@@ -36,14 +36,8 @@ export class Presentation {
     // Nobody can call these before they have been told where the host is.
     const presenter: Extras = {
       handlers: {
-        'demo.set': (changes) => {
-          player.set(changes)
-          return {}
-        },
-        'demo.step': () => {
-          player.step()
-          return {}
-        },
+        'demo.set': (changes) => player.set(changes),
+        'demo.step': () => player.step(),
         'demo.restart': () => this.#restart({ take, player }),
       },
       feeds: {

@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { app } from 'electron'
 import { electronFlags } from '../../../resources/setup/find.mjs'
-import { stateDirOf } from '../../host/state-folder'
+import { stateDirOf } from '../../base/workspace/state-folder'
 import { desktopDir } from './preferences'
 
 const WORKSPACE_SWITCH = 'workspace'
@@ -13,7 +13,7 @@ export function workspaceAskedFor(): string | undefined {
 }
 
 /**
- * Each workspace has an app of its own, so that one's crash or `swarmdeck stop` leaves the others alone. Chromium's
+ * Each workspace has an app of its own, so that a crash or `swarmdeck stop` leaves the others alone. Chromium's
  * profile cannot be shared, and its lock is what finds the app that is open already. False if there is one: it was told.
  */
 export function claimInstance(folder: string | undefined): boolean {

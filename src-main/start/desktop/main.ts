@@ -1,7 +1,7 @@
 import { app } from 'electron'
 import { WINDOW_SHOWN } from '../cli/open-window'
 import { VERSION } from '../../host/installation'
-import { stopOnSignals } from '../../host/signals'
+import { stopOnSignals } from '../signals'
 import { DesktopApp } from './desktop-app'
 import { claimInstance, workspaceAskedFor } from './instance'
 import { adoptLoginPath } from './login-path'

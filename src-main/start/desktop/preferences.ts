@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
 import { themeSchema } from '@shared/desktop'
-import { stateHome } from '../../host/state-folder'
+import { stateHome } from '../../base/workspace/state-folder'
 
 const MOST_RECENT = 8
 

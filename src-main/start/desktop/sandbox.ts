@@ -34,7 +34,7 @@ export function sandboxPages(): void {
     const allowed = (permission: string): boolean => permission === 'clipboard-sanitized-write'
     session.defaultSession.setPermissionCheckHandler((_, permission) => allowed(permission))
     session.defaultSession.setPermissionRequestHandler((_, permission, answer) => answer(allowed(permission)))
-    // Its dictionaries would be fetched from the network.
+    // The spell checker's dictionaries would be fetched from the network.
     session.defaultSession.setSpellCheckerLanguages([])
     protocol.handle(SCHEME, serveFile)
   })

@@ -15,7 +15,7 @@ interface Attention {
 
 function notificationOf(newest: ChangesetView, count: number): Notification {
   const title = count === 1 ? 'A land was stopped' : `${count} lands were stopped`
-  // It quotes agents, and some desktops would read markup in it.
+  // The alert quotes agents, and some desktops would read their words as markup.
   const body = changesetSentence(newest)
     .replace(/[<>&\p{C}]/gu, ' ')
     .slice(0, 200)

@@ -77,7 +77,7 @@ export class Scheduler {
     throw new Failure('already_running', `The automation ${id} is running now, and a run never overlaps another.`)
   }
 
-  /** Resolves when its run, if it has one, has ended. False if there is no such automation. */
+  /** Resolves when the automation's live run, if any, has ended. False if there is no such automation. */
   async delete(id: string, cause: Cause): Promise<boolean> {
     const { automations, runs } = this.#parts
     if (!automations.find(id)) return false
@@ -156,7 +156,7 @@ export class Scheduler {
 
   #record(run: RunDetails, rescheduled: boolean): void {
     const { automations, runs, log } = this.#parts
-    // It is read afresh: the run may have paused it, and anybody may have changed or deleted it.
+    // The automation is read afresh: the run may have paused it, and anybody may have changed or deleted it.
     const present = automations.find(run.automationId)
     if (!present) return
     // Times that came during the run are skipped.

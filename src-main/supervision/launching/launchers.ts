@@ -1,13 +1,10 @@
 import path from 'node:path'
 import { Failure } from '@shared/failure'
 import type { SettingsValues } from '../../base/workspace/settings-file'
-import { claude } from './clients/claude'
-import { json, type Launcher, serversOf } from './clients/client'
-import { codex } from './clients/codex'
-import { gemini } from './clients/gemini'
-import { opencode } from './clients/opencode'
+import { type Client, json, type Launcher, serversOf } from './clients/client'
+import { CLIENTS } from './setups'
 
-export const BUILT_IN: readonly Launcher[] = [claude, codex, gemini, opencode]
+export const BUILT_IN: readonly Launcher[] = CLIENTS.filter((client): client is Client & Launcher => 'plan' in client)
 
 function fromSettings(name: string, [program = '', ...args]: string[]): Launcher {
   return {
@@ -28,7 +25,7 @@ function fromSettings(name: string, [program = '', ...args]: string[]): Launcher
   }
 }
 
-/** Those of the trusted settings, which may replace a built-in one, and then the rest. */
+/** The launchers of the trusted settings, and then the built-in launchers that they do not replace. */
 export function launchersOf({ launchers }: SettingsValues): Launcher[] {
   const own = Object.entries(launchers).map(([name, { command }]) => fromSettings(name, command))
   return [...own, ...BUILT_IN.filter(({ name }) => !Object.hasOwn(launchers, name))]

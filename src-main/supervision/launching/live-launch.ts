@@ -45,7 +45,7 @@ export class LiveLaunch {
     return this.running instanceof Terminal ? this.running : undefined
   }
 
-  /** Its session has ended. An interactive program does not exit then, but waits for another prompt. */
+  /** Whether the session has ended. An interactive program does not exit then, but waits for another prompt. */
   get done(): boolean {
     return this.#preparation.workplace?.isLive() === false
   }
@@ -84,7 +84,7 @@ export class LiveLaunch {
     })
 
     const exit = await Promise.race([running.exited, stopped.then(() => undefined)])
-    // Also after an exit of its own: what it left in the background goes with its terminal.
+    // Even if the program exited by itself, the processes that it left in the background are ended.
     const survivors = await running.end()
     if (survivors.length > 0)
       return { outcome: 'failed', evidence: `These processes outlived SIGKILL: ${survivors.join(', ')}.` }

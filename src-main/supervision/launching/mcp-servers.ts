@@ -7,7 +7,7 @@ import type { McpServerView } from '@shared/launches'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { decodeText, readUserFile } from '../../base/workspace/text'
-import { parseCommentedJson } from './commented-json'
+import { parseCommentedJson } from './user-files'
 
 const FILE = '.mcp.json'
 

@@ -1,7 +1,7 @@
 import type { Activity } from '@shared/terminals'
 import { questionOn } from './question'
 
-// A question that scrolls past is not one that waits: it must stay this long.
+// A question counts as waiting for an answer only after it has stayed on screen this long.
 const QUESTION_SETTLES_MS = 900
 // Agents redraw a spinner or a timer every second while they think, so this much stillness means that they do not.
 const IDLE_AFTER_MS = 10_000

@@ -1,9 +1,8 @@
-import type { agentsApi } from '@shared/api/agents'
-import type { HandlersOf } from '@shared/api/method'
 import type { Cause } from '@shared/events'
 import type { Agents } from '../../../base/agents/agents'
 import type { Decisions } from '../../../landing/decisions'
 import type { Launches } from '../../../supervision/launching/launches'
+import type { Handlers } from '../dispatcher'
 
 interface AgentParts {
   agents: Agents
@@ -11,11 +10,7 @@ interface AgentParts {
   decisions: Decisions
 }
 
-export function agentHandlers({
-  agents,
-  launches,
-  decisions,
-}: AgentParts): HandlersOf<Omit<typeof agentsApi, 'agents.leave'>> {
+export function agentHandlers({ agents, launches, decisions }: AgentParts): Handlers {
   const stop = async (name: string, cause: Cause): Promise<{ name: string; cancelled: number }> => {
     const { revoked } = agents.get(name)
     const [cancelled] = await Promise.all([
@@ -31,10 +26,7 @@ export function agentHandlers({
       const credential = agents.enrol(who, cause)
       return { ...credential, connection: pid === undefined ? undefined : agents.attach(credential.name, pid) }
     },
-    'agents.forget': ({ name }, { cause }) => {
-      agents.forget(name, cause)
-      return {}
-    },
+    'agents.forget': ({ name }, { cause }) => agents.forget(name, cause),
     'agents.stop': ({ name }, { cause }) => stop(name, cause),
     'agents.revoke': ({ name }, { cause }) => {
       agents.revoke(name, cause)

@@ -1,11 +1,10 @@
-import type { callsApi } from '@shared/api/calls'
-import type { HandlersOf } from '@shared/api/method'
 import { HOST, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import type { Agents } from '../../../base/agents/agents'
 import type { CallTable } from '../../../base/calls/call-table'
 import { JournalSearch } from '../../../base/calls/journal-search'
 import type { Workspace } from '../../../base/workspace/workspace'
+import type { Handlers } from '../dispatcher'
 
 interface Needs {
   calls: CallTable
@@ -23,11 +22,7 @@ function projectNames(workspace: Workspace): string[] {
   }
 }
 
-export function callHandlers({
-  calls,
-  agents,
-  workspace,
-}: Needs): Omit<HandlersOf<typeof callsApi>, 'calls.replay' | 'tools.list'> {
+export function callHandlers({ calls, agents, workspace }: Needs): Handlers {
   const search = new JournalSearch(calls.journal)
   return {
     'calls.list': ({ filter, ...page }, { signal }) => search.calls(filter, page, signal),

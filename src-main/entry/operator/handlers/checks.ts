@@ -30,9 +30,6 @@ export function checkHandlers({ targets, checks, health, records, policy }: Need
         if (checks.gatesOf(name).length === 0) found.push({ project: name, hooks: await commitHooksOf(repository) })
       return found.filter(({ hooks }) => hooks.length > 0)
     },
-    async 'checks.recheck'({ project, ref }) {
-      await health.recheck(project, ref)
-      return {}
-    },
+    'checks.recheck': ({ project, ref }) => health.recheck(project, ref),
   }
 }

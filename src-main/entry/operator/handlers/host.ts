@@ -36,7 +36,6 @@ export function hostHandlers({ host, events, pause, settings, workspace, reposit
     'host.stop': () => {
       // After this command has been answered, so that the shutdown does not cancel it.
       setImmediate(() => void host.stop())
-      return {}
     },
     'events.list': ({ after, limit }) => ({ events: events.after(after, limit), latest: events.latestSeq() }),
     'pause.get': () => ({ paused: pause.paused }),

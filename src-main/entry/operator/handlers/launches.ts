@@ -56,16 +56,9 @@ export function launchHandlers({ root, relay, settings, log, launches, table, se
     'launches.limit': ({ at_once }, { cause }) => {
       table.setAtOnce(at_once, cause)
       launches.advance()
-      return {}
     },
-    'launches.stop': async (input, { cause }) => {
-      await launches.stop(input.launches, cause)
-      return {}
-    },
-    'launches.dismiss': (input, { cause }) => {
-      table.dismiss(input.launches, cause)
-      return {}
-    },
+    'launches.stop': (input, { cause }) => launches.stop(input.launches, cause),
+    'launches.dismiss': (input, { cause }) => table.dismiss(input.launches, cause),
     'launches.started': ({ launch, pid }) => {
       const terminal = launches.ownTerminalOf(launch)
       terminal?.started(pid)
@@ -76,24 +69,12 @@ export function launchHandlers({ root, relay, settings, log, launches, table, se
       await launches.live(launch)?.ended
       return table.get(launch)
     },
-    'terminals.type': ({ launch, keys }) => {
-      launches.terminalOf(launch).type(keys)
-      return {}
-    },
-    'terminals.resize': ({ launch, cols, rows }) => {
-      launches.terminalOf(launch).resize({ cols, rows })
-      return {}
-    },
-    'terminals.submit': async ({ launch, text }) => {
-      await launches.terminalOf(launch).submit(text)
-      return {}
-    },
+    'terminals.type': ({ launch, keys }) => launches.terminalOf(launch).type(keys),
+    'terminals.resize': ({ launch, cols, rows }) => launches.terminalOf(launch).resize({ cols, rows }),
+    'terminals.submit': ({ launch, text }) => launches.terminalOf(launch).submit(text),
     'mcp_servers.list': () => servers.list(),
     'mcp_servers.trust': ({ server, hash }, { cause }) => servers.trust(server, cause, hash),
-    'mcp_servers.distrust': ({ server }, { cause }) => {
-      servers.distrust(server, cause)
-      return {}
-    },
+    'mcp_servers.distrust': ({ server }, { cause }) => servers.distrust(server, cause),
   }
 }
 

@@ -48,9 +48,6 @@ export function repoHandlers({ workspace, calls, fanOut, batches, git }: ReposSe
         },
         (call) => batches.recover(batch, call, force),
       ),
-    'batches.keep': ({ call }, { cause }) => {
-      batches.keep(call, cause)
-      return {}
-    },
+    'batches.keep': ({ call }, { cause }) => batches.keep(call, cause),
   }
 }

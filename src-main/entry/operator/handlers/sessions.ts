@@ -30,17 +30,13 @@ export function sessionHandlers({ coordination, agents, departures, retirement, 
     'overlaps.list': ({ near, limit }) => overlapPairs(coordination, near, limit),
     'messages.send': ({ to, text }, { cause }) => {
       for (const agent of to.map((name) => agents.get(name))) mailbox.send(agent.name, text, cause)
-      return {}
     },
     'worktrees.list': () => retirement.list(),
     async 'sessions.restore'({ session }, { cause }) {
       const restored = await retirement.restore(session, cause)
       await edits.refresh(restored)
-      return sessionView(restored)
+      return sessionView(sessions.current(restored))
     },
-    'agents.leave': ({ name, connection }) => {
-      departures.leave(name, connection)
-      return {}
-    },
+    'agents.leave': ({ name, connection }) => departures.leave(name, connection),
   }
 }

@@ -19,7 +19,7 @@ function isFolder(given: string, root: string): boolean {
   return fs.existsSync(folder) && fs.realpathSync.native(folder) === root
 }
 
-/** The toolset, and its JSON-RPC methods. A run is offered `automation_pause_self` alone, and nobody else that one. */
+/** The toolset, and its JSON-RPC methods. A scheduled run gets only `automation_pause_self`, which no other agent gets. */
 export function automationTools(
   automations: Automations,
   scheduler: Scheduler,

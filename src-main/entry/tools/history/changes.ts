@@ -29,6 +29,7 @@ export function changeTools({ sessions, places, commits, landing }: HistoryParts
     description: 'List commits, newest first, with the agent, model and changeset behind each that was landed.',
     toolset: 'history',
     effect: 'reads',
+    fetches: 'when_stale',
     input: z.strictObject({
       path: scope,
       rev,
@@ -59,6 +60,7 @@ export function changeTools({ sessions, places, commits, landing }: HistoryParts
       "what has landed since your session's base, or with no session the target's last commit.",
     toolset: 'history',
     effect: 'reads',
+    fetches: 'when_stale',
     expensive: true,
     input: z.strictObject({
       path: scope,
@@ -90,6 +92,7 @@ export function changeTools({ sessions, places, commits, landing }: HistoryParts
     description: 'Say which commit, agent and model last changed each line of a file.',
     toolset: 'history',
     effect: 'reads',
+    fetches: 'when_stale',
     expensive: true,
     input: z.strictObject({ path: file, rev, ...lineRange, session: sessionArgument }),
     summarize: ({ path }) => path,

@@ -75,6 +75,7 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
       'pass "next_offset" as "offset" for the rest.',
     toolset: 'history',
     effect: 'reads',
+    fetches: 'when_stale',
     input: z.strictObject({
       path: file,
       rev,
@@ -115,6 +116,7 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
     description: 'List the files that a commit has below a folder, at any depth.',
     toolset: 'history',
     effect: 'reads',
+    fetches: 'when_stale',
     input: z.strictObject({ path: scope, rev, cursor, session: sessionArgument }),
     summarize: ({ path = '' }) => path,
     async run(args, caller) {
@@ -130,6 +132,7 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
     description: "Find the lines that match a pattern in a commit's text files.",
     toolset: 'history',
     effect: 'reads',
+    fetches: 'when_stale',
     expensive: true,
     input: z.strictObject({
       pattern: z

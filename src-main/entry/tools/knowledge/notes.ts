@@ -30,6 +30,7 @@ export function noteTools(notes: Notes, writer: NoteWriter): Tool[] {
       'appears in the context pack of whoever works there. To change a note, give its id and its present sha.',
     toolset: 'knowledge',
     effect: 'writes',
+    fetches: 'always',
     input: z.strictObject({
       title: z
         .string()
@@ -57,6 +58,7 @@ export function noteTools(notes: Notes, writer: NoteWriter): Tool[] {
       'a stale one is about files that have changed since. Ask by id for the whole of a truncated note.',
     toolset: 'knowledge',
     effect: 'reads',
+    fetches: 'when_stale',
     input: z.strictObject({
       query: z.string().max(1000).optional().describe('Words that must all occur in the title, body or paths.'),
       path: z.string().optional().describe('A file or folder, from the workspace root.'),
@@ -85,6 +87,7 @@ export function noteTools(notes: Notes, writer: NoteWriter): Tool[] {
     description: 'Mark a draft note as settled knowledge, once you have checked that it holds. Its sha changes.',
     toolset: 'knowledge',
     effect: 'writes',
+    fetches: 'always',
     input: z.strictObject({ id: id.describe("The note's id."), sha: sha.describe('Its present sha.') }),
     summarize: (args) => args.id,
     run: async (args, { agent }, { cause, signal }) =>

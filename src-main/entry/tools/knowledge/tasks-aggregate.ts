@@ -17,6 +17,7 @@ export function tasksAggregateTool(workspace: Workspace, sessions: Sessions, pla
       'branch, each as todo, in_progress, blocked, done or cancelled. To change a task, land that file.',
     toolset: 'knowledge',
     effect: 'reads',
+    fetches: 'when_stale',
     expensive: true,
     input: z.strictObject({
       offset: z.number().int().min(0).optional().describe('The "next_offset" of the last page.'),

@@ -22,6 +22,8 @@ export function contextTool(sessions: Sessions, packs: Packs): Tool {
       'work in flight, duplicates, red branches and notes. With no arguments it is about your session.',
     toolset: 'swarm',
     effect: 'reads',
+    fetches: 'when_stale',
+    otherMachines: 'hears',
     expensive: true,
     input: z.strictObject({
       task: taskArgument.optional().describe("What you are thinking of doing. Default: your session's task."),

@@ -43,6 +43,7 @@ export function othersTools({ sessions, mailbox }: Coordination, agents: Agents)
     description: 'List the live sessions: all, those in a file or folder, or those with a task key.',
     toolset: 'swarm',
     effect: 'reads',
+    otherMachines: 'hears',
     input: z.strictObject({
       path: z.string().optional().describe('A file or folder, from the workspace root.'),
       task_key: nameArgument.optional().describe('A ticket id such as BILL-42.'),

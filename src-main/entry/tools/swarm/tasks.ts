@@ -43,6 +43,8 @@ export function taskTools(
       'The same task or task_key resumes your live session.',
     toolset: 'swarm',
     effect: 'writes',
+    fetches: 'when_stale',
+    otherMachines: 'hears',
     input: z.strictObject({
       task: taskArgument.describe('What you are about to do. The first line is its title.'),
       task_key: nameArgument
@@ -120,6 +122,7 @@ export function taskTools(
       'files that do not merge are listed under conflicts and marked inside.',
     toolset: 'swarm',
     effect: 'writes',
+    fetches: 'always',
     input: z.strictObject({ session: sessionArgument }),
     summarize: () => '',
     async run(args, caller, call) {
@@ -151,6 +154,8 @@ export function taskTools(
     description: 'List all that overlaps your session now, whether or not you have been told, work nearby included.',
     toolset: 'swarm',
     effect: 'reads',
+    fetches: 'when_stale',
+    otherMachines: 'hears',
     input: z.strictObject({ session: sessionArgument }),
     summarize: () => '',
     async run(args, caller) {

@@ -7,11 +7,6 @@ import type { Answer, Tool } from '../tool'
 
 // A slow remote makes a read stale, not slow. The fetch goes on for the next one.
 const PATIENCE_MS = 15_000
-const SWARM_READERS = new Set(['task_start', 'task_sync', 'context', 'overlaps'])
-
-function readsSharedState({ name, toolset }: Tool): boolean {
-  return toolset === 'history' || toolset === 'knowledge' || SWARM_READERS.has(name)
-}
 
 /** Resolves to whether every project is fresh now. */
 async function freshen(remotes: Remotes, targets: Targets, always: boolean, call: Call): Promise<boolean> {
@@ -30,11 +25,10 @@ function markedStale(answer: Answer): Answer {
   return { ...answer, data: { stale: true, hint, ...answer.data } }
 }
 
-/** Makes a tool that reads shared state sync first when that is due, and say so when it could not. */
+/** Makes a tool that declares `fetches` fetch first, and say so when it could not. */
 export function withFreshness(tool: Tool, remotes: Remotes, targets: Targets): Tool {
-  if (!readsSharedState(tool)) return tool
-  // A note's sha is checked against the remote's head, however fresh the copy is.
-  const always = tool.name === 'task_sync' || (tool.toolset === 'knowledge' && tool.effect !== 'reads')
+  if (!tool.fetches) return tool
+  const always = tool.fetches === 'always'
   return {
     ...tool,
     async run(args, caller, call) {

@@ -1,23 +1,17 @@
-import type { Sharing } from '@shared/api/sync'
+import type { Machines } from '../../../coordination/machines/machines'
 import type { Tool } from '../tool'
 
-const READERS = new Set(['task_start', 'context', 'who', 'overlaps'])
 const HINT =
   'The database that machines share sessions through is lost. Their sessions are as last heard, and they do not ' +
   'hear of yours. Go on: lands are still safe, and the host catches up by itself.'
 
-export interface SharingLink {
-  state(): Sharing
-  catchUp(): Promise<void>
-}
-
 /** Makes a tool hear other machines before it reads, tell them before it answers, and say so when it cannot. */
-export function withSharing(tool: Tool, sharing: SharingLink): Tool {
-  if (tool.toolset !== 'swarm' && tool.name !== 'meta_status') return tool
+export function withSharing(tool: Tool, sharing: Machines): Tool {
+  if (tool.toolset !== 'swarm' && !tool.otherMachines) return tool
   return {
     ...tool,
     async run(args, caller, call) {
-      if (READERS.has(tool.name)) await sharing.catchUp()
+      if (tool.otherMachines === 'hears') await sharing.catchUp()
       const answer = await tool.run(args, caller, call)
       if (tool.effect !== 'reads') await sharing.catchUp()
       const { lost } = sharing.state()

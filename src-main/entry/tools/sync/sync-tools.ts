@@ -30,6 +30,7 @@ export function syncTools(remotes: Remotes, targets: Targets, workspace: Workspa
       'and you need not call it first: reads and lands sync by themselves when that is due.',
     toolset: 'repos',
     effect: 'reads',
+    otherMachines: 'reports',
     input: z.strictObject({}),
     summarize: () => '',
     run() {

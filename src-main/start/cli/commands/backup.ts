@@ -3,13 +3,13 @@ import { examples, type Output, print, say, workspaceOf } from '../invocation'
 import { refuseUnderAgent } from '../operate'
 
 async function make(root: string, file: string | undefined): Promise<Output> {
-  const { backUp } = await import('../../../host/backup')
+  const { backUp } = await import('../backup')
   const made = backUp(root, file)
   return { json: made, text: `The state of ${root} is in ${made.file} (${(made.bytes / 2 ** 20).toFixed(1)} MiB).` }
 }
 
 async function restore(root: string, file: string): Promise<Output> {
-  const { restoreBackup } = await import('../../../host/backup')
+  const { restoreBackup } = await import('../backup')
   const restored = await restoreBackup(root, file)
   const lines = [
     `The state of ${root} is as it was on ${new Date(restored.made_at).toLocaleString()}. No repository was changed.`,

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { Notice } from '@shared/notices'
 import type { DemoReport } from '../../demo/take'
-import { stopOnSignals } from '../../../host/signals'
+import { stopOnSignals } from '../../signals'
 import { examples, globalOptions, print, say } from '../invocation'
 import { openWindow } from '../open-window'
 import { refuseUnderAgent } from '../operate'

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { TOOLSETS, type Toolset } from '@shared/calls'
 import { Failure } from '@shared/failure'
-import { stopOnSignals } from '../../../host/signals'
+import { stopOnSignals } from '../../signals'
 import { STARTED_BY_HOST } from '../../../base/process/spawn'
 import { examples, toolsetList, workspaceOf } from '../invocation'
 import { type AddressBook, EnrolledAddress, fixedAddress } from '../relay/address'

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import type { Command } from 'commander'
 import { attachToHost } from '../../../host/attach'
-import { hasProjects, locateWorkspace, wasServed } from '../../../host/locate'
+import { hasProjects, locateWorkspace, wasServed } from '../../../base/workspace/locate'
 import { globalOptions, say } from '../invocation'
 import { openWindow } from '../open-window'
 import { refuseUnderAgent, requireWorkspace } from '../operate'

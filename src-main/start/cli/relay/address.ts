@@ -14,7 +14,7 @@ export interface AddressBook {
   current(client?: string): Promise<Address>
   /** The host did not answer at `address`, or did not know its token. */
   doubt(address: Address): void
-  /** The client has gone, so its sessions end. If it had no use for an agent, one that was made for it goes too. */
+  /** Ends the sessions of a client that has gone. An agent that was made for it and never used is forgotten. */
   leave?(wasUsed: boolean): Promise<void>
 }
 

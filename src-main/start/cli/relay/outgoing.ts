@@ -34,7 +34,7 @@ export type RequestId = z.infer<typeof id>
 /** A line from the client. */
 export interface Outgoing {
   line: string
-  /** Only a request has one. */
+  /** Only a request has an id. */
   id?: RequestId
   method?: string
   /** The request that it cancels. */

@@ -111,7 +111,7 @@ export class Upstream {
       accept: 'application/json, text/event-stream',
       [CWD_HEADER]: encodeURIComponent(cwd),
     }
-    // The body waits for "100 Continue", so that a host that had already gone is told from one that died under the call.
+    // The body waits for "100 Continue", which shows whether the host had already gone or died during the call.
     return new Promise((resolve, reject) => {
       const request = http.request(url, { method, headers, signal }, resolve)
       request.once('continue', () => request.end(body))

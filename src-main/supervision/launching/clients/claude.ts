@@ -1,6 +1,5 @@
 import path from 'node:path'
-import { briefed } from '../task'
-import { type Client, json, type Launcher, SERVER_NAME, serversOf, stdioEntry } from './client'
+import { briefed, type Client, json, type Launcher, SERVER_NAME, serversOf, stdioEntry } from './client'
 
 const UNATTENDED = ['--print', '--permission-mode', 'acceptEdits', '--allowedTools', `mcp__${SERVER_NAME}`]
 

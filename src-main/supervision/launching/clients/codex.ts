@@ -2,12 +2,20 @@ import os from 'node:os'
 import path from 'node:path'
 import { parse, stringify } from 'smol-toml'
 import { z } from 'zod'
-import { briefed } from '../task'
-import { type Brief, type Client, envOptions, expanded, type Launcher, SERVER_NAME, stdioEntry } from './client'
-import { readOwnSettings } from './own-settings'
+import {
+  type Brief,
+  briefed,
+  type Client,
+  envOptions,
+  expanded,
+  type Launcher,
+  SERVER_NAME,
+  stdioEntry,
+} from './client'
+import { readOwnSettings } from '../user-files'
 
 const ownSchema = z.object({ mcp_servers: z.record(z.string(), z.unknown()).default({}) })
-// Its default of 10 s is too short for a relay that has to start the host.
+// Codex's default of 10 s is too short for a relay that has to start the host.
 const STARTUP_TIMEOUT_S = 60
 
 /** A profile is merged into the user's settings key by key. So their servers are turned off, and ours get free names. */

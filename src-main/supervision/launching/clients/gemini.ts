@@ -2,10 +2,8 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { z } from 'zod'
-import { parseCommentedJson } from '../commented-json'
-import { briefed } from '../task'
-import { type Client, json, type Launcher, SERVER_NAME, serversOf, stdioEntry } from './client'
-import { readOwnSettings } from './own-settings'
+import { parseCommentedJson, readOwnSettings } from '../user-files'
+import { briefed, type Client, json, type Launcher, SERVER_NAME, serversOf, stdioEntry } from './client'
 
 const SETTINGS = 'settings.json'
 
@@ -19,7 +17,7 @@ export const gemini: Client & Launcher = {
     config: json({ mcpServers: { [SERVER_NAME]: stdioEntry(relay) } }),
     note: 'Gemini CLI starts MCP servers only in a folder that you have trusted.',
   }),
-  /** It takes servers from its home alone. So it gets a home of links to the user's, with a copy of the settings. */
+  /** Gemini reads servers only from its home. So it gets a new home: links to the user's files, and copied settings. */
   plan(brief) {
     const own = path.join(process.env.GEMINI_CLI_HOME || os.homedir(), '.gemini')
     const home = path.join(brief.folder, '.gemini')

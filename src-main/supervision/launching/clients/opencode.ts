@@ -1,6 +1,5 @@
 import type { Server } from '../mcp-servers'
-import { briefed } from '../task'
-import { type Client, expanded, json, type Launcher, SERVER_NAME, serversOf, stdioEntry } from './client'
+import { briefed, type Client, expanded, json, type Launcher, SERVER_NAME, serversOf, stdioEntry } from './client'
 
 function entryOf({ command, args = [], env, url, headers }: Server): Record<string, unknown> {
   if (command === undefined) return { type: 'remote', url, headers, enabled: true }

@@ -1,14 +1,14 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { Intents } from '../landing/publish/intents'
-import { Store } from '../base/store/database'
-import { swarmdeck } from '../testing/command-line'
-import { testHost } from '../testing/host'
-import { sandbox } from '../testing/sandbox'
+import { Intents } from '../../landing/publish/intents'
+import { Store } from '../../base/store/database'
+import { swarmdeck } from '../../testing/command-line'
+import { testHost } from '../../testing/host'
+import { sandbox } from '../../testing/sandbox'
 import { backUp, restoreBackup } from './backup'
-import { startHost } from './host'
-import { makeStateDir } from './state-folder'
+import { startHost } from '../../host/host'
+import { makeStateDir } from '../../base/workspace/state-folder'
 
 test('a backup made while agents work brings back tokens, sessions and the port after the state is lost', async () => {
   const host = await testHost()

@@ -1,6 +1,34 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http'
 import type { Journal } from '../../base/calls/journal'
-import type { Refusal } from './refusal'
+
+export const PARSE_ERROR = -32700
+export const INVALID_REQUEST = -32600
+export const METHOD_NOT_FOUND = -32601
+export const INVALID_PARAMS = -32602
+export const INTERNAL_ERROR = -32603
+export const SERVER_ERROR = -32000
+
+/** Answers a JSON-RPC request with an error. Both lines of the SDK read `code` and `data` from what is thrown. */
+export class RpcError extends Error {
+  readonly code: number
+  readonly data: unknown
+
+  constructor(code: number, message: string, data?: unknown) {
+    super(message)
+    this.code = code
+    this.data = data
+  }
+}
+
+/** Answers a whole HTTP request with a status, before any message in it is acted on. */
+export class HttpError extends RpcError {
+  readonly status: number
+
+  constructor(status: number, message: string, code = SERVER_ERROR) {
+    super(code, message)
+    this.status = status
+  }
+}
 
 const HEADERS: Record<number, OutgoingHttpHeaders> = {
   401: { 'www-authenticate': 'Bearer realm="swarmdeck"' },
@@ -15,7 +43,7 @@ export interface Refused {
 }
 
 /** Answers with the refusal's status, and journals both the request and the reason. */
-export function refuse(response: ServerResponse, refusal: Refusal, { agent, body }: Refused, journal: Journal): void {
+export function refuse(response: ServerResponse, refusal: HttpError, { agent, body }: Refused, journal: Journal): void {
   const { status, code, message } = refusal
   const { method = '', url = '' } = response.req
   const json = JSON.stringify({ jsonrpc: '2.0', id: null, error: { code, message } })

@@ -1,6 +1,6 @@
 import os from 'node:os'
 import { Failure } from '@shared/failure'
-import { gitText } from '../base/git/run'
+import { gitText } from './run'
 
 const NEEDED = 'Swarmdeck needs git 2.38 or later'
 const hint = 'Install it from https://git-scm.com/downloads, or with your package manager.'

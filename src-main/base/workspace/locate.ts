@@ -1,15 +1,15 @@
 import path from 'node:path'
 import { Failure } from '@shared/failure'
-import { isInside } from '../base/workspace/repository'
-import { findWorkspaceRoot, realFolder } from '../base/workspace/root'
-import { Workspace } from '../base/workspace/workspace'
+import { isInside } from './repository'
+import { findWorkspaceRoot, realFolder } from './root'
+import { Workspace } from './workspace'
 import { servedFile, stateDirOf, stateHome } from './state-folder'
 
 export function wasServed(root: string): boolean {
   return servedFile.read(stateDirOf(root)) !== undefined
 }
 
-/** Whether it is a repository, holds some, or has a manifest, even one that cannot be read. */
+/** Whether the folder is a repository, holds repositories, or has a manifest, readable or not. */
 export function hasProjects(dir: string): boolean {
   try {
     const workspace = new Workspace(dir)
@@ -27,7 +27,7 @@ function ownerOf(dir: string): string | undefined {
   return name ? servedFile.read(path.join(home, name))?.root : undefined
 }
 
-/** A folder that is named is the root if it can be one. Otherwise it is the workspace that holds the folder. */
+/** A named folder that can be a workspace is the root. Otherwise the root is the workspace around the folder. */
 export function locateWorkspace(named?: string): string {
   const dir = realFolder(named ?? '.')
   if (named !== undefined && (wasServed(dir) || hasProjects(dir))) return dir

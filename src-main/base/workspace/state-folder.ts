@@ -5,7 +5,7 @@ import path from 'node:path'
 import envPaths from 'env-paths'
 import { z } from 'zod'
 import { Failure, messageOf } from '@shared/failure'
-import { ownGitDirOf, isInside } from '../base/workspace/repository'
+import { ownGitDirOf, isInside } from './repository'
 
 export const DATABASE_FILE = 'state.db'
 
@@ -19,7 +19,7 @@ class StateFile<Content> {
     this.#schema = schema
   }
 
-  /** One that is damaged counts as missing: the next host writes it anew. */
+  /** A damaged file counts as missing: the next host writes it anew. */
   read(stateDir: string): Content | undefined {
     try {
       return this.#schema.parse(JSON.parse(fs.readFileSync(path.join(stateDir, this.#name), 'utf8')))
@@ -39,16 +39,30 @@ class StateFile<Content> {
   }
 }
 
-/** There once the workspace has been served. */
+/** Exists once the workspace has been served. */
 export const servedFile = new StateFile(
   'workspace.json',
   z.object({ root: z.string(), port: z.number().int().min(1).max(65_535) }),
 )
-/** There while a host serves, and after it has crashed. The token is good for that one run. */
+/** Exists while a host serves, and after it has crashed. The token is good for that one run. */
 export const addressFile = new StateFile(
   'host.json',
   z.object({ pid: z.number().int().positive(), origin: z.url(), token: z.string() }),
 )
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+/** Where the workspace's host is, if its process still runs. */
+export function liveAddress(stateDir: string): ReturnType<typeof addressFile.read> {
+  const address = addressFile.read(stateDir)
+  return address && isRunning(address.pid) ? address : undefined
+}
 
 /** The real location of a path whose last parts may not exist yet. */
 function realLocation(file: string): string {

@@ -3,8 +3,9 @@ import http from 'node:http'
 import type { Duplex } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { codeOf, Failure, messageOf } from '@shared/failure'
-import { explain } from '../base/process/internal-error'
-import type { Log } from '../base/process/log'
+import { explain } from '../../base/process/internal-error'
+import type { Log } from '../../base/process/log'
+import { servedFile } from '../../base/workspace/state-folder'
 
 const LOOPBACK = '127.0.0.1'
 // A whole swarm connects at once after a restart.
@@ -121,4 +122,23 @@ export class Port {
 
 export function originOf(port: number): string {
   return `http://${LOOPBACK}:${port}`
+}
+
+/** Listens on the port that was asked for, or else on the workspace's remembered one, and remembers it. */
+export async function takePort(
+  port: Port,
+  { root, stateDir }: { root: string; stateDir: string },
+  asked: number | undefined,
+): Promise<{ origin: string; warnings: string[] }> {
+  let number: number
+  try {
+    number = await port.listen(asked ?? servedFile.read(stateDir)?.port ?? 0)
+  } catch (error) {
+    if (asked !== undefined) throw error
+    number = await port.listen(0)
+    const warning = `${messageOf(error)} This run uses ${number}, so agents that were given the old address cannot connect.`
+    return { origin: originOf(number), warnings: [warning] }
+  }
+  servedFile.write(stateDir, { root, port: number })
+  return { origin: originOf(number), warnings: [] }
 }
