@@ -90,7 +90,7 @@ export function buildDispatcher(
     ...checkHandlers({ targets, checks, health, records, policy: landing.policy }),
     ...noteHandlers(parts.notes, parts.noteWriter),
     ...repoHandlers(repos),
-    ...syncHandlers(parts.remotes, targets, parts.machines),
+    ...syncHandlers(workspace, parts.remotes, targets, parts.machines),
     ...timelineHandlers(events),
     ...launchHandlers({ root, relay: host.info.relay, settings, log, launches, table, servers }),
     ...automationHandlers(parts.automations, parts.scheduler, parts.runs),

@@ -97,6 +97,15 @@ test('a project that breaks during a session is an error only for the sessions t
   expect((await ada.land({ 'web/README': 'ada\n' })).status).toBe('landed')
 })
 
+test('the list of remotes says why a broken project is not synced', async () => {
+  const { host, lib } = await manyRepos({ 'swarmdeck.yaml': 'projects: { lib: { remote: origin } }\n' })
+  await host.operator.request('settings.trust', {})
+  remove(lib, '.git')
+  expect(await host.operator.request('sync.list', {})).toMatchObject([
+    { project: 'lib', error: { message: expect.stringContaining('"lib"') } },
+  ])
+})
+
 test('a project that no manifest names does not vanish with its .git', async () => {
   const box = sandbox()
   const [, two] = ['one', 'two'].map((name) => box.repo(`all/${name}`, { README: name }))
