@@ -1,21 +1,20 @@
 import type { FetchHooks, Remotes } from '../base/sync/remotes'
 import type { Coordination } from '../coordination/coordination'
 import type { Machines } from '../coordination/machines/machines'
-import type { Changeset } from '../landing/changesets/changeset'
 import type { Changesets } from '../landing/changesets/changesets'
 import { Pins } from '../landing/changesets/pins'
 import { Decisions } from '../landing/decisions'
 import { Inspection } from '../landing/inspection'
 import { Intake } from '../landing/intake'
-import { causeOf, Progress } from '../landing/progress'
+import { Life } from '../landing/life/life'
+import { Waits } from '../landing/life/waits'
+import { Progress } from '../landing/progress'
 import { followRemote } from '../landing/publish/follower'
 import type { Intents } from '../landing/publish/intents'
 import { Publisher } from '../landing/publish/publisher'
 import { PullRequests } from '../landing/pull-requests/pull-requests'
 import { Admission } from '../landing/queue/admission'
 import { Batch } from '../landing/queue/batch'
-import { Holds } from '../landing/queue/holds'
-import { Outcomes } from '../landing/queue/outcomes'
 import { LandingQueue } from '../landing/queue/queue'
 import { Verifier } from '../landing/queue/verifier'
 import { Reverts } from '../landing/revert/reverts'
@@ -25,7 +24,6 @@ import { forgetOldChangesets, Repacker } from '../landing/upkeep'
 import { WorktreeLands } from '../landing/worktree/worktree-lands'
 import type { Checks } from '../projects/checks/checks'
 import type { Health } from '../projects/checks/health'
-import { isOwnersFile } from '../projects/review/owners'
 import { ReviewPolicy } from '../projects/review/policy'
 import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
 import type { Worktrees } from '../projects/worktrees/worktrees'
@@ -46,7 +44,7 @@ interface Below {
 export interface Landing extends FetchHooks {
   changesets: Changesets
   admission: Admission
-  outcomes: Outcomes
+  life: Life
   policy: ReviewPolicy
   assessment: Assessment
   decisions: Decisions
@@ -65,28 +63,23 @@ export interface Landing extends FetchHooks {
 /** Builds the parts that take a changeset from the request to the branch. */
 export function buildLanding({ store, log, settings, pause, locks, calls, agents }: Core, below: Below): Landing {
   const { coordination, remotes, machines, worktrees, edits, checks, health, changesets, intents } = below
-  const { targets, sessions } = coordination
-  const admission = new Admission({ coordination, machines, settings, pause, edits, changesets })
-  const outcomes = new Outcomes(store, changesets, coordination)
+  const { targets } = coordination
+  const admission = new Admission({ coordination, machines, settings, edits, changesets })
   const pins = new Pins({ store, log }, changesets, targets)
   const policy = new ReviewPolicy(settings, targets)
   const assessment = new Assessment({ store, agents, coordination, changesets, policy })
   const repacker = new Repacker(log)
-  const publisher = new Publisher(coordination, remotes, intents, (moved) =>
-    outcomes.settleMoves(moved, (changeset) => queue.ticketOf(changeset)?.cause ?? causeOf(changeset)),
-  )
-  const holds = new Holds((changeset) => progress.resubmit(changeset))
-  const queue: LandingQueue = new LandingQueue((tickets) =>
-    new Batch(
-      { log, locks, remotes, targets, changesets, admission, outcomes, pins, publisher, assessment, verifier, holds },
-      tickets,
-    ).run(),
-  )
-  const verifier = new Verifier({ checks, log, calls, settings, targets, outcomes, pins, queue })
-  const decisions = new Decisions({ store, coordination, changesets, admission, outcomes, publisher, queue, pins })
   const worktreeLands = new WorktreeLands({ worktrees, edits, coordination, changesets, log })
   const pullRequests = new PullRequests({ store, log, settings, remotes }, coordination)
-  const progress: Progress = new Progress({ sessions, changesets, intents, outcomes, queue, worktreeLands })
+  const queue: LandingQueue = new LandingQueue(changesets, (tickets) => new Batch(batchParts, tickets).run())
+  const life = new Life({ store, coordination, changesets, intents, queue, worktreeLands, pullRequests })
+  const waits = new Waits({ pause, settings, changesets, intents, queue, life })
+  const verifier = new Verifier({ checks, log, calls, settings, targets, life, pins, queue })
+  const publisher = new Publisher({ coordination, remotes, intents, changesets, queue, life })
+  const followerParts = { targets, remotes, publisher, intents, locks, log }
+  const batchParts = { ...followerParts, changesets, life, waits, admission, assessment, pins, queue, verifier }
+  const decisions = new Decisions({ store, coordination, changesets, admission, life, queue, pins })
+  const progress = new Progress({ changesets, life, queue, worktreeLands })
   const intake = new Intake({
     store,
     coordination,
@@ -98,29 +91,20 @@ export function buildLanding({ store, log, settings, pause, locks, calls, agents
     queue,
     worktreeLands,
   })
-  const release = (changeset: Changeset): void => progress.release('review', [changeset])
-  const verdicts = new Verdicts({ store, coordination, changesets, decisions, assessment, release })
+  const verdicts = new Verdicts({ store, coordination, changesets, decisions, assessment, waits })
   const reverts = new Reverts({ coordination, changesets, decisions, intake, pullRequests })
   const inspection = new Inspection(targets, changesets, pins)
 
-  outcomes.changed.listen((changeset) => {
-    const { agent, outcome, files, parts } = changeset
-    progress.releaseFollowers(agent)
-    if (outcome.status !== 'landed') return
-    worktreeLands.noteLand(changeset)
-    pullRequests.noteLand(changeset)
-    if (files.some(isOwnersFile)) progress.release('review')
-    for (const { project, ref, landed } of parts) health.landed(project, ref, landed?.from ?? null)
+  life.changed.listen(({ outcome, parts }) => {
+    if (outcome.status === 'landed')
+      for (const { project, ref, landed } of parts) health.landed(project, ref, landed?.from ?? null)
   })
-  pause.resumed.listen(() => progress.release('pause'))
-  settings.changed.listen(() => progress.release('trust'))
-  settings.changed.listen(() => progress.release('review'))
   coordination.branchLogs.announced.listen(({ repository }) => repacker.noteBatch(repository))
 
   return {
     changesets,
     admission,
-    outcomes,
+    life,
     policy,
     assessment,
     decisions,
@@ -131,7 +115,7 @@ export function buildLanding({ store, log, settings, pause, locks, calls, agents
     verdicts,
     reverts,
     inspection,
-    follow: (project) => followRemote({ targets, remotes, publisher, locks, log }, project.name),
+    follow: (project) => followRemote(followerParts, project.name),
     afterFetch(project) {
       const fetched = targets.usable(project.name)
       if (fetched) repacker.noteBatch(fetched.repository)
@@ -140,7 +124,7 @@ export function buildLanding({ store, log, settings, pause, locks, calls, agents
     start() {
       pullRequests.start()
       worktreeLands.resume()
-      progress.start()
+      waits.start()
     },
     tidy(signal) {
       worktreeLands.resume()
@@ -149,7 +133,7 @@ export function buildLanding({ store, log, settings, pause, locks, calls, agents
     async close() {
       await Promise.all([queue.close(), repacker.close()])
       await Promise.all([worktreeLands.close(), pins.close()])
-      holds.close()
+      waits.close()
     },
   }
 }

@@ -1,17 +1,16 @@
-import type { Outcome } from '@shared/changesets'
 import { type Cause, HOST, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import type { Coordination } from '../coordination/coordination'
 import type { Store } from '../base/store/database'
-import { type Changeset, isHalfLanded, isOpen } from './changesets/changeset'
+import { type Changeset, isHalfLanded } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
-import { nothingToLand, workHashOf } from './changesets/draft'
+import { nothingToLand } from './changesets/draft'
 import type { Pins } from './changesets/pins'
 import { type Resolution, resolvedDraft } from './changesets/resolution'
 import { isOnItsWay, supersededReason, supersession } from './changesets/succession'
-import type { Publisher } from './publish/publisher'
+import type { Life } from './life/life'
+import { wrongStatus } from './life/transition'
 import type { Admission } from './queue/admission'
-import type { Outcomes } from './queue/outcomes'
 import type { LandingQueue } from './queue/queue'
 
 export interface DecisionParts {
@@ -19,14 +18,9 @@ export interface DecisionParts {
   coordination: Coordination
   changesets: Changesets
   admission: Admission
-  outcomes: Outcomes
-  publisher: Publisher
+  life: Life
   queue: LandingQueue
   pins: Pins
-}
-
-export function wrongStatus({ id, outcome }: Changeset, wanted: string): Failure {
-  return new Failure('wrong_status', `The changeset ${id} has the status "${outcome.status}". ${wanted}`)
 }
 
 /** What an agent or the operator can decide about a changeset that has not landed. */
@@ -43,40 +37,28 @@ export class Decisions {
     throw new Failure('not_yours', `The changeset ${id} belongs to ${changeset.agent}.`)
   }
 
-  /** Sends it through the queue again. `force` counts only if it is stopped, and agents may force. */
+  /** Sends a changeset through the queue again. `force` counts only if it is stopped, and agents may force. */
   async retry(changeset: Changeset, force: boolean, cause: Cause): Promise<void> {
     const { queue, admission } = this.#parts
     if (force && changeset.outcome.status === 'stopped' && admission.agentsMayForce) await this.force(changeset, cause)
-    else if (isOpen(changeset)) queue.submit(changeset, cause)
+    else queue.submit(changeset.id, cause)
   }
 
-  /** The operator may also force one that is forced and failed since, to try it again. */
-  force(changeset: Changeset, cause: Cause, reason?: string): Promise<void> {
-    const { store, changesets, outcomes, queue } = this.#parts
-    return queue.whenStill(changeset, () => {
-      const { status, stopped_by: over = [] } = changeset.outcome
-      if (status === 'stopped') {
-        queue.takeOut(changeset)
-        store.transaction(() => {
-          outcomes.settle(changeset, { status: 'queued' }, cause, { forced: { by: cause.actor, reason, over } })
-          changesets.announce(changeset, 'forced', cause)
-        })
-      }
-      if (isOpen(changeset)) queue.submit(changeset, cause)
+  /** Any other open changeset than a stopped one is only tried again. */
+  force({ id }: Changeset, cause: Cause, reason?: string): Promise<void> {
+    const { life, queue } = this.#parts
+    return queue.whenStill(id, () => {
+      life.apply(id, { type: 'forced', by: cause.actor, reason }, cause)
+      queue.submit(id, cause)
     })
   }
 
-  /** Its work stays pinned for a while, in case that was a mistake. */
-  async close(changeset: Changeset, status: 'discarded' | 'rejected', cause: Cause, reason?: string): Promise<void> {
-    const { queue, pins } = this.#parts
-    await queue.whenStill(changeset, () => {
-      if (changeset.outcome.status === status) return
-      if (!isOpen(changeset)) throw wrongStatus(changeset, `Only one that can still land can be ${status}.`)
-      if (this.#parts.publisher.isInDoubt(changeset.id))
-        throw wrongStatus(changeset, 'Its land was interrupted, and whether it reached the branch is not known yet.')
-      this.#end(changeset, { status, by: cause.actor, reason }, cause)
-    })
-    await pins.pin([changeset])
+  /** The changeset's work stays pinned for a while, in case that was a mistake. */
+  async close({ id }: Changeset, type: 'discarded' | 'rejected', cause: Cause, reason?: string): Promise<Changeset> {
+    const { changesets, life, queue, pins } = this.#parts
+    await queue.whenStill(id, () => life.apply(id, { type, by: cause.actor, reason }, cause))
+    await pins.pin([id])
+    return changesets.get(id)
   }
 
   /** Discards those of an agent's changesets that would land by themselves. */
@@ -93,31 +75,30 @@ export class Decisions {
 
   /** Ends `earlier` in favour of `by`, except for a changeset that may be on the branch already. */
   supersede(earlier: readonly Changeset[], by: Changeset, cause: Cause): void {
-    const { store, changesets, coordination, queue, publisher } = this.#parts
+    const { store, changesets, coordination, life } = this.#parts
     for (const old of earlier) {
-      if (!isOpen(old) || queue.ticketOf(old)?.publishing || publisher.isInDoubt(old.id)) continue
       const replaced = supersession(old, by)
-      const reason = supersededReason(replaced, by)
+      const event = { type: 'superseded', by: cause.actor, reason: supersededReason(replaced, by) } as const
       store.transaction(() => {
-        changesets.save(by, { superseded: [...(by.superseded ?? []), replaced] })
+        if (!life.allows(old.id, event) || !life.apply(old.id, event, cause)) return
+        changesets.amend(by.id, { superseded: [...(changesets.get(by.id).superseded ?? []), replaced] })
+        if (replaced.left_out.length === 0 || old.session === undefined) return
         // The answer says so too, but it may never arrive.
-        if (replaced.left_out.length > 0 && old.session !== undefined) {
-          const text = `Your changeset ${old.id} will not land: ${reason}`
-          coordination.mailbox.post(old.agent, { agent: HOST, changeset: old.id, untrusted: { text } }, cause)
-        }
-        this.#end(old, { status: 'superseded', by: cause.actor, reason }, cause)
+        const text = `Your changeset ${old.id} will not land: ${event.reason}`
+        coordination.mailbox.post(old.agent, { agent: HOST, changeset: old.id, untrusted: { text } }, cause)
       })
     }
   }
 
   async resolve(
-    changeset: Changeset,
+    { id }: Changeset,
     resolutions: readonly Resolution[],
     message: string | undefined,
     cause: Cause,
   ): Promise<void> {
-    const { store, coordination, changesets, outcomes, queue, admission, pins } = this.#parts
-    await queue.ticketOf(changeset)?.finished
+    const { store, coordination, changesets, life, queue, pins } = this.#parts
+    await queue.ticketOf(id)?.finished
+    const changeset = changesets.get(id)
     const { outcome, revision } = changeset
     if (outcome.status === 'landed' || (revision > 1 && outcome.status === 'waiting')) return
     if (outcome.status !== 'conflict') throw wrongStatus(changeset, 'Only one with a conflict can be resolved.')
@@ -130,24 +111,12 @@ export class Decisions {
       const hint = cause.actor === OPERATOR ? 'Discard it.' : 'Withdraw it.'
       throw nothingToLand('resolved like this, each file is as the branch has it', hint)
     }
-    await queue.whenStill(changeset, () => {
-      if (changeset.outcome.status === 'landed') return
-      if (changeset.revision !== revision || !isOpen(changeset)) throw wrongStatus(changeset, 'It changed meanwhile.')
-      queue.takeOut(changeset)
-      store.transaction(() => {
-        changesets.setBlobs(changeset, blobs)
-        const change = { ...content, revision: revision + 1, workHash: workHashOf(content) }
-        outcomes.settle(changeset, { status: 'queued' }, cause, change)
-      })
-      const session = admission.sessionOf(changeset)
-      if (session) coordination.sessions.setPending(session, changeset.id, changeset.files)
-      queue.submit(changeset, cause)
+    await queue.whenStill(id, () => {
+      store.transaction(
+        () => life.apply(id, { type: 'resolved', revision, content }, cause) && changesets.setBlobs(id, blobs),
+      )
+      queue.submit(id, cause)
     })
-    await pins.tryToPin([changeset])
-  }
-
-  #end(changeset: Changeset, outcome: Outcome, cause: Cause): void {
-    this.#parts.outcomes.settle(changeset, outcome, cause)
-    this.#parts.queue.takeOut(changeset)
+    await pins.tryToPin([id])
   }
 }

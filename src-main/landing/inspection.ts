@@ -30,9 +30,9 @@ export class Inspection {
     this.#pins = pins
   }
 
-  async spans(changeset: Changeset): Promise<Span[]> {
-    await this.#pins.pin([changeset])
-    return changeset.parts.flatMap(({ project, landed, pin }) => {
+  async spans({ id }: Changeset): Promise<Span[]> {
+    await this.#pins.pin([id])
+    return this.#changesets.get(id).parts.flatMap(({ project, landed, pin }) => {
       const to = landed ? landed.commits.at(-1) : pin?.to
       return to ? [{ project: this.#targets.project(project), from: (landed ?? pin)?.from ?? null, to }] : []
     })

@@ -1,23 +1,25 @@
 import type { Cause } from '@shared/events'
-import { codeOf, Failure } from '@shared/failure'
+import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
+import { Turns } from '../base/async/turns'
 import type { Caller } from '../base/calls/call'
 import type { Coordination } from '../coordination/coordination'
 import type { Session } from '../coordination/sessions/session'
 import type { Blobs } from '../base/git/fast-import'
 import type { Store } from '../base/store/database'
 import type { Remotes } from '../base/sync/remotes'
-import { type Changeset, isHalfLanded, isOpen, type Predecessor, reworded } from './changesets/changeset'
+import { type Changeset, isHalfLanded, type Predecessor, reworded } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
-import { type Draft, NOTHING_TO_LAND, nothingToLand, requireFewFiles, workHashOf } from './changesets/draft'
+import { type Draft, nothingToLand, requireFewFiles, workHashOf } from './changesets/draft'
 import { draftFromChanges } from './changesets/from-changes'
 import { draftFromCheckout } from './changesets/from-checkout'
 import type { Pins } from './changesets/pins'
 import { predecessorsOf } from './changesets/predecessors'
 import type { Earlier } from './changesets/sent-versions'
-import { follows, type Sequel, supersedes } from './changesets/succession'
+import { follows, type Sequel } from './changesets/succession'
 import type { Decisions } from './decisions'
 import { askedHashOf, type LandRequest, messageFor, sessionFor } from './land-request'
+import { classify, type Known, type NewWork } from './life/classify'
 import { severalRemotes } from './publish/push'
 import type { PullRequests } from './pull-requests/pull-requests'
 import type { LandingQueue } from './queue/queue'
@@ -38,21 +40,19 @@ export interface IntakeParts {
   worktreeLands: WorktreeLands
 }
 
-interface NewWork {
-  draft: Draft
-  /** Missing if one is to be begun for this work. */
-  session: Session | undefined
-  /** The changesets that it may supersede. */
-  open: readonly Changeset[]
-  /** All that the agent had open when the request came. */
-  earlier: readonly Earlier[]
-  askedHash: string
-}
+/** What a request's files came to. */
+type Work = Draft &
+  Sequel & {
+    /** Missing if a session is to be begun for this work. */
+    within: Session | undefined
+    /** All that the agent had open when the files were read. */
+    earlier: readonly Earlier[]
+  }
 
 /** Turns a request to land into a stored changeset in the queue: a new one, or the one that it repeats. */
 export class Intake {
   readonly #parts: IntakeParts
-  readonly #turns = new Map<string, Promise<unknown>>()
+  readonly #turns = new Turns()
 
   constructor(parts: IntakeParts) {
     this.#parts = parts
@@ -60,101 +60,113 @@ export class Intake {
 
   /** One request of an agent at a time, so that a repeat finds the first even while that is being read. */
   receive(caller: Caller, request: LandRequest, cause: Cause): Promise<Changeset> {
-    const { agent } = caller
-    const received = (this.#turns.get(agent) ?? Promise.resolve()).then(() => this.#receive(caller, request, cause))
-    const turn: Promise<unknown> = received
-      .catch(() => {})
-      .then(() => this.#turns.get(agent) === turn && this.#turns.delete(agent))
-    this.#turns.set(agent, turn)
-    return received
+    return this.#turns.run(caller.agent, () => this.#receive(caller, request, cause))
   }
 
   /** Lands a draft in an agent's name, outside any session, so that no overlap stops it. */
   submit(agent: string, draft: Draft, cause: Cause): Changeset {
     const changeset = this.#create(agent, draft, { done: false, askedHash: '' }, cause)
-    this.#parts.queue.submit(changeset, cause)
+    this.#parts.queue.submit(changeset.id, cause)
     return changeset
   }
 
   async #receive(caller: Caller, request: LandRequest, cause: Cause): Promise<Changeset> {
-    const { changesets, coordination, decisions } = this.#parts
-    const { agent } = caller
-    const { changes, paths, requestId } = request
-    if (changes && paths) throw new Failure('invalid_arguments', 'Send "changes" or "paths", not both.')
+    const { changesets, decisions } = this.#parts
+    const known = this.#known(caller, request)
+    let meaning = classify(request, known)
+    if (meaning.kind === 'unread') {
+      const work = await this.#read(caller, request, meaning.toCompare, cause).catch(asFailure)
+      const open = known.open.map(({ id }) => changesets.get(id))
+      const read = classify(request, { ...known, open }, work)
+      if (read.kind === 'new') return this.#accept(caller, request, read, known.askedHash, cause)
+      meaning = read
+    }
+    if (meaning.kind === 'error') throw meaning.failure
+    if (meaning.of.id !== known.latest?.id) changesets.setLatest(caller.agent, meaning.of)
+    if (meaning.kind === 'retry') {
+      this.#amend(meaning.of, request)
+      await decisions.retry(meaning.of, request.force === true, cause)
+    }
+    return meaning.of
+  }
+
+  #known(caller: Caller, request: LandRequest): Known {
+    const { changesets, decisions, coordination } = this.#parts
+    const { agent, replay } = caller
     const askedHash = askedHashOf(request)
-    const again = async (changeset: Changeset): Promise<Changeset> => {
-      changesets.setLatest(agent, changeset)
-      if (isOpen(changeset)) this.#amend(changeset, request)
-      await decisions.retry(changeset, request.force === true, cause)
-      return changeset
+    const isById = request.changeset !== undefined
+    const byRequestId = request.requestId === undefined ? undefined : changesets.ofRequest(agent, request.requestId)
+    return {
+      askedHash,
+      byId: request.changeset === undefined ? undefined : decisions.own(agent, request.changeset),
+      byRequestId,
+      latest: changesets.latestOf(agent, askedHash),
+      open: isById ? [] : this.#openIn(caller, request.session),
+      hasWorktree: byRequestId !== undefined && coordination.sessions.optional(caller)?.worktree !== undefined,
+      isReplay: Boolean(replay),
     }
+  }
 
-    const named = this.#named(caller, request, askedHash)
-    if (named && (await this.#hasOtherWorkOnDisk(caller, request, named))) throw requestIdReused(named)
-    if (named) return again(named)
-    const latest = changesets.latestOf(agent, askedHash)
-    const isRepeat =
-      latest?.outcome.status === 'landed' && (request.message?.trim() || latest.message) === latest.message
-    const landedBefore = isRepeat && requestId === latest.requestId ? latest : undefined
-    if (landedBefore && changes) return landedBefore
+  /** The caller's open changesets, except those of its other live sessions. */
+  #openIn(caller: Caller, session: string | undefined): Changeset[] {
+    const { sessions } = this.#parts.coordination
+    // A session that cannot be meant is reported when the files are read, since a repeat needs none.
+    if (session !== undefined && sessions.findLive(session)?.agent !== caller.agent) return []
+    const meant = sessions.optional(caller, session)
+    return this.#parts.changesets.openOf(caller.agent).filter((one) => {
+      if (one.session === undefined) return false
+      const live = sessions.findLive(one.session)
+      return !live || (meant ? live.id === meant.id : !caller.replay || live.origin === 'commit')
+    })
+  }
 
-    const meant = coordination.sessions.optional(caller, landedBefore ? undefined : request.session)
-    const isMine = (open: Changeset): boolean => {
-      const live = coordination.sessions.findLive(open.session ?? '')
-      return !live || (meant ? live === meant : !caller.replay || live.origin === 'commit')
+  async #read(caller: Caller, request: LandRequest, toCompare: boolean, cause: Cause): Promise<Work> {
+    const { changesets, coordination, worktreeLands } = this.#parts
+    const earlier = changesets.openOf(caller.agent).map((one) => ({ ...one, blobs: changesets.blobsOf(one) }))
+    const meant = coordination.sessions.unambiguous(caller, request.session)
+    const mayBegin = !meant && !request.changes && !caller.replay && !toCompare
+    const begun = mayBegin
+      ? await worktreeLands.begin(caller, { ...request, message: messageFor(meant, request) }, cause)
+      : undefined
+    const session = meant ?? begun?.session
+    const draft = begun?.draft ?? (await this.#draft(caller.agent, session, request, earlier))
+    const isWholeTake = draft.source === 'worktree' && !request.paths
+    const about = {
+      session: session?.id,
+      requestId: request.requestId,
+      isWholeTake,
+      isOfTask: session?.origin === 'task',
     }
-    const open = changesets.openOf(agent).filter((one) => one.session !== undefined && isMine(one))
-    const canRepeat = (one: Changeset): boolean => ['queued', 'stopped', 'waiting'].includes(one.outcome.status)
-    const sameCall = changes && open.find((one) => one.askedHash === askedHash && canRepeat(one))
-    if (sameCall) return again(sameCall)
-
-    const earlier = changesets.openOf(agent).map((one) => ({ ...one, blobs: changesets.blobsOf(one) }))
-    let session: Session | undefined
-    let draft: Draft
-    try {
-      session = coordination.sessions.unambiguous(caller, request.session)
-      const aim = { ...request, message: messageFor(session, request) }
-      const begun =
-        session || changes || caller.replay ? undefined : await this.#parts.worktreeLands.begin(caller, aim, cause)
-      session ??= begun?.session
-      draft = begun?.draft ?? (await this.#draft(agent, session, request, earlier))
-    } catch (error) {
-      // The files on disk have nothing new, so this is the same call once more.
-      if (landedBefore && [NOTHING_TO_LAND, 'session_ended'].includes(codeOf(error) ?? '')) return landedBefore
-      throw error
-    }
-    if (draft.parts.length > 1 && draft.parts.some(({ project }) => this.#parts.remotes.remoteOf({ name: project })))
-      throw severalRemotes()
-    requireFewFiles(draft)
-    const workHash = open.length > 0 ? workHashOf(draft) : undefined
-    const sameWork = open.find((one) => one.workHash === workHash && (canRepeat(one) || hasSameStart(one, draft)))
-    if (sameWork && (isOpen(sameWork) || sameWork.outcome.status === 'landed')) return again(sameWork)
-
-    return this.#accept(caller, request, { draft, session, open, earlier, askedHash }, cause)
+    return { ...draft, ...about, within: session && coordination.sessions.find(session.id), earlier }
   }
 
   /** Stores new work, in its place among the agent's open changesets. */
-  async #accept(caller: Caller, request: LandRequest, work: NewWork, cause: Cause): Promise<Changeset> {
-    const { store, coordination, decisions, pullRequests, pins, queue } = this.#parts
-    const { draft, session, open, askedHash } = work
-    const { requestId } = request
-    const done = request.done ?? session?.worktree === undefined
-    const own = session ?? sessionFor(caller, draft, cause)
-    const about = { session: own.id, model: own.model, taskKey: own.taskKey, requestId, askedHash, done }
+  async #accept(
+    caller: Caller,
+    request: LandRequest,
+    { work, replaces }: NewWork<Work>,
+    askedHash: string,
+    cause: Cause,
+  ): Promise<Changeset> {
+    const { store, coordination, decisions, pullRequests, remotes, pins, queue } = this.#parts
+    const { within, earlier, isWholeTake: _, isOfTask: __, ...draft } = work
+    if (draft.parts.length > 1 && draft.parts.some(({ project }) => remotes.remoteOf({ name: project })))
+      throw severalRemotes()
+    requireFewFiles(draft)
+    const done = request.done ?? within?.worktree === undefined
+    const own = within ?? sessionFor(caller, draft, cause)
     const [first] = draft.parts
     const parts = first && pullRequests.applies(first) ? [await pullRequests.redirect(first, own)] : draft.parts
-    const isWholeTake = draft.source === 'worktree' && !request.paths
-    const sequel = { ...draft, ...about, parts, isWholeTake, isOfTask: own.origin === 'task' }
-    const { predecessors, blobs } = await this.#predecessors(sequel, work.earlier)
+    const about = { session: own.id, model: own.model, taskKey: own.taskKey, askedHash, done, parts }
+    const { predecessors, blobs } = await this.#predecessors({ ...work, ...about }, earlier)
     const changeset = await store.transactionSoon(() => {
-      if (!session) coordination.sessions.begin(own, cause)
-      return this.#create(caller.agent, { ...draft, blobs }, { ...about, parts, follows: predecessors }, cause)
+      if (!within) coordination.sessions.begin(own, cause)
+      const created = this.#create(caller.agent, { ...draft, blobs }, { ...about, follows: predecessors }, cause)
+      decisions.supersede(replaces, created, cause)
+      return created
     })
-    // The agent hears nothing of a replay, so a replay takes none of its work away.
-    const replaced = caller.replay ? [] : open.filter((one) => supersedes(sequel, one))
-    decisions.supersede(replaced, changeset, cause)
-    if (pins.isExposed(changeset)) await pins.tryToPin([changeset])
-    if (isOpen(changeset)) queue.submit(changeset, cause)
+    if (pins.isExposed(changeset)) await pins.tryToPin([changeset.id])
+    queue.submit(changeset.id, cause)
     return changeset
   }
 
@@ -173,55 +185,20 @@ export class Intake {
     return { predecessors, blobs: new Map([...all].filter(([oid]) => own.has(oid) || needed.has(oid))) }
   }
 
-  /** The changeset that a request names by its id or its `request_id`, unless it brings changed work. */
-  #named(caller: Caller, request: LandRequest, askedHash: string): Changeset | undefined {
-    const { changesets, decisions, coordination } = this.#parts
-    const { agent } = caller
-    if (request.changeset !== undefined) {
-      const changeset = decisions.own(agent, request.changeset)
-      if (!request.changes || changeset.askedHash === askedHash) return changeset
-      throw new Failure('invalid_arguments', `These are not the changes of ${changeset.id}.`, {
-        hint: 'Send "changeset" alone to land it as it is, or "changes" alone for changed work.',
-      })
-    }
-    const known = request.requestId === undefined ? undefined : changesets.ofRequest(agent, request.requestId)
-    if (!known) return undefined
-    const hasSameMessage = (request.message?.trim() || known.message) === known.message
-    const work = request.changes ?? request.paths ?? coordination.sessions.optional(caller)?.worktree
-    if (work === undefined && hasSameMessage && known.source !== 'worktree') return known
-    if (!['landed', 'reverted'].includes(known.outcome.status)) return undefined
-    if (known.askedHash === askedHash && (hasSameMessage || known.source !== 'worktree')) return known
-    throw requestIdReused(known)
-  }
-
-  /** A call that takes its changes from disk reads the same whatever the files hold by now. */
-  async #hasOtherWorkOnDisk(caller: Caller, request: LandRequest, known: Changeset): Promise<boolean> {
-    if (request.changes || request.changeset !== undefined || known.outcome.status !== 'landed') return false
-    try {
-      const session = this.#parts.coordination.sessions.unambiguous(caller, request.session)
-      return workHashOf(await this.#draft(caller.agent, session, request)) !== known.workHash
-    } catch (error) {
-      // With nothing that could land, it can only be a repeat.
-      if (error instanceof Failure) return false
-      throw error
-    }
-  }
-
   /** The same work, sent again, may come with a better message, another `done` or `create_ref`. */
   #amend(changeset: Changeset, { requestId, message, done, createRef }: LandRequest): void {
     const { changesets, queue } = this.#parts
-    const isAtRest = !queue.ticketOf(changeset) && !isHalfLanded(changeset)
+    const isAtRest = !queue.ticketOf(changeset.id) && !isHalfLanded(changeset)
     const words = isAtRest ? message?.trim() : undefined
     const change = {
       ...(requestId !== undefined && { requestId }),
       ...(done !== undefined && { done }),
       ...(words && words !== changeset.message && reworded(changeset, words)),
     }
-    if (Object.keys(change).length > 0) changesets.save(changeset, change)
+    if (Object.keys(change).length > 0) changesets.amend(changeset.id, change)
+    const parts = change.parts ?? changeset.parts
     if (createRef && isAtRest)
-      changesets.save(changeset, {
-        parts: changeset.parts.map((part) => ({ ...part, createRef, isFirstBranch: false })),
-      })
+      changesets.amend(changeset.id, { parts: parts.map((part) => ({ ...part, createRef, isFirstBranch: false })) })
   }
 
   #draft(agent: string, session: Session | undefined, request: LandRequest, earlier?: Earlier[]): Promise<Draft> {
@@ -249,32 +226,26 @@ export class Intake {
     }
     const { blobs, goesOnFrom: _, ...content } = draft
     const now = Date.now()
-    const record = { id: newId('cs'), agent, revision: 1, workHash: workHashOf(draft), call: cause.call }
-    const changeset: Changeset = {
-      ...record,
-      ...content,
-      ...about,
-      outcome: { status: 'queued' },
+    const record = {
+      id: newId('cs'),
+      agent,
+      revision: 1,
+      workHash: workHashOf(draft),
+      call: cause.call,
       createdAt: now,
       updatedAt: now,
     }
-    store.transaction(() => {
-      changesets.setBlobs(changeset, blobs)
-      if (changeset.session !== undefined) changesets.setLatest(agent, changeset)
-      changesets.save(changeset, {}, cause)
+    const changeset: Changeset = { ...record, ...content, ...about, outcome: { status: 'queued' } }
+    return store.transaction(() => {
+      const stored = changesets.put(changeset, cause)
+      changesets.setBlobs(stored.id, blobs)
+      if (stored.session !== undefined) changesets.setLatest(agent, stored)
+      return stored
     })
-    return changeset
   }
 }
 
-function requestIdReused({ id }: Changeset): Failure {
-  return new Failure('request_id_reused', `This request_id has landed other changes, as ${id}.`, {
-    hint: 'Give each new changeset a request_id of its own.',
-  })
-}
-
-function hasSameStart(a: Pick<Draft, 'parts'>, b: Pick<Draft, 'parts'>): boolean {
-  const startOf = ({ parts }: Pick<Draft, 'parts'>): string =>
-    JSON.stringify(parts.map((part) => [part.base, part.overrides]))
-  return startOf(a) === startOf(b)
+function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error
+  throw error
 }

@@ -1,28 +1,22 @@
-import type { WaitReason } from '@shared/changesets'
-import { type Cause, HOST } from '@shared/events'
-import type { Call, Caller } from '../base/calls/call'
-import type { Sessions } from '../coordination/sessions/sessions'
+import { within } from '../base/async/waits'
 import type { Changeset } from './changesets/changeset'
-import { Changesets } from './changesets/changesets'
-import { hasOutdatedWait, isOnItsWay } from './changesets/succession'
-import { Intents } from './publish/intents'
-import { Outcomes } from './queue/outcomes'
-import { LandingQueue } from './queue/queue'
-import { WorktreeLands } from './worktree/worktree-lands'
+import type { Changesets } from './changesets/changesets'
+import { isOnItsWay } from './changesets/succession'
+import type { Life } from './life/life'
+import type { LandingQueue } from './queue/queue'
+import type { WorktreeLands } from './worktree/worktree-lands'
 
 // Short of the 50 s after which a call answers `running`.
 export const MAX_WAIT_S = 45
 
 interface ProgressParts {
-  sessions: Sessions
   changesets: Changesets
-  intents: Intents
-  outcomes: Outcomes
+  life: Life
   queue: LandingQueue
   worktreeLands: WorktreeLands
 }
 
-/** Sends waiting changesets through the queue again, and lets callers wait for a changeset's outcome. */
+/** Lets a caller wait for a changeset's outcome, and answers with the record as it is then. A cancel ends the wait alone. */
 export class Progress {
   readonly #parts: ProgressParts
 
@@ -30,86 +24,39 @@ export class Progress {
     this.#parts = parts
   }
 
-  /** Goes on with what the last host left. An interrupted publish is settled by the first batch on its branch. */
-  start(): void {
-    const { sessions } = this.#parts
-    const interrupted = [...this.#parts.intents.abandoned]
-      .flatMap(({ moves }) => moves)
-      .flatMap(({ members }) => members)
-    const inDoubt = new Set(interrupted.map((member) => member.changeset))
-    for (const changeset of this.#parts.changesets.open()) {
-      const { status } = changeset.outcome
-      const session = sessions.findLive(changeset.session ?? '')
-      if (session && status !== 'queued' && status !== 'failed')
-        sessions.setPending(session, changeset.id, changeset.files)
-      if (isOnItsWay(changeset) || inDoubt.has(changeset.id)) this.resubmit(changeset)
-    }
+  /** Waits until the changeset's pass through the queue is over, for 45 s at most. */
+  passed(changeset: Changeset, signal?: AbortSignal): Promise<Changeset> {
+    const { queue } = this.#parts
+    return this.#wait(changeset, MAX_WAIT_S, signal, () => queue.ticketOf(changeset.id)?.finished)
   }
 
-  /** Sends the changesets that wait for `reason` through the queue again. */
-  release(reason: WaitReason, among = this.#parts.changesets.open()): void {
-    for (const changeset of among) this.#resubmitIf(changeset, () => changeset.outcome.waiting_for === reason)
+  /** The same for the agent's own call. Its answer tells the agent the outcome, so no message does. */
+  answered(changeset: Changeset, signal?: AbortSignal): Promise<Changeset> {
+    return this.#parts.life.heardDuring(changeset.id, () => this.passed(changeset, signal))
   }
 
-  /** Resolves when its pass through the queue is over, at the latest after 45 s. A cancel ends the wait alone. */
-  async passed(changeset: Changeset, signal?: AbortSignal): Promise<void> {
-    await waitUntil(MAX_WAIT_S, signal, async () => {
-      for (let ticket = this.#parts.queue.ticketOf(changeset); ticket; ticket = this.#parts.queue.ticketOf(changeset))
-        await ticket.finished
-      await this.#parts.worktreeLands.followed(changeset)
-    })
-  }
-
-  /** The same for the agent's own call, which tells it the outcome. */
-  answered(changeset: Changeset, { replay }: Caller, call: Call): Promise<void> {
-    const pass = (): Promise<void> => this.passed(changeset, call.signal)
-    return replay ? pass() : this.#parts.outcomes.heardDuring(changeset, pass)
-  }
-
-  /** Resolves when it no longer waits, at the latest after `seconds`. */
-  async decided(changeset: Changeset, seconds: number, signal: AbortSignal): Promise<void> {
+  /** Waits until the changeset is neither queued nor waiting, for `seconds` at most. */
+  decided(changeset: Changeset, seconds: number, signal: AbortSignal): Promise<Changeset> {
+    const { changesets, life } = this.#parts
     const over = new AbortController()
-    await waitUntil(seconds, signal, async () => {
-      while (!over.signal.aborted && isOnItsWay(changeset)) await this.#parts.outcomes.changed.next(over.signal)
-      await this.#parts.worktreeLands.followed(changeset)
+    return this.#wait(changeset, seconds, signal, () => {
+      const open = changesets.findOpen(changeset.id)
+      return open && isOnItsWay(open) && !over.signal.aborted ? life.changed.next(over.signal) : undefined
     }).finally(() => over.abort('over'))
   }
 
-  /** Looks again at each changeset of an agent that waits behind another. */
-  releaseFollowers(agent: string): void {
-    for (const follower of this.#parts.changesets.openOf(agent).filter(({ outcome }) => outcome.behind !== undefined)) {
-      const isDue = (): boolean => hasOutdatedWait(follower, this.#parts.changesets.openOf(agent))
-      // An outcome is told inside its transaction.
-      queueMicrotask(() => this.#resubmitIf(follower, isDue))
+  /** Waits for `next` as long as that gives something to wait for, and then for the worktree to follow a land. */
+  async #wait(
+    changeset: Changeset,
+    seconds: number,
+    signal: AbortSignal | undefined,
+    next: () => Promise<void> | undefined,
+  ): Promise<Changeset> {
+    const wait = async (): Promise<void> => {
+      for (let step = next(); step; step = next()) await step
+      await this.#parts.worktreeLands.followed(changeset)
     }
+    await within(wait(), seconds * 1000, signal)
+    return this.#parts.changesets.get(changeset.id)
   }
-
-  /** If the changeset is in the queue now, this is decided when that pass ends. */
-  #resubmitIf(changeset: Changeset, isDue: () => boolean): void {
-    const again = (): void => {
-      if (isDue()) this.resubmit(changeset)
-    }
-    const ticket = this.#parts.queue.ticketOf(changeset)
-    if (ticket) void ticket.finished.then(again)
-    else again()
-  }
-
-  resubmit(changeset: Changeset): void {
-    this.#parts.queue.submit(changeset, causeOf(changeset))
-  }
-}
-
-export function causeOf({ call }: Changeset): Cause {
-  return { actor: HOST, call }
-}
-
-async function waitUntil(seconds: number, signal: AbortSignal | undefined, wait: () => Promise<void>): Promise<void> {
-  if (signal?.aborted) return
-  let giveUp = (): void => {}
-  const givenUp = new Promise<void>((resolve) => (giveUp = resolve))
-  const timer = setTimeout(giveUp, seconds * 1000)
-  signal?.addEventListener('abort', giveUp)
-  await Promise.race([wait(), givenUp])
-  clearTimeout(timer)
-  signal?.removeEventListener('abort', giveUp)
 }

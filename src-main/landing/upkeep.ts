@@ -6,7 +6,7 @@ import type { Repository } from '../base/git/repository'
 import type { Log } from '../base/process/log'
 import type { Store } from '../base/store/database'
 import { inSlices } from '../base/store/trim'
-import { OPEN_STATUSES } from './changesets/changeset'
+import { CAN_STILL_LAND } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
 import type { Pins } from './changesets/pins'
 
@@ -19,7 +19,7 @@ const MAX_RECORDS = 500_000
 const SLICE = 250
 // Each batch or fetch adds a pack, and every git process pays for each pack that it opens.
 const BATCHES_PER_REPACK = 40
-const CLOSED = `status NOT IN (${OPEN_STATUSES.map((status) => `'${status}'`).join()})`
+const CLOSED = `status NOT IN (${CAN_STILL_LAND.map((status) => `'${status}'`).join()})`
 const idRow = z.object({ id: z.string() })
 
 /** Goes on until nothing is due, however much has come since the last time. */
@@ -33,7 +33,7 @@ export async function forgetOldChangesets(
   const unneeded = `pinned = 1 AND +${CLOSED} AND (+status IN ('landed', 'reverted') OR updated_at < ?) LIMIT ?`
   await inSlices(signal, async () => {
     const due = changesets.where(unneeded, now - KEEP_PIN_MS, SLICE)
-    await pins.unpin(due)
+    await pins.unpin(due.map(({ id }) => id))
     return due.length === SLICE
   })
   const old = `SELECT id FROM (SELECT id, seq, updated_at FROM changesets WHERE +${CLOSED} AND +pinned = 0 ORDER BY seq LIMIT ?)

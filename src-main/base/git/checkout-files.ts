@@ -5,7 +5,7 @@ const REFUSAL =
   /not uptodate|would be (overwritten|removed)|would lose untracked|index\.lock|resolve your current index/
 
 /** Git changed nothing, and says why. `path` is the file in the way, if it names one. */
-export interface Refusal {
+export interface Objection {
   words: string
   path?: string
 }
@@ -16,8 +16,8 @@ export async function switchFiles(
   from: string,
   to: string,
   index: GitOptions = {},
-): Promise<Refusal | undefined> {
-  const attempt = async (): Promise<Refusal | undefined> => {
+): Promise<Objection | undefined> {
+  const attempt = async (): Promise<Objection | undefined> => {
     const args = ['read-tree', '-m', '-u', '--no-recurse-submodules', from, to]
     const { exitCode, stderr } = await runGit(dir, args, { ...index, expect: [128], refusal: REFUSAL })
     return exitCode === 0 ? undefined : { words: stderr.trim(), path: /^error: [^']*'(.*)'/m.exec(stderr)?.[1] }

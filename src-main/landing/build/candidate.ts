@@ -1,3 +1,4 @@
+import { groupBy } from '@shared/group-by'
 import type { OpenProject } from '../../coordination/targets'
 import { titleOf } from '../../coordination/sessions/session'
 import type { BranchCommit } from '../../base/git/branch-commits'
@@ -34,19 +35,9 @@ export interface Move {
   commits: BranchCommit[]
 }
 
-export function byLane(planned: readonly PlannedPart[]): Map<Lane, PlannedPart[]> {
-  const lanes = new Map<Lane, PlannedPart[]>()
-  for (const member of planned) {
-    const members = lanes.get(member.lane)
-    if (members) members.push(member)
-    else lanes.set(member.lane, [member])
-  }
-  return lanes
-}
-
 /** Writes the commits of any set of planned parts, in their order, with one git process for each branch. */
 export function writeCandidate(planned: readonly PlannedPart[]): Promise<Move[]> {
-  return Promise.all([...byLane(planned)].map(([lane, members]) => writeMove(lane, members)))
+  return Promise.all([...groupBy(planned, ({ lane }) => lane)].map(([lane, members]) => writeMove(lane, members)))
 }
 
 async function writeMove(lane: Lane, members: readonly PlannedPart[]): Promise<Move> {

@@ -1,5 +1,11 @@
 import { z } from 'zod'
-import { type ChangesetStatus, type ChangesetView, changesetViewSchema, outcomeSchema } from '@shared/changesets'
+import {
+  type ChangesetStatus,
+  type ChangesetView,
+  changesetViewSchema,
+  type Outcome,
+  outcomeSchema,
+} from '@shared/changesets'
 import type { Base } from '../../coordination/sessions/session'
 import { branchOf } from '../../coordination/targets'
 import { type Change, changeSchema } from '../../base/git/entries'
@@ -36,7 +42,7 @@ const partSchema = z.object({
   conflictAt: commit.optional(),
   landed: landedSchema.optional(),
 })
-export type Part = z.infer<typeof partSchema>
+export type Part = Readonly<z.infer<typeof partSchema>>
 
 /** An earlier changeset of the same agent, and its versions of the files that a later changeset goes on from. */
 const predecessorSchema = z.object({
@@ -91,10 +97,14 @@ export const changesetSchema = z.object({
   createdAt: z.number(),
   updatedAt: z.number(),
 })
-export type Changeset = z.infer<typeof changesetSchema>
+/** A record never changes. After an `await` or a write, ask `Changesets` for the present one by its id. */
+export type Changeset = Readonly<Omit<z.infer<typeof changesetSchema>, 'parts' | 'outcome'>> & {
+  readonly parts: readonly Part[]
+  readonly outcome: Readonly<Outcome>
+}
 
-/** A changeset in one of these can still land. */
-export const OPEN_STATUSES: readonly ChangesetStatus[] = [
+/** A changeset with one of these statuses is open. */
+export const CAN_STILL_LAND: readonly ChangesetStatus[] = [
   'queued',
   'stopped',
   'waiting',
@@ -104,7 +114,7 @@ export const OPEN_STATUSES: readonly ChangesetStatus[] = [
 ]
 
 export function isOpen(changeset: Changeset): boolean {
-  return OPEN_STATUSES.includes(changeset.outcome.status)
+  return CAN_STILL_LAND.includes(changeset.outcome.status)
 }
 
 /** A crash left it on some of its branches. The rest follows, whatever would have held it. */

@@ -3,13 +3,13 @@ import type { ChangesetStatus } from '@shared/changesets'
 import type { VerbOf } from '@shared/event-kinds'
 import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
-import { SetMap } from '../../coordination/overlaps/set-map'
 import { titleOf } from '../../coordination/sessions/session'
 import type { Blobs } from '../../base/git/fast-import'
 import type { SqlValue, Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { dataRow } from '../../base/store/json-column'
-import { type Changeset, changesetSchema, isHalfLanded, isOpen, OPEN_STATUSES, type Predecessor } from './changeset'
+import { Mirror } from '../../base/store/mirror'
+import { type Changeset, changesetSchema, isHalfLanded, isOpen, CAN_STILL_LAND, type Predecessor } from './changeset'
 import { aheadOf, editedFrom } from './succession'
 
 const MAX_ITEMS_IN_EVENT = 100
@@ -23,31 +23,40 @@ export interface ChangesetFilter {
   limit: number
 }
 
-/** Every changeset. The open ones are in memory too, each as one object that all parts of landing share. */
+/** Every changeset. The open ones are in memory too. */
 export class Changesets {
   readonly #store: Store
   readonly #events: EventLog
-  readonly #open = new Map<string, Changeset>()
-  readonly #openByAgent = new SetMap<string, Changeset>()
-  readonly #blobs = new WeakMap<Changeset, Blobs>()
+  readonly #open: Mirror<Changeset>
+  readonly #blobs: Mirror<Blobs>
 
   constructor(store: Store, events: EventLog) {
     this.#store = store
     this.#events = events
-    for (const changeset of this.list({ statuses: OPEN_STATUSES, limit: -1 }).toReversed()) this.#place(changeset)
+    this.#open = new Mirror(store, { groupOf: ({ agent }) => agent })
+    this.#blobs = new Mirror(store)
+    for (const one of this.list({ statuses: CAN_STILL_LAND, limit: -1 }).toReversed()) this.#open.set(one.id, one)
   }
 
   /** Oldest first. */
   open(): Changeset[] {
-    return [...this.#open.values()]
+    return this.#open.values()
   }
 
   openOf(agent: string): Changeset[] {
-    return [...this.#openByAgent.get(agent)]
+    return this.#open.inGroup(agent)
+  }
+
+  findOpen(id: string): Changeset | undefined {
+    return this.#open.get(id)
+  }
+
+  find(id: string): Changeset | undefined {
+    return this.#open.get(id) ?? this.#store.get(changesetRow, 'SELECT data FROM changesets WHERE id = ?', id)
   }
 
   get(id: string): Changeset {
-    const changeset = this.#open.get(id) ?? this.where('id = ?', id)[0]
+    const changeset = this.find(id)
     if (changeset) return changeset
     throw new Failure('unknown_changeset', `There is no changeset ${JSON.stringify(id)}.`)
   }
@@ -73,7 +82,7 @@ export class Changesets {
   latestOf(agent: string, askedHash: string): Changeset | undefined {
     const sql = 'SELECT changeset FROM latest_changesets WHERE agent = ? AND asked_hash = ?'
     const latest = this.#store.get(latestRow, sql, agent, askedHash)?.changeset
-    return latest === undefined ? undefined : this.where('id = ?', latest)[0]
+    return latest === undefined ? undefined : this.find(latest)
   }
 
   setLatest(agent: string, changeset: Changeset | undefined): void {
@@ -87,21 +96,31 @@ export class Changesets {
     else this.#store.run('DELETE FROM latest_changesets WHERE agent = ?', agent)
   }
 
-  /** Stores a new changeset, or a change to one. With a `cause`, the event of its status is appended. */
-  save(changeset: Changeset, change: Partial<Changeset>, cause?: Cause): void {
-    const next = { ...changeset, ...change, ...(cause && { updatedAt: Date.now() }) }
-    const { id, agent, outcome, requestId = null, updatedAt } = next
-    const pinned = Number(next.parts.some((part) => part.pin))
+  /** Changes what is no part of a changeset's state. `Life` moves the state. */
+  amend(id: string, change: Partial<Omit<Changeset, 'id' | 'agent' | 'outcome' | 'revision' | 'forced'>>): void {
+    this.put({ ...this.get(id), ...change })
+  }
+
+  /** Stores a new changeset, or what `transition` has made of one. With a `cause`, the event of its status is appended. */
+  put(record: Changeset, cause?: Cause): Changeset {
+    const changeset = cause ? { ...record, updatedAt: Date.now() } : record
+    const { id, agent, outcome, requestId = null, updatedAt } = changeset
+    const pinned = Number(changeset.parts.some((part) => part.pin))
     const sql = `INSERT INTO changesets (id, agent, status, request_id, pinned, updated_at, data)
       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
       ON CONFLICT (id) DO UPDATE SET status = ?3, request_id = ?4, pinned = ?5, updated_at = ?6, data = ?7`
     this.#store.transaction(() => {
-      this.#store.run(sql, id, agent, outcome.status, requestId, pinned, updatedAt, JSON.stringify(next))
-      if (cause) this.announce(next, outcome.status, cause)
+      this.#store.run(sql, id, agent, outcome.status, requestId, pinned, updatedAt, JSON.stringify(changeset))
+      if (cause) this.announce(changeset, outcome.status, cause)
+      this.remember(changeset)
     })
-    const isNew = isOpen(changeset) && !this.#open.has(id)
-    this.#store.onRollback(() => (isNew ? this.#remove(changeset) : this.#place(changeset)))
-    this.#place(this.#store.assign(changeset, next))
+    return changeset
+  }
+
+  /** Changes memory alone. */
+  remember(changeset: Changeset): void {
+    this.#open.set(changeset.id, isOpen(changeset) ? changeset : undefined)
+    if (!isOpen(changeset)) this.#blobs.delete(changeset.id)
   }
 
   /** The changesets that must land before this one, oldest first. */
@@ -111,7 +130,8 @@ export class Changesets {
 
   /** Whether none of these would pass a changeset that must land before it. */
   canLandTogether(changesets: readonly Changeset[]): boolean {
-    return changesets.every((one) => this.aheadOf(one).every((earlier) => changesets.includes(earlier)))
+    const ids = new Set(changesets.map(({ id }) => id))
+    return changesets.every((one) => this.aheadOf(one).every(({ id }) => ids.has(id)))
   }
 
   /** Makes a changeset an edit of those that it follows, as far as they have landed. */
@@ -122,7 +142,7 @@ export class Changesets {
     if (landed.length === 0) return
     const versions = landed.flatMap((one) => one.versions)
     const follows = changeset.follows?.map((one) => (landed.includes(one) ? { ...one, versions: [] } : one))
-    this.save(changeset, { parts: editedFrom(changeset.parts, versions), follows })
+    this.amend(changeset.id, { parts: editedFrom(changeset.parts, versions), follows })
   }
 
   announce(changeset: Changeset, verb: VerbOf<'changeset'>, cause: Cause): void {
@@ -144,30 +164,18 @@ export class Changesets {
 
   /** Its contents that git may not have yet. */
   blobsOf(changeset: Changeset): Blobs {
-    const known = this.#blobs.get(changeset)
+    const known = this.#blobs.get(changeset.id)
     if (known) return known
     const stored = this.#store.get(blobsRow, 'SELECT data FROM changeset_blobs WHERE changeset = ?', changeset.id)
     return new Map(stored?.map(([oid, base64]) => [oid, Buffer.from(base64, 'base64')]))
   }
 
-  setBlobs(changeset: Changeset, blobs: Blobs): void {
-    if (blobs.size === 0) this.#store.run('DELETE FROM changeset_blobs WHERE changeset = ?', changeset.id)
+  setBlobs(id: string, blobs: Blobs): void {
+    if (blobs.size === 0) this.#store.run('DELETE FROM changeset_blobs WHERE changeset = ?', id)
     else {
       const data = JSON.stringify([...blobs].map(([oid, content]) => [oid, content.toString('base64')]))
-      this.#store.run('INSERT OR REPLACE INTO changeset_blobs VALUES (?, ?)', changeset.id, data)
+      this.#store.run('INSERT OR REPLACE INTO changeset_blobs VALUES (?, ?)', id, data)
     }
-    this.#blobs.set(changeset, blobs)
-    this.#store.onRollback(() => this.#blobs.delete(changeset))
-  }
-
-  #place(changeset: Changeset): void {
-    if (!isOpen(changeset)) return this.#remove(changeset)
-    this.#open.set(changeset.id, changeset)
-    this.#openByAgent.add(changeset.agent, changeset)
-  }
-
-  #remove(changeset: Changeset): void {
-    this.#open.delete(changeset.id)
-    this.#openByAgent.delete(changeset.agent, changeset)
+    if (this.findOpen(id)) this.#blobs.set(id, blobs)
   }
 }

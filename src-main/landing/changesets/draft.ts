@@ -1,11 +1,12 @@
 import { hash } from 'node:crypto'
+import type { z } from 'zod'
 import { Failure } from '@shared/failure'
 import { baseIn, type Session } from '../../coordination/sessions/session'
 import { branchOf, type OpenProject, type Targets } from '../../coordination/targets'
 import { hasAnyBranch } from '../../base/git/branches'
 import type { Blobs } from '../../base/git/fast-import'
 import { readRef, resolveCommit } from '../../base/git/refs'
-import type { Changeset, Part } from './changeset'
+import type { Changeset, changesetSchema, Part } from './changeset'
 
 export const NOTHING_TO_LAND = 'nothing_to_land'
 // Each is held in memory and judged. So many are usually a folder of dependencies that should have been ignored.
@@ -13,7 +14,7 @@ const MAX_FILES = 50_000
 
 /** A changeset's content, checked and ready to be stored. */
 export interface Draft extends Pick<
-  Changeset,
+  z.infer<typeof changesetSchema>,
   'source' | 'message' | 'parts' | 'files' | 'sent' | 'mergedFromOlder' | 'reverts'
 > {
   blobs: Blobs
@@ -35,7 +36,7 @@ export function hashOf(value: unknown): string {
   return hash('sha256', JSON.stringify(value), 'base64url')
 }
 
-export function workHashOf({ parts }: Pick<Draft, 'parts'>): string {
+export function workHashOf({ parts }: Pick<Changeset, 'parts'>): string {
   return hashOf(parts.map(({ project, ref, steps }) => [project, ref, steps.map((step) => step.changes)]))
 }
 

@@ -1,4 +1,6 @@
+import { groupBy } from '@shared/group-by'
 import type { Targets } from '../../coordination/targets'
+import { Turns } from '../../base/async/turns'
 import { type NewCommit, writeCommits } from '../../base/git/fast-import'
 import { setRefs } from '../../base/git/refs'
 import type { Repository } from '../../base/git/repository'
@@ -21,23 +23,15 @@ interface Member {
   part: Part
 }
 
-function partsByProject(changesets: readonly Changeset[], wanted: (part: Part) => boolean): Map<string, Member[]> {
-  const groups = new Map<string, Member[]>()
-  for (const changeset of changesets)
-    for (const part of changeset.parts.filter(wanted))
-      groups.set(part.project, [...(groups.get(part.project) ?? []), { changeset, part }])
-  return groups
-}
-
 /** Keeps changesets that have not landed as commits under a ref, so that plain git shows them and `git gc` keeps them. */
 export class Pins {
   readonly #store: Store
   readonly #log: Log
   readonly #changesets: Changesets
   readonly #targets: Targets
-  /** For each project, the write that has not begun. Those asked for meanwhile share it, and so one git serves all. */
-  readonly #next = new Map<string, { changesets: Set<Changeset>; written: Promise<void> }>()
-  readonly #last = new Map<string, Promise<unknown>>()
+  /** For each project, the write that has not begun. Pins that are asked for meanwhile share it. */
+  readonly #next = new Map<string, { ids: Set<string>; written: Promise<void> }>()
+  readonly #turns = new Turns()
 
   constructor({ store, log }: { store: Store; log: Log }, changesets: Changesets, targets: Targets) {
     this.#store = store
@@ -46,18 +40,18 @@ export class Pins {
     this.#targets = targets
   }
 
-  async pin(changesets: readonly Changeset[]): Promise<void> {
-    const writes = [...partsByProject(changesets, isLoose)].map(([project, members]) => {
+  async pin(ids: readonly string[]): Promise<void> {
+    const writes = [...this.#partsByProject(ids, isLoose)].map(([project, members]) => {
       const next = this.#nextWrite(project)
-      for (const { changeset } of members) next.changesets.add(changeset)
+      for (const { changeset } of members) next.ids.add(changeset.id)
       return next.written
     })
     await Promise.all(writes)
   }
 
   /** For work that goes on whether or not it could be pinned. */
-  tryToPin(changesets: readonly Changeset[]): Promise<void> {
-    return this.pin(changesets).catch((error) => this.#log.error('Changesets stay in the database, unpinned.', error))
+  tryToPin(ids: readonly string[]): Promise<void> {
+    return this.pin(ids).catch((error) => this.#log.error('Changesets stay in the database, unpinned.', error))
   }
 
   /** Whether some of its contents are in git alone, as those from a worktree are, and not in the database. */
@@ -67,56 +61,64 @@ export class Pins {
     return changeset.follows !== undefined || changes.some(({ blob }) => blob !== null && !stored.has(blob))
   }
 
-  async unpin(changesets: readonly Changeset[]): Promise<void> {
+  async unpin(ids: readonly string[]): Promise<void> {
     const usable = new Map(this.#targets.projects().map((project) => [project.name, project.dir]))
-    for (const [project, members] of partsByProject(changesets, (part) => part.pin !== undefined)) {
+    for (const [project, members] of this.#partsByProject(ids, (part) => part.pin !== undefined)) {
       const dir = usable.get(project)
       const refs = members.map(({ changeset }): [string, null] => [pinRef(changeset), null])
       if (dir) await setRefs(dir, refs)
     }
     this.#store.transaction(() => {
-      // Read again, since a landed changeset may have been reverted meanwhile.
-      for (const changeset of changesets.map(({ id }) => this.#changesets.get(id)))
-        this.#changesets.save(changeset, { parts: changeset.parts.map((part) => ({ ...part, pin: undefined })) })
+      for (const id of ids)
+        this.#changesets.amend(id, {
+          parts: this.#changesets.get(id).parts.map((part) => ({ ...part, pin: undefined })),
+        })
     })
   }
 
-  async close(): Promise<void> {
-    await Promise.all(this.#last.values())
+  close(): Promise<void> {
+    return this.#turns.idle()
   }
 
-  #nextWrite(project: string): { changesets: Set<Changeset>; written: Promise<void> } {
+  #partsByProject(ids: readonly string[], wanted: (part: Part) => boolean): Map<string, Member[]> {
+    const changesets = ids.map((id) => this.#changesets.get(id))
+    const members = changesets.flatMap((changeset) =>
+      changeset.parts.filter(wanted).map((part) => ({ changeset, part })),
+    )
+    return groupBy(members, ({ part }) => part.project)
+  }
+
+  #nextWrite(project: string): { ids: Set<string>; written: Promise<void> } {
     const known = this.#next.get(project)
     if (known) return known
-    const changesets = new Set<Changeset>()
-    const written = Promise.resolve(this.#last.get(project)).then(() => {
+    const ids = new Set<string>()
+    const written = this.#turns.run(project, () => {
       this.#next.delete(project)
-      return this.#write(project, [...changesets])
+      return this.#write(project, [...ids])
     })
-    this.#next.set(project, { changesets, written })
-    this.#last.set(project, Promise.allSettled([written]))
-    return { changesets, written }
+    this.#next.set(project, { ids, written })
+    return { ids, written }
   }
 
-  async #write(project: string, changesets: readonly Changeset[]): Promise<void> {
-    const members = partsByProject(changesets, isLoose).get(project)
+  async #write(project: string, ids: readonly string[]): Promise<void> {
+    const members = this.#partsByProject(ids, isLoose).get(project)
     if (!members) return
     const { repository } = this.#targets.project(project)
     const blobs = new Map(members.flatMap(({ changeset }) => [...this.#changesets.blobsOf(changeset)]))
-    const taken = members.map((member) => ({ ...member, revision: member.changeset.revision }))
     const commits: NewCommit[] = []
-    const spans: (Span & { changeset: Changeset; revision: number })[] = []
-    for (const { changeset, part, revision } of taken)
-      spans.push({ changeset, revision, ...(await addCommits(commits, repository, changeset, part)) })
-    const ids = await writeCommits(repository, commits, blobs)
+    const spans: (Span & { taken: Changeset })[] = []
+    for (const { changeset, part } of members)
+      spans.push({ taken: changeset, ...(await addCommits(commits, repository, changeset, part)) })
+    const written = await writeCommits(repository, commits, blobs)
     this.#store.transaction(() => {
-      for (const { changeset, revision, from, to } of spans) {
+      for (const { taken, from, to } of spans) {
+        const changeset = this.#changesets.get(taken.id)
         // A changeset that was resolved meanwhile has new contents, which git does not have yet.
-        if (changeset.revision !== revision) continue
-        const pin = { from: typeof from === 'number' ? (ids[from] ?? null) : from, to: ids[to] ?? '' }
+        if (changeset.revision !== taken.revision) continue
+        const pin = { from: typeof from === 'number' ? (written[from] ?? null) : from, to: written[to] ?? '' }
         const parts = changeset.parts.map((part) => (part.project === project ? { ...part, pin } : part))
-        this.#changesets.save(changeset, { parts })
-        if (!parts.some(isLoose)) this.#changesets.setBlobs(changeset, new Map())
+        this.#changesets.amend(taken.id, { parts })
+        if (!parts.some(isLoose)) this.#changesets.setBlobs(taken.id, new Map())
       }
     })
   }

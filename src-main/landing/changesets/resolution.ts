@@ -59,7 +59,7 @@ export async function resolvedDraft(
     if (old.conflictAt !== undefined) {
       const changes = await resolvedChanges(project, old, { resolutions, draft, blobs, isByOperator, hasRead })
       part = { ...part, base: old.conflictAt, conflictAt: undefined, overrides: [], steps: [{ message, changes }] }
-    } else if (old.steps.length === 1) part.steps = old.steps.map((step) => ({ ...step, message }))
+    } else if (old.steps.length === 1) part = { ...part, steps: old.steps.map((step) => ({ ...step, message })) }
     const changes = netChanges(part.steps)
     if (changes.length > 0) draft.parts.push(part)
     for (const { path } of changes) draft.files.push(joinPath(project.path, path))

@@ -1,7 +1,8 @@
 // The rules between the changesets of one agent: which replaces which, and which lands after which. All are pure.
-import type { Outcome, Superseded } from '@shared/changesets'
+import type { Superseded } from '@shared/changesets'
 import { firstAndRest } from '@shared/sentences'
 import { Footprint } from '../build/footprint'
+import type { Setback } from '../life/transition'
 import { type Changeset, isHalfLanded, netChanges, type Part, type Predecessor, targetOf } from './changeset'
 
 /** Work that an agent has just sent. */
@@ -73,7 +74,7 @@ export function aheadOf({ follows: earlier }: Changeset, open: readonly Changese
 }
 
 /** A changeset that waits behind another waits for what that one waits for. */
-export function waitingBehind({ id, outcome }: Changeset): Outcome {
+export function waitingBehind({ id, outcome }: Changeset): Setback {
   const reason = `It lands after ${id}, which was sent before it.`
   return { status: 'waiting', waiting_for: outcome.waiting_for ?? 'checks', behind: id, reason }
 }

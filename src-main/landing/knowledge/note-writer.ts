@@ -10,7 +10,6 @@ import { draftFromChanges } from '../changesets/from-changes'
 import type { Decisions } from '../decisions'
 import type { Intake } from '../intake'
 import type { Progress } from '../progress'
-import type { Outcomes } from '../queue/outcomes'
 import { formatNote } from './note-file'
 import { type Library, type Notes, unknownNote } from './notes'
 import { MAX_NOTES, type Note, noteFile } from './shelf'
@@ -19,7 +18,6 @@ const NEW_ID = /^[\p{L}\d][\p{L}\d._-]{0,99}$/u
 
 interface LandingParts {
   intake: Intake
-  outcomes: Outcomes
   decisions: Decisions
   progress: Progress
 }
@@ -145,9 +143,9 @@ export class NoteWriter {
     const content = formatNote({ ...fields, updated: this.#nextMoment(library.shelf.byId.get(id)) }, body)
     const changes = [{ path: workspacePath(place), content }]
     const request = { agent: author.name, message, changes, base: place.commit ?? undefined }
-    const { intake, outcomes, decisions } = this.#landing
-    const changeset = intake.submit(author.name, await draftFromChanges(this.#coordination, request), author.cause)
-    await outcomes.heardDuring(changeset, () => this.#landing.progress.passed(changeset, author.signal))
+    const { intake, progress, decisions } = this.#landing
+    const sent = intake.submit(author.name, await draftFromChanges(this.#coordination, request), author.cause)
+    const changeset = await progress.answered(sent, author.signal)
     if (changeset.outcome.status === 'conflict') {
       const failure = staleSha(id, 'was changed by another write at the same time')
       await decisions.close(changeset, 'discarded', author.cause, failure.message)

@@ -4,8 +4,9 @@ import type { ProjectLocks } from '../../base/git/locks'
 import { contains, readRef } from '../../base/git/refs'
 import type { Log } from '../../base/process/log'
 import type { Remotes } from '../../base/sync/remotes'
+import { laneKey } from '../changesets/changeset'
 import { checkoutOfBranch } from './branch-checkout'
-import { Held, Outdated } from './hold'
+import type { Intents } from './intents'
 import type { Publisher } from './publisher'
 import { holdsBlob, surveyCheckout } from './uncommitted'
 
@@ -13,11 +14,12 @@ export interface FollowerParts {
   targets: Targets
   remotes: Remotes
   publisher: Publisher
+  intents: Intents
   locks: ProjectLocks
   log: Log
 }
 
-/** Brings a local branch and its checkout up to the remote's, when that overwrites nothing. It never throws. */
+/** Brings a local branch and its checkout up to the remote's, unless something is in the way. It never throws. */
 export async function followRemote(parts: FollowerParts, name: string, ref?: string): Promise<void> {
   const { targets, locks, log } = parts
   try {
@@ -26,26 +28,25 @@ export async function followRemote(parts: FollowerParts, name: string, ref?: str
     if (!branch || locks.longHolder(project.dir)) return
     await locks.withTurn([project.dir], { holder: 'a sync' }, () => fastForward(parts, project, branch))
   } catch (error) {
-    // The next fetch tries again.
-    if (!(error instanceof Held || error instanceof Outdated))
-      log.error(`"${name}" could not follow its remote.`, error)
+    log.error(`"${name}" could not follow its remote.`, error)
   }
 }
 
 async function fastForward(
-  { targets, remotes, publisher }: FollowerParts,
+  { targets, remotes, publisher, intents }: FollowerParts,
   project: OpenProject,
   ref: string,
 ): Promise<void> {
   const { repository } = project
-  const recover = async (): Promise<void> => {
-    for (const intent of publisher.unfinished([{ project: project.name, ref }]))
-      if (!intent.moves.some((move) => move.remote)) await publisher.recover(intent)
+  const recover = async (): Promise<boolean> => {
+    for (const intent of intents.unfinished([laneKey({ project: project.name, ref })]))
+      if (!intent.moves.some((move) => move.remote) && (await publisher.recover(intent))) return false
+    return true
   }
-  await recover()
+  if (!(await recover())) return
   const [head, to] = [await readRef(repository, ref), await targets.head(project, ref)]
-  const checkout = await checkoutOfBranch({ project, ref })
-  if (to === null || (head === null && !checkout)) return
+  const { checkout, held } = await checkoutOfBranch({ project, ref })
+  if (held || to === null || (head === null && !checkout)) return
   const isBehind = head === null || (head !== to && (await contains(repository, to, head)))
   const isDiverged = !isBehind && !(await contains(repository, head, to))
   if (ref === (await targets.refOf(project)))
@@ -58,7 +59,7 @@ async function fastForward(
   const survey = checkout && (await surveyCheckout(lane, checkout, new Map([[to, incoming]]), false))
   if (survey && survey.blocked.size > 0) return
   try {
-    await publisher.publish([{ lane, to, members: [], commits: [], checkout, adopted: survey?.adopted ?? [] }])
+    await publisher.publish([{ lane, to, members: [], commits: [], checkout, adopted: survey?.adopted }])
   } finally {
     await recover()
   }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { newId } from '@shared/ids'
 import type { Store } from '../../base/store/database'
 import { dataRow } from '../../base/store/json-column'
-import { landedSchema } from '../changesets/changeset'
+import { landedSchema, laneKey } from '../changesets/changeset'
 
 const intentSchema = z.object({
   id: z.string(),
@@ -37,6 +37,17 @@ export class Intents {
   /** Whether an interrupted publish may have left the project's files half written. */
   isUnsettled(name: string): boolean {
     return [...this.abandoned].some(({ moves }) => moves.some(({ project }) => project === name))
+  }
+
+  /** The abandoned intents that concern any of these lanes. */
+  unfinished(lanes: readonly string[]): Intent[] {
+    return [...this.abandoned].filter(({ moves }) => moves.some((move) => lanes.includes(laneKey(move))))
+  }
+
+  /** Whether a publish of this changeset was cut short, so that only git knows if it has landed. */
+  isInDoubt(id: string): boolean {
+    const hasIt = ({ members }: IntendedMove): boolean => members.some(({ changeset }) => changeset === id)
+    return [...this.abandoned].some(({ moves }) => moves.some(hasIt))
   }
 
   record(moves: IntendedMove[]): Intent {

@@ -1,179 +1,178 @@
+import { HOST } from '@shared/events'
 import { codeOf, messageOf } from '@shared/failure'
 import type { Coordination } from '../../coordination/coordination'
-import { type Refusal, stageChanges, switchFiles } from '../../base/git/checkout-files'
+import { type Objection, stageChanges, switchFiles } from '../../base/git/checkout-files'
 import { type Checkout, usesReftable } from '../../base/git/checkouts'
 import type { Change } from '../../base/git/entries'
 import { type PreparedMove, prepareMove } from '../../base/git/ref-transaction'
 import { contains, readRef } from '../../base/git/refs'
-import { AUTH_FAILED } from '../../base/sync/remote-errors'
+import { AUTH_FAILED, PushDeclined } from '../../base/sync/remote-errors'
 import type { Remotes } from '../../base/sync/remotes'
 import type { Move } from '../build/candidate'
+import type { Landed } from '../changesets/changeset'
+import type { Changesets } from '../changesets/changesets'
+import type { Life } from '../life/life'
+import type { LandingQueue } from '../queue/queue'
 import { awaitLocks, checkoutOfBranch } from './branch-checkout'
-import { LostRace, Outdated } from './hold'
 import type { IntendedMove, Intent, Intents } from './intents'
+import { type Held, type Obstacle, OUTDATED } from './obstacle'
 import { completePush, pushMove, severalRemotes } from './push'
 import { putBack } from './put-back'
 
 /** A move, with the checkout that moves along. */
-export interface Delivery extends Move {
-  checkout: Checkout | undefined
-  adopted: readonly Change[]
+export interface Publication extends Move {
+  checkout?: Checkout
+  adopted?: readonly Change[]
 }
 
-/** Thrown when git would not touch a checkout. Nothing has moved. */
-export class Refused extends Outdated {
-  readonly project: string
-  readonly refusal: Refusal
-
-  constructor(project: string, refusal: Refusal) {
-    super(refusal.words)
-    this.project = project
-    this.refusal = refusal
-  }
+interface PublisherParts {
+  coordination: Coordination
+  remotes: Remotes
+  intents: Intents
+  changesets: Changesets
+  queue: LandingQueue
+  life: Life
 }
 
 /** Moves branches together with their checkouts, and afterwards lets git say what happened. */
 export class Publisher {
-  readonly #coordination: Coordination
-  readonly #remotes: Remotes
-  readonly #intents: Intents
-  readonly #settle: (moved: readonly IntendedMove[]) => void
+  readonly #parts: PublisherParts
 
-  /** `settle` stores what has landed, inside the transaction that forgets the intent. */
-  constructor(
-    coordination: Coordination,
-    remotes: Remotes,
-    intents: Intents,
-    settle: (moved: readonly IntendedMove[]) => void,
-  ) {
-    this.#coordination = coordination
-    this.#remotes = remotes
-    this.#intents = intents
-    this.#settle = settle
+  constructor(parts: PublisherParts) {
+    this.#parts = parts
   }
 
-  /** The caller has the projects' turn. Nothing cancels this. If it throws, call `recover` before anything else. */
-  async publish(deliveries: readonly Delivery[]): Promise<void> {
-    const pushed = deliveries.find(({ lane }) => lane.remote)
-    if (!pushed) return this.#moveBranches(deliveries)
-    if (deliveries.length > 1) throw severalRemotes()
-    return this.#push(pushed)
-  }
-
-  async #push(delivery: Delivery): Promise<void> {
-    const { lane, commits } = delivery
-    const move = intended(delivery)
-    const intent = this.#intents.record([move])
-    this.#coordination.branchLogs.announce(lane.project.repository, lane.ref, commits)
-    try {
-      if (!(await pushMove(this.#remotes, lane.project, move))) throw new LostRace()
-      this.#intents.close(intent, () => this.#settle([move]))
-    } catch (error) {
-      this.#intents.abandoned.add(intent)
-      const isRefusal = error instanceof LostRace || ['push_rejected', AUTH_FAILED].includes(codeOf(error) ?? '')
-      if (isRefusal) this.#intents.close(intent, () => {})
-      throw error
-    }
-  }
-
-  async #moveBranches(deliveries: readonly Delivery[]): Promise<void> {
-    const prepared: PreparedMove[] = []
-    let intent: Intent | undefined
-    try {
-      const late = lockedLate(deliveries)
-      for (const delivery of deliveries.filter((one) => !late.includes(one))) {
-        prepared.push(await this.#prepare(delivery))
-        // The lock on the branch holds HEAD too, so what is true now stays true.
-        if ((await checkoutOfBranch(delivery.lane))?.dir !== delivery.checkout?.dir) throw new Outdated()
-      }
-      intent = this.#intents.record(deliveries.map(intended))
-      for (const { lane, commits } of deliveries)
-        this.#coordination.branchLogs.announce(lane.project.repository, lane.ref, commits)
-      for (const [index, delivery] of deliveries.entries()) {
-        const refusal = await moveFiles(delivery)
-        if (!refusal) continue
-        // Git touched no file here or further on, so what is there is the user's own.
-        for (const move of intent.moves.slice(index)) if (move.adopted.length === 0) move.checkout = undefined
-        throw new Refused(delivery.lane.project.name, refusal)
-      }
-      for (const move of prepared) await move.commit()
-      for (const delivery of late) {
-        const move = await this.#prepare(delivery)
-        prepared.push(move)
-        await move.commit()
-      }
-      const { moves } = intent
-      this.#intents.close(intent, () => this.#settle(moves))
-    } catch (error) {
-      await Promise.all(prepared.map((move) => move.abort()))
-      if (intent) this.#intents.abandoned.add(intent)
-      throw error
-    }
-  }
-
-  /** The unfinished publishes that concern any of these branches. */
-  unfinished(branches: readonly { project: string; ref: string }[]): Intent[] {
-    const concerns = (move: IntendedMove): boolean =>
-      branches.some(({ project, ref }) => move.project === project && move.ref === ref)
-    return [...this.#intents.abandoned].filter((intent) => intent.moves.some(concerns))
-  }
-
-  /** Whether a publish of this changeset was cut short, so that only git knows if it has landed. */
-  isInDoubt(changeset: string): boolean {
-    return [...this.#intents.abandoned].some(({ moves }) =>
-      moves.some(({ members }) => members.some((member) => member.changeset === changeset)),
-    )
+  /** The caller has the projects' turn. Nothing cancels this. Unless it succeeds, `recover` must come next. */
+  async publish(publications: readonly Publication[]): Promise<Obstacle | undefined> {
+    const pushed = publications.find(({ lane }) => lane.remote)
+    if (pushed && publications.length > 1) throw severalRemotes()
+    return pushed ? this.#push(pushed) : this.#moveBranches(publications)
   }
 
   /** Settles what reached its branch, and puts the other checkouts back. The caller has the projects' turn. */
-  async recover(intent: Intent): Promise<void> {
-    if (!this.#intents.abandoned.has(intent)) return
+  async recover(intent: Intent): Promise<Held | undefined> {
+    const { intents, coordination, remotes } = this.#parts
+    if (!intents.abandoned.has(intent)) return undefined
     const moved: IntendedMove[] = []
     for (const move of intent.moves) {
-      const branch = { project: this.#coordination.targets.project(move.project), ref: move.ref }
+      const branch = { project: coordination.targets.project(move.project), ref: move.ref }
       if (move.remote) {
-        if (await completePush(this.#remotes, branch.project, move)) moved.push(move)
+        if (await completePush(remotes, branch.project, move)) moved.push(move)
         continue
       }
       const { repository } = branch.project
-      const checkout = move.checkout === undefined ? undefined : await checkoutOfBranch(branch)
+      const { checkout, held } = move.checkout === undefined ? {} : await checkoutOfBranch(branch)
       // A git that the last host started may still be at work.
-      await awaitLocks(branch, checkout)
+      const obstacle = held ?? (await awaitLocks(branch, checkout))
+      if (obstacle) return obstacle
       const head = await readRef(repository, move.ref)
       if (await contains(repository, head, move.to)) moved.push(move)
       else if (checkout && checkout.dir === move.checkout)
         await putBack(repository, { ...move, dir: checkout.dir, head })
     }
-    this.#intents.close(intent, () => this.#settle(moved))
+    this.#settle(intent, moved)
+    return undefined
   }
 
-  async #prepare({ lane, to, checkout }: Delivery): Promise<PreparedMove> {
-    await awaitLocks(lane, checkout)
+  async #push(publication: Publication): Promise<Obstacle | undefined> {
+    const move = intended(publication)
+    const intent = this.#record([publication])
     try {
-      return await prepareMove(lane.project.repository, {
-        dir: checkout?.dir ?? lane.project.dir,
-        ref: lane.ref,
-        from: lane.head,
-        to,
-      })
+      const isPushed = await pushMove(this.#parts.remotes, publication.lane.project, move)
+      this.#settle(intent, isPushed ? [move] : [])
+      return isPushed ? undefined : { kind: 'lost_race' }
     } catch (error) {
-      const isLocked = codeOf(error) === 'git_failed' && /File exists|cannot lock references/.test(messageOf(error))
-      if (isLocked || (await readRef(lane.project.repository, lane.ref)) !== lane.head) throw new Outdated()
+      this.#parts.intents.abandoned.add(intent)
+      if (['push_rejected', AUTH_FAILED].includes(codeOf(error) ?? '')) this.#settle(intent, [])
+      if (error instanceof PushDeclined) return { kind: 'declined', error }
       throw error
     }
+  }
+
+  async #moveBranches(publications: readonly Publication[]): Promise<Obstacle | undefined> {
+    const prepared: PreparedMove[] = []
+    let intent: Intent | undefined
+    let isSettled = false
+    try {
+      const late = lockedLate(publications)
+      for (const publication of publications.filter((one) => !late.includes(one))) {
+        const move = await prepare(publication)
+        if ('kind' in move) return move
+        prepared.push(move)
+        // The lock on the branch holds HEAD too, so what is true now stays true.
+        const { checkout, held } = await checkoutOfBranch(publication.lane)
+        if (held || checkout?.dir !== publication.checkout?.dir) return held ?? OUTDATED
+      }
+      intent = this.#record(publications)
+      for (const [index, publication] of publications.entries()) {
+        const objection = await moveFiles(publication)
+        if (!objection) continue
+        // Git touched no file here or further on, so what is there is the user's own.
+        for (const move of intent.moves.slice(index)) if (move.adopted.length === 0) move.checkout = undefined
+        return { kind: 'objection', project: publication.lane.project.name, ...objection }
+      }
+      for (const move of prepared) await move.commit()
+      for (const publication of late) {
+        const move = await prepare(publication)
+        if ('kind' in move) return move
+        prepared.push(move)
+        await move.commit()
+      }
+      this.#settle(intent, intent.moves)
+      isSettled = true
+      return undefined
+    } finally {
+      if (!isSettled) await Promise.all(prepared.map((move) => move.abort()))
+      if (!isSettled && intent) this.#parts.intents.abandoned.add(intent)
+    }
+  }
+
+  #record(publications: readonly Publication[]): Intent {
+    const intent = this.#parts.intents.record(publications.map(intended))
+    for (const { lane, commits } of publications)
+      this.#parts.coordination.branchLogs.announce(lane.project.repository, lane.ref, commits)
+    return intent
+  }
+
+  /** Stores what has landed, in the transaction that forgets the intent. */
+  #settle(intent: Intent, moved: readonly IntendedMove[]): void {
+    const { intents, life, queue, changesets } = this.#parts
+    const lands = new Map<string, Map<string, Landed>>()
+    for (const { project, members } of moved)
+      for (const { changeset, landed } of members)
+        lands.set(changeset, new Map(lands.get(changeset)).set(project, landed))
+    intents.close(intent, () => {
+      for (const [id, landed] of lands) {
+        const cause = queue.ticketOf(id)?.cause ?? { actor: HOST, call: changesets.get(id).call }
+        life.apply(id, { type: 'published', landed }, cause)
+      }
+    })
+  }
+}
+
+/** Locks a branch at the head that the batch started from. */
+async function prepare({ lane, to, checkout }: Publication): Promise<PreparedMove | Obstacle> {
+  const { project, ref, head } = lane
+  const held = await awaitLocks(lane, checkout)
+  try {
+    return held ?? (await prepareMove(project.repository, { dir: checkout?.dir ?? project.dir, ref, from: head, to }))
+  } catch (error) {
+    const isLocked = codeOf(error) === 'git_failed' && /File exists|cannot lock references/.test(messageOf(error))
+    if (isLocked || (await readRef(project.repository, ref)) !== head) return OUTDATED
+    throw error
   }
 }
 
 /** Reftable has one lock for all of a repository's branches. A branch with a checkout gets it first; the others follow. */
-function lockedLate(deliveries: readonly Delivery[]): Delivery[] {
-  const homeOf = ({ lane }: Delivery): string => lane.project.repository.commonDir
-  const inOrder = deliveries.toSorted((a, b) => Number(!a.checkout) - Number(!b.checkout))
+function lockedLate(publications: readonly Publication[]): Publication[] {
+  const homeOf = ({ lane }: Publication): string => lane.project.repository.commonDir
+  const inOrder = publications.toSorted((a, b) => Number(!a.checkout) - Number(!b.checkout))
   return inOrder.filter(
     (one) => inOrder.find((first) => homeOf(first) === homeOf(one)) !== one && usesReftable(homeOf(one)),
   )
 }
 
-function intended({ lane, to, checkout, adopted, members }: Delivery): IntendedMove {
+function intended({ lane, to, checkout, adopted = [], members }: Publication): IntendedMove {
   return {
     project: lane.project.name,
     ref: lane.ref,
@@ -186,7 +185,7 @@ function intended({ lane, to, checkout, adopted, members }: Delivery): IntendedM
   }
 }
 
-async function moveFiles({ lane, to, checkout, adopted }: Delivery): Promise<Refusal | undefined> {
+async function moveFiles({ lane, to, checkout, adopted = [] }: Publication): Promise<Objection | undefined> {
   if (!checkout) return undefined
   if (adopted.length > 0) await stageChanges(checkout.dir, adopted, to.length)
   return switchFiles(checkout.dir, await lane.project.repository.treeish(lane.head), to)

@@ -1,16 +1,14 @@
-import type { Outcome } from '@shared/changesets'
 import { CHECKOUT } from '@shared/events'
 import type { Notice } from '@shared/notices'
-import type { Pause } from '../../base/calls/pause'
 import type { Settings } from '../../base/workspace/settings'
 import type { Coordination } from '../../coordination/coordination'
 import type { Machines } from '../../coordination/machines/machines'
 import type { Overlap } from '../../coordination/overlaps/overlap'
 import { unseenStops } from '../../coordination/overlaps/stop-rule'
-import type { Session } from '../../coordination/sessions/session'
 import type { LiveEdits } from '../../projects/worktrees/edits/live-edits'
-import { basesOf, type Changeset, isHalfLanded } from '../changesets/changeset'
+import { basesOf, type Changeset } from '../changesets/changeset'
 import type { Changesets } from '../changesets/changesets'
+import type { Setback } from '../life/transition'
 
 // Far more than a result has room for. The changeset stops all the same.
 const MAX_STOPS = 500
@@ -27,16 +25,13 @@ interface AdmissionParts {
   coordination: Coordination
   machines: Machines
   settings: Settings
-  pause: Pause
   edits: LiveEdits
   changesets: Changesets
 }
 
-/** Decides whether a changeset may go on to be built: the stop rule first, then pause and trust. */
+/** The stop rule: a changeset does not land over an overlap that its agent has not seen. */
 export class Admission {
   readonly #parts: AdmissionParts
-  /** A live session is kept here after it ends, with what it had been shown. */
-  readonly #sessions = new WeakMap<Changeset, Session>()
 
   constructor(parts: AdmissionParts) {
     this.#parts = parts
@@ -44,13 +39,6 @@ export class Admission {
 
   get agentsMayForce(): boolean {
     return this.#parts.settings.current().force === 'agent'
-  }
-
-  sessionOf(changeset: Changeset): Session | undefined {
-    if (changeset.session === undefined) return undefined
-    const session = this.#sessions.get(changeset) ?? this.#parts.coordination.sessions.find(changeset.session)
-    if (session) this.#sessions.set(changeset, session)
-    return session
   }
 
   /** Call before judging these, so that no edit on disk is missed, however far behind the watcher is. */
@@ -63,30 +51,17 @@ export class Admission {
     await Promise.all([this.#parts.edits.catchUp(files, projects), this.#parts.machines.catchUp()])
   }
 
-  /** The outcome that keeps it from landing now, if any. From here on, its files count among its session's paths. */
-  async judge(changeset: Changeset, wasAdmitted: boolean): Promise<Outcome | undefined> {
-    const session = this.sessionOf(changeset)
-    if (session && !session.pending?.has(changeset.id))
-      this.#parts.coordination.sessions.setPending(session, changeset.id, changeset.files)
-    if (isHalfLanded(changeset)) return undefined
+  /** Once a changeset has gone on to its checks, only a land can still stop it. */
+  async stop(changeset: Changeset, wasChecked: boolean): Promise<Setback | undefined> {
     const found = changeset.forced ? [] : await this.#stops(changeset)
-    const stops = wasAdmitted ? found.filter(({ level }) => level === 'landed') : found
-    if (stops.length > 0) return { status: 'stopped', stopped_by: stops.slice(0, MAX_STOPS) }
-    return this.hold()
-  }
-
-  /** What holds every land at present. */
-  hold(): Outcome | undefined {
-    if (this.#parts.pause.paused)
-      return { status: 'waiting', waiting_for: 'pause', reason: 'The operator has paused all lands.' }
-    if (!this.#parts.settings.awaitsTrust()) return undefined
-    return { status: 'waiting', waiting_for: 'trust', reason: 'The operator has not trusted swarmdeck.yaml yet.' }
+    const stops = wasChecked ? found.filter(({ level }) => level === 'landed') : found
+    return stops.length > 0 ? { status: 'stopped', stopped_by: stops.slice(0, MAX_STOPS) } : undefined
   }
 
   /** The overlaps that would stop it now: all of them, or only those that its session has not been shown. */
   async overlapsOf(changeset: Changeset, which: 'all' | 'unseen'): Promise<Notice[]> {
-    const { overlaps, seen, notices } = this.#parts.coordination
-    const session = this.sessionOf(changeset)
+    const { overlaps, seen, notices, sessions } = this.#parts.coordination
+    const session = changeset.session !== undefined && sessions.find(changeset.session)
     if (!session) return []
     const found = await overlaps.ofFiles(session, changeset.files, basesOf(changeset))
     const others = found.filter(({ about }) => !this.#isOwnWork(changeset, about))

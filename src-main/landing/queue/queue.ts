@@ -1,10 +1,48 @@
-import type { Cause } from '@shared/events'
+import { type Cause, HOST } from '@shared/events'
 import { Signal } from '@shared/signal'
-import type { Changeset } from '../changesets/changeset'
-import { Ticket } from './ticket'
+import { deferred } from '../../base/async/waits'
+import { type Changeset, laneKey, partsToLand } from '../changesets/changeset'
+import type { Changesets } from '../changesets/changesets'
 
 // Larger batches gain little, and each step of one holds up the host for longer.
 const MAX_BATCH = 512
+
+/** One pass of a changeset through the queue. */
+export class Ticket {
+  readonly #end = deferred()
+  readonly id: string
+  readonly cause: Cause
+  readonly lanes: readonly string[]
+  readonly projects: readonly string[]
+  /** Resolves when this pass has an outcome, or the changeset was taken out of the queue. */
+  readonly finished = this.#end.promise
+  /** From `checking` on, only a land can still stop the changeset. While `publishing`, nothing can take it out. */
+  stage: 'queued' | 'checking' | 'publishing' | 'over' = 'queued'
+  readonly #changesets: Changesets
+
+  constructor(changesets: Changesets, changeset: Changeset, cause: Cause) {
+    this.#changesets = changesets
+    this.id = changeset.id
+    this.cause = cause
+    this.lanes = partsToLand(changeset).map(laneKey)
+    this.projects = changeset.parts.map(({ project }) => project)
+  }
+
+  /** The record as it is now. */
+  get changeset(): Changeset {
+    return this.#changesets.get(this.id)
+  }
+
+  /** Once this is false, a batch must leave the changeset alone. */
+  get isLive(): boolean {
+    return this.stage !== 'over' && this.#changesets.findOpen(this.id) !== undefined
+  }
+
+  finish(): void {
+    this.stage = 'over'
+    this.#end.resolve()
+  }
+}
 
 /** Moves a batch through landing. It never throws, and gives back the tickets that belong in the next batch. */
 export type BatchRunner = (tickets: readonly Ticket[]) => Promise<Ticket[]>
@@ -12,50 +50,59 @@ export type BatchRunner = (tickets: readonly Ticket[]) => Promise<Ticket[]>
 /** Takes all that waits for a branch as one batch, with no deliberate delay. Branches do not wait for each other. */
 export class LandingQueue {
   readonly submitted = new Signal<Ticket>()
+  readonly #changesets: Changesets
   readonly #run: BatchRunner
-  readonly #tickets = new Map<Changeset, Ticket>()
+  readonly #tickets = new Map<string, Ticket>()
   readonly #busyLanes = new Set<string>()
   readonly #batches = new Set<Promise<void>>()
+  readonly #publishes = new Map<string, Promise<unknown>>()
   #waiting: Ticket[] = []
   #scheduled = false
   #closed = false
 
-  constructor(run: BatchRunner) {
+  constructor(changesets: Changesets, run: BatchRunner) {
+    this.#changesets = changesets
     this.#run = run
   }
 
-  ticketOf(changeset: Changeset): Ticket | undefined {
-    const ticket = this.#tickets.get(changeset)
-    return ticket?.valid ? ticket : undefined
+  ticketOf(id: string): Ticket | undefined {
+    const ticket = this.#tickets.get(id)
+    return ticket?.stage === 'over' ? undefined : ticket
   }
 
   tickets(): Ticket[] {
-    return [...this.#tickets.values()].filter((ticket) => ticket.valid)
+    return [...this.#tickets.values()].filter((ticket) => ticket.isLive)
   }
 
-  /** A changeset that is in the queue already keeps its place. */
-  submit(changeset: Changeset, cause: Cause): Ticket {
-    const known = this.ticketOf(changeset)
-    if (known) return known
-    const ticket = new Ticket(changeset, cause)
-    this.#tickets.set(changeset, ticket)
-    void ticket.finished.then(() => this.#tickets.get(changeset) === ticket && this.#tickets.delete(changeset))
+  /** Does nothing for a closed changeset, and one that is in the queue keeps its place. The default cause is the host. */
+  submit(id: string, cause?: Cause): void {
+    const changeset = this.#changesets.findOpen(id)
+    if (!changeset || this.ticketOf(id)) return
+    const ticket = new Ticket(this.#changesets, changeset, cause ?? { actor: HOST, call: changeset.call })
+    this.#tickets.set(id, ticket)
+    void ticket.finished.then(() => this.#tickets.get(id) === ticket && this.#tickets.delete(id))
     this.#waiting.push(ticket)
     this.#schedule()
     this.submitted.emit(ticket)
-    return ticket
+  }
+
+  /** Runs `publish`, and makes decisions about these changesets wait for it. */
+  whilePublishing<T>(tickets: readonly Ticket[], publish: () => Promise<T>): Promise<T> {
+    const stages = new Map(tickets.map((ticket) => [ticket, ticket.stage]))
+    for (const ticket of tickets) ticket.stage = 'publishing'
+    const publishing = publish().finally(() => {
+      for (const [ticket, stage] of stages) if (ticket.stage === 'publishing') ticket.stage = stage
+      for (const { id } of tickets) this.#publishes.delete(id)
+    })
+    const over = Promise.allSettled([publishing])
+    for (const { id } of tickets) this.#publishes.set(id, over)
+    return publishing
   }
 
   /** Runs `decide` at a moment when the changeset's branch is not being moved. It may have landed by then. */
-  async whenStill<T>(changeset: Changeset, decide: () => T): Promise<T> {
-    for (let ticket = this.ticketOf(changeset); ticket?.publishing; ticket = this.ticketOf(changeset))
-      await ticket.publishing
+  async whenStill<T>(id: string, decide: () => T): Promise<T> {
+    while (this.#publishes.has(id)) await this.#publishes.get(id)
     return decide()
-  }
-
-  /** Call inside `whenStill`. */
-  takeOut(changeset: Changeset): void {
-    this.ticketOf(changeset)?.finish()
   }
 
   /** Lets the running batches end. What still waits is stored, and the next host goes on with it. */
@@ -78,7 +125,7 @@ export class LandingQueue {
     const blocked = new Set(this.#busyLanes)
     const batchOf = new Map<string, Ticket[]>()
     this.#waiting = this.#waiting.filter((ticket) => {
-      if (!ticket.valid) return false
+      if (ticket.stage === 'over') return false
       const [batch = [], ...others] = new Set(
         ticket.lanes.map((lane) => batchOf.get(lane)).filter((one) => one !== undefined),
       )
@@ -97,10 +144,10 @@ export class LandingQueue {
   #start(batch: Ticket[]): void {
     const lanes = new Set(batch.flatMap((ticket) => ticket.lanes))
     for (const lane of lanes) this.#busyLanes.add(lane)
-    const running = this.#run(batch).then((deferred) => {
+    const running = this.#run(batch).then((postponed) => {
       for (const lane of lanes) this.#busyLanes.delete(lane)
       this.#batches.delete(running)
-      this.#waiting = [...deferred, ...this.#waiting]
+      this.#waiting = [...postponed, ...this.#waiting]
       this.#schedule()
     })
     this.#batches.add(running)

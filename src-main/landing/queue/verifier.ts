@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import type { CheckResult, Outcome } from '@shared/changesets'
+import type { CheckResult } from '@shared/changesets'
 import type { CallTable } from '../../base/calls/call-table'
 import { CheckCancelled, type Checks } from '../../projects/checks/checks'
 import { type Layout, layoutAt, withCommits } from '../../projects/checks/layout'
@@ -9,16 +9,14 @@ import { setRefs } from '../../base/git/refs'
 import type { Log } from '../../base/process/log'
 import type { Settings } from '../../base/workspace/settings'
 import { type Move, type PlannedPart, writeCandidate } from '../build/candidate'
-import { isHalfLanded, isOpen } from '../changesets/changeset'
+import { isHalfLanded } from '../changesets/changeset'
 import type { Pins } from '../changesets/pins'
-import { Outdated } from '../publish/hold'
-import type { Exits } from './exits'
-import type { Outcomes } from './outcomes'
-import type { LandingQueue } from './queue'
-import type { Ticket } from './ticket'
+import type { Life } from '../life/life'
+import type { Setback } from '../life/transition'
+import type { LandingQueue, Ticket } from './queue'
 
-const UNDER_CHECK: Outcome = { status: 'waiting', waiting_for: 'checks', reason: 'Its checks are running.' }
-const BEHIND: Outcome = {
+const UNDER_CHECK: Setback = { status: 'waiting', waiting_for: 'checks', reason: 'Its checks are running.' }
+const BEHIND: Setback = {
   status: 'waiting',
   waiting_for: 'checks',
   reason: 'The changesets ahead of it are being checked.',
@@ -30,7 +28,7 @@ interface VerifierParts {
   calls: CallTable
   settings: Settings
   targets: Targets
-  outcomes: Outcomes
+  life: Life
   pins: Pins
   queue: LandingQueue
 }
@@ -60,16 +58,19 @@ export class Verifier {
   }
 
   hasGates(plans: Plans): boolean {
-    for (const ticket of plans.keys())
-      if (ticket.changeset.parts.some(({ project }) => this.#parts.checks.gatesOf(project).length > 0)) return true
-    return false
+    return [...plans.keys()].some(({ projects }) =>
+      projects.some((name) => this.#parts.checks.gatesOf(name).length > 0),
+    )
   }
 
-  /** Drops those that fail, and answers with the rest, which have passed together. */
-  async verify(plans: Plans, exits: Exits): Promise<Ticket[]> {
-    const { calls, outcomes, pins, queue, settings, log } = this.#parts
-    await Promise.all([exits.settled(), pins.tryToPin([...plans.keys()].map(({ changeset }) => changeset))])
-    const tickets = [...plans.keys()].filter((ticket) => exits.remains(ticket))
+  /**
+   * Answers with the changesets that have passed together, and with none if the checks were cancelled. A failure goes
+   * to `onFailed` at once, so that its agent need not wait for the rest of a bisection.
+   */
+  async verify(plans: Plans, onFailed: (ticket: Ticket, setback: Setback) => void): Promise<Ticket[]> {
+    const { calls, life, pins, queue, settings, log } = this.#parts
+    await pins.tryToPin([...plans.keys()].map(({ id }) => id))
+    const tickets = [...plans.keys()].filter((ticket) => ticket.isLive)
     const halfLanded = tickets.filter(({ changeset }) => isHalfLanded(changeset))
     const judged = tickets.filter((ticket) => !halfLanded.includes(ticket))
     const lanes = judged.flatMap((ticket) => ticket.lanes)
@@ -77,13 +78,12 @@ export class Verifier {
     const failed = new Set<Ticket>()
     const reject = (ticket: Ticket, checks: CheckResult[]): void => {
       failed.add(ticket)
-      exits.drop(ticket, { status: 'failed_checks', checks })
-      exits.flush()
+      onFailed(ticket, { status: 'failed_checks', checks })
     }
     for (const ticket of judged) {
-      ticket.admitted = true
-      outcomes.settle(ticket.changeset, UNDER_CHECK, ticket.cause)
-      // Once one is taken out, a result for the set is of no use.
+      ticket.stage = 'checking'
+      life.apply(ticket.id, { type: 'set_back', setback: UNDER_CHECK }, ticket.cause)
+      // Once a changeset is taken out, a result for the set is of no use.
       void ticket.finished.then(() => failed.has(ticket) || outdated.abort())
     }
     for (const lane of lanes) this.#busyLanes.add(lane)
@@ -97,7 +97,7 @@ export class Verifier {
       // They are stored as waiting, so the next host takes them up.
       if (calls.closing) for (const ticket of judged) ticket.finish()
       else if (!outdated.signal.aborted) for (const ticket of judged) reject(ticket, [error.result])
-      throw new Outdated()
+      return []
     } finally {
       stopListening()
       for (const lane of lanes) this.#busyLanes.delete(lane)
@@ -128,12 +128,12 @@ export class Verifier {
   }
 
   /** A stop, a conflict and a hold in a checkout stay on show, since their next pass builds on them. */
-  #noteBehind({ changeset, lanes, cause }: Ticket): void {
-    if (!lanes.some((lane) => this.#busyLanes.has(lane)) || !isOpen(changeset)) return
-    void this.#parts.pins.tryToPin([changeset])
-    const { status, waiting_for } = changeset.outcome
+  #noteBehind(ticket: Ticket): void {
+    if (!ticket.lanes.some((lane) => this.#busyLanes.has(lane))) return
+    void this.#parts.pins.tryToPin([ticket.id])
+    const { status, waiting_for } = ticket.changeset.outcome
     if (status !== 'stopped' && status !== 'conflict' && waiting_for !== 'checkout')
-      this.#parts.outcomes.settle(changeset, BEHIND, cause)
+      this.#parts.life.apply(ticket.id, { type: 'set_back', setback: BEHIND }, ticket.cause)
   }
 }
 

@@ -1,4 +1,3 @@
-import type { Outcome } from '@shared/changesets'
 import { HOST, OPERATOR } from '@shared/events'
 import type { ReviewedPath } from '@shared/reviews'
 import type { Agents } from '../../base/agents/agents'
@@ -10,6 +9,7 @@ import type { Store } from '../../base/store/database'
 import type { PlannedPart } from '../build/candidate'
 import { type Changeset, isHalfLanded, type Part, partsToLand } from '../changesets/changeset'
 import type { Changesets } from '../changesets/changesets'
+import type { Setback } from '../life/transition'
 
 const MAX_NAMED_REVIEWERS = 8
 
@@ -62,9 +62,9 @@ export class Assessment {
     return paths.flat()
   }
 
-  /** The outcome of waiting for review, if it must. */
-  async hold(changeset: Changeset, planned?: readonly PlannedPart[]): Promise<Outcome | undefined> {
-    if (isHalfLanded(changeset)) return undefined
+  /** The wait for review, if the changeset needs one. */
+  async hold(changeset: Changeset, planned?: readonly PlannedPart[]): Promise<Setback | undefined> {
+    if (!this.applies(changeset) || isHalfLanded(changeset)) return undefined
     const open = (await this.pathsOf(changeset, planned)).filter((path) => path.cleared_by === undefined)
     if (open.length === 0) return undefined
     const isAgent = (name: string): boolean => this.#parts.agents.find(name)?.revoked === false
@@ -80,7 +80,8 @@ export class Assessment {
   #ask(changeset: Changeset, owners: readonly string[]): void {
     const { store, changesets, coordination } = this.#parts
     const { id, agent, revision, message, call } = changeset
-    const told = changeset.asked?.revision === revision ? changeset.asked.owners : []
+    const { asked } = changesets.get(id)
+    const told = asked?.revision === revision ? asked.owners : []
     const untold = owners.filter((name) => !told.includes(name))
     if (untold.length === 0) return
     const text =
@@ -88,7 +89,7 @@ export class Assessment {
       'Read it with diff, and answer with review. Give both this "changeset".'
     const about = { agent: HOST, changeset: id, untrusted: { title: titleOf(message), text } }
     store.transaction(() => {
-      changesets.save(changeset, { asked: { revision, owners: [...told, ...untold] } })
+      changesets.amend(id, { asked: { revision, owners: [...told, ...untold] } })
       for (const name of untold) coordination.mailbox.post(name, about, { actor: HOST, call })
     })
   }

@@ -6,7 +6,9 @@ import { titleOf } from '../../coordination/sessions/session'
 import type { Store } from '../../base/store/database'
 import { type Changeset, isOpen } from '../changesets/changeset'
 import type { Changesets } from '../changesets/changesets'
-import { type Decisions, wrongStatus } from '../decisions'
+import type { Decisions } from '../decisions'
+import { wrongStatus } from '../life/transition'
+import type { Waits } from '../life/waits'
 import type { Assessment } from './assessment'
 
 // Beside the approvals that count, of which each reviewer has one.
@@ -19,8 +21,7 @@ interface VerdictParts {
   changesets: Changesets
   decisions: Decisions
   assessment: Assessment
-  /** Sends it through the queue again, if it waits for review. */
-  release: (changeset: Changeset) => void
+  waits: Waits
 }
 
 export interface ReviewRequest extends Remarks {
@@ -39,7 +40,7 @@ export class Verdicts {
 
   /** The reviewer is `cause.actor`. A verdict that has had its effect already changes nothing. */
   async give(changeset: Changeset, request: ReviewRequest, cause: Cause): Promise<void> {
-    const { decisions, assessment, release } = this.#parts
+    const { changesets, decisions, assessment, waits } = this.#parts
     const { verdict, lines, revision = changeset.revision } = request
     const comment = request.comment?.trim() || undefined
     const { id, outcome } = changeset
@@ -49,17 +50,15 @@ export class Verdicts {
     if (isOpen(changeset) && !assessment.applies(changeset) && (cause.actor !== OPERATOR || verdict === 'approve'))
       throw new Failure('no_review', `The changeset ${id} is for a branch that needs no review.`)
     if (isOpen(changeset) && cause.actor !== OPERATOR) await this.#checkOwner(changeset, cause.actor)
-    if (!isOpen(changeset)) throw wrongStatus(changeset, 'Only one that can still land can be reviewed.')
-    if (revision !== changeset.revision)
+    const present = changesets.get(id)
+    if (!isOpen(present)) throw wrongStatus(present, 'Only one that can still land can be reviewed.')
+    if (revision !== present.revision)
       throw new Failure('changeset_changed', `The changeset ${id} has changed since you read it.`)
 
     if (verdict === 'reject') await decisions.close(changeset, 'rejected', cause, comment)
-    this.#record(
-      changeset,
-      { by: cause.actor, verdict, revision, at: Date.now(), untrusted: { comment, lines } },
-      cause,
-    )
-    if (verdict === 'approve') release(changeset)
+    const review = { by: cause.actor, verdict, revision, at: Date.now(), untrusted: { comment, lines } }
+    this.#record(changesets.get(id), review, cause)
+    if (verdict === 'approve') waits.release(id, 'review')
   }
 
   async #checkOwner(changeset: Changeset, reviewer: string): Promise<void> {
@@ -84,7 +83,7 @@ export class Verdicts {
     const reviews = all.filter((one, index) => counts(one) || index >= all.length - MAX_OTHER_REVIEWS)
     const text = remarksText(id, review)
     store.transaction(() => {
-      changesets.save(changeset, { reviews })
+      changesets.amend(id, { reviews })
       if (counts(review) || text) changesets.announce(changeset, counts(review) ? 'approved' : 'commented', cause)
       if (text && agent !== OPERATOR)
         coordination.mailbox.post(

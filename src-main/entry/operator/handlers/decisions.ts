@@ -1,7 +1,8 @@
 import type { ChangesetView } from '@shared/changesets'
 import { type Changeset, changesetView } from '../../../landing/changesets/changeset'
 import type { Changesets } from '../../../landing/changesets/changesets'
-import { type Decisions, wrongStatus } from '../../../landing/decisions'
+import type { Decisions } from '../../../landing/decisions'
+import { wrongStatus } from '../../../landing/life/transition'
 import type { Progress } from '../../../landing/progress'
 import type { Reverts } from '../../../landing/revert/reverts'
 import type { Verdicts } from '../../../landing/review/verdicts'
@@ -21,10 +22,8 @@ export function decisionHandlers(
   { changesets, decisions, verdicts, reverts, progress }: Needs,
   checks: Checks,
 ): Handlers {
-  const viewAfterPass = async (changeset: Changeset, signal: AbortSignal): Promise<ChangesetView> => {
-    await progress.passed(changeset, signal)
-    return changesetView(changeset)
-  }
+  const viewAfterPass = async (changeset: Changeset, signal: AbortSignal): Promise<ChangesetView> =>
+    changesetView(await progress.passed(changeset, signal))
   return {
     async 'changesets.force'({ changeset: id, reason }, { cause, signal }) {
       const changeset = changesets.get(id)
@@ -32,9 +31,7 @@ export function decisionHandlers(
       return viewAfterPass(changeset, signal)
     },
     async 'changesets.discard'({ changeset: id, reason }, { cause }) {
-      const changeset = changesets.get(id)
-      await decisions.close(changeset, 'discarded', cause, reason)
-      return changesetView(changeset)
+      return changesetView(await decisions.close(changesets.get(id), 'discarded', cause, reason))
     },
     async 'changesets.resolve'({ changeset: id, resolutions }, { cause, signal }) {
       const changeset = changesets.get(id)
@@ -53,7 +50,7 @@ export function decisionHandlers(
     async 'changesets.review'({ changeset: id, ...request }, { cause, signal }) {
       const changeset = changesets.get(id)
       await verdicts.give(changeset, request, cause)
-      return request.verdict === 'approve' ? viewAfterPass(changeset, signal) : changesetView(changeset)
+      return request.verdict === 'approve' ? viewAfterPass(changeset, signal) : changesetView(changesets.get(id))
     },
     'reverts.preview': (scope) => reverts.preview(scope),
     async 'changesets.revert'({ changesets: ids, reason }, { cause, signal }) {

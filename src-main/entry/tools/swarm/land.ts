@@ -53,9 +53,9 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
   const answer = (changeset: Changeset, { agent }: Caller): Answer =>
     landAnswer(changeset, agent, admission.agentsMayForce)
   /** A session that goes on is synced to its land, and so past whatever landed just before. */
-  const outcomeOf = async (changeset: Changeset, caller: Caller, call: Call): Promise<Answer> => {
-    const before = sessions.findLive(changeset.session ?? '')?.bases
-    await landing.progress.answered(changeset, caller, call)
+  const outcomeOf = async (sent: Changeset, caller: Caller, call: Call): Promise<Answer> => {
+    const before = sessions.findLive(sent.session ?? '')?.bases
+    const changeset = await landing.progress[caller.replay ? 'passed' : 'answered'](sent, call.signal)
     if (call.signal.aborted && isOnItsWay(changeset)) return keptAnswer(answer(changeset, caller), changeset)
     const session = sessions.findLive(changeset.session ?? '')
     if (!session || !before || session.bases === before) return answer(changeset, caller)
@@ -143,8 +143,7 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
       const changeset = changesets.get(args.changeset)
       // One that is only on its way through the queue has its outcome in a moment.
       const seconds = Math.max(args.wait_s ?? 0, changeset.outcome.status === 'queued' ? 1 : 0)
-      await landing.progress.decided(changeset, seconds, call.signal)
-      return answer(changeset, caller)
+      return answer(await landing.progress.decided(changeset, seconds, call.signal), caller)
     },
   })
 

@@ -42,8 +42,7 @@ export function reviewTool(
       sessions.optional(caller, session)
       const changeset = changesets.get(id)
       await verdicts.give(changeset, { verdict, comment }, { ...call.cause, actor: caller.agent })
-      await progress.passed(changeset, call.signal)
-      return landAnswer(changeset, caller.agent, admission.agentsMayForce)
+      return landAnswer(await progress.passed(changeset, call.signal), caller.agent, admission.agentsMayForce)
     },
   })
 }
