@@ -7,7 +7,7 @@ import { root } from './run.mjs'
  */
 const ROWS = {
   'src-main': ['start', 'host', 'entry', 'supervision', 'landing', 'projects', 'coordination', 'base'],
-  'src-main/start': ['desktop', 'cli', 'demo', 'signals'],
+  'src-main/start': ['desktop', 'cli', 'demo', 'attach signals'],
   'src-main/entry': ['endpoint operator', 'tools http'],
   'src-main/supervision': ['automations', 'launching', 'terminals'],
   'src-main/projects': ['checks context', 'review worktrees repos history'],

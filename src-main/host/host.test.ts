@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { OperatorClient } from '@shared/api/client'
 import { serveWorkspace, testHost } from '../testing/host'
 import { eventually, sandbox } from '../testing/sandbox'
-import { attachToHost } from './attach'
+import { attachToHost } from '../start/attach'
 import { startHost } from './host'
 import { addressFile, stateDirOf } from '../base/workspace/state-folder'
 

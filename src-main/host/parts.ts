@@ -67,21 +67,8 @@ export interface Parts {
  * function, and does not call that function before the host has started.
  */
 export function buildParts(core: Core, mcpUrl: string): Parts {
-  const {
-    root,
-    stateDir,
-    store,
-    events,
-    log,
-    workspace,
-    settings,
-    repositories,
-    locks,
-    pause,
-    programs,
-    calls,
-    agents,
-  } = core
+  const { root, stateDir, store, events, log, workspace, settings } = core
+  const { repositories, locks, pause, programs, calls, agents } = core
   const watcher = new Watcher(log, () => workspace.listed().map(({ path }) => path))
   const remotes: Remotes = new Remotes(store, events, settings, {
     afterFetch: (project) => landing.afterFetch(project),

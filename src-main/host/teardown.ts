@@ -1,15 +1,15 @@
+import { deferred } from '../base/async/waits'
 import type { Log } from '../base/process/log'
 
 /** What has been opened so far, to be closed in the reverse order. A step that fails does not keep the others from running. */
 export class Teardown {
   readonly #log: Log
-  readonly done: Promise<void>
   readonly #steps: (() => unknown)[] = []
-  #begin = (): void => {}
+  readonly #begun = deferred()
+  readonly done = this.#begun.promise.then(() => this.#runSteps())
 
   constructor(log: Log) {
     this.#log = log
-    this.done = new Promise<void>((resolve) => (this.#begin = resolve)).then(() => this.#runSteps())
   }
 
   add(step: () => unknown): void {
@@ -17,7 +17,7 @@ export class Teardown {
   }
 
   run(): Promise<void> {
-    this.#begin()
+    this.#begun.resolve()
     return this.done
   }
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { OperatorClient } from '@shared/api/client'
 import { codeOf, Failure } from '@shared/failure'
-import { attachToHost } from '../../host/attach'
+import { attachToHost } from '../attach'
 import type { Host } from '../../host/host'
 import { hasProjects, wasServed } from '../../base/workspace/locate'
 import { stopOnSignals } from '../signals'

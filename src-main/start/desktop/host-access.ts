@@ -1,7 +1,7 @@
 import type { OpenLink } from '@shared/api/frames'
 import { codeOf, Failure } from '@shared/failure'
 import { Signal } from '@shared/signal'
-import { attachToHost } from '../../host/attach'
+import { attachToHost } from '../attach'
 import { type Host, startHost } from '../../host/host'
 
 /** The way to a workspace's host: the one that already serves it, or else one in this process. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import type { Command } from 'commander'
-import { attachToHost } from '../../../host/attach'
+import { attachToHost } from '../../attach'
 import { hasProjects, locateWorkspace, wasServed } from '../../../base/workspace/locate'
 import { globalOptions, say } from '../invocation'
 import { openWindow } from '../open-window'

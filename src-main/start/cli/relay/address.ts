@@ -1,5 +1,5 @@
 import { OperatorClient } from '@shared/api/client'
-import { attachToHost, findOrStartHost } from '../../../host/attach'
+import { attachToHost, findOrStartHost } from '../../attach'
 
 export interface Address {
   url: string

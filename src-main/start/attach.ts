@@ -8,10 +8,8 @@ import { OperatorClient } from '@shared/api/client'
 import type { OpenLink } from '@shared/api/frames'
 import { openWebSocket } from '@shared/api/web-socket'
 import { codeOf, errorSchema, Failure } from '@shared/failure'
-import { ownCommand } from './installation'
+import { ownCommand } from '../host/installation'
 import { liveAddress, stateDirOf } from '../base/workspace/state-folder'
-
-export { isRunning } from '../base/workspace/state-folder'
 
 // A host under the heaviest load still answers well within this.
 const HANDSHAKE_MS = 15_000
