@@ -11,7 +11,7 @@ import { Store } from '../base/store/database'
 import { EventLog } from '../base/store/event-log'
 import { Settings } from '../base/workspace/settings'
 import { Workspace } from '../base/workspace/workspace'
-import { DATABASE_FILE } from './state-folder'
+import { DATABASE_FILE } from '../base/workspace/state-folder'
 
 /** What every part of a host is built on. */
 export interface Core {
@@ -31,10 +31,13 @@ export interface Core {
   agents: Agents
 }
 
-export function openCore(root: string, stateDir: string): Core {
+export function hostLog(stateDir: string): Log {
+  return rotatingLog(path.join(stateDir, 'host.log'))
+}
+
+export function openCore(root: string, stateDir: string, log = hostLog(stateDir)): Core {
   const workspace = new Workspace(root)
-  const log = rotatingLog(path.join(stateDir, 'host.log'))
-  const store = new Store(path.join(stateDir, DATABASE_FILE))
+  const store = new Store(path.join(stateDir, DATABASE_FILE), log)
   const events = new EventLog(store)
   const settings = new Settings(workspace.root, store, events)
   const programs = new Programs(store, log)

@@ -1,22 +1,23 @@
+import { deferred } from '../base/async/waits'
 import type { Log } from '../base/process/log'
 
 /** What has been opened so far, to be closed in the reverse order. A step that fails does not keep the others from running. */
 export class Teardown {
-  log: Log | undefined
-  readonly done: Promise<void>
-  readonly #steps: (() => void | Promise<void>)[] = []
-  #begin = (): void => {}
+  readonly #log: Log
+  readonly #steps: (() => unknown)[] = []
+  readonly #begun = deferred()
+  readonly done = this.#begun.promise.then(() => this.#runSteps())
 
-  constructor() {
-    this.done = new Promise<void>((resolve) => (this.#begin = resolve)).then(() => this.#runSteps())
+  constructor(log: Log) {
+    this.#log = log
   }
 
-  add(step: () => void | Promise<void>): void {
+  add(step: () => unknown): void {
     this.#steps.push(step)
   }
 
   run(): Promise<void> {
-    this.#begin()
+    this.#begun.resolve()
     return this.done
   }
 
@@ -25,7 +26,7 @@ export class Teardown {
       try {
         await step()
       } catch (error) {
-        this.log?.error('A step of the shutdown failed.', error)
+        this.#log.error('A step of the shutdown failed.', error)
       }
     }
   }

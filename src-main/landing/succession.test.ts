@@ -131,6 +131,18 @@ describe.each([
     expect(repo.git('status', '--porcelain')).toBe('')
   })
 
+  test('deletes a folder with the files that only that changeset has', async () => {
+    const { ada, repo, pause, ends } = await withAda()
+    await pause(true)
+    const first = await ada.land({ 'src/new.txt': 'new\n', 'lib/new.txt': 'new\n', ...more })
+    const second = await ada.call('commit_and_land', {
+      changes: ['src', 'lib'].map((folder) => ({ path: folder, delete: true })),
+    })
+    await pause(false)
+    expect(await ends(first, second)).toEqual([fate, 'landed'])
+    expect(repo.git('ls-tree', '--name-only', 'HEAD', 'src', 'lib')).toBe('')
+  })
+
   test('takes back an edit with the file as it was, and names that changeset if it does nothing else', async () => {
     const { ada, repo, pause, ends } = await withAda()
     await pause(true)
@@ -142,6 +154,20 @@ describe.each([
     expect(await ends(first, second)).toEqual([fate, 'landed'])
     expect([repo.show(A), repo.show(B), repo.git('status', '--porcelain')]).toEqual([rows(), 'b\n', ''])
   })
+})
+
+test('stale copies that wait one behind the other undo nothing, across a restart and a gc', async () => {
+  const { host, ada, repo, pause, ends } = await withAda()
+  await ada.call('read_file', { path: A })
+  repo.commit({ [A]: rows({ 18: 'by hand' }) })
+  await pause(true)
+  const first = await ada.land({ [A]: rows({ 2: 'one' }), [B]: 'b\n' })
+  const second = await ada.land({ [A]: rows({ 2: 'uno', 8: 'two' }) })
+  await host.restart()
+  repo.git('gc', '--quiet', '--prune=now')
+  await pause(false)
+  expect(await ends(first, second)).toEqual(['landed', 'landed'])
+  expect(repo.show(A)).toBe(rows({ 2: 'uno', 8: 'two', 18: 'by hand' }))
 })
 
 test('a new file that is written afresh in the same session does not conflict with its first draft', async () => {
@@ -190,13 +216,28 @@ test('a waiting changeset is superseded by all of its files, but not for another
   expect([repo.show(A), repo.show(A, 'release')]).toEqual(['two\n', 'old\n'])
 })
 
+const ONE = { old: 'row 2\n', new: 'one\n' }
+const TWO = { old: 'row 18\n', new: 'two\n' }
+test.each([
+  [{ replace: [TWO] }, [A]],
+  [{ content: rows({ 18: 'two' }) }, [A]],
+  [{ replace: [ONE, TWO] }, []],
+  [{ content: rows({ 2: 'uno', 18: 'two' }) }, []],
+])('a shared file counts as left out if the later change lacks the earlier edit: %#', async (change, left_out) => {
+  const { ada, pause } = await withAda()
+  await pause(true)
+  const { changeset } = await ada.call('commit_and_land', { changes: [{ path: A, replace: [ONE] }] })
+  const second = await ada.call('commit_and_land', { changes: [{ path: A, ...change }] })
+  expect(second.superseded).toEqual([{ changeset, left_out }])
+})
+
 test('changed work names the files of a stopped changeset that it leaves out', async () => {
   const { host, ada, view } = await withAda()
   await (await host.agent('bo')).start('Rename the logger', { claims: [B] })
   const first = await ada.land({ [A]: 'one\n', [B]: 'b\n' })
   const second = await ada.land({ [A]: 'two\n' })
   expect(second).toMatchObject({ status: 'landed', superseded: [{ changeset: first.changeset, left_out: [B] }] })
-  expect(second.text).toContain('leaves out your changes to 1 file')
+  expect(second.text).toContain('leaves out your earlier changes to 1 file')
   expect((await view(first.changeset)).reason).toContain(B)
 })
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { parseNote } from '../../landing/knowledge/note-file'
-import { parseCommentedJson } from '../../supervision/launching/commented-json'
+import { parseCommentedJson } from '../../supervision/launching/user-files'
 import { sandbox, writeFiles } from '../../testing/sandbox'
 import { ManifestReader } from './manifest'
 import { parseSettings, parseTrustedSettings } from './settings-file'
@@ -17,6 +17,7 @@ test.each([
   ['a long list', `quiet_paths:\n${'- a/b/c/d\n'.repeat(104_000)}`, 'over 50000 words'],
   ['empty lines', '\n'.repeat(1e6), 'over 50000 words'],
   ['stray brackets', ']'.repeat(1e6), 'over 50000 words'],
+  ['bad escapes', `a: "${'\\q'.repeat(500_000)}"`, 'over 50000 words'],
   ['deep lists', '['.repeat(1e6), 'over 100 levels'],
   ['aliases of a list', `a: &a ${list('x', 9000)}\nb: ${list('*a', 1900)}`, 'aliases are written out'],
   ['aliases of a text', `a: &a ${'x'.repeat(9e5)}\nb: ${list('*a', 1900)}`, 'aliases are written out'],

@@ -1,7 +1,7 @@
 import type { JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js'
 import type { Journal } from '../../base/calls/journal'
 import type { LiveCall } from '../../base/calls/live-call'
-import type { Delivery, Invocation } from '../tools/invocation'
+import type { Outgoing, Invocation } from '../tools/invocation'
 import type { Reply } from './reply'
 import type { Sender } from './sender'
 
@@ -22,7 +22,7 @@ export class Exchange {
   /** The request's own frame, held back until it is known whether it becomes a call. */
   #unrecorded: string | undefined
   #invocation: Invocation | undefined
-  #delivery: Delivery | undefined
+  #sendable: Outgoing | undefined
   #timer: NodeJS.Timeout | undefined
   #ended = false
   #settle: (callEnded?: Promise<void>) => void = () => {}
@@ -38,23 +38,23 @@ export class Exchange {
   }
 
   /** Resolves with the result to answer with, or with nothing if the client has cancelled. */
-  async follow(invoke: () => Invocation): Promise<Delivery | undefined> {
+  async follow(invoke: () => Invocation): Promise<Outgoing | undefined> {
     if (this.#ended) return undefined
     const invocation = (this.#invocation = invoke())
     this.#recordRequest()
     const afterMs = this.request.params?._meta?.progressToken === undefined ? STREAM_AFTER_MS : FIRST_PROGRESS_MS
     this.#timer = setTimeout(() => this.#showProgress(invocation.call, 1), afterMs)
-    this.#delivery = await invocation.delivery
-    return this.#delivery
+    this.#sendable = await invocation.sendable
+    return this.#sendable
   }
 
   /** `isResult` is false for a JSON-RPC error, which carries no notices. */
   answer(json: string, isResult: boolean, status?: number): void {
     if (!this.#end()) return
     this.#record('out', this.request.method, json, status !== undefined && status >= 400 ? status : undefined)
-    const delivery = this.#delivery
+    const sendable = this.#sendable
     const carriesResult = isResult || this.request.method !== 'tools/call'
-    this.#reply.answer(json, delivery && carriesResult ? () => delivery.delivered() : undefined, status)
+    this.#reply.answer(json, sendable && carriesResult ? () => sendable.delivered() : undefined, status)
   }
 
   cancel(why: string): void {

@@ -26,8 +26,10 @@ const treeSchema = z.object({
   kept: z.array(z.object({ ref: z.string(), holds: z.string() })).optional(),
   /** We made it at a commit of the target, so it brought no work of its own. */
   isMade: z.boolean().optional(),
+  /** Its HEAD when it was adopted. A person may have moved commits there from the target on purpose. */
+  foundAt: z.string().nullable().optional(),
 })
-export type Tree = z.infer<typeof treeSchema>
+export type Tree = Readonly<z.infer<typeof treeSchema>>
 
 export const worktreeSchema = z.object({
   session: z.string(),
@@ -36,7 +38,7 @@ export const worktreeSchema = z.object({
   path: z.string(),
   /** The folder that we made for it, which holds `path`. An adopted one has none. */
   folder: z.string().optional(),
-  trees: z.array(treeSchema),
+  trees: z.array(treeSchema.readonly()),
   /** `left`: removed, or no longer this session's. Only its saved edits are still of interest. */
   state: z.enum(['making', 'present', 'removing', 'left']),
   setup: z.enum(['running', 'done', 'failed']).optional(),
@@ -47,7 +49,8 @@ export const worktreeSchema = z.object({
   restoredAs: z.string().optional(),
   changedAt: z.number(),
 })
-export type Worktree = z.infer<typeof worktreeSchema>
+/** A worktree's record at one moment. After an await or a change, `WorktreeRecords.current` has the latest. */
+export type Worktree = Readonly<z.infer<typeof worktreeSchema>>
 
 export function savedRef(session: string): string {
   return `refs/swarmdeck/saved/${session}`
@@ -102,6 +105,12 @@ export interface Standing {
   fork: string | null
 }
 
+/** Whether a tree may have held a commit before it was any session's. */
+async function cameWith({ repository }: OpenProject, { isMade, foundAt }: Tree, commit: string): Promise<boolean> {
+  if (foundAt === undefined) return !isMade
+  return foundAt !== null && !!(await repository.objects.info(foundAt)) && contains(repository, foundAt, commit)
+}
+
 /** The agent may have committed, rebased or pulled, so the session's base alone does not say where its work begins. */
 export async function standingOf(
   targets: Targets,
@@ -119,7 +128,8 @@ export async function standingOf(
     if (commit && (commit === head || (await project.repository.objects.info(commit)))) others.push(commit)
   const fork = head && (await forkPoint(project.dir, head, others))
   // The agent may have pulled a commit that has been dropped from the target since. That is not its work either.
-  const pulled = tree.isMade && own?.ref && head && head !== fork && (await formerTip(project.dir, own.ref, head))
-  if (!pulled || pulled === fork || (await contains(project.repository, fork, pulled))) return { head, others, fork }
+  const pulled = own?.ref && head && head !== fork && (await formerTip(project.dir, own.ref, head))
+  if (!pulled || (await contains(project.repository, fork, pulled)) || (await cameWith(project, tree, pulled)))
+    return { head, others, fork }
   return { head, others: [pulled, ...others], fork: pulled }
 }

@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
 import { OperatorClient } from '@shared/api/client'
 import { codeOf, Failure } from '@shared/failure'
-import { attachToHost } from '../../host/attach'
+import { attachToHost } from '../attach'
 import type { Host } from '../../host/host'
-import { hasProjects, wasServed } from '../../host/locate'
-import { stopOnSignals } from '../../host/signals'
+import { hasProjects, wasServed } from '../../base/workspace/locate'
+import { stopOnSignals } from '../signals'
 import { STARTED_BY_HOST } from '../../base/process/spawn'
 import { type Output, print, say, workspaceOf } from './invocation'
 

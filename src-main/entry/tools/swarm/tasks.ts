@@ -43,6 +43,8 @@ export function taskTools(
       'The same task or task_key resumes your live session.',
     toolset: 'swarm',
     effect: 'writes',
+    fetches: 'when_stale',
+    otherMachines: 'hears',
     input: z.strictObject({
       task: taskArgument.describe('What you are about to do. The first line is its title.'),
       task_key: nameArgument
@@ -79,10 +81,16 @@ export function taskTools(
       })
       if (worktree && (resumed || worktree.folder === undefined)) await edits.refresh(session)
       const place = worktree && { worktree: worktree.path, setup: worktree.setup }
-      const { pack, carried } = await packs.build({ agent, session }, args.budget_bytes)
+      const { pack, carried } = await packs.build({ agent, session: sessions.current(session) }, args.budget_bytes)
       return {
         session: session.id,
-        data: { session: session.id, ...(resumed && { resumed }), base: baseAnswer(session), ...place, context: pack },
+        data: {
+          session: session.id,
+          ...(resumed && { resumed }),
+          base: baseAnswer(sessions.current(session)),
+          ...place,
+          context: pack,
+        },
         carried,
       }
     },
@@ -114,13 +122,15 @@ export function taskTools(
       'files that do not merge are listed under conflicts and marked inside.',
     toolset: 'swarm',
     effect: 'writes',
+    fetches: 'always',
     input: z.strictObject({ session: sessionArgument }),
     summarize: () => '',
     async run(args, caller, call) {
       const session = sessions.required(caller, args.session)
       const bases = await pullRequests.basesFor(session, await tasks.heads(session.targetRef))
       await edits.refresh(session)
-      const passed = await notices.landsSince(session, session.bases)
+      const beforeSync = sessions.current(session)
+      const passed = await notices.landsSince(beforeSync, beforeSync.bases)
       const older = new Set(keptCopiesOf(worktrees.of(session)).map((copy) => copy.ref))
       const conflicts = await lands.sync(session, bases, call.cause)
       const kept = keptCopiesOf(worktrees.of(session)).filter((copy) => !older.has(copy.ref))
@@ -130,7 +140,7 @@ export function taskTools(
         "A binary file cannot be marked, so the target's version has replaced yours. " +
         `Your files as they were are in ${refs.join(' and ')}. "git restore --source REF FILE" brings one back.`
       const data = {
-        base: baseAnswer(session),
+        base: baseAnswer(sessions.current(session)),
         conflicts,
         ...(conflicts.length > 0 && { guidance }),
         ...(kept.length > 0 && { kept }),
@@ -144,14 +154,16 @@ export function taskTools(
     description: 'List all that overlaps your session now, whether or not you have been told, work nearby included.',
     toolset: 'swarm',
     effect: 'reads',
+    fetches: 'when_stale',
+    otherMachines: 'hears',
     input: z.strictObject({ session: sessionArgument }),
     summarize: () => '',
     async run(args, caller) {
       const session = sessions.required(caller, args.session)
       // An agent asks just after it has written a file, which is sooner than the watcher tells.
       await edits.refresh(session)
-      await edits.catchUp(pathsOf(session), targets.projects())
-      const carried = notices.describe(session, await overlaps.ofSession(session, true))
+      await edits.catchUp(pathsOf(sessions.current(session)), targets.projects())
+      const carried = notices.describe(session, await overlaps.ofSession(sessions.current(session), true))
       const survey = await places.all('', places.atBase(session))
       return { session: session.id, data: { ...survey.leftOut(), overlaps: carried }, carried }
     },
