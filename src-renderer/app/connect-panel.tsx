@@ -9,22 +9,18 @@ import { Dialog } from '../ui/dialog'
 import { Segmented, TextField } from '../ui/fields'
 import { plural } from '../ui/format'
 import { Loaded } from '../ui/states'
-import './connect.css'
 
-const WAYS = [
-  { value: 'relay', label: 'By command' },
-  { value: 'http', label: 'By address and token' },
-] as const
+const WAYS = { relay: 'By command', http: 'By address and token' }
 
 function ByRelay({ info }: { info: HostInfo }): ReactNode {
   const { command, args, env } = info.relay
   const [client, setClient] = useState('claude')
   const setups = useHostQuery('clients.list', {}).data ?? []
   const setup = setups.find((one) => one.client === client)
-  const options = [...setups.map((one) => ({ value: one.client, label: one.title })), { value: '', label: 'Another' }]
+  const options = { ...Object.fromEntries(setups.map((one) => [one.client, one.title])), '': 'Another' }
   return (
     <>
-      <Segmented label="Client" value={client} options={options} onChange={setClient} />
+      <Segmented<string> label="Client" value={client} options={options} onChange={setClient} />
       {setup ? (
         <Setup setup={setup} />
       ) : (

@@ -1,27 +1,70 @@
-import { agentsView } from '../views/agents/view'
-import { automationsView } from '../views/automations/view'
-import { callsView } from '../views/calls/view'
-import { changesetsView } from '../views/changesets/view'
-import { notesView } from '../views/notes/view'
-import { overlapsView } from '../views/overlaps/view'
-import { overviewView } from '../views/overview/view'
-import { queueView } from '../views/queue/view'
-import { repositoriesView } from '../views/repositories/view'
-import { terminalsView } from '../views/terminals/view'
-import { timelineView } from '../views/timeline/view'
-import type { View } from '../views/view'
+import {
+  Activity,
+  Blend,
+  BookOpen,
+  Bot,
+  CalendarClock,
+  ChartNoAxesGantt,
+  FolderGit2,
+  GitPullRequestArrow,
+  LayoutDashboard,
+  ListOrdered,
+  type LucideIcon,
+  SquareTerminal,
+} from 'lucide-react'
+import type { ComponentType } from 'react'
+import { Agents } from '../views/agents/view'
+import { Automations } from '../views/automations/view'
+import { Calls } from '../views/calls/view'
+import { ChangesetCommands, Changesets, OpenCount } from '../views/changesets/view'
+import { Notes } from '../views/notes/view'
+import { Overlaps } from '../views/overlaps/view'
+import { Overview } from '../views/overview/view'
+import { Queue, RedCount } from '../views/queue/view'
+import { Repositories } from '../views/repositories/view'
+import { TerminalCommands, Terminals, WaitingCount } from '../views/terminals/view'
+import { RunCommands, Timeline } from '../views/timeline/view'
+
+interface View {
+  id: string
+  title: string
+  icon: LucideIcon
+  /** Pressed after G to go there. */
+  key: string
+  Component: ComponentType
+  /** Beside its title in the sidebar, such as a count of what needs the operator. */
+  Badge?: ComponentType
+  /** Always mounted: for commands that work from every view. */
+  Resident?: ComponentType
+}
 
 /** In the sidebar's order. The window opens on the first. */
 export const VIEWS: readonly View[] = [
-  overviewView,
-  callsView,
-  changesetsView,
-  queueView,
-  agentsView,
-  terminalsView,
-  overlapsView,
-  timelineView,
-  repositoriesView,
-  notesView,
-  automationsView,
+  { id: 'overview', title: 'Overview', icon: LayoutDashboard, key: 'o', Component: Overview },
+  { id: 'calls', title: 'Calls', icon: Activity, key: 'c', Component: Calls },
+  {
+    id: 'changesets',
+    title: 'Changesets',
+    icon: GitPullRequestArrow,
+    key: 's',
+    Component: Changesets,
+    Badge: OpenCount,
+    Resident: ChangesetCommands,
+  },
+  { id: 'queue', title: 'Queue', icon: ListOrdered, key: 'q', Component: Queue, Badge: RedCount },
+  { id: 'agents', title: 'Agents', icon: Bot, key: 'a', Component: Agents },
+  {
+    id: 'terminals',
+    title: 'Terminals',
+    icon: SquareTerminal,
+    key: 'e',
+    Component: Terminals,
+    Badge: WaitingCount,
+    Resident: TerminalCommands,
+  },
+  { id: 'overlaps', title: 'Overlaps', icon: Blend, key: 'v', Component: Overlaps },
+  { id: 'timeline', title: 'Timeline', icon: ChartNoAxesGantt, key: 't', Component: Timeline, Resident: RunCommands },
+  { id: 'repositories', title: 'Repositories', icon: FolderGit2, key: 'r', Component: Repositories },
+  { id: 'knowledge', title: 'Notes', icon: BookOpen, key: 'n', Component: Notes },
+  { id: 'automations', title: 'Automations', icon: CalendarClock, key: 'u', Component: Automations },
 ]

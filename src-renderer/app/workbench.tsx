@@ -1,16 +1,56 @@
-import { type ReactNode, useEffect, useRef } from 'react'
+import { Component, type ComponentType, type ReactNode, useEffect, useRef } from 'react'
 import { useHostQuery } from '../api/hooks'
+import { HookHintBar } from '../entities/check/hook-hint'
+import { OpenedRunBar } from '../entities/exported-run'
 import { closePanel, useNavigation, usePanel } from '../entities/navigation'
 import { OpenedDialogs } from '../ui/dialog'
 import { baseName } from '../ui/format'
+import { ErrorState } from '../ui/states'
 import { useAppCommands } from './app-commands'
-import { BARS } from './bars/bars'
-import { Boundary } from './boundary'
+import { InterruptedBatchBar } from './bars/interrupted-batch'
+import { DatabaseLostBar, HostLostBar, RefusedCredentialsBar } from './bars/outages'
+import { PauseBar } from './bars/pause'
+import { PresenterBar } from './bars/presenter'
+import { TrustBar } from './bars/trust'
 import { ConnectPanel } from './connect-panel'
 import { KeysHelp } from './keys-help'
 import { Palette } from './palette'
 import { Sidebar } from './sidebar'
 import { VIEWS } from './views'
+
+/** What may stand above every view, top to bottom. A bar draws nothing while it has nothing to say. */
+const BARS: readonly ComponentType[] = [
+  PresenterBar,
+  HostLostBar,
+  OpenedRunBar,
+  RefusedCredentialsBar,
+  DatabaseLostBar,
+  PauseBar,
+  InterruptedBatchBar,
+  TrustBar,
+  HookHintBar,
+]
+
+/** A view that breaks leaves the rest of the window working. */
+class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
+  override state: { error?: Error } = {}
+
+  static getDerivedStateFromError(error: Error): { error: Error } {
+    return { error }
+  }
+
+  override render(): ReactNode {
+    const { error } = this.state
+    if (!error) return this.props.children
+    return (
+      <ErrorState
+        title="This view ran into a problem"
+        error={error}
+        retry={() => this.setState({ error: undefined })}
+      />
+    )
+  }
+}
 
 function Panels(): ReactNode {
   const panel = usePanel()

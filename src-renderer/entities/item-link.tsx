@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react'
 import '../ui/controls.css'
+import { visible } from '../ui/format'
 import { type ItemKind, reveal } from './navigation'
 
-/** Shows the id, unless it is given something better to say. */
-export function ItemLink({ kind, id, children }: { kind: ItemKind; id: string; children?: ReactNode }): ReactNode {
-  const named = children !== undefined || kind === 'agent' || kind === 'project'
+/** Shows `text`, or else the id. With no id there is nothing to go to, and the text stands plain. */
+export function ItemLink({ kind, id, text }: { kind: ItemKind; id: string | undefined; text?: string }): ReactNode {
+  const shown = visible(text ?? id ?? '')
+  if (id === undefined) return shown
+  const named = text !== undefined || kind === 'agent' || kind === 'project'
   return (
     <button
       type="button"
@@ -12,7 +15,7 @@ export function ItemLink({ kind, id, children }: { kind: ItemKind; id: string; c
       title={`Show this ${kind}`}
       onClick={() => reveal(kind, id)}
     >
-      {children ?? id}
+      {shown}
     </button>
   )
 }

@@ -1,9 +1,8 @@
 import { Pause, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Button } from './button'
+import { Button, Tooltip } from './button'
 import { type Command, useCommands } from './commands'
 import { keyLabels } from './keys'
-import { Tooltip } from './tooltip'
 
 /** Something to do to an item. It is drawn as a button, and serves as a command while the item is selected. */
 export interface Action extends Command {

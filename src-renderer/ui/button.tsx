@@ -1,8 +1,10 @@
 import { LoaderCircle, type LucideIcon } from 'lucide-react'
-import type { ComponentProps, ReactNode } from 'react'
+import { Tooltip as Radix } from 'radix-ui'
+import type { ComponentProps, ReactElement, ReactNode } from 'react'
 import { useCanAct } from '../api/connection'
 import './controls.css'
-import { Tooltip } from './tooltip'
+import { KeyHint } from './key-hint'
+import './overlays.css'
 
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: 'plain' | 'primary' | 'danger' | 'ghost'
@@ -36,5 +38,20 @@ export function IconButton(props: ButtonProps & { icon: LucideIcon; label: strin
     <Tooltip text={label} keys={keys}>
       <Button variant="ghost" aria-label={label} {...rest} className={`square ${rest.className ?? ''}`} />
     </Tooltip>
+  )
+}
+
+/** In the rows of a long list, use `title` instead: it costs nothing. */
+export function Tooltip(props: { text: ReactNode; keys?: string; children: ReactElement }): ReactNode {
+  return (
+    <Radix.Root>
+      <Radix.Trigger asChild>{props.children}</Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content className="tooltip" sideOffset={6} collisionPadding={8}>
+          {props.text}
+          {props.keys && <KeyHint keys={props.keys} />}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
   )
 }

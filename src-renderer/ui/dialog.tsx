@@ -81,7 +81,8 @@ export function Dialog(props: DialogProps): ReactNode {
   )
 }
 
-interface FormDialogProps extends Omit<DialogProps, 'footer'> {
+/** Shown with `openDialog`. */
+interface FormDialogProps extends Omit<DialogProps, 'footer' | 'onClose'> {
   /** The label of the confirming button. */
   action: string
   danger?: boolean
@@ -93,15 +94,14 @@ interface FormDialogProps extends Omit<DialogProps, 'footer'> {
 export function FormDialog({ action, danger, disabled, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
   const form = useId()
   const close = use(CloseDialog)
-  const onClose = dialog.onClose ?? close
-  const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit, onSuccess: onClose })
+  const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit, onSuccess: close })
   const submit = (event: { preventDefault(): void }): void => {
     event.preventDefault()
     if (!disabled && !isPending) mutate()
   }
   const footer = (
     <>
-      <Button onClick={onClose}>Cancel</Button>
+      <Button onClick={close}>Cancel</Button>
       <Button
         acts
         type="submit"
@@ -125,28 +125,20 @@ export function FormDialog({ action, danger, disabled, onSubmit, children, ...di
 }
 
 interface ConfirmProps extends Omit<FormDialogProps, 'onSubmit'> {
-  /** Asks for a reason, which is handed to `onConfirm`. */
-  reason?: 'optional' | 'required'
+  /** Offers a field for a reason, which is handed to `onConfirm`. */
+  asksReason?: boolean
   /** Says who will read the reason. */
   reasonHint?: string
   onConfirm: (reason: string | undefined) => Promise<unknown>
 }
 
 export function Confirm(props: ConfirmProps): ReactNode {
-  const { reason: asked, reasonHint = 'It is kept in the journal.', onConfirm, children, disabled, ...dialog } = props
-  const [typed, setTyped] = useState('')
-  const reason = typed.trim() || undefined
+  const { asksReason, reasonHint = 'It is kept in the journal.', onConfirm, children, ...dialog } = props
+  const [reason, setReason] = useState('')
   return (
-    <FormDialog {...dialog} disabled={disabled || (asked === 'required' && !reason)} onSubmit={() => onConfirm(reason)}>
+    <FormDialog {...dialog} onSubmit={() => onConfirm(reason.trim() || undefined)}>
       {children}
-      {asked && (
-        <TextField
-          label={asked === 'optional' ? 'Reason (optional)' : 'Reason'}
-          hint={reasonHint}
-          value={typed}
-          onChange={setTyped}
-        />
-      )}
+      {asksReason && <TextField label="Reason (optional)" hint={reasonHint} value={reason} onChange={setReason} />}
     </FormDialog>
   )
 }

@@ -1,3 +1,5 @@
+import type { Patch } from '@shared/api/swarm'
+import type { UseQueryResult } from '@tanstack/react-query'
 import { ChevronDown, ChevronRight } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { useAppearance } from './appearance'
@@ -8,7 +10,7 @@ import './diff.css'
 import { Segmented } from './fields'
 import { plural, visible } from './format'
 import { type PatchFile, readPatch } from './patch'
-import { Callout } from './states'
+import { Callout, ErrorNote, Loading } from './states'
 
 interface DiffViewProps extends LineHooks {
   /** A unified diff, as git writes it. */
@@ -21,10 +23,7 @@ interface DiffViewProps extends LineHooks {
 // What is drawn at once stays within a frame or two; the rest is a click away.
 const STEP = { lines: 400, files: 100 }
 const OPEN_LINES = 800
-const LAYOUTS = [
-  { value: 'unified', label: 'Unified' },
-  { value: 'split', label: 'Side by side' },
-] as const
+const LAYOUTS = { unified: 'Unified', split: 'Side by side' }
 
 function Totals({ files }: { files: PatchFile[] }): ReactNode {
   const count = (kind: string): number =>
@@ -111,4 +110,17 @@ export function DiffView({ diff, truncated, layout, ...hooks }: DiffViewProps): 
       {truncated && <Callout tone="warn">This diff is too large to show whole, so its end is missing.</Callout>}
     </div>
   )
+}
+
+interface PatchViewProps extends LineHooks {
+  query: UseQueryResult<Patch>
+  /** What no changes mean here. */
+  empty: string
+  layout?: 'unified'
+}
+
+/** A diff that the host was asked for. */
+export function PatchView({ query: { data, error }, empty, ...rest }: PatchViewProps): ReactNode {
+  if (!data) return error ? <ErrorNote error={error} /> : <Loading />
+  return data.diff === '' ? <p className="faint">{empty}</p> : <DiffView {...data} {...rest} />
 }

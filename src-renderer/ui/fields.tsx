@@ -72,18 +72,15 @@ export function TextArea(props: TextProps<'textarea'>): ReactNode {
   return <Field {...{ label, hideLabel, hint, error, className, control }} />
 }
 
-interface Choice<Value extends string> {
+interface Choice<Value, Options> {
   value: Value
-  options: readonly { value: Value; label: string }[]
+  options: Options
   onChange: (value: Value) => void
 }
 
-export function Select<Value extends string>({
-  value,
-  options,
-  onChange,
-  ...field
-}: FieldProps & Choice<Value>): ReactNode {
+type SelectProps<Value> = FieldProps & Choice<Value, readonly { value: Value; label: string }[]>
+
+export function Select<Value extends string>({ value, options, onChange, ...field }: SelectProps<Value>): ReactNode {
   const control = (ids: ControlProps): ReactNode => (
     <select
       className="input"
@@ -101,13 +98,16 @@ export function Select<Value extends string>({
   return <Field {...field} control={control} />
 }
 
-/** A choice among two to five things, all in sight. */
-export function Segmented<Value extends string>(props: Choice<Value> & { label: string }): ReactNode {
+/** A choice among two to five things, all in sight. `options` has the label of each value. */
+export function Segmented<Value extends string>(
+  props: Choice<Value, Record<Value, string>> & { label: string },
+): ReactNode {
+  const values = Object.keys(props.options).filter((key): key is Value => key in props.options)
   return (
     <div className="segmented" role="group" aria-label={props.label}>
-      {props.options.map(({ value, label }) => (
+      {values.map((value) => (
         <button key={value} type="button" aria-pressed={value === props.value} onClick={() => props.onChange(value)}>
-          {label}
+          {props.options[value]}
         </button>
       ))}
     </div>

@@ -2,7 +2,6 @@ import { Search } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useRef } from 'react'
 import { useCommands } from './commands'
 import { TextField } from './fields'
-import './filter-field.css'
 
 /** Whether every word of `filter` occurs in one of `texts`, in any case. */
 export function matchesWords(filter: string, texts: readonly (string | undefined)[]): boolean {

@@ -1,8 +1,9 @@
 import { X } from 'lucide-react'
 import { Tabs as Radix } from 'radix-ui'
-import { Fragment, type ReactNode, useState } from 'react'
+import { type ComponentProps, Fragment, type ReactNode, useState } from 'react'
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
 import { IconButton } from './button'
+import { useCommands } from './commands'
 import './layout.css'
 
 /** The frame of every view: its title and toolbar, the content, and perhaps a status line. */
@@ -106,17 +107,16 @@ export function Details({ label, title, actions, onClose, children }: DetailsPro
 interface TabsProps<Id extends string> {
   label: string
   tabs: readonly { id: Id; title: string; count?: number; content: ReactNode }[]
-  /** With no `value` the tabs keep their own choice. */
+  /** The first tab is shown while no tab has this id. */
   value?: Id
-  onChange?: (id: Id) => void
+  onChange: (id: Id) => void
 }
 
 export function Tabs<Id extends string>({ label, tabs, value, onChange }: TabsProps<Id>): ReactNode {
-  const [own, setOwn] = useState<Id>()
-  const shown = tabs.find((tab) => tab.id === (value ?? own)) ?? tabs[0]
+  const shown = tabs.find((tab) => tab.id === value) ?? tabs[0]
   const choose = (chosen: string): void => {
     const tab = tabs.find(({ id }) => id === chosen)
-    if (tab) (onChange ?? setOwn)(tab.id)
+    if (tab) onChange(tab.id)
   }
   return (
     <Radix.Root className="fill" value={shown?.id} onValueChange={choose}>
@@ -135,4 +135,21 @@ export function Tabs<Id extends string>({ label, tabs, value, onChange }: TabsPr
       )}
     </Radix.Root>
   )
+}
+
+/** Tabs that `[` and `]` go through. `group` names those commands in the palette. */
+export function KeyedTabs(
+  props: Pick<ComponentProps<typeof Tabs<string>>, 'label' | 'tabs'> & { group: string },
+): ReactNode {
+  const { label, tabs, group } = props
+  const [chosen, choose] = useState<string>()
+  const index = Math.max(
+    0,
+    tabs.findIndex(({ id }) => id === chosen),
+  )
+  useCommands(group, [
+    { title: 'Next tab', keys: ']', run: () => choose(tabs[(index + 1) % tabs.length]?.id) },
+    { title: 'Previous tab', keys: '[', run: () => choose(tabs.at(index - 1)?.id) },
+  ])
+  return <Tabs label={label} tabs={tabs} value={tabs[index]?.id} onChange={choose} />
 }

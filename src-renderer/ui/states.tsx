@@ -74,3 +74,14 @@ export function Loaded<Data>(props: { query: UseQueryResult<Data>; children: (da
   if (data !== undefined) return props.children(data)
   return error ? <ErrorState error={error} retry={() => void refetch()} /> : <Loading />
 }
+
+/** A line across the top, for a state that holds for a whole view or the whole window. */
+export function Bar(props: { tone: Tone; icon: LucideIcon; action?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="bar" data-tone={props.tone} role={props.tone === 'danger' ? 'alert' : 'status'}>
+      <props.icon />
+      <p className="grow">{props.children}</p>
+      {props.action}
+    </div>
+  )
+}

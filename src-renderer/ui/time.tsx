@@ -2,13 +2,9 @@ import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { formatDuration, formatMoment, formatRelative } from './format'
 
+/** The time, to the second. Every component that reads the clock is drawn again on the same tick. */
 export const useClock = create(() => Date.now())
 setInterval(() => document.hidden || useClock.setState(Date.now()), 1000)
-
-/** The time, to the second. Every component that reads the clock is drawn again on the same tick. */
-export function useNow(): number {
-  return useClock()
-}
 
 export function RelativeTime({ at }: { at: number }): ReactNode {
   const text = useClock((now) => formatRelative(at, now))

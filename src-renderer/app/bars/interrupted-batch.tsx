@@ -1,15 +1,15 @@
 import { commandLine } from '@shared/command-line'
 import type { InterruptedBatch } from '@shared/repos'
 import { TriangleAlert, Undo2 } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostQuery } from '../../api/hooks'
 import { ItemLink } from '../../entities/item-link'
-import { Bar } from '../../ui/bar'
 import { Button } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
-import { Confirm } from '../../ui/dialog'
+import { Confirm, openDialog } from '../../ui/dialog'
 import { plural, visible } from '../../ui/format'
+import { Bar } from '../../ui/states'
 import { toast } from '../../ui/toast'
 
 function describeFailed(failed: InterruptedBatch['failed']): string {
@@ -25,59 +25,50 @@ async function rollBack({ call }: InterruptedBatch): Promise<void> {
 }
 
 function BatchBar({ batch }: { batch: InterruptedBatch }): ReactNode {
-  const [asking, ask] = useState<'roll back' | 'keep'>()
   const projects = visible(batch.projects.join(', '))
-  const link = (
-    <ItemLink kind="call" id={batch.call}>
-      {batch.agent}'s command
-    </ItemLink>
+  const link = <ItemLink kind="call" id={batch.call} text={`${batch.agent}'s command`} />
+  const rollBackDialog = (
+    <Confirm
+      title="Roll the batch back?"
+      description={`This takes the batch's changes out of ${projects} and keeps them: files in a stash, commits by id. A project in which that would undo later work is left as it is.`}
+      action="Roll back"
+      onConfirm={() => rollBack(batch)}
+    >
+      <CodeBlock text={commandLine(batch.command)} />
+      {batch.failed.length > 0 && <CodeBlock text={describeFailed(batch.failed)} />}
+    </Confirm>
+  )
+  const keepDialog = (
+    <Confirm
+      title="Keep what the batch did?"
+      description={`This leaves ${projects} untouched, and the rollback is not offered again.`}
+      action="Keep"
+      onConfirm={() => askHost('batches.keep', { call: batch.call })}
+    />
   )
   const action = (
     <>
-      <Button small acts icon={Undo2} onClick={() => ask('roll back')}>
+      <Button small acts icon={Undo2} onClick={() => openDialog(rollBackDialog)}>
         Roll back…
       </Button>
-      <Button small acts onClick={() => ask('keep')}>
+      <Button small acts onClick={() => openDialog(keepDialog)}>
         Keep as is…
       </Button>
     </>
   )
   return (
-    <>
-      <Bar tone="warn" icon={TriangleAlert} action={action}>
-        {batch.failed.length > 0 ? (
-          <>
-            <strong>An atomic batch could not be rolled back.</strong> What {link} changed is still in {projects}.
-          </>
-        ) : (
-          <>
-            <strong>An atomic batch was cut short.</strong> The host ended while {link} had reached{' '}
-            {plural(batch.projects.length, 'project')}.
-          </>
-        )}
-      </Bar>
-      {asking === 'roll back' && (
-        <Confirm
-          title="Roll the batch back?"
-          description={`This takes the batch's changes out of ${projects} and keeps them: files in a stash, commits by id. A project in which that would undo later work is left as it is.`}
-          action="Roll back"
-          onConfirm={() => rollBack(batch)}
-          onClose={() => ask(undefined)}
-        >
-          <CodeBlock text={commandLine(batch.command)} />
-          {batch.failed.length > 0 && <CodeBlock text={describeFailed(batch.failed)} />}
-        </Confirm>
+    <Bar tone="warn" icon={TriangleAlert} action={action}>
+      {batch.failed.length > 0 ? (
+        <>
+          <strong>An atomic batch could not be rolled back.</strong> What {link} changed is still in {projects}.
+        </>
+      ) : (
+        <>
+          <strong>An atomic batch was cut short.</strong> The host ended while {link} had reached{' '}
+          {plural(batch.projects.length, 'project')}.
+        </>
       )}
-      {asking === 'keep' && (
-        <Confirm
-          title="Keep what the batch did?"
-          description={`This leaves ${projects} untouched, and the rollback is not offered again.`}
-          action="Keep"
-          onConfirm={() => askHost('batches.keep', { call: batch.call })}
-          onClose={() => ask(undefined)}
-        />
-      )}
-    </>
+    </Bar>
   )
 }
 

@@ -1,8 +1,8 @@
 import { CirclePause, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
-import { Bar } from '../../ui/bar'
 import { Button } from '../../ui/button'
+import { Bar } from '../../ui/states'
 
 export const PAUSE_KEYS = 'mod+shift+p'
 

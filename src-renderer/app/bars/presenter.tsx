@@ -1,15 +1,24 @@
 import { DEMO_SPEEDS, type DemoState, type Focus } from '@shared/api/demo'
-import { ALargeSmall, CircleCheck, CircleX, Hand, LoaderCircle, type LucideIcon } from 'lucide-react'
-import { Pause, Play, RotateCcw, StepForward } from 'lucide-react'
+import {
+  ALargeSmall,
+  CircleCheck,
+  CircleX,
+  Hand,
+  LoaderCircle,
+  type LucideIcon,
+  Pause,
+  Play,
+  RotateCcw,
+  StepForward,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { moveToHost } from '../../api/desktop'
 import { useHostCommand, useHostTopic } from '../../api/hooks'
 import { reveal, showWholeView } from '../../entities/navigation'
 import { useAppearance } from '../../ui/appearance'
 import type { Tone } from '../../ui/badge'
-import { Button, IconButton } from '../../ui/button'
+import { Button, IconButton, Tooltip } from '../../ui/button'
 import { type Command, useCommands } from '../../ui/commands'
-import { Tooltip } from '../../ui/tooltip'
 import './presenter.css'
 
 const NOTES: Partial<Record<DemoState['phase'], { tone: Tone; icon: LucideIcon; lead?: string }>> = {

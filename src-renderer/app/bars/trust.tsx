@@ -1,22 +1,21 @@
 import { Failure } from '@shared/failure'
 import type { SettingsState } from '@shared/settings'
 import { ShieldAlert } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostQuery } from '../../api/hooks'
-import { Bar } from '../../ui/bar'
 import { Button } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
 import { APP_GROUPS, useCommands } from '../../ui/commands'
-import { FormDialog } from '../../ui/dialog'
+import { FormDialog, openDialog } from '../../ui/dialog'
 import { DiffView } from '../../ui/diff-view'
 import { baseName, visible } from '../../ui/format'
 import { Section } from '../../ui/layout'
 import { patchBetween } from '../../ui/patch'
-import { Callout, ErrorNote } from '../../ui/states'
+import { Bar, Callout, ErrorNote } from '../../ui/states'
 import { toast } from '../../ui/toast'
 
-function TrustDialog({ settings, onClose }: { settings: SettingsState; onClose: () => void }): ReactNode {
+function TrustDialog({ settings }: { settings: SettingsState }): ReactNode {
   const { file, text, trusted_text: trustedText, hash, error, warning } = settings
   const name = baseName(file)
   const removed = text === undefined && !error
@@ -36,7 +35,6 @@ function TrustDialog({ settings, onClose }: { settings: SettingsState; onClose: 
       action={removed ? 'Use the defaults' : 'Trust this version'}
       disabled={error !== undefined}
       onSubmit={trust}
-      onClose={onClose}
     >
       {error && <ErrorNote error={Failure.from(error)} />}
       {warning && (
@@ -67,10 +65,10 @@ function newsOf({ error, text, awaits_trust: awaited }: SettingsState): string {
 export function TrustBar(): ReactNode {
   const { data: settings } = useHostQuery('settings.state', {})
   // The dialog keeps the version that it opened with, so that an edit behind it is never trusted unread.
-  const [reviewed, review] = useState<SettingsState>()
+  const review = (): void => settings && openDialog(<TrustDialog settings={settings} />)
   const untrusted = settings?.trusted === false
   useCommands(APP_GROUPS.swarm, [
-    { title: 'Review the settings file…', icon: ShieldAlert, enabled: untrusted, run: () => review(settings) },
+    { title: 'Review the settings file…', icon: ShieldAlert, enabled: untrusted, run: review },
   ])
   return (
     <>
@@ -79,7 +77,7 @@ export function TrustBar(): ReactNode {
           tone="warn"
           icon={ShieldAlert}
           action={
-            <Button small onClick={() => review(settings)}>
+            <Button small onClick={review}>
               Review…
             </Button>
           }
@@ -95,7 +93,6 @@ export function TrustBar(): ReactNode {
           {visible(settings.warning)}
         </Bar>
       )}
-      {reviewed && <TrustDialog settings={reviewed} onClose={() => review(undefined)} />}
     </>
   )
 }

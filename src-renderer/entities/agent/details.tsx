@@ -12,7 +12,7 @@ import { Details } from '../../ui/layout'
 import { Menu } from '../../ui/menu'
 import { EmptyState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
-import { useCallsView } from '../call/view-state'
+import { useCallsView } from '../call/call-state'
 import { ItemLink } from '../item-link'
 import { showView, useSelected } from '../navigation'
 import { EndDialog, MessageDialog } from './dialogs'
@@ -83,11 +83,7 @@ export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): Rea
         {session && <SessionHead session={session} all={sessions.data ?? []} />}
         <p className="faint byline">
           {agent?.client && <span className="truncate">{visible(agent.client)}</span>}
-          {launch && (
-            <ItemLink kind="terminal" id={launch.launch}>
-              its terminal
-            </ItemLink>
-          )}
+          {launch && <ItemLink kind="terminal" id={launch.launch} text="its terminal" />}
           {agent?.toolsets && <span>only {agent.toolsets.join(', ')}</span>}
           {agent && (
             <button type="button" className="link" onClick={showCalls}>

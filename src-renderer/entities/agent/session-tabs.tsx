@@ -5,8 +5,7 @@ import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { StatusBadge } from '../../ui/badge'
 import { formatMoment, visible } from '../../ui/format'
-import { KeyedTabs } from '../../ui/keyed-tabs'
-import { Facts, Scroll, Section } from '../../ui/layout'
+import { Facts, KeyedTabs, Scroll, Section } from '../../ui/layout'
 import { EmptyState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
 import { titleOf } from '../changeset/open-changesets'
@@ -29,10 +28,7 @@ function Work({ session }: { session: SessionView }): ReactNode {
         {formatMoment(session.started_at)}
         {session.call && (
           <>
-            , by{' '}
-            <ItemLink kind="call" id={session.call}>
-              this call
-            </ItemLink>
+            , by <ItemLink kind="call" id={session.call} text="this call" />
           </>
         )}
       </>
@@ -65,11 +61,7 @@ function Notices({ told }: { told: Told[] }): ReactNode {
         {told.slice(0, MOST_LISTED).map(({ at, call, notice }, index) => (
           <NoticeLine key={told.length - index} notice={notice}>
             <p className="faint byline">
-              {call && (
-                <ItemLink kind="call" id={call}>
-                  the call
-                </ItemLink>
-              )}
+              {call && <ItemLink kind="call" id={call} text="the call" />}
               <RelativeTime at={at} />
             </p>
           </NoticeLine>
@@ -88,9 +80,7 @@ function Changesets({ changesets }: { changesets: ChangesetView[] }): ReactNode 
           <li key={changeset.changeset} className="notice-line">
             <StatusBadge bare status={changeset.status} />
             <span className="grow">
-              <ItemLink kind="changeset" id={changeset.changeset}>
-                {visible(titleOf(changeset))}
-              </ItemLink>
+              <ItemLink kind="changeset" id={changeset.changeset} text={titleOf(changeset)} />
             </span>
             <span className="faint">
               <RelativeTime at={changeset.updated_at} />

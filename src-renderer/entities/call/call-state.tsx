@@ -6,6 +6,16 @@ import { askHost } from '../../api/connection'
 import { Button } from '../../ui/button'
 import { toastError } from '../../ui/toast'
 
+interface CallsViewState {
+  filter: string
+  rawTraffic: boolean
+  /** The tab of a call's details. It stays as one moves from call to call. */
+  tab: 'summary' | 'result' | 'difference' | 'frames'
+}
+
+/** Kept while another view is shown. */
+export const useCallsView = create<CallsViewState>(() => ({ filter: '', rawTraffic: false, tab: 'summary' }))
+
 /** A land that was stopped is an `ok` call, but "stopped" is what the operator wants to read. */
 export function stateOf({ status, outcome }: CallRow): string {
   return isLive(status) || status === 'cancelled' ? status : (outcome ?? status)

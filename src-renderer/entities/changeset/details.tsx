@@ -6,17 +6,37 @@ import { useHostQuery } from '../../api/hooks'
 import { ActionButtons } from '../../ui/actions'
 import { StatusBadge, toneOf } from '../../ui/badge'
 import { useCommands } from '../../ui/commands'
+import { CopyButton } from '../../ui/copy-button'
 import { visible } from '../../ui/format'
-import { KeyedTabs } from '../../ui/keyed-tabs'
-import { Details } from '../../ui/layout'
+import { Details, KeyedTabs } from '../../ui/layout'
 import { Callout, ErrorState, Loading } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
 import { ItemLink } from '../item-link'
 import { reveal } from '../navigation'
 import { changesetActions } from './actions'
 import { titleOf } from './open-changesets'
-import { PullRequestLine } from './pull-request-line'
 import { CHANGESET_TABS } from './tabs'
+
+/** How a land on a task's branch gets to its real target. The window opens no addresses, so the address is shown for copying. */
+function PullRequestLine({ changeset }: { changeset: ChangesetView }): ReactNode {
+  const { status, pull_request_into: into, compare_url: address } = changeset
+  if (status !== 'landed' || into === undefined) return null
+  return (
+    <div>
+      <p className="soft">
+        It reaches <code>{visible(into)}</code> by a pull request{address ? ', which this address opens:' : '.'}
+      </p>
+      {address && (
+        <div className="row">
+          <span className="mono truncate" title={address}>
+            {visible(address)}
+          </span>
+          <CopyButton text={address} label="Copy the address" />
+        </div>
+      )}
+    </div>
+  )
+}
 
 function Summary({ changeset }: { changeset: ChangesetView }): ReactNode {
   const { agent, call, commits, error, forced } = changeset
@@ -46,11 +66,7 @@ function Summary({ changeset }: { changeset: ChangesetView }): ReactNode {
         <p className={`faint byline ${actions.length > 0 ? 'after-actions' : ''}`}>
           <ItemLink kind="agent" id={agent} />
           {commit && <span className="mono">{shortCommit(commit)}</span>}
-          {call && (
-            <ItemLink kind="call" id={call}>
-              the call
-            </ItemLink>
-          )}
+          {call && <ItemLink kind="call" id={call} text="the call" />}
           <RelativeTime at={changeset.updated_at} />
         </p>
       </div>

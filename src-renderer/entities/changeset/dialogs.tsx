@@ -50,7 +50,7 @@ export function ForceDialog({ changeset }: { changeset: ChangesetView }): ReactN
       title={visible(`Force land on ${branchOf(changeset)}?`)}
       description={`${describe(changeset)}. The agents on the other side are told.`}
       action="Force land"
-      reason="optional"
+      asksReason
       onConfirm={(reason) => askHost('changesets.force', { ...id, reason }).then(toastOutcome)}
     >
       <Section title="This overrides">
@@ -68,7 +68,7 @@ export function DiscardDialog({ changeset }: { changeset: ChangesetView }): Reac
       title="Discard this changeset?"
       description={`${describe(changeset)}. It will not land. The agent’s own files are left as they are.`}
       action="Discard"
-      reason="optional"
+      asksReason
       onConfirm={(reason) =>
         askHost('changesets.discard', { changeset: changeset.changeset, reason }).then(toastOutcome)
       }

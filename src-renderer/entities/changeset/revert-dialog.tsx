@@ -64,6 +64,7 @@ function Preview({ preview, isSingle }: { preview: RevertPreview; isSingle: bool
 
 function RevertDialog({ origin }: { origin: Origin }): ReactNode {
   const choices = choicesOf(origin)
+  const labels = Object.fromEntries(choices.map(({ value, label }) => [value, label]))
   const [chosen, choose] = useState('changeset')
   const scope = choices.find(({ value }) => value === chosen)?.scope ?? { changeset: origin.changeset }
   const { data, error, isFetching } = useHostQuery('reverts.preview', scope)
@@ -79,7 +80,7 @@ function RevertDialog({ origin }: { origin: Origin }): ReactNode {
       title="Revert"
       description="New commits undo the work, and everyone else’s stays. They go through the gates like any land."
       action={mustResolve ? 'Revert and resolve' : `Revert${count}`}
-      reason="optional"
+      asksReason
       reasonHint="It goes into the commit message, and the agent is told."
       disabled={isFetching || changesets.length === 0}
       onConfirm={async (reason) => {
@@ -91,7 +92,7 @@ function RevertDialog({ origin }: { origin: Origin }): ReactNode {
     >
       {choices.length > 1 && (
         <div className="row">
-          <Segmented label="What to revert" value={chosen} options={choices} onChange={choose} />
+          <Segmented label="What to revert" value={chosen} options={labels} onChange={choose} />
         </div>
       )}
       <div className="revert-preview">

@@ -1,16 +1,39 @@
 import { type ChangesetView, otherSideOf } from '@shared/changesets'
 import { actorName, shortCommit } from '@shared/sentences'
 import type { ComponentType, ReactNode } from 'react'
+import { AnsiOutput } from '../../ui/ansi-output'
+import { StatusBadge } from '../../ui/badge'
 import { CopyButton } from '../../ui/copy-button'
 import { formatMoment, visible } from '../../ui/format'
 import { Facts, Scroll, Section } from '../../ui/layout'
 import { ItemLink } from '../item-link'
-import { FailedChecks } from './failed-checks'
 import { branchOf } from './open-changesets'
 import { OtherSide } from './other-side'
 import { Resolver } from './resolver/resolver'
 import { CommentedDiff } from './review/commented-diff'
 import { Reviews } from './review/reviews'
+
+/** The results of a changeset's gates, with the output that its agent was given. */
+function FailedChecks({ changeset }: { changeset: ChangesetView }): ReactNode {
+  return (
+    <Scroll label="Checks">
+      {changeset.checks?.map(({ name, project = '.', passed, output, call }) => (
+        <Section
+          key={`${name} ${project}`}
+          title={visible(project === '.' ? name : `${name} in ${project}`)}
+          actions={
+            <>
+              {call && <ItemLink kind="check" id={call} text="the run" />}
+              <StatusBadge status={passed ? 'passed' : 'failed'} />
+            </>
+          }
+        >
+          {output && <AnsiOutput label={`Output of ${name}`} text={output} />}
+        </Section>
+      ))}
+    </Scroll>
+  )
+}
 
 function About({ changeset }: { changeset: ChangesetView }): ReactNode {
   const { session, call, commits, forced } = changeset

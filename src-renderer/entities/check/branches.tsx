@@ -24,18 +24,11 @@ export function branchName({ project, ref }: { project: string; ref: string }): 
 
 function SuspectLine({ suspect }: { suspect: Suspect }): ReactNode {
   const { commit, agent, changeset, untrusted } = suspect
-  const title = visible(untrusted.title)
   return (
     <li className="row">
       <span className="mono faint">{shortCommit(commit)}</span>
       <span className="grow truncate">
-        {changeset ? (
-          <ItemLink kind="changeset" id={changeset}>
-            {title}
-          </ItemLink>
-        ) : (
-          title
-        )}
+        <ItemLink kind="changeset" id={changeset} text={untrusted.title} />
         <span className="faint"> by {agent ? actorName(agent) : visible(untrusted.author ?? '')}</span>
       </span>
       {changeset && (
@@ -59,12 +52,8 @@ function CheckLine({ check }: { check: CheckHealth }): ReactNode {
   return (
     <div className="branch-check">
       <p className="soft">
-        {call && (
-          <ItemLink kind="check" id={call}>
-            {visible(name)}
-          </ItemLink>
-        )}{' '}
-        {passed ? 'began to pass' : 'began to fail'} <RelativeTime at={since} />
+        {call && <ItemLink kind="check" id={call} text={name} />} {passed ? 'began to pass' : 'began to fail'}{' '}
+        <RelativeTime at={since} />
         {blame(check)}
       </p>
       {suspects.length > 0 && (

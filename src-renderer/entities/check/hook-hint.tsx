@@ -4,10 +4,9 @@ import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { useHostQuery } from '../../api/hooks'
-import { Bar } from '../../ui/bar'
 import { Button } from '../../ui/button'
 import { visible } from '../../ui/format'
-import { Callout } from '../../ui/states'
+import { Bar, Callout } from '../../ui/states'
 
 /** The hint that was last dismissed in each workspace. */
 const useDismissed = create<Record<string, string>>()(persist(() => ({}), { name: 'swarmdeck.hook-hint' }))

@@ -77,9 +77,7 @@ export function RunDetails({ call, run, onClose }: { call: string; run?: Run; on
         <p className="faint byline">
           {run && <span>{purposeOf(run)}</span>}
           {run && <RunTime run={run} />}
-          <ItemLink kind="call" id={call}>
-            the call
-          </ItemLink>
+          <ItemLink kind="call" id={call} text="the call" />
         </p>
         {line?.command && <p className="mono soft prose">{visible(commandLine(line.command))}</p>}
         {note && <Callout tone="warn">{visible(note)}</Callout>}

@@ -12,10 +12,7 @@ import { LauncherField, useLauncher } from './launcher-field'
 import { WithheldServers } from './mcp-servers'
 import { taskFrom, tasksFrom } from './task-list'
 
-const MODES = [
-  { value: 'one', label: 'One task' },
-  { value: 'list', label: 'A list of tasks' },
-] as const
+const MODES = { one: 'One task', list: 'A list of tasks' }
 
 /** The draft outlasts the dialog, so that a stray Escape loses no prompt. */
 const useDraft = create<{ text: string; launcher?: string }>()(

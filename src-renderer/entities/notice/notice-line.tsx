@@ -18,20 +18,8 @@ export function LevelBadge({ level, bare }: { level: Notice['level']; bare?: boo
 
 /** Leads to the work that a notice is about, and from there to the call that did it. */
 function Source({ notice: { changeset, session, commit, untrusted } }: { notice: Notice }): ReactNode {
-  const text = visible([commit && shortCommit(commit), untrusted.title].filter(Boolean).join(' ')) || undefined
-  if (changeset !== undefined) {
-    return (
-      <ItemLink kind="changeset" id={changeset}>
-        {text}
-      </ItemLink>
-    )
-  }
-  if (session === undefined) return text
-  return (
-    <ItemLink kind="session" id={session}>
-      {text}
-    </ItemLink>
-  )
+  const text = [commit && shortCommit(commit), untrusted.title].filter(Boolean).join(' ') || undefined
+  return <ItemLink kind={changeset === undefined ? 'session' : 'changeset'} id={changeset ?? session} text={text} />
 }
 
 /** `linked: false` is for a dialog, which a link would leave standing over another view. */

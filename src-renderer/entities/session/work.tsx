@@ -2,19 +2,12 @@ import type { SessionView } from '@shared/sessions'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { Badge } from '../../ui/badge'
+import { PatchView } from '../../ui/diff-view'
 import { formatCount, visible } from '../../ui/format'
-import { PatchView } from '../../ui/patch-view'
 
 /** What a session has changed and not yet landed, kept up to date. */
-export function SessionDiff({
-  session,
-  path,
-  layout,
-}: {
-  session: string
-  path?: string
-  layout?: 'unified'
-}): ReactNode {
+export function SessionDiff(props: { session: string; path?: string; layout?: 'unified' }): ReactNode {
+  const { session, path, layout } = props
   const query = useHostQuery('sessions.diff', { session, path })
   return <PatchView query={query} layout={layout} empty={`No unlanded changes${path === undefined ? '' : ' here'}.`} />
 }

@@ -1,5 +1,5 @@
 import { firstAndRest } from '@shared/sentences'
-import { Bot, MessageSquare, SearchX } from 'lucide-react'
+import { MessageSquare, SearchX } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { AgentDetails } from '../../entities/agent/details'
@@ -20,14 +20,21 @@ import { Details, Page, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
 import { EmptyState, ErrorState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
-import type { View } from '../view'
 import './agents.css'
-import { SharingLine } from './sharing-line'
 
-const LISTS = [
-  { value: 'agents', label: 'By name' },
-  { value: 'worktrees', label: 'By worktree' },
-] as const
+/** Whom this host shares sessions with, if it does. */
+function SharingLine(): ReactNode {
+  const { machine, address, others = [] } = useHostQuery('machines.state', {}).data ?? {}
+  if (machine === undefined) return null
+  const names = others.map((other) => `${other.machine} (${plural(other.sessions, 'session')})`).join(', ')
+  return (
+    <span className="truncate" title={`Through ${address}`}>
+      This is {machine}, {names ? `sharing with ${names}` : 'and no other machine is at work'}
+    </span>
+  )
+}
+
+const LISTS = { agents: 'By name', worktrees: 'By worktree' }
 
 const HEADER = (
   <>
@@ -59,10 +66,10 @@ function Row({ entry }: { entry: RosterEntry }): ReactNode {
   )
 }
 
-function Agents(): ReactNode {
+export function Agents(): ReactNode {
   const [selectedAgent, select] = useSelected('agent')
   const [sessionId = ''] = useSelected('session')
-  const [list, setList] = useState<(typeof LISTS)[number]['value']>('agents')
+  const [list, setList] = useState<keyof typeof LISTS>('agents')
   const [filter, setFilter] = useState('')
   const [marked, setMarked] = useState<ReadonlySet<string>>(new Set())
   const { query, roster } = useRoster()
@@ -154,5 +161,3 @@ function Agents(): ReactNode {
     </Page>
   )
 }
-
-export const agentsView: View = { id: 'agents', title: 'Agents', icon: Bot, key: 'a', Component: Agents }

@@ -1,32 +1,35 @@
 import type { AutomationView } from '@shared/automations'
 import { CalendarCheck, Pause, Pencil, Play, Trash2 } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostCommand } from '../../api/hooks'
 import { StatusBadge, toneOf } from '../../ui/badge'
 import { Button, IconButton } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
-import { Confirm } from '../../ui/dialog'
+import { Confirm, openDialog } from '../../ui/dialog'
 import { formatMoment, visible } from '../../ui/format'
 import { Details, Facts, Scroll, Section } from '../../ui/layout'
 import { Callout } from '../../ui/states'
 import { AutomationDialog } from './automation-dialog'
 import { PastRuns } from './past-runs'
 
-export function AutomationDetails({
-  automation,
-  onClose,
-}: {
-  automation: AutomationView
-  onClose: () => void
-}): ReactNode {
+export function AutomationDetails(props: { automation: AutomationView; onClose: () => void }): ReactNode {
+  const { automation, onClose } = props
   const { automationId, lifecycleStatus: status, statusReason, nextRunAt, runCount, maxRuns } = automation
   const title = visible(automation.title)
-  const [dialog, setDialog] = useState<'edit' | 'delete'>()
-  const close = (): void => setDialog(undefined)
   const run = useHostCommand('automations.run')
   const pause = useHostCommand('automations.pause')
   const resume = useHostCommand('automations.resume')
+  const deleteDialog = (
+    <Confirm
+      danger
+      title={`Delete “${title}”?`}
+      description="Its past runs go with it, and a run that is going on is stopped. What its runs have landed stays."
+      action="Delete"
+
+      onConfirm={() => askHost('automations.delete', { automationId })}
+    />
+  )
   const actions = (
     <>
       <Button
@@ -47,8 +50,13 @@ export function AutomationDetails({
           Resume
         </Button>
       )}
-      <IconButton acts icon={Pencil} label="Edit" onClick={() => setDialog('edit')} />
-      <IconButton acts icon={Trash2} label="Delete" onClick={() => setDialog('delete')} />
+      <IconButton
+        acts
+        icon={Pencil}
+        label="Edit"
+        onClick={() => openDialog(<AutomationDialog before={automation} />)}
+      />
+      <IconButton acts icon={Trash2} label="Delete" onClick={() => openDialog(deleteDialog)} />
     </>
   )
   return (
@@ -80,17 +88,6 @@ export function AutomationDetails({
           <PastRuns automationId={automationId} />
         </Section>
       </Scroll>
-      {dialog === 'edit' && <AutomationDialog before={automation} onClose={close} />}
-      {dialog === 'delete' && (
-        <Confirm
-          danger
-          title={`Delete “${title}”?`}
-          description="Its past runs go with it, and a run that is going on is stopped. What its runs have landed stays."
-          action="Delete"
-          onClose={close}
-          onConfirm={() => askHost('automations.delete', { automationId })}
-        />
-      )}
     </Details>
   )
 }

@@ -9,7 +9,7 @@ import { TextArea, TextField } from '../../ui/fields'
 import { draftOf, TimingFields, timingOf } from './timing-fields'
 
 /** Makes an automation, or changes `before`. */
-export function AutomationDialog({ before, onClose }: { before?: AutomationView; onClose: () => void }): ReactNode {
+export function AutomationDialog({ before }: { before?: AutomationView }): ReactNode {
   const [prompt, setPrompt] = useState(before?.prompt ?? '')
   const [title, setTitle] = useState<string>()
   const [wanted, setWanted] = useState(before?.launcher)
@@ -44,7 +44,7 @@ export function AutomationDialog({ before, onClose }: { before?: AutomationView;
       title={before ? 'Edit the automation' : 'New automation'}
       action={before ? 'Save' : 'Create'}
       disabled={prompt.trim() === '' || !launcher}
-      onClose={onClose}
+
       onSubmit={save}
     >
       <TextArea

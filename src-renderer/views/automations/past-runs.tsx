@@ -35,9 +35,7 @@ function RunItem({ run, newest }: { run: Run; newest: boolean }): ReactNode {
         <div className="stack">
           {run.status === 'running' ? (
             <p>
-              <ItemLink kind="terminal" id={run.launch}>
-                Watch its terminal
-              </ItemLink>
+              <ItemLink kind="terminal" id={run.launch} text="Watch its terminal" />
             </p>
           ) : (
             <>

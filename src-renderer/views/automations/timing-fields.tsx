@@ -4,11 +4,7 @@ import { useHostQuery } from '../../api/hooks'
 import { Segmented, Select, TextField } from '../../ui/fields'
 import { formatMoment } from '../../ui/format'
 
-const KINDS = [
-  { value: 'cron', label: 'At set times' },
-  { value: 'interval', label: 'At intervals' },
-  { value: 'once', label: 'Once' },
-] as const
+const KINDS = { cron: 'At set times', interval: 'At intervals', once: 'Once' }
 const UNITS = [
   { value: 'minute', label: 'minutes' },
   { value: 'hourly', label: 'hours' },
@@ -20,7 +16,7 @@ const UNITS = [
 
 /** What has been typed for every kind of schedule, so that trying another kind loses nothing. */
 export interface TimingDraft {
-  kind: (typeof KINDS)[number]['value']
+  kind: keyof typeof KINDS
   cron: string
   interval: string
   unit: IntervalUnit

@@ -1,18 +1,17 @@
 import type { AutomationView } from '@shared/automations'
 import { CalendarClock, CalendarOff, Plus } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { useSelected } from '../../entities/navigation'
 import { StatusBadge } from '../../ui/badge'
-import { Bar } from '../../ui/bar'
 import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
+import { openDialog } from '../../ui/dialog'
 import { visible } from '../../ui/format'
 import { Page, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
-import { EmptyState, Loaded } from '../../ui/states'
+import { Bar, EmptyState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
-import type { View } from '../view'
 import { AutomationDetails } from './automation-details'
 import { AutomationDialog } from './automation-dialog'
 import './automations.css'
@@ -42,13 +41,12 @@ function Row({ automation }: { automation: AutomationView }): ReactNode {
   )
 }
 
-function Automations(): ReactNode {
+export function Automations(): ReactNode {
   const query = useHostQuery('automations.list', {})
   const { enabled = false, automations = [] } = query.data ?? {}
   const [selected, select] = useSelected('automation')
-  const [creating, setCreating] = useState(false)
   const current = automations.find(({ automationId }) => automationId === selected)
-  const create = (): void => setCreating(true)
+  const create = (): void => openDialog(<AutomationDialog />)
   useCommands('Automations', [{ title: 'New automation…', icon: Plus, acts: true, enabled, run: create }])
   const createButton = (
     <Button acts variant="primary" icon={Plus} disabled={!enabled} onClick={create}>
@@ -94,15 +92,6 @@ function Automations(): ReactNode {
       <Loaded query={query}>
         {() => <Split id="automations" detailsPercent={58} list={list} details={details} />}
       </Loaded>
-      {creating && <AutomationDialog onClose={() => setCreating(false)} />}
     </Page>
   )
-}
-
-export const automationsView: View = {
-  id: 'automations',
-  title: 'Automations',
-  icon: CalendarClock,
-  key: 'u',
-  Component: Automations,
 }

@@ -33,16 +33,9 @@ function RedBranch({ ref: branch, suspects }: Pack['ref_health'][number]): React
 }
 
 function LastChange({ author, changeset, untrusted }: Pack['history'][number]): ReactNode {
-  const title = visible(untrusted.title)
   return (
     <>
-      {changeset ? (
-        <ItemLink kind="changeset" id={changeset}>
-          {title}
-        </ItemLink>
-      ) : (
-        title
-      )}{' '}
+      <ItemLink kind="changeset" id={changeset} text={untrusted.title} />{' '}
       <span className="faint">{visible(`by ${author}${untrusted.model ? ` (${untrusted.model})` : ''}`)}</span>
     </>
   )
@@ -60,11 +53,7 @@ function PackSection({ pack }: { pack: Pack }): ReactNode {
     )),
     'Last change': lines(pack.history, LastChange),
     'Related files': visible(related.join(', ')),
-    Notes: lines(pack.notes, ({ id, untrusted }) => (
-      <ItemLink kind="note" id={id}>
-        {visible(untrusted.title)}
-      </ItemLink>
-    )),
+    Notes: lines(pack.notes, ({ id, untrusted }) => <ItemLink kind="note" id={id} text={untrusted.title} />),
     'Left out': pack.omitted.join(', ').replaceAll('_', ' '),
   }
   if (work.length === 0 && !Object.values(facts).some(Boolean)) return null
@@ -86,10 +75,7 @@ export function Answer({ call }: { call: CallDetails }): ReactNode {
     <Section title="Sessions in the answer">
       {lines(sessions, ({ session, agent, untrusted }) => (
         <>
-          <strong>{actorName(agent)}</strong>{' '}
-          <ItemLink kind="session" id={session}>
-            {visible(untrusted.title)}
-          </ItemLink>
+          <strong>{actorName(agent)}</strong> <ItemLink kind="session" id={session} text={untrusted.title} />
         </>
       )) ?? <p className="faint">Nobody is there.</p>}
     </Section>

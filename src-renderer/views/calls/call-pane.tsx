@@ -1,13 +1,13 @@
-import { type CallDetails, isLive, type ToolView } from '@shared/calls'
+import { type CallDetails, isLive } from '@shared/calls'
 import { Repeat2 } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
-import { CancelButton, isCancellable, stateOf } from '../../entities/call/call-state'
-import { useCallsView } from '../../entities/call/view-state'
+import { CancelButton, isCancellable, stateOf, useCallsView } from '../../entities/call/call-state'
 import { StatusBadge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { CodeBlock, JsonView } from '../../ui/code'
 import { useCommands } from '../../ui/commands'
+import { openDialog } from '../../ui/dialog'
 import { visible } from '../../ui/format'
 import { Details, Scroll, Section, Tabs } from '../../ui/layout'
 import { ErrorState, Loading } from '../../ui/states'
@@ -66,21 +66,11 @@ function CallTabs({ call }: { call: CallDetails }): ReactNode {
   )
 }
 
-export function CallPane({
-  call,
-  error,
-  onClose,
-}: {
-  call?: CallDetails
-  error?: Error
-  onClose: () => void
-}): ReactNode {
-  const [replaying, setReplaying] = useState<CallDetails>()
-  const tools = useHostQuery('tools.list', {}).data
-  const toolOf = (of?: CallDetails): ToolView | undefined => tools?.find(({ name }) => name === of?.tool)
-  const replayable = toolOf(call) !== undefined
-  const replayedTool = toolOf(replaying)
-  const replay = (): void => setReplaying(call)
+export function CallPane(props: { call?: CallDetails; error?: Error; onClose: () => void }): ReactNode {
+  const { call, error, onClose } = props
+  const tool = useHostQuery('tools.list', {}).data?.find(({ name }) => name === call?.tool)
+  const replayable = tool !== undefined
+  const replay = (): void => call && tool && openDialog(<ReplayDialog call={call} tool={tool} />)
   useCommands('Calls', [
     { title: 'Replay this call…', icon: Repeat2, keys: 'r', acts: true, enabled: replayable, run: replay },
   ])
@@ -110,9 +100,6 @@ export function CallPane({
       }
     >
       {call ? <CallTabs key={call.id} call={call} /> : error ? <ErrorState error={error} /> : <Loading />}
-      {replaying && replayedTool && (
-        <ReplayDialog call={replaying} tool={replayedTool} onClose={() => setReplaying(undefined)} />
-      )}
     </Details>
   )
 }

@@ -1,13 +1,12 @@
 import { ChevronsDown, Radio } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useCallsView } from '../../entities/call/view-state'
+import { useCallsView } from '../../entities/call/call-state'
 import { PauseView } from '../../ui/actions'
-import { Button } from '../../ui/button'
+import { Button, Tooltip } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
 import { Switch } from '../../ui/fields'
 import { Page } from '../../ui/layout'
 import { ErrorState, Loading } from '../../ui/states'
-import { Tooltip } from '../../ui/tooltip'
 import type { Journal } from './use-journal'
 
 interface JournalPageProps<Row> {

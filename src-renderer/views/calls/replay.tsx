@@ -4,7 +4,7 @@ import { type ReactNode, useMemo, useState } from 'react'
 import { z } from 'zod'
 import { askHost, useConnection } from '../../api/connection'
 import { useHostQuery } from '../../api/hooks'
-import { useCallsView } from '../../entities/call/view-state'
+import { useCallsView } from '../../entities/call/call-state'
 import { reveal } from '../../entities/navigation'
 import { FormDialog } from '../../ui/dialog'
 import { DiffView } from '../../ui/diff-view'
@@ -29,15 +29,7 @@ function beginReplay(id: string, args: JsonObject): Promise<string> {
   }).finally(() => unsubscribe?.())
 }
 
-export function ReplayDialog({
-  call,
-  tool,
-  onClose,
-}: {
-  call: CallDetails
-  tool: ToolView
-  onClose: () => void
-}): ReactNode {
+export function ReplayDialog({ call, tool }: { call: CallDetails; tool: ToolView }): ReactNode {
   const [text, setText] = useState(() => asText(call.arguments))
   const schema = useMemo(() => z.fromJSONSchema(tool.input_schema), [tool])
   const read = useMemo(() => readArguments(text, schema), [text, schema])
@@ -59,7 +51,6 @@ export function ReplayDialog({
       danger={tool.effect === 'destroys'}
       disabled={'problem' in read}
       onSubmit={replay}
-      onClose={onClose}
     >
       <TextArea
         mono

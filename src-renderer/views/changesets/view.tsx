@@ -22,14 +22,9 @@ import { Page, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
 import { EmptyState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
-import type { View } from '../view'
 
-const SCOPES = [
-  { value: 'all', label: 'All' },
-  { value: 'open', label: 'Open' },
-  { value: 'landed', label: 'Landed' },
-] as const
-type Scope = (typeof SCOPES)[number]['value']
+const SCOPES = { all: 'All', open: 'Open', landed: 'Landed' }
+type Scope = keyof typeof SCOPES
 const LANDED: ChangesetStatus[] = ['landed', 'reverted']
 const PAGE = 200
 const MOST_LISTED = 5000
@@ -61,7 +56,7 @@ function Empty({ scope, filtered }: { scope: Scope; filtered: boolean }): ReactN
   )
 }
 
-function Changesets(): ReactNode {
+export function Changesets(): ReactNode {
   const [selected, select] = useSelected('changeset')
   const [scope, setScope] = useState<Scope>('all')
   const [filter, setFilter] = useState('')
@@ -146,12 +141,12 @@ function Changesets(): ReactNode {
   )
 }
 
-function OpenCount(): ReactNode {
+export function OpenCount(): ReactNode {
   const count = useOpenChangesets().data?.filter(needsOperator).length ?? 0
   return count > 0 && <Badge tone="warn">{formatCount(count)}</Badge>
 }
 
-function Resident(): ReactNode {
+export function ChangesetCommands(): ReactNode {
   const first = useOpenChangesets().data?.filter(needsOperator).sort(byUrgency)[0]
   useCommands(APP_GROUPS.swarm, [
     {
@@ -163,14 +158,4 @@ function Resident(): ReactNode {
     },
   ])
   return null
-}
-
-export const changesetsView: View = {
-  id: 'changesets',
-  title: 'Changesets',
-  icon: GitPullRequestArrow,
-  key: 's',
-  Component: Changesets,
-  Badge: OpenCount,
-  Resident,
 }

@@ -1,6 +1,8 @@
 import type { NoteSummary, NoteView } from '@shared/api/knowledge'
 import { BadgeCheck, History } from 'lucide-react'
 import type { ReactNode } from 'react'
+import Markdown, { type Components } from 'react-markdown'
+import remarkGfm from 'remark-gfm'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
 import { reveal } from '../../entities/navigation'
 import { Badge } from '../../ui/badge'
@@ -10,7 +12,31 @@ import { Details, Facts, Scroll } from '../../ui/layout'
 import { Callout, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
 import { toast } from '../../ui/toast'
-import { NoteBody } from './note-body'
+
+/** Agents write notes, so nothing in a note loads or leads anywhere: an address is shown as text, and so is HTML. */
+const INERT: Components = {
+  a: ({ href, children }) => (
+    <>
+      {children}
+      {href && href !== children && <span className="faint"> ({href})</span>}
+    </>
+  ),
+  img: ({ alt }) => <span className="faint">[image: {alt}]</span>,
+  input: ({ checked }) => <span>{checked ? '☑' : '☐'}</span>,
+  // The page has the first two levels.
+  h1: 'h3',
+  h2: 'h3',
+}
+
+function NoteBody({ markdown }: { markdown: string }): ReactNode {
+  return (
+    <article className="notes-body">
+      <Markdown remarkPlugins={[remarkGfm]} components={INERT}>
+        {markdown}
+      </Markdown>
+    </article>
+  )
+}
 
 export function NoteBadges({ note }: { note: NoteSummary }): ReactNode {
   return (

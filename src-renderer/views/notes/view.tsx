@@ -10,15 +10,10 @@ import { Page, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
 import { EmptyState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
-import type { View } from '../view'
 import { NoteBadges, NoteDetails } from './note-details'
 import './notes.css'
 
-const KINDS = [
-  { value: 'all', label: 'All' },
-  { value: 'drafts', label: 'Drafts' },
-  { value: 'promoted', label: 'Promoted' },
-] as const
+const KINDS = { all: 'All', drafts: 'Drafts', promoted: 'Promoted' }
 
 function NoteRow({ note }: { note: NoteSummary }): ReactNode {
   return (
@@ -61,9 +56,9 @@ function NoNotes({ project, filtered }: { project: string | undefined; filtered:
   )
 }
 
-function Notes(): ReactNode {
+export function Notes(): ReactNode {
   const [query, setQuery] = useState('')
-  const [kind, setKind] = useState<(typeof KINDS)[number]['value']>('all')
+  const [kind, setKind] = useState<keyof typeof KINDS>('all')
   const [selected, select] = useSelected('note')
   const field = useRef<HTMLInputElement>(null)
   const promoted = kind === 'all' ? undefined : kind === 'promoted'
@@ -115,5 +110,3 @@ function Notes(): ReactNode {
     </Page>
   )
 }
-
-export const notesView: View = { id: 'knowledge', title: 'Notes', icon: BookOpen, key: 'n', Component: Notes }

@@ -36,10 +36,7 @@ function ToldLine({ pair, side }: { pair: OverlapPair; side: OverlapSide }): Rea
         Told <RelativeTime at={told.at} />
         {told.call && (
           <>
-            , in{' '}
-            <ItemLink kind="call" id={told.call}>
-              this call
-            </ItemLink>
+            , in <ItemLink kind="call" id={told.call} text="this call" />
           </>
         )}
       </span>
@@ -54,9 +51,7 @@ function Side({ pair, side, whole }: { pair: OverlapPair; side: OverlapSide; who
       <div>
         <p className="row">
           <strong>{actorName(agent)}</strong>
-          <ItemLink kind="session" id={session}>
-            {visible(title)}
-          </ItemLink>
+          <ItemLink kind="session" id={session} text={title} />
         </p>
         <ToldLine pair={pair} side={side} />
         {lines && lines.length > 0 && <p className="faint pair-told">Would not merge at {lineRanges(lines)}</p>}

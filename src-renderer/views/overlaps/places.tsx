@@ -25,9 +25,7 @@ export function WhoIsIn({ path, sessions }: { path: string; sessions: readonly S
           <li key={session} className="row place">
             <strong>{actorName(agent)}</strong>
             <span className="grow">
-              <ItemLink kind="session" id={session}>
-                {visible(title)}
-              </ItemLink>
+              <ItemLink kind="session" id={session} text={title} />
             </span>
             {touches(claims, path) && <Badge tone="warn">claimed</Badge>}
             {touches(changed, path) && <Badge tone="info">changed</Badge>}

@@ -13,7 +13,6 @@ import { plural, visible } from '../../ui/format'
 import { Page, Scroll, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
 import { Callout, EmptyState, Loaded } from '../../ui/states'
-import type { View } from '../view'
 import { FileTree } from './file-tree'
 import './overlaps.css'
 import { isTold, pairKey, pairNames, pairPaths, pairSentence } from './pair'
@@ -46,7 +45,7 @@ function PairRow({ pair }: { pair: OverlapPair }): ReactNode {
   )
 }
 
-function Overlaps(): ReactNode {
+export function Overlaps(): ReactNode {
   const [selected, select] = useSelected('overlap')
   const [path, setPath] = useState<string>()
   const [near, setNear] = useState(false)
@@ -128,5 +127,3 @@ function Overlaps(): ReactNode {
     </Page>
   )
 }
-
-export const overlapsView: View = { id: 'overlaps', title: 'Overlaps', icon: Blend, key: 'v', Component: Overlaps }

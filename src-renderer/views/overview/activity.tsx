@@ -9,7 +9,7 @@ import { Section } from '../../ui/layout'
 const BARS = 60
 const BUCKET_MS = { '5 min': 5000, '1 h': 60_000, '24 h': 1_440_000 }
 type Span = keyof typeof BUCKET_MS
-const SPANS = (['5 min', '1 h', '24 h'] as const).map((value) => ({ value, label: value }))
+const SPANS = { '5 min': '5 min', '1 h': '1 h', '24 h': '24 h' }
 
 interface ChartProps {
   name: string

@@ -110,7 +110,6 @@ function useUnheardFailures(): Attention[] {
   }))
 }
 
-/** All that needs the operator, most pressing first. */
 /** Each failing check of a branch, as something that needs the operator. */
 function useRedBranches(): Attention[] {
   return (useBranches().data ?? []).flatMap((branch) =>
@@ -135,6 +134,7 @@ function useRedBranches(): Attention[] {
   )
 }
 
+/** All that needs the operator, most pressing first. */
 export function useAttention(): Attention[] {
   return [
     ...useRedBranches(),

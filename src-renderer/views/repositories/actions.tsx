@@ -4,12 +4,12 @@ import { type ReactNode, useState } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostCommand, useHostValue } from '../../api/hooks'
 import { reveal } from '../../entities/navigation'
-import { Bar } from '../../ui/bar'
 import { Button, IconButton } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
-import { FormDialog } from '../../ui/dialog'
+import { FormDialog, openDialog } from '../../ui/dialog'
 import { TextField } from '../../ui/fields'
 import { plural, visible } from '../../ui/format'
+import { Bar } from '../../ui/states'
 
 const MOST_NAMED = 12
 
@@ -21,7 +21,6 @@ export interface Started {
 /** Fetch, pull and a command, on `projects`. `all` is set if the list shows no other projects. */
 export function Actions(props: { projects: string[]; all: boolean; onStart: (started: Started) => void }): ReactNode {
   const { projects, all, onStart } = props
-  const [asking, setAsking] = useState(false)
   const fetching = useHostCommand('repos.fetch')
   const pulling = useHostCommand('repos.pull')
   const start = (command: typeof fetching, verb: string) => () =>
@@ -29,29 +28,25 @@ export function Actions(props: { projects: string[]; all: boolean; onStart: (sta
   const which = all ? 'all' : String(projects.length)
   const enabled = projects.length > 0
   const actions = [
-    { label: `Fetch ${which}`, icon: RefreshCw, keys: 'f', run: start(fetching, 'Fetch') },
-    { label: `Pull ${which}`, icon: ArrowDownToLine, keys: 'shift+p', run: start(pulling, 'Pull') },
-    { label: `Run in ${which}…`, icon: SquareTerminal, keys: 'x', run: () => setAsking(true) },
-  ]
-  useCommands(
-    'Repositories',
-    actions.map(({ label, ...action }) => ({ ...action, title: label, acts: true, enabled })),
-  )
-  return (
-    <>
-      {actions.map(({ label, icon, keys, run }) => (
-        <Button key={keys} acts icon={icon} disabled={!enabled} onClick={run}>
-          {label}
-        </Button>
-      ))}
-      {asking && <RunDialog projects={projects} onClose={() => setAsking(false)} />}
-    </>
-  )
+    { title: `Fetch ${which}`, icon: RefreshCw, keys: 'f', run: start(fetching, 'Fetch') },
+    { title: `Pull ${which}`, icon: ArrowDownToLine, keys: 'shift+p', run: start(pulling, 'Pull') },
+    {
+      title: `Run in ${which}…`,
+      icon: SquareTerminal,
+      keys: 'x',
+      run: () => openDialog(<RunDialog projects={projects} />),
+    },
+  ].map((action) => ({ ...action, acts: true, enabled }))
+  useCommands('Repositories', actions)
+  return actions.map(({ title, icon, keys, run }) => (
+    <Button key={keys} acts icon={icon} disabled={!enabled} onClick={run}>
+      {title}
+    </Button>
+  ))
 }
 
-function RunDialog(props: { projects: string[]; onClose: () => void }): ReactNode {
-  // The command runs in the projects that the dialog names, even if a filter's matches change meanwhile.
-  const [projects] = useState(props.projects)
+/** The command runs in the projects that the dialog names, even if a filter's matches change meanwhile. */
+function RunDialog({ projects }: { projects: string[] }): ReactNode {
   const [line, setLine] = useState('')
   const more = projects.length > MOST_NAMED ? ` and ${projects.length - MOST_NAMED} more` : ''
   return (
@@ -60,7 +55,7 @@ function RunDialog(props: { projects: string[]; onClose: () => void }): ReactNod
       description={visible(projects.slice(0, MOST_NAMED).join(', ')) + more}
       action="Run"
       disabled={line.trim() === ''}
-      onClose={props.onClose}
+
       onSubmit={async () => reveal('call', (await askHost('repos.exec', { projects, line })).call)}
     >
       <TextField

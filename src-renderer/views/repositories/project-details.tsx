@@ -30,15 +30,8 @@ function upstreamOf({ upstream, ahead, behind }: RepoFacts): string {
   return visible(ahead + behind === 0 ? `In step with ${upstream}` : `${ahead} ahead of ${upstream}, ${behind} behind`)
 }
 
-export function ProjectDetails({
-  row,
-  needs,
-  onClose,
-}: {
-  row: RepoRow
-  needs: Needs
-  onClose: () => void
-}): ReactNode {
+export function ProjectDetails(props: { row: RepoRow; needs: Needs; onClose: () => void }): ReactNode {
+  const { row, needs, onClose } = props
   const { facts, files = [] } = row
   const last = facts?.last_commit
   const { direct, transitive } = impactOf(needs, row.name)

@@ -6,23 +6,18 @@ import { create } from 'zustand'
 import { useHostValue } from '../../api/hooks'
 import { useSelected } from '../../entities/navigation'
 import { SyncNow, useFreshness, useSyncNow } from '../../entities/project/freshness'
-import { Bar } from '../../ui/bar'
 import { useCommands } from '../../ui/commands'
 import { Segmented, TextField } from '../../ui/fields'
 import { plural } from '../../ui/format'
 import { Page, Split } from '../../ui/layout'
-import { EmptyState, ErrorState, Loading } from '../../ui/states'
-import type { View } from '../view'
+import { Bar, EmptyState, ErrorState, Loading } from '../../ui/states'
 import { Actions, Progress, type Started } from './actions'
 import { Graph } from './graph'
 import { ProjectDetails } from './project-details'
 import { filterRows, ProjectList } from './project-list'
 import './repositories.css'
 
-const SHAPES = [
-  { value: 'list', label: 'List' },
-  { value: 'graph', label: 'Graph' },
-] as const
+const SHAPES = { list: 'List', graph: 'Graph' }
 const NO_ROWS: RepoRow[] = []
 
 const useViewState = create<{ filter: string; shape: 'list' | 'graph'; started?: Started }>(() => ({
@@ -40,7 +35,7 @@ function tallyOf(rows: readonly RepoRow[], shown: number): string {
   return [all, ...Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${count} ${what}` : []))].join(' · ')
 }
 
-function Repositories(): ReactNode {
+export function Repositories(): ReactNode {
   const { data: board, error: lost } = useHostValue('repos', {})
   const { filter, shape, started } = useViewState()
   const [selected, select] = useSelected('project')
@@ -135,12 +130,4 @@ function Repositories(): ReactNode {
       {content()}
     </Page>
   )
-}
-
-export const repositoriesView: View = {
-  id: 'repositories',
-  title: 'Repositories',
-  icon: FolderGit2,
-  key: 'r',
-  Component: Repositories,
 }

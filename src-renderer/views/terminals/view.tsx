@@ -11,17 +11,14 @@ import { TerminalPane } from '../../entities/terminal/terminal-pane'
 import { Badge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { APP_GROUPS, useCommands } from '../../ui/commands'
+import { openDialog } from '../../ui/dialog'
 import { Segmented } from '../../ui/fields'
 import { visible } from '../../ui/format'
 import { Page, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
 import { EmptyState, Loaded } from '../../ui/states'
-import type { View } from '../view'
 
-const LAYOUTS = [
-  { value: 'one', label: 'One' },
-  { value: 'grid', label: 'Grid' },
-] as const
+const LAYOUTS = { one: 'One', grid: 'Grid' }
 // More terminals than this are too small to read, and each is as costly to draw as a whole view.
 const MOST_IN_GRID = 9
 
@@ -88,17 +85,16 @@ function Launches({ launches, grid }: { launches: LaunchView[]; grid: boolean })
   )
 }
 
-function Terminals(): ReactNode {
+export function Terminals(): ReactNode {
   const query = useLaunches({ fresh: true })
   const [layout, setLayout] = useState<'one' | 'grid'>('one')
-  const [stopping, setStopping] = useState(false)
   const dismiss = useHostCommand('launches.dismiss')
   const launches = inOrder(query.data?.launches ?? [])
   const live = launches.filter(({ state }) => state !== 'exited')
   const queued = live.filter(({ state }) => state === 'queued').length
   const exited = launches.slice(live.length).map(({ launch }) => launch)
   const dismissAll = (): void => dismiss.mutate({ launches: exited })
-  const stopAll = (): void => setStopping(true)
+  const stopAll = (): void => openDialog(<StopDialog launches={live} />)
   useCommands('Terminals', [
     { title: 'Stop every agent in a terminal…', icon: Square, acts: true, enabled: live.length > 0, run: stopAll },
     { title: 'Dismiss those that have exited', icon: Trash2, acts: true, enabled: exited.length > 0, run: dismissAll },
@@ -144,12 +140,11 @@ function Terminals(): ReactNode {
           )
         }
       </Loaded>
-      {stopping && <StopDialog launches={live} onClose={() => setStopping(false)} />}
     </Page>
   )
 }
 
-function WaitingCount(): ReactNode {
+export function WaitingCount(): ReactNode {
   const count = useWaitingLaunches().length
   return (
     count > 0 && (
@@ -160,20 +155,10 @@ function WaitingCount(): ReactNode {
   )
 }
 
-function Resident(): ReactNode {
+export function TerminalCommands(): ReactNode {
   useCommands(APP_GROUPS.swarm, [
     { title: 'Start an agent…', icon: Play, keys: 'shift+n', acts: true, run: openLaunchDialog },
     { title: "Review the workspace's MCP servers…", icon: ShieldCheck, run: openMcpServers },
   ])
   return null
-}
-
-export const terminalsView: View = {
-  id: 'terminals',
-  title: 'Terminals',
-  icon: SquareTerminal,
-  key: 'e',
-  Component: Terminals,
-  Badge: WaitingCount,
-  Resident,
 }

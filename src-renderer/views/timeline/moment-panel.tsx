@@ -54,13 +54,7 @@ function Story({ happening }: { happening: Happening }): ReactNode {
         </button>
       )}
       <span className="faint number">
-        {call === undefined ? (
-          formatClock(at)
-        ) : (
-          <ItemLink kind="call" id={call}>
-            {formatClock(at)}
-          </ItemLink>
-        )}
+        <ItemLink kind="call" id={call} text={formatClock(at)} />
       </span>
     </>
   )
@@ -72,9 +66,7 @@ function Session({ happening }: { happening: HappeningOf<'session'> }): ReactNod
     <div className="grow">
       <p className="row">
         <strong>{actorName(laneOf(happening))}</strong>
-        <ItemLink kind="session" id={session}>
-          {visible(title)}
-        </ItemLink>
+        <ItemLink kind="session" id={session} text={title} />
       </p>
       <p className="faint truncate">
         {visible([task_key, firstAndRest([...new Set([...claims, ...paths])])].filter(Boolean).join(' · '))}

@@ -11,7 +11,6 @@ import { plural } from '../../ui/format'
 import { Page, Split } from '../../ui/layout'
 import { EmptyState, ErrorState, Loading } from '../../ui/states'
 import { toastError } from '../../ui/toast'
-import type { View } from '../view'
 import { axisOf } from './axis'
 import { Chart } from './chart'
 import { buildLanes } from './lanes'
@@ -20,7 +19,7 @@ import './timeline.css'
 import { type Log, useLog } from './use-log'
 
 const SPAN_MS = { All: Infinity, '1 h': 3_600_000, '5 min': 300_000, '30 s': 30_000 }
-const SPANS = (['All', '1 h', '5 min', '30 s'] as const).map((value) => ({ value, label: value }))
+const SPANS = { All: 'All', '1 h': '1 h', '5 min': '5 min', '30 s': '30 s' }
 const LEGEND = {
   ok: 'landed',
   warn: 'stopped or waiting',
@@ -137,7 +136,7 @@ function Lanes({ log: { happenings, standing }, paging }: { log: Log; paging: Re
   )
 }
 
-function Timeline(): ReactNode {
+export function Timeline(): ReactNode {
   // Where each stretch that was gone back to ends.
   const [ends, setEnds] = useState<number[]>([])
   const { log, error } = useLog(ends.at(-1))
@@ -174,20 +173,11 @@ function Timeline(): ReactNode {
   )
 }
 
-function RunCommands(): ReactNode {
+export function RunCommands(): ReactNode {
   const { run, busy } = useExport()
   useCommands(APP_GROUPS.swarm, [
     { id: 'export-run', title: 'Export this run…', icon: Download, acts: true, enabled: !busy, run },
     { title: 'Open an exported run…', icon: FolderOpen, run: chooseRun },
   ])
   return null
-}
-
-export const timelineView: View = {
-  id: 'timeline',
-  title: 'Timeline',
-  icon: ChartNoAxesGantt,
-  key: 't',
-  Component: Timeline,
-  Resident: RunCommands,
 }

@@ -121,7 +121,7 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
           ))}
         </div>
       </Scroll>
-      <div className="row resolver-foot">
+      <div className="row details-foot">
         <span className="soft grow" role="status">
           {decided} of {decisions.length} resolved
         </span>

@@ -6,10 +6,10 @@ import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../../../api/hooks'
 import { Button, IconButton } from '../../../ui/button'
 import { openDialog } from '../../../ui/dialog'
+import { PatchView } from '../../../ui/diff-view'
 import { TextArea } from '../../../ui/fields'
 import { plural, visible } from '../../../ui/format'
 import { Scroll } from '../../../ui/layout'
-import { PatchView } from '../../../ui/patch-view'
 import { toast } from '../../../ui/toast'
 import { isOpen } from '../open-changesets'
 import { ReviewDialog } from './dialogs'
@@ -89,7 +89,7 @@ export function CommentedDiff({ changeset }: { changeset: ChangesetView }): Reac
         />
       </Scroll>
       {(unsent > 0 || changeset.waiting_for === 'review') && (
-        <div className="row review-foot">
+        <div className="row details-foot">
           <span className="grow faint truncate">
             {unsent > 0 ? `${plural(unsent, 'comment')} not sent yet` : 'Click a line’s number to comment on it.'}
           </span>

@@ -1,11 +1,33 @@
-import { DatabaseZap, KeyRound } from 'lucide-react'
+import { DatabaseZap, KeyRound, Unplug } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { reconnectNow, useConnection } from '../../api/connection'
+import { desktop } from '../../api/desktop'
 import { useHostQuery } from '../../api/hooks'
 import { ItemLink } from '../../entities/item-link'
 import { SyncNow, useFreshness } from '../../entities/project/freshness'
-import { Bar } from '../../ui/bar'
+import { Button } from '../../ui/button'
 import { plural, visible } from '../../ui/format'
+import { Bar } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
+
+export function HostLostBar(): ReactNode {
+  const lost = useConnection((state) => state.status !== 'connected')
+  if (!lost) return null
+  return (
+    <Bar
+      tone="danger"
+      icon={Unplug}
+      action={
+        <Button small onClick={reconnectNow}>
+          {desktop ? 'Start the host' : 'Try now'}
+        </Button>
+      }
+    >
+      <strong>The host is lost.</strong> This is what it last said. The window reconnects by itself when the host is
+      back.
+    </Bar>
+  )
+}
 
 export function RefusedCredentialsBar(): ReactNode {
   const [first, ...rest] = useFreshness().filter(({ error }) => error?.code === 'auth_failed')
@@ -13,9 +35,11 @@ export function RefusedCredentialsBar(): ReactNode {
   return (
     <Bar tone="danger" icon={KeyRound} action={<SyncNow small />}>
       <strong>The remote refused your credentials.</strong> Nothing lands in{' '}
-      <ItemLink kind="project" id={first.project}>
-        {first.project === '.' ? 'this repository' : visible(first.project)}
-      </ItemLink>
+      <ItemLink
+        kind="project"
+        id={first.project}
+        text={first.project === '.' ? 'this repository' : visible(first.project)}
+      />
       {rest.length > 0 && ` and ${plural(rest.length, 'other project')}`}. Sign in or add your SSH key until git can
       push to <code>{visible(first.remote)}</code>, then sync.
     </Bar>
