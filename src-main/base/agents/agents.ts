@@ -21,7 +21,7 @@ const FORGET_AFTER_MS = 30 * 86_400_000
 const agentSchema = agentViewSchema.omit({ live_calls: true }).extend({
   temporary: z.boolean().optional(),
   relays: z.array(relayProcessSchema).optional(),
-  /** Its last relay has closed, and it has not called since. */
+  /** The agent's last relay has closed, and the agent has not called since. */
   left: z.boolean().optional(),
 })
 export type Agent = Readonly<z.infer<typeof agentSchema>>
@@ -42,7 +42,7 @@ export class Agents {
   readonly #calls: CallTable
   readonly #tokens: AgentTokens
   readonly #agents: Mirror<Agent>
-  /** The names of those seen since the last `tidy`. */
+  /** The names of the agents seen since the last `tidy`. */
   readonly #seen = new Set<string>()
   readonly #relayed = new Map<string, Agent>()
 
@@ -143,7 +143,7 @@ export class Agents {
     return [...this.#relayed.values()]
   }
 
-  /** It cannot call: it was revoked, or the program that it was made for has ended. */
+  /** Whether an agent cannot call: it was revoked, or the program that it was made for has ended. */
   isSignedOut(name: string): boolean {
     return this.find(name) !== undefined && !this.#tokens.hasAny(name)
   }
@@ -174,7 +174,7 @@ export class Agents {
     return cancelled
   }
 
-  /** Its tokens stop working at once. What it has running goes on until `stop`. */
+  /** The agent's tokens stop working at once. Its running calls go on until `stop`. */
   revoke(name: string, cause: Cause): void {
     const agent = this.get(name)
     this.#store.transaction(() => {
@@ -185,7 +185,7 @@ export class Agents {
     this.#store.afterCommit(() => this.signedOut.emit(name))
   }
 
-  /** Its tokens stop working, as when its program has ended, but it does not show as revoked. */
+  /** The agent's tokens stop working, as when its program has ended. It does not show as revoked. */
   signOut(name: string): void {
     this.#tokens.withdraw(name)
     this.#store.afterCommit(() => this.signedOut.emit(name))

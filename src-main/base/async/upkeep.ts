@@ -18,6 +18,10 @@ export class Upkeep {
     }
   }
 
+  get closed(): boolean {
+    return this.#closing.signal.aborted
+  }
+
   every(ms: number): this {
     this.#timer = setInterval(() => void this.run(), ms).unref()
     return this

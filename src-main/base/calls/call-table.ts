@@ -105,7 +105,7 @@ export class CallTable {
     return call ? { ...details, ...call.row, lines: call.lines() } : details
   }
 
-  /** Resolves when the call has ended. One that already has is left as it is. */
+  /** Resolves when the call has ended. A call that has ended already is left as it is. */
   async cancel(id: string, why: string): Promise<CallRow> {
     const call = this.#live.get(id)
     await call?.cancel(why)

@@ -39,7 +39,7 @@ export interface CallEnd {
 
 /** What a call needs of the table that holds it. */
 export interface CallKeeper {
-  /** Its row has changed. */
+  /** The call's row has changed. */
   changed(call: LiveCall): void
   /** Only its output or its lines have. */
   active(call: LiveCall): void
@@ -197,7 +197,7 @@ export class LiveCall implements Call {
     this.#resolveEnded()
   }
 
-  /** Its answer has reached the agent. */
+  /** The call's answer has reached the agent. */
   markDelivered(): void {
     if (this.row.delivered !== false) return
     this.row.delivered = true

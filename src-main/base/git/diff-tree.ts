@@ -21,7 +21,7 @@ export async function changesBetween(repository: Repository, from: string | null
   return fields.flatMap((meta, at) => (at % 2 === 0 ? [rawChange(meta, fields[at + 1] ?? '')] : []))
 }
 
-/** The same for two trees that differ little. It starts no process. */
+/** The changes between two trees that differ little, found without starting a process. */
 export async function changesBetweenTrees({ objects }: Repository, from: string, to: string): Promise<Change[]> {
   const changes: Change[] = []
   const isFolder = (entry?: Entry): boolean => entry?.mode === MODE.folder

@@ -77,7 +77,7 @@ export class KeptGits {
     const key = keyOf(command)
     if (this.#idle.get(key)?.stamp !== stampOf(command)) void this.#take(key)?.end()
     const kept = this.#take(key)
-    // It may have been ended while it waited. Only a new git's refusal counts.
+    // The kept git may have been killed while it waited, so only a refusal by a new git counts.
     const lines = await kept?.ask(request, lastLine).catch(() => undefined)
     if (kept && lines) return { git: kept, lines }
     const git = new KeptGit(command)

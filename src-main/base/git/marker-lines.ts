@@ -19,7 +19,7 @@ export function markerLinesIn(content: Buffer): MarkerLines {
   return counts
 }
 
-/** The same for a stored file. Git does the reading, so the file may have any size. */
+/** Counts the marker lines of a stored file. Git does the reading, so the file may have any size. */
 export async function markerLinesOf({ dir }: Repository, entry: Entry | undefined): Promise<MarkerLines> {
   if (!entry || !isFile(entry)) return new Map()
   const args = ['grep', '-I', '-h', '--no-line-number', '--no-column', '--no-color', '-E', '-e', MARKER_LINE, entry.oid]

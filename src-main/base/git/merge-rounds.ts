@@ -12,7 +12,7 @@ interface Request {
 
 interface Round {
   requests: Request[]
-  /** By request. One with conflicts has none. */
+  /** In the order of the requests. A request with conflicts gets `undefined`. */
   cleanMerges: Promise<(Merge | undefined)[]>
 }
 

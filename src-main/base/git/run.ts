@@ -64,12 +64,12 @@ export function startGit(
   return child
 }
 
-/** Its whole group, since a filter or an ssh that it started would keep its output open. */
+/** Ends git's whole process group, since a filter or an ssh that git started would keep the output open. */
 function stopGit(child: ChildProcessWithoutNullStreams): void {
   try {
     if (child.pid !== undefined) process.kill(process.platform === 'win32' ? child.pid : -child.pid)
   } catch {
-    // It has just ended by itself.
+    // Git has just ended by itself.
   }
 }
 

@@ -3,7 +3,7 @@ import { gitFields, runGit } from './run'
 // A check must see every file, whatever the user's own checkout leaves out.
 const WHOLE = ['core.sparseCheckout=false', 'submodule.recurse=false']
 
-/** A linked worktree with no files yet. It takes the place of one at `dir` whose folder has gone. */
+/** A linked worktree with no files yet. If git still lists a deleted worktree at `dir`, this replaces it. */
 export async function addEmptyWorktree(repositoryDir: string, dir: string, commit: string): Promise<void> {
   const args = ['worktree', 'add', '--quiet', '--force', '--force', '--detach', '--no-checkout', dir, commit]
   await runGit(repositoryDir, args, { config: WHOLE })

@@ -29,7 +29,7 @@ export function withSnapshot<T>(
 }
 
 /** Has git look at files marked assume-unchanged or skip-worktree. An absent skip-worktree file is not deleted, so it keeps its mark. */
-export async function revealMarkedFiles(dir: string, index: GitOptions): Promise<void> {
+async function revealMarkedFiles(dir: string, index: GitOptions): Promise<void> {
   const entries = await gitFields(dir, ['ls-files', '-v', '-z'], index)
   const marked = (tag: RegExp): string[] => entries.filter((entry) => tag.test(entry)).map((entry) => entry.slice(2))
   const unmark = async (flag: string, files: readonly string[]): Promise<void> => {

@@ -8,7 +8,7 @@ export async function addWorktree(repository: Repository, dir: string, commit: s
   await runGit(repository.dir, ['worktree', 'add', '--quiet', '--detach', dir, commit])
 }
 
-/** Takes its edits with it. One that the user has locked is refused. */
+/** Removes a worktree together with its edits. Git refuses a worktree that the user has locked. */
 export async function removeWorktree(repository: Repository, dir: string): Promise<void> {
   await runGit(repository.dir, ['worktree', 'remove', '--force', dir])
 }

@@ -12,11 +12,11 @@ const BACKGROUND_LOOK_MS = 10_000
 
 /** A program that we started in a group of its own, and all that it started. */
 export interface ProcessTree {
-  /** In the environment of each of its processes, so that those that left the group can be found. */
+  /** A value in the environment of each process, which finds the processes that have left the group. */
   mark: string
   pid?: number
   birth?: string
-  /** Its first process is our child and has not been reaped, so `pid` cannot have passed to another. */
+  /** The first process is our child and has not been reaped, so no other process can have its `pid`. */
   held?: boolean
   /** Who was in its group when the first process exited. Such a child may have emptied its environment. */
   orphans?: Pick<RunningProcess, 'pid' | 'birth'>[]
@@ -31,7 +31,7 @@ function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name)
   } catch {
-    // It has gone, or it is another user's and will be named as a survivor.
+    // The process has gone, or it belongs to another user and will be named as a survivor.
   }
 }
 

@@ -6,7 +6,7 @@ import { endTree, groupEnded, markedEnvironment, orphansOf, type ProcessTree } f
 import type { Program, ProgramResult } from './program'
 import { spawnInGroup } from './spawn'
 
-// After a program has exited, its last output is already in the pipe. One still open by then has a background child.
+// After a program has exited, its last output is already in the pipe. A background child holds any pipe that stays open.
 const DRAIN_MS = 200
 // Node fires a longer timer at once.
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1

@@ -10,7 +10,8 @@ import { MIGRATIONS } from './migrations'
 const CACHED_STATEMENTS = 1000
 // Checking this much takes a tenth of a second. In a larger database, damage shows when it is met.
 const CHECKED_AT_START_BYTES = 32 << 20
-// Under steady writes only a checkpoint that blocks the host lets the log begin anew. It finds most of its work done.
+// Under steady writes, the log begins anew only after a checkpoint that blocks the host. That checkpoint is short,
+// because the background ones have copied most pages.
 const CHECKPOINT_PAGES = 20_000
 // 16 MB, which holds the indexes that every call writes to.
 const CACHED_PAGES = 4000
@@ -40,7 +41,7 @@ export class Store {
   #open: Transaction | undefined
   #undos: (() => void)[] | undefined
 
-  /** Opens the database, making it or bringing it to today's format. One that is refused is left as it was. */
+  /** Opens the database, making it or bringing it to today's format. A refused file is left as it was. */
   constructor(file: string, log: Pick<Console, 'error'> = console) {
     this.file = file
     this.#log = log
@@ -93,7 +94,7 @@ export class Store {
     return result
   }
 
-  /** The same, at the end of this turn of the event loop and in one commit with others. `work` may run twice. */
+  /** A transaction at the end of this turn of the event loop, in one commit with others. `work` may run twice. */
   transactionSoon<T>(work: () => T): Promise<T> {
     return new Promise((resolve, reject) => {
       const attempt = (): void => {

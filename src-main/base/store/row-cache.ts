@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Store } from './database'
 
-/** The latest used of many stored records. It keeps only what is committed: a transaction reads its own writes from the store. */
+/** Recently used records. Only committed ones are kept, so a transaction reads its own writes from the store. */
 export class RowCache<Value extends object> {
   readonly #store: Store
   readonly #cached: LRUCache<string, Value>

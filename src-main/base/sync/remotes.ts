@@ -20,7 +20,7 @@ const MAX_LOSSES_AT_ONE_HEAD = 5
 
 interface Fetching {
   running: Promise<void>
-  /** For those who came while it ran, and need one that begins after they asked. */
+  /** The following fetch, shared by callers that need a fetch to begin after they asked. */
   next?: Promise<void>
 }
 
@@ -73,7 +73,7 @@ export class Remotes {
     return remote === undefined ? undefined : state?.remote === remote ? state : { project: project.name, remote }
   }
 
-  /** The same, or where no project has a remote, what came of the last `fetchOrigin`. */
+  /** A project's freshness. Where no project has a remote, it is what came of the last `fetchOrigin`. */
   lastSyncOf(project: Project): Freshness | undefined {
     if (this.inUse) return this.freshnessOf(project)
     const state = this.#states.get(project.name)
@@ -97,7 +97,7 @@ export class Remotes {
     return this.#followed(project, this.fetchForLand(project))
   }
 
-  /** The same, but the checkout is left for later: until the push, every moment lets another machine come first. */
+  /** Like `fetch`, but leaves the checkout for later. Any delay before the push lets another machine push first. */
   fetchForLand(project: Project): Promise<void> {
     const known = this.#fetching.get(project.name)
     if (known) return (known.next ??= known.running.catch(() => {}).then(() => this.#join(project)))

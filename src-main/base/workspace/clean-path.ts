@@ -22,7 +22,7 @@ export function cleanPathOrRoot(path: string): string {
   return cleanPathIn(ROOT_BASE, path)
 }
 
-/** The same for a path that is relative to something else, which `base` names in an error. */
+/** Cleans a path that is not relative to the workspace. In an error, `base` names what it is relative to. */
 export function cleanPathIn(base: string, path: string): string {
   const bad = (why: string): Failure => badPath(path, why, base)
   if (path === '') throw bad('is empty')

@@ -11,7 +11,7 @@ const MAX_LANDS_PER_TASK = 100
 export const landSchema = z.object({
   commit: z.string(),
   project: z.string(),
-  /** A land of this host has its changeset, and one that it has heard of has its machine. */
+  /** A land made by this host has a `changeset`. A land made by another host has a `machine`. */
   changeset: z.string().optional(),
   machine: z.string().optional(),
   agent: z.string(),

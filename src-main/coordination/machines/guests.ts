@@ -89,7 +89,7 @@ export class Guests {
       sessions.noteActivity(known, session.activeAt)
       if (!isDeepStrictEqual(workIn(known), workIn(session))) sessions.update(known, workIn(session), cause)
     } else if (!known) {
-      // Else two hosts were started from one backup, and each has this session as its own.
+      // Two hosts that were started from one backup both own this session, and then it is no guest here.
       ofHost.set(key, session)
       sessions.begin(session, cause)
     }

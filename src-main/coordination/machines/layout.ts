@@ -7,7 +7,7 @@ import { ORIGIN, type Remotes } from '../../base/sync/remotes'
 import { cleanPath } from '../../base/workspace/clean-path'
 import type { Places } from './entries'
 
-/** A project with the key that it has on every machine. One with no remote has none. */
+/** A project with the key that it has on every machine. A project with no remote has no key. */
 type Keyed = OpenProject & { key: string | undefined }
 
 /** Translates this workspace's paths to those that hold on every machine, and back. */

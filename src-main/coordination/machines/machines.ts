@@ -61,7 +61,7 @@ export class Machines {
     }
   }
 
-  /** The same after a restart, and another for a backup that was restored elsewhere. */
+  /** This host's id. It outlasts a restart, but a backup that is restored elsewhere gets a new id. */
   #hostId(machine: string): string {
     const { store, stateDir } = this.#parts
     store.run('INSERT OR IGNORE INTO host_seed VALUES (1, hex(randomblob(16)))')

@@ -18,7 +18,7 @@ const settingsSchema = z.strictObject({
 export interface SharingSettings {
   /** May hold a password, so it goes to the driver and nowhere else. */
   url: string
-  /** The same for people to read: server and database alone. */
+  /** The address for people to read, with only the server and the database. */
   address: string
   machine: string
   leaseMs: number

@@ -1,12 +1,11 @@
 import type { Cause } from '@shared/events'
 import { type Notice, rankOf } from '@shared/notices'
-import { canStop, type Overlap, rankOfOverlap } from '../overlaps/overlap'
-import { isNews } from '../overlaps/stop-rule'
+import { canStop, CROWD, noticeOf, type Overlap, rankOfOverlap } from '../overlaps/overlap'
+import { isNews, isUnseenStop, type Seen } from '../overlaps/stop-rule'
 import type { Session } from '../sessions/session'
 import type { Mailbox } from './mailbox'
 import type { OverlapFinder } from './overlap-finder'
 import type { SeenBook, Telling } from './seen'
-import { tellingsOf } from './tellings'
 
 const NOTICES_PER_RESULT = 3
 
@@ -42,7 +41,7 @@ export class Notices {
     this.#mailbox = mailbox
   }
 
-  /** Notices for an answer to hold. Those very objects, given back as `carried` or `mustTell`, count as shown. */
+  /** Notices for an answer to hold. They count as shown when these objects come back as `carried` or `mustTell`. */
   describe(session: Session | undefined, overlaps: readonly Overlap[]): Notice[] {
     return tellingsOf(overlaps, session && this.#seen.of(session)).map((telling) => {
       this.#standsFor.set(telling.notice, telling.overlaps)
@@ -75,7 +74,7 @@ export class Notices {
       return other !== undefined && (canStop(other) || !canStop(overlap))
     }
     const current = session && !session.ended ? await this.#news(session) : []
-    // What was passed gets no other chance, so it is first in line.
+    // No later look finds the lands that the base has moved past, so they are told first.
     const news = [...passed, ...current.filter(({ subject }) => !passed.some((one) => one.subject === subject))].filter(
       (overlap) => !isRepeat(overlap),
     )
@@ -102,4 +101,21 @@ export class Notices {
   #tellings(notices: readonly Notice[]): Telling[] {
     return notices.map((notice) => ({ notice, overlaps: this.#standsFor.get(notice) ?? [] }))
   }
+}
+
+/** A notice for each overlap, in their order. A crowd of duplicates becomes one. */
+function tellingsOf(overlaps: readonly Overlap[], seen: Seen = new Map()): Telling[] {
+  const tellings = overlaps.map((overlap) => ({
+    notice: noticeOf(overlap, (reason) => isUnseenStop(seen, overlap, reason)),
+    overlaps: [overlap],
+  }))
+  const duplicates = tellings.filter(({ notice }) => notice.level === 'possible_duplicate')
+  const [first] = duplicates
+  if (!first || duplicates.length <= CROWD) return tellings
+  const { level, stops, by, untrusted } = first.notice
+  const crowd = {
+    notice: { level, stops, by, count: duplicates.length, untrusted },
+    overlaps: duplicates.flatMap((telling) => telling.overlaps),
+  }
+  return tellings.flatMap((telling) => (telling === first ? [crowd] : telling.notice.level === level ? [] : [telling]))
 }

@@ -52,7 +52,7 @@ export class OverlapFinder {
     return this.#landed(session, pathsOf(session), bases)
   }
 
-  /** Those with other live sessions alone. */
+  /** A session's overlaps with other live sessions, leaving out lands. */
   withLiveWork(session: Session, near: boolean): Promise<Overlap[]> {
     return this.#find(session, pathsOf(session), new Set(session.folders), {}, near)
   }

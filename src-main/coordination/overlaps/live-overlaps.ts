@@ -5,7 +5,7 @@ import type { Mark, PathNode } from './path-index'
 import type { WorkIndex } from './work-index'
 
 export interface Question {
-  /** Whose own marks are passed over. */
+  /** The session that asks. Its own marks are left out. */
   me?: Session
   paths: readonly string[]
   /** Those of `paths` that are folders. */

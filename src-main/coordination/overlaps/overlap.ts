@@ -50,7 +50,7 @@ export function byUrgency(a: Overlap, b: Overlap): number {
   return rankOfOverlap(b) - rankOfOverlap(a) || Number(canStop(b)) - Number(canStop(a))
 }
 
-/** The notice at the overlap's highest level. Among equal reasons it leads with one that `isNews`. */
+/** The notice at the overlap's highest level. Among equal reasons, a reason that `isNews` comes first. */
 export function noticeOf(overlap: Overlap, isNews: (reason: Reason) => boolean = () => false): Notice {
   const weight = (reason: Reason): number =>
     rankOf(reason.level) * 4 + Number(isNews(reason)) * 2 + Number(reason.stops !== undefined)

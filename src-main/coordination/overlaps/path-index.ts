@@ -41,7 +41,7 @@ export class PathIndex<Holder> {
     return this.#nodes.get(path)
   }
 
-  /** The holders whose path is, holds or lies inside `path`. One may come more than once. */
+  /** The holders whose path is, holds or lies inside `path`. A holder may come more than once. */
   *holdersAround(path: string): Generator<Holder> {
     yield* this.node(path)?.within.keys() ?? []
     for (const folder of foldersAbove(path)) yield* this.node(folder)?.marks.keys() ?? []

@@ -28,14 +28,14 @@ export const sessionSchema = z.object({
   branch: z.string().optional(),
   paths: z.array(z.string()),
   claims: z.array(z.string()),
-  /** Those of its paths and claims that are folders. */
+  /** The paths and claims that are folders. */
   folders: z.array(z.string()),
   /** Files changed on disk and not yet landed. */
   edited: z.array(z.string()),
-  /** The projects that it is about. It has a base in the others too. */
+  /** The projects that the task is about. The session has a base in the other projects too. */
   projects: z.array(z.string()),
   bases: z.record(z.string(), baseSchema),
-  /** The commits that `bases` has left behind, oldest first. Its agent may still hold files from them. */
+  /** The commits that `bases` has left behind, oldest first. The agent may still hold files from them. */
   earlierBases: z.array(z.object({ project: z.string(), commit: z.string().nullable(), since: z.number() })).optional(),
   /** When `bases` last changed. */
   basedAt: z.number().optional(),
@@ -54,7 +54,7 @@ export const sessionSchema = z.object({
 
 /** A session at one moment. After an await or a change, `Sessions.current` says what has become of it. */
 export interface Session extends Readonly<z.infer<typeof sessionSchema>> {
-  /** The files of its open changesets, by changeset. Landing keeps this, and fills it again after a restart. */
+  /** The files of the session's open changesets, by changeset. Landing keeps this, and fills it again after a restart. */
   readonly pending?: ReadonlyMap<string, readonly string[]>
 }
 

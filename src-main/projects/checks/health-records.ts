@@ -14,7 +14,7 @@ const standingSchema = checkHealthSchema.extend({
   /** While it fails: the cause lies after `good`, and no later than `bad`. */
   good: z.string().nullable(),
   bad: z.string(),
-  /** It has been seen to pass at `good`, which is otherwise just where the first land started. */
+  /** The check has passed at `good`. Otherwise `good` is only where the first land started. */
   proven: z.boolean(),
 })
 export type Standing = z.infer<typeof standingSchema>
@@ -22,7 +22,7 @@ export type Standing = z.infer<typeof standingSchema>
 const branchSchema = z.object({
   project: z.string(),
   ref: z.string(),
-  /** The head that was last dealt with, or before that the one that the first land followed. */
+  /** The head that was last checked. Before any check, it is the head that the first land started from. */
   head: z.string().nullable(),
   checks: z.array(standingSchema),
 })

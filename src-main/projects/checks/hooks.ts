@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { Repository } from '../../base/git/repository'
 
-/** Those that can refuse a commit. */
+/** The git hooks that can refuse a commit. */
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg']
 
 /** The hooks that `git commit` would run in this repository, and a land does not. */

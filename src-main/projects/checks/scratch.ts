@@ -15,7 +15,7 @@ import type { Layout, Placed } from './layout'
 const SETUP_TIMEOUT_MS = 30 * 60_000
 // Without this, a changeset that adds a dependency could never pass.
 const LOCK_FILE = /(\.lockb?|[-.]lock\.(json|yaml)|^npm-shrinkwrap\.json|^go\.sum|^requirements.*\.txt)$/
-// It lies in the worktree's own git folder, and so goes when the worktree does.
+// This note lies in the worktree's own git folder, and so goes when the worktree does.
 const SETUP_NOTE = 'swarmdeck-setup.json'
 
 const setupNoteSchema = z.object({ stamp: z.string(), made: z.array(z.string()) })

@@ -1,6 +1,6 @@
 export type Section = 'files' | 'owners' | 'history' | 'in_flight' | 'duplicates' | 'ref_health' | 'notes'
 
-// These are said whatever the budget, so they must fit the smallest.
+// This much is said whatever the budget, so it must fit the smallest budget.
 const MAX_UNREAD_PROJECTS = 8
 
 /** One thing that a pack could say. */

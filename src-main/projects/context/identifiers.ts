@@ -45,7 +45,7 @@ export class IdentifierSearch {
   #rationedAt = Date.now()
   #running = 0
 
-  /** Those with the rarest names first. Under load the answer may be that of another commit. */
+  /** The rarest names come first. Under load, the answer may be about another commit. */
   files(repository: Repository, commit: string, names: readonly string[]): Promise<string[]> {
     const key = [repository.dir, ...names].join('\0')
     const known = this.#found.get(key)

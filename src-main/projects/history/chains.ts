@@ -79,7 +79,7 @@ export class Chains {
   async #read(repository: Repository, head: string): Promise<void> {
     const tips = this.#held.flatMap((held) => (held.repository === repository ? (held.chain.tip ?? []) : []))
     const beyondTips = await newestCommits(repository.dir, head, tips, FIRST_READ)
-    // A commit further back than any chain reaches begins one of its own.
+    // A commit further back than any chain reaches begins a new chain.
     const links = beyondTips.length > 0 ? beyondTips : await newestCommits(repository.dir, head, [], FIRST_READ)
     const known = links.findIndex((link) => this.holding(repository, link.commit))
     this.#add(repository, known < 0 ? links : links.slice(0, known))

@@ -10,7 +10,7 @@ import { countLines, fitPage, type LineRange, moreLines, pageOfText } from './pa
 const MAX_BLAMED_LINES = 300
 const MAX_BLAMED_TEXT = 160
 
-/** A page of a file's lines. One that is binary or too large to read, given by its size, has no lines. */
+/** A page of a file's lines. A binary file has no lines, nor has a file too large to read, which is given by its size. */
 export function filePage(content: Buffer | number, range: LineRange): Record<string, unknown> {
   if (typeof content === 'number') return { binary: true, size: content, too_large: true }
   if (isBinary(content)) return { binary: true, size: content.length }

@@ -32,7 +32,7 @@ export async function runInOrder(
   const stops = new Map(fanOut.plan(scope).map((stop, at) => [names[at], stop]))
   const start = fanOut.runner(call, work)
   const outcomes = new Map<string, ProjectOutcome>()
-  // For each project, the one whose failure keeps its dependents from starting. One that was not selected hands it on.
+  // For each project, the failed project that keeps its dependents from starting. This passes through unselected projects.
   const culprits = new Map<string, Promise<string | undefined>>()
   const finish = async (name: string): Promise<string | undefined> => {
     const failures = await Promise.all((needs.get(name) ?? []).map(async (needed) => culprits.get(needed)))

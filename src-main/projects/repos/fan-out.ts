@@ -81,7 +81,7 @@ export class FanOut {
     return Promise.all(this.plan(scope).map(this.runner(scope.call, work)))
   }
 
-  /** The same, for a caller that decides when each project may start. */
+  /** Like `run`, for a caller that decides when each project may start. */
   runner<Fields>(call: Call, work: Work<Fields>): (stop: Stop) => Promise<ProjectOutcome<Fields>> {
     const request = requestOf(call)
     const shown = { ...request, onWait: () => call.waitFor('other commands to finish') }

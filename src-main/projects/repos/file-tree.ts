@@ -6,7 +6,7 @@ import { visibleFiles } from '../../base/git/ls-files'
 const MAX_ENTRIES = 1000
 
 export interface FileTree {
-  /** Sorted paths within the project. That of a folder ends in `/`. */
+  /** Sorted paths within the project. A folder's path ends in `/`. */
   tree: string[]
   truncated?: true
 }

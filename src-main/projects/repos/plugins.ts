@@ -14,7 +14,7 @@ export interface Plugin {
   source: 'workspace' | 'home' | 'PATH'
 }
 
-/** The `meta-*` executables. Of two with one name, the one that would be found first. None is run. */
+/** The `meta-*` executables. If two share a name, the first in the search order is listed. None is run. */
 export async function findPlugins(root: string): Promise<Plugin[]> {
   const onPath = (process.env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder))
   const places: [Plugin['source'], string[]][] = [

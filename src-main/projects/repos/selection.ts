@@ -21,7 +21,7 @@ export function selectWithRoot(workspace: Workspace, filter: Filter): ListedProj
   return filtered(workspace, filter) ?? workspace.listedWithRoot()
 }
 
-/** The same, but with no filter the root is left out unless it is the only project. */
+/** The selected projects. With no filter, the root is left out unless it is the only project. */
 export function selectMembers(workspace: Workspace, filter: Filter): ListedProject[] {
   const chosen = filtered(workspace, filter)
   if (chosen) return chosen

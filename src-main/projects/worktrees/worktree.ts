@@ -70,7 +70,7 @@ export function hasSavedEdits(worktree: Worktree): boolean {
   return worktree.trees.some((tree) => tree.saved !== undefined)
 }
 
-/** Its folder is there and its link to git is not, so what it holds cannot be saved. */
+/** Whether a tree's folder has lost its link to git, so that its files cannot be saved. */
 export function isUnlinked(tree: Tree): boolean {
   return !isOnDisk(tree) && statIfPresent(tree.dir) !== undefined
 }
@@ -91,7 +91,7 @@ export function requireOnDisk(tree: Tree): void {
   })
 }
 
-/** Null on a branch with no commit. It is known even when the folder has been deleted. */
+/** A tree's HEAD, or null on a branch with no commit. HEAD is known even when the folder has been deleted. */
 export async function headOf({ repository }: OpenProject, tree: Tree): Promise<string | null> {
   const ref = await headRefOf(tree)
   return ref ? readRef(repository, ref) : (await detachedHeadOf(tree)) || null

@@ -35,7 +35,7 @@ export interface WorktreesFoundation {
 export interface Wish {
   worktree?: boolean
   cwd?: string
-  /** The folder of its stdio relay, which it did not choose to name. */
+  /** The folder of the agent's stdio relay, which counts when the agent names no `cwd`. */
   relayCwd?: string
 }
 

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import path from 'node:path'
 import { CHECKOUT } from '@shared/events'
 import { isWithin, joinPath } from '@shared/paths'
+import type { Upkeep } from '../../../base/async/upkeep'
 import type { Coordination } from '../../../coordination/coordination'
 import type { Session } from '../../../coordination/sessions/session'
 import { newSession } from '../../../coordination/sessions/tasks'
@@ -14,8 +15,7 @@ import { statIfPresent } from '../../../base/git/files'
 import type { ProjectLocks } from '../../../base/git/locks'
 import { readRef } from '../../../base/git/refs'
 import type { Log } from '../../../base/process/log'
-import { listing, scanning, touchedFiles, uncommittedFiles } from './edited-files'
-import { Looks } from './looks'
+import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 
 // Beyond these, git is quicker than reading the files here.
 const MAX_COMPARED_BYTES = 1 << 20
@@ -37,10 +37,10 @@ export interface CheckoutEditsParts {
  */
 export class CheckoutEdits {
   readonly project: OpenProject
-  /** The same on every start, so that what a session was shown of it still counts. */
+  /** The guest session's id. It outlasts a restart, so that the notices about it still count as shown. */
   readonly id: string
   readonly #parts: CheckoutEditsParts
-  readonly #looks: Looks
+  readonly #looks: Upkeep
   readonly #heard = new Set<string>()
   #files = new Set<string>()
   #scannedAt = 0
@@ -52,8 +52,7 @@ export class CheckoutEdits {
     this.#parts = parts
     this.project = project
     this.id = `ses_checkout_${createHash('sha256').update(project.dir).digest('hex').slice(0, 8)}`
-    const onError = (error: unknown): void => parts.log.error(`The edits in ${project.dir} could not be read.`, error)
-    this.#looks = new Looks(() => this.#look(), onError)
+    this.#looks = looksAt(project.dir, parts.log, () => this.#look())
   }
 
   /** Paths are the project's own, and the empty one is anything. */
@@ -62,7 +61,7 @@ export class CheckoutEdits {
       if (file === '' || this.#heard.size >= MAX_COMPARED_FILES) this.#outdated = true
       else if (!isWithin(file, '.git')) this.#heard.add(file)
     }
-    this.#looks.ask()
+    void this.#looks.run()
   }
 
   /** A land is about to move a branch of this project. It may commit files that were edits until now. */
@@ -80,7 +79,7 @@ export class CheckoutEdits {
     this.#list(files)
   }
 
-  /** Its project has left the workspace. */
+  /** Call when the project has left the workspace. */
   async drop(): Promise<void> {
     await this.close()
     this.#files.clear()
@@ -102,7 +101,7 @@ export class CheckoutEdits {
     if (session && (wasOutdated || heard.some((file) => this.#files.has(file)))) await this.#parts.looked(session)
   }
 
-  /** It waits for a place before it takes the project's turn, so that no land waits behind other projects' scans. */
+  /** A scan waits for a place before it takes the project's turn, so that no land waits behind other projects' scans. */
   #scanIf(suspects: readonly string[], anyway: boolean): Promise<void> {
     return scanning(() => this.#scanInTurn(suspects, anyway))
   }
@@ -139,7 +138,7 @@ export class CheckoutEdits {
     return head !== this.#heads.known
   }
 
-  /** Those of some changed paths that were edits before, or are not simply as HEAD has them. */
+  /** The changed paths that need a scan: they were edits before, or they differ from HEAD. */
   async #unexplained(files: readonly string[]): Promise<string[]> {
     if (files.length === 0 || files.length > MAX_COMPARED_FILES) return [...files]
     const head = await this.#head()
@@ -161,7 +160,7 @@ export class CheckoutEdits {
     try {
       return rawBlobId(algorithm, file, stats) === entry.oid
     } catch {
-      // It is being replaced, or cannot be read. Git will say.
+      // The file is being replaced, or cannot be read. Git will say.
       return false
     }
   }

@@ -1,6 +1,9 @@
 import path from 'node:path'
+import { setTimeout as rest } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { foldersAbove } from '@shared/paths'
+import type { Log } from '../../../base/process/log'
+import { Upkeep } from '../../../base/async/upkeep'
 import { touchedSince } from '../../../base/git/files'
 import { readStatus } from '../../../base/git/status'
 
@@ -8,6 +11,15 @@ import { readStatus } from '../../../base/git/status'
 const MAX_LISTED = 5000
 // However many checkouts change at once, the agents' own programs keep most of the machine.
 export const scanning = pLimit(3)
+// With the watcher's own delay, an edit still shows within a second.
+const REST_MS = 250
+
+/** Runs `look` whenever that is asked for, with a rest after each time. */
+export function looksAt(dir: string, log: Log, look: () => Promise<void>): Upkeep {
+  return new Upkeep(log, `The edits in ${dir} could not be read.`, (signal) =>
+    look().finally(() => rest(REST_MS, undefined, { ref: false, signal }).catch(() => {})),
+  )
+}
 
 /** The files that git sees as changed in a checkout. Repositories inside it are not its work. */
 export async function uncommittedFiles(dir: string): Promise<{ head: string | null; files: string[] }> {

@@ -1,5 +1,6 @@
 import { HOST } from '@shared/events'
 import { isWithin, joinPath } from '@shared/paths'
+import type { Upkeep } from '../../../base/async/upkeep'
 import type { Coordination } from '../../../coordination/coordination'
 import type { Session } from '../../../coordination/sessions/session'
 import { pathIn } from '../../../coordination/targets'
@@ -8,8 +9,7 @@ import type { Log } from '../../../base/process/log'
 import type { Watcher } from '../../../base/workspace/watch'
 import { isApart, isOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
 import type { Worktrees } from '../worktrees'
-import { listing, scanning, touchedFiles, uncommittedFiles } from './edited-files'
-import { Looks } from './looks'
+import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 
 // Beyond this many between two looks, anything may have changed.
 const MAX_HEARD = 2000
@@ -19,7 +19,7 @@ export interface WorktreeEditsParts {
   worktrees: Worktrees
   watcher: Watcher
   log: Log
-  /** Its edited files may hold something else than before. */
+  /** Called when the contents of a session's edited files may have changed. */
   looked(session: Session): Promise<void>
 }
 
@@ -40,7 +40,7 @@ export class WorktreeEdits {
   readonly #due = new Set<Tree>()
   /** Workspace paths, since the last look. */
   readonly #heard = new Set<string>()
-  readonly #looks: Looks
+  readonly #looks: Upkeep
   readonly #unwatch: () => void
 
   constructor(parts: WorktreeEditsParts, session: Session, worktree: Worktree) {
@@ -57,7 +57,7 @@ export class WorktreeEdits {
       if (before !== now.edited || heard.some((path) => path === '' || edited.has(path))) await parts.looked(now)
       before = now.edited
     }
-    this.#looks = new Looks(look, (error) => parts.log.error(`The edits in ${worktree.path} could not be read.`, error))
+    this.#looks = looksAt(worktree.path, parts.log, look)
     this.#unwatch = parts.watcher.watch(worktree.path, (paths) => this.#hear(paths))
   }
 
@@ -118,7 +118,7 @@ export class WorktreeEdits {
     // A worktree of one project begins at that project's folder.
     const prefix = this.worktree.trees.find(({ dir }) => dir === this.worktree.path)?.path ?? ''
     for (const path of paths) this.#heard.add(path && this.#heard.size < MAX_HEARD ? joinPath(prefix, path) : '')
-    if (this.#due.size > 0) this.#looks.ask()
+    if (this.#due.size > 0) void this.#looks.run()
   }
 
   async #read(tree: Tree): Promise<Scan> {
