@@ -79,11 +79,8 @@ test("a revoked agent's claims and edits stop nobody, and its edits are kept", a
 test.each([
   ['close', {}],
   ['kill', { stateless: true }],
-  ['close', { agent: 'ada', stateless: true }],
-  ['kill', { agent: 'ada' }],
 ] as const)('a stdio client holds nothing up after a %s (%j)', async (how, options) => {
   const host = await testHost()
-  await host.agent('ada')
   const relay = await client(host.root, options)
   const { session, worktree } = await relay.call('task_start', { task: 'Round', claims: ['src'], worktree: true })
   writeFiles(worktree, { 'src/a.txt': 'draft\n' })
@@ -105,7 +102,7 @@ test('the changeset of a client that has gone still lands by itself', async () =
   await eventually(() => host.repo.git('show', 'main:src/a.txt') === 'accepted')
 })
 
-test('a relay that closes ends only its own sessions, and a restart of the host ends none', async () => {
+test('a relay that closes frees only its own sessions, and a restart of the host ends none', async () => {
   const host = await testHost()
   const overHttp = (await (await host.agent('ada')).start('Write the changelog')).session
   const [first, second] = await Promise.all([client(host.root, { agent: 'ada' }), client(host.root, { agent: 'ada' })])
@@ -114,30 +111,47 @@ test('a relay that closes ends only its own sessions, and a restart of the host 
   const states = () => Promise.all([overHttp, ofFirst, ofSecond].map((session) => stateOf(host, session)))
   await host.restart()
   await first.close()
-  expect(await states()).toEqual(['active', 'ended', 'active'])
+  expect(await states()).toEqual(['active', 'idle', 'active'])
 
-  const third = await client(host.root, { agent: 'ada' })
-  await second.close()
-  expect((await third.call('task_update', { paths: ['docs'] })).session).toBe(ofSecond)
   await host.stop()
-  await third.kill()
+  await second.kill()
   await host.start()
-  expect(await states()).toEqual(['active', 'ended', 'ended'])
+  expect(await states()).toEqual(['active', 'idle', 'idle'])
 })
 
-test('a client that restarts its relay finds its folder, and its restored session counts again', async () => {
+test.each([
+  ['close', { stateless: true }],
+  ['kill', {}],
+] as const)("a named agent's session stops nobody after a %s, and goes on in its next relay", async (how, options) => {
   const host = await testHost()
-  await host.agent('ada')
-  const before = await client(host.root, { agent: 'ada' })
-  const { session, worktree } = await before.call('task_start', { task: 'Round', claims: ['src'], worktree: true })
-  await before.close()
+  const [bo, cy] = await host.agents('bo', 'cy', 'ada')
+  const next = () => client(host.root, { agent: 'ada', ...options })
+  const first = await next()
+  const { session, worktree } = await first.call('task_start', { task: 'Round', claims: ['src'], worktree: true })
+  const leaves = async (relay: typeof first) => {
+    await relay[how]()
+    await eventually(async () => (await stateOf(host, session)) === 'idle')
+  }
+  await leaves(first)
   writeFiles(worktree, { 'src/a.txt': 'draft\n' })
+  expect((await bo.land({ 'src/b.txt': 'bo\n' })).status).toBe('landed')
   expect((await host.operator.request('sessions.restore', { session })).worktree).toBe(worktree)
-  const after = await client(host.root, { agent: 'ada' })
-  expect(JSON.stringify(await after.call('who'))).toContain('ended when your client closed')
-  expect((await (await host.agent('bo')).land({ 'src/b.txt': 'bo\n' })).stopped_by).toMatchObject([{ agent: 'ada' }])
-  await after.close()
-  expect((await (await host.agent('cy')).land({ 'src/c.txt': 'cy\n' })).status).toBe('landed')
+  await host.restart()
+
+  const second = await next()
+  await second.call('who')
+  expect((await bo.land({ 'src/d.txt': 'bo\n' })).stopped_by).toMatchObject([{ agent: 'ada' }])
+  await leaves(second)
+  expect((await cy.land({ 'src/c.txt': 'cy\n' })).status).toBe('landed')
+
+  const third = await next()
+  expect(await third.call('commit_and_land', { force: true })).toMatchObject({ status: 'landed' })
+  expect(host.repo.show('src/a.txt')).toBe('draft\n')
+  const other = await third.call('task_start', { task: 'Rename the logger' })
+  expect((await third.call('task_update', { paths: ['docs'] })).session).toBe(other.session)
+  await leaves(third)
+  await host.operator.request('agents.revoke', { name: 'ada' })
+  await ends(host, session)
 })
 
 test('the calls of a relay that was killed are cancelled', async () => {

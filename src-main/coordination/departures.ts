@@ -1,6 +1,6 @@
 import { HOST } from '@shared/events'
 import type { Agent, Agents } from '../base/agents/agents'
-import { isAlive, type RelayProcess } from '../base/agents/relay-process'
+import { isAlive, isRelayConnection, type RelayProcess } from '../base/agents/relay-process'
 import type { CallTable } from '../base/calls/call-table'
 import type { Log } from '../base/process/log'
 import type { Coordination } from './coordination'
@@ -16,7 +16,7 @@ interface DepartureParts {
   keepPlaceOf(session: Session): void
 }
 
-/** Ends the sessions of agents that have gone. Their edits are saved as at any end, and their changesets go on. */
+/** Frees the sessions of agents that have gone. Their edits are kept, and their changesets go on. */
 export class Departures {
   readonly #parts: DepartureParts
   readonly #coordination: Coordination
@@ -24,13 +24,14 @@ export class Departures {
   constructor(parts: DepartureParts, coordination: Coordination) {
     this.#parts = parts
     this.#coordination = coordination
-    parts.agents.signedOut.listen((name) => this.#endAllOf(name))
+    parts.agents.signedOut.listen((name) => this.#endAll(coordination.sessions.liveOf(name)))
   }
 
   /** Frees what went while no host ran, or in the moment of a crash. */
   recover(): void {
-    const names = new Set(this.#coordination.sessions.live().map(({ agent }) => agent))
-    for (const name of names) if (this.#parts.agents.isSignedOut(name)) this.#endAllOf(name)
+    // An unattended session holds nothing up, and the operator may have restored it.
+    const attended = this.#coordination.sessions.live().filter(({ unattended }) => !unattended)
+    this.#endAll(attended.filter(({ agent }) => this.#parts.agents.isSignedOut(agent)))
     this.lookForDeadRelays()
   }
 
@@ -52,35 +53,25 @@ export class Departures {
     for (const call of calls.liveOf(agent.name))
       if (call.start.caller?.connection === relay.connection)
         call.cancel('Its client has gone.').catch((error: unknown) => log.error('A call was not cancelled.', error))
-    const all = sessions.liveOf(agent.name)
-    const hasOwnSession = (other: RelayProcess): boolean =>
-      all.some(({ connection }) => connection === other.connection)
-    // Another relay of this agent that began no session may be working in these.
-    const heir = agent.relays?.find((other) => other !== relay && !hasOwnSession(other))
-    const wasLastClient = agent.relays?.length === 1 && !agents.hasOwnToken(agent.name)
-    for (const session of all) {
-      if (session.connection !== relay.connection && (!wasLastClient || session.unattended)) continue
-      if (heir) sessions.update(session, { connection: heir.connection }, BY_HOST)
-      else this.#endAfterClose(session)
-    }
+    const open = (agent.relays ?? []).map(({ connection }) => connection).filter((one) => one !== relay.connection)
+    const wasLastClient = open.length === 0 && !agents.hasOwnToken(agent.name)
+    // A session of an earlier relay may have been taken up through this relay.
+    const isLeft = ({ connection = '' }: Session): boolean =>
+      wasLastClient || (isRelayConnection(connection) && !open.includes(connection))
+    for (const session of sessions.liveOf(agent.name))
+      if (!session.unattended && isLeft(session)) this.#free(session, agent)
     agents.detach(agent.name, relay)
   }
 
-  #endAfterClose(session: Session): void {
-    const { sessions, mailbox } = this.#coordination
+  /** A named agent may call again, so its session waits for it. */
+  #free(session: Session, agent: Agent): void {
+    const { sessions } = this.#coordination
+    if (!agent.temporary && session.origin === 'task') return sessions.update(session, { unattended: true }, BY_HOST)
     this.#parts.keepPlaceOf(session)
     sessions.end(session, BY_HOST)
-    if (session.worktree === undefined || this.#parts.agents.find(session.agent)?.temporary) return
-    const text =
-      `Your session ${session.id} ended when your client closed. ` +
-      `Its edits are saved: "swarmdeck restore ${session.id}" brings them back.`
-    mailbox.post(session.agent, { agent: HOST, untrusted: { text } }, BY_HOST)
   }
 
-  /** A session that was restored after its agent had gone holds nothing up, and stays for the operator. */
-  #endAllOf(name: string): void {
-    const { sessions } = this.#coordination
-    const held = sessions.liveOf(name).filter(({ origin, unattended }) => origin !== 'guest' && !unattended)
-    for (const session of held) sessions.end(session, BY_HOST)
+  #endAll(ending: readonly Session[]): void {
+    for (const session of ending) if (session.origin !== 'guest') this.#coordination.sessions.end(session, BY_HOST)
   }
 }

@@ -11,8 +11,12 @@ export const relayProcessSchema = z.object({
 })
 export type RelayProcess = z.infer<typeof relayProcessSchema>
 
-export function newConnection(agent: string): string {
-  return `${newId('conn')}.${agent}`
+export function newConnection(agent: string, kind: 'conn' | 'relay' = 'conn'): string {
+  return `${newId(kind)}.${agent}`
+}
+
+export function isRelayConnection(connection: string): boolean {
+  return connection.startsWith('relay_')
 }
 
 export function isAlive({ pid, birth }: RelayProcess): boolean {
@@ -26,6 +30,6 @@ export function isAlive({ pid, birth }: RelayProcess): boolean {
 
 /** Nothing for a process that cannot be seen from here, such as one in a container. */
 export function relayProcess(pid: number, agent: string): RelayProcess | undefined {
-  const relay = { pid, birth: birthOf(pid), connection: newConnection(agent) }
+  const relay = { pid, birth: birthOf(pid), connection: newConnection(agent, 'relay') }
   return isAlive(relay) ? relay : undefined
 }

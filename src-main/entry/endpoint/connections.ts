@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache'
 import { newConnection } from '../../base/agents/relay-process'
 import { HttpError } from './errors'
 
-const ID = /^conn_[0-9a-z]{12}\.(.+)$/
+const ID = /^(?:conn|relay)_[0-9a-z]{12}\.(.+)$/
 const REMEMBERED_ENDS = 10_000
 
 export function isConnectionOf(id: string, agent: string): boolean {
