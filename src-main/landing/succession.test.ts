@@ -216,6 +216,16 @@ test('a waiting changeset is superseded by all of its files, but not for another
   expect([repo.show(A), repo.show(A, 'release')]).toEqual(['two\n', 'old\n'])
 })
 
+test('a waiting changeset that is sent again after a later one of the same file has the last word', async () => {
+  const { ada, repo, pause, ends } = await withAda()
+  await pause(true)
+  const files = { [A]: rows({ 2: 'one' }), [B]: 'b\n' }
+  const answers = [await ada.land(files), await ada.land({ [A]: rows({ 2: 'uno' }) }), await ada.land(files)]
+  await pause(false)
+  expect(await ends(...answers)).toEqual(['superseded', 'superseded', 'landed'])
+  expect(repo.show(A)).toBe(rows({ 2: 'one' }))
+})
+
 const ONE = { old: 'row 2\n', new: 'one\n' }
 const TWO = { old: 'row 18\n', new: 'two\n' }
 test.each([

@@ -18,7 +18,7 @@ export function isOnItsWay({ outcome }: Pick<Changeset, 'outcome'>): boolean {
   return outcome.status === 'queued' || outcome.status === 'waiting'
 }
 
-function sharesFile(earlier: Changeset, sequel: Sequel): boolean {
+function sharesFile(earlier: Changeset, sequel: Pick<Sequel, 'files'>): boolean {
   const footprint = new Footprint()
   footprint.add(earlier.files)
   return footprint.meets(sequel.files)
@@ -55,6 +55,12 @@ export function supersedes(sequel: Sequel, earlier: Changeset): boolean {
 export function follows(sequel: Sequel, earlier: Changeset): boolean {
   const sharesBranch = earlier.parts.some((part) => sequel.parts.some((other) => isForSameBranch(part, other)))
   return sharesBranch && ((sequel.isOfTask && earlier.session === sequel.session) || sharesFile(earlier, sequel))
+}
+
+/** Whether it would land by itself, and one of `open` would then change one of its files again. */
+export function isOvertaken(earlier: Changeset, open: readonly Changeset[]): boolean {
+  const isLater = (one: Changeset): boolean => one.follows?.some(({ changeset }) => changeset === earlier.id) === true
+  return isOnItsWay(earlier) && open.some((one) => isLater(one) && sharesFile(earlier, one))
 }
 
 export function supersession(earlier: Changeset, by: Changeset): Superseded {

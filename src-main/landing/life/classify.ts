@@ -1,7 +1,7 @@
 import { Failure } from '@shared/failure'
 import { type Changeset, isOpen } from '../changesets/changeset'
 import { NOTHING_TO_LAND, workHashOf } from '../changesets/draft'
-import { type Sequel, supersedes } from '../changesets/succession'
+import { isOvertaken, type Sequel, supersedes } from '../changesets/succession'
 import type { LandRequest } from '../land-request'
 
 /** What the host knows that bears on a request. */
@@ -73,7 +73,9 @@ export function classify(
 
   const isLatestAgain = latest?.outcome.status === 'landed' && hasMessageOf(latest) && requestId === latest.requestId
   if (isLatestAgain && changes) return again(latest)
-  const sameCall = changes && open.find((one) => one.askedHash === askedHash && isUndecided(one))
+  // Work that is sent again after a later change to one of its files is a new decision, unless its id says otherwise.
+  const repeatable = open.filter((one) => one.id === byRequestId?.id || !isOvertaken(one, open))
+  const sameCall = changes && repeatable.find((one) => one.askedHash === askedHash && isUndecided(one))
   if (sameCall) return again(sameCall)
 
   if (!work) return { kind: 'unread', toCompare: false }
@@ -82,7 +84,9 @@ export function classify(
     return isLatestAgain && hasNothingNew ? again(latest) : { kind: 'error', failure: work }
   }
   const workHash = open.length > 0 ? workHashOf(work) : undefined
-  const sameWork = open.find((one) => one.workHash === workHash && (isUndecided(one) || startOf(one) === startOf(work)))
+  const sameWork = repeatable.find(
+    (one) => one.workHash === workHash && (isUndecided(one) || startOf(one) === startOf(work)),
+  )
   if (sameWork && (isOpen(sameWork) || sameWork.outcome.status === 'landed')) return again(sameWork)
   // The agent hears nothing of a replay, so a replay takes none of its work away.
   return {
