@@ -54,7 +54,7 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
   repeat(MINUTE_MS, 'Old changesets were not tidied.', (closing) => landing.tidy(closing))
   teardown.add(() => health.close())
   if (!brief) health.start()
-  await parts.repos.batches.start()
+  await parts.repos.atomicBatches.start()
 
   teardown.add(() => launches.close())
   await launches.recover()

@@ -17,8 +17,8 @@ import { refHealth } from '../projects/checks/reports'
 import { Packs } from '../projects/context/packs'
 import { CommitLog } from '../projects/history/commit-log'
 import { Places } from '../projects/history/places'
-import { BatchLog } from '../projects/repos/batch-log'
-import { Batches } from '../projects/repos/batches'
+import { AtomicBatchRecords } from '../projects/repos/atomic/records'
+import { AtomicBatches } from '../projects/repos/atomic/atomic-batches'
 import { FanOut } from '../projects/repos/fan-out'
 import { GitCommands } from '../projects/repos/git-commands'
 import { LiveEdits } from '../projects/worktrees/edits/live-edits'
@@ -116,9 +116,9 @@ export function buildParts(core: Core, mcpUrl: string): Parts {
   })
 
   const fanOut = new FanOut(workspace, locks)
-  const batches = new Batches(fanOut, locks, new BatchLog(store, events), log)
+  const atomicBatches = new AtomicBatches(fanOut, locks, new AtomicBatchRecords(store, events), log)
   const git = new GitCommands({ workspace, settings, repositories, targets })
-  const repos = { workspace, calls, pause, fanOut, batches, git, worktreeOf: worktrees.foldersOf.bind(worktrees) }
+  const repos = { workspace, calls, pause, fanOut, atomicBatches, git, worktreeOf: worktrees.foldersOf.bind(worktrees) }
 
   const changesets = new Changesets(store, events)
   const forecast = new ConflictForecast(coordination, edits, changesets)

@@ -39,7 +39,6 @@ export class Store {
   readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
   readonly #soon: Soon[] = []
   #open: Transaction | undefined
-  #undos: (() => void)[] | undefined
 
   /** Opens the database, making it or bringing it to today's format. A refused file is left as it was. */
   constructor(file: string, log: Pick<Console, 'error'> = console) {
@@ -76,19 +75,16 @@ export class Store {
     if (this.#open) return work()
     this.run('BEGIN IMMEDIATE')
     const transaction: Transaction = (this.#open = { changes: [], effects: [] })
-    const undos: (() => void)[] = (this.#undos = [])
     let result: T
     try {
       result = work()
       this.run('COMMIT')
     } catch (error) {
-      this.#open = this.#undos = undefined
       // SQLite rolls back by itself after some errors, such as a full disk.
       if (this.#db.inTransaction) this.run('ROLLBACK')
-      for (const undo of undos.toReversed()) undo()
       throw error
     } finally {
-      this.#open = this.#undos = undefined
+      this.#open = undefined
     }
     for (const step of [...transaction.changes, ...transaction.effects]) this.afterCommit(step)
     return result
@@ -119,18 +115,6 @@ export class Store {
       // The write stands, so its caller must not hear that it failed.
       this.#log.error('A step after a commit failed.', error)
     }
-  }
-
-  /** For a change to memory that mirrors a write: `undo` runs if a transaction around that write fails after all. */
-  onRollback(undo: () => void): void {
-    this.#undos?.push(undo)
-  }
-
-  /** `Object.assign`, undone in the same way. */
-  assign<T extends object>(target: T, change: Partial<T>): T {
-    const before = Object.fromEntries(Object.keys(change).map((key) => [key, Reflect.get(target, key)]))
-    this.onRollback(() => Object.assign(target, before))
-    return Object.assign(target, change)
   }
 
   /** A transaction that also outlasts a power cut, together with all before it. */

@@ -11,7 +11,7 @@ const SHELL = process.platform === 'win32' ? ['cmd', '/d', '/c'] : ['sh', '-c']
 const NOT_RESTORED = { code: 'rollback_failed', message: 'Some projects could not be put back.' }
 
 /** What the Repositories view asks for. */
-export function repoHandlers({ workspace, calls, fanOut, batches, git }: ReposServices): Handlers {
+export function repoHandlers({ workspace, calls, fanOut, atomicBatches, git }: ReposServices): Handlers {
   /** Answers as soon as the call has begun. Whatever comes of it is in the journal. */
   const startCall = (tool: string, what: string, names: string[], work: Work<object>): Promise<{ call: string }> => {
     const projects = selectWithRoot(workspace, { projects: names })
@@ -33,7 +33,7 @@ export function repoHandlers({ workspace, calls, fanOut, batches, git }: ReposSe
     'repos.fetch': ({ projects }) => startCall('meta_git_fetch', 'fetch', projects, (visit) => git.fetch(visit)),
     'repos.pull': ({ projects }) => startCall('meta_git_pull', 'pull', projects, (visit) => git.pull(visit)),
     'repos.exec': ({ projects, line }) => startCall('meta_exec', line, projects, runCommand([...SHELL, line])),
-    'batches.interrupted': () => batches.interrupted(),
+    'batches.interrupted': () => atomicBatches.interrupted(),
     'batches.rollBack': ({ call: batch, force }) =>
       calls.runOwn(
         {
@@ -46,8 +46,8 @@ export function repoHandlers({ workspace, calls, fanOut, batches, git }: ReposSe
             error: rollback.status === 'failed' ? NOT_RESTORED : undefined,
           }),
         },
-        (call) => batches.recover(batch, call, force),
+        (call) => atomicBatches.recover(batch, call, force),
       ),
-    'batches.keep': ({ call }, { cause }) => batches.keep(call, cause),
+    'batches.keep': ({ call }, { cause }) => atomicBatches.keep(call, cause),
   }
 }

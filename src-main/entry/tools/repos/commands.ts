@@ -7,7 +7,7 @@ import { byProjectOrTag, byTag, command, timeout, where } from './arguments'
 import { type ReposServices, reposTool } from './repos-tool'
 
 export function commandTools(services: ReposServices): Tool[] {
-  const { fanOut, batches } = services
+  const { fanOut, atomicBatches } = services
   return [
     reposTool(services, {
       name: 'meta_exec',
@@ -34,7 +34,7 @@ export function commandTools(services: ReposServices): Tool[] {
       summarize: (args) => `${commandLine(args.command)} in ${where(args)}${args.atomic ? ', atomic' : ''}`,
       async run(args, scopeOf) {
         if (!args.atomic) return perProject(await fanOut.run(scopeOf(args), runCommand(args.command)))
-        const { outcomes, error, rollback } = await batches.run(scopeOf(args), args.command)
+        const { outcomes, error, rollback } = await atomicBatches.run(scopeOf(args), args.command)
         const answer = perProject(outcomes)
         return error ? { data: { ...(rollback && { rollback }), ...answer.data, error }, isError: true } : answer
       },

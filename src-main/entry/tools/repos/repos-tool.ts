@@ -2,7 +2,7 @@ import type { z } from 'zod'
 import type { Call, Caller } from '../../../base/calls/call'
 import type { CallTable } from '../../../base/calls/call-table'
 import type { Pause } from '../../../base/calls/pause'
-import type { Batches } from '../../../projects/repos/batches'
+import type { AtomicBatches } from '../../../projects/repos/atomic/atomic-batches'
 import type { FanOut, Scope } from '../../../projects/repos/fan-out'
 import type { GitCommands } from '../../../projects/repos/git-commands'
 import { type Filter, selectMembers, selectWithRoot } from '../../../projects/repos/selection'
@@ -16,7 +16,7 @@ export interface ReposServices {
   calls: CallTable
   pause: Pause
   fanOut: FanOut
-  batches: Batches
+  atomicBatches: AtomicBatches
   git: GitCommands
   /** Where to act for an agent whose session has a worktree. */
   worktreeOf: (caller: Caller, session?: string) => Scope['worktreeOf']

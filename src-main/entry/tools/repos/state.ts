@@ -39,7 +39,7 @@ function countsOf(names: string[]): Record<string, number> {
 }
 
 export function stateTools(services: ReposServices): Tool[] {
-  const { fanOut, batches } = services
+  const { fanOut, atomicBatches } = services
   return [
     reposTool(services, {
       name: 'meta_query_repos',
@@ -66,7 +66,7 @@ export function stateTools(services: ReposServices): Tool[] {
       summarize: () => '',
       run(_, scopeOf) {
         const scope = scopeOf({})
-        const interrupted = batches.interrupted().map(({ call, projects }) => ({ call, projects }))
+        const interrupted = atomicBatches.interrupted().map(({ call, projects }) => ({ call, projects }))
         return survey(fanOut, scope, (known) => ({
           total_projects: scope.projects.length,
           dirty_projects: known.filter((project) => project.dirty).length,

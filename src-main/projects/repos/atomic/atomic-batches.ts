@@ -1,41 +1,41 @@
 import type { Cause } from '@shared/events'
 import { type ErrorInfo, Failure } from '@shared/failure'
 import type { InterruptedBatch, Rollback } from '@shared/repos'
-import type { Call } from '../../base/calls/call'
-import { unfinishedOperation } from '../../base/git/checkouts'
-import type { ProjectLocks } from '../../base/git/locks'
-import { gitDirOf } from '../../base/git/repository'
-import { readStatus } from '../../base/git/status'
-import type { Log } from '../../base/process/log'
-import type { BatchLog, BatchRecord, Reached } from './batch-log'
-import { BatchProgress } from './batch-progress'
-import { attend, type FanOut, type Scope, type Stop } from './fan-out'
+import type { Call } from '../../../base/calls/call'
+import { unfinishedOperation } from '../../../base/git/checkouts'
+import type { ProjectLocks } from '../../../base/git/locks'
+import { gitDirOf } from '../../../base/git/repository'
+import { readStatus } from '../../../base/git/status'
+import type { Log } from '../../../base/process/log'
+import type { AtomicBatchRecords, AtomicBatchRecord, Reached } from './records'
+import { AtomicBatchProgress } from './progress'
+import { attend, type FanOut, type Scope, type Stop } from '../fan-out'
 import { goalOfLateRollback, someOf } from './later-work'
-import { type ProjectOutcome, reported, wordsOf } from './outcome'
-import { requireRepositoryAt, Visit } from './visit'
+import { type ProjectOutcome, reported, wordsOf } from '../outcome'
+import { requireRepositoryAt, Visit } from '../visit'
 
-export interface BatchResult {
+export interface AtomicBatchResult {
   outcomes: ProjectOutcome[]
   error?: ErrorInfo
   rollback?: Rollback
 }
 
 /** Atomic batches: a command succeeds in every project, or those that it reached are put back. */
-export class Batches {
+export class AtomicBatches {
   readonly #fanOut: FanOut
   readonly #locks: ProjectLocks
-  readonly #batchLog: BatchLog
+  readonly #records: AtomicBatchRecords
   readonly #log: Log
   readonly #running = new Set<string>()
 
-  constructor(fanOut: FanOut, locks: ProjectLocks, batchLog: BatchLog, log: Log) {
+  constructor(fanOut: FanOut, locks: ProjectLocks, records: AtomicBatchRecords, log: Log) {
     this.#fanOut = fanOut
     this.#locks = locks
-    this.#batchLog = batchLog
+    this.#records = records
     this.#log = log
   }
 
-  async run(scope: Scope, command: string[]): Promise<BatchResult> {
+  async run(scope: Scope, command: string[]): Promise<AtomicBatchResult> {
     const { call } = scope
     const stops = this.#fanOut.plan(scope)
     const dirs = stops.flatMap((stop) => (stop instanceof Visit ? [stop.dir] : []))
@@ -51,7 +51,7 @@ export class Batches {
     }
   }
 
-  /** The batches that a crash cut short, or whose rollback failed. */
+  /** The atomic batches that a crash cut short, or whose rollback failed. */
   interrupted(): InterruptedBatch[] {
     return this.#cutShort().map(({ call, agent, command, started_at, reached }) => ({
       call,
@@ -73,7 +73,7 @@ export class Batches {
     }
   }
 
-  /** Rolls back an interrupted batch under `call`. Projects that cannot be put back stay on offer. */
+  /** Rolls back an interrupted atomic batch under `call`. Projects that cannot be put back stay on offer. */
   recover(batch: string, call: Call, force = false): Promise<Rollback> {
     const dirs = this.#find(batch).reached.map((one) => one.dir)
     return this.#alone(dirs, call, () =>
@@ -82,18 +82,18 @@ export class Batches {
   }
 
   keep(batch: string, cause: Cause): void {
-    this.#batchLog.end(this.#find(batch).call, 'kept', cause)
+    this.#records.end(this.#find(batch).call, 'kept', cause)
   }
 
-  #progressOf(record: BatchRecord): BatchProgress {
-    return new BatchProgress(record, this.#batchLog, this.#log)
+  #progressOf(record: AtomicBatchRecord): AtomicBatchProgress {
+    return new AtomicBatchProgress(record, this.#records, this.#log)
   }
 
-  #cutShort(): BatchRecord[] {
-    return this.#batchLog.all().filter((record) => !this.#running.has(record.call))
+  #cutShort(): AtomicBatchRecord[] {
+    return this.#records.all().filter((record) => !this.#running.has(record.call))
   }
 
-  #find(batch: string): BatchRecord {
+  #find(batch: string): AtomicBatchRecord {
     const record = this.#cutShort().find((one) => one.call === batch)
     if (!record) throw new Failure('unknown_batch', `No interrupted batch has the id "${batch}".`)
     return record
@@ -108,8 +108,8 @@ export class Batches {
     )
   }
 
-  /** The answer of a batch that must not start. */
-  async #refusal(stops: Stop[], call: Call): Promise<BatchResult | undefined> {
+  /** The answer of an atomic batch that must not start. */
+  async #refusal(stops: Stop[], call: Call): Promise<AtomicBatchResult | undefined> {
     const problems = await Promise.all(
       stops.map(async (stop) =>
         stop instanceof Visit
@@ -136,8 +136,14 @@ export class Batches {
     }
   }
 
-  async #go(stops: Stop[], command: string[], call: Call): Promise<BatchResult> {
-    const record: BatchRecord = { call: call.id, agent: call.cause.actor, command, started_at: Date.now(), reached: [] }
+  async #go(stops: Stop[], command: string[], call: Call): Promise<AtomicBatchResult> {
+    const record: AtomicBatchRecord = {
+      call: call.id,
+      agent: call.cause.actor,
+      command,
+      started_at: Date.now(),
+      reached: [],
+    }
     const progress = this.#progressOf(record)
     const outcomes: ProjectOutcome[] = []
     let failure: ProjectOutcome | undefined
@@ -151,7 +157,7 @@ export class Batches {
       if (outcome.error !== undefined) failure ??= outcome
     }
     if (!failure && !call.signal.aborted) {
-      this.#batchLog.end(call.id, 'finished', call.cause)
+      this.#records.end(call.id, 'finished', call.cause)
       return { outcomes }
     }
     const cause = call.signal.aborted

@@ -1,11 +1,11 @@
 import path from 'node:path'
 import { Failure } from '@shared/failure'
-import { statIfPresent } from '../../base/git/files'
-import { commitAt, type Position } from '../../base/git/reset'
-import { gitFields, gitText } from '../../base/git/run'
-import { readStatus } from '../../base/git/status'
-import type { Left, Reached } from './batch-log'
-import { requireRepositoryAt } from './visit'
+import { statIfPresent } from '../../../base/git/files'
+import { commitAt, type Position } from '../../../base/git/reset'
+import { gitFields, gitText } from '../../../base/git/run'
+import { readStatus } from '../../../base/git/status'
+import type { Left, Reached } from './records'
+import { requireRepositoryAt } from '../visit'
 
 // Files past this count as later work, which refuses the rollback and so loses nothing.
 const MAX_NOTED_FILES = 10_000
@@ -82,7 +82,7 @@ async function goalThatKeepsLaterWork(reached: Reached, now: Left): Promise<Posi
   if (isAtStart(now) || (now.branch === left.branch && now.commit === left.commit && now.tip === left.tip))
     return reached
   if (!isAtStart(left)) return "It has moved on from the batch's commits, by a later commit or a change of branch."
-  // The batch changed only files, so the later commits can stay.
+  // The atomic batch changed only files, so the later commits can stay.
   const committed = (await filesChanged(dir, left.commit, now.commit)).filter((file) => ofBatch.has(file))
   if (committed.length > 0) return `Later commits change files that the batch changed: ${someOf(committed)}.`
   return now

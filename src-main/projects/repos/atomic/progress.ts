@@ -1,32 +1,32 @@
 import type { Rollback } from '@shared/repos'
-import type { Call } from '../../base/calls/call'
-import type { Position } from '../../base/git/reset'
-import type { Log } from '../../base/process/log'
-import type { BatchLog, BatchRecord, Reached } from './batch-log'
+import type { Call } from '../../../base/calls/call'
+import type { Position } from '../../../base/git/reset'
+import type { Log } from '../../../base/process/log'
+import type { AtomicBatchRecords, AtomicBatchRecord, Reached } from './records'
 import { leftIn } from './later-work'
-import { wordsOf } from './outcome'
+import { wordsOf } from '../outcome'
 import { describeKept, type Kept, restore } from './rollback'
 
 const HEARTBEAT_MS = 1000
 // A busy host misses heartbeats, and its command goes on for a moment after a crash.
 const AFTERMATH_MS = 10_000
 
-/** Keeps one batch's record true as its projects change, so that a rollback can be taken up after any crash. */
-export class BatchProgress {
-  readonly #record: BatchRecord
-  readonly #batchLog: BatchLog
+/** Keeps one atomic batch's record true as its projects change, so that a rollback can be taken up after any crash. */
+export class AtomicBatchProgress {
+  readonly #record: AtomicBatchRecord
+  readonly #records: AtomicBatchRecords
   readonly #log: Log
 
-  constructor(record: BatchRecord, batchLog: BatchLog, log: Log) {
+  constructor(record: AtomicBatchRecord, records: AtomicBatchRecords, log: Log) {
     this.#record = record
-    this.#batchLog = batchLog
+    this.#records = records
     this.#log = log
   }
 
   /** Runs the command in one more project. Throws, and runs nothing, if that cannot be recorded. */
   async reach<T>(reached: Reached, call: Call, command: () => Promise<T>): Promise<T> {
     const record = this.#record
-    this.#batchLog.save({ ...record, alive_at: Date.now(), reached: [...record.reached, reached] }, call.cause)
+    this.#records.save({ ...record, alive_at: Date.now(), reached: [...record.reached, reached] }, call.cause)
     record.reached.push(reached)
     return this.#change(reached, command)
   }
@@ -62,8 +62,8 @@ export class BatchProgress {
         call.report(project, { state: 'failed', note: `Not restored. ${reached.error}` })
       }
     }
-    if (failed.length > 0) this.#batchLog.rollbackFailed(record, call.cause)
-    else this.#batchLog.end(record.call, 'rolled_back', call.cause)
+    if (failed.length > 0) this.#records.rollbackFailed(record, call.cause)
+    else this.#records.end(record.call, 'rolled_back', call.cause)
     return { status: failed.length === 0 ? 'success' : 'failed', restored, failed }
   }
 
@@ -88,7 +88,7 @@ export class BatchProgress {
   /** A full disk must not stop a rollback. An outdated record only makes a later one more careful. */
   #note(): void {
     try {
-      this.#batchLog.update(this.#record)
+      this.#records.update(this.#record)
     } catch (error) {
       this.#log.error(`The record of the batch ${this.#record.call} could not be updated.`, error)
     }

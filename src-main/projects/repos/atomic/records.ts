@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import type { Cause } from '@shared/events'
-import type { Store } from '../../base/store/database'
-import type { EventLog } from '../../base/store/event-log'
-import { dataRow } from '../../base/store/json-column'
+import type { Store } from '../../../base/store/database'
+import type { EventLog } from '../../../base/store/event-log'
+import { dataRow } from '../../../base/store/json-column'
 
 const position = { branch: z.string().nullable(), commit: z.string().nullable() }
 
-/** A project as a batch left it. Whatever differs from this afterwards is someone else's work. */
+/** A project as an atomic batch left it. Whatever differs from this afterwards is someone else's work. */
 const leftSchema = z.object({
   ...position,
   /** Of the branch that the project was on before the batch. */
@@ -18,7 +18,7 @@ const leftSchema = z.object({
 })
 export type Left = z.infer<typeof leftSchema>
 
-/** A project that a batch has reached, and where it stood before. */
+/** A project that an atomic batch has reached, and where it stood before. */
 const reachedSchema = z.object({
   project: z.string(),
   dir: z.string(),
@@ -40,11 +40,11 @@ const recordSchema = z.object({
   /** The projects that have not been put back. */
   reached: z.array(reachedSchema),
 })
-export type BatchRecord = z.infer<typeof recordSchema>
+export type AtomicBatchRecord = z.infer<typeof recordSchema>
 const recordRow = dataRow(recordSchema)
 
 /** What it takes to roll back an atomic batch, on disk before its command runs. */
-export class BatchLog {
+export class AtomicBatchRecords {
   readonly #store: Store
   readonly #events: EventLog
 
@@ -53,11 +53,11 @@ export class BatchLog {
     this.#events = events
   }
 
-  all(): BatchRecord[] {
+  all(): AtomicBatchRecord[] {
     return this.#store.all(recordRow, 'SELECT data FROM batches ORDER BY rowid')
   }
 
-  save(record: BatchRecord, cause: Cause): void {
+  save(record: AtomicBatchRecord, cause: Cause): void {
     this.#store.durably(() => {
       const sql = 'INSERT INTO batches (call, data) VALUES (?, ?) ON CONFLICT (call) DO UPDATE SET data = excluded.data'
       this.#store.run(sql, record.call, JSON.stringify(record))
@@ -65,13 +65,13 @@ export class BatchLog {
     })
   }
 
-  /** A batch that has ended stays so. */
-  update(record: BatchRecord): void {
+  /** An atomic batch that has ended stays so. */
+  update(record: AtomicBatchRecord): void {
     this.#store.run('UPDATE batches SET data = ? WHERE call = ?', JSON.stringify(record), record.call)
   }
 
-  /** The batch stays on offer. */
-  rollbackFailed(record: BatchRecord, cause: Cause): void {
+  /** The atomic batch stays on offer. */
+  rollbackFailed(record: AtomicBatchRecord, cause: Cause): void {
     this.#store.durably(() => {
       this.update(record)
       const projects = record.reached.map(({ project }) => project)
