@@ -93,3 +93,21 @@ test('a burst that overflows the queue of events loses no new folder', async () 
   const rewriting = setInterval(() => writeFiles(home, { 'late/file': '2' }), 50)
   await hears('late/file').finally(() => clearInterval(rewriting))
 })
+
+test.runIf(process.platform === 'linux')('out of watches, it says so and still looks', async () => {
+  const { home } = sandbox()
+  const { watcher, hears } = await watching(home)
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
+  const watch = vi.spyOn(fs, 'watch').mockImplementation(() => {
+    throw Object.assign(new Error('ENOSPC: System limit for number of file watchers reached'), { code: 'ENOSPC' })
+  })
+  onTestFinished(() => {
+    watch.mockRestore()
+    vi.useRealTimers()
+  })
+  writeFiles(home, { 'a/file': '1' })
+  await hears('')
+  expect(watcher.problem).toContain('fs.inotify.max_user_watches')
+  vi.advanceTimersByTime(10_000)
+  await hears('')
+})
