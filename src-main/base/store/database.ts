@@ -10,7 +10,8 @@ import { MIGRATIONS } from './migrations'
 const CACHED_STATEMENTS = 1000
 // Checking this much takes a tenth of a second. In a larger database, damage shows when it is met.
 const CHECKED_AT_START_BYTES = 32 << 20
-// Under steady writes only a checkpoint that blocks the host lets the log begin anew. It finds most of its work done.
+// Under steady writes, the log begins anew only after a checkpoint that blocks the host. That checkpoint is short,
+// because the background ones have copied most pages.
 const CHECKPOINT_PAGES = 20_000
 // 16 MB, which holds the indexes that every call writes to.
 const CACHED_PAGES = 4000
@@ -38,9 +39,8 @@ export class Store {
   readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
   readonly #soon: Soon[] = []
   #open: Transaction | undefined
-  #undos: (() => void)[] | undefined
 
-  /** Opens the database, making it or bringing it to today's format. One that is refused is left as it was. */
+  /** Opens the database, making it or bringing it to today's format. A refused file is left as it was. */
   constructor(file: string, log: Pick<Console, 'error'> = console) {
     this.file = file
     this.#log = log
@@ -75,25 +75,22 @@ export class Store {
     if (this.#open) return work()
     this.run('BEGIN IMMEDIATE')
     const transaction: Transaction = (this.#open = { changes: [], effects: [] })
-    const undos: (() => void)[] = (this.#undos = [])
     let result: T
     try {
       result = work()
       this.run('COMMIT')
     } catch (error) {
-      this.#open = this.#undos = undefined
       // SQLite rolls back by itself after some errors, such as a full disk.
       if (this.#db.inTransaction) this.run('ROLLBACK')
-      for (const undo of undos.toReversed()) undo()
       throw error
     } finally {
-      this.#open = this.#undos = undefined
+      this.#open = undefined
     }
     for (const step of [...transaction.changes, ...transaction.effects]) this.afterCommit(step)
     return result
   }
 
-  /** The same, at the end of this turn of the event loop and in one commit with others. `work` may run twice. */
+  /** A transaction at the end of this turn of the event loop, in one commit with others. `work` may run twice. */
   transactionSoon<T>(work: () => T): Promise<T> {
     return new Promise((resolve, reject) => {
       const attempt = (): void => {
@@ -118,18 +115,6 @@ export class Store {
       // The write stands, so its caller must not hear that it failed.
       this.#log.error('A step after a commit failed.', error)
     }
-  }
-
-  /** For a change to memory that mirrors a write: `undo` runs if a transaction around that write fails after all. */
-  onRollback(undo: () => void): void {
-    this.#undos?.push(undo)
-  }
-
-  /** `Object.assign`, undone in the same way. */
-  assign<T extends object>(target: T, change: Partial<T>): T {
-    const before = Object.fromEntries(Object.keys(change).map((key) => [key, Reflect.get(target, key)]))
-    this.onRollback(() => Object.assign(target, before))
-    return Object.assign(target, change)
   }
 
   /** A transaction that also outlasts a power cut, together with all before it. */
