@@ -4,6 +4,7 @@ import { electronFlags, findChromium } from './resources/setup/find.mjs'
 export default defineConfig<{ surface: 'electron' | 'browser' }>({
   testDir: 'e2e',
   testMatch: '*.spec.ts',
+  globalSetup: './src-main/testing/hide-agent-programs.ts',
   // Each test runs a host, a window and its agents, which is work enough for two cores.
   workers: 1,
   timeout: 120_000,

@@ -11,6 +11,14 @@ export function eventually<T>(probe: () => T | Promise<T>) {
   return vi.waitUntil(probe, { timeout: 30_000, interval: 25 })
 }
 
+/** Writes a shell script for each name, and returns `folder`. */
+export function writePrograms(folder: string, scripts: Record<string, string>) {
+  fs.mkdirSync(folder, { recursive: true })
+  for (const [name, script] of Object.entries(scripts))
+    fs.writeFileSync(path.join(folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 })
+  return folder
+}
+
 /** A scratch folder for this test, with the home, git config and state folder sealed inside it. */
 export function sandbox() {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'swarmdeck-test-')))

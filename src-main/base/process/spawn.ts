@@ -1,6 +1,7 @@
 import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process'
 import spawn from 'cross-spawn'
 import { Failure } from '@shared/failure'
+import { dropAgentMarks, exemptLoopback } from './inheritance'
 
 /** The address of the database that machines share, which may hold the operator's password. */
 export const DATABASE_VARIABLE = 'SWARMDECK_DATABASE_URL'
@@ -27,6 +28,8 @@ export type Environment = Record<string, string | undefined>
 export function childEnvironment(overrides: Environment = {}): Environment {
   const env: Environment = { ...process.env, GIT_TERMINAL_PROMPT: '0', [STARTED_BY_HOST]: '1' }
   for (const name of WITHHELD) delete env[name]
+  dropAgentMarks(env)
+  exemptLoopback(env)
   return Object.assign(env, overrides)
 }
 

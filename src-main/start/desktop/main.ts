@@ -1,15 +1,15 @@
 import { app } from 'electron'
+import { adoptLoginEnvironment } from '../cli/login-environment'
 import { WINDOW_SHOWN } from '../cli/open-window'
 import { VERSION } from '../../host/installation'
 import { stopOnSignals } from '../signals'
 import { DesktopApp } from './desktop-app'
 import { claimInstance, workspaceAskedFor } from './instance'
-import { adoptLoginPath } from './login-path'
 import { sandboxPages } from './sandbox'
 
 function run(folder: string | undefined): void {
   app.setAboutPanelOptions({ applicationName: 'Swarmdeck', applicationVersion: VERSION })
-  const desktop = new DesktopApp(adoptLoginPath())
+  const desktop = new DesktopApp(adoptLoginEnvironment('desktop'))
   if (folder !== undefined) desktop.open(folder)
   desktop.show()
   console.log(WINDOW_SHOWN)

@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process'
-import fs from 'node:fs'
 import path from 'node:path'
 import { parse } from 'smol-toml'
 import { expect, test, vi } from 'vitest'
@@ -66,17 +65,4 @@ test('a set-up command comes through a shell as it was meant', () => {
     .trimEnd()
     .split('\n')
   expect(words.slice(4)).toEqual(['--env', `HOME_OF=${ROOT}`, '--', RELAY.command, ...RELAY.args])
-})
-
-test("a program that only the login shell's PATH has is found, and is given that PATH", async () => {
-  const { home } = sandbox()
-  const bin = path.join(home, '.nvm/bin')
-  writeFiles(home, { '.nvm/bin/my-agent': '#!/bin/sh\n', '.bash_profile': `PATH="${bin}:$PATH"\n` })
-  fs.chmodSync(path.join(bin, 'my-agent'), 0o755)
-  vi.stubEnv('SHELL', '/bin/bash')
-  const { findProgram } = await import('./find-program')
-  expect(await findProgram({ ...codex, program: 'my-agent' }, home)).toEqual({
-    file: path.join(bin, 'my-agent'),
-    searchPath: expect.stringContaining(bin),
-  })
 })

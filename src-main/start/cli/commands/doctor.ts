@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { Finding } from '../checkup'
 import { print, workspaceOf } from '../invocation'
+import { adoptLoginEnvironment } from '../login-environment'
 
 const MARKS = { ok: 'ok  ', note: 'note', failed: 'FAIL' }
 
@@ -19,6 +20,7 @@ export function addDoctor(program: Command): void {
     .description('check git, Node, the port, the clients and the state folder')
     .action(async (_: unknown, command: Command) => {
       const { checkUp } = await import('../checkup')
+      await adoptLoginEnvironment('service')
       const findings = await checkUp(workspaceOf(command))
       const failed = findings.some(({ status }) => status === 'failed')
       print(command, { json: findings, text: inWords(findings), failed })

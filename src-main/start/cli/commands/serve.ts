@@ -5,6 +5,7 @@ import { Failure } from '@shared/failure'
 import { attachToHost } from '../../attach'
 import { servedFile, stateDirOf } from '../../../base/workspace/state-folder'
 import { examples, print, wholeNumber, workspaceOf } from '../invocation'
+import { adoptLoginEnvironment } from '../login-environment'
 import { refuseUnderAgent, waitingFor } from '../operate'
 import { serveUntilStopped } from '../serving'
 
@@ -16,6 +17,7 @@ interface ServeOptions {
 
 async function serve({ port, trust, background }: ServeOptions, command: Command): Promise<void> {
   const root = workspaceOf(command)
+  await adoptLoginEnvironment(background ? 'relay' : 'service')
   // A relay's host grants and prints nothing of the operator's, and its agents need no particular port.
   if (background) return serveUntilStopped(command, { root }, true)
   refuseUnderAgent()

@@ -5,6 +5,9 @@ import { CONNECTION_HEADER, CWD_HEADER, RELAY_HEADER } from '../../../entry/http
 import type { Address, AddressBook } from './address'
 import type { Outgoing } from './outgoing'
 
+// As Node's global agent, but that one follows HTTP_PROXY if NODE_USE_ENV_PROXY is set.
+const DIRECT = new http.Agent({ keepAlive: true, timeout: 5000 })
+
 // A host that the operator is restarting gets this long to come back before the relay starts one.
 const RESTART_MS = 2000
 const GIVE_UP_MS = 30_000
@@ -113,7 +116,7 @@ export class Upstream {
     }
     // The body waits for "100 Continue", which shows whether the host had already gone or died during the call.
     return new Promise((resolve, reject) => {
-      const request = http.request(url, { method, headers, signal }, resolve)
+      const request = http.request(url, { method, headers, signal, agent: DIRECT }, resolve)
       request.once('continue', () => request.end(body))
       request.on('error', (cause) => {
         const unsent = !request.writableEnded && !signal.aborted
