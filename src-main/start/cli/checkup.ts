@@ -10,6 +10,7 @@ import { makeStateDir, servedFile, stateDirOf } from '../../base/workspace/state
 import { findProgram } from '../../supervision/launching/find-program'
 import { BUILT_IN } from '../../supervision/launching/launchers'
 import { NOT_CLONED, Workspace } from '../../base/workspace/workspace'
+import { requireTestedVersion } from './agent-version'
 import { requireWorkspace } from './operate'
 
 // A worktree, a pack file and the database's log each need room at once.
@@ -78,7 +79,7 @@ async function terminals(): Promise<string> {
   return 'node-pty loads'
 }
 
-/** Checks the installation without starting a host or a client. */
+/** Checks the installation. It starts no host, and asks an agent program only for its version. */
 export function checkUp(root: string): Promise<Finding[]> {
   return Promise.all([
     // On a Node that is too old, no command gets this far: the command line says so first.
@@ -88,6 +89,6 @@ export function checkUp(root: string): Promise<Finding[]> {
     finding('state folder', () => stateFolder(root)),
     finding('port', () => port(root)),
     finding('terminals', terminals),
-    ...BUILT_IN.map((client) => finding(client.title, async () => (await findProgram(client, root)).file, 'note')),
+    ...BUILT_IN.map((client) => finding(client.title, async () => requireTestedVersion(client.name, (await findProgram(client, root)).file), 'note')),
   ])
 }
