@@ -26,7 +26,11 @@ export function ensureAgentNode() {
 
 /** Installs the tested version of an agent program from npm, and returns its executable. */
 export function ensureAgentProgram(name, node) {
-  const { package: from, version } = VERSIONS[name]
+  return ensureProgram(name, VERSIONS[name], node)
+}
+
+/** Installs one version of a package inside the project, and returns its executable `name`. */
+export function ensureProgram(name, { package: from, version }, node) {
   const prefix = path.join(FOLDER, `${name}-${version}`)
   installOnce(prefix, () => {
     say(`installing ${from} ${version}, in ${prefix}`)
