@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { writeFiles } from '../../src-main/testing/repo'
 import { endProcess } from '../fixtures/box'
-import { call, expect, say, test } from './rig'
+import { call, expect, say, shell, test } from './rig'
 import type { Program } from './rig/homes'
 
 /** With no terminal, and with Swarmdeck's tools allowed. The prompt follows. */
@@ -26,6 +26,10 @@ test('connected by its user, it is told to ask for a worktree, and gets one', as
   })
   box.atEnd(() => endProcess(child))
 
+  // Codex does not wait for a server that is still starting, and adds its tools to a later request.
+  const isConnected = async () => (await rig.operator.request('agents.list', {})).some(({ client }) => client)
+  await expect.poll(isConnected).toBe(true)
+  await model.play(shell('ls'))
   const sent = await model.play(call('task_start', { task: 'Change row 3', worktree: true }))
   expect(sent.news).toContain(`${process.env.SWARMDECK_HOME}/`)
   const told = `${sent.system}\n${sent.conversation}`

@@ -12,7 +12,11 @@ import { CLI, Scratch } from './scratch.mjs'
 ensureDependencies()
 ensureBuilt()
 const node = ensureAgentNode()
-const inspector = ensureProgram('mcp-inspector', { package: '@modelcontextprotocol/inspector', version: '2.12.0' }, node)
+const inspector = ensureProgram(
+  'mcp-inspector',
+  { package: '@modelcontextprotocol/inspector', version: '2.12.0' },
+  node,
+)
 const suite = ensureProgram('conformance', { package: '@modelcontextprotocol/conformance', version: '0.1.16' }, node)
 
 const scratch = new Scratch(node)

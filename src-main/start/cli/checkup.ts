@@ -89,6 +89,12 @@ export function checkUp(root: string): Promise<Finding[]> {
     finding('state folder', () => stateFolder(root)),
     finding('port', () => port(root)),
     finding('terminals', terminals),
-    ...BUILT_IN.map((client) => finding(client.title, async () => requireTestedVersion(client.name, (await findProgram(client, root)).file), 'note')),
+    ...BUILT_IN.map((client) =>
+      finding(
+        client.title,
+        async () => requireTestedVersion(client.name, (await findProgram(client, root)).file),
+        'note',
+      ),
+    ),
   ])
 }

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { dropAgentMarks } from '../../base/process/inheritance'
 import { loginShellVariables } from '../../base/process/login-shell'
-import { stateHome } from '../../host/state-folder'
+import { stateHome } from '../../base/workspace/state-folder'
 
 /** `service` is the command line, started by whatever means. */
 type Starter = 'desktop' | 'relay' | 'service'
