@@ -46,7 +46,7 @@ test('an agent program of another version than the tested one is a note, as is o
     gemini: 'echo "needs Node 22.1.0"; exit 1',
   })
   vi.stubEnv('PATH', `${bin}${path.delimiter}${process.env.PATH}`)
-  const { dir } = await box.repo('shop', { 'a.txt': 'a\n' })
+  const { dir } = box.repo('shop', { 'a.txt': 'a\n' })
   expect((await checkUp(dir)).slice(-4)).toMatchObject([
     { status: 'ok', message: `${bin}/claude is ${claude.version}, the tested version` },
     {

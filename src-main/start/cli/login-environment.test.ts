@@ -69,7 +69,7 @@ test("a relay's host runs programs with the login shell's variables, no agent's 
   writePrograms(path.join(box.home, 'bin'), {
     show: 'echo "$SSH_AUTH_SOCK $KEY $NO_PROXY [$CLAUDECODE$SWARMDECK_TOKEN]"',
   })
-  const { dir: cwd } = await box.repo('shop', { 'a.txt': 'a\n' })
+  const { dir: cwd } = box.repo('shop', { 'a.txt': 'a\n' })
   const { PATH = '', SHELL = '', SWARMDECK_HOME = '' } = process.env
   const given = { KEY: 'made-up', CLAUDECODE: '1', SWARMDECK_TOKEN: 'of-another', http_proxy, NODE_USE_ENV_PROXY: '1' }
   const client = new Client({ name: 'test', version: '1' })
