@@ -31,6 +31,7 @@ import { withSharing } from '../entry/tools/sync/sharing-gate'
 import { syncTools } from '../entry/tools/sync/sync-tools'
 import { Toolbox } from '../entry/tools/toolbox'
 import { Board } from '../projects/repos/board'
+import { GateSuspects } from '../landing/gate-suspects'
 import type { Core } from './core'
 import type { Parts } from './parts'
 
@@ -52,7 +53,7 @@ export function buildToolbox({ root, workspace, calls, agents, log }: Core, part
     ...taskTools(coordination, { packs, places, worktrees, retirement, edits, lands, pullRequests }),
     contextTool(sessions, packs),
     ...othersTools(coordination, agents),
-    ...landTools(landing, coordination),
+    ...landTools(landing, coordination, new GateSuspects(coordination, commits, landing.changesets)),
     reviewTool(landing, coordination),
     ...fileTools(history),
     ...changeTools(history),

@@ -38,6 +38,7 @@ const STEPS = {
     lines.close()
   },
   land: async () => console.log((await call('commit_and_land', { message: 'Add a greeting', done: true })).status),
+  begin: async () => leave('note', await call('task_start', { task: 'In words of my own', worktree: true })),
   end: () => call('task_end'),
   pause: () => call('automation_pause_self'),
   hang() {

@@ -187,7 +187,9 @@ export class Sessions {
     }
     const session = this.get(id)
     if (session.agent !== agent || session.origin === 'guest')
-      throw new Failure('not_yours', `The session ${id} belongs to ${session.agent}.`)
+      throw new Failure('not_yours', `The session ${id} belongs to ${session.agent}.`, {
+        hint: 'Leave out "session", which names only your own. "who" lists the files that other sessions have in hand.',
+      })
     if (!session.ended) return [session]
     throw sessionEnded(session)
   }

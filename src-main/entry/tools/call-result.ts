@@ -20,15 +20,11 @@ const PAGE_BYTES = 24 << 10
 export type Framing = Omit<Answer, 'data'>
 
 const input = z.strictObject({
-  call: z.string().describe('The `call` of a result that said `running` or `truncated`.'),
-  project: z.string().optional().describe("Page through this project's output: its stdout, then its stderr."),
-  offset: z.int().min(0).optional().describe('Page from this character on: 0, then each `next_offset`.'),
-  wait_s: z
-    .number()
-    .min(0)
-    .optional()
-    .describe(`How long to wait for a running call. The default, and the most, is ${LONGEST_WAIT_S}.`),
-  cancel: z.boolean().optional().describe('Cancel the call, and end its programs.'),
+  call: z.string(),
+  project: z.string().optional().describe("Only this project's output."),
+  offset: z.int().min(0).optional().describe('0, then each next_offset.'),
+  wait_s: z.number().min(0).optional().describe(`Default and most: ${LONGEST_WAIT_S}.`),
+  cancel: z.boolean().optional(),
 })
 
 export function runningAnswer(call: LiveCall): Answer {
@@ -47,9 +43,7 @@ export function runningAnswer(call: LiveCall): Answer {
 export function callResultTool(calls: CallTable, framingOf: (call: string) => Framing | undefined): Tool {
   return defineTool({
     name: 'call_result',
-    description:
-      'Follow up an earlier call of yours. If it answered status "running", this waits for its result, or cancels ' +
-      'it. If its result said "truncated", give `offset` or `project` to page through what was cut.',
+    description: 'Wait for or cancel a call that said "running", or page through a result that said "truncated".',
     toolset: 'swarm',
     effect: 'reads',
     input,
@@ -84,7 +78,7 @@ async function waitForEnd(target: LiveCall, seconds: number, call: Call): Promis
 }
 
 function dataOf({ result, error }: CallDetails): JsonObject {
-  const { notices: _told, ...data } = result ?? { error }
+  const { notices: _told, headline: _framing, ...data }: JsonObject = result ?? { error }
   return data
 }
 

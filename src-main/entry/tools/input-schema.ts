@@ -21,6 +21,8 @@ function dropNoise(schema: JsonSchema): void {
   if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum
   if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum
   delete schema.propertyNames
+  // A model reads every schema with each request, and seldom comes near these bounds. An error names the one it passed.
+  for (const bound of ['minLength', 'maxLength', 'minItems', 'maxItems']) delete schema[bound]
 }
 
 /** The schema of one property or item. Missing when `schema` declares none. */

@@ -67,7 +67,7 @@ test('the text has the headline, notices, the error, then failed projects before
   const notice: Notice = { level: 'claimed', stops: true, agent: 'bo', untrusted: { path: 'a.ts' } }
   const { text, structuredContent } = resultOf({ data, headline: 'NOT LANDED', isError: true }, [notice], 'call_1')
   expect(text).toMatch(/^NOT LANDED\n[^]*bo has claimed[^]*a\.ts[^]*It failed[^]*Mend it[^]*broken[^]*fine/)
-  expect(Object.keys(structuredContent)).toEqual(['notices', 'error', 'results'])
+  expect(Object.keys(structuredContent)).toEqual(['notices', 'headline', 'error', 'results'])
   expect(structuredContent.results).toEqual(results)
 })
 
@@ -114,4 +114,11 @@ test('notices that do not all fit are not reported as told', () => {
 test('a second cut counts what the first left out', () => {
   const kept = 'a'.repeat(500) + gapLine(1_000_000) + 'z'.repeat(500)
   expect(headAndTail(kept, 200)).toBe('a'.repeat(100) + gapLine(1_000_800) + 'z'.repeat(100))
+})
+
+test('a cut leaves what to do next whole', () => {
+  const advice = { guidance: 'Read this. '.repeat(50), next: { tool: 'task_sync', arguments: { session: 'ses_1' } } }
+  const files = Array.from({ length: 5000 }, (_, index) => `src/file-${index}.ts`)
+  const { structuredContent } = resultOf({ data: { ...advice, files } }, [], 'call_1')
+  expect(structuredContent).toMatchObject({ truncated: true, ...advice })
 })

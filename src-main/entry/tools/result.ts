@@ -1,4 +1,4 @@
-import type { JsonObject } from '@shared/calls'
+import { isJsonObject, type JsonObject } from '@shared/calls'
 import type { Notice } from '@shared/notices'
 import { cutFields, headAndTail, type Limits, widestLimits } from './cut'
 import { resultText } from './result-text'
@@ -9,6 +9,8 @@ const MAX_RESULT_BYTES = 32 << 10
 // JSON spends two bytes on a line end or a quote, so it may be this much longer before it alone causes a cut.
 const MAX_JSON_LENGTH = 2 * MAX_RESULT_BYTES
 const MAX_NOTICES_BYTES = MAX_RESULT_BYTES / 2
+// What to do next is kept whole up to this length, however much else is cut.
+const MAX_ADVICE_LENGTH = 1000
 
 /** An answer in the two forms that clients show. Each is complete by itself. */
 export interface Result {
@@ -46,8 +48,11 @@ export function resultOf(answer: Answer, notices: readonly Notice[], call: strin
   }
 }
 
-function structured({ data }: Answer, notices: readonly Notice[]): JsonObject {
-  return data.error === undefined ? { notices, ...data } : { notices, error: data.error, ...data }
+/** Some clients show a model nothing else, so the headline is here too, unless it is the error's message. */
+function structured({ data, headline }: Answer, notices: readonly Notice[]): JsonObject {
+  const { error } = data
+  const isNew = headline !== undefined && !(isJsonObject(error) && error.message === headline)
+  return { notices, ...(isNew && { headline }), ...(error !== undefined && { error }), ...data }
 }
 
 function fits(answer: Answer, notices: readonly Notice[], bytes: number): boolean {
@@ -58,13 +63,20 @@ function fits(answer: Answer, notices: readonly Notice[], bytes: number): boolea
 }
 
 function cutAnswer(answer: Answer, limits: Limits, call: string): Answer {
-  const headline = answer.headline && headAndTail(answer.headline, limits.text)
-  return { ...answer, headline, data: { ...cutFields(answer.data, limits), ...wayToTheRest(call) } }
+  const { guidance, next } = answer.data
+  const headline = answer.headline && headAndTail(answer.headline, MAX_ADVICE_LENGTH)
+  const advice = {
+    ...(typeof guidance === 'string' && { guidance: headAndTail(guidance, MAX_ADVICE_LENGTH) }),
+    ...(isJsonObject(next) && { next }),
+  }
+  return { ...answer, headline, data: { ...cutFields(answer.data, limits), ...advice, ...wayToTheRest(call) } }
 }
 
-/** Only the plain fields, such as `status`, and the error. */
+/** Only the plain fields, such as `status`, the error and the next call. */
 function outline(answer: Answer): Answer {
-  const plain = Object.entries(answer.data).filter(([key, value]) => key === 'error' || typeof value !== 'object')
+  const plain = Object.entries(answer.data).filter(
+    ([key, value]) => ['error', 'next'].includes(key) || typeof value !== 'object',
+  )
   return { ...answer, data: Object.fromEntries(plain) }
 }
 

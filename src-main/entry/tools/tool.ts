@@ -8,7 +8,7 @@ export interface Answer {
   /** Becomes `structuredContent`, and is written out as the text. Words of agents go under a key `untrusted`. */
   data: Record<string, unknown>
   isError?: boolean
-  /** A line in our own words that opens the text, even before the notices. */
+  /** A line in our own words that opens the text, even before the notices. `structuredContent` has it too. */
   headline?: string
   /** The session that this call acted for, whose notices ride on the result. */
   session?: string
@@ -29,7 +29,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   description: string
   toolset: Toolset
   effect: Effect
-  /** A `z.strictObject`, strict at every depth, with a description on each argument. */
+  /** A `z.strictObject`, strict at every depth, with a few words on each argument that its name does not explain. */
   input: Input
   /** Its calls take turns, fairly between agents, and are refused with the code `busy` when too many wait. */
   expensive?: boolean

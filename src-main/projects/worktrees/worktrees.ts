@@ -82,6 +82,12 @@ export class Worktrees {
     }
   }
 
+  /** The live session that Swarmdeck began for the agent's running program. */
+  launchedSessionOf(agent: string): Session | undefined {
+    const live = [...this.#coordination.sessions.liveOf(agent)]
+    return live.find(({ worktree }) => worktree !== undefined && this.occupied.has(worktree))
+  }
+
   /** Whether a caller's folder is in a worktree, which its next session would adopt. */
   surrounds({ agent, cwd }: Caller): boolean {
     const dir = this.#whereabouts(agent, { relayCwd: cwd })

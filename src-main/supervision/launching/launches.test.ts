@@ -109,3 +109,13 @@ test('a list with one launch that cannot start is refused whole', async () => {
   await expect(add({ projects: ['nope'] })).rejects.toMatchObject({ code: 'unknown_project' })
   expect(await states()).toEqual([])
 })
+
+test('a needless task_start goes on with the session and the task of the launch', async () => {
+  const { host, start, reaches } = await world()
+  const [id] = await start('edit begin land')
+  const { session, outcome } = await reaches(id, 'exited')
+  expect(outcome).toBe('succeeded')
+  expect(leftBy('script-1', 'note')).toMatchObject({ session, resumed: true })
+  expect(await host.operator.request('sessions.list', {})).toMatchObject([{ session, task: 'edit begin land' }])
+  expect(host.repo.show('draft.txt')).toBe('half done\n')
+})

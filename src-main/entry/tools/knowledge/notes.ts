@@ -18,7 +18,7 @@ const sha = z.string().max(64)
 /** A write that has not landed answers as any such changeset does. */
 function answer({ changeset, ...note }: Written, agent: string): Answer {
   if (!changeset || note.sha !== undefined) return { data: { ...note, changeset: changeset?.id } }
-  const unlanded = landAnswer(changeset, agent, false)
+  const unlanded = landAnswer(changeset, agent, { mayForce: false })
   return { ...unlanded, data: { ...note, ...unlanded.data } }
 }
 
@@ -26,8 +26,7 @@ export function noteTools(notes: Notes, writer: NoteWriter): Tool[] {
   const ingest = defineTool({
     name: 'knowledge_ingest',
     description:
-      'Write down something that the next agent should know. The note lands in git as a draft, and with paths it ' +
-      'appears in the context pack of whoever works there. To change a note, give its id and its present sha.',
+      'Write a note for the next agent who works on these paths. To change a note, give its id and present sha.',
     toolset: 'knowledge',
     effect: 'writes',
     fetches: 'always',
@@ -35,16 +34,11 @@ export function noteTools(notes: Notes, writer: NoteWriter): Tool[] {
       title: z
         .string()
         .max(200)
-        .regex(/^\s*[^\s\0][^\n\0]*\s*$/, 'A title is one line, and not blank.')
-        .describe('One line.'),
-      body: z.string().max(MAX_BODY_LENGTH).describe('Markdown. It replaces the old body.'),
-      paths: z
-        .array(z.string())
-        .max(MAX_NOTE_PATHS)
-        .optional()
-        .describe('The files or folders that it is about. It is stale once they change. Default: those it had.'),
-      id: id.optional().describe('The note to change, or a name for a new one.'),
-      sha: sha.optional().describe('The present sha of the note to change.'),
+        .regex(/^\s*[^\s\0][^\n\0]*\s*$/, 'A title is one line, and not blank.'),
+      body: z.string().max(MAX_BODY_LENGTH).describe(`Markdown, up to ${MAX_BODY_LENGTH} characters.`),
+      paths: z.array(z.string()).max(MAX_NOTE_PATHS).optional(),
+      id: id.optional(),
+      sha: sha.optional(),
     }),
     summarize: ({ title }) => title,
     run: async (args, { agent }, { cause, signal }) =>
@@ -53,17 +47,15 @@ export function noteTools(notes: Notes, writer: NoteWriter): Tool[] {
 
   const search = defineTool({
     name: 'knowledge_search',
-    description:
-      'Find notes by their words, by a path that they are about, or by id. A promoted note is settled knowledge; ' +
-      'a stale one is about files that have changed since. Ask by id for the whole of a truncated note.',
+    description: 'Find notes by words, path or id. A stale note is about files that have changed since.',
     toolset: 'knowledge',
     effect: 'reads',
     fetches: 'when_stale',
     input: z.strictObject({
-      query: z.string().max(1000).optional().describe('Words that must all occur in the title, body or paths.'),
-      path: z.string().optional().describe('A file or folder, from the workspace root.'),
-      id: id.optional().describe("A note's id."),
-      offset: z.number().int().min(0).optional().describe('How many notes to skip, such as the last "next_offset".'),
+      query: z.string().max(1000).optional().describe('Words that must all occur.'),
+      path: z.string().optional(),
+      id: id.optional().describe('Gives the whole note.'),
+      offset: z.number().int().min(0).optional().describe('The last next_offset.'),
     }),
     summarize: ({ query, path, id: named }) => [named, query, path].filter(Boolean).join(' '),
     async run({ offset = 0, ...args }) {
@@ -84,11 +76,11 @@ export function noteTools(notes: Notes, writer: NoteWriter): Tool[] {
 
   const promote = defineTool({
     name: 'knowledge_promote',
-    description: 'Mark a draft note as settled knowledge, once you have checked that it holds. Its sha changes.',
+    description: 'Mark a draft note as settled, once you have checked it.',
     toolset: 'knowledge',
     effect: 'writes',
     fetches: 'always',
-    input: z.strictObject({ id: id.describe("The note's id."), sha: sha.describe('Its present sha.') }),
+    input: z.strictObject({ id: id, sha: sha.describe('Its present sha.') }),
     summarize: (args) => args.id,
     run: async (args, { agent }, { cause, signal }) =>
       answer(await writer.promote({ name: agent, cause, signal }, args.id, args.sha), agent),

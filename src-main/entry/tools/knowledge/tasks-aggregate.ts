@@ -12,15 +12,13 @@ import { defineTool, type Tool } from '../tool'
 export function tasksAggregateTool(workspace: Workspace, sessions: Sessions, places: Places): Tool {
   return defineTool({
     name: 'tasks_aggregate',
-    description:
-      "See all work across the workspace: the live sessions, and the tasks in each project's STATUS.md on its target " +
-      'branch, each as todo, in_progress, blocked, done or cancelled. To change a task, land that file.',
+    description: "List the live sessions, and the tasks in each project's STATUS.md.",
     toolset: 'knowledge',
     effect: 'reads',
     fetches: 'when_stale',
     expensive: true,
     input: z.strictObject({
-      offset: z.number().int().min(0).optional().describe('The "next_offset" of the last page.'),
+      offset: z.number().int().min(0).optional().describe('The last next_offset.'),
     }),
     summarize: () => '',
     async run({ offset = 0 }) {

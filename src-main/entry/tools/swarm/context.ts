@@ -12,22 +12,21 @@ export const budgetArgument = z
   .min(BUDGET_BYTES.min)
   .max(BUDGET_BYTES.max)
   .optional()
-  .describe(`The most bytes of JSON that the context pack may take. Default: ${BUDGET_BYTES.default}.`)
+  .describe(`Size of the context. Default: ${BUDGET_BYTES.default}.`)
 
 export function contextTool(sessions: Sessions, packs: Packs): Tool {
   return defineTool({
     name: 'context',
     description:
-      'Get the context pack for a task or some paths, without starting a session: related files, owners, last changes, ' +
-      'work in flight, duplicates, red branches and notes. With no arguments it is about your session.',
+      'Get related files, owners, last changes, work in flight, duplicates, red branches and notes for a task or paths. Default: your own.',
     toolset: 'swarm',
     effect: 'reads',
     fetches: 'when_stale',
     otherMachines: 'hears',
     expensive: true,
     input: z.strictObject({
-      task: taskArgument.optional().describe("What you are thinking of doing. Default: your session's task."),
-      paths: pathsArgument.optional().describe("Files or folders, from the workspace root. Default: your session's."),
+      task: taskArgument.optional(),
+      paths: pathsArgument.optional(),
       budget_bytes: budgetArgument,
       session: sessionArgument,
     }),

@@ -1,7 +1,9 @@
 import type { ChangesetView } from '@shared/changesets'
+import { CHECKOUT } from '@shared/events'
 import { firstAndRest } from '@shared/sentences'
 import { type Changeset, changesetView } from '../../../landing/changesets/changeset'
 import { NOTHING_TO_LAND } from '../../../landing/changesets/draft'
+import type { SinceBase } from '../../../landing/gate-suspects'
 import { MAX_WAIT_S } from '../../../landing/progress'
 import type { Answer } from '../tool'
 
@@ -10,14 +12,50 @@ const NOT_ERRORS = new Set(['landed', 'stopped', 'waiting'])
 interface Advice {
   headline: string
   guidance?: string
-  next?: { tool: string; arguments: object }
+  /** `needs` names the arguments that only the agent can add. */
+  next?: { tool: string; arguments: object; needs?: string[] }
+}
+
+/** What decides which calls the agent can make now. */
+export interface Circumstances {
+  mayForce: boolean
+  /** The changeset's session, unless that has ended. */
+  liveSession?: string
+  /** For a changeset that failed a gate. */
+  sinceBase?: SinceBase
 }
 
 function count(items: readonly unknown[] | undefined, noun: string): string {
   return `${items?.length ?? 0} ${noun}${items?.length === 1 ? '' : 's'}`
 }
 
-function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: boolean): Advice {
+/** Only a live session of this machine has an agent to write to, and only a land can be synced to. */
+function waysToLook({ stopped_by: stops = [] }: ChangesetView, canSync: boolean): string {
+  const canWrite = stops.some(
+    ({ level, agent }) => level !== 'landed' && agent && agent !== CHECKOUT && !agent.includes('@'),
+  )
+  return [
+    'Read stopped_by, which the notices repeat. ',
+    canWrite ? 'who lists the files that others have in hand, and send_message lets you agree with them. ' : '',
+    canSync && stops.some(({ level }) => level === 'landed') ? 'task_sync brings in what has landed. ' : '',
+  ].join('')
+}
+
+function afterFailedGate({ liveSession: session, sinceBase }: Circumstances): Omit<Advice, 'headline'> {
+  if (!sinceBase?.commits) return { guidance: "Read the check's output, mend your work, and land it again." }
+  const { commits, suspects } = sinceBase
+  const named = suspects.map(({ commit, agent }) => `${commit.slice(0, 10)}${agent ? ` by ${agent}` : ''}`)
+  const ran = `The check ran on your work merged with ${commits === 1 ? 'a commit' : `${commits} commits`} that landed after your base. `
+  const blame = named.length > 0 ? `These touch the failure: ${named.join(', ')} (see suspects). ` : ''
+  const catchUp = session ? 'Call task_sync to get the same code' : 'Call task_start to begin from the present branch'
+  return {
+    guidance: `${ran}${blame}${catchUp}, read the check's output, mend your work, and land it again.`,
+    next: session ? { tool: 'task_sync', arguments: { session } } : undefined,
+  }
+}
+
+function adviceFor(view: ChangesetView, source: Changeset['source'], circumstances: Circumstances): Advice {
+  const { mayForce, liveSession: session } = circumstances
   const { changeset, status } = view
   const again = { tool: 'commit_and_land', arguments: { changeset } }
   switch (status) {
@@ -32,7 +70,7 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: b
     }
     case 'stopped': {
       const headline = `NOT LANDED: stopped by ${count(view.stopped_by, 'overlap')}. The changes are kept.`
-      const read = 'Read the notices. Look at the other work with who, diff or log, or agree on it with send_message. '
+      const read = waysToLook(view, session !== undefined)
       const drop = 'If your work is no longer needed, withdraw it; if it must change, send the changed work.'
       return mayForce
         ? {
@@ -56,22 +94,22 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], mayForce: b
       }
     case 'conflict': {
       const headline = `NOT LANDED: ${count(view.conflicts, 'file')} would not merge. In each hunk, "ours" is the target.`
-      if (source === 'worktree') {
+      if (source === 'worktree' && session) {
         const guidance = 'Call task_sync, mend the marked files in your worktree, and land again.'
-        return { headline, guidance, next: { tool: 'task_sync', arguments: {} } }
+        return { headline, guidance, next: { tool: 'task_sync', arguments: { session } } }
       }
       return {
         headline,
         guidance:
           'Call resolve_and_land with "resolutions" for the conflicting files alone: each whole, or with "replace" ' +
           'on the merged file, which read_file shows given "changeset". The rest of the changeset is kept.',
-        next: { tool: 'resolve_and_land', arguments: { changeset } },
+        next: { tool: 'resolve_and_land', arguments: { changeset }, needs: ['resolutions'] },
       }
     }
     case 'failed_checks':
       return {
         headline: 'NOT LANDED: a check failed.',
-        guidance: "Read the check's output, mend your work, and land it again.",
+        ...afterFailedGate(circumstances),
       }
     case 'failed':
       if (view.error?.code === NOTHING_TO_LAND) {
@@ -126,11 +164,11 @@ function adviceForOthers({ agent, waiting_for }: ChangesetView): string {
 }
 
 /** The answer that every tool gives about a changeset. Only its own agent is shown its stops as notices. */
-export function landAnswer(changeset: Changeset, asker: string, mayForce: boolean): Answer {
+export function landAnswer(changeset: Changeset, asker: string, circumstances: Circumstances): Answer {
   const full = changesetView(changeset)
   // Only a branch that is busy with another batch's checks keeps a changeset in the queue for long.
   const view: ChangesetView = full.status === 'queued' ? { ...full, status: 'waiting', waiting_for: 'checks' } : full
-  const { headline, guidance, next } = adviceFor(view, changeset.source, mayForce)
+  const { headline, guidance, next } = adviceFor(view, changeset.source, circumstances)
   const { status, landed, target_ref, files_changed } = view
   const { commits, rebased, stopped_by, waiting_for, conflicts, checks, error, by, reason } = view
   const more = { commits, rebased, stopped_by, waiting_for, conflicts, checks, error, by, reason }
@@ -143,6 +181,7 @@ export function landAnswer(changeset: Changeset, asker: string, mayForce: boolea
       landed,
       changeset: changeset.id,
       ...more,
+      suspects: circumstances.sinceBase?.suspects.length ? circumstances.sinceBase.suspects : undefined,
       behind: view.behind,
       superseded: view.superseded,
       reviews: view.reviews?.map(({ by: reviewer, verdict, revision, untrusted }) => ({

@@ -6,6 +6,7 @@ import type { Changeset } from '../../../landing/changesets/changeset'
 import type { Changesets } from '../../../landing/changesets/changesets'
 import { isOnItsWay } from '../../../landing/changesets/succession'
 import type { Decisions } from '../../../landing/decisions'
+import type { GateSuspects } from '../../../landing/gate-suspects'
 import type { Intake } from '../../../landing/intake'
 import { MAX_WAIT_S, type Progress } from '../../../landing/progress'
 import type { Admission } from '../../../landing/queue/admission'
@@ -18,23 +19,18 @@ const MAX_CHANGES = 10_000
 const MAX_REPLACEMENTS = 1000
 
 const replacement = z.strictObject({
-  old: z.string().min(1).describe('Text that occurs exactly once in the file.'),
-  new: z.string().describe('What takes its place.'),
+  old: z.string().min(1).describe('Must occur exactly once.'),
+  new: z.string(),
 })
 const changesArgument = z
   .array(
     z.strictObject({
-      path: z.string().describe('From the workspace root, with "/".'),
-      content: z.string().optional().describe('The whole file, as text.'),
-      content_base64: z.string().optional().describe('The whole file, in base64.'),
-      replace: z
-        .array(replacement)
-        .min(1)
-        .max(MAX_REPLACEMENTS)
-        .optional()
-        .describe('Edits to the file, made in order.'),
-      delete: z.boolean().optional().describe('Removes the file, or the folder with all in it.'),
-      executable: z.boolean().optional().describe('Default: the file keeps its mode.'),
+      path: z.string().describe('From the workspace root.'),
+      content: z.string().optional().describe('The whole file.'),
+      content_base64: z.string().optional(),
+      replace: z.array(replacement).min(1).max(MAX_REPLACEMENTS).optional(),
+      delete: z.boolean().optional(),
+      executable: z.boolean().optional(),
     }),
   )
   .max(MAX_CHANGES)
@@ -48,51 +44,44 @@ interface LandParts {
   progress: Progress
 }
 
-export function landTools(landing: LandParts, { sessions, notices }: Coordination): Tool[] {
+export function landTools(landing: LandParts, { sessions, notices }: Coordination, suspects: GateSuspects): Tool[] {
   const { intake, decisions, changesets, admission } = landing
-  const answer = (changeset: Changeset, { agent }: Caller): Answer =>
-    landAnswer(changeset, agent, admission.agentsMayForce)
+  const answer = async (changeset: Changeset, { agent }: Caller): Promise<Answer> => {
+    // The check's output must reach the agent even if history cannot be read.
+    const sinceBase =
+      changeset.outcome.status === 'failed_checks' ? await suspects.of(changeset).catch(() => undefined) : undefined
+    const liveSession = sessions.findLive(changeset.session ?? '')?.id
+    return landAnswer(changeset, agent, { mayForce: admission.agentsMayForce, liveSession, sinceBase })
+  }
   /** A session that goes on is synced to its land, and so past whatever landed just before. */
   const outcomeOf = async (sent: Changeset, caller: Caller, call: Call): Promise<Answer> => {
     const before = sessions.findLive(sent.session ?? '')?.bases
     const changeset = await landing.progress[caller.replay ? 'passed' : 'answered'](sent, call.signal)
-    if (call.signal.aborted && isOnItsWay(changeset)) return keptAnswer(answer(changeset, caller), changeset)
+    if (call.signal.aborted && isOnItsWay(changeset)) return keptAnswer(await answer(changeset, caller), changeset)
     const session = sessions.findLive(changeset.session ?? '')
     if (!session || !before || session.bases === before) return answer(changeset, caller)
     // The land has happened, and its answer must say so even if history cannot be read.
     const passed = await notices.landsSince(session, before).catch(() => [])
-    return { ...answer(changeset, caller), passed }
+    return { ...(await answer(changeset, caller)), passed }
   }
 
   const commit = defineTool({
     name: 'commit_and_land',
     description:
-      'Put your changes on the target branch as a commit, merged with whatever has landed since your base. ' +
-      'Send "changes", or with a worktree nothing, to land all that differs there. Read "status": ' +
-      '"landed" is done. "stopped" means NOT landed: read the notices, then force it, change it or withdraw it. ' +
-      '"waiting" lands by itself. "conflict" needs resolve_and_land. Sending the same call again never makes a second commit.',
+      'Land your work on the target branch as a commit. With a worktree, send no "changes": all that differs there lands. Only status "landed" is done; otherwise follow "guidance". A repeat never makes a second commit.',
     toolset: 'swarm',
     effect: 'writes',
     input: z.strictObject({
-      message: messageArgument.describe("The commit message. Default: your task's title."),
-      changes: changesArgument
-        .optional()
-        .describe('For each file, one of content, content_base64, replace and delete.'),
-      paths: pathsArgument
-        .optional()
-        .describe("Land only these from your worktree; without one, from the project's checkout."),
-      base: nameArgument
-        .optional()
-        .describe("The commit that your changes were made to. Default: your session's base."),
-      target_ref: nameArgument.optional().describe("The branch. Default: your session's target."),
-      create_ref: z.boolean().optional().describe('Makes the branch if it does not exist.'),
-      request_id: nameArgument.optional().describe('Your own name for this land. A repeat gets the first answer.'),
-      done: z
-        .boolean()
-        .optional()
-        .describe('Ends your session once this lands. Default: true, but false with a worktree.'),
-      changeset: changesetArgument.optional().describe('Sends an earlier changeset again, in place of changes.'),
-      force: z.boolean().optional().describe('Lands a changeset that was stopped. It does nothing on a first call.'),
+      message: messageArgument.describe("Default: your task's title."),
+      changes: changesArgument.optional().describe('Each has one of content, content_base64, replace, delete.'),
+      paths: pathsArgument.optional().describe('Land only these files from disk.'),
+      base: nameArgument.optional().describe('The commit that you edited.'),
+      target_ref: nameArgument.optional().describe("Default: your session's."),
+      create_ref: z.boolean().optional().describe('Makes a missing branch.'),
+      request_id: nameArgument.optional().describe('A repeat gets the first answer.'),
+      done: z.boolean().optional().describe('Ends your session. Default: false only with a worktree.'),
+      changeset: changesetArgument.optional().describe('Sends an earlier one again.'),
+      force: z.boolean().optional().describe('Lands one that was stopped.'),
       session: sessionArgument,
     }),
     summarize({ message, changeset, changes, paths, force }) {
@@ -109,14 +98,13 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
   const resolve = defineTool({
     name: 'resolve_and_land',
     description:
-      'Land a changeset that had a conflict. Send the conflicting files alone: each whole, or with "replace" on the ' +
-      'merged file with its markers, which read_file shows given "changeset". The rest of the changeset lands too.',
+      'Land a changeset that had a conflict. Send only the conflicting files; "replace" edits the merged file with its markers.',
     toolset: 'swarm',
     effect: 'writes',
     input: z.strictObject({
       changeset: changesetArgument,
-      resolutions: changesArgument.optional().describe('One change for each conflicting file.'),
-      message: messageArgument.describe("Default: the changeset's own message."),
+      resolutions: changesArgument.optional(),
+      message: messageArgument,
       session: sessionArgument,
     }),
     summarize: ({ changeset, resolutions }) => resolutions?.map(({ path }) => path).join(', ') ?? changeset,
@@ -129,12 +117,12 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
 
   const status = defineTool({
     name: 'changeset_status',
-    description: 'Say where a changeset stands, as commit_and_land does. It can wait for one that is still waiting.',
+    description: 'Say where a changeset stands, or wait for its outcome.',
     toolset: 'swarm',
     effect: 'reads',
     input: z.strictObject({
       changeset: changesetArgument,
-      wait_s: z.number().min(0).max(MAX_WAIT_S).optional().describe('How long to wait for an outcome, in seconds.'),
+      wait_s: z.number().min(0).max(MAX_WAIT_S).optional(),
       session: sessionArgument,
     }),
     summarize: ({ changeset }) => changeset,
@@ -149,8 +137,7 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
 
   const withdraw = defineTool({
     name: 'withdraw',
-    description:
-      'Give up a changeset of yours that has not landed, so that it neither lands nor stands in the way of others.',
+    description: 'Give up a changeset of yours that has not landed.',
     toolset: 'swarm',
     effect: 'writes',
     input: z.strictObject({ changeset: changesetArgument, session: sessionArgument }),

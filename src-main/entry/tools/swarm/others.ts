@@ -40,13 +40,13 @@ export function othersTools({ sessions, mailbox }: Coordination, agents: Agents)
 
   const who = defineTool({
     name: 'who',
-    description: 'List the live sessions: all, those in a file or folder, or those with a task key.',
+    description: 'List the live sessions and their files: all, or by path or task key.',
     toolset: 'swarm',
     effect: 'reads',
     otherMachines: 'hears',
     input: z.strictObject({
-      path: z.string().optional().describe('A file or folder, from the workspace root.'),
-      task_key: nameArgument.optional().describe('A ticket id such as BILL-42.'),
+      path: z.string().optional(),
+      task_key: nameArgument.optional(),
       session: sessionArgument,
     }),
     summarize: (args) => args.path ?? args.task_key ?? '',
@@ -63,17 +63,17 @@ export function othersTools({ sessions, mailbox }: Coordination, agents: Agents)
 
   const send = defineTool({
     name: 'send_message',
-    description: 'Send another agent a few words, such as who takes which file. They arrive with its next result.',
+    description: 'Send another agent a few words, such as who takes which file.',
     toolset: 'swarm',
     effect: 'writes',
     input: z.strictObject({
-      to: z.string().describe("The agent's name, as notices and who give it."),
+      to: z.string().describe("The agent's name."),
       text: z
         .string()
         .min(1)
         .max(MAX_MESSAGE_LENGTH)
         .refine((text) => text.trim() !== '', 'A message is not blank.')
-        .describe('The message.'),
+        .describe(`Up to ${MAX_MESSAGE_LENGTH} characters.`),
       session: sessionArgument,
     }),
     summarize: ({ to, text }) => `to ${to}: ${titleOf(text)}`,

@@ -22,19 +22,13 @@ export function reviewTool(
 ): Tool {
   return defineTool({
     name: 'review',
-    description:
-      "Approve or reject another agent's changeset that changes files you own. Read it first, with diff and its " +
-      '"changeset". It lands once each of its files is approved; a rejection ends it. The answer says where it stands.',
+    description: 'Approve or reject a changeset in files that you own. Read it first, with diff and its "changeset".',
     toolset: 'swarm',
     effect: 'writes',
     input: z.strictObject({
       changeset: changesetArgument,
-      verdict: z.enum(['approve', 'reject']).describe('Your decision.'),
-      comment: z
-        .string()
-        .max(MAX_COMMENT_LENGTH)
-        .optional()
-        .describe('For its author. With a rejection, say what to change.'),
+      verdict: z.enum(['approve', 'reject']),
+      comment: z.string().max(MAX_COMMENT_LENGTH).optional().describe('If you reject, what to change.'),
       session: sessionArgument,
     }),
     summarize: ({ changeset, verdict }) => `${verdict} ${changeset}`,
@@ -42,7 +36,9 @@ export function reviewTool(
       sessions.optional(caller, session)
       const changeset = changesets.get(id)
       await verdicts.give(changeset, { verdict, comment }, { ...call.cause, actor: caller.agent })
-      return landAnswer(await progress.passed(changeset, call.signal), caller.agent, admission.agentsMayForce)
+      return landAnswer(await progress.passed(changeset, call.signal), caller.agent, {
+        mayForce: admission.agentsMayForce,
+      })
     },
   })
 }

@@ -2,7 +2,8 @@ import { z } from 'zod'
 import { noticeLevelSchema } from '@shared/notices'
 import type { Packs } from '../../../projects/context/packs'
 import type { Coordination } from '../../../coordination/coordination'
-import { baseAnswer, pathsOf, titleOf } from '../../../coordination/sessions/session'
+import { baseAnswer, pathsOf, type Session, titleOf } from '../../../coordination/sessions/session'
+import { fullRef } from '../../../coordination/targets'
 import type { Places } from '../../../projects/history/places'
 import type { PullRequests } from '../../../landing/pull-requests/pull-requests'
 import type { WorktreeLands } from '../../../landing/worktree/worktree-lands'
@@ -15,10 +16,20 @@ import { defineTool, type Tool } from '../tool'
 import { nameArgument, pathsArgument, sessionArgument, taskArgument } from './arguments'
 import { budgetArgument } from './context'
 
-const paths = pathsArgument.optional().describe('Files or folders that you expect to change, from the workspace root.')
-const claims = pathsArgument
-  .optional()
-  .describe('Files or folders that others should keep out of. A claim is a flag, not a lock: it stops their land once.')
+const paths = pathsArgument.optional().describe('Files or folders to change, from the workspace root.')
+const claims = pathsArgument.optional().describe('Paths for others to keep out of.')
+
+const ALREADY_BEGUN = 'Your session had begun already, and goes on with its task. Edit in its worktree.'
+const NO_WORKTREE =
+  "You have no worktree, and the project's own checkout is a person's: do not edit it. To edit files on disk, call " +
+  'task_start again with the same task and worktree: true. Otherwise send your edits to commit_and_land as "changes".'
+
+/** A launched model may call task_start from habit, in words of its own. Only another key or branch means other work. */
+function isSameWork(launched: Session, taskKey: string | undefined, targetRef: string | undefined): boolean {
+  const isOtherKey = taskKey !== undefined && launched.taskKey !== undefined && taskKey !== launched.taskKey
+  const targets = Object.values(launched.bases).map(({ ref }) => ref)
+  return !isOtherKey && (targetRef === undefined || targets.includes(fullRef(targetRef)))
+}
 
 interface TaskServices {
   packs: Packs
@@ -38,41 +49,31 @@ export function taskTools(
   const start = defineTool({
     name: 'task_start',
     description:
-      'Call this before you change anything. It begins a session, so that others hear of your work and you of theirs, ' +
-      'and answers with your base commit and what to know first: owners, recent changes, work in flight and duplicates. ' +
-      'The same task or task_key resumes your live session.',
+      'Call this before you edit, with worktree: true, unless told that your session has begun. It tells others of your work, and you of theirs. The same task or task_key resumes.',
     toolset: 'swarm',
     effect: 'writes',
     fetches: 'when_stale',
     otherMachines: 'hears',
     input: z.strictObject({
-      task: taskArgument.describe('What you are about to do. The first line is its title.'),
-      task_key: nameArgument
-        .optional()
-        .describe('A ticket id such as BILL-42. Two agents with one key are duplicates.'),
+      task: taskArgument.describe('Its first line is the title.'),
+      task_key: nameArgument.optional().describe('A ticket id such as BILL-42.'),
       paths,
       claims,
-      target_ref: nameArgument.optional().describe("The branch to land on. Default: the workspace's target."),
-      worktree: z
-        .boolean()
-        .optional()
-        .describe(
-          'Makes a git worktree for you alone. Edit files there, and land with commit_and_land and no "changes".',
-        ),
-      cwd: z
-        .string()
-        .min(1)
-        .optional()
-        .describe('Your absolute working folder. If it is in a linked worktree, that one is used.'),
-      projects: pathsArgument.optional().describe('The projects that you work in. Default: those of your paths.'),
-      model: nameArgument.optional().describe('The model that you are. It is recorded with your commits.'),
-      notice_level: noticeLevelSchema.optional().describe('The lowest level of notice to send. Default: same_file.'),
+      target_ref: nameArgument.optional().describe('The branch to land on.'),
+      worktree: z.boolean().optional().describe('Makes a git worktree for you alone.'),
+      cwd: z.string().min(1).optional().describe('Your folder, if it is a linked worktree.'),
+      projects: pathsArgument.optional().describe('Default: those of your paths.'),
+      model: nameArgument.optional().describe('The model that you are.'),
+      notice_level: noticeLevelSchema.optional().describe('The lowest to send.'),
       budget_bytes: budgetArgument,
     }),
     summarize: ({ task }) => titleOf(task),
     async run(args, { agent, connection, cwd: relayCwd }, call) {
       const { task_key: taskKey, target_ref: targetRef, notice_level: noticeLevel } = args
-      const request = { ...args, agent, connection, taskKey, targetRef, noticeLevel }
+      const launched = worktrees.launchedSessionOf(agent)
+      const begun = launched &&
+        isSameWork(launched, taskKey, targetRef) && { task: launched.task, taskKey: launched.taskKey }
+      const request = { ...args, agent, connection, taskKey, targetRef, noticeLevel, ...begun }
       const { session, resumed } = await tasks.start(request, call.cause)
       const worktree = await worktrees.open(session, { ...args, relayCwd }, call.cause).catch((error: unknown) => {
         // Without the worktree that it asked for, an agent would go on to edit the main checkout.
@@ -89,6 +90,8 @@ export function taskTools(
           ...(resumed && { resumed }),
           base: baseAnswer(sessions.current(session)),
           ...place,
+          ...(begun && { guidance: ALREADY_BEGUN }),
+          ...(!worktree && args.worktree === undefined && { guidance: NO_WORKTREE }),
           context: pack,
         },
         carried,
@@ -98,11 +101,11 @@ export function taskTools(
 
   const update = defineTool({
     name: 'task_update',
-    description: 'Say so when your task, paths or claims change. A list replaces the old one; [] clears it.',
+    description: 'Change your task, paths or claims. A list replaces the old one.',
     toolset: 'swarm',
     effect: 'writes',
     input: z.strictObject({
-      task: taskArgument.optional().describe('The new description. The first line is its title.'),
+      task: taskArgument.optional(),
       paths,
       claims,
       session: sessionArgument,
@@ -118,8 +121,7 @@ export function taskTools(
   const sync = defineTool({
     name: 'task_sync',
     description:
-      "Move your base to the target's head. A worktree moves too and keeps your edits; " +
-      'files that do not merge are listed under conflicts and marked inside.',
+      "Move your base, and your worktree with its edits, to the target's head. Conflicts are marked in the files.",
     toolset: 'swarm',
     effect: 'writes',
     fetches: 'always',
@@ -151,7 +153,7 @@ export function taskTools(
 
   const list = defineTool({
     name: 'overlaps',
-    description: 'List all that overlaps your session now, whether or not you have been told, work nearby included.',
+    description: 'List all work that overlaps yours now.',
     toolset: 'swarm',
     effect: 'reads',
     fetches: 'when_stale',
@@ -171,8 +173,7 @@ export function taskTools(
 
   const end = defineTool({
     name: 'task_end',
-    description:
-      'End your session without landing, which frees its paths and claims. Unlanded edits in a worktree are saved.',
+    description: 'End your session without landing. Unlanded edits are saved.',
     toolset: 'swarm',
     effect: 'writes',
     input: z.strictObject({ session: sessionArgument }),
