@@ -14,7 +14,11 @@ export default defineConfig({
     build: {
       target: 'node20.19',
       rolldownOptions: {
-        input: { desktop: at('src-main/start/desktop/main.ts'), cli: at('src-main/start/cli/main.ts') },
+        input: {
+          desktop: at('src-main/start/desktop/main.ts'),
+          cli: at('src-main/start/cli/main.ts'),
+          hook: at('src-main/start/hook/main.ts'),
+        },
         output: {
           format: 'es',
           // Beside the entries, so that `import.meta.url` leads to the same folder from every module.

@@ -68,6 +68,13 @@ const KINDS = [
     launchViewSchema.pick({ launch: true, launcher: true, agent: true, title: true, outcome: true }).shape,
   ),
   kinds('launch', ['dismissed'], { launches: texts }),
+  kinds('launch', ['reported'], { launch: id }),
+  kinds('tool', ['edited'], { agent: id, session: maybe, paths: texts }),
+  kinds('tool', ['ran'], { agent: id, session: maybe, command: text, failed: z.boolean().optional() }),
+  kinds('turn', ['woken', 'continued'], { agent: id, session: maybe }),
+  kinds('usage', ['changed'], { agent: id }),
+  kinds('permission', ['asked', 'allowed', 'denied', 'closed'], { permission: id, agent: id, summary: text }),
+  kinds('permission', ['remembered', 'forgotten'], { rule: text }),
   kinds('launch', ['limited'], { at_once: z.number() }),
   kinds('mcp_server', ['trusted', 'distrusted'], { server: id, hash: maybe }),
   kinds('automation', ['created', 'updated', 'paused', 'resumed', 'started', 'ran', 'deleted'], {

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { errorSchema } from './failure'
+import { needSchema, usageSchema } from './steering'
 
 /** A prompt is one argument of a program, and Linux takes 128 KiB in one. This many characters always fit. */
 const MAX_PROMPT_LENGTH = 30_000
@@ -18,6 +19,13 @@ export const launchRequestSchema = z.object({
   task_key: z.string().max(200).optional(),
   /** Those that its worktree holds. Default: all. */
   projects: z.array(z.string()).min(1).optional(),
+  /** In the program's own terms. Default: the program's own. */
+  model: z
+    .string()
+    .regex(/^[^\s\0]{1,200}$/, 'expected the name of a model, with no spaces')
+    .optional(),
+  /** Nobody will answer it: it works without asking, and exits when it is done. */
+  unattended: z.boolean().optional(),
 })
 export type LaunchRequest = z.infer<typeof launchRequestSchema>
 
@@ -41,6 +49,17 @@ export const launchViewSchema = z.object({
   /** `failed` covers a program that could not be started. */
   outcome: z.enum(['succeeded', 'failed', 'stopped']).optional(),
   exit_code: z.number().optional(),
+  model: z.string().optional(),
+  unattended: z.boolean().optional(),
+  /** Why it needs the operator, if it does. `evidence` says it in words. */
+  need: needSchema.optional(),
+  /** It has exited, and `launches.continue` would resume its conversation in its worktree. */
+  resumable: z.boolean().optional(),
+  /** What the model said at the end of its last turn. The agent's own words. */
+  last_words: z.string().optional(),
+  usage: usageSchema.optional(),
+  /** Mechanisms that are missing in this launch, or have stopped working. */
+  notes: z.array(z.string()).optional(),
 })
 export type LaunchView = z.infer<typeof launchViewSchema>
 
@@ -74,5 +93,7 @@ export const clientSetupSchema = z.object({
   /** A shell command that does the same. */
   command: z.string().optional(),
   note: z.string().optional(),
+  /** With `connect --hooks`: what lets the agent hear of other work when it uses its own tools. */
+  hooks: z.object({ file: z.string(), config: z.string(), note: z.string().optional() }).optional(),
 })
 export type ClientSetup = z.infer<typeof clientSetupSchema>

@@ -15,6 +15,8 @@ export const noticeSchema = z.object({
   /** Whether this overlap stops a land for as long as it has not been shown. */
   stops: z.boolean(),
   agent: z.string().optional(),
+  /** `untrusted.text` holds the operator's own words, which are to be followed. */
+  from_operator: z.literal(true).optional(),
   session: z.string().optional(),
   commit: z.string().optional(),
   changeset: z.string().optional(),

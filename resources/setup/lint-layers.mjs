@@ -7,9 +7,9 @@ import { root } from './run.mjs'
  */
 const ROWS = {
   'src-main': ['start', 'host', 'entry', 'supervision', 'landing', 'projects', 'coordination', 'base'],
-  'src-main/start': ['desktop', 'cli', 'demo', 'attach signals'],
-  'src-main/entry': ['endpoint operator', 'tools http'],
-  'src-main/supervision': ['automations', 'launching', 'terminals'],
+  'src-main/start': ['desktop', 'cli', 'demo hook', 'attach signals'],
+  'src-main/entry': ['hooks', 'endpoint operator', 'tools http'],
+  'src-main/supervision': ['automations steering', 'launching', 'programs terminals'],
   'src-main/projects': ['checks context', 'review worktrees repos history'],
   'src-main/base': ['agents sync', 'calls', 'workspace', 'git', 'process store', 'async'],
   'src-renderer': ['main', 'app', 'views', 'entities', 'ui', 'api'],

@@ -11,6 +11,7 @@ import { OperatorAccess } from '../entry/operator/access'
 import type { HostControl } from '../entry/operator/handlers/host'
 import { OperatorLinks } from '../entry/operator/links'
 import { OperatorServer } from '../entry/operator/server'
+import type { Toolbox } from '../entry/tools/toolbox'
 import { type Core, hostLog, openCore } from './core'
 import { buildDispatcher, buildToolbox, type Extras } from './entrances'
 import { relayCommand, RENDERER_DIR, VERSION } from './installation'
@@ -103,8 +104,8 @@ async function serve(
     stop: () => teardown.run(),
   }
 
-  const parts = buildParts(core, info.mcp_url)
-  const toolbox = buildToolbox(core, parts)
+  const parts = buildParts(core, info.mcp_url, () => toolbox.views())
+  const toolbox: Toolbox = buildToolbox(core, parts)
   const endpoint = new McpEndpoint({ toolbox, agents, journal: calls.journal, log, version: VERSION })
   const links = new OperatorLinks(buildDispatcher(core, parts, toolbox, control, options.extras), log)
   const operator = new OperatorServer(links, access, RENDERER_DIR)

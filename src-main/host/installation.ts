@@ -23,6 +23,12 @@ export function ownCommand(...args: string[]): HostInfo['relay'] {
   }
 }
 
+/** The small program that carries an agent program's command hooks to the host. */
+export function hookCommand(): HostInfo['relay'] {
+  const env: Record<string, string> = process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {}
+  return { command: process.execPath, args: [path.join(OUT_DIR, 'main', 'hook.js')], env }
+}
+
 export function relayCommand(root: string): HostInfo['relay'] {
   return ownCommand('mcp', '--workspace', root)
 }

@@ -1,3 +1,4 @@
+import type { ToolView } from '@shared/calls'
 import { HOST } from '@shared/events'
 import { Remotes } from '../base/sync/remotes'
 import { Watcher } from '../base/workspace/watch'
@@ -32,6 +33,7 @@ import { LaunchTable } from '../supervision/launching/launch-table'
 import { Launches } from '../supervision/launching/launches'
 import { McpServers } from '../supervision/launching/mcp-servers'
 import type { Core } from './core'
+import { hookCommand } from './installation'
 import { buildLanding, type Landing } from './landing'
 
 export interface Parts {
@@ -66,7 +68,7 @@ export interface Parts {
  * Builds everything between the core and the ways in, lowest first. A part that needs a later part is given a
  * function, and does not call that function before the host has started.
  */
-export function buildParts(core: Core, mcpUrl: string): Parts {
+export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]): Parts {
   const { root, stateDir, store, events, log, workspace, settings } = core
   const { repositories, locks, pause, programs, calls, agents } = core
   const watcher = new Watcher(log, () => workspace.listed().map(({ path }) => path))
@@ -150,6 +152,8 @@ export function buildParts(core: Core, mcpUrl: string): Parts {
     workplaces,
     servers,
     mcpUrl,
+    tools,
+    hookProgram: hookCommand(),
     table: launchTable,
   })
   const automations = new Automations({ store, events, settings })

@@ -10,6 +10,7 @@ import { knowledgeApi } from './knowledge'
 import { overlapsApi } from './overlaps'
 import { reposApi, reposTopics } from './repos'
 import { settingsApi } from './settings'
+import { steeringApi } from './steering'
 import { swarmApi } from './swarm'
 import { syncApi } from './sync'
 import { timelineApi } from './timeline'
@@ -28,6 +29,7 @@ export const operatorApi = {
   ...reposApi,
   ...knowledgeApi,
   ...launchesApi,
+  ...steeringApi,
   ...automationsApi,
   ...demoApi,
 }

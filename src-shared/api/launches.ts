@@ -46,8 +46,8 @@ export const launchesApi = {
   // These two are queries so that they are not journalled: keys come by the thousand, and some are passwords.
   'terminals.type': query(launchId.extend({ keys: z.string().max(MAX_KEYS_LENGTH) }), nothing),
   'terminals.resize': query(launchId.extend(sizeSchema.shape), nothing),
-  /** Pastes a prompt, and presses Enter. */
-  'terminals.submit': command(launchId.extend({ text: promptSchema }), nothing),
+  /** Pastes a prompt, and presses Enter. While a dialog is open the prompt `waits`, and follows when it has closed. */
+  'terminals.submit': command(launchId.extend({ text: promptSchema }), z.object({ waits: z.boolean().optional() })),
 
   'mcp_servers.list': query(nothing, z.array(mcpServerViewSchema), ['mcp_server']),
   /** `hash` names the version that the operator saw. Without it, the server is trusted as it is now. */

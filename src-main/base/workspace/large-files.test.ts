@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { parseNote } from '../../landing/knowledge/note-file'
-import { parseCommentedJson } from '../../supervision/launching/user-files'
+import { parseCommentedJson } from '../../supervision/programs/user-files'
 import { sandbox, writeFiles } from '../../testing/sandbox'
 import { ManifestReader } from './manifest'
 import { parseSettings, parseTrustedSettings } from './settings-file'

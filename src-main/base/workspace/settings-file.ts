@@ -1,5 +1,6 @@
 import picomatch from 'picomatch'
 import { z } from 'zod'
+import { toolsetSchema } from '@shared/calls'
 import { decodeText } from './text'
 import { listOf, UserDocument } from './user-document'
 
@@ -65,6 +66,14 @@ const settingsSchema = projectSchema.extend({
     })
     .prefault({}),
   launchers: z.record(word, z.strictObject({ command })).default({}),
+  launch: z
+    .strictObject({
+      allow: listOf(word).default([]),
+      toolsets: listOf(toolsetSchema).optional(),
+      /** By launcher. */
+      args: z.record(word, z.array(z.string(), 'expected a list of arguments, such as [--verbose]')).default({}),
+    })
+    .prefault({}),
   automations: flag.default(false),
   freshness_minutes: amount.default(10),
   knowledge: word.optional(),

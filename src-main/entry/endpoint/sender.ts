@@ -36,6 +36,7 @@ export function senderOf(request: IncomingMessage, agent: Agent): Sender {
     agent,
     connection: relay !== undefined && isConnectionOf(relay, agent.name) ? relay : undefined,
     chosen: query && chosenToolsets(query.getAll('toolsets').join(',')),
+    listed: query && chosenToolsets(query.getAll('listed').join(',')),
     lenient: ['1', 'true'].includes(query?.get('lenient') ?? ''),
     cwd: cwd === undefined ? undefined : decodedFolder(cwd),
   }

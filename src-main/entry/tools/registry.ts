@@ -7,6 +7,8 @@ import type { Tool } from './tool'
 export interface Audience {
   agent: Agent
   chosen?: readonly Toolset[]
+  /** Shortens the list of tools alone: the others can still be called. */
+  listed?: readonly Toolset[]
 }
 
 export function hasToolset({ agent, chosen }: Audience, toolset: Toolset): boolean {
@@ -32,7 +34,7 @@ export class Registry {
   /** As `tools/list` gives them. */
   listFor(audience: Audience): JsonObject[] {
     return [...this.#tools.values()]
-      .filter((tool) => this.#offers(tool, audience))
+      .filter((tool) => this.#offers(tool, audience) && this.#offers(tool, { ...audience, chosen: audience.listed }))
       .map((tool) => ({
         name: tool.name,
         description: tool.description,

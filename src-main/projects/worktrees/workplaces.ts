@@ -13,6 +13,8 @@ const LINGER_MS = 10 * 60_000
 export interface Workplace {
   session: string
   dir: string
+  /** The projects' own checkouts, of which `dir` holds copies. */
+  repositories: string[]
   /** Resolves when the set-up command is done. */
   ready: Promise<void>
   isLive(): boolean
@@ -55,6 +57,7 @@ export class Workplaces {
     return {
       session: session.id,
       dir,
+      repositories: worktree.trees.map(({ project }) => this.#coordination.targets.project(project).dir),
       ready: this.#worktrees.setUps.ready(worktree),
       isLive: () => sessions.findLive(this.#at(dir)?.session ?? '') !== undefined,
       leave: () => this.#vacate(dir, [session.id, this.#at(dir)?.session]),

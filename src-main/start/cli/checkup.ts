@@ -8,7 +8,7 @@ import { Port } from '../../entry/http/port'
 import { requireGit } from '../../base/git/version'
 import { makeStateDir, servedFile, stateDirOf } from '../../base/workspace/state-folder'
 import { findProgram } from '../../supervision/launching/find-program'
-import { BUILT_IN } from '../../supervision/launching/launchers'
+import { ADAPTERS } from '../../supervision/programs/adapters'
 import { NOT_CLONED, Workspace } from '../../base/workspace/workspace'
 import { requireTestedVersion } from './agent-version'
 import { requireWorkspace } from './operate'
@@ -89,7 +89,7 @@ export function checkUp(root: string): Promise<Finding[]> {
     finding('state folder', () => stateFolder(root)),
     finding('port', () => port(root)),
     finding('terminals', terminals),
-    ...BUILT_IN.map((client) =>
+    ...ADAPTERS.map((client) =>
       finding(
         client.title,
         async () => requireTestedVersion(client.name, (await findProgram(client, root)).file),

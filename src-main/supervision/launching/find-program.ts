@@ -1,7 +1,7 @@
 import path from 'node:path'
 import which from 'which'
 import { Failure } from '@shared/failure'
-import type { Launcher } from './clients/client'
+import type { Launcher } from '../programs/launcher'
 
 export interface FoundProgram {
   file: string

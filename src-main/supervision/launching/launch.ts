@@ -16,6 +16,10 @@ export const launchSchema = launchViewSchema.extend({
 })
 export type Launch = z.infer<typeof launchSchema>
 
+export function isUnattended({ origin, unattended }: Launch): boolean {
+  return origin === 'automation' || unattended === true
+}
+
 export interface Verdict {
   outcome: NonNullable<LaunchView['outcome']>
   /** In a sentence. */

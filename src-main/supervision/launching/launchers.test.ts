@@ -1,31 +1,22 @@
 import { execFileSync } from 'node:child_process'
 import path from 'node:path'
 import { parse } from 'smol-toml'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
+import { BRIEF_TOKEN, briefIn } from '../../testing/brief'
 import { sandbox, writeFiles } from '../../testing/sandbox'
-import type { Brief } from './clients/client'
-import { codex } from './clients/codex'
-import { gemini } from './clients/gemini'
-import { BUILT_IN } from './launchers'
+import { ADAPTERS } from '../programs/adapters'
+import { codex } from '../programs/codex/codex'
+import { gemini } from '../programs/gemini/gemini'
 import { CLIENTS, clientNamed, setupOf } from './setups'
 
-const TOKEN = 'secret-token'
 const ROOT = '/home/me/My "Projects" (old)/it\'s $here'
 const RELAY = { command: '/usr/bin/node', args: ['/opt/cli.js', 'mcp', '--workspace', ROOT], env: { HOME_OF: ROOT } }
 
-function briefIn(root: string, more: Partial<Brief> = {}): Brief {
-  for (const name of ['CODEX_HOME', 'GEMINI_CLI_HOME']) vi.stubEnv(name, undefined)
-  const servers = new Map([['docs', { command: 'docs-server', env: { KEY: '${NO_SUCH_NAME:-fallback}' } }]])
-  const url = 'http://127.0.0.1:4000/mcp'
-  const folder = path.join(root, 'launch')
-  return { launch: 'launch_1', task: '--help me', unattended: false, url, token: TOKEN, servers, folder, ...more }
-}
-
-test.each(BUILT_IN.flatMap((launcher) => [false, true].map((unattended) => ({ ...launcher, unattended }))))(
+test.each(ADAPTERS.flatMap((launcher) => [false, true].map((unattended) => ({ ...launcher, unattended }))))(
   '$name (unattended: $unattended) gets its servers with no token in its arguments, and a task that is no option',
   (launcher) => {
     const { args, env, files } = launcher.plan(briefIn(sandbox().root, { unattended: launcher.unattended }))
-    expect(args.join(' ')).not.toContain(TOKEN)
+    expect(args.join(' ')).not.toContain(BRIEF_TOKEN)
     expect(JSON.stringify([env, files])).toMatch(/docs-server/)
     expect(JSON.stringify([env, files])).toMatch(/127\.0\.0\.1:4000/)
     expect(args.slice(-2).join(' ')).toMatch(/(^-- |--prompt[\w-]*=)--help me/)

@@ -1,10 +1,9 @@
 import path from 'node:path'
 import { Failure } from '@shared/failure'
 import type { SettingsValues } from '../../base/workspace/settings-file'
-import { type Client, json, type Launcher, serversOf } from './clients/client'
-import { CLIENTS } from './setups'
-
-export const BUILT_IN: readonly Launcher[] = CLIENTS.filter((client): client is Client & Launcher => 'plan' in client)
+import { ADAPTERS } from '../programs/adapters'
+import type { Launcher } from '../programs/launcher'
+import { json, serversOf } from '../programs/mcp-config'
 
 function fromSettings(name: string, [program = '', ...args]: string[]): Launcher {
   return {
@@ -17,8 +16,12 @@ function fromSettings(name: string, [program = '', ...args]: string[]): Launcher
       const fill = (arg: string): string =>
         arg.replace(/\{(prompt|mcp_config)\}/g, (_, word) => (word === 'prompt' ? brief.task : file))
       return {
-        args: args.map(fill),
-        env: { SWARMDECK_MCP_CONFIG: file, SWARMDECK_TASK: brief.task },
+        args: [...args.map(fill), ...brief.furtherArgs],
+        env: {
+          SWARMDECK_MCP_CONFIG: file,
+          SWARMDECK_TASK: brief.task,
+          ...(brief.model && { SWARMDECK_MODEL: brief.model }),
+        },
         files: { [file]: json({ mcpServers: Object.fromEntries(serversOf(brief)) }) },
       }
     },
@@ -28,7 +31,7 @@ function fromSettings(name: string, [program = '', ...args]: string[]): Launcher
 /** The launchers of the trusted settings, and then the built-in launchers that they do not replace. */
 export function launchersOf({ launchers }: SettingsValues): Launcher[] {
   const own = Object.entries(launchers).map(([name, { command }]) => fromSettings(name, command))
-  return [...own, ...BUILT_IN.filter(({ name }) => !Object.hasOwn(launchers, name))]
+  return [...own, ...ADAPTERS.filter(({ name }) => !Object.hasOwn(launchers, name))]
 }
 
 export function launcherNamed(name: string, settings: SettingsValues): Launcher {

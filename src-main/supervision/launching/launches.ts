@@ -4,7 +4,6 @@ import { newId } from '@shared/ids'
 import { type LaunchRequest, MAX_QUEUED } from '@shared/launches'
 import type { Pause } from '../../base/calls/pause'
 import type { Program } from '../../base/process/program'
-import type { Workspace } from '../../base/workspace/workspace'
 import { Pacer } from '../terminals/pacer'
 import { Terminal } from '../terminals/terminal'
 import { findProgram } from './find-program'
@@ -22,7 +21,6 @@ const OPERATOR_STOPPED = 'The operator stopped it.'
 
 interface Parts extends LaunchParts {
   pause: Pause
-  workspace: Workspace
 }
 
 /** Starts agents' programs: from the queue as places come free, or at once for a run or the operator's terminal. */

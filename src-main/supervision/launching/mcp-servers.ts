@@ -7,23 +7,10 @@ import type { McpServerView } from '@shared/launches'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { decodeText, readUserFile } from '../../base/workspace/text'
-import { parseCommentedJson } from './user-files'
+import { parseCommentedJson } from '../programs/user-files'
+import { type Server, serverSchema } from '../programs/mcp-config'
 
 const FILE = '.mcp.json'
-
-const words = z.record(z.string(), z.string()).optional()
-const serverSchema = z
-  .looseObject({
-    type: z.string().optional(),
-    command: z.string().optional(),
-    args: z.array(z.string()).optional(),
-    env: words,
-    url: z.string().optional(),
-    headers: words,
-  })
-  .refine(({ command, url }) => command ?? url, 'expected a "command" or a "url"')
-/** An MCP server as `.mcp.json` describes one. */
-export type Server = z.infer<typeof serverSchema>
 
 const fileSchema = z.object({ mcpServers: z.record(z.string(), z.unknown()).default({}) })
 const trustRow = z.object({ name: z.string(), hash: z.string() })

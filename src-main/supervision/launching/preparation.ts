@@ -4,26 +4,23 @@ import type { Agents } from '../../base/agents/agents'
 import { unlessAborted } from '../../base/async/waits'
 import type { Call } from '../../base/calls/call'
 import type { Program } from '../../base/process/program'
-import type { Settings } from '../../base/workspace/settings'
 import type { Workplace, Workplaces } from '../../projects/worktrees/workplaces'
-import type { Plan } from './clients/client'
+import type { Plan } from '../programs/launcher'
+import { json } from '../programs/mcp-config'
+import { briefOf, type BriefParts } from './brief'
 import { findProgram } from './find-program'
 import type { LaunchTable } from './launch-table'
 import { launcherNamed } from './launchers'
-import type { McpServers } from './mcp-servers'
 
-export interface PreparationParts {
+export interface PreparationParts extends BriefParts {
   root: string
-  stateDir: string
   agents: Agents
-  settings: Settings
   table: LaunchTable
-  servers: McpServers
-  mcpUrl: string
   workplaces: Workplaces
 }
 
-function carryOut({ files = {}, links = {} }: Plan): void {
+function carryOut({ folders = [], files = {}, links = {} }: Plan): void {
+  for (const folder of folders) fs.mkdirSync(folder, { recursive: true })
   for (const [file, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
     fs.writeFileSync(file, content, { mode: 0o600 })
@@ -44,7 +41,7 @@ export class Preparation {
 
   /** Whether or not this succeeds, `clear` must follow. */
   async make(call: Call): Promise<Program> {
-    const { root, stateDir, agents, settings, table, servers, workplaces, mcpUrl: url } = this.#parts
+    const { root, agents, settings, table, workplaces, mcpUrl } = this.#parts
     const launch = table.get(this.#id)
     const launcher = launcherNamed(launch.launcher, settings.current())
     const { file, searchPath } = await findProgram(launcher, root)
@@ -57,13 +54,12 @@ export class Preparation {
     table.change(this.#id, { session, evidence: 'Waits for the set-up command of its worktree', at: Date.now() })
     await unlessAborted(ready, call.signal)
 
-    const folder = path.join(stateDir, 'launches', this.#id)
-    const unattended = launch.origin === 'automation'
-    const brief = { launch: this.#id, task, unattended, url, token, folder, servers: servers.trusted() }
+    const brief = briefOf(launch, token, this.workplace, this.#parts)
+    const { folder, hooks } = brief
     const plan = launcher.plan(brief)
-    table.change(this.#id, { files: [folder, ...Object.keys(plan.files ?? {})] })
-    carryOut(plan)
-    const ours = { SWARMDECK_URL: url, SWARMDECK_TOKEN: token, SWARMDECK_AGENT: agent, SWARMDECK_SESSION: session }
+    table.change(this.#id, { files: [folder, ...Object.keys(plan.files ?? {})], notes: plan.notes })
+    carryOut({ ...plan, files: { ...plan.files, [hooks.address]: json({ origin: new URL(mcpUrl).origin, token }) } })
+    const ours = { SWARMDECK_URL: mcpUrl, SWARMDECK_TOKEN: token, SWARMDECK_AGENT: agent, SWARMDECK_SESSION: session }
     return { command: [file, ...plan.args], cwd: dir, env: { PATH: searchPath, PWD: dir, ...plan.env, ...ours } }
   }
 

@@ -1,14 +1,11 @@
 import { commandLine } from '@shared/command-line'
 import { Failure } from '@shared/failure'
 import type { ClientSetup } from '@shared/launches'
-import { claude } from './clients/claude'
-import type { Client, Relay } from './clients/client'
-import { codex } from './clients/codex'
-import { cursor, vscode } from './clients/editors'
-import { gemini } from './clients/gemini'
-import { opencode } from './clients/opencode'
+import { ADAPTERS } from '../programs/adapters'
+import type { Client, Relay } from '../programs/client'
+import { cursor, vscode } from '../programs/editors'
 
-export const CLIENTS: readonly Client[] = [claude, codex, gemini, opencode, cursor, vscode]
+export const CLIENTS: readonly Client[] = [...ADAPTERS, cursor, vscode]
 
 /** By its name or its title, however that is spelt: `claude`, `claude-code`, `VS Code`. */
 export function clientNamed(given: string): Client {

@@ -71,7 +71,10 @@ export function launchHandlers({ root, relay, settings, log, launches, table, se
     },
     'terminals.type': ({ launch, keys }) => launches.terminalOf(launch).type(keys),
     'terminals.resize': ({ launch, cols, rows }) => launches.terminalOf(launch).resize({ cols, rows }),
-    'terminals.submit': ({ launch, text }) => launches.terminalOf(launch).submit(text),
+    'terminals.submit': async ({ launch, text }) => {
+      await launches.terminalOf(launch).submit(text)
+      return {}
+    },
     'mcp_servers.list': () => servers.list(),
     'mcp_servers.trust': ({ server, hash }, { cause }) => servers.trust(server, cause, hash),
     'mcp_servers.distrust': ({ server }, { cause }) => servers.distrust(server, cause),

@@ -2,16 +2,20 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { z } from 'zod'
+import type { Adapter } from '../adapter'
+import { stdioEntry } from '../client'
+import { chosenArgs } from '../launcher'
+import { json, SERVER_NAME, serversOf } from '../mcp-config'
 import { parseCommentedJson, readOwnSettings } from '../user-files'
-import { briefed, type Client, json, type Launcher, SERVER_NAME, serversOf, stdioEntry } from './client'
 
 const SETTINGS = 'settings.json'
 
-export const gemini: Client & Launcher = {
+export const gemini: Adapter = {
   name: 'gemini',
   title: 'Gemini CLI',
   program: 'gemini',
   install: 'npm install -g @google/gemini-cli',
+  waking: { by: 'paste' },
   setup: (relay) => ({
     file: '.gemini/settings.json',
     config: json({ mcpServers: { [SERVER_NAME]: stdioEntry(relay) } }),
@@ -28,10 +32,11 @@ export const gemini: Client & Launcher = {
     const servers = serversOf(brief).map(
       ([name, server]) => [name, { ...server, trust: brief.unattended && name === SERVER_NAME }] as const,
     )
-    const prompt = briefed(brief.task)
+    const { prompt } = brief
     return {
       args: [
         ...servers.map(([name]) => `--allowed-mcp-server-names=${name}`),
+        ...chosenArgs(brief),
         ...(brief.unattended
           ? ['--approval-mode=auto_edit', `--prompt=${prompt}`]
           : [`--prompt-interactive=${prompt}`]),

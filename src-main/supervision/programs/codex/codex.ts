@@ -2,16 +2,10 @@ import os from 'node:os'
 import path from 'node:path'
 import { parse, stringify } from 'smol-toml'
 import { z } from 'zod'
-import {
-  type Brief,
-  briefed,
-  type Client,
-  envOptions,
-  expanded,
-  type Launcher,
-  SERVER_NAME,
-  stdioEntry,
-} from './client'
+import type { Adapter } from '../adapter'
+import { envOptions, stdioEntry } from '../client'
+import { type Brief, chosenArgs } from '../launcher'
+import { expanded, SERVER_NAME } from '../mcp-config'
 import { readOwnSettings } from '../user-files'
 
 const ownSchema = z.object({ mcp_servers: z.record(z.string(), z.unknown()).default({}) })
@@ -35,11 +29,12 @@ function profileOf(brief: Brief, home: string): string {
   return stringify({ mcp_servers: Object.fromEntries(servers) })
 }
 
-export const codex: Client & Launcher = {
+export const codex: Adapter = {
   name: 'codex',
   title: 'Codex',
   program: 'codex',
   install: 'npm install -g @openai/codex',
+  waking: { by: 'paste' },
   setup: (relay) => ({
     file: '~/.codex/config.toml',
     config: stringify({
@@ -53,7 +48,7 @@ export const codex: Client & Launcher = {
     // Under its shared background server, the agent's commands would be out of reach of a stop.
     const mode = brief.unattended ? ['exec', '--sandbox', 'workspace-write', '--skip-git-repo-check'] : ['--no-daemon']
     return {
-      args: [...mode, '--profile', profile, '--', briefed(brief.task)],
+      args: [...mode, '--profile', profile, ...chosenArgs(brief), '--', brief.prompt],
       files: { [path.join(home, `${profile}.config.toml`)]: profileOf(brief, home) },
     }
   },

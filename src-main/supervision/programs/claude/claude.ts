@@ -1,13 +1,17 @@
 import path from 'node:path'
-import { briefed, type Client, json, type Launcher, SERVER_NAME, serversOf, stdioEntry } from './client'
+import type { Adapter } from '../adapter'
+import { stdioEntry } from '../client'
+import { chosenArgs } from '../launcher'
+import { json, SERVER_NAME, serversOf } from '../mcp-config'
 
 const UNATTENDED = ['--print', '--permission-mode', 'acceptEdits', '--allowedTools', `mcp__${SERVER_NAME}`]
 
-export const claude: Client & Launcher = {
+export const claude: Adapter = {
   name: 'claude',
   title: 'Claude Code',
   program: 'claude',
   install: 'npm install -g @anthropic-ai/claude-code',
+  waking: { by: 'paste' },
   setup: (relay) => ({
     file: '.mcp.json',
     config: json({ mcpServers: { [SERVER_NAME]: stdioEntry(relay) } }),
@@ -17,7 +21,7 @@ export const claude: Client & Launcher = {
     const file = path.join(brief.folder, 'mcp.json')
     const mode = brief.unattended ? UNATTENDED : []
     return {
-      args: ['--mcp-config', file, '--strict-mcp-config', ...mode, '--', briefed(brief.task)],
+      args: ['--mcp-config', file, '--strict-mcp-config', ...mode, ...chosenArgs(brief), '--', brief.prompt],
       files: { [file]: json({ mcpServers: Object.fromEntries(serversOf(brief)) }) },
     }
   },

@@ -1,4 +1,5 @@
-import { type Client, json, SERVER_NAME, stdioEntry } from './client'
+import { type Client, stdioEntry } from './client'
+import { json, SERVER_NAME } from './mcp-config'
 
 export const cursor: Client = {
   name: 'cursor',

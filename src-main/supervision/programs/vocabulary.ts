@@ -1,0 +1,47 @@
+import type { Usage } from '@shared/steering'
+
+/** One use of a tool. Paths are absolute, or relative to the agent's worktree. */
+export type ToolUse =
+  | { kind: 'edit'; name: string; paths: string[]; diff?: string }
+  | { kind: 'read'; name: string; paths: string[] }
+  | { kind: 'command'; name: string; command: string }
+  /** One of Swarmdeck's tools, without the prefix that the program gives its name. */
+  | { kind: 'swarmdeck'; name: string }
+  | { kind: 'other'; name: string; input?: unknown }
+
+/** What an agent program reports, in the words that all programs share. */
+export type AgentEvent =
+  /** Also after a wake, which most programs cannot tell from a prompt. */
+  | { kind: 'turn_started'; prompt?: string }
+  | { kind: 'before_tool'; tool: ToolUse }
+  /** With `dropsContext`, the program would not pass our answer to the model, so the notices wait. */
+  | { kind: 'after_tool'; tool: ToolUse; failed?: boolean; dropsContext?: boolean }
+  /** With `keys`, the hook is answered at once, and the verdict is typed into the dialog. Otherwise the hook waits. */
+  | { kind: 'permission_asked'; tool: ToolUse; id?: string; keys?: { allow: string; deny: string } }
+  /** The request with this `id` was answered in the terminal. */
+  | { kind: 'permission_settled'; id: string }
+  | { kind: 'turn_ended'; lastWords?: string }
+  /** With `promptLost`, the program has dropped the prompt of this turn, and going on means to repeat it. */
+  | { kind: 'turn_failed'; cause: 'api_error' | 'usage_limit'; text: string; promptLost?: boolean }
+  /** The person pressed Escape. */
+  | { kind: 'interrupted' }
+  /** The hook waits, for up to a day, until there is a reason to wake the agent. */
+  | { kind: 'awaits_wake' }
+  /** Totals of the whole conversation. A field that is left out keeps its value. */
+  | { kind: 'usage'; usage: Partial<Usage> }
+  /** Tells the operator that a mechanism is missing, or has stopped working. */
+  | { kind: 'note'; text: string }
+
+/** What the host may answer. Each kind follows one kind of event. */
+export type Answer =
+  /** To `after_tool`. */
+  | { kind: 'add_context'; text: string }
+  /** To `before_tool`. */
+  | { kind: 'refuse'; text: string }
+  /** To `turn_ended`. */
+  | { kind: 'go_on'; text: string }
+  /** To `awaits_wake`. */
+  | { kind: 'wake'; text: string }
+  /** To `permission_asked`. */
+  | { kind: 'permit' }
+  | { kind: 'deny'; text: string }
