@@ -1,0 +1,19 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { sandbox } from '../../testing/sandbox'
+import { Transcript } from './transcript'
+
+test('each wanted record is read once, wherever a write ends', () => {
+  const bytes = Buffer.from('{"keep":"é"}\n{"skip":1}\n{"keep":"cut\n{"keep":"€"}\n')
+  const { root } = sandbox()
+  for (let cut = 0; cut <= bytes.length; cut++) {
+    const transcript = new Transcript(path.join(root, `${cut}.jsonl`))
+    expect(transcript.newRecords(/keep/)).toEqual([])
+    const records = [bytes.subarray(0, cut), bytes.subarray(cut)].flatMap((part) => {
+      fs.appendFileSync(transcript.file, part)
+      return transcript.newRecords(/keep/)
+    })
+    expect(records).toEqual([{ keep: 'é' }, { keep: '€' }])
+  }
+})
