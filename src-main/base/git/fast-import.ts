@@ -55,7 +55,7 @@ function commands(commit: NewCommit, index: number): string {
   if (parent !== null && parent !== index - 1)
     lines.push(`from ${typeof parent === 'number' ? `:${parent + 1}` : parent}`)
   if (tree !== undefined) lines.push(tree === null ? 'deleteall' : `M 040000 ${tree} ""`)
-  // Deletions go first, or one of a file would take with it the folder that replaces it.
+  // Deletions go first. Otherwise, deleting a file would also delete the folder that replaces it.
   for (const { path, blob } of changes) if (blob === null) lines.push(`D ${quoteName(path)}`)
   for (const { path, mode, blob } of changes) if (blob !== null) lines.push(`M ${mode} ${blob} ${quoteName(path)}`)
   lines.push('', `get-mark :${index + 1}`)

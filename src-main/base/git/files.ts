@@ -8,34 +8,28 @@ import { nameText, onDisk } from './names'
 const CLOCK_SLACK_MS = 15
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'EISDIR'])
 
-/** One of git's small state files, trimmed, or `undefined` if it is not there. */
-export function readStateFile(...parts: string[]): string | undefined {
+function ifPresent<T>(read: () => T): T | undefined {
   try {
-    return fs.readFileSync(path.join(...parts), 'utf8').trim()
+    return read()
   } catch (error) {
     if (ABSENT.has(codeOf(error) ?? '')) return undefined
     throw error
   }
+}
+
+/** One of git's small state files, trimmed, or `undefined` if it is not there. */
+export function readStateFile(...parts: string[]): string | undefined {
+  return ifPresent(() => fs.readFileSync(path.join(...parts), 'utf8').trim())
 }
 
 /** Follows no link at the end of the path. */
 export function statIfPresent(file: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(onDisk(file), { throwIfNoEntry: false })
-  } catch (error) {
-    if (ABSENT.has(codeOf(error) ?? '')) return undefined
-    throw error
-  }
+  return ifPresent(() => fs.lstatSync(onDisk(file), { throwIfNoEntry: false }))
 }
 
 /** The names in a folder, or none if it is not there. */
 export function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(onDisk(folder), 'buffer').map(nameText)
-  } catch (error) {
-    if (ABSENT.has(codeOf(error) ?? '')) return []
-    throw error
-  }
+  return ifPresent(() => fs.readdirSync(onDisk(folder), 'buffer').map(nameText)) ?? []
 }
 
 /** Whether `file` may have been written, made or removed since `time`. It errs toward yes. */

@@ -10,7 +10,7 @@ export interface GitCommand {
   dir: string
   args: readonly string[]
   config: readonly string[]
-  /** A folder in which git keeps files open. If another changes it, as `git gc` does, that git is not used again. */
+  /** A folder in which git keeps files open. If another program changes the folder, as `git gc` does, the kept git is ended. */
   holds?: string
 }
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { sandbox } from '../../testing/sandbox'
-import { branchCommits, parseBranchCommits } from './branch-commits'
+import { branchCommits, parseBranchCommits } from './log'
 import { changesBetween } from './diff-tree'
 import { parseTree } from './entries'
 import { writeCommit } from './fast-import'
-import { grepCommit } from './grep-commit'
+import { grepCommit } from './grep'
 import { mergeVersions, parseMerge } from './merge-tree'
 import { objectId, Repository } from './repository'
 

@@ -3,7 +3,7 @@ import { HOST_ADDRESS, HOST_NAME } from './fast-import'
 import { namesIn, statIfPresent } from './files'
 import type { Repository } from './repository'
 import { gitFields, gitText, runGit } from './run'
-import { withScratchIndex } from './scratch-index'
+import { withScratchIndex } from './snapshot'
 
 const HOST_IDENTITY = [`user.name=${HOST_NAME}`, `user.email=${HOST_ADDRESS}`]
 

@@ -29,7 +29,7 @@ export async function readStatus(dir: string, signal?: AbortSignal): Promise<Sta
   return status
 }
 
-/** Has git start the status of each folder in turn, which costs it far less than it costs us. Fails if any one does. */
+/** Git starts each folder's `git status` itself, far more cheaply than the host could. Fails if any folder fails. */
 export async function readStatuses(dirs: readonly string[], signal: AbortSignal): Promise<Status[]> {
   const config = dirs.map((dir) => `${FOLDERS_KEY}=${dir}`)
   // Started inside a repository, git might hand that one on to its children.

@@ -55,7 +55,7 @@ export async function orphansOf(group: number | undefined): Promise<ProcessTree[
   return (await listProcesses()).filter((one) => one.group === group)
 }
 
-/** Finds a tree's processes, and remembers them: one whose parent has ended can no longer be traced. */
+/** Finds a tree's processes, and remembers them, because a process cannot be traced once its parent has ended. */
 class Members {
   readonly #tree: ProcessTree
   readonly #births = new Map<number, string>()

@@ -78,8 +78,8 @@ export async function fetchBranches(transfer: Transfer): Promise<void> {
 }
 
 /**
- * Fast-forward only. If another push seems to have come first, it resolves to the refusal that this would otherwise be.
- * After any error but `push_rejected`, it may have arrived.
+ * Fast-forward only. If another push seems to have come first, it resolves to the refusal instead of throwing it.
+ * After any error but `push_rejected`, the commit may have arrived.
  */
 export async function pushCommit(transfer: Transfer, commit: string, ref: string): Promise<Failure | undefined> {
   const { project, remote } = transfer

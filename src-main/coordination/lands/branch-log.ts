@@ -1,7 +1,7 @@
 import pLimit from 'p-limit'
 import { LRUCache } from 'lru-cache'
 import { Signal } from '@shared/signal'
-import { type BranchCommit, branchCommits } from '../../base/git/branch-commits'
+import { type BranchCommit, branchCommits } from '../../base/git/log'
 import type { Repository } from '../../base/git/repository'
 import { CommitIndex } from './commit-index'
 

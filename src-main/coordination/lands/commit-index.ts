@@ -1,5 +1,5 @@
 import { foldersAbove, isWithin } from '@shared/paths'
-import type { BranchCommit } from '../../base/git/branch-commits'
+import type { BranchCommit } from '../../base/git/log'
 
 function pathsAndFolders(commit: BranchCommit): Set<string> {
   return new Set(['', ...commit.paths, ...commit.paths.flatMap(foldersAbove)])

@@ -1,7 +1,7 @@
 import { groupBy } from '@shared/group-by'
 import type { OpenProject } from '../../coordination/targets'
 import { titleOf } from '../../coordination/sessions/session'
-import type { BranchCommit } from '../../base/git/branch-commits'
+import type { BranchCommit } from '../../base/git/log'
 import { type Blobs, type NewCommit, writeCommits } from '../../base/git/fast-import'
 import { signCommits } from '../../base/git/sign'
 import type { Changeset, Landed, Part, Step } from '../changesets/changeset'

@@ -1,5 +1,5 @@
 import { foldersAbove } from '@shared/paths'
-import { folded } from '../../base/git/folded'
+import { folded } from '../../base/git/names'
 
 /**
  * The files that a batch changes so far. Changesets that stay clear of each other can land in any order and subset.

@@ -2,7 +2,7 @@ import { Failure } from '@shared/failure'
 import { folderOf, foldersAbove, joinPath } from '@shared/paths'
 import type { OpenProject } from '../../coordination/targets'
 import { type Change, MODE } from '../../base/git/entries'
-import { byFoldedName, folded } from '../../base/git/folded'
+import { byFoldedName, folded } from '../../base/git/names'
 import type { Objects, Tree } from '../../base/git/objects'
 import { badPath } from '../../base/workspace/clean-path'
 

@@ -1,4 +1,4 @@
-import { branchCommits } from '../../base/git/branch-commits'
+import { branchCommits } from '../../base/git/log'
 import { contains } from '../../base/git/refs'
 import type { Repository } from '../../base/git/repository'
 import { gitText } from '../../base/git/run'

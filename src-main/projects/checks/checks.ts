@@ -16,8 +16,7 @@ import type { CheckSettings } from '../../base/workspace/settings-file'
 import { excerptOf, FirstTroubles } from './excerpt'
 import { type Layout, type Placed, withCommits } from './layout'
 import { Runs } from './runs'
-import type { Scratch } from './scratch'
-import { ScratchPool } from './scratch-pool'
+import { type Scratch, ScratchPool } from './scratch'
 
 interface Foundation {
   stateDir: string

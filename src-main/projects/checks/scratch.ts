@@ -2,11 +2,12 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
 import { foldersAbove, isWithin } from '@shared/paths'
+import { Signal } from '@shared/signal'
 import type { Call } from '../../base/calls/call'
 import { pathIn } from '../../coordination/targets'
 import { readStateFile, statIfPresent } from '../../base/git/files'
 import { gitDirOf } from '../../base/git/repository'
-import { addEmptyWorktree, overwriteWorktree, untrackedEntries } from '../../base/git/scratch-worktree'
+import { addEmptyWorktree, overwriteWorktree, untrackedEntries } from '../../base/git/worktree'
 import type { ProgramResult } from '../../base/process/program'
 import type { ProjectSettings } from '../../base/workspace/settings'
 import { copyInto } from '../worktrees/copy'
@@ -109,4 +110,32 @@ async function lockFilesOf({ project, commit }: Placed): Promise<string[]> {
   const { objects } = project.repository
   const top = await objects.tree(await objects.treeOf(commit))
   return [...top].filter(([name]) => LOCK_FILE.test(name)).map(([, entry]) => entry.oid)
+}
+
+/** Lends scratch folders. The first is preferred, so a later one is only ever made if checks run side by side. */
+export class ScratchPool {
+  readonly #all: Scratch[]
+  readonly #lent = new Set<Scratch>()
+  readonly #returned = new Signal()
+
+  constructor(roots: readonly string[]) {
+    this.#all = roots.map((root) => new Scratch(root))
+  }
+
+  async lend<T>(call: Call, work: (scratch: Scratch) => Promise<T>): Promise<T> {
+    for (;;) {
+      call.signal.throwIfAborted()
+      const scratch = this.#all.find((one) => !this.#lent.has(one))
+      if (scratch) {
+        this.#lent.add(scratch)
+        return work(scratch).finally(() => {
+          this.#lent.delete(scratch)
+          this.#returned.emit()
+        })
+      }
+      const waited = call.waitFor('another check to end')
+      await this.#returned.next(call.signal)
+      waited()
+    }
+  }
 }

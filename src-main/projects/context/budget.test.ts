@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { type Fact, fitBudget } from './budget'
-import { identifiersOf } from './identifiers'
+import { identifiersOf } from './related'
 
 test('a pack fits its budget, and each fact is either in it or counted as cut', () => {
   const text = fc.string({ unit: 'binary', maxLength: 60 })

@@ -9,8 +9,7 @@ import type { Places } from '../history/places'
 import type { Log } from '../../base/process/log'
 import { type Fact, fitBudget, type Pack, type Section } from './budget'
 import { filesOf, lastChangeFacts, ownerFacts } from './file-facts'
-import { IdentifierSearch } from './identifiers'
-import { changedTogether, holdingIdentifiers } from './related'
+import { changedTogether, holdingIdentifiers, IdentifierSearch } from './related'
 import { otherWork, type Subject } from './work'
 
 export const BUDGET_BYTES = { min: 1024, default: 8192, max: 262_144 }

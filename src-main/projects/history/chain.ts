@@ -1,5 +1,5 @@
 import { foldersAbove } from '@shared/paths'
-import type { BranchCommit } from '../../base/git/branch-commits'
+import type { BranchCommit } from '../../base/git/log'
 
 export type Link = Pick<BranchCommit, 'commit' | 'parent' | 'paths'>
 

@@ -2,8 +2,7 @@ import type { Patch } from '@shared/api/swarm'
 import { joinPatches, patchBetween } from '../../base/git/diff-tree'
 import type { Place } from './files'
 import { type LineRange, pageOfText } from './page'
-import type { CommitOf } from './places'
-import type { Survey } from './survey'
+import type { CommitOf, Survey } from './places'
 
 /** What turns `from` into each place's commit. Without `from`, what that commit itself changed. */
 export async function patchAt(survey: Survey, from: CommitOf | undefined): Promise<Patch> {

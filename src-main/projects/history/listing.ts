@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { joinPath } from '@shared/paths'
 import { entryAt, filesAt, notFound, type Place } from './files'
 import { badCursor, commitId, fitPage, readCursor, writeCursor } from './page'
-import type { Survey } from './survey'
+import type { Survey } from './places'
 
 const MAX_FILES = 1000
 const cursorSchema = z.tuple([z.string(), commitId, z.string()])

@@ -3,7 +3,7 @@ import type { CommitLog } from './commit-log'
 import { commitView, type CommitView } from './commits'
 import type { Place } from './files'
 import { badCursor, commitId, fitPage, readCursor, writeCursor } from './page'
-import type { Survey } from './survey'
+import type { Survey } from './places'
 
 /** For each project with commits left: its name, the commit that the log began at, and how many were given. */
 const cursorSchema = z.array(z.tuple([z.string(), commitId, z.number().int().min(0).max(1e9)]))

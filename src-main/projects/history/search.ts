@@ -1,9 +1,9 @@
 import { joinPath } from '@shared/paths'
-import { grepCommit, type Match, type Pattern } from '../../base/git/grep-commit'
+import { grepCommit, type Match, type Pattern } from '../../base/git/grep'
 import { clip } from './commits'
 import { entryAt, notFound } from './files'
 import { fitPage } from './page'
-import type { Survey } from './survey'
+import type { Survey } from './places'
 
 const MAX_LINE_LENGTH = 300
 

@@ -1,5 +1,4 @@
-import { grepCheckout } from '../../base/git/grep-checkout'
-import type { Match } from '../../base/git/grep-commit'
+import { grepCheckout, type Match } from '../../base/git/grep'
 import { tracksIgnoredFiles } from '../../base/git/ls-files'
 
 export const MAX_MATCHES = 50

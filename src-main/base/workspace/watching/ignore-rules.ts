@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { foldersAbove, joinPath } from '@shared/paths'
-import { ignoredFolders, untrackedFolders } from '../../git/ignored-folders'
-import { realCommonDirOf, ownGitDirOf } from '../repository'
+import { ignoredFolders, untrackedFolders } from '../../git/ls-files'
+import { ownGitDirOf, realCommonDirOf } from '../repository'
 import { watchEntries } from './inotify'
 import { INSTALLED } from './tree-watch'
 
