@@ -1,16 +1,13 @@
-import type { FetchHooks, Remotes } from '../base/sync/remotes'
-import type { Coordination } from '../coordination/coordination'
-import type { Machines } from '../coordination/machines/machines'
-import type { Changesets } from '../landing/changesets/changesets'
+import type { FetchHooks } from '../base/sync/remotes'
 import { Pins } from '../landing/changesets/pins'
 import { Decisions } from '../landing/decisions'
 import { Inspection } from '../landing/inspection'
 import { Intake } from '../landing/intake'
 import { Life } from '../landing/life/life'
 import { Waits } from '../landing/life/waits'
+import type { Needs } from '../landing/parts'
 import { Progress } from '../landing/progress'
 import { followRemote } from '../landing/publish/follower'
-import type { Intents } from '../landing/publish/intents'
 import { Publisher } from '../landing/publish/publisher'
 import { PullRequests } from '../landing/pull-requests/pull-requests'
 import { Admission } from '../landing/queue/admission'
@@ -22,36 +19,22 @@ import { Assessment } from '../landing/review/assessment'
 import { Verdicts } from '../landing/review/verdicts'
 import { forgetOldChangesets, Repacker } from '../landing/upkeep'
 import { WorktreeLands } from '../landing/worktree/worktree-lands'
-import type { Checks } from '../projects/checks/checks'
 import type { Health } from '../projects/checks/health'
 import { ReviewPolicy } from '../projects/review/policy'
-import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
 import type { Worktrees } from '../projects/worktrees/worktrees'
 import type { Core } from './core'
 
-interface Below {
-  coordination: Coordination
-  remotes: Remotes
-  machines: Machines
+interface Below extends Needs<'coordination' | 'remotes' | 'machines' | 'edits' | 'checks' | 'changesets' | 'intents'> {
   worktrees: Worktrees
-  edits: LiveEdits
-  checks: Checks
   health: Health
-  changesets: Changesets
-  intents: Intents
 }
 
-export interface Landing extends FetchHooks {
-  changesets: Changesets
-  admission: Admission
-  life: Life
-  policy: ReviewPolicy
-  assessment: Assessment
-  decisions: Decisions
-  worktreeLands: WorktreeLands
-  pullRequests: PullRequests
+export interface Landing
+  extends
+    FetchHooks,
+    Needs<'changesets' | 'admission' | 'life' | 'policy' | 'assessment' | 'decisions'>,
+    Needs<'worktreeLands' | 'pullRequests' | 'intake'> {
   progress: Progress
-  intake: Intake
   verdicts: Verdicts
   reverts: Reverts
   inspection: Inspection
@@ -65,7 +48,7 @@ export function buildLanding({ store, log, settings, pause, locks, calls, agents
   const { coordination, remotes, machines, worktrees, edits, checks, health, changesets, intents } = below
   const { targets } = coordination
   const admission = new Admission({ coordination, machines, settings, edits, changesets })
-  const pins = new Pins({ store, log }, changesets, targets)
+  const pins = new Pins({ store, log, targets, changesets })
   const policy = new ReviewPolicy(settings, targets)
   const assessment = new Assessment({ store, agents, coordination, changesets, policy })
   const repacker = new Repacker(log)
@@ -75,7 +58,7 @@ export function buildLanding({ store, log, settings, pause, locks, calls, agents
   const life = new Life({ store, coordination, changesets, intents, queue, worktreeLands, pullRequests })
   const waits = new Waits({ pause, settings, changesets, intents, queue, life })
   const verifier = new Verifier({ checks, log, calls, settings, targets, life, pins, queue })
-  const publisher = new Publisher({ coordination, remotes, intents, changesets, queue, life })
+  const publisher = new Publisher({ coordination, remotes, intents, life })
   const followerParts = { targets, remotes, publisher, intents, locks, log }
   const batchParts = { ...followerParts, changesets, life, waits, admission, assessment, pins, queue, verifier }
   const decisions = new Decisions({ store, coordination, changesets, admission, life, queue, pins })
@@ -93,7 +76,7 @@ export function buildLanding({ store, log, settings, pause, locks, calls, agents
   })
   const verdicts = new Verdicts({ store, coordination, changesets, decisions, assessment, waits })
   const reverts = new Reverts({ coordination, changesets, decisions, intake, pullRequests })
-  const inspection = new Inspection(targets, changesets, pins)
+  const inspection = new Inspection({ targets, changesets, pins })
 
   life.changed.listen(({ outcome, parts }) => {
     if (outcome.status === 'landed')

@@ -1,27 +1,13 @@
 import { type Cause, HOST, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
-import type { Coordination } from '../coordination/coordination'
-import type { Store } from '../base/store/database'
 import { type Changeset, isHalfLanded } from './changesets/changeset'
-import type { Changesets } from './changesets/changesets'
 import { nothingToLand } from './changesets/draft'
-import type { Pins } from './changesets/pins'
 import { type Resolution, resolvedDraft } from './changesets/resolution'
 import { isOnItsWay, supersededReason, supersession } from './changesets/succession'
-import type { Life } from './life/life'
 import { wrongStatus } from './life/transition'
-import type { Admission } from './queue/admission'
-import type { LandingQueue } from './queue/queue'
+import type { Needs } from './parts'
 
-export interface DecisionParts {
-  store: Store
-  coordination: Coordination
-  changesets: Changesets
-  admission: Admission
-  life: Life
-  queue: LandingQueue
-  pins: Pins
-}
+export type DecisionParts = Needs<'store' | 'coordination' | 'changesets' | 'admission' | 'life' | 'queue' | 'pins'>
 
 /** What an agent or the operator can decide about a changeset that has not landed. */
 export class Decisions {

@@ -2,14 +2,15 @@ import type { Patch } from '@shared/api/swarm'
 import type { Conflict } from '@shared/changesets'
 import { Failure } from '@shared/failure'
 import { isWithin } from '@shared/paths'
-import { type OpenProject, pathIn, type Targets } from '../coordination/targets'
+import { type OpenProject, pathIn } from '../coordination/targets'
 import { joinPatches, patchBetween } from '../base/git/diff-tree'
 import { type MarkedFile, markedFile } from '../base/git/marked-file'
 import { mergeWhole } from './build/plan'
 import { Lanes, planChangeset } from './build/plan-changeset'
 import type { Changeset, Part } from './changesets/changeset'
-import type { Changesets } from './changesets/changesets'
-import type { Pins } from './changesets/pins'
+import type { Needs } from './parts'
+
+type InspectionParts = Needs<'targets' | 'changesets' | 'pins'>
 
 /** A changeset's work in one project, as two commits. */
 export interface Span {
@@ -20,21 +21,17 @@ export interface Span {
 
 /** Reads changesets, and moves nothing. */
 export class Inspection {
-  readonly #targets: Targets
-  readonly #changesets: Changesets
-  readonly #pins: Pins
+  readonly #parts: InspectionParts
 
-  constructor(targets: Targets, changesets: Changesets, pins: Pins) {
-    this.#targets = targets
-    this.#changesets = changesets
-    this.#pins = pins
+  constructor(parts: InspectionParts) {
+    this.#parts = parts
   }
 
   async spans({ id }: Changeset): Promise<Span[]> {
-    await this.#pins.pin([id])
-    return this.#changesets.get(id).parts.flatMap(({ project, landed, pin }) => {
+    await this.#parts.pins.pin([id])
+    return this.#parts.changesets.get(id).parts.flatMap(({ project, landed, pin }) => {
       const to = landed ? landed.commits.at(-1) : pin?.to
-      return to ? [{ project: this.#targets.project(project), from: (landed ?? pin)?.from ?? null, to }] : []
+      return to ? [{ project: this.#parts.targets.project(project), from: (landed ?? pin)?.from ?? null, to }] : []
     })
   }
 
@@ -51,26 +48,23 @@ export class Inspection {
 
   /** A file of a conflicted changeset as the merge left it, with its markers. Nothing if its project has no conflict. */
   async merged(changeset: Changeset, path: string): Promise<MarkedFile | undefined> {
-    const { project, path: inner } = this.#targets.locate(path)
+    const { project, path: inner } = this.#parts.targets.locate(path)
     const isConflicted = (part: Part): boolean => part.project === project.name && part.conflictAt !== undefined
     const part = changeset.outcome.status === 'conflict' ? changeset.parts.find(isConflicted) : undefined
     if (!part) return undefined
-    const merge = await mergeWhole(
-      project.repository,
-      part,
-      part.conflictAt ?? null,
-      this.#changesets.blobsOf(changeset),
-    )
+    const blobs = this.#parts.changesets.blobsOf(changeset)
+    const merge = await mergeWhole(project.repository, part, part.conflictAt ?? null, blobs)
     return markedFile(project.repository, merge, inner)
   }
 
   /** The conflicts that it would have with its targets as they are now. */
   async conflictsNow(changeset: Changeset): Promise<Conflict[]> {
-    return (await planChangeset(changeset, new Lanes(this.#targets), this.#changesets.blobsOf(changeset))).conflicts
+    return (await planChangeset(changeset, new Lanes(this.#parts.targets), this.#parts.changesets.blobsOf(changeset)))
+      .conflicts
   }
 
   async commitDiff(commit: string): Promise<Patch> {
-    for (const { repository, path } of /^[0-9a-f]{7,64}$/.test(commit) ? this.#targets.projects() : []) {
+    for (const { repository, path } of /^[0-9a-f]{7,64}$/.test(commit) ? this.#parts.targets.projects() : []) {
       const found = await repository.objects.info(commit)
       if (found?.type !== 'commit') continue
       const [parent = null] = (await repository.objects.commit(found.oid)).parents

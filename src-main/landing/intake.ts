@@ -3,51 +3,43 @@ import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { Turns } from '../base/async/turns'
 import type { Caller } from '../base/calls/call'
-import type { Coordination } from '../coordination/coordination'
 import type { Session } from '../coordination/sessions/session'
 import type { Blobs } from '../base/git/fast-import'
-import type { Store } from '../base/store/database'
-import type { Remotes } from '../base/sync/remotes'
 import { type Changeset, isHalfLanded, type Predecessor, reworded } from './changesets/changeset'
-import type { Changesets } from './changesets/changesets'
 import { type Draft, nothingToLand, requireFewFiles, workHashOf } from './changesets/draft'
 import { draftFromChanges } from './changesets/from-changes'
 import { draftFromCheckout } from './changesets/from-checkout'
-import type { Pins } from './changesets/pins'
 import { predecessorsOf } from './changesets/predecessors'
 import type { Earlier } from './changesets/sent-versions'
 import { follows, type Sequel } from './changesets/succession'
-import type { Decisions } from './decisions'
 import { askedHashOf, type LandRequest, messageFor, sessionFor } from './land-request'
 import { classify, type Known, type NewWork } from './life/classify'
+import type { Needs } from './parts'
 import { severalRemotes } from './publish/push'
-import type { PullRequests } from './pull-requests/pull-requests'
-import type { LandingQueue } from './queue/queue'
-import type { WorktreeLands } from './worktree/worktree-lands'
 
 // Each is held in memory and pinned in git, and an agent that has this many has lost its way.
 const MAX_OPEN_PER_AGENT = 500
 
-export interface IntakeParts {
-  store: Store
-  coordination: Coordination
-  changesets: Changesets
-  decisions: Decisions
-  pins: Pins
-  remotes: Remotes
-  pullRequests: PullRequests
-  queue: LandingQueue
-  worktreeLands: WorktreeLands
-}
+export type IntakeParts = Needs<
+  | 'store'
+  | 'coordination'
+  | 'changesets'
+  | 'decisions'
+  | 'pins'
+  | 'remotes'
+  | 'pullRequests'
+  | 'queue'
+  | 'worktreeLands'
+>
 
 /** What a request's files came to. */
-type Work = Draft &
-  Sequel & {
-    /** Missing if a session is to be begun for this work. */
-    within: Session | undefined
-    /** All that the agent had open when the files were read. */
-    earlier: readonly Earlier[]
-  }
+interface Work extends Sequel {
+  draft: Draft
+  /** Missing if a session is to be begun for this work. */
+  within: Session | undefined
+  /** All that the agent had open when the files were read. */
+  earlier: readonly Earlier[]
+}
 
 /** Turns a request to land into a stored changeset in the queue: a new one, or the one that it repeats. */
 export class Intake {
@@ -94,14 +86,13 @@ export class Intake {
     const { changesets, decisions, coordination } = this.#parts
     const { agent, replay } = caller
     const askedHash = askedHashOf(request)
-    const isById = request.changeset !== undefined
     const byRequestId = request.requestId === undefined ? undefined : changesets.ofRequest(agent, request.requestId)
     return {
       askedHash,
       byId: request.changeset === undefined ? undefined : decisions.own(agent, request.changeset),
       byRequestId,
       latest: changesets.latestOf(agent, askedHash),
-      open: isById ? [] : this.#openIn(caller, request.session),
+      open: this.#openIn(caller, request.session),
       hasWorktree: byRequestId !== undefined && coordination.sessions.optional(caller)?.worktree !== undefined,
       isReplay: Boolean(replay),
     }
@@ -124,20 +115,24 @@ export class Intake {
     const { changesets, coordination, worktreeLands } = this.#parts
     const earlier = changesets.openOf(caller.agent).map((one) => ({ ...one, blobs: changesets.blobsOf(one) }))
     const meant = coordination.sessions.unambiguous(caller, request.session)
-    const mayBegin = !meant && !request.changes && !caller.replay && !toCompare
-    const begun = mayBegin
-      ? await worktreeLands.begin(caller, { ...request, message: messageFor(meant, request) }, cause)
-      : undefined
-    const session = meant ?? begun?.session
-    const draft = begun?.draft ?? (await this.#draft(caller.agent, session, request, earlier))
-    const isWholeTake = draft.source === 'worktree' && !request.paths
-    const about = {
-      session: session?.id,
-      requestId: request.requestId,
+    const { changes, paths, requestId } = request
+    const aim = { ...request, agent: caller.agent, message: messageFor(meant, request) }
+    const begun =
+      meant || changes || caller.replay || toCompare ? undefined : await worktreeLands.begin(caller, aim, cause)
+    const draft = begun?.draft ?? (await this.#draft({ ...aim, session: meant, earlier }))
+    const id = (meant ?? begun?.session)?.id
+    const within = id === undefined ? undefined : coordination.sessions.find(id)
+    const isWholeTake = draft.source === 'worktree' && !paths
+    return {
+      ...draft,
+      draft,
+      within,
+      earlier,
+      session: id,
+      requestId,
       isWholeTake,
-      isOfTask: session?.origin === 'task',
+      isOfTask: within?.origin === 'task',
     }
-    return { ...draft, ...about, within: session && coordination.sessions.find(session.id), earlier }
   }
 
   /** Stores new work, in its place among the agent's open changesets. */
@@ -149,7 +144,7 @@ export class Intake {
     cause: Cause,
   ): Promise<Changeset> {
     const { store, coordination, decisions, pullRequests, remotes, pins, queue } = this.#parts
-    const { within, earlier, isWholeTake: _, isOfTask: __, ...draft } = work
+    const { draft, within, requestId } = work
     if (draft.parts.length > 1 && draft.parts.some(({ project }) => remotes.remoteOf({ name: project })))
       throw severalRemotes()
     requireFewFiles(draft)
@@ -157,8 +152,8 @@ export class Intake {
     const own = within ?? sessionFor(caller, draft, cause)
     const [first] = draft.parts
     const parts = first && pullRequests.applies(first) ? [await pullRequests.redirect(first, own)] : draft.parts
-    const about = { session: own.id, model: own.model, taskKey: own.taskKey, askedHash, done, parts }
-    const { predecessors, blobs } = await this.#predecessors({ ...work, ...about }, earlier)
+    const about = { session: own.id, model: own.model, taskKey: own.taskKey, requestId, askedHash, done, parts }
+    const { predecessors, blobs } = await this.#predecessors({ ...work, ...about })
     const changeset = await store.transactionSoon(() => {
       if (!within) coordination.sessions.begin(own, cause)
       const created = this.#create(caller.agent, { ...draft, blobs }, { ...about, follows: predecessors }, cause)
@@ -171,15 +166,12 @@ export class Intake {
   }
 
   /** What new work follows, and its blobs with those of the versions that it goes on from. */
-  async #predecessors(
-    sequel: Sequel & Draft,
-    open: readonly Earlier[],
-  ): Promise<{ predecessors?: Predecessor[]; blobs: Blobs }> {
-    const own = sequel.blobs
-    const earlier = open.filter((one) => follows(sequel, one))
+  async #predecessors(work: Work): Promise<{ predecessors?: Predecessor[]; blobs: Blobs }> {
+    const own = work.draft.blobs
+    const earlier = work.earlier.filter((one) => follows(work, one))
     if (earlier.length === 0) return { blobs: own }
     const all = new Map([...earlier.flatMap((one) => [...one.blobs]), ...own])
-    const request = { ...sequel, earlier, blobs: all }
+    const request = { ...work.draft, ...work, earlier, blobs: all }
     const predecessors = await predecessorsOf(this.#parts.coordination.targets, request)
     const needed = new Set(predecessors.flatMap(({ versions }) => versions.map(({ change }) => change.blob)))
     return { predecessors, blobs: new Map([...all].filter(([oid]) => own.has(oid) || needed.has(oid))) }
@@ -201,11 +193,12 @@ export class Intake {
       changesets.amend(changeset.id, { parts: parts.map((part) => ({ ...part, createRef, isFirstBranch: false })) })
   }
 
-  #draft(agent: string, session: Session | undefined, request: LandRequest, earlier?: Earlier[]): Promise<Draft> {
+  #draft(
+    aim: Omit<LandRequest, 'session'> & { agent: string; message: string; session?: Session; earlier: Earlier[] },
+  ): Promise<Draft> {
     const { coordination, worktreeLands } = this.#parts
-    const { changes, paths } = request
-    const aim = { ...request, session, agent, message: messageFor(session, request) }
-    if (changes?.length) return draftFromChanges(coordination, { ...aim, changes, earlier })
+    const { changes, paths, session } = aim
+    if (changes?.length) return draftFromChanges(coordination, { ...aim, changes })
     if (changes) throw nothingToLand('its list of "changes" is empty')
     const fromWorktree = session && worktreeLands.draft({ ...aim, session })
     if (fromWorktree) return fromWorktree
@@ -225,17 +218,9 @@ export class Intake {
       throw new Failure('too_many_changesets', `An agent has at most ${MAX_OPEN_PER_AGENT} open changesets.`, { hint })
     }
     const { blobs, goesOnFrom: _, ...content } = draft
-    const now = Date.now()
-    const record = {
-      id: newId('cs'),
-      agent,
-      revision: 1,
-      workHash: workHashOf(draft),
-      call: cause.call,
-      createdAt: now,
-      updatedAt: now,
-    }
-    const changeset: Changeset = { ...record, ...content, ...about, outcome: { status: 'queued' } }
+    const record = { id: newId('cs'), agent, revision: 1, workHash: workHashOf(draft), call: cause.call }
+    const times = { createdAt: Date.now(), updatedAt: Date.now() }
+    const changeset: Changeset = { outcome: { status: 'queued' }, ...record, ...times, ...content, ...about }
     return store.transaction(() => {
       const stored = changesets.put(changeset, cause)
       changesets.setBlobs(stored.id, blobs)

@@ -1,20 +1,12 @@
 import { within } from '../base/async/waits'
 import type { Changeset } from './changesets/changeset'
-import type { Changesets } from './changesets/changesets'
 import { isOnItsWay } from './changesets/succession'
-import type { Life } from './life/life'
-import type { LandingQueue } from './queue/queue'
-import type { WorktreeLands } from './worktree/worktree-lands'
+import type { Needs } from './parts'
 
 // Short of the 50 s after which a call answers `running`.
 export const MAX_WAIT_S = 45
 
-interface ProgressParts {
-  changesets: Changesets
-  life: Life
-  queue: LandingQueue
-  worktreeLands: WorktreeLands
-}
+type ProgressParts = Needs<'changesets' | 'life' | 'queue' | 'worktreeLands'>
 
 /** Lets a caller wait for a changeset's outcome, and answers with the record as it is then. A cancel ends the wait alone. */
 export class Progress {

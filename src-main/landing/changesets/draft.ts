@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import type { z } from 'zod'
 import { Failure } from '@shared/failure'
+import { groupBy } from '@shared/group-by'
 import { baseIn, type Session } from '../../coordination/sessions/session'
 import { branchOf, type OpenProject, type Targets } from '../../coordination/targets'
 import { hasAnyBranch } from '../../base/git/branches'
@@ -78,14 +79,11 @@ export function byProject<Item extends { path: string }>(
   targets: Targets,
   items: readonly Item[],
 ): { project: OpenProject; items: (Item & { inner: string })[] }[] {
-  const groups = new Map<string, { project: OpenProject; items: (Item & { inner: string })[] }>()
-  for (const item of items) {
-    const { project, path: inner } = targets.locate(item.path)
-    const group = groups.get(project.name) ?? { project, items: [] }
-    groups.set(project.name, group)
-    group.items.push({ ...item, inner })
-  }
-  return [...groups.values()]
+  const located = items.map((item) => ({ item, ...targets.locate(item.path) }))
+  return [...groupBy(located, ({ project }) => project.name)].map(([name, group]) => ({
+    project: targets.project(name),
+    items: group.map(({ item, path }) => ({ ...item, inner: path })),
+  }))
 }
 
 export function requireFewFiles({ files }: Draft): void {

@@ -2,17 +2,11 @@ import type { ChangesetStatus } from '@shared/changesets'
 import { type Cause, HOST, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { Signal } from '@shared/signal'
-import type { Store } from '../../base/store/database'
-import type { Coordination } from '../../coordination/coordination'
 import { baseIn, type Session, titleOf } from '../../coordination/sessions/session'
 import { type Changeset, isOpen, targetOf } from '../changesets/changeset'
-import type { Changesets } from '../changesets/changesets'
 import { noteLandedVersions } from '../changesets/landed-versions'
 import { editedFrom } from '../changesets/succession'
-import type { Intents } from '../publish/intents'
-import type { PullRequests } from '../pull-requests/pull-requests'
-import type { LandingQueue } from '../queue/queue'
-import type { WorktreeLands } from '../worktree/worktree-lands'
+import type { Needs } from '../parts'
 import { type LifeEvent, type Setback, transition } from './transition'
 
 const NEWS: Partial<Record<ChangesetStatus, string>> = {
@@ -26,15 +20,7 @@ const NEWS: Partial<Record<ChangesetStatus, string>> = {
   reverted: 'was reverted',
 }
 
-interface LifeParts {
-  store: Store
-  coordination: Coordination
-  changesets: Changesets
-  intents: Intents
-  queue: LandingQueue
-  worktreeLands: WorktreeLands
-  pullRequests: PullRequests
-}
+type LifeParts = Needs<'store' | 'coordination' | 'changesets' | 'intents' | 'queue' | 'worktreeLands' | 'pullRequests'>
 
 /** Applies a transition: the record, its event and every write that must follow are one transaction. */
 export class Life {
@@ -51,8 +37,11 @@ export class Life {
     return !(this.#next(this.#parts.changesets.get(id), event) instanceof Failure)
   }
 
-  /** Throws if the event is not allowed. Returns whether the changeset has another outcome now. */
-  apply(id: string, event: LifeEvent, cause: Cause): boolean {
+  /**
+   * Throws if the event is not allowed. Returns whether the changeset has another outcome now. An event of the queue
+   * needs no `decision`: its cause is whatever sent the changeset there.
+   */
+  apply(id: string, event: LifeEvent, decision?: Cause): boolean {
     const { store, changesets, queue } = this.#parts
     const before = changesets.get(id)
     const after = this.#next(before, event)
@@ -61,6 +50,7 @@ export class Life {
       if (after !== before) changesets.put(after)
       return false
     }
+    const cause = decision ?? queue.ticketOf(id)?.cause ?? { actor: HOST, call: before.call }
     store.transaction(() => {
       const stored = changesets.put(after, cause)
       if (event.type === 'forced') changesets.announce(stored, 'forced', cause)

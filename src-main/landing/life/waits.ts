@@ -1,43 +1,28 @@
 import { type WaitReason, waitReasonSchema } from '@shared/changesets'
 import type { Signal } from '@shared/signal'
-import type { Pause } from '../../base/calls/pause'
 import { touchedSince } from '../../base/git/files'
-import type { Settings } from '../../base/workspace/settings'
 import { isOwnersFile } from '../../projects/review/owners'
 import type { Changeset } from '../changesets/changeset'
-import type { Changesets } from '../changesets/changesets'
 import { hasOutdatedWait, isOnItsWay } from '../changesets/succession'
-import type { Intents } from '../publish/intents'
-import type { LandingQueue } from '../queue/queue'
-import type { Life } from './life'
+import type { Needs } from '../parts'
 import type { Setback } from './transition'
 
 // Only a few file times are read, and only while something is held.
 const LOOK_MS = 300
 
-interface WaitParts {
-  pause: Pause
-  settings: Settings
-  changesets: Changesets
-  intents: Intents
-  queue: LandingQueue
-  life: Life
-}
+type WaitParts = Needs<'pause' | 'settings' | 'changesets' | 'intents' | 'queue' | 'life'>
 
 interface Wait {
   /** For a wait that holds every land: the reason, while it does. */
   holdsAll?: () => string | false
   /** Each of these sends the changesets that wait through the queue again. */
   releasedBy: Pick<Signal<unknown>, 'listen'>[]
+  /** So does a land for which this is true. */
+  isReleasedByLand?: (landed: Changeset) => boolean
 }
 
 /** What each wait is for, and what ends it. A new reason is a word in `waitReasonSchema` and a row here. */
-function waitTable({ pause, settings, life }: WaitParts): Record<WaitReason, Wait> {
-  const landsOwners = ({ outcome, files }: Changeset): boolean =>
-    outcome.status === 'landed' && files.some(isOwnersFile)
-  const ownersLanded = {
-    listen: (release: (value: unknown) => void) => life.changed.listen((one) => landsOwners(one) && release(one)),
-  }
+function waitTable({ pause, settings }: WaitParts): Record<WaitReason, Wait> {
   return {
     pause: { holdsAll: () => pause.paused && 'The operator has paused all lands.', releasedBy: [pause.resumed] },
     trust: {
@@ -45,7 +30,7 @@ function waitTable({ pause, settings, life }: WaitParts): Record<WaitReason, Wai
       releasedBy: [settings.changed],
     },
     // An approval releases its own changeset.
-    review: { releasedBy: [settings.changed, ownersLanded] },
+    review: { releasedBy: [settings.changed], isReleasedByLand: ({ files }) => files.some(isOwnersFile) },
     // The changeset stays in the queue while gates run.
     checks: { releasedBy: [] },
     // Each changeset has its own files to `watch`.
@@ -64,9 +49,13 @@ export class Waits {
     this.#parts = parts
     this.#table = waitTable(parts)
     const { changesets, life } = parts
-    for (const reason of waitReasonSchema.options)
-      for (const signal of this.#table[reason].releasedBy)
-        signal.listen(() => changesets.open().forEach(({ id }) => this.release(id, reason)))
+    for (const reason of waitReasonSchema.options) {
+      const { releasedBy, isReleasedByLand } = this.#table[reason]
+      const releaseAll = (): void => changesets.open().forEach(({ id }) => this.release(id, reason))
+      for (const signal of releasedBy) signal.listen(releaseAll)
+      if (isReleasedByLand)
+        life.changed.listen((one) => one.outcome.status === 'landed' && isReleasedByLand(one) && releaseAll())
+    }
     life.changed.listen(({ agent }) => {
       for (const { id } of changesets.openOf(agent).filter(({ outcome }) => outcome.behind !== undefined))
         this.#resubmitIf(id, (follower) => hasOutdatedWait(follower, changesets.openOf(agent)))

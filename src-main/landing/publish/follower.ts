@@ -1,23 +1,12 @@
-import { branchOf, type OpenProject, type Targets } from '../../coordination/targets'
+import { branchOf, type OpenProject } from '../../coordination/targets'
 import { changesBetween } from '../../base/git/diff-tree'
-import type { ProjectLocks } from '../../base/git/locks'
 import { contains, readRef } from '../../base/git/refs'
-import type { Log } from '../../base/process/log'
-import type { Remotes } from '../../base/sync/remotes'
 import { laneKey } from '../changesets/changeset'
+import type { Needs } from '../parts'
 import { checkoutOfBranch } from './branch-checkout'
-import type { Intents } from './intents'
-import type { Publisher } from './publisher'
 import { holdsBlob, surveyCheckout } from './uncommitted'
 
-export interface FollowerParts {
-  targets: Targets
-  remotes: Remotes
-  publisher: Publisher
-  intents: Intents
-  locks: ProjectLocks
-  log: Log
-}
+export type FollowerParts = Needs<'targets' | 'remotes' | 'publisher' | 'intents' | 'locks' | 'log'>
 
 /** Brings a local branch and its checkout up to the remote's, unless something is in the way. It never throws. */
 export async function followRemote(parts: FollowerParts, name: string, ref?: string): Promise<void> {

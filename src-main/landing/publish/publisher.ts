@@ -1,20 +1,15 @@
-import { HOST } from '@shared/events'
 import { codeOf, messageOf } from '@shared/failure'
-import type { Coordination } from '../../coordination/coordination'
 import { type Objection, stageChanges, switchFiles } from '../../base/git/checkout-files'
 import { type Checkout, usesReftable } from '../../base/git/checkouts'
 import type { Change } from '../../base/git/entries'
 import { type PreparedMove, prepareMove } from '../../base/git/ref-transaction'
 import { contains, readRef } from '../../base/git/refs'
 import { AUTH_FAILED, PushDeclined } from '../../base/sync/remote-errors'
-import type { Remotes } from '../../base/sync/remotes'
 import type { Move } from '../build/candidate'
 import type { Landed } from '../changesets/changeset'
-import type { Changesets } from '../changesets/changesets'
-import type { Life } from '../life/life'
-import type { LandingQueue } from '../queue/queue'
+import type { Needs } from '../parts'
 import { awaitLocks, checkoutOfBranch } from './branch-checkout'
-import type { IntendedMove, Intent, Intents } from './intents'
+import type { IntendedMove, Intent } from './intents'
 import { type Held, type Obstacle, OUTDATED } from './obstacle'
 import { completePush, pushMove, severalRemotes } from './push'
 import { putBack } from './put-back'
@@ -25,14 +20,7 @@ export interface Publication extends Move {
   adopted?: readonly Change[]
 }
 
-interface PublisherParts {
-  coordination: Coordination
-  remotes: Remotes
-  intents: Intents
-  changesets: Changesets
-  queue: LandingQueue
-  life: Life
-}
+type PublisherParts = Needs<'coordination' | 'remotes' | 'intents' | 'life'>
 
 /** Moves branches together with their checkouts, and afterwards lets git say what happened. */
 export class Publisher {
@@ -136,17 +124,12 @@ export class Publisher {
 
   /** Stores what has landed, in the transaction that forgets the intent. */
   #settle(intent: Intent, moved: readonly IntendedMove[]): void {
-    const { intents, life, queue, changesets } = this.#parts
+    const { intents, life } = this.#parts
     const lands = new Map<string, Map<string, Landed>>()
     for (const { project, members } of moved)
       for (const { changeset, landed } of members)
         lands.set(changeset, new Map(lands.get(changeset)).set(project, landed))
-    intents.close(intent, () => {
-      for (const [id, landed] of lands) {
-        const cause = queue.ticketOf(id)?.cause ?? { actor: HOST, call: changesets.get(id).call }
-        life.apply(id, { type: 'published', landed }, cause)
-      }
-    })
+    intents.close(intent, () => lands.forEach((landed, id) => life.apply(id, { type: 'published', landed })))
   }
 }
 

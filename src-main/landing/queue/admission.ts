@@ -1,14 +1,10 @@
 import { CHECKOUT } from '@shared/events'
 import type { Notice } from '@shared/notices'
-import type { Settings } from '../../base/workspace/settings'
-import type { Coordination } from '../../coordination/coordination'
-import type { Machines } from '../../coordination/machines/machines'
 import type { Overlap } from '../../coordination/overlaps/overlap'
 import { unseenStops } from '../../coordination/overlaps/stop-rule'
-import type { LiveEdits } from '../../projects/worktrees/edits/live-edits'
 import { basesOf, type Changeset } from '../changesets/changeset'
-import type { Changesets } from '../changesets/changesets'
 import type { Setback } from '../life/transition'
+import type { Needs } from '../parts'
 
 // Far more than a result has room for. The changeset stops all the same.
 const MAX_STOPS = 500
@@ -21,13 +17,7 @@ function isAfter({ follows = [] }: Changeset, id: string | undefined): boolean {
   return follows.some(({ changeset }) => changeset === id)
 }
 
-interface AdmissionParts {
-  coordination: Coordination
-  machines: Machines
-  settings: Settings
-  edits: LiveEdits
-  changesets: Changesets
-}
+type AdmissionParts = Needs<'coordination' | 'machines' | 'settings' | 'edits' | 'changesets'>
 
 /** The stop rule: a changeset does not land over an overlap that its agent has not seen. */
 export class Admission {

@@ -3,13 +3,11 @@ import { setTimeout as pause } from 'node:timers/promises'
 import { type Lane, type Move, writeCandidate } from '../build/candidate'
 import { Lanes } from '../build/plan-changeset'
 import { isHalfLanded, netChanges } from '../changesets/changeset'
-import type { Pins } from '../changesets/pins'
-import type { Life } from '../life/life'
 import type { Setback } from '../life/transition'
-import type { Waits } from '../life/waits'
+import type { Needs } from '../parts'
 import { followRemote, type FollowerParts } from '../publish/follower'
 import { type Held, type Obstacle, OUTDATED } from '../publish/obstacle'
-import type { LandingQueue, Ticket } from './queue'
+import type { Ticket } from './queue'
 import {
   admit,
   build,
@@ -21,7 +19,6 @@ import {
   survey,
   type Surveys,
 } from './steps'
-import type { Verifier } from './verifier'
 
 // A branch that keeps moving under a batch gets a rest after this many builds.
 const MAX_BUILDS = 6
@@ -31,13 +28,7 @@ const RACE_JITTER_MS = 50
 const RESTLESS: Held = { kind: 'held', reason: 'The branch or its checkout keeps changing.', watch: [] }
 const IN_DOUBT = 'Its commit may be on the branch already. Sending it again finds out, and never lands it twice.'
 
-export interface BatchParts extends StepParts, FollowerParts {
-  life: Life
-  waits: Waits
-  pins: Pins
-  queue: LandingQueue
-  verifier: Verifier
-}
+export type BatchParts = StepParts & FollowerParts & Needs<'life' | 'waits' | 'pins' | 'queue' | 'verifier'>
 
 /** One batch's way: admit, build, verify, publish, settle. A changeset that cannot go on drops out, and the rest go on. */
 export class Batch {
@@ -209,9 +200,9 @@ export class Batch {
 
   #settle(ticket: Ticket, setback: Setback): void {
     const { life, waits, log } = this.#parts
-    const { id, cause } = ticket
+    const { id } = ticket
     try {
-      if (ticket.isLive) life.apply(id, { type: 'set_back', setback }, cause)
+      if (ticket.isLive) life.apply(id, { type: 'set_back', setback })
       if (setback.watch) waits.watch(id, setback.watch, this.#began)
     } catch (error) {
       log.error(`The outcome of ${id} could not be stored.`, error)

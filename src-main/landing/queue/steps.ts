@@ -8,28 +8,17 @@ import type { Lane, PlannedPart } from '../build/candidate'
 import { Footprint } from '../build/footprint'
 import { type Lanes, planChangeset } from '../build/plan-changeset'
 import { isHalfLanded, netChanges, partsToLand } from '../changesets/changeset'
-import type { Changesets } from '../changesets/changesets'
 import { nothingToLand } from '../changesets/draft'
 import { waitingBehind } from '../changesets/succession'
-import type { Life } from '../life/life'
 import type { Setback } from '../life/transition'
-import type { Waits } from '../life/waits'
+import type { Needs } from '../parts'
 import { awaitLocks, checkoutOfBranch } from '../publish/branch-checkout'
 import type { Held } from '../publish/obstacle'
 import type { Publication } from '../publish/publisher'
 import { incomingOf, surveyCheckout } from '../publish/uncommitted'
-import type { Assessment } from '../review/assessment'
-import type { Admission } from './admission'
 import type { Ticket } from './queue'
 
-export interface StepParts {
-  log: Log
-  changesets: Changesets
-  life: Life
-  waits: Waits
-  admission: Admission
-  assessment: Assessment
-}
+export type StepParts = Needs<'log' | 'changesets' | 'life' | 'waits' | 'admission' | 'assessment'>
 
 export interface Sorted {
   setbacks: Map<Ticket, Setback>

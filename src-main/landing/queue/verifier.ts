@@ -1,19 +1,15 @@
 import { hash } from 'node:crypto'
 import type { CheckResult } from '@shared/changesets'
-import type { CallTable } from '../../base/calls/call-table'
-import { CheckCancelled, type Checks } from '../../projects/checks/checks'
+import { CheckCancelled } from '../../projects/checks/checks'
 import { type Layout, layoutAt, withCommits } from '../../projects/checks/layout'
 import { sift } from '../../projects/checks/sift'
-import type { Targets } from '../../coordination/targets'
 import { setRefs } from '../../base/git/refs'
-import type { Log } from '../../base/process/log'
-import type { Settings } from '../../base/workspace/settings'
-import { type Move, type PlannedPart, writeCandidate } from '../build/candidate'
+import { type Move, writeCandidate } from '../build/candidate'
 import { isHalfLanded } from '../changesets/changeset'
-import type { Pins } from '../changesets/pins'
-import type { Life } from '../life/life'
 import type { Setback } from '../life/transition'
-import type { LandingQueue, Ticket } from './queue'
+import type { Needs } from '../parts'
+import type { Ticket } from './queue'
+import type { Plans } from './steps'
 
 const UNDER_CHECK: Setback = { status: 'waiting', waiting_for: 'checks', reason: 'Its checks are running.' }
 const BEHIND: Setback = {
@@ -22,18 +18,7 @@ const BEHIND: Setback = {
   reason: 'The changesets ahead of it are being checked.',
 }
 
-interface VerifierParts {
-  checks: Checks
-  log: Log
-  calls: CallTable
-  settings: Settings
-  targets: Targets
-  life: Life
-  pins: Pins
-  queue: LandingQueue
-}
-
-type Plans = ReadonlyMap<Ticket, readonly PlannedPart[]>
+type VerifierParts = Needs<'checks' | 'log' | 'calls' | 'settings' | 'targets' | 'life' | 'pins' | 'queue'>
 
 /** What the runs of one batch share. */
 interface Round {
@@ -82,7 +67,7 @@ export class Verifier {
     }
     for (const ticket of judged) {
       ticket.stage = 'checking'
-      life.apply(ticket.id, { type: 'set_back', setback: UNDER_CHECK }, ticket.cause)
+      life.apply(ticket.id, { type: 'set_back', setback: UNDER_CHECK })
       // Once a changeset is taken out, a result for the set is of no use.
       void ticket.finished.then(() => failed.has(ticket) || outdated.abort())
     }
@@ -133,7 +118,7 @@ export class Verifier {
     void this.#parts.pins.tryToPin([ticket.id])
     const { status, waiting_for } = ticket.changeset.outcome
     if (status !== 'stopped' && status !== 'conflict' && waiting_for !== 'checkout')
-      this.#parts.life.apply(ticket.id, { type: 'set_back', setback: BEHIND }, ticket.cause)
+      this.#parts.life.apply(ticket.id, { type: 'set_back', setback: BEHIND })
   }
 }
 

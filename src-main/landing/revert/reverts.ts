@@ -4,24 +4,14 @@ import { type Cause, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { joinPath } from '@shared/paths'
 import { revertObstacle } from '@shared/sentences'
-import type { Coordination } from '../../coordination/coordination'
 import { joinPatches, patchBetween } from '../../base/git/diff-tree'
 import { type Changeset, netChanges, type Part } from '../changesets/changeset'
-import type { Changesets } from '../changesets/changesets'
 import { nothingToLand } from '../changesets/draft'
-import type { Decisions } from '../decisions'
-import type { Intake } from '../intake'
 import { wrongStatus } from '../life/transition'
-import type { PullRequests } from '../pull-requests/pull-requests'
+import type { Needs } from '../parts'
 import { oppositeOf, planRevert, revertMessage } from './revert-plan'
 
-interface RevertParts {
-  coordination: Coordination
-  changesets: Changesets
-  decisions: Decisions
-  intake: Intake
-  pullRequests: PullRequests
-}
+type RevertParts = Needs<'coordination' | 'changesets' | 'decisions' | 'intake' | 'pullRequests'>
 
 /** Undoes landed changesets with a new one, which goes through the queue like any other. */
 export class Reverts {

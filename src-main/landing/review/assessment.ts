@@ -1,25 +1,15 @@
 import { HOST, OPERATOR } from '@shared/events'
 import type { ReviewedPath } from '@shared/reviews'
-import type { Agents } from '../../base/agents/agents'
-import type { Coordination } from '../../coordination/coordination'
 import { titleOf } from '../../coordination/sessions/session'
 import { entryAfter } from '../../base/git/entries'
-import type { ReviewPolicy } from '../../projects/review/policy'
-import type { Store } from '../../base/store/database'
 import type { PlannedPart } from '../build/candidate'
 import { type Changeset, isHalfLanded, type Part, partsToLand } from '../changesets/changeset'
-import type { Changesets } from '../changesets/changesets'
 import type { Setback } from '../life/transition'
+import type { Needs } from '../parts'
 
 const MAX_NAMED_REVIEWERS = 8
 
-interface AssessmentParts {
-  store: Store
-  agents: Agents
-  coordination: Coordination
-  changesets: Changesets
-  policy: ReviewPolicy
-}
+type AssessmentParts = Needs<'store' | 'agents' | 'coordination' | 'changesets' | 'policy'>
 
 type Work = Pick<Part, 'project' | 'ref' | 'base' | 'overrides' | 'steps'>
 

@@ -1,28 +1,16 @@
 import { type Cause, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import type { Remarks, Review, Verdict } from '@shared/reviews'
-import type { Coordination } from '../../coordination/coordination'
 import { titleOf } from '../../coordination/sessions/session'
-import type { Store } from '../../base/store/database'
 import { type Changeset, isOpen } from '../changesets/changeset'
-import type { Changesets } from '../changesets/changesets'
-import type { Decisions } from '../decisions'
 import { wrongStatus } from '../life/transition'
-import type { Waits } from '../life/waits'
-import type { Assessment } from './assessment'
+import type { Needs } from '../parts'
 
 // Beside the approvals that count, of which each reviewer has one.
 const MAX_OTHER_REVIEWS = 20
 const DEEDS: Record<Verdict, string> = { approve: 'Approved', reject: 'Rejected', comment: 'Comments on' }
 
-interface VerdictParts {
-  store: Store
-  coordination: Coordination
-  changesets: Changesets
-  decisions: Decisions
-  assessment: Assessment
-  waits: Waits
-}
+type VerdictParts = Needs<'store' | 'coordination' | 'changesets' | 'decisions' | 'assessment' | 'waits'>
 
 export interface ReviewRequest extends Remarks {
   verdict: Verdict

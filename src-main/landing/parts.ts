@@ -1,0 +1,64 @@
+import type { Agents } from '../base/agents/agents'
+import type { CallTable } from '../base/calls/call-table'
+import type { Pause } from '../base/calls/pause'
+import type { ProjectLocks } from '../base/git/locks'
+import type { Log } from '../base/process/log'
+import type { Store } from '../base/store/database'
+import type { Remotes } from '../base/sync/remotes'
+import type { Settings } from '../base/workspace/settings'
+import type { Coordination } from '../coordination/coordination'
+import type { Machines } from '../coordination/machines/machines'
+import type { Targets } from '../coordination/targets'
+import type { Checks } from '../projects/checks/checks'
+import type { ReviewPolicy } from '../projects/review/policy'
+import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
+import type { Changesets } from './changesets/changesets'
+import type { Pins } from './changesets/pins'
+import type { Decisions } from './decisions'
+import type { Intake } from './intake'
+import type { Life } from './life/life'
+import type { Waits } from './life/waits'
+import type { Intents } from './publish/intents'
+import type { Publisher } from './publish/publisher'
+import type { PullRequests } from './pull-requests/pull-requests'
+import type { Admission } from './queue/admission'
+import type { LandingQueue } from './queue/queue'
+import type { Verifier } from './queue/verifier'
+import type { Assessment } from './review/assessment'
+import type { WorktreeLands } from './worktree/worktree-lands'
+
+/** What the classes of landing are built from: first what lies below landing, then its own, from the bottom up. */
+interface Parts {
+  store: Store
+  log: Log
+  settings: Settings
+  pause: Pause
+  calls: CallTable
+  agents: Agents
+  locks: ProjectLocks
+  remotes: Remotes
+  coordination: Coordination
+  targets: Targets
+  machines: Machines
+  edits: LiveEdits
+  checks: Checks
+  policy: ReviewPolicy
+
+  changesets: Changesets
+  intents: Intents
+  pins: Pins
+  admission: Admission
+  assessment: Assessment
+  worktreeLands: WorktreeLands
+  pullRequests: PullRequests
+  queue: LandingQueue
+  life: Life
+  waits: Waits
+  verifier: Verifier
+  publisher: Publisher
+  decisions: Decisions
+  intake: Intake
+}
+
+/** Each class names the parts that it needs, and host/landing.ts hands it those. */
+export type Needs<Name extends keyof Parts> = Pick<Parts, Name>
