@@ -112,7 +112,7 @@ async function lockFilesOf({ project, commit }: Placed): Promise<string[]> {
   return [...top].filter(([name]) => LOCK_FILE.test(name)).map(([, entry]) => entry.oid)
 }
 
-/** Lends scratch folders. The first is preferred, so a later one is only ever made if checks run side by side. */
+/** Lends scratch folders. The first free folder is lent, so a second folder is only made if checks run side by side. */
 export class ScratchPool {
   readonly #all: Scratch[]
   readonly #lent = new Set<Scratch>()

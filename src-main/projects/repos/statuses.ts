@@ -27,7 +27,7 @@ export function fromStatuses<Fields>(
   for (let from = 0; size > 1 && from < visits.length; from += size) {
     const group = visits.slice(from, from + size)
     const dirs = group.map((visit) => visit.dir)
-    // If it fails, its projects are read one by one below, and the one at fault gets git's own words.
+    // If a group's read fails, its projects are read singly below, and the project at fault gets git's own words.
     const statuses = fanOut.readOne(call, () => readStatuses(dirs, call.signal)).catch(() => [])
     for (const [at, visit] of group.entries())
       grouped.set(

@@ -8,7 +8,7 @@ import { VERSION } from '../../host/installation'
 import { startSwarmdeck, swarmdeck } from '../../testing/command-line'
 import { TestAgent, testHost } from '../../testing/host'
 import { eventually, sandbox } from '../../testing/sandbox'
-import { COMMANDS } from './commands'
+import { COMMANDS } from './program'
 
 function shop(files = {}) {
   const box = sandbox()

@@ -13,7 +13,7 @@ const SLOW_MS = 1500
 
 export interface Operating {
   operator: OperatorClient
-  root: string
+  command: Command
   /** No host was running, so one was started for this command alone. */
   brief: boolean
 }
@@ -57,12 +57,20 @@ async function reachHost(root: string): Promise<{ operator: OperatorClient; host
 /** Runs an operator's command against the workspace's host, or with none running against one of its own, and prints the result. */
 export async function asOperator(command: Command, work: (operating: Operating) => Promise<Output>): Promise<void> {
   refuseUnderAgent()
-  const root = workspaceOf(command)
-  const { operator, host } = await reachHost(root)
+  const { operator, host } = await reachHost(workspaceOf(command))
   try {
-    print(command, await work({ operator, root, brief: host !== undefined }))
+    print(command, await work({ operator, command, brief: host !== undefined }))
   } finally {
     operator.close()
     await host?.stop()
+  }
+}
+
+/** A command's action that runs `work` through `asOperator`. `work` also gets the command's arguments and options. */
+export function operatorAction<Args extends unknown[]>(
+  work: (operating: Operating, ...args: Args) => Promise<Output>,
+): (this: Command, ...args: Args) => Promise<void> {
+  return function (...args) {
+    return asOperator(this, (operating) => work(operating, ...args))
   }
 }

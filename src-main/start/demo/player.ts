@@ -1,8 +1,7 @@
 import type { DemoControls, DemoState } from '@shared/api/demo'
 import { Failure } from '@shared/failure'
 import { Signal } from '@shared/signal'
-import type { Scene } from './scene'
-import type { Step } from './story/step'
+import type { Scene, Step } from './scene'
 import { type Audience, STORY } from './story/story'
 
 // Time to find one's way in a new view, and to read the caption aloud.

@@ -93,3 +93,12 @@ export class Scene {
     this.show({ kind: 'overlap', id: pairId([one, other].map((name) => this.agent(name).started.session)) })
   }
 }
+
+export interface Step {
+  caption: string
+  /** What has been shown to be true once `play` has resolved. */
+  claim?: string
+  /** Something that a presenter may do by hand first. `play` does it if they have not. */
+  cue?: { prompt: string; isTaken(scene: Scene): Promise<boolean> }
+  play(scene: Scene): Promise<void>
+}

@@ -1,11 +1,34 @@
+import { z } from 'zod'
 import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
+import { packSchema } from '@shared/answers'
+import { outcomeSchema } from '@shared/changesets'
+import { errorSchema, Failure } from '@shared/failure'
+import { type Notice, noticeSchema } from '@shared/notices'
 import type { HostInfo } from '@shared/api/host'
 import type { JsonObject } from '@shared/calls'
-import { Failure } from '@shared/failure'
-import type { Notice } from '@shared/notices'
-import { type Answer, answerSchema, type Land, landSchema, type Start, startSchema } from './answers'
 import { MODEL, type Name, type Role, ROLES, THROUGH_RELAY } from './cast'
+
+/** The parts of any tool result that the story reads. */
+const answerSchema = z.looseObject({
+  status: z.string().optional(),
+  error: errorSchema.optional(),
+  notices: z.array(noticeSchema).default([]),
+  stopped_by: z.array(noticeSchema).default([]),
+  context: packSchema.optional(),
+})
+type Answer = z.infer<typeof answerSchema>
+
+const startSchema = z.object({
+  session: z.string(),
+  base: z.string(),
+  worktree: z.string().optional(),
+  context: packSchema,
+})
+type Start = z.infer<typeof startSchema>
+
+const landSchema = outcomeSchema.extend({ changeset: z.string() })
+type Land = z.infer<typeof landSchema>
 
 // The host answers every call within 50 s. The rest is for a machine that is very busy.
 const PATIENCE = { timeout: 180_000 }

@@ -3,8 +3,7 @@ import type { Work } from '../../../projects/repos/fan-out'
 import type { ProjectOutcome } from '../../../projects/repos/outcome'
 import { selectWithRoot } from '../../../projects/repos/selection'
 import { runCommand } from '../../../projects/repos/visit'
-import { errorOf, perProject } from '../../tools/repos/answer'
-import type { ReposServices } from '../../tools/repos/repos-tool'
+import { errorOf, perProject, type ReposServices } from '../../tools/repos/repos-tool'
 import type { Handlers } from '../dispatcher'
 
 const SHELL = process.platform === 'win32' ? ['cmd', '/d', '/c'] : ['sh', '-c']

@@ -4,9 +4,8 @@ import { commandFor, detectBuildSystems } from '../../../projects/repos/build-sy
 import type { Work } from '../../../projects/repos/fan-out'
 import { dependenciesOf } from '../../../projects/repos/order'
 import type { Tool } from '../tool'
-import { perProject } from './answer'
+import { perProject, type ReposServices, reposTool } from './repos-tool'
 import { byProjectOrTag, byTag, timeout, where } from './arguments'
-import { type ReposServices, reposTool } from './repos-tool'
 
 const detect: Work<object> = ({ dir }) => {
   const systems = detectBuildSystems(dir)

@@ -2,9 +2,8 @@ import { z } from 'zod'
 import { commandLine } from '@shared/command-line'
 import { runCommand } from '../../../projects/repos/visit'
 import type { Tool } from '../tool'
-import { perProject } from './answer'
+import { perProject, type ReposServices, reposTool } from './repos-tool'
 import { byProjectOrTag, byTag, command, timeout, where } from './arguments'
-import { type ReposServices, reposTool } from './repos-tool'
 
 export function commandTools(services: ReposServices): Tool[] {
   const { fanOut, atomicBatches } = services

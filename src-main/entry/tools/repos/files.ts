@@ -2,9 +2,8 @@ import { z } from 'zod'
 import { readFileTree } from '../../../projects/repos/file-tree'
 import { MAX_MATCHES, searchCheckout } from '../../../projects/repos/search'
 import type { Tool } from '../tool'
-import { perProject } from './answer'
+import { perProject, type ReposServices, reposTool } from './repos-tool'
 import { argument, byProjectOrTag, byTag, timeout, where } from './arguments'
-import { type ReposServices, reposTool } from './repos-tool'
 
 const DEFAULT_DEPTH = 3
 const MAX_PATTERN_LENGTH = 2000

@@ -5,9 +5,8 @@ import type { Status } from '../../../base/git/status'
 import { fromStatuses } from '../../../projects/repos/statuses'
 import type { Visit } from '../../../projects/repos/visit'
 import type { Tool } from '../tool'
-import { perProject } from './answer'
+import { perProject, type ReposServices, reposTool } from './repos-tool'
 import { byProjectOrTag, byTag, timeout, where } from './arguments'
-import { type ReposServices, reposTool } from './repos-tool'
 
 const MAX_LISTED = 1000
 

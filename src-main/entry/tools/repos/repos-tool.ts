@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import type { ErrorInfo } from '@shared/failure'
 import type { Call, Caller } from '../../../base/calls/call'
 import type { CallTable } from '../../../base/calls/call-table'
 import type { Pause } from '../../../base/calls/pause'
@@ -10,6 +11,7 @@ import type { Workspace } from '../../../base/workspace/workspace'
 import { sessionArgument } from '../swarm/arguments'
 import type { Answer, Tool } from '../tool'
 import { DEFAULT_TIMEOUT_S } from './arguments'
+import { type ProjectOutcome, succeeded, summaryOf } from '../../../projects/repos/outcome'
 
 export interface ReposServices {
   workspace: Workspace
@@ -56,4 +58,33 @@ export function reposTool<Input extends z.ZodObject>(services: ReposServices, to
       }
     },
   }
+}
+
+// The first few say what went wrong; `results` has them all.
+const MAX_NAMED_FAILURES = 3
+
+/** The answer of a tool that acts per project. */
+export function perProject(outcomes: readonly ProjectOutcome[]): Answer {
+  const summary = summaryOf(outcomes)
+  const results = outcomes.map((outcome) => {
+    const { project, fields, ...reasons } = outcome
+    return { project, success: succeeded(outcome), ...reasons, ...fields }
+  })
+  const error = errorOf(outcomes)
+  const headline =
+    summary.total === 0
+      ? 'No project was selected, so nothing was done. meta_list_projects shows the projects and their tags.'
+      : undefined
+  return { data: { ...(error && { error }), summary, results }, isError: error !== undefined, headline }
+}
+
+/** Set when projects failed and none succeeded. */
+export function errorOf(outcomes: readonly ProjectOutcome<unknown>[]): ErrorInfo | undefined {
+  const failed = outcomes.filter(({ error }) => error !== undefined)
+  if (failed.length === 0 || outcomes.some(succeeded)) return undefined
+  const named = failed
+    .slice(0, MAX_NAMED_FAILURES)
+    .map(({ project, error = '' }) => `In "${project}": ${error.replace(/\.?$/, '.')}`)
+  if (failed.length > named.length) named.push(`And ${failed.length - named.length} more.`)
+  return { code: 'projects_failed', message: `No project succeeded. ${named.join(' ')}` }
 }

@@ -3,9 +3,8 @@ import { parseQuery, type Queried, QUERY_HELP } from '@shared/repo-query'
 import { factsOf, fromStatuses } from '../../../projects/repos/statuses'
 import type { FanOut, Scope } from '../../../projects/repos/fan-out'
 import type { Answer, Tool } from '../tool'
-import { errorOf } from './answer'
+import { errorOf, type ReposServices, reposTool } from './repos-tool'
 import { timeout } from './arguments'
-import { type ReposServices, reposTool } from './repos-tool'
 
 type Known = Queried & { name: string; path: string }
 

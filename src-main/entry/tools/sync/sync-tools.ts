@@ -9,7 +9,7 @@ import { addressOfRemote } from '../../../base/sync/remote-address'
 import { ORIGIN, type Remotes } from '../../../base/sync/remotes'
 import type { Project } from '../../../base/workspace/project'
 import { NOT_CLONED, type Workspace } from '../../../base/workspace/workspace'
-import { perProject } from '../repos/answer'
+import { perProject } from '../repos/repos-tool'
 import { defineTool, type Tool } from '../tool'
 
 export function syncTools(remotes: Remotes, targets: Targets, workspace: Workspace): Tool[] {

@@ -1,17 +1,16 @@
 import type { Command } from 'commander'
-import type { OperatorClient } from '@shared/api/client'
 import type { Output } from '../invocation'
-import { asOperator, waitingFor } from '../operate'
+import { type Operating, operatorAction, waitingFor } from '../operate'
 import { table } from '../terminal-text'
 
-async function list(operator: OperatorClient): Promise<Output> {
+async function list({ operator }: Operating): Promise<Output> {
   const { enabled, automations } = await operator.request('automations.list', {})
   const rows = automations.map((one) => [one.automationId, one.lifecycleStatus, one.schedule, one.title])
   const text = table(['automation', 'status', 'schedule', 'title'], rows, 'There are no automations.')
   return { json: automations, text: enabled ? text : `${text}\nAutomations are off in this workspace.` }
 }
 
-async function run(operator: OperatorClient, automationId: string): Promise<Output> {
+async function run({ operator }: Operating, automationId: string): Promise<Output> {
   const ran = await waitingFor('the run to end', operator.request('automations.run', { automationId, wait: true }))
   const { automations } = await operator.request('automations.list', {})
   const automation = automations.find((one) => one.automationId === automationId)
@@ -23,23 +22,20 @@ async function run(operator: OperatorClient, automationId: string): Promise<Outp
   }
 }
 
-async function pause(operator: OperatorClient, automationId: string): Promise<Output> {
+async function pause({ operator }: Operating, automationId: string): Promise<Output> {
   const json = await operator.request('automations.pause', { automationId })
   const text = json.paused ? `${automationId} is paused.` : `There is no active automation ${automationId}.`
   return { json, text, failed: !json.paused }
 }
 
-async function resume(operator: OperatorClient, automationId: string): Promise<Output> {
+async function resume({ operator }: Operating, automationId: string): Promise<Output> {
   const json = await operator.request('automations.resume', { automationId })
   return { json, text: `${automationId} is active. Its next run is at ${json.nextRunAt}.` }
 }
 
 export function addAutomation(program: Command): void {
   const group = program.command('automation').description('list, run, pause and resume scheduled agents')
-  group
-    .command('list')
-    .description('list the automations')
-    .action((_: unknown, command: Command) => asOperator(command, ({ operator }) => list(operator)))
+  group.command('list').description('list the automations').action(operatorAction(list))
   const actions = [
     ['run', 'run one now, and return when the run ends', run],
     ['pause', 'start no more runs of one', pause],
@@ -50,6 +46,6 @@ export function addAutomation(program: Command): void {
       .command(name)
       .description(description)
       .argument('<id>', 'from "swarmdeck automation list"')
-      .action((id: string, _: unknown, command: Command) => asOperator(command, ({ operator }) => act(operator, id)))
+      .action(operatorAction(act))
   }
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { Failure } from '@shared/failure'
 import type { InterruptedBatch, Rollback } from '@shared/repos'
-import { asOperator } from '../operate'
+import { operatorAction } from '../operate'
 
 function describeFailed({ project, error }: Rollback['failed'][number]): string {
   return `${project} was not put back: ${error}`
@@ -24,8 +24,8 @@ export function addBatch(program: Command): void {
   batch
     .command('list')
     .description('list them, oldest first')
-    .action((_: unknown, command: Command) =>
-      asOperator(command, async ({ operator }) => {
+    .action(
+      operatorAction(async ({ operator }) => {
         const batches = await operator.request('batches.interrupted', {})
         return { json: batches, text: batches.map(describeBatch).join('\n') || 'No batch was cut short.' }
       }),
@@ -34,8 +34,8 @@ export function addBatch(program: Command): void {
     .command('rollback <call>')
     .description('put back the projects that one reached, keeping what is taken away')
     .option('--force', 'also take away commits and edits that came after the batch, but never a land')
-    .action((call: string, { force }: { force?: boolean }, command: Command) =>
-      asOperator(command, async ({ operator }) => {
+    .action(
+      operatorAction(async ({ operator }, call: string, { force }: { force?: boolean }) => {
         const rollback = await operator.request('batches.rollBack', { call, force })
         const failed = rollback.failed.map(describeFailed)
         const text = [...failed, ...rollback.restored.map(describeRestored)].join('\n')
@@ -46,8 +46,8 @@ export function addBatch(program: Command): void {
   batch
     .command('keep <call>')
     .description('leave its projects as they are, and forget it')
-    .action((call: string, _: unknown, command: Command) =>
-      asOperator(command, async ({ operator }) => ({
+    .action(
+      operatorAction(async ({ operator }, call: string) => ({
         json: await operator.request('batches.keep', { call }),
         text: 'Its projects stay as they are.',
       })),

@@ -4,7 +4,7 @@ import type { Command } from 'commander'
 import { codeOf, Failure, messageOf } from '@shared/failure'
 import { gatherRun } from '@shared/timeline/gather-run'
 import { encodeRun, runFileName } from '@shared/timeline/run-file'
-import { asOperator, waitingFor } from '../operate'
+import { operatorAction, waitingFor } from '../operate'
 import { counted } from '../terminal-text'
 
 async function writeNew(file: string, content: Blob): Promise<void> {
@@ -21,8 +21,8 @@ export function addExport(program: Command): void {
     .command('export')
     .description('save the run to one file, which the window opens read-only')
     .argument('[file]', 'default: the workspace and the time, in this folder')
-    .action((named: string | undefined, _options: unknown, command: Command) =>
-      asOperator(command, async ({ operator }) => {
+    .action(
+      operatorAction(async ({ operator }, named: string | undefined) => {
         const run = await waitingFor('the run to be gathered', gatherRun(operator.request.bind(operator)))
         const file = path.resolve(named ?? runFileName(run))
         await writeNew(file, await encodeRun(run))

@@ -1,9 +1,8 @@
 import type { Command } from 'commander'
-import { asOperator } from '../operate'
+import { operatorAction } from '../operate'
 
-function set(paused: boolean, text: string): (_: unknown, command: Command) => Promise<void> {
-  return (_, command) =>
-    asOperator(command, async ({ operator }) => ({ json: await operator.request('pause.set', { paused }), text }))
+function set(paused: boolean, text: string): () => Promise<void> {
+  return operatorAction(async ({ operator }) => ({ json: await operator.request('pause.set', { paused }), text }))
 }
 
 export function addPause(program: Command): void {

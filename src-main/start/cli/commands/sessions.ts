@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { SessionView } from '@shared/sessions'
 import { wholeNumber } from '../invocation'
-import { asOperator } from '../operate'
+import { operatorAction } from '../operate'
 import { ago, table } from '../terminal-text'
 
 function rowOf(view: SessionView): string[] {
@@ -14,8 +14,8 @@ export function addSessions(program: Command): void {
     .command('sessions')
     .description('list sessions, live ones first')
     .option('--limit <n>', 'how many', wholeNumber(1))
-    .action(({ limit }: { limit?: number }, command: Command) =>
-      asOperator(command, async ({ operator }) => {
+    .action(
+      operatorAction(async ({ operator }, { limit }: { limit?: number }) => {
         const views = await operator.request('sessions.list', { limit })
         const headings = ['session', 'agent', 'state', 'active', 'changed', 'task']
         return {
@@ -29,8 +29,8 @@ export function addSessions(program: Command): void {
     .command('restore')
     .description("bring an ended session's saved edits back into a worktree")
     .argument('<session>')
-    .action((session: string, _: unknown, command: Command) =>
-      asOperator(command, async ({ operator }) => {
+    .action(
+      operatorAction(async ({ operator }, session: string) => {
         const view = await operator.request('sessions.restore', { session })
         return {
           json: view,

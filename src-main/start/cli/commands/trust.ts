@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { OperatorClient } from '@shared/api/client'
 import type { Output } from '../invocation'
-import { asOperator } from '../operate'
+import { operatorAction } from '../operate'
 
 async function trustSettings(operator: OperatorClient): Promise<Output> {
   const state = await operator.request('settings.trust', {})
@@ -24,8 +24,8 @@ export function addTrust(program: Command): void {
     .command('trust')
     .description('trust swarmdeck.yaml, or one server of .mcp.json, as it is now')
     .option('--mcp-server <name>', 'trust this server of .mcp.json, and leave swarmdeck.yaml as it is')
-    .action(({ mcpServer }: { mcpServer?: string }, command: Command) =>
-      asOperator(command, ({ operator }) =>
+    .action(
+      operatorAction(({ operator }, { mcpServer }: { mcpServer?: string }) =>
         mcpServer === undefined ? trustSettings(operator) : trustServer(operator, mcpServer),
       ),
     )

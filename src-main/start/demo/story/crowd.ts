@@ -1,6 +1,5 @@
 import { ALONE } from '../cast'
-import { check } from '../scene'
-import type { Step } from './step'
+import { check, type Step } from '../scene'
 
 export const CROWD: readonly Step[] = [
   {

@@ -1,7 +1,6 @@
 import type { ChangesetView } from '@shared/changesets'
 import { TICKET } from '../cast'
-import { check, type Scene } from '../scene'
-import type { Step } from './step'
+import { check, type Scene, type Step } from '../scene'
 
 function deesChangeset(scene: Scene): Promise<ChangesetView> {
   return scene.operator.request('changesets.get', { changeset: scene.agent('dee').lands[0]?.changeset ?? '' })

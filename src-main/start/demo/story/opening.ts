@@ -1,7 +1,6 @@
 import { whoSchema } from '@shared/answers'
 import { ALONE } from '../cast'
-import { check } from '../scene'
-import type { Step } from './step'
+import { check, type Step } from '../scene'
 
 export const OPENING: readonly Step[] = [
   {

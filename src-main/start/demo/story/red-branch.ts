@@ -1,7 +1,6 @@
 import type { BranchHealth } from '@shared/checks'
 import { MODEL, TOKEN } from '../cast'
-import { check, type Scene } from '../scene'
-import type { Step } from './step'
+import { check, type Scene, type Step } from '../scene'
 
 /** The health of main, once its checks have judged its present head. */
 async function settledHealth(scene: Scene): Promise<BranchHealth> {

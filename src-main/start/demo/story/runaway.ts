@@ -1,6 +1,5 @@
 import { listProcesses } from '../../../base/process/process-list'
-import { check, type Scene } from '../scene'
-import type { Step } from './step'
+import { check, type Scene, type Step } from '../scene'
 
 // Windows has no list of processes to ask, so there the host's own account of survivors must do.
 const CAN_LIST = process.platform !== 'win32'

@@ -1,12 +1,11 @@
 import { messageOf } from '@shared/failure'
 import { NAMES } from '../cast'
-import { check, type Scene } from '../scene'
+import { check, type Scene, type Step } from '../scene'
 import { CROWD } from './crowd'
 import { DUPLICATE } from './duplicate'
 import { OPENING } from './opening'
 import { RED_BRANCH } from './red-branch'
 import { RUNAWAY } from './runaway'
-import type { Step } from './step'
 import { WORKTREES } from './worktrees'
 
 const ENDING: Step = {

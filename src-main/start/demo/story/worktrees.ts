@@ -3,9 +3,8 @@ import path from 'node:path'
 import { z } from 'zod'
 import { gitText } from '../../../base/git/run'
 import { SHIPPING } from '../cast'
-import { check } from '../scene'
+import { check, type Step } from '../scene'
 import type { ScriptedAgent } from '../scripted-agent'
-import type { Step } from './step'
 
 const PAIR = ['gus', 'hal'] as const
 const BOTH_EDITS = "  return orderCents >= 5000 ? 0 : country === 'DE' ? 495 : 995\n"
