@@ -70,3 +70,15 @@ export async function contains(repository: Repository, head: string | null, comm
   if (head === null || !(await repository.objects.info(commit))) return false
   return (await runGit(repository.dir, ['merge-base', '--is-ancestor', commit, head], { expect: [1] })).exitCode === 0
 }
+
+export async function localBranches(dir: string, signal?: AbortSignal): Promise<string[]> {
+  const listing = await gitText(dir, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/'], { signal })
+  return listing.split('\n').filter(Boolean)
+}
+
+/** Whether there is a commit on any branch, a remote's included. */
+export async function hasAnyBranch(dir: string): Promise<boolean> {
+  return (
+    (await gitText(dir, ['for-each-ref', '--count=1', '--format=%(refname)', 'refs/heads/', 'refs/remotes/'])) !== ''
+  )
+}

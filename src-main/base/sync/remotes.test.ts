@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { serveWorkspace } from '../../testing/host'
 import { clonesOf, twoMachines } from '../../testing/machines'
 import { eventually, rows, sandbox } from '../../testing/sandbox'
-import { remoteFailure } from './remote-errors'
+import { remoteFailure } from './transfers'
 
 const hook = (remote, name, script) =>
   fs.writeFileSync(path.join(remote.dir, 'hooks', name), `#!/bin/sh\n${script}\n`, { mode: 0o755 })

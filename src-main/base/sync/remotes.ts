@@ -10,8 +10,7 @@ import { dataRow } from '../store/json-column'
 import { Mirror } from '../store/mirror'
 import type { Project } from '../workspace/project'
 import type { Settings } from '../workspace/settings'
-import { AUTH_FAILED } from './remote-errors'
-import { fetchBranches, pushCommit, type Transfer } from './transfers'
+import { AUTH_FAILED, fetchBranches, pushCommit, type Transfer } from './transfers'
 
 export const ORIGIN = 'origin'
 const FETCHES_AT_ONCE = 6

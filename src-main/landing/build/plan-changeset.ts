@@ -1,7 +1,7 @@
 import type { Conflict } from '@shared/changesets'
 import { Failure } from '@shared/failure'
 import { branchOf, type Targets } from '../../coordination/targets'
-import { hasAnyBranch } from '../../base/git/branches'
+import { hasAnyBranch } from '../../base/git/refs'
 import type { Blobs } from '../../base/git/fast-import'
 import { type Changeset, laneKey, netChanges, type Part, partsToLand } from '../changesets/changeset'
 import type { Lane, PlannedPart } from './candidate'

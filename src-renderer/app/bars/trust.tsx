@@ -1,5 +1,5 @@
+import type { SettingsState } from '@shared/api/settings'
 import { Failure } from '@shared/failure'
-import type { SettingsState } from '@shared/settings'
 import { ShieldAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'

@@ -1,4 +1,5 @@
 import { type CallDetails, isJsonObject, isLive, type JsonObject, type ToolView } from '@shared/calls'
+import { messageOf } from '@shared/failure'
 import { TriangleAlert } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { z } from 'zod'
@@ -12,7 +13,23 @@ import { TextArea } from '../../ui/fields'
 import { Section } from '../../ui/layout'
 import { patchBetween } from '../../ui/patch'
 import { Callout, Loaded } from '../../ui/states'
-import { readArguments } from './replay-arguments'
+
+const MOST_PROBLEMS = 4
+
+/** Reads edited arguments as the host will: `null` means not given, and all else must fit the tool's schema. */
+function readArguments(text: string, schema: z.ZodType): { value: JsonObject } | { problem: string } {
+  let value: unknown
+  try {
+    value = JSON.parse(text, (_, part: unknown) => part ?? undefined)
+  } catch (error) {
+    return { problem: `This is not JSON: ${messageOf(error)}` }
+  }
+  if (!isJsonObject(value)) return { problem: 'The arguments must be a JSON object.' }
+  const problems = (schema.safeParse(value).error?.issues ?? [])
+    .slice(0, MOST_PROBLEMS)
+    .map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message))
+  return problems.length > 0 ? { problem: problems.join('\n') } : { value }
+}
 
 const asText = (value: unknown): string => JSON.stringify(value ?? {}, null, 2)
 

@@ -1,5 +1,5 @@
 import type { HostInfo } from '@shared/api/host'
-import type { SettingsState } from '@shared/settings'
+import type { SettingsState } from '@shared/api/settings'
 import type { Pause } from '../../../base/calls/pause'
 import type { Repositories } from '../../../base/git/repository'
 import type { EventLog } from '../../../base/store/event-log'

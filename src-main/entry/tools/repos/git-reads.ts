@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { localBranches } from '../../../base/git/branches'
+import { localBranches } from '../../../base/git/refs'
 import { diffCheckout } from '../../../base/git/diff-checkout'
 import type { Status } from '../../../base/git/status'
 import { fromStatuses } from '../../../projects/repos/statuses'

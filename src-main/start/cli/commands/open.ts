@@ -5,8 +5,7 @@ import { hasProjects, locateWorkspace, wasServed } from '../../../base/workspace
 import { globalOptions, say } from '../invocation'
 import { openWindow } from '../open-window'
 import { refuseUnderAgent, requireWorkspace } from '../operate'
-import { serveUntilStopped } from '../serving'
-import { printLink } from './serve'
+import { printLink, serveUntilStopped } from './serve'
 
 async function open(dir: string | undefined, command: Command): Promise<void> {
   if (dir !== undefined && /^[\w-]+$/.test(dir) && !fs.existsSync(dir)) {

@@ -12,8 +12,7 @@ import { plural, visible } from '../../../ui/format'
 import { Scroll } from '../../../ui/layout'
 import { toast } from '../../../ui/toast'
 import { isOpen } from '../open-changesets'
-import { ReviewDialog } from './dialogs'
-import { useDrafts, written } from './drafts'
+import { ReviewDialog, useDrafts, written } from './dialogs'
 import './review.css'
 
 interface Place {

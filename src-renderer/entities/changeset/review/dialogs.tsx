@@ -1,13 +1,37 @@
 import type { ChangesetView } from '@shared/changesets'
-import { MAX_COMMENT_LENGTH, type Verdict } from '@shared/reviews'
+import { type LineComment, MAX_COMMENT_LENGTH, type Verdict } from '@shared/reviews'
 import { type ReactNode, useState } from 'react'
+import { create } from 'zustand'
 import { askHost } from '../../../api/connection'
 import { FormDialog } from '../../../ui/dialog'
 import { TextArea } from '../../../ui/fields'
 import { toast } from '../../../ui/toast'
 import { describe, toastOutcome } from '../dialogs'
-import { useDrafts, written } from './drafts'
 import { LineRemarks } from './reviews'
+
+const NONE: readonly LineComment[] = []
+
+/** Comments on lines that have not been sent, by changeset and revision. They outlast a look at another view. */
+const useAllDrafts = create<Record<string, readonly LineComment[] | undefined>>(() => ({}))
+
+function keyOf({ changeset, revision }: ChangesetView): string {
+  return `${changeset} ${revision}`
+}
+
+export function useDrafts(
+  changeset: ChangesetView,
+): [readonly LineComment[], (drafts: readonly LineComment[]) => void] {
+  const key = keyOf(changeset)
+  const set = (drafts: readonly LineComment[]): void => {
+    const { [key]: _replaced, ...others } = useAllDrafts.getState()
+    useAllDrafts.setState(drafts.length > 0 ? { ...others, [key]: drafts } : others, true)
+  }
+  return [useAllDrafts((all) => all[key] ?? NONE), set]
+}
+
+export function written(drafts: readonly LineComment[]): LineComment[] {
+  return drafts.filter(({ text }) => text.trim() !== '')
+}
 
 const WORDS: Record<Verdict, { title: string; action: string; effect: string }> = {
   approve: { title: 'Approve this changeset?', action: 'Approve', effect: 'It lands once its gates have passed.' },
