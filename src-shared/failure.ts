@@ -5,13 +5,15 @@ export type ErrorInfo = z.infer<typeof errorSchema>
 
 /** An expected error that a caller can act on. Anything else that is thrown is a bug, and goes to the log. */
 export class Failure extends Error {
-  readonly code: string
   readonly hint: string | undefined
 
-  constructor(code: string, message: string, more: { hint?: string; cause?: unknown } = {}) {
+  constructor(
+    readonly code: string,
+    message: string,
+    more: { hint?: string; cause?: unknown } = {},
+  ) {
     super(message, { cause: more.cause })
     this.name = 'Failure'
-    this.code = code
     this.hint = more.hint
   }
 

@@ -5,13 +5,12 @@ import { gitFields } from './run'
 
 /** A repository's effective git settings at one moment. Keys are as git prints them: section and name in lower case. */
 export class GitConfig {
-  readonly #values: Map<string, string>
-  readonly #files: string[]
   readonly #stamp: string
 
-  private constructor(values: Map<string, string>, files: string[]) {
-    this.#values = values
-    this.#files = files
+  private constructor(
+    private readonly values: Map<string, string>,
+    private readonly files: string[],
+  ) {
     this.#stamp = stampOf(files)
   }
 
@@ -32,11 +31,11 @@ export class GitConfig {
   }
 
   get outdated(): boolean {
-    return stampOf(this.#files) !== this.#stamp
+    return stampOf(this.files) !== this.#stamp
   }
 
   get(key: string): string | undefined {
-    return this.#values.get(key)
+    return this.values.get(key)
   }
 
   isOn(key: string): boolean {

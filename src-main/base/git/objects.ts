@@ -26,14 +26,11 @@ const IDLE_MS = 30_000
 
 /** Reads a repository's objects through one long-lived git. A null commit stands for no commit yet. */
 export class Objects {
-  readonly #dir: string
   readonly #loading = new Map<string, Promise<Tree>>()
   readonly #idle = setTimeout(() => this.release(), IDLE_MS).unref()
   #reader: CatFile | undefined
 
-  constructor(dir: string) {
-    this.#dir = dir
-  }
+  constructor(private readonly dir: string) {}
 
   /** The id, type and size of what `name` stands for, if anything. */
   info(name: string): Promise<GitObject | undefined> {
@@ -126,12 +123,12 @@ export class Objects {
 
   async #read(oid: string): Promise<GitObject> {
     const object = await this.#ask('contents', oid)
-    if (!object) throw new Failure('object_missing', `The repository ${this.#dir} has no object ${oid}.`)
+    if (!object) throw new Failure('object_missing', `The repository ${this.dir} has no object ${oid}.`)
     return object
   }
 
   #ask(command: 'info' | 'contents', name: string): Promise<GitObject | undefined> {
-    if (!this.#reader?.open) this.#reader = new CatFile(this.#dir)
+    if (!this.#reader?.open) this.#reader = new CatFile(this.dir)
     this.#idle.refresh()
     return this.#reader.ask(command, name)
   }

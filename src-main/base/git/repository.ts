@@ -23,7 +23,6 @@ export function commonDirOf(gitDir: string): string {
 
 /** What is worth keeping open for one repository, so that the common reads start no process. */
 export class Repository {
-  readonly dir: string
   readonly gitDir: string
   /** Holds the objects and branches, which all worktrees share. */
   readonly commonDir: string
@@ -32,8 +31,7 @@ export class Repository {
   #config: GitConfig | undefined
   #reading: Promise<GitConfig> | undefined
 
-  constructor(dir: string) {
-    this.dir = dir
+  constructor(readonly dir: string) {
     this.gitDir = gitDirOf(dir)
     this.commonDir = commonDirOf(this.gitDir)
     this.objects = new Objects(dir)

@@ -57,17 +57,15 @@ export async function orphansOf(group: number | undefined): Promise<ProcessTree[
 
 /** Finds a tree's processes, and remembers them, because a process cannot be traced once its parent has ended. */
 class Members {
-  readonly #tree: ProcessTree
   readonly #births = new Map<number, string>()
 
-  constructor(tree: ProcessTree) {
-    this.#tree = tree
+  constructor(private readonly tree: ProcessTree) {
     if (tree.pid !== undefined && tree.birth !== undefined) this.#births.set(tree.pid, tree.birth)
     for (const { pid, birth } of tree.orphans ?? []) this.#births.set(pid, birth)
   }
 
   async find(): Promise<RunningProcess[]> {
-    const { mark, pid, held } = this.#tree
+    const { mark, pid, held } = this.tree
     const all = (await listProcesses()).filter((one) => one.pid !== process.pid)
     const isKnown = (one: RunningProcess): boolean =>
       (held && one.group === pid) || this.#births.get(one.pid) === one.birth || one.environment().includes(mark)
@@ -83,7 +81,7 @@ class Members {
   }
 
   send(members: RunningProcess[], name: NodeJS.Signals): void {
-    const group = this.#tree.pid
+    const group = this.tree.pid
     if (group !== undefined && members.some((member) => member.group === group)) signal(-group, name)
     for (const member of members) if (member.group !== group) signal(member.pid, name)
   }

@@ -33,10 +33,6 @@ export interface FetchHooks {
 
 /** The host's dealings with the remotes that projects land through, and how fresh each copy is. */
 export class Remotes {
-  readonly #hooks: FetchHooks
-  readonly #store: Store
-  readonly #events: EventLog
-  readonly #settings: Settings
   readonly #states: Mirror<Freshness>
   readonly #fetching = new Map<string, Fetching>()
   readonly #following = new Map<Promise<void>, Promise<void>>()
@@ -44,11 +40,12 @@ export class Remotes {
   readonly #pool = pLimit(FETCHES_AT_ONCE)
   readonly #stop = new AbortController()
 
-  constructor(store: Store, events: EventLog, settings: Settings, hooks: FetchHooks) {
-    this.#hooks = hooks
-    this.#store = store
-    this.#events = events
-    this.#settings = settings
+  constructor(
+    private readonly store: Store,
+    private readonly events: EventLog,
+    private readonly settings: Settings,
+    private readonly hooks: FetchHooks,
+  ) {
     this.#states = new Mirror(store)
     setMaxListeners(0, this.#stop.signal)
     for (const state of store.all(dataRow(freshnessSchema), 'SELECT data FROM sync_states'))
@@ -57,12 +54,12 @@ export class Remotes {
 
   /** Whether any project may have a remote. Without one, nothing here costs anything. */
   get inUse(): boolean {
-    const { remote, projects } = this.#settings.current()
+    const { remote, projects } = this.settings.current()
     return remote !== undefined || Object.values(projects).some((own) => own.remote !== undefined)
   }
 
   remoteOf({ name }: Pick<Project, 'name'>): string | undefined {
-    return this.#settings.forProject(name).remote
+    return this.settings.forProject(name).remote
   }
 
   /** Nothing for a project with no remote. */
@@ -81,7 +78,7 @@ export class Remotes {
 
   isFresh(project: Project): boolean {
     const state = this.freshnessOf(project)
-    const limitMs = this.#settings.current().freshness_minutes * 60_000
+    const limitMs = this.settings.current().freshness_minutes * 60_000
     const age = Date.now() - (state?.synced_at ?? -Infinity)
     return !state || (!state.error && age >= 0 && age < limitMs)
   }
@@ -157,7 +154,7 @@ export class Remotes {
   }
 
   #followed(project: Project, fetching: Promise<void>): Promise<void> {
-    const following = this.#following.get(fetching) ?? fetching.then(() => this.#hooks.follow(project))
+    const following = this.#following.get(fetching) ?? fetching.then(() => this.hooks.follow(project))
     this.#following.set(fetching, following)
     return following.finally(() => this.#following.delete(fetching))
   }
@@ -172,7 +169,7 @@ export class Remotes {
       throw error
     }
     this.#note(project, { synced_at: began, error: undefined })
-    await this.#hooks.afterFetch(project)
+    await this.hooks.afterFetch(project)
   }
 
   #transfer(project: Project): Transfer {
@@ -189,9 +186,9 @@ export class Remotes {
 
   #save(state: Freshness, event: 'sync.failed' | 'sync.changed'): void {
     if (this.#stop.signal.aborted) return
-    this.#store.transaction(() => {
-      this.#store.run('INSERT OR REPLACE INTO sync_states VALUES (?, ?)', state.project, JSON.stringify(state))
-      this.#events.append({ actor: HOST }, event, state)
+    this.store.transaction(() => {
+      this.store.run('INSERT OR REPLACE INTO sync_states VALUES (?, ?)', state.project, JSON.stringify(state))
+      this.events.append({ actor: HOST }, event, state)
     })
     this.#states.set(state.project, state)
   }

@@ -71,16 +71,13 @@ function newId(title: string): string {
  * conflict: the sha lock holds through the queue, a wait for review, and a race with another machine.
  */
 export class NoteWriter {
-  readonly #notes: Notes
-  readonly #coordination: Coordination
-  readonly #landing: LandingParts
   #lastMoment = 0
 
-  constructor(notes: Notes, coordination: Coordination, landing: LandingParts) {
-    this.#notes = notes
-    this.#coordination = coordination
-    this.#landing = landing
-  }
+  constructor(
+    private readonly notes: Notes,
+    private readonly coordination: Coordination,
+    private readonly landing: LandingParts,
+  ) {}
 
   /** A changed note is a draft again, and speaks of its paths as they are now. */
   async ingest(author: Author, draft: Draft): Promise<Written> {
@@ -88,7 +85,7 @@ export class NoteWriter {
     const title = draft.title.trim()
     if (id === undefined && sha !== undefined)
       throw new Failure('invalid_arguments', 'A sha needs the id of the note that it belongs to.')
-    const library = await this.#notes.open()
+    const library = await this.notes.open()
     const { byId } = library.shelf
     const old = id !== undefined && (byId.has(id) || sha !== undefined) ? locked(library, id, sha) : undefined
     if (!old && byId.size >= MAX_NOTES) throw new Failure('too_large', `There can be at most ${MAX_NOTES} notes.`)
@@ -103,7 +100,7 @@ export class NoteWriter {
     const repeated = id === undefined ? [...byId.values()].find(isRepeat) : undefined
     if (repeated) return { id: repeated.id, sha: repeated.sha }
 
-    const versions = await Promise.all(paths.map(async (path) => [path, await this.#notes.versionOf(path)] as const))
+    const versions = await Promise.all(paths.map(async (path) => [path, await this.notes.versionOf(path)] as const))
     const about =
       paths.length > 0 ? { paths, versions: Object.fromEntries(versions) } : { paths: undefined, versions: undefined }
     const fields = { ...old?.fields, title, promoted: false, promoted_by: undefined, author: author.name, ...about }
@@ -112,7 +109,7 @@ export class NoteWriter {
   }
 
   async promote(author: Author, id: string, sha: string): Promise<Written> {
-    const library = await this.#notes.open()
+    const library = await this.notes.open()
     const note = locked(library, id, sha)
     if (note.promoted) return { id, sha }
     if (note.problem) {
@@ -120,10 +117,10 @@ export class NoteWriter {
       throw new Failure('bad_note', `${JSON.stringify(file)} must be mended first. ${note.problem}`)
     }
     // Without versions, this write would pass for the moment at which the note was last known to hold.
-    const { changed } = await this.#notes.view(library, note)
+    const { changed } = await this.notes.view(library, note)
     const versionOf = async (path: string): Promise<[string, string | null]> => [
       path,
-      changed.includes(path) ? 'outdated' : await this.#notes.versionOf(path),
+      changed.includes(path) ? 'outdated' : await this.notes.versionOf(path),
     ]
     const unrecorded = await Promise.all(note.paths.filter((path) => !note.versions.has(path)).map(versionOf))
     const versions = unrecorded.length > 0 && { versions: Object.fromEntries([...note.versions, ...unrecorded]) }
@@ -143,8 +140,8 @@ export class NoteWriter {
     const content = formatNote({ ...fields, updated: this.#nextMoment(library.shelf.byId.get(id)) }, body)
     const changes = [{ path: workspacePath(place), content }]
     const request = { agent: author.name, message, changes, base: place.commit ?? undefined }
-    const { intake, progress, decisions } = this.#landing
-    const sent = intake.submit(author.name, await draftFromChanges(this.#coordination, request), author.cause)
+    const { intake, progress, decisions } = this.landing
+    const sent = intake.submit(author.name, await draftFromChanges(this.coordination, request), author.cause)
     const changeset = await progress.answered(sent, author.signal)
     if (changeset.outcome.status === 'conflict') {
       const failure = staleSha(id, 'was changed by another write at the same time')

@@ -46,25 +46,22 @@ export function noteForAgent(note: NoteView, maxBody: number): object {
 
 /** Reads the notes at the head of the knowledge project's target. */
 export class Notes {
-  readonly #parts: NotesParts
   readonly #shelves = new Shelves()
 
-  constructor(parts: NotesParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: NotesParts) {}
 
   /** The name of the project that holds the notes, if the settings give one. */
   get project(): string | undefined {
-    return this.#parts.settings.current().knowledge
+    return this.parts.settings.current().knowledge
   }
 
-  async open(commitOf = this.#parts.places.atHead()): Promise<Library> {
+  async open(commitOf = this.parts.places.atHead()): Promise<Library> {
     if (this.project === undefined) {
       throw new Failure('no_knowledge_project', 'This workspace has no project for shared knowledge.', {
         hint: 'The operator names one with "knowledge: PROJECT" in swarmdeck.yaml, and runs "swarmdeck trust".',
       })
     }
-    const place = await this.#parts.places.project(this.project, commitOf)
+    const place = await this.parts.places.project(this.project, commitOf)
     return { place, shelf: await this.#shelves.at(place.repository, place.commit) }
   }
 
@@ -94,7 +91,7 @@ export class Notes {
 
   /** What a path holds now: an object id, or null. A folder of several projects has one for each. */
   async versionOf(path: string): Promise<string | null> {
-    const { places } = await this.#parts.places.all(path, this.#parts.places.atHead())
+    const { places } = await this.parts.places.all(path, this.parts.places.atHead())
     const entries = await Promise.all(places.map((one) => one.repository.objects.entry(one.commit, one.path)))
     return entries.flatMap((entry) => entry?.oid ?? []).join(' ') || null
   }
@@ -113,10 +110,10 @@ export class Notes {
   /** A note written by hand records no versions, so its last commit stands for when it was written. */
   async #changedAfter(own: Place, path: string): Promise<boolean> {
     const last = async ({ repository, commit, path: inner }: Place): Promise<CommitSummary | undefined> =>
-      commit ? (await this.#parts.commits.list(repository, commit, { path: inner, skip: 0, count: 1 }))[0] : undefined
+      commit ? (await this.parts.commits.list(repository, commit, { path: inner, skip: 0, count: 1 }))[0] : undefined
     const written = await last(own)
     if (!written) return false
-    const { places, failures } = await this.#parts.places.all(path, this.#parts.places.atHead())
+    const { places, failures } = await this.parts.places.all(path, this.parts.places.atHead())
     if (failures.size > 0) return true
     for (const place of places) {
       const { objects } = place.repository

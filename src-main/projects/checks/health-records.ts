@@ -34,13 +34,12 @@ export function isRed({ checks }: Branch): boolean {
 
 /** What is known of each branch's checks, in memory and written through. */
 export class HealthRecords {
-  readonly #store: Store
-  readonly #events: EventLog
   readonly #branches: Mirror<Branch>
 
-  constructor(store: Store, events: EventLog) {
-    this.#store = store
-    this.#events = events
+  constructor(
+    private readonly store: Store,
+    private readonly events: EventLog,
+  ) {
     this.#branches = new Mirror(store)
     for (const branch of store.all(dataRow(branchSchema), 'SELECT data FROM branch_health ORDER BY rowid'))
       this.#branches.set(keyOf(branch), branch)
@@ -65,9 +64,9 @@ export class HealthRecords {
     const { project, ref } = next
     const verb = isRed(next) === isRed(branch) ? 'checked' : isRed(next) ? 'turned_red' : 'turned_green'
     const failing = next.checks.filter((check) => !check.passed).map((check) => check.name)
-    this.#store.transaction(() => {
-      this.#store.run('INSERT OR REPLACE INTO branch_health VALUES (?, ?, ?)', project, ref, JSON.stringify(next))
-      this.#events.append({ actor: HOST }, `branch.${verb}`, { project, ref: branchOf(ref), failing })
+    this.store.transaction(() => {
+      this.store.run('INSERT OR REPLACE INTO branch_health VALUES (?, ?, ?)', project, ref, JSON.stringify(next))
+      this.events.append({ actor: HOST }, `branch.${verb}`, { project, ref: branchOf(ref), failing })
     })
     this.#branches.delete(keyOf(branch))
     this.#branches.set(keyOf(branch), next)
@@ -77,9 +76,9 @@ export class HealthRecords {
 
   forget(branch: Branch): void {
     const { project, ref } = branch
-    this.#store.transaction(() => {
-      this.#store.run('DELETE FROM branch_health WHERE project = ? AND ref = ?', project, ref)
-      this.#events.append({ actor: HOST }, 'branch.forgotten', { project, ref: branchOf(ref) })
+    this.store.transaction(() => {
+      this.store.run('DELETE FROM branch_health WHERE project = ? AND ref = ?', project, ref)
+      this.events.append({ actor: HOST }, 'branch.forgotten', { project, ref: branchOf(ref) })
     })
     this.#branches.delete(keyOf(branch))
   }

@@ -22,16 +22,13 @@ interface HealthParts {
 
 /** Runs the checks that are not gates on each branch's newest head. Lands that come during a run share the next one. */
 export class Health {
-  readonly #parts: HealthParts
   readonly #following = new Map<string, Promise<void>>()
   readonly #woken = new Set<string>()
   /** The branches that are checked although their head has not moved. */
   readonly #doubted = new Set<string>()
   #started = false
 
-  constructor(parts: HealthParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: HealthParts) {}
 
   start(): void {
     this.#started = true
@@ -40,25 +37,25 @@ export class Health {
 
   /** Call in the transaction of the land, so that the next host checks it if this one does not. */
   landed(project: string, ref: string, from: string | null): void {
-    const { checks, records } = this.#parts
+    const { checks, records } = this.parts
     if (checks.afterLandOf(project).length > 0)
       this.#wake(records.find(project, ref) ?? records.save({ project, ref, head: from, checks: [] }))
   }
 
   async recheck(project: string, branchName: string): Promise<void> {
-    const { targets } = this.#parts.coordination
+    const { targets } = this.parts.coordination
     const ref = fullRef(branchName)
     const head = await targets.head(targets.project(project), ref)
     if (head === null) throw new Failure('unknown_ref', `Project "${project}" has no branch "${branchName}".`)
-    this.#parts.checks.runs.forgetFailures()
+    this.parts.checks.runs.forgetFailures()
     this.landed(project, ref, head)
-    const branch = this.#parts.records.find(project, ref)
+    const branch = this.parts.records.find(project, ref)
     if (branch) this.#doubted.add(keyOf(branch))
   }
 
   /** The branches of these projects, or of all if none is named, that fail their checks. */
   redBranches(projects: readonly string[]): Branch[] {
-    const branches = this.#parts.records
+    const branches = this.parts.records
       .all()
       .filter(({ project }) => projects.length === 0 || projects.includes(project))
     this.catchUp(branches)
@@ -66,7 +63,7 @@ export class Health {
   }
 
   settingsChanged(): void {
-    const { checks, records } = this.#parts
+    const { checks, records } = this.parts
     for (const branch of records.all()) {
       const names = checks.afterLandOf(branch.project).map((check) => check.name)
       records.save(branch, { checks: branch.checks.filter((check) => names.includes(check.name)) })
@@ -76,7 +73,7 @@ export class Health {
   }
 
   /** Nothing watches for commits made by hand, so whoever asks about these branches has them looked at. */
-  catchUp(branches = this.#parts.records.all()): void {
+  catchUp(branches = this.parts.records.all()): void {
     for (const branch of branches) this.#wake(branch)
   }
 
@@ -95,17 +92,17 @@ export class Health {
     // A land wakes it from inside a transaction.
     await Promise.resolve()
     try {
-      while (this.#started && !this.#parts.calls.closing && this.#woken.delete(keyOf(branch)))
-        await this.#step(this.#parts.records.current(branch))
+      while (this.#started && !this.parts.calls.closing && this.#woken.delete(keyOf(branch)))
+        await this.#step(this.parts.records.current(branch))
     } catch (error) {
-      this.#parts.log.error(`The checks of ${branchOf(branch.ref)} in ${branch.project} could not be run.`, error)
+      this.parts.log.error(`The checks of ${branchOf(branch.ref)} in ${branch.project} could not be run.`, error)
     }
     this.#following.delete(keyOf(branch))
   }
 
   /** The head and one step of each bisection take turns, so that neither starves the other. */
   async #step(branch: Branch): Promise<void> {
-    const { checks, records, coordination, calls, isUndone } = this.#parts
+    const { checks, records, coordination, calls, isUndone } = this.parts
     const { targets, lands } = coordination
     const project = targets.projects().find(({ name }) => name === branch.project)
     const wanted = checks.afterLandOf(branch.project)
@@ -145,12 +142,12 @@ export class Health {
     commit: string,
     purpose: 'health' | 'bisect',
   ): ReturnType<Checks['run']> {
-    const beside = await layoutAt(this.#parts.coordination.targets, ref)
-    return this.#parts.checks.run({ check, own: { project, commit }, beside, ref, purpose })
+    const beside = await layoutAt(this.parts.coordination.targets, ref)
+    return this.parts.checks.run({ check, own: { project, commit }, beside, ref, purpose })
   }
 
   #note(known: Branch, standing: Standing): void {
-    const { checks, records } = this.#parts
+    const { checks, records } = this.parts
     const branch = records.current(known)
     const was = standingOf(branch, standing)
     const standings = checks
@@ -165,7 +162,7 @@ export class Health {
     const { commit, changeset } = suspect
     const text = `Your changeset ${changeset} turned ${branchOf(ref)} red: the check "${name}" fails since then.\n${output}`
     const about = { agent: HOST, changeset, commit, untrusted: { text } }
-    this.#parts.coordination.mailbox.post(suspect.agent, about, { actor: HOST })
+    this.parts.coordination.mailbox.post(suspect.agent, about, { actor: HOST })
   }
 }
 

@@ -10,14 +10,12 @@ const runRow = dataRow(checkRunSchema)
 
 /** The checks that are running, and the results of those that have ended. */
 export class Runs {
-  readonly #store: Store
-  readonly #events: EventLog
   readonly #running = new Map<string, CheckStart>()
 
-  constructor(store: Store, events: EventLog) {
-    this.#store = store
-    this.#events = events
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly events: EventLog,
+  ) {}
 
   running(): CheckStart[] {
     return [...this.#running.values()]
@@ -25,20 +23,20 @@ export class Runs {
 
   /** Newest first. */
   ended(limit: number): CheckRun[] {
-    return this.#store.all(runRow, 'SELECT data FROM check_runs ORDER BY seq DESC LIMIT ?', limit)
+    return this.store.all(runRow, 'SELECT data FROM check_runs ORDER BY seq DESC LIMIT ?', limit)
   }
 
   remembered(key: string): CheckRun | undefined {
-    return this.#store.get(runRow, 'SELECT data FROM check_runs WHERE key = ? ORDER BY seq DESC LIMIT 1', key)
+    return this.store.get(runRow, 'SELECT data FROM check_runs WHERE key = ? ORDER BY seq DESC LIMIT 1', key)
   }
 
   /** For a failure that came from outside the files, such as a flaky test or a service that was down. */
   forgetFailures(): void {
-    this.#store.run('UPDATE check_runs SET key = NULL WHERE passed = 0')
+    this.store.run('UPDATE check_runs SET key = NULL WHERE passed = 0')
   }
 
   begin(start: CheckStart): void {
-    this.#events.append({ actor: HOST, call: start.call }, 'check.started', start)
+    this.events.append({ actor: HOST, call: start.call }, 'check.started', start)
     this.#running.set(start.call, start)
   }
 
@@ -46,13 +44,13 @@ export class Runs {
   end(start: CheckStart, result?: { passed: boolean; output: string; key?: string }): void {
     const cause = { actor: HOST, call: start.call }
     this.#running.delete(start.call)
-    if (!result) return this.#events.append(cause, 'check.cancelled', start)
+    if (!result) return this.events.append(cause, 'check.cancelled', start)
     const { passed, output, key = null } = result
     const data = JSON.stringify({ ...start, passed, output, ended_at: Date.now() })
-    this.#store.transaction(() => {
-      this.#store.run('INSERT INTO check_runs (key, passed, data) VALUES (?, ?, ?)', key, Number(passed), data)
-      this.#store.run('DELETE FROM check_runs WHERE seq <= (SELECT MAX(seq) FROM check_runs) - ?', MAX_RUNS)
-      this.#events.append(cause, passed ? 'check.passed' : 'check.failed', start)
+    this.store.transaction(() => {
+      this.store.run('INSERT INTO check_runs (key, passed, data) VALUES (?, ?, ?)', key, Number(passed), data)
+      this.store.run('DELETE FROM check_runs WHERE seq <= (SELECT MAX(seq) FROM check_runs) - ?', MAX_RUNS)
+      this.events.append(cause, passed ? 'check.passed' : 'check.failed', start)
     })
   }
 }

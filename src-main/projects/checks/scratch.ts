@@ -24,13 +24,10 @@ type SetupNote = z.infer<typeof setupNoteSchema>
 
 /** A folder laid out like the workspace, with a worktree for each project. It outlasts the host, and so does its set-up. */
 export class Scratch {
-  readonly root: string
   /** The commit of each worktree in which no check has run since it was written. */
   readonly #untouched = new Map<string, string>()
 
-  constructor(root: string) {
-    this.root = root
-  }
+  constructor(readonly root: string) {}
 
   dirOf({ project }: Placed): string {
     return path.join(this.root, project.path)

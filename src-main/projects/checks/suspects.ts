@@ -11,22 +11,18 @@ const MAX_SUSPECTS = 20
 
 /** Follows one check on one branch from result to result, and works out which commit broke it. */
 export class Suspects {
-  readonly #repository: Repository
-  readonly #lands: Lands
-  readonly #isUndone: (changeset: string) => boolean
-
   /** `isUndone` holds for a changeset that was reverted, and for a revert. */
-  constructor(repository: Repository, lands: Lands, isUndone: (changeset: string) => boolean) {
-    this.#repository = repository
-    this.#lands = lands
-    this.#isUndone = isUndone
-  }
+  constructor(
+    private readonly repository: Repository,
+    private readonly lands: Lands,
+    private readonly isUndone: (changeset: string) => boolean,
+  ) {}
 
   /** Where a check stands after a result on the branch's head. `start` stands in for a commit that passed. */
   async after(was: Standing | undefined, result: CheckResult, commit: string, start: string | null): Promise<Standing> {
     const newest = { ...result, commit, since: was?.passed === result.passed ? was.since : Date.now() }
     if (result.passed) return { ...newest, good: commit, bad: commit, proven: true, suspects: [], narrowing: false }
-    if (!was || was.passed || !(await contains(this.#repository, commit, was.bad)))
+    if (!was || was.passed || !(await contains(this.repository, commit, was.bad)))
       return this.#between({ ...newest, good: was ? was.good : start, bad: commit, proven: was?.proven ?? false })
     if (was.suspects.length === 0 || !was.suspects.every((suspect) => this.#isCleared(suspect)))
       return { ...was, ...newest }
@@ -57,19 +53,19 @@ export class Suspects {
 
   /** Newest first. */
   async #suspectsIn(good: string | null, bad: string): Promise<Suspect[]> {
-    const isKept = good !== null && (await this.#repository.objects.info(good))
-    const commits = await branchCommits(this.#repository.dir, isKept ? good : null, bad)
+    const isKept = good !== null && (await this.repository.objects.info(good))
+    const commits = await branchCommits(this.repository.dir, isKept ? good : null, bad)
     return commits.toReversed().map((commit) => this.#suspectOf(commit))
   }
 
   #suspectOf({ commit, subject, author }: BranchCommit): Suspect {
-    const land = this.#lands.of(commit)
+    const land = this.lands.of(commit)
     const title = titleOf(subject)
     if (!land) return { commit, untrusted: { title, author: titleOf(author) } }
     return { commit, agent: land.agent, changeset: land.changeset, untrusted: { title } }
   }
 
   #isCleared({ changeset }: Suspect): boolean {
-    return changeset !== undefined && this.#isUndone(changeset)
+    return changeset !== undefined && this.isUndone(changeset)
   }
 }

@@ -48,16 +48,13 @@ function workFacts(work: readonly Notice[]): Fact[] {
 
 /** Builds context packs. A part that fails or is slow is named in `omitted`, and the rest still comes. */
 export class Packs {
-  readonly #parts: PackParts
   readonly #identifiers = new IdentifierSearch()
 
-  constructor(parts: PackParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: PackParts) {}
 
   /** Refuses a path that no project holds, or that leads through a file. */
   async check({ session, paths = [] }: Subject): Promise<void> {
-    const { places } = this.#parts
+    const { places } = this.parts
     for (const path of paths) {
       const survey = await places.all(path, places.atBase(session))
       await Promise.all(survey.places.map((place) => survey.read(place, () => entryAt(place))))
@@ -67,11 +64,11 @@ export class Packs {
   /** Never throws. `carried` holds the notices that found room, for those that count as sent. */
   async build(subject: Subject, budgetBytes = BUDGET_BYTES.default): Promise<{ pack: Pack; carried: Notice[] }> {
     const { session, task = session?.task ?? '', paths = session ? pathsOf(session) : [] } = subject
-    const { coordination, commits } = this.#parts
-    const commitOf = this.#parts.places.atBase(session)
+    const { coordination, commits } = this.parts
+    const commitOf = this.parts.places.atBase(session)
     const unread = new Set<string>()
     const placesAt = async (path: string): Promise<Place[]> => {
-      const survey = await this.#parts.places.all(path, commitOf)
+      const survey = await this.parts.places.all(path, commitOf)
       await Promise.all(survey.places.map((place) => survey.read(place, () => entryAt({ ...place, path: '' }))))
       for (const project of survey.failures.keys()) unread.add(project)
       return survey.places.filter(({ project }) => !unread.has(project.name))
@@ -99,8 +96,8 @@ export class Packs {
     const [owners, history, health, notes, together, holding] = await Promise.all([
       attempt('owners', () => ownerFacts(files)),
       attempt('history', () => lastChangeFacts(commits, files)),
-      attempt('ref_health', async () => listed('ref_health', this.#parts.redBranches(projects), 0.2, 0.5)),
-      attempt('notes', async () => listed('notes', await this.#parts.notesOn(paths), 0.6, 1)),
+      attempt('ref_health', async () => listed('ref_health', this.parts.redBranches(projects), 0.2, 0.5)),
+      attempt('notes', async () => listed('notes', await this.parts.notesOn(paths), 0.6, 1)),
       attempt('related_by_history', () => changedTogether(commits, files.slice(0, MAX_FILES_WITH_COMPANIONS))),
       attempt('related_by_identifiers', () => holdingIdentifiers(this.#identifiers, task, searched)),
     ])
@@ -122,7 +119,7 @@ export class Packs {
 
   #codeOf(part: string, error: unknown): string {
     if (!(error instanceof Failure) || error.code === 'git_failed')
-      this.#parts.log.error(`The part "${part}" of a context pack failed.`, error)
+      this.parts.log.error(`The part "${part}" of a context pack failed.`, error)
     return error instanceof Failure ? error.code : 'internal'
   }
 }

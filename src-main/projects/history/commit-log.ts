@@ -17,14 +17,11 @@ const COMMITS_FOR_COMPANIONS = 30
 
 /** Answers as `git log` would, from memory as far as history is a straight line. */
 export class CommitLog {
-  readonly #log: Log
   readonly #chains = new Chains()
   readonly #fromGit = new LRUCache<string, Promise<string[]>>({ maxSize: 200_000 })
   readonly #limit = pLimit(MAX_RUNNING)
 
-  constructor(log: Log) {
-    this.#log = log
-  }
+  constructor(private readonly log: Log) {}
 
   /** Says what new commits changed, so that git need not be asked. */
   announce(links: readonly Link[]): void {
@@ -70,7 +67,7 @@ export class CommitLog {
       rest = entries.length === count ? null : chain.below
       const next: Chain | undefined = rest ? this.#chains.holding(repository, rest) : undefined
       if (rest && !next)
-        this.#chains.deepen(chain).catch((error: unknown) => this.#log.error('Older commits could not be read.', error))
+        this.#chains.deepen(chain).catch((error: unknown) => this.log.error('Older commits could not be read.', error))
       chain = next
     }
     return { entries, rest }

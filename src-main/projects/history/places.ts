@@ -17,22 +17,19 @@ export function atRevision(revision: string): CommitOf {
 
 /** Finds workspace paths in the projects that hold them. */
 export class Places {
-  readonly #targets: Targets
-  readonly #workspace: Workspace
-
-  constructor(targets: Targets, workspace: Workspace) {
-    this.#workspace = workspace
-    this.#targets = targets
-  }
+  constructor(
+    private readonly targets: Targets,
+    private readonly workspace: Workspace,
+  ) {}
 
   /** The head of the session's target, or of the default one. */
   atHead(session?: Session): CommitOf {
     return async (project) => {
-      const ref = await this.#targets.refOf(project, session?.targetRef)
-      const head = ref && (await this.#targets.head(project, ref))
+      const ref = await this.targets.refOf(project, session?.targetRef)
+      const head = ref && (await this.targets.head(project, ref))
       if (head) return head
       await this.#requireDefaultTarget(project)
-      return this.#targets.startOf(project, ref)
+      return this.targets.startOf(project, ref)
     }
   }
 
@@ -48,12 +45,12 @@ export class Places {
   }
 
   async project(name: string, commitOf: CommitOf): Promise<Place> {
-    return placeAt({ project: this.#targets.project(name), path: '' }, commitOf)
+    return placeAt({ project: this.targets.project(name), path: '' }, commitOf)
   }
 
   /** In the innermost project that holds the path. */
   async one(path: string, commitOf: CommitOf): Promise<Place> {
-    return placeAt(this.#targets.locate(path), commitOf)
+    return placeAt(this.targets.locate(path), commitOf)
   }
 
   /**
@@ -61,7 +58,7 @@ export class Places {
    * projects: the others are left out. Throws if no project can be read.
    */
   async all(path: string, commitOf: CommitOf): Promise<Survey> {
-    const all = this.#workspace.listedWithRoot()
+    const all = this.workspace.listedWithRoot()
     const inside = all.filter((project) => isWithin(project.path, path) && project.path !== path)
     if (inside.length === 0) return new Survey([await this.one(path, commitOf)])
     const holders = all.filter((project) => isWithin(path, project.path))
@@ -69,7 +66,7 @@ export class Places {
     const found = await Promise.all(
       [...innermost, ...inside].map(async (listed): Promise<Place | [string, Failure]> => {
         try {
-          return await placeAt({ project: this.#targets.project(listed.name), path: pathIn(listed, path) }, commitOf)
+          return await placeAt({ project: this.targets.project(listed.name), path: pathIn(listed, path) }, commitOf)
         } catch (error) {
           if (error instanceof Failure) return [listed.name, error]
           throw error
@@ -86,8 +83,8 @@ export class Places {
   /** Only a repository with no commit yet may lack its target. Any other must not pass for empty. */
   async #requireDefaultTarget(project: OpenProject): Promise<void> {
     const { repository } = project
-    const ref = await this.#targets.refOf(project)
-    if (!ref || (await this.#targets.head(project, ref)) || (await readRef(repository, ref))) return
+    const ref = await this.targets.refOf(project)
+    if (!ref || (await this.targets.head(project, ref)) || (await readRef(repository, ref))) return
     const isDamaged = readStateFile(repository.commonDir, ref) !== undefined
     if (!isDamaged && (await localBranches(project.dir)).length === 0) return
     const message = `The target branch "${branchOf(ref)}" of "${project.name}" ${isDamaged ? 'is damaged' : 'does not exist'}.`
@@ -108,12 +105,13 @@ const DAMAGE = new Set(['git_failed', 'object_missing', 'folder_missing'])
 
 /** The places that a path covers. Among several projects, a broken one is named and the others are still read. */
 export class Survey {
-  readonly places: Place[]
   /** By project. */
   readonly failures: Map<string, Failure>
 
-  constructor(places: Place[], failures = new Map<string, Failure>()) {
-    this.places = places
+  constructor(
+    readonly places: Place[],
+    failures = new Map<string, Failure>(),
+  ) {
     this.failures = failures
   }
 

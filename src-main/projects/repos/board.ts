@@ -29,8 +29,6 @@ export interface BoardServices {
 
 /** Keeps one subscriber told of every project's state. Git runs only for projects in which something has changed. */
 export class Board {
-  readonly #services: BoardServices
-  readonly #subscriber: Subscriber<RepoBoard>
   /** By path. */
   readonly #states = new Map<string, State>()
   readonly #stale = new Set<string>()
@@ -40,14 +38,14 @@ export class Board {
   #pushing: NodeJS.Timeout | undefined
   #pushed = ''
 
-  constructor(services: BoardServices, subscriber: Subscriber<RepoBoard>) {
-    this.#services = services
-    this.#subscriber = subscriber
-  }
+  constructor(
+    private readonly services: BoardServices,
+    private readonly subscriber: Subscriber<RepoBoard>,
+  ) {}
 
   follow(): void {
-    const { watcher, workspace } = this.#services
-    const { signal } = this.#subscriber
+    const { watcher, workspace } = this.services
+    const { signal } = this.subscriber
     setMaxListeners(0, signal)
     const stops = [
       watcher.watch(workspace.root, (paths) => this.#hear(paths)),
@@ -62,7 +60,7 @@ export class Board {
 
   #hear(paths: string[]): void {
     try {
-      this.#listed = this.#services.workspace.listedWithRoot()
+      this.#listed = this.services.workspace.listedWithRoot()
       this.#error = undefined
     } catch (error) {
       this.#listed = []
@@ -83,7 +81,7 @@ export class Board {
   async #readStale(): Promise<void> {
     if (this.#reading) return
     this.#reading = true
-    while (this.#stale.size > 0 && !this.#subscriber.signal.aborted) {
+    while (this.#stale.size > 0 && !this.subscriber.signal.aborted) {
       const due = this.#listed.filter((project) => this.#stale.has(project.path))
       this.#stale.clear()
       await Promise.all(
@@ -98,8 +96,8 @@ export class Board {
   }
 
   async #read(listed: ListedProject): Promise<State> {
-    const { workspace, fanOut } = this.#services
-    const { signal } = this.#subscriber
+    const { workspace, fanOut } = this.services
+    const { signal } = this.subscriber
     const project = workspace.tryOpen(listed)
     if (project instanceof Failure) return unusable(project)
     try {
@@ -114,13 +112,13 @@ export class Board {
   }
 
   #push(): void {
-    if (this.#subscriber.signal.aborted) return
+    if (this.subscriber.signal.aborted) return
     this.#pushing ??= setTimeout(() => {
       this.#pushing = undefined
-      if (this.#subscriber.congested()) return this.#push()
+      if (this.subscriber.congested()) return this.#push()
       const board = this.#board()
       const text = JSON.stringify(board)
-      if (text !== this.#pushed) this.#subscriber.push(board)
+      if (text !== this.#pushed) this.subscriber.push(board)
       this.#pushed = text
     }, PUSH_MS)
   }
@@ -134,6 +132,6 @@ export class Board {
       needs: [...(needs.get(name) ?? [])],
       ...this.#states.get(path),
     }))
-    return { projects, error: this.#error, watch_problem: this.#services.watcher.problem }
+    return { projects, error: this.#error, watch_problem: this.services.watcher.problem }
   }
 }

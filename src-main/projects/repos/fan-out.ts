@@ -35,23 +35,21 @@ export type Work<Fields> = (visit: Visit) => Promise<Outcome<Fields>>
 
 /** Does a call's work in its projects side by side. Outcomes keep the projects' order, also after a cancel. */
 export class FanOut {
-  readonly #workspace: Workspace
-  readonly #locks: ProjectLocks
   // Two pools, so that a status never waits behind builds.
   readonly #reads = new FairPool(READS, READS - 2)
   readonly #programs = new FairPool(PROGRAMS, PROGRAMS_PER_AGENT)
 
-  constructor(workspace: Workspace, locks: ProjectLocks) {
-    this.#workspace = workspace
-    this.#locks = locks
-  }
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly locks: ProjectLocks,
+  ) {}
 
   /** Checks every location before anything runs. */
   plan({ call, projects, worktreeOf, worktreeOnly }: Scope): Stop[] {
     const names = new Map<string, string>()
     return projects.map((listed) => {
       const { name } = listed
-      const project = this.#workspace.tryOpen(listed)
+      const project = this.workspace.tryOpen(listed)
       if (project instanceof Failure) return reported(call, name, unusable(project))
       const twin = names.get(project.dir)
       if (twin !== undefined) return reported<never>(call, name, { skipped: `It is the same repository as "${twin}".` })
@@ -62,7 +60,7 @@ export class FanOut {
           skipped: 'It is not in your worktree. Name it to act in its own checkout.',
         })
       call.report(name, { state: 'queued' })
-      return new Visit(project, worktree === undefined ? project.dir : realFolder(worktree), call, this.#locks)
+      return new Visit(project, worktree === undefined ? project.dir : realFolder(worktree), call, this.locks)
     })
   }
 

@@ -28,11 +28,7 @@ export interface GitServices {
 
 /** The git commands that change a repository. They are the caller's own, so hooks and settings apply as by hand. */
 export class GitCommands {
-  readonly #services: GitServices
-
-  constructor(services: GitServices) {
-    this.#services = services
-  }
+  constructor(private readonly services: GitServices) {}
 
   fetch(visit: Visit): Promise<Outcome> {
     return git(visit, ['fetch'])
@@ -47,7 +43,7 @@ export class GitCommands {
     return visit.inTurn({ holder: 'a pull', long: true }, async () => {
       // A merge or a rebase would make commits.
       if (await this.#guardOf(visit)) return git(visit, ['pull', '--no-rebase', '--ff-only'])
-      const config = await this.#services.repositories.at(visit.project.dir).config()
+      const config = await this.services.repositories.at(visit.project.dir).config()
       // With neither setting, git refuses to pull into a branch that has commits of its own.
       const undecided = config.get('pull.rebase') === undefined && config.get('pull.ff') === undefined
       const how = rebase === undefined ? [] : [rebase ? '--rebase' : '--no-rebase']
@@ -96,7 +92,7 @@ export class GitCommands {
     const ref = await headRefOf({ dir, gitDir: gitDirOf(dir) })
     if (ref === undefined) return undefined
     const branch = branchOf(ref)
-    const { settings, targets } = this.#services
+    const { settings, targets } = this.services
     const { review, checks } = settings.current()
     if (needsReview(review, branch)) return `The branch ${branch} needs review.`
     const gate = checks.find((check) => check.gate && (check.projects?.includes(project.name) ?? true))
@@ -107,14 +103,14 @@ export class GitCommands {
 
   /** Stands in for a name and an address that the user has not set. */
   async #identity({ project, call }: Visit): Promise<string[]> {
-    const config = await this.#services.repositories.at(project.dir).config()
+    const config = await this.services.repositories.at(project.dir).config()
     const defaults = Object.entries({ 'user.name': call.cause.actor, 'user.email': process.env.EMAIL || HOST_ADDRESS })
     return defaults.filter(([key]) => !config.get(key)).map(([key, value]) => `${key}=${value}`)
   }
 
   /** Other projects inside this one that it does not ignore, which git would add as submodules. */
   async #innerProjects({ project, dir }: Visit): Promise<string[]> {
-    const inner = this.#services.workspace
+    const inner = this.services.workspace
       .listed()
       .filter((other) => other.path !== project.path && isWithin(other.path, project.path))
       .map((other) => pathIn(project, other.path))

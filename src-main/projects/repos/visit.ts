@@ -25,18 +25,13 @@ export function requireRepositoryAt(dir: string): void {
 
 /** One call's work in one project. */
 export class Visit {
-  readonly project: Project
-  /** The project's own checkout, or the caller's worktree of it. */
-  readonly dir: string
-  readonly call: Call
-  readonly #locks: ProjectLocks
-
-  constructor(project: Project, dir: string, call: Call, locks: ProjectLocks) {
-    this.project = project
-    this.dir = dir
-    this.call = call
-    this.#locks = locks
-  }
+  constructor(
+    readonly project: Project,
+    /** The project's own checkout, or the caller's worktree of it. */
+    readonly dir: string,
+    readonly call: Call,
+    private readonly locks: ProjectLocks,
+  ) {}
 
   async run(command: readonly string[], env?: Environment): Promise<Outcome<ProgramFields>> {
     const { call, dir } = this
@@ -60,7 +55,7 @@ export class Visit {
 
   /** For work that holds no turn. It begins once no atomic batch or pull is rewriting the files under it. */
   async whenSettled<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#locks.longHolder(this.dir)) await this.inTurn({ holder: 'a command' }, () => Promise.resolve())
+    if (this.locks.longHolder(this.dir)) await this.inTurn({ holder: 'a command' }, () => Promise.resolve())
     return work()
   }
 
@@ -73,7 +68,7 @@ export class Visit {
       signal: call.signal,
       onWait: (reason) => call.waitFor(`${reason} in ${project.name}`),
     }
-    return this.#locks.withTurn([project.dir], request, () => {
+    return this.locks.withTurn([project.dir], request, () => {
       requireRepositoryAt(this.dir)
       return work()
     })

@@ -17,25 +17,24 @@ export interface Proposal {
 
 /** Which branches need review, and whose approval each changed path needs there. */
 export class ReviewPolicy {
-  readonly #settings: Settings
-  readonly #targets: Targets
   #rules: AutoRules
 
-  constructor(settings: Settings, targets: Targets) {
-    this.#settings = settings
-    this.#targets = targets
+  constructor(
+    private readonly settings: Settings,
+    private readonly targets: Targets,
+  ) {
     this.#rules = new AutoRules(settings.current().review)
     settings.changed.listen(() => (this.#rules = new AutoRules(settings.current().review)))
   }
 
   applies(ref: string): boolean {
-    return needsReview(this.#settings.current().review, branchOf(ref))
+    return needsReview(this.settings.current().review, branchOf(ref))
   }
 
   /** The author is left out of each path's owners, and so cannot approve it. */
   async assess(proposal: Proposal, author: string, approvers: readonly string[]): Promise<ReviewedPath[]> {
     const { project, ref, edits, blobs } = proposal
-    const target = await this.#targets.startOf(project, ref)
+    const target = await this.targets.startOf(project, ref)
     const paths = new Map<string, ReviewedPath>()
     for (const edit of edits) {
       const earlier = paths.get(edit.path)

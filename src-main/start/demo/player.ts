@@ -11,14 +11,15 @@ const TITLE = 'Twenty scripted agents are about to work on one small web shop. E
 /** Paces the story for people: holds each step back until the last has been read, or until it is asked for. */
 export class Player implements Audience {
   readonly changed = new Signal()
-  readonly #scene: Scene
   readonly #woken = new Signal()
   readonly #ended = new AbortController()
   #state: DemoState
   #stepAsked = false
 
-  constructor(scene: Scene, controls: DemoControls) {
-    this.#scene = scene
+  constructor(
+    private readonly scene: Scene,
+    controls: DemoControls,
+  ) {
     this.#state = { ...controls, step: 0, steps: STORY.length, caption: TITLE, phase: 'resting' }
     scene.focused.listen((focus) => this.#update({ focus }))
     scene.operator.subscribe('events', {}, () => this.#woken.emit())
@@ -50,7 +51,7 @@ export class Player implements Audience {
       const { playing, speed, by_hand } = this.#state
       const cue = by_hand ? step.cue : undefined
       const leftMs = playing && !cue ? began + readingMs / speed - performance.now() : undefined
-      if (this.#stepAsked || (leftMs !== undefined && leftMs <= 0) || (await step.cue?.isTaken(this.#scene))) break
+      if (this.#stepAsked || (leftMs !== undefined && leftMs <= 0) || (await step.cue?.isTaken(this.scene))) break
       if (step.cue) this.#update(cue ? { phase: 'cue', note: cue.prompt } : { phase, note })
       const timer = leftMs === undefined ? undefined : setTimeout(() => this.#woken.emit(), leftMs)
       await woken

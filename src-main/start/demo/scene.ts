@@ -17,16 +17,14 @@ export function check(condition: unknown, problem: string): asserts condition {
 
 /** What the story's steps work with: the agents, the operator's API, and git. */
 export class Scene {
-  readonly root: string
-  readonly operator: OperatorClient
   /** What a window should show now. */
   readonly focused = new Signal<Focus>()
   readonly #agents = new Map<Name, ScriptedAgent>()
 
-  constructor(root: string, operator: OperatorClient) {
-    this.root = root
-    this.operator = operator
-  }
+  constructor(
+    readonly root: string,
+    readonly operator: OperatorClient,
+  ) {}
 
   agent(name: Name): ScriptedAgent {
     const agent = this.#agents.get(name) ?? new ScriptedAgent(name)

@@ -35,15 +35,13 @@ const PATIENCE = { timeout: 180_000 }
 
 /** A real MCP client that plays one role, and keeps all that it was told. */
 export class ScriptedAgent {
-  readonly name: Name
   readonly role: Role
   readonly heard: Notice[] = []
   readonly lands: Land[] = []
   readonly #client: Client
   #started: Start | undefined
 
-  constructor(name: Name) {
-    this.name = name
+  constructor(readonly name: Name) {
     this.role = ROLES[name]
     this.#client = new Client({ name: 'swarmdeck-demo', version: '1' })
   }

@@ -18,15 +18,13 @@ export interface DemoReport {
 
 /** One run of the demo: a new shop, its host, and the story played against it from outside. */
 export class Take {
-  readonly host: Host
   readonly scene: Scene
   /** Resolves when the host has stopped, whoever stopped it, and the agents have gone. */
   readonly ended: Promise<void>
   readonly #telling = new Telling()
   #playing: Promise<void> | undefined
 
-  private constructor(host: Host) {
-    this.host = host
+  private constructor(readonly host: Host) {
     this.scene = new Scene(host.info.root, new OperatorClient(host.link))
     this.ended = host.stopped.then(async () => {
       await this.scene.disconnect()

@@ -6,15 +6,12 @@ import { type Host, startHost } from '../../host/host'
 
 /** The way to a workspace's host: the one that already serves it, or else one in this process. */
 export class HostAccess {
-  readonly root: string
   /** A host has begun in this process. */
   readonly started = new Signal<Host>()
   #own: Host | undefined
   #starting: Promise<void> | undefined
 
-  constructor(root: string) {
-    this.root = root
-  }
+  constructor(readonly root: string) {}
 
   /** Whether the host ends when the app does. */
   get isOwn(): boolean {

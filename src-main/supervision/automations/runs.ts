@@ -12,31 +12,19 @@ const runRow = dataRow(runSchema)
 
 /** The newest runs of each automation. */
 export class Runs {
-  readonly #store: Store
-
-  constructor(store: Store) {
-    this.#store = store
-  }
+  constructor(private readonly store: Store) {}
 
   /** Newest first. */
   of(automation: string): Run[] {
-    return this.#store.all(
-      runRow,
-      'SELECT data FROM automation_runs WHERE automation = ? ORDER BY seq DESC',
-      automation,
-    )
+    return this.store.all(runRow, 'SELECT data FROM automation_runs WHERE automation = ? ORDER BY seq DESC', automation)
   }
 
   unfinished(): Run[] {
-    return this.#store.all(runRow, "SELECT data FROM automation_runs WHERE status = 'running'")
+    return this.store.all(runRow, "SELECT data FROM automation_runs WHERE status = 'running'")
   }
 
   output(run: string): string {
-    const row = this.#store.get(
-      z.object({ output: z.string() }),
-      'SELECT output FROM automation_runs WHERE id = ?',
-      run,
-    )
+    const row = this.store.get(z.object({ output: z.string() }), 'SELECT output FROM automation_runs WHERE id = ?', run)
     if (row) return row.output
     throw new Failure(
       'unknown_run',
@@ -48,7 +36,7 @@ export class Runs {
     const kept = output.length > KEPT_OUTPUT_LENGTH ? `[…]\n${output.slice(-KEPT_OUTPUT_LENGTH)}` : output
     const upsert = `INSERT INTO automation_runs (id, automation, status, data, output) VALUES (?, ?, ?, ?, ?)
       ON CONFLICT (id) DO UPDATE SET status = excluded.status, data = excluded.data, output = excluded.output`
-    this.#store.run(upsert, run.run, run.automationId, run.status, JSON.stringify(run), kept)
+    this.store.run(upsert, run.run, run.automationId, run.status, JSON.stringify(run), kept)
     this.#keepNewest(run.automationId, KEPT_RUNS)
   }
 
@@ -58,6 +46,6 @@ export class Runs {
 
   #keepNewest(automation: string, count: number): void {
     const older = 'SELECT seq FROM automation_runs WHERE automation = ? ORDER BY seq DESC LIMIT -1 OFFSET ?'
-    this.#store.run(`DELETE FROM automation_runs WHERE seq IN (${older})`, automation, count)
+    this.store.run(`DELETE FROM automation_runs WHERE seq IN (${older})`, automation, count)
   }
 }

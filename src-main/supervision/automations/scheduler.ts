@@ -35,20 +35,18 @@ interface LiveRun {
 
 /** Starts runs when they are due, one at a time for each automation, and records how they end. */
 export class Scheduler {
-  readonly #parts: SchedulerParts
   readonly #live = new Map<string, LiveRun>()
   #timer: NodeJS.Timeout | undefined
   #open = false
 
-  constructor(parts: SchedulerParts) {
-    this.#parts = parts
+  constructor(private readonly parts: SchedulerParts) {
     parts.automations.changed.listen(() => this.wake())
     parts.pause.resumed.listen(() => this.wake())
   }
 
   /** Records the runs that a crashed host left. */
   recover(): void {
-    for (const run of this.#parts.runs.unfinished())
+    for (const run of this.parts.runs.unfinished())
       this.#record({ ...run, status: 'stopped', ending: 'The host ended under it.', output: '' }, false)
   }
 
@@ -66,11 +64,11 @@ export class Scheduler {
 
   /** The runs of an automation work as the agent that bears its id. */
   isRun(agent: string): boolean {
-    return this.#live.has(agent) || this.#parts.automations.find(agent) !== undefined
+    return this.#live.has(agent) || this.parts.automations.find(agent) !== undefined
   }
 
   runNow(id: string, cause: Cause): Pick<LiveRun, 'run' | 'ended'> {
-    const { automations } = this.#parts
+    const { automations } = this.parts
     automations.requireEnabled()
     const automation = automations.get(id)
     if (!this.#live.has(id)) return this.#run(automation, cause)
@@ -79,7 +77,7 @@ export class Scheduler {
 
   /** Resolves when the automation's live run, if any, has ended. False if there is no such automation. */
   async delete(id: string, cause: Cause): Promise<boolean> {
-    const { automations, runs } = this.#parts
+    const { automations, runs } = this.parts
     if (!automations.find(id)) return false
     automations.remove(id, cause, () => runs.forget(id))
     await this.#stop(id, 'Its automation was deleted.')
@@ -99,7 +97,7 @@ export class Scheduler {
   }
 
   #startDue(): void {
-    const { automations, pause, log } = this.#parts
+    const { automations, pause, log } = this.parts
     if (!automations.enabled || pause.paused) return
     const waiting = automations
       .list()
@@ -117,7 +115,7 @@ export class Scheduler {
   }
 
   #run(automation: Automation, cause: Cause): LiveRun {
-    const { automations, runs } = this.#parts
+    const { automations, runs } = this.parts
     const run: RunDetails = {
       run: newId('run'),
       automationId: automation.id,
@@ -140,22 +138,22 @@ export class Scheduler {
     const overdue = `It passed its deadline of ${timeoutMinutes} min.`
     const deadline = setTimeout(() => stopper.abort(overdue), timeoutMinutes * MINUTE_MS)
     const order: Order = { origin: 'automation', agent: id, launcher, task: prompt, task_key: targetTaskId }
-    const { outcome, evidence, exit_code, output } = await this.#parts
+    const { outcome, evidence, exit_code, output } = await this.parts
       .launch(begun.launch, order, stopper.signal)
       .catch((error: unknown): Ending => {
-        return { outcome: 'failed', evidence: explain(error, 'launch', this.#parts.log).message, output: '' }
+        return { outcome: 'failed', evidence: explain(error, 'launch', this.parts.log).message, output: '' }
       })
     clearTimeout(deadline)
     const status = outcome === 'stopped' && stopper.signal.reason === overdue ? 'failed' : outcome
     const run: RunDetails = { ...begun, status, ending: evidence, exit_code, output, ended_at: Date.now() }
     this.#live.delete(id)
-    this.#record(run, !isDeepStrictEqual(this.#parts.automations.find(id)?.schedule, automation.schedule))
+    this.#record(run, !isDeepStrictEqual(this.parts.automations.find(id)?.schedule, automation.schedule))
     this.wake()
     return run
   }
 
   #record(run: RunDetails, rescheduled: boolean): void {
-    const { automations, runs, log } = this.#parts
+    const { automations, runs, log } = this.parts
     // The automation is read afresh: the run may have paused it, and anybody may have changed or deleted it.
     const present = automations.find(run.automationId)
     if (!present) return

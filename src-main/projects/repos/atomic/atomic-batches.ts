@@ -22,22 +22,18 @@ export interface AtomicBatchResult {
 
 /** Atomic batches: a command succeeds in every project, or those that it reached are put back. */
 export class AtomicBatches {
-  readonly #fanOut: FanOut
-  readonly #locks: ProjectLocks
-  readonly #records: AtomicBatchRecords
-  readonly #log: Log
   readonly #running = new Set<string>()
 
-  constructor(fanOut: FanOut, locks: ProjectLocks, records: AtomicBatchRecords, log: Log) {
-    this.#fanOut = fanOut
-    this.#locks = locks
-    this.#records = records
-    this.#log = log
-  }
+  constructor(
+    private readonly fanOut: FanOut,
+    private readonly locks: ProjectLocks,
+    private readonly records: AtomicBatchRecords,
+    private readonly log: Log,
+  ) {}
 
   async run(scope: Scope, command: string[]): Promise<AtomicBatchResult> {
     const { call } = scope
-    const stops = this.#fanOut.plan(scope)
+    const stops = this.fanOut.plan(scope)
     const dirs = stops.flatMap((stop) => (stop instanceof Visit ? [stop.dir] : []))
     this.#running.add(call.id)
     try {
@@ -67,7 +63,7 @@ export class AtomicBatches {
   async start(): Promise<void> {
     for (const record of this.#cutShort()) {
       await this.#progressOf(record).takeUp()
-      this.#log.info(
+      this.log.info(
         `The atomic batch ${record.call} is half done. "swarmdeck batch rollback ${record.call}" undoes it.`,
       )
     }
@@ -82,15 +78,15 @@ export class AtomicBatches {
   }
 
   keep(batch: string, cause: Cause): void {
-    this.#records.end(this.#find(batch).call, 'kept', cause)
+    this.records.end(this.#find(batch).call, 'kept', cause)
   }
 
   #progressOf(record: AtomicBatchRecord): AtomicBatchProgress {
-    return new AtomicBatchProgress(record, this.#records, this.#log)
+    return new AtomicBatchProgress(record, this.records, this.log)
   }
 
   #cutShort(): AtomicBatchRecord[] {
-    return this.#records.all().filter((record) => !this.#running.has(record.call))
+    return this.records.all().filter((record) => !this.#running.has(record.call))
   }
 
   #find(batch: string): AtomicBatchRecord {
@@ -101,7 +97,7 @@ export class AtomicBatches {
 
   #alone<T>(dirs: string[], call: Call, work: () => Promise<T>): Promise<T> {
     const holder = `an atomic batch by ${call.cause.actor}`
-    return this.#locks.withTurn(
+    return this.locks.withTurn(
       dirs,
       { holder, long: true, signal: call.signal, onWait: (why) => call.waitFor(why) },
       work,
@@ -113,7 +109,7 @@ export class AtomicBatches {
     const problems = await Promise.all(
       stops.map(async (stop) =>
         stop instanceof Visit
-          ? this.#fanOut.readOne(call, () => startOf(stop)).then(() => undefined, wordsOf)
+          ? this.fanOut.readOne(call, () => startOf(stop)).then(() => undefined, wordsOf)
           : stop.error,
       ),
     )
@@ -157,7 +153,7 @@ export class AtomicBatches {
       if (outcome.error !== undefined) failure ??= outcome
     }
     if (!failure && !call.signal.aborted) {
-      this.#records.end(call.id, 'finished', call.cause)
+      this.records.end(call.id, 'finished', call.cause)
       return { outcomes }
     }
     const cause = call.signal.aborted

@@ -13,27 +13,23 @@ const AFTERMATH_MS = 10_000
 
 /** Keeps one atomic batch's record true as its projects change, so that a rollback can be taken up after any crash. */
 export class AtomicBatchProgress {
-  readonly #record: AtomicBatchRecord
-  readonly #records: AtomicBatchRecords
-  readonly #log: Log
-
-  constructor(record: AtomicBatchRecord, records: AtomicBatchRecords, log: Log) {
-    this.#record = record
-    this.#records = records
-    this.#log = log
-  }
+  constructor(
+    private readonly record: AtomicBatchRecord,
+    private readonly records: AtomicBatchRecords,
+    private readonly log: Log,
+  ) {}
 
   /** Runs the command in one more project. Throws, and runs nothing, if that cannot be recorded. */
   async reach<T>(reached: Reached, call: Call, command: () => Promise<T>): Promise<T> {
-    const record = this.#record
-    this.#records.save({ ...record, alive_at: Date.now(), reached: [...record.reached, reached] }, call.cause)
+    const record = this.record
+    this.records.save({ ...record, alive_at: Date.now(), reached: [...record.reached, reached] }, call.cause)
     record.reached.push(reached)
     return this.#change(reached, command)
   }
 
   /** Notes how a crash left the project that the batch was at work in. */
   async takeUp(): Promise<void> {
-    const { reached, alive_at: alive } = this.#record
+    const { reached, alive_at: alive } = this.record
     for (const one of reached) if (one.left === undefined) one.left = await leftIn(one, alive && alive + AFTERMATH_MS)
     this.#note()
   }
@@ -43,7 +39,7 @@ export class AtomicBatchProgress {
    * interrupts it. The caller holds their turns.
    */
   async rollBack(call: Call, goalOf: (reached: Reached) => Position | Promise<Position>): Promise<Rollback> {
-    const record = this.#record
+    const record = this.record
     const restored: Rollback['restored'] = []
     const failed: Rollback['failed'] = []
     for (const reached of record.reached.toReversed()) {
@@ -62,15 +58,15 @@ export class AtomicBatchProgress {
         call.report(project, { state: 'failed', note: `Not restored. ${reached.error}` })
       }
     }
-    if (failed.length > 0) this.#records.rollbackFailed(record, call.cause)
-    else this.#records.end(record.call, 'rolled_back', call.cause)
+    if (failed.length > 0) this.records.rollbackFailed(record, call.cause)
+    else this.records.end(record.call, 'rolled_back', call.cause)
     return { status: failed.length === 0 ? 'success' : 'failed', restored, failed }
   }
 
   /** Whatever `work` does to the project counts as the batch's doing. */
   async #change<T>(reached: Reached, work: () => Promise<T>): Promise<T> {
     const beat = (): void => {
-      this.#record.alive_at = Date.now()
+      this.record.alive_at = Date.now()
       this.#note()
     }
     reached.left = undefined
@@ -88,9 +84,9 @@ export class AtomicBatchProgress {
   /** A full disk must not stop a rollback. An outdated record only makes a later one more careful. */
   #note(): void {
     try {
-      this.#records.update(this.#record)
+      this.records.update(this.record)
     } catch (error) {
-      this.#log.error(`The record of the batch ${this.#record.call} could not be updated.`, error)
+      this.log.error(`The record of the batch ${this.record.call} could not be updated.`, error)
     }
   }
 }

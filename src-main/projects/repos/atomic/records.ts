@@ -45,44 +45,41 @@ const recordRow = dataRow(recordSchema)
 
 /** What it takes to roll back an atomic batch, on disk before its command runs. */
 export class AtomicBatchRecords {
-  readonly #store: Store
-  readonly #events: EventLog
-
-  constructor(store: Store, events: EventLog) {
-    this.#store = store
-    this.#events = events
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly events: EventLog,
+  ) {}
 
   all(): AtomicBatchRecord[] {
-    return this.#store.all(recordRow, 'SELECT data FROM batches ORDER BY rowid')
+    return this.store.all(recordRow, 'SELECT data FROM batches ORDER BY rowid')
   }
 
   save(record: AtomicBatchRecord, cause: Cause): void {
-    this.#store.durably(() => {
+    this.store.durably(() => {
       const sql = 'INSERT INTO batches (call, data) VALUES (?, ?) ON CONFLICT (call) DO UPDATE SET data = excluded.data'
-      this.#store.run(sql, record.call, JSON.stringify(record))
-      this.#events.append(cause, 'batch.reached', { batch: record.call, project: record.reached.at(-1)?.project })
+      this.store.run(sql, record.call, JSON.stringify(record))
+      this.events.append(cause, 'batch.reached', { batch: record.call, project: record.reached.at(-1)?.project })
     })
   }
 
   /** An atomic batch that has ended stays so. */
   update(record: AtomicBatchRecord): void {
-    this.#store.run('UPDATE batches SET data = ? WHERE call = ?', JSON.stringify(record), record.call)
+    this.store.run('UPDATE batches SET data = ? WHERE call = ?', JSON.stringify(record), record.call)
   }
 
   /** The atomic batch stays on offer. */
   rollbackFailed(record: AtomicBatchRecord, cause: Cause): void {
-    this.#store.durably(() => {
+    this.store.durably(() => {
       this.update(record)
       const projects = record.reached.map(({ project }) => project)
-      this.#events.append(cause, 'batch.rollback_failed', { batch: record.call, projects })
+      this.events.append(cause, 'batch.rollback_failed', { batch: record.call, projects })
     })
   }
 
   end(call: string, how: 'finished' | 'rolled_back' | 'kept', cause: Cause): void {
-    this.#store.durably(() => {
-      this.#store.run('DELETE FROM batches WHERE call = ?', call)
-      this.#events.append(cause, `batch.${how}`, { batch: call })
+    this.store.durably(() => {
+      this.store.run('DELETE FROM batches WHERE call = ?', call)
+      this.events.append(cause, `batch.${how}`, { batch: call })
     })
   }
 }

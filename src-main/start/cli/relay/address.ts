@@ -25,22 +25,23 @@ export function fixedAddress(address: Address): AddressBook {
 
 /** Finds or starts the workspace's host, and takes a token from it. The agent stays the same across restarts. */
 export class EnrolledAddress implements AddressBook {
-  readonly #root: string
   readonly #isNamed: boolean
   #name: string | undefined
   #connection: string | undefined
   #address: Address | undefined
   #finding: Promise<Address> | undefined
 
-  constructor(root: string, name: string | undefined) {
-    this.#root = root
+  constructor(
+    private readonly root: string,
+    name: string | undefined,
+  ) {
     this.#name = name
     this.#isNamed = name !== undefined
   }
 
   /** Fails now, rather than at the first message, if there can be no host or no agent of that name. */
   async prepare(): Promise<void> {
-    if (this.#name === undefined) (await findOrStartHost(this.#root)).close()
+    if (this.#name === undefined) (await findOrStartHost(this.root)).close()
     else await this.current()
   }
 
@@ -55,7 +56,7 @@ export class EnrolledAddress implements AddressBook {
 
   async leave(wasUsed: boolean): Promise<void> {
     const [name, connection] = [this.#name, this.#connection]
-    const link = name !== undefined && (await attachToHost(this.#root))
+    const link = name !== undefined && (await attachToHost(this.root))
     if (!link) return
     const operator = new OperatorClient(link)
     try {
@@ -67,7 +68,7 @@ export class EnrolledAddress implements AddressBook {
   }
 
   async #enrol(client: string | undefined): Promise<Address> {
-    const operator = await findOrStartHost(this.#root)
+    const operator = await findOrStartHost(this.root)
     try {
       const { mcp_url } = await operator.request('host.info', {})
       const who = { name: this.#name, client, pid: process.pid }

@@ -28,14 +28,12 @@ interface Flight {
 
 /** Carries MCP between a client's stdio and the host. */
 export class Relay {
-  readonly #upstream: Upstream
-  readonly #output: Writable
   readonly #flights = new Map<Flight, Promise<void>>()
 
-  constructor(upstream: Upstream, output: Writable) {
-    this.#upstream = upstream
-    this.#output = output
-  }
+  constructor(
+    private readonly upstream: Upstream,
+    private readonly output: Writable,
+  ) {}
 
   /** Resolves after the end of `input`. */
   async run(input: Readable, grace = lastAnswers): Promise<void> {
@@ -53,7 +51,7 @@ export class Relay {
       flight.cancelled = true
       flight.abort.abort()
     }
-    await this.#upstream.end()
+    await this.upstream.end()
   }
 
   async #take(message: Outgoing): Promise<void> {
@@ -74,7 +72,7 @@ export class Relay {
 
   #send(message: Outgoing): Flight {
     const abort = new AbortController()
-    const response = this.#upstream.post(message, abort.signal)
+    const response = this.upstream.post(message, abort.signal)
     const flight = { message, abort, heard: response.catch(() => {}), cancelled: false }
     const passed = response
       .then((answer) => this.#pass(answer, message))
@@ -108,6 +106,6 @@ export class Relay {
   }
 
   #write(json: string): void {
-    this.#output.write(`${json}\n`)
+    this.output.write(`${json}\n`)
   }
 }

@@ -19,17 +19,15 @@ export interface UpstreamOptions {
 
 /** The relay's way to the host's endpoint. Only a message that no host has acted on is ever sent again. */
 export class Upstream {
-  readonly #addresses: AddressBook
-  readonly #options: UpstreamOptions
   #connection: string | undefined
   #lastUsed: Address | undefined
   /** Some clients start a relay only to ask for its revisions, and then another to work with. */
   #isProbe = true
 
-  constructor(addresses: AddressBook, options: UpstreamOptions) {
-    this.#addresses = addresses
-    this.#options = options
-  }
+  constructor(
+    private readonly addresses: AddressBook,
+    private readonly options: UpstreamOptions,
+  ) {}
 
   async post(message: Outgoing, signal: AbortSignal): Promise<IncomingMessage> {
     this.#isProbe &&= message.method === 'server/discover'
@@ -37,7 +35,7 @@ export class Upstream {
     if (response.statusCode !== 401 || !this.#lastUsed) return response
     // Another workspace's host may have taken the port, or newer relays may have pushed our token out.
     response.resume()
-    this.#addresses.doubt(this.#lastUsed)
+    this.addresses.doubt(this.#lastUsed)
     return this.#postWhenUp(message, signal)
   }
 
@@ -45,7 +43,7 @@ export class Upstream {
   async end(): Promise<void> {
     if (!this.#isProbe) await this.#endConnection()
     // A host that is not told notices a moment later that this process has gone.
-    await this.#addresses.leave?.(!this.#isProbe).catch(() => {})
+    await this.addresses.leave?.(!this.#isProbe).catch(() => {})
   }
 
   async #endConnection(): Promise<void> {
@@ -68,7 +66,7 @@ export class Upstream {
     for (;;) {
       let address: Address | undefined
       try {
-        address = this.#lastUsed = await this.#addresses.current(message.client)
+        address = this.#lastUsed = await this.addresses.current(message.client)
         this.#connection = address.connection ?? this.#connection
         const headers = message.statelessHeaders ?? this.#connectionHeaders()
         const response = await this.#request(address, 'POST', headers, message.line, signal)
@@ -80,7 +78,7 @@ export class Upstream {
         if (!HOST_AWAY.includes(codeOf(error) ?? '') || (message.method && message.id === undefined)) throw error
         const waited = performance.now() - began
         if (waited > GIVE_UP_MS) throw error
-        if (address && waited > RESTART_MS) this.#addresses.doubt(address)
+        if (address && waited > RESTART_MS) this.addresses.doubt(address)
         await sleep(RETRY_MS, undefined, { signal })
       }
     }
@@ -97,7 +95,7 @@ export class Upstream {
     body: string,
     signal: AbortSignal,
   ): Promise<IncomingMessage> {
-    const { toolsets, lenient, cwd } = this.#options
+    const { toolsets, lenient, cwd } = this.options
     const url = new URL(to.url)
     if (toolsets) url.searchParams.set('toolsets', toolsets.join(','))
     if (lenient) url.searchParams.set('lenient', '1')
