@@ -21,30 +21,23 @@ import { forgetOldChangesets, Repacker } from '../landing/upkeep'
 import { WorktreeLands } from '../landing/worktree/worktree-lands'
 import type { Health } from '../projects/checks/health'
 import { ReviewPolicy } from '../projects/review/policy'
-import type { Worktrees } from '../projects/worktrees/worktrees'
 import type { Core } from './core'
 
-interface Below extends Needs<'coordination' | 'remotes' | 'machines' | 'edits' | 'checks' | 'changesets' | 'intents'> {
-  worktrees: Worktrees
-  health: Health
-}
+type Below = Needs<
+  'coordination' | 'remotes' | 'machines' | 'worktrees' | 'edits' | 'checks' | 'changesets' | 'intents'
+>
+type Acting = Needs<'intake' | 'decisions' | 'verdicts' | 'reverts' | 'life' | 'worktreeLands' | 'pullRequests'>
+type Reading = Needs<'changesets' | 'admission' | 'policy' | 'assessment' | 'inspection' | 'progress'>
 
-export interface Landing
-  extends
-    FetchHooks,
-    Needs<'changesets' | 'admission' | 'life' | 'policy' | 'assessment' | 'decisions'>,
-    Needs<'worktreeLands' | 'pullRequests' | 'intake'> {
-  progress: Progress
-  verdicts: Verdicts
-  reverts: Reverts
-  inspection: Inspection
+export interface Landing extends FetchHooks, Acting, Reading {
   start(): void
   tidy(signal: AbortSignal): Promise<void>
   close(): Promise<void>
 }
 
 /** Builds the parts that take a changeset from the request to the branch. */
-export function buildLanding({ store, log, settings, pause, locks, calls, agents }: Core, below: Below): Landing {
+export function buildLanding(core: Core, below: Below & { health: Health }): Landing {
+  const { store, log, settings, pause, locks, calls, agents } = core
   const { coordination, remotes, machines, worktrees, edits, checks, health, changesets, intents } = below
   const { targets } = coordination
   const admission = new Admission({ coordination, machines, settings, edits, changesets })

@@ -12,19 +12,24 @@ import type { Targets } from '../coordination/targets'
 import type { Checks } from '../projects/checks/checks'
 import type { ReviewPolicy } from '../projects/review/policy'
 import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
+import type { Worktrees } from '../projects/worktrees/worktrees'
 import type { Changesets } from './changesets/changesets'
 import type { Pins } from './changesets/pins'
 import type { Decisions } from './decisions'
+import type { Inspection } from './inspection'
 import type { Intake } from './intake'
 import type { Life } from './life/life'
 import type { Waits } from './life/waits'
+import type { Progress } from './progress'
 import type { Intents } from './publish/intents'
 import type { Publisher } from './publish/publisher'
 import type { PullRequests } from './pull-requests/pull-requests'
 import type { Admission } from './queue/admission'
 import type { LandingQueue } from './queue/queue'
 import type { Verifier } from './queue/verifier'
+import type { Reverts } from './revert/reverts'
 import type { Assessment } from './review/assessment'
+import type { Verdicts } from './review/verdicts'
 import type { WorktreeLands } from './worktree/worktree-lands'
 
 /** What the classes of landing are built from: first what lies below landing, then its own, from the bottom up. */
@@ -40,6 +45,7 @@ interface Parts {
   coordination: Coordination
   targets: Targets
   machines: Machines
+  worktrees: Worktrees
   edits: LiveEdits
   checks: Checks
   policy: ReviewPolicy
@@ -58,6 +64,10 @@ interface Parts {
   publisher: Publisher
   decisions: Decisions
   intake: Intake
+  verdicts: Verdicts
+  reverts: Reverts
+  inspection: Inspection
+  progress: Progress
 }
 
 /** Each class names the parts that it needs, and host/landing.ts hands it those. */

@@ -8,13 +8,10 @@ import { newSession } from '../../coordination/sessions/tasks'
 import { branchOf, type OpenProject } from '../../coordination/targets'
 import { changesBetween } from '../../base/git/diff-tree'
 import { mergeBase } from '../../base/git/refs'
-import type { Log } from '../../base/process/log'
-import type { Store } from '../../base/store/database'
 import { dataRow } from '../../base/store/json-column'
 import { addressOfRemote, compareUrl } from '../../base/sync/remote-address'
-import type { Remotes } from '../../base/sync/remotes'
-import type { Settings } from '../../base/workspace/settings'
 import type { Changeset, Part } from '../changesets/changeset'
+import type { Needs } from '../parts'
 import { isMerged } from './merged'
 import { type PullRequest, pullRequestSchema, TASK_BRANCHES, taskBranchOf } from './pull-request'
 
@@ -22,12 +19,7 @@ import { type PullRequest, pullRequestSchema, TASK_BRANCHES, taskBranchOf } from
 const MAX_PULL_REQUESTS = 2000
 const BY_HOST = { actor: HOST }
 
-interface Foundation {
-  store: Store
-  log: Log
-  settings: Settings
-  remotes: Remotes
-}
+type Foundation = Needs<'store' | 'log' | 'settings' | 'remotes'>
 
 /** Sends lands to a branch for each task, and keeps their files in flight until it is merged or deleted. */
 export class PullRequests {

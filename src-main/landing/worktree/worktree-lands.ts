@@ -2,34 +2,21 @@ import type { Conflict } from '@shared/changesets'
 import { type Cause, HOST } from '@shared/events'
 import { codeOf, Failure, messageOf } from '@shared/failure'
 import type { Caller } from '../../base/calls/call'
-import type { Coordination } from '../../coordination/coordination'
 import { type Base, baseIn, type Session } from '../../coordination/sessions/session'
 import { newSession } from '../../coordination/sessions/tasks'
 import { fullRef } from '../../coordination/targets'
-import type { Log } from '../../base/process/log'
-import type { LiveEdits } from '../../projects/worktrees/edits/live-edits'
 import { Keeper } from '../../projects/worktrees/kept-copies'
 import { beforeSyncRef, type Tree, type Worktree } from '../../projects/worktrees/worktree'
-import type { Worktrees } from '../../projects/worktrees/worktrees'
 import { conflictsOf } from '../build/conflicts'
 import { type Changeset, type Part, targetOf } from '../changesets/changeset'
-import type { Changesets } from '../changesets/changesets'
 import type { Draft } from '../changesets/draft'
+import type { Needs } from '../parts'
 import { draftFromWorktree, type WorktreeRequest } from './draft'
 import { requireAtRest, WORKTREE_BUSY } from './stack'
 import { type Synced, type Syncing, syncToLand, syncTree } from './sync'
 import { hasUnfinishedMove, undoUnfinishedMove } from './unfinished-move'
 
-export interface WorktreeLinks {
-  worktrees: Worktrees
-  edits: LiveEdits
-}
-
-interface Parts extends WorktreeLinks {
-  coordination: Coordination
-  changesets: Changesets
-  log: Log
-}
+type Parts = Needs<'worktrees' | 'edits' | 'coordination' | 'changesets' | 'log'>
 
 /** Takes changesets from worktrees, and keeps each worktree in step with what has landed from it. */
 export class WorktreeLands {

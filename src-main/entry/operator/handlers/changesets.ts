@@ -4,26 +4,18 @@ import { cleanPath } from '../../../base/workspace/clean-path'
 import type { Coordination } from '../../../coordination/coordination'
 import { mergedView } from '../../../landing/build/conflicts'
 import { changesetView, isOpen } from '../../../landing/changesets/changeset'
-import type { Changesets } from '../../../landing/changesets/changesets'
-import type { Inspection } from '../../../landing/inspection'
-import type { Admission } from '../../../landing/queue/admission'
-import type { Assessment } from '../../../landing/review/assessment'
+import type { Needs } from '../../../landing/parts'
 import { diffOnDisk } from '../../../projects/worktrees/edits/session-diff'
 import type { Worktrees } from '../../../projects/worktrees/worktrees'
 import type { Handlers } from '../dispatcher'
 
 const CHANGESETS_LISTED = 1000
 
-interface Needs {
-  changesets: Changesets
-  inspection: Inspection
-  admission: Admission
-  assessment: Assessment
-}
+type LandingParts = Needs<'changesets' | 'inspection' | 'admission' | 'assessment'>
 
 /** What the operator reads about changesets. */
 export function changesetHandlers(
-  { changesets, inspection, admission, assessment }: Needs,
+  { changesets, inspection, admission, assessment }: LandingParts,
   coordination: Coordination,
   worktrees: Worktrees,
 ): Handlers {

@@ -1,25 +1,15 @@
 import type { ChangesetView } from '@shared/changesets'
 import { type Changeset, changesetView } from '../../../landing/changesets/changeset'
-import type { Changesets } from '../../../landing/changesets/changesets'
-import type { Decisions } from '../../../landing/decisions'
 import { wrongStatus } from '../../../landing/life/transition'
-import type { Progress } from '../../../landing/progress'
-import type { Reverts } from '../../../landing/revert/reverts'
-import type { Verdicts } from '../../../landing/review/verdicts'
+import type { Needs } from '../../../landing/parts'
 import type { Checks } from '../../../projects/checks/checks'
 import type { Handlers } from '../dispatcher'
 
-interface Needs {
-  changesets: Changesets
-  decisions: Decisions
-  verdicts: Verdicts
-  reverts: Reverts
-  progress: Progress
-}
+type LandingParts = Needs<'changesets' | 'decisions' | 'verdicts' | 'reverts' | 'progress'>
 
 /** What the operator decides about changesets. */
 export function decisionHandlers(
-  { changesets, decisions, verdicts, reverts, progress }: Needs,
+  { changesets, decisions, verdicts, reverts, progress }: LandingParts,
   checks: Checks,
 ): Handlers {
   const viewAfterPass = async (changeset: Changeset, signal: AbortSignal): Promise<ChangesetView> =>
