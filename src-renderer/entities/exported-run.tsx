@@ -5,7 +5,6 @@ import { History, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { askHost, connectTo, leaveRun, useConnection } from '../api/connection'
-import { Button } from '../ui/button'
 import { formatMoment, visible } from '../ui/format'
 import { Bar } from '../ui/states'
 import { useClock } from '../ui/time'
@@ -52,13 +51,8 @@ export async function exportRun(): Promise<void> {
 export function OpenedRunBar(): ReactNode {
   const opened = useOpenedRun()
   if (!opened) return null
-  const close = (
-    <Button small icon={X} onClick={leaveRun}>
-      Close the run
-    </Button>
-  )
   return (
-    <Bar tone="info" icon={History} action={close}>
+    <Bar tone="info" icon={History} actions={[{ title: 'Close the run', icon: X, run: leaveRun }]}>
       <strong>This is an exported run, and read-only.</strong> {visible(opened.name)}, from {formatMoment(opened.at)}.
     </Bar>
   )

@@ -11,12 +11,13 @@ export interface Action extends Command {
 
 /** `small` is for the rows of a list, where no button stands out. */
 export function ActionButtons({ actions, small }: { actions: readonly Action[]; small?: boolean }): ReactNode {
-  return actions.map(({ title, icon, keys, primary, acts, run }) => (
+  return actions.map(({ title, icon, keys, primary, acts, enabled = true, run }) => (
     <Button
       key={title}
       small={small}
       icon={icon}
       acts={acts}
+      disabled={!enabled}
       variant={primary && !small ? 'primary' : 'plain'}
       title={keys && `${title} (${keyLabels(keys).join(' ')})`}
       onClick={run}

@@ -86,16 +86,23 @@ interface DetailsProps {
   /** Names the region, such as "Call details". */
   label: string
   title: ReactNode
+  /** Badges that stand before the title, or after it. */
+  before?: ReactNode
+  after?: ReactNode
   actions?: ReactNode
   onClose?: () => void
   children: ReactNode
 }
 
-export function Details({ label, title, actions, onClose, children }: DetailsProps): ReactNode {
+export function Details({ label, title, before, after, actions, onClose, children }: DetailsProps): ReactNode {
   return (
     <section className="fill" aria-label={label}>
       <div className="details-head">
-        <h2 className="row grow">{title}</h2>
+        <h2 className="row grow">
+          {before}
+          <span className="truncate">{title}</span>
+          {after}
+        </h2>
         {actions}
         {onClose && <IconButton icon={X} label="Close details" keys="escape" onClick={onClose} />}
       </div>

@@ -1,9 +1,10 @@
 import { Failure, messageOf } from '@shared/failure'
 import type { UseQueryResult } from '@tanstack/react-query'
-import { CircleAlert, LoaderCircle, type LucideIcon } from 'lucide-react'
+import { CircleAlert, LoaderCircle, type LucideIcon, X } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { type Action, ActionButtons } from './actions'
 import type { Tone } from './badge'
-import { Button } from './button'
+import { Button, IconButton } from './button'
 import './layout.css'
 
 /** Says what would be here, and what to do next. */
@@ -75,13 +76,22 @@ export function Loaded<Data>(props: { query: UseQueryResult<Data>; children: (da
   return error ? <ErrorState error={error} retry={() => void refetch()} /> : <Loading />
 }
 
+interface BarProps {
+  tone: Tone
+  icon: LucideIcon
+  actions?: readonly Action[]
+  onClose?: () => void
+  children: ReactNode
+}
+
 /** A line across the top, for a state that holds for a whole view or the whole window. */
-export function Bar(props: { tone: Tone; icon: LucideIcon; action?: ReactNode; children: ReactNode }): ReactNode {
+export function Bar({ tone, icon: Icon, actions = [], onClose, children }: BarProps): ReactNode {
   return (
-    <div className="bar" data-tone={props.tone} role={props.tone === 'danger' ? 'alert' : 'status'}>
-      <props.icon />
-      <p className="grow">{props.children}</p>
-      {props.action}
+    <div className="bar" data-tone={tone} role={tone === 'danger' ? 'alert' : 'status'}>
+      <Icon />
+      <p className="grow">{children}</p>
+      <ActionButtons small actions={actions} />
+      {onClose && <IconButton small icon={X} label="Dismiss" onClick={onClose} />}
     </div>
   )
 }

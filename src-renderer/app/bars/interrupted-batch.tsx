@@ -5,7 +5,6 @@ import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostQuery } from '../../api/hooks'
 import { ItemLink } from '../../entities/item-link'
-import { Button } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
 import { Confirm, openDialog } from '../../ui/dialog'
 import { plural, visible } from '../../ui/format'
@@ -46,18 +45,12 @@ function BatchBar({ batch }: { batch: InterruptedBatch }): ReactNode {
       onConfirm={() => askHost('batches.keep', { call: batch.call })}
     />
   )
-  const action = (
-    <>
-      <Button small acts icon={Undo2} onClick={() => openDialog(rollBackDialog)}>
-        Roll back…
-      </Button>
-      <Button small acts onClick={() => openDialog(keepDialog)}>
-        Keep as is…
-      </Button>
-    </>
-  )
+  const actions = [
+    { title: 'Roll back…', icon: Undo2, acts: true, run: () => openDialog(rollBackDialog) },
+    { title: 'Keep as is…', acts: true, run: () => openDialog(keepDialog) },
+  ]
   return (
-    <Bar tone="warn" icon={TriangleAlert} action={action}>
+    <Bar tone="warn" icon={TriangleAlert} actions={actions}>
       {batch.failed.length > 0 ? (
         <>
           <strong>An atomic batch could not be rolled back.</strong> What {link} changed is still in {projects}.

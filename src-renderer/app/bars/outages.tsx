@@ -4,8 +4,7 @@ import { reconnectNow, useConnection } from '../../api/connection'
 import { desktop } from '../../api/desktop'
 import { useHostQuery } from '../../api/hooks'
 import { ItemLink } from '../../entities/item-link'
-import { SyncNow, useFreshness } from '../../entities/project/freshness'
-import { Button } from '../../ui/button'
+import { useFreshness, useSyncNow } from '../../entities/project/freshness'
 import { plural, visible } from '../../ui/format'
 import { Bar } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
@@ -14,15 +13,7 @@ export function HostLostBar(): ReactNode {
   const lost = useConnection((state) => state.status !== 'connected')
   if (!lost) return null
   return (
-    <Bar
-      tone="danger"
-      icon={Unplug}
-      action={
-        <Button small onClick={reconnectNow}>
-          {desktop ? 'Start the host' : 'Try now'}
-        </Button>
-      }
-    >
+    <Bar tone="danger" icon={Unplug} actions={[{ title: desktop ? 'Start the host' : 'Try now', run: reconnectNow }]}>
       <strong>The host is lost.</strong> This is what it last said. The window reconnects by itself when the host is
       back.
     </Bar>
@@ -31,9 +22,10 @@ export function HostLostBar(): ReactNode {
 
 export function RefusedCredentialsBar(): ReactNode {
   const [first, ...rest] = useFreshness().filter(({ error }) => error?.code === 'auth_failed')
+  const sync = useSyncNow()
   if (!first) return null
   return (
-    <Bar tone="danger" icon={KeyRound} action={<SyncNow small />}>
+    <Bar tone="danger" icon={KeyRound} actions={[sync]}>
       <strong>The remote refused your credentials.</strong> Nothing lands in{' '}
       <ItemLink
         kind="project"

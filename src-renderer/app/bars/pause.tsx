@@ -1,7 +1,6 @@
 import { CirclePause, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
-import { Button } from '../../ui/button'
 import { Bar } from '../../ui/states'
 
 export const PAUSE_KEYS = 'mod+shift+p'
@@ -16,15 +15,7 @@ export function PauseBar(): ReactNode {
   const { paused, toggle } = usePause()
   if (!paused) return null
   return (
-    <Bar
-      tone="warn"
-      icon={CirclePause}
-      action={
-        <Button small acts icon={Play} onClick={toggle}>
-          Resume
-        </Button>
-      }
-    >
+    <Bar tone="warn" icon={CirclePause} actions={[{ title: 'Resume', icon: Play, acts: true, run: toggle }]}>
       <strong>Everything is paused.</strong> Lands, and new commands and writes, wait until you resume.
     </Bar>
   )

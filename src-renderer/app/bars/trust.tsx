@@ -4,7 +4,6 @@ import { ShieldAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostQuery } from '../../api/hooks'
-import { Button } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
 import { APP_GROUPS, useCommands } from '../../ui/commands'
 import { FormDialog, openDialog } from '../../ui/dialog'
@@ -73,15 +72,7 @@ export function TrustBar(): ReactNode {
   return (
     <>
       {untrusted && (
-        <Bar
-          tone="warn"
-          icon={ShieldAlert}
-          action={
-            <Button small onClick={review}>
-              Review…
-            </Button>
-          }
-        >
+        <Bar tone="warn" icon={ShieldAlert} actions={[{ title: 'Review…', run: review }]}>
           <strong>
             {baseName(settings.file)} {newsOf(settings)}
           </strong>{' '}

@@ -71,14 +71,10 @@ export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): Rea
     showView('calls')
   }
   useCommands('Agent', [...actions, { title: `Show ${name}’s calls`, icon: Activity, keys: 'c', run: showCalls }])
-  const title = (
-    <>
-      <span className="truncate">{name}</span>
-      <StatusBadge status={state} />
-    </>
-  )
+  const status = <StatusBadge status={state} />
+  const buttons = <ActionButtons actions={actions} />
   return (
-    <Details label="Agent details" title={title} actions={<ActionButtons actions={actions} />} onClose={onClose}>
+    <Details label="Agent details" title={name} after={status} actions={buttons} onClose={onClose}>
       <div className="details-summary">
         {session && <SessionHead session={session} all={sessions.data ?? []} />}
         <p className="faint byline">

@@ -100,14 +100,9 @@ export function ChangesetDetails({ id, listed, onClose }: ChangesetDetailsProps)
       </Details>
     )
   }
-  const title = (
-    <>
-      <StatusBadge status={changeset.status} />
-      <span className="truncate">{visible(titleOf(changeset))}</span>
-    </>
-  )
+  const status = <StatusBadge status={changeset.status} />
   return (
-    <Details label="Changeset details" title={title} onClose={onClose}>
+    <Details label="Changeset details" before={status} title={visible(titleOf(changeset))} onClose={onClose}>
       <Summary changeset={changeset} />
       <KeyedTabs key={changeset.status} group="Changeset" label="Changeset" tabs={tabsOf(changeset)} />
     </Details>

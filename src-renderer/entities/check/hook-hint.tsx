@@ -4,7 +4,6 @@ import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { useHostQuery } from '../../api/hooks'
-import { Button } from '../../ui/button'
 import { visible } from '../../ui/format'
 import { Bar, Callout } from '../../ui/states'
 
@@ -27,13 +26,8 @@ function useHint(): { text: string; isDismissed: boolean; dismiss: () => void } 
 export function HookHintBar(): ReactNode {
   const hint = useHint()
   if (!hint || hint.isDismissed) return null
-  const action = (
-    <Button small onClick={hint.dismiss}>
-      Dismiss
-    </Button>
-  )
   return (
-    <Bar tone="info" icon={Info} action={action}>
+    <Bar tone="info" icon={Info} actions={[{ title: 'Dismiss', run: hint.dismiss }]}>
       {hint.text}
     </Bar>
   )

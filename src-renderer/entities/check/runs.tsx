@@ -63,16 +63,11 @@ export function RunDetails({ call, run, onClose }: { call: string; run?: Run; on
   const isLive = data?.status === 'running' || data?.status === 'waiting'
   const kept = run && 'output' in run ? run.output : ''
   const note = data?.waiting_for ? `It waits for ${data.waiting_for}.` : line?.note
-  const title = (
-    <>
-      <StatusBadge status={run ? statusOf(run) : (data?.status ?? 'ended')} />
-      <span className="truncate">
-        {run ? `${visible(run.name)} on ${branchName(run)}` : visible(data?.summary ?? '')}
-      </span>
-    </>
-  )
+  const status = <StatusBadge status={run ? statusOf(run) : (data?.status ?? 'ended')} />
+  const title = run ? `${visible(run.name)} on ${branchName(run)}` : visible(data?.summary ?? '')
+  const cancel = isLive && <CancelButton ids={[call]} />
   return (
-    <Details label="Check details" title={title} actions={isLive && <CancelButton ids={[call]} />} onClose={onClose}>
+    <Details label="Check details" before={status} title={title} actions={cancel} onClose={onClose}>
       <div className="stack run-details">
         <p className="faint byline">
           {run && <span>{purposeOf(run)}</span>}

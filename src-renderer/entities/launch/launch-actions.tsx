@@ -3,6 +3,7 @@ import { Ellipsis, MessageSquare, RotateCcw, Square, Trash2, User } from 'lucide
 import { type ReactNode, useState } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostCommand } from '../../api/hooks'
+import { ActionButtons } from '../../ui/actions'
 import { Button } from '../../ui/button'
 import { Confirm, FormDialog, openDialog } from '../../ui/dialog'
 import { TextArea } from '../../ui/fields'
@@ -48,6 +49,10 @@ export function LaunchActions({ launch }: { launch: LaunchView }): ReactNode {
   const dismiss = useHostCommand('launches.dismiss')
   const askToStop = (): void =>
     state === 'queued' ? stop.mutate({ launches: [id] }) : openDialog(<StopDialog launches={[launch]} />)
+  const ending =
+    state === 'exited'
+      ? { title: 'Dismiss', icon: Trash2, run: () => dismiss.mutate({ launches: [id] }) }
+      : { title: 'Stop', icon: Square, run: askToStop }
   const items = [
     {
       label: 'Send a prompt…',
@@ -67,15 +72,7 @@ export function LaunchActions({ launch }: { launch: LaunchView }): ReactNode {
   ]
   return (
     <>
-      {state === 'exited' ? (
-        <Button small acts icon={Trash2} onClick={() => dismiss.mutate({ launches: [id] })}>
-          Dismiss
-        </Button>
-      ) : (
-        <Button small acts icon={Square} onClick={askToStop}>
-          Stop
-        </Button>
-      )}
+      <ActionButtons small actions={[{ ...ending, acts: true }]} />
       <Menu items={items}>
         <Button small variant="ghost" className="square" icon={Ellipsis} aria-label="More actions" />
       </Menu>

@@ -1,6 +1,7 @@
 import type { McpServerView } from '@shared/launches'
 import { type ReactNode, use } from 'react'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
+import { ActionButtons } from '../../ui/actions'
 import { StatusBadge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
@@ -67,11 +68,7 @@ export function WithheldServers(): ReactNode {
   const { data = [], error } = useHostQuery('mcp_servers.list', {})
   const withheld = data.filter(({ server, trust }) => trust !== 'trusted' && server !== 'swarmdeck').length
   if (!error && withheld === 0) return null
-  const review = (
-    <Button small onClick={openMcpServers}>
-      Review
-    </Button>
-  )
+  const review = <ActionButtons small actions={[{ title: 'Review', run: openMcpServers }]} />
   return (
     <Callout action={review}>
       {error?.message ?? `It goes without ${plural(withheld, 'MCP server')} of .mcp.json that you have not trusted.`}

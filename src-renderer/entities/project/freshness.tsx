@@ -2,8 +2,8 @@ import type { Freshness } from '@shared/api/sync'
 import { CircleAlert, RefreshCw } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
+import { type Action, ActionButtons } from '../../ui/actions'
 import { StatusBadge } from '../../ui/badge'
-import { Button } from '../../ui/button'
 import { visible } from '../../ui/format'
 import { Facts, Section } from '../../ui/layout'
 import { Callout } from '../../ui/states'
@@ -24,7 +24,7 @@ export function useFreshness(): Freshness[] {
 }
 
 /** Syncs one project, or all. A toast gives the outcome, because the row may look the same as before. */
-export function useSyncNow(project?: string): { run: () => void; isPending: boolean } {
+export function useSyncNow(project?: string): Action {
   const { mutate, isPending } = useHostCommand('sync.now')
   const onSuccess = (states: Freshness[]): void => {
     const asked = states.filter((one) => (project ?? one.project) === one.project)
@@ -32,16 +32,12 @@ export function useSyncNow(project?: string): { run: () => void; isPending: bool
     if (problem) toast(HEADLINES[problem.code] ?? problem.message, { tone: 'danger' })
     else toast('Synced')
   }
-  return { run: () => mutate({ project }, { onSuccess }), isPending }
+  const run = (): void => mutate({ project }, { onSuccess })
+  return { title: isPending ? 'Syncing…' : 'Sync now', icon: RefreshCw, acts: true, enabled: !isPending, run }
 }
 
 export function SyncNow({ project, small }: { project?: string; small?: boolean }): ReactNode {
-  const { run, isPending } = useSyncNow(project)
-  return (
-    <Button acts small={small} icon={RefreshCw} disabled={isPending} onClick={run}>
-      {isPending ? 'Syncing…' : 'Sync now'}
-    </Button>
-  )
+  return <ActionButtons small={small} actions={[useSyncNow(project)]} />
 }
 
 function LastSync({ state }: { state: Freshness }): ReactNode {

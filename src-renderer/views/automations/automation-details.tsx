@@ -3,6 +3,7 @@ import { CalendarCheck, Pause, Pencil, Play, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostCommand } from '../../api/hooks'
+import { ActionButtons } from '../../ui/actions'
 import { StatusBadge, toneOf } from '../../ui/badge'
 import { Button, IconButton } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
@@ -30,6 +31,10 @@ export function AutomationDetails(props: { automation: AutomationView; onClose: 
       onConfirm={() => askHost('automations.delete', { automationId })}
     />
   )
+  const toggle =
+    status === 'active'
+      ? { title: 'Pause', icon: Pause, run: () => pause.mutate({ automationId }) }
+      : { title: 'Resume', icon: CalendarCheck, run: () => resume.mutate({ automationId }) }
   const actions = (
     <>
       <Button
@@ -41,15 +46,7 @@ export function AutomationDetails(props: { automation: AutomationView; onClose: 
       >
         Run now
       </Button>
-      {status === 'active' ? (
-        <Button small acts icon={Pause} onClick={() => pause.mutate({ automationId })}>
-          Pause
-        </Button>
-      ) : (
-        <Button small acts icon={CalendarCheck} onClick={() => resume.mutate({ automationId })}>
-          Resume
-        </Button>
-      )}
+      <ActionButtons small actions={[{ ...toggle, acts: true }]} />
       <IconButton
         acts
         icon={Pencil}
@@ -60,12 +57,7 @@ export function AutomationDetails(props: { automation: AutomationView; onClose: 
     </>
   )
   return (
-    <Details
-      label="Automation details"
-      title={<span className="truncate">{title}</span>}
-      actions={actions}
-      onClose={onClose}
-    >
+    <Details label="Automation details" title={title} actions={actions} onClose={onClose}>
       <Scroll label="Automation">
         {statusReason && <Callout tone={toneOf(status)}>{statusReason}</Callout>}
         <Facts

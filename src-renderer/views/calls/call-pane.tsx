@@ -78,16 +78,8 @@ export function CallPane(props: { call?: CallDetails; error?: Error; onClose: ()
     <Details
       label="Call details"
       onClose={onClose}
-      title={
-        call ? (
-          <>
-            <span className="truncate">{visible(call.tool)}</span>
-            <StatusBadge status={stateOf(call)} />
-          </>
-        ) : (
-          'Call'
-        )
-      }
+      title={visible(call?.tool ?? 'Call')}
+      after={call && <StatusBadge status={stateOf(call)} />}
       actions={
         <>
           {call && isCancellable(call) && <CancelButton ids={[call.id]} />}

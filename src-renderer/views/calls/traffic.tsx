@@ -5,8 +5,8 @@ import { askHost } from '../../api/connection'
 import { useHostQuery, useHostTopic } from '../../api/hooks'
 import { useCallsView } from '../../entities/call/call-state'
 import { reveal } from '../../entities/navigation'
+import { ActionButtons } from '../../ui/actions'
 import { Badge } from '../../ui/badge'
-import { Button } from '../../ui/button'
 import { Select } from '../../ui/fields'
 import { formatBytes, formatMoment, plural, visible } from '../../ui/format'
 import { Details, Facts, Scroll, Split } from '../../ui/layout'
@@ -51,19 +51,9 @@ function showCall(id: string): void {
 
 function FramePane({ frame, onClose }: { frame: TrafficFrame; onClose: () => void }): ReactNode {
   const { call } = frame
+  const actions = call && <ActionButtons small actions={[{ title: 'Show its call', run: () => showCall(call) }]} />
   return (
-    <Details
-      label="Frame details"
-      title={<span className="truncate">{visible(frame.method ?? 'Frame')}</span>}
-      onClose={onClose}
-      actions={
-        call && (
-          <Button small onClick={() => showCall(call)}>
-            Show its call
-          </Button>
-        )
-      }
-    >
+    <Details label="Frame details" title={visible(frame.method ?? 'Frame')} actions={actions} onClose={onClose}>
       <Scroll label="Frame">
         <Facts
           facts={{

@@ -99,18 +99,12 @@ function Note({ note }: { note: NoteView }): ReactNode {
 export function NoteDetails({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
   const query = useHostQuery('notes.get', { id })
   const note = query.data
-  const title = (
-    <>
-      <span className="truncate" title={note?.title}>
-        {note?.title ?? id}
-      </span>
-      {note && <NoteBadges note={note} />}
-    </>
-  )
+  const title = <span title={note?.title}>{note?.title ?? id}</span>
+  const badges = note && <NoteBadges note={note} />
   const promotable = note && !note.promoted && !note.problem
   const actions = promotable && <Promote note={note} onDone={() => void query.refetch()} />
   return (
-    <Details label="Note details" title={title} actions={actions} onClose={onClose}>
+    <Details label="Note details" title={title} after={badges} actions={actions} onClose={onClose}>
       <Loaded query={query}>{(loaded) => <Note note={loaded} />}</Loaded>
     </Details>
   )

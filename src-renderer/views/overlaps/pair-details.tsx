@@ -74,15 +74,11 @@ export function PairDetails({ pair, onClose }: { pair: OverlapPair; onClose: () 
     },
   ]
   useCommands('Overlaps', actions)
-  const title = (
-    <>
-      <LevelBadge level={pair.level} />
-      <span className="truncate">{pairNames(pair)}</span>
-    </>
-  )
+  const level = <LevelBadge level={pair.level} />
+  const buttons = <ActionButtons actions={actions} />
   const narrowed = pair.sides.some(({ paths }) => paths.length === 1)
   return (
-    <Details label="Overlap details" title={title} actions={<ActionButtons actions={actions} />} onClose={onClose}>
+    <Details label="Overlap details" before={level} title={pairNames(pair)} actions={buttons} onClose={onClose}>
       <Scroll label="Both sides">
         <Callout
           tone={levelTone(pair.level)}

@@ -1,10 +1,10 @@
 import { isLive } from '@shared/calls'
-import { ArrowDownToLine, CircleAlert, CircleCheck, LoaderCircle, RefreshCw, SquareTerminal, X } from 'lucide-react'
+import { ArrowDownToLine, CircleAlert, CircleCheck, LoaderCircle, RefreshCw, SquareTerminal } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostCommand, useHostValue } from '../../api/hooks'
 import { reveal } from '../../entities/navigation'
-import { Button, IconButton } from '../../ui/button'
+import { ActionButtons } from '../../ui/actions'
 import { useCommands } from '../../ui/commands'
 import { FormDialog, openDialog } from '../../ui/dialog'
 import { TextField } from '../../ui/fields'
@@ -38,11 +38,7 @@ export function Actions(props: { projects: string[]; all: boolean; onStart: (sta
     },
   ].map((action) => ({ ...action, acts: true, enabled }))
   useCommands('Repositories', actions)
-  return actions.map(({ title, icon, keys, run }) => (
-    <Button key={keys} acts icon={icon} disabled={!enabled} onClick={run}>
-      {title}
-    </Button>
-  ))
+  return <ActionButtons actions={actions} />
 }
 
 /** The command runs in the projects that the dialog names, even if a filter's matches change meanwhile. */
@@ -79,19 +75,12 @@ export function Progress({ started, onClose }: { started: Started; onClose: () =
   const [done, skipped, failed] = [named('ok').length, named('skipped').length, named('failed')]
   const live = isLive(call.status)
   const troubled = failed.length > 0 || (!live && call.status !== 'ok')
-  const action = (
-    <>
-      <Button small onClick={() => reveal('call', call.id)}>
-        Show the output
-      </Button>
-      <IconButton small icon={X} label="Dismiss" onClick={onClose} />
-    </>
-  )
   return (
     <Bar
       tone={troubled ? 'warn' : live ? 'info' : 'ok'}
       icon={live ? LoaderCircle : troubled ? CircleAlert : CircleCheck}
-      action={action}
+      actions={[{ title: 'Show the output', run: () => reveal('call', call.id) }]}
+      onClose={onClose}
     >
       <strong>{started.verb}:</strong> done in {done} of {plural(call.lines.length, 'project')}.
       {failed.length > 0 &&

@@ -90,16 +90,17 @@ export const MomentPanel = memo(function MomentPanel({ log, agent, seq, at, onCl
   const end = log.findLastIndex((happening) => happening.seq <= seq) + 1
   const latest = log.slice(Math.max(0, end - LATEST_EVENTS), end).reverse()
   const when = at === undefined ? 'Latest' : `At ${formatClock(at)}`
-  const title = (
+  const title = <span className="number">{when}</span>
+  const notes = (
     <>
-      <span className="number">{when}</span>
       {agent !== undefined && <span className="soft truncate">only {actorName(agent)}</span>}
       {pause && <StatusBadge status="paused" />}
     </>
   )
+  const close = agent === undefined ? undefined : onClose
   const totals = { Sessions: sessions.size, Held: open.size, Lands: lands, Stops: stops }
   return (
-    <Details label="The state at this moment" title={title} onClose={agent === undefined ? undefined : onClose}>
+    <Details label="The state at this moment" title={title} after={notes} onClose={close}>
       <Scroll label="State">
         <dl className="moment-totals">
           {Object.entries(totals).map(([label, count]) => (
