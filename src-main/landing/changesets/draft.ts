@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto'
 import type { z } from 'zod'
 import { Failure } from '@shared/failure'
+import { groupBy } from '@shared/group-by'
 import { baseIn, type Session } from '../../coordination/sessions/session'
 import { branchOf, type OpenProject, type Targets } from '../../coordination/targets'
-import { hasAnyBranch } from '../../base/git/branches'
+import { hasAnyBranch, readRef, resolveCommit } from '../../base/git/refs'
 import type { Blobs } from '../../base/git/fast-import'
-import { readRef, resolveCommit } from '../../base/git/refs'
 import type { Changeset, changesetSchema, Part } from './changeset'
 
 export const NOTHING_TO_LAND = 'nothing_to_land'
@@ -78,14 +78,11 @@ export function byProject<Item extends { path: string }>(
   targets: Targets,
   items: readonly Item[],
 ): { project: OpenProject; items: (Item & { inner: string })[] }[] {
-  const groups = new Map<string, { project: OpenProject; items: (Item & { inner: string })[] }>()
-  for (const item of items) {
-    const { project, path: inner } = targets.locate(item.path)
-    const group = groups.get(project.name) ?? { project, items: [] }
-    groups.set(project.name, group)
-    group.items.push({ ...item, inner })
-  }
-  return [...groups.values()]
+  const located = items.map((item) => ({ item, ...targets.locate(item.path) }))
+  return [...groupBy(located, ({ project }) => project.name)].map(([name, group]) => ({
+    project: targets.project(name),
+    items: group.map(({ item, path }) => ({ ...item, inner: path })),
+  }))
 }
 
 export function requireFewFiles({ files }: Draft): void {

@@ -17,16 +17,14 @@ export function check(condition: unknown, problem: string): asserts condition {
 
 /** What the story's steps work with: the agents, the operator's API, and git. */
 export class Scene {
-  readonly root: string
-  readonly operator: OperatorClient
   /** What a window should show now. */
   readonly focused = new Signal<Focus>()
   readonly #agents = new Map<Name, ScriptedAgent>()
 
-  constructor(root: string, operator: OperatorClient) {
-    this.root = root
-    this.operator = operator
-  }
+  constructor(
+    readonly root: string,
+    readonly operator: OperatorClient,
+  ) {}
 
   agent(name: Name): ScriptedAgent {
     const agent = this.#agents.get(name) ?? new ScriptedAgent(name)
@@ -92,4 +90,13 @@ export class Scene {
   showOverlap(one: Name, other: Name): void {
     this.show({ kind: 'overlap', id: pairId([one, other].map((name) => this.agent(name).started.session)) })
   }
+}
+
+export interface Step {
+  caption: string
+  /** What has been shown to be true once `play` has resolved. */
+  claim?: string
+  /** Something that a presenter may do by hand first. `play` does it if they have not. */
+  cue?: { prompt: string; isTaken(scene: Scene): Promise<boolean> }
+  play(scene: Scene): Promise<void>
 }

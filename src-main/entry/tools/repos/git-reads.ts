@@ -1,13 +1,12 @@
 import { z } from 'zod'
-import { localBranches } from '../../../base/git/branches'
+import { localBranches } from '../../../base/git/refs'
 import { diffCheckout } from '../../../base/git/diff-checkout'
 import type { Status } from '../../../base/git/status'
 import { fromStatuses } from '../../../projects/repos/statuses'
 import type { Visit } from '../../../projects/repos/visit'
 import type { Tool } from '../tool'
-import { perProject } from './answer'
+import { perProject, type ReposServices, reposTool } from './repos-tool'
 import { byProjectOrTag, byTag, timeout, where } from './arguments'
-import { type ReposServices, reposTool } from './repos-tool'
 
 const MAX_LISTED = 1000
 

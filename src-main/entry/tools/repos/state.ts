@@ -1,12 +1,10 @@
 import { z } from 'zod'
 import { parseQuery, type Queried, QUERY_HELP } from '@shared/repo-query'
-import { factsOf } from '../../../projects/repos/facts'
+import { factsOf, fromStatuses } from '../../../projects/repos/statuses'
 import type { FanOut, Scope } from '../../../projects/repos/fan-out'
-import { fromStatuses } from '../../../projects/repos/statuses'
 import type { Answer, Tool } from '../tool'
-import { errorOf } from './answer'
+import { errorOf, type ReposServices, reposTool } from './repos-tool'
 import { timeout } from './arguments'
-import { type ReposServices, reposTool } from './repos-tool'
 
 type Known = Queried & { name: string; path: string }
 
