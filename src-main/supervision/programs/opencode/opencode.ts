@@ -1,11 +1,70 @@
+import path from 'node:path'
+import { pathToFileURL } from 'node:url'
 import type { Adapter } from '../adapter'
 import { stdioEntry } from '../client'
-import { chosenArgs } from '../launcher'
+import { type Brief, chosenArgs, type Plan } from '../launcher'
 import { expanded, json, type Server, SERVER_NAME, serversOf } from '../mcp-config'
+import { OpenCodeListener } from './listener'
+import type { Config, PluginSetup } from './plugin-api'
+// oxlint-disable-next-line import/default -- the bundler gives the file's text
+import pluginSource from './plugin.ts?raw'
+import { TOOL_PREFIX } from './tools'
+
+// The hints under its questions, and under the second step of a permission request.
+const DIALOG_HINT = /\benter (confirm|submit)\b|\besc dismiss\b/
+const HINT_LINES = 4
 
 function entryOf({ command, args = [], env, url, headers }: Server): Record<string, unknown> {
   if (command === undefined) return { type: 'remote', url, headers, enabled: true }
   return { type: 'local', command: [command, ...args], environment: env, enabled: true }
+}
+
+/** OpenCode runs TypeScript as it is. */
+function pluginText(setup: PluginSetup): string {
+  return `${pluginSource}\nexport default pluginFor(${JSON.stringify(setup)})\n`
+}
+
+/** OpenCode allows every tool for which there is no rule. */
+function permissionOf({ tools, allowedCommands }: Brief): Config['permission'] {
+  return {
+    ...Object.fromEntries(tools.allowed.map((name) => [TOOL_PREFIX + name, 'allow'])),
+    ...Object.fromEntries(tools.asked.map((name) => [TOOL_PREFIX + name, 'ask'])),
+    // This key matches the tool `bash`. The key `bash` itself would replace a user's `bash: "ask"`, and so allow everything.
+    'bash *': Object.fromEntries(allowedCommands.map((command) => [`${command} *`, 'allow'])),
+  }
+}
+
+function startOf(brief: Brief): { args: string[]; setup: Partial<PluginSetup> } {
+  const { prompt, resume } = brief
+  const chosen = chosenArgs(brief)
+  const session = resume === undefined ? [] : [`--session=${resume}`]
+  if (brief.unattended)
+    return { args: ['run', ...chosen, ...session, '--', prompt], setup: { rerun: ['run', ...chosen] } }
+  if (resume === undefined) return { args: [...chosen, `--prompt=${prompt}`], setup: {} }
+  // With `--session`, its terminal ignores `--prompt`.
+  return { args: [...chosen, ...session], setup: { resume: { session: resume, text: prompt } } }
+}
+
+function plan(brief: Brief): Plan {
+  const { args, setup } = startOf(brief)
+  const plugin = path.join(brief.folder, 'swarmdeck.ts')
+  const config = {
+    mcp: Object.fromEntries(serversOf(brief).map(([name, server]) => [name, entryOf(expanded(server))])),
+    permission: permissionOf(brief),
+    plugin: [pathToFileURL(plugin).href],
+    // `opencode run` rejects every permission request, which would otherwise end the turn.
+    experimental: brief.unattended ? { continue_loop_on_deny: true } : undefined,
+  }
+  return {
+    args,
+    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
+    files: { [plugin]: pluginText({ address: brief.hooks.address, allowsEdits: true, ...setup }) },
+  }
+}
+
+function dialogOn(screen: readonly string[]): string | undefined {
+  const foot = screen.filter((line) => /\w/.test(line)).slice(-HINT_LINES)
+  return foot.some((line) => DIALOG_HINT.test(line)) ? 'OpenCode waits for an answer in its terminal' : undefined
 }
 
 export const opencode: Adapter = {
@@ -13,16 +72,10 @@ export const opencode: Adapter = {
   title: 'OpenCode',
   program: 'opencode',
   install: 'npm install -g opencode-ai',
-  waking: { by: 'paste' },
+  waking: { by: 'hook' },
   setup: (relay) => ({ file: 'opencode.json', config: json({ mcp: { [SERVER_NAME]: entryOf(stdioEntry(relay)) } }) }),
-  plan(brief) {
-    const mcp = Object.fromEntries(serversOf(brief).map(([name, server]) => [name, entryOf(expanded(server))]))
-    const { prompt } = brief
-    return {
-      args: brief.unattended
-        ? ['run', ...chosenArgs(brief), '--', prompt]
-        : [...chosenArgs(brief), `--prompt=${prompt}`],
-      env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ mcp }) },
-    }
-  },
+  hookSetup: ({ address }) => ({ file: '.opencode/plugins/swarmdeck.ts', config: pluginText({ address }) }),
+  plan,
+  listen: (earlier) => new OpenCodeListener(earlier),
+  dialogOn,
 }

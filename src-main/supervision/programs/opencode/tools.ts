@@ -1,0 +1,39 @@
+import { z } from 'zod'
+import { SERVER_NAME } from '../mcp-config'
+import type { ToolUse } from '../vocabulary'
+
+export const TOOL_PREFIX = `${SERVER_NAME}_`
+
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
+
+// A model may give a tool any arguments, and OpenCode reports the failure of that call too.
+const text = z.string().optional().catch(undefined)
+const argsSchema = z.object({ filePath: text, patchText: text, command: text }).catch({})
+
+export function toolUseOf(name: string, args: unknown, diff?: string): ToolUse {
+  if (name.startsWith(TOOL_PREFIX)) return { kind: 'swarmdeck', name: name.slice(TOOL_PREFIX.length) }
+  const { filePath, patchText, command } = argsSchema.parse(args)
+  if (name === 'bash' && command) return { kind: 'command', name, command }
+  if (name === 'read' && filePath) return { kind: 'read', name, paths: [filePath] }
+  if (['edit', 'write'].includes(name) && filePath) return { kind: 'edit', name, paths: [filePath], diff }
+  if (name === 'apply_patch' && patchText) {
+    const paths = [...patchText.matchAll(PATCHED_FILE)].map(([, file = '']) => file.trim())
+    return { kind: 'edit', name, paths, diff }
+  }
+  return { kind: 'other', name, input: args }
+}
+
+export const requestSchema = z.object({
+  id: z.string(),
+  permission: z.string(),
+  patterns: z.array(z.string()),
+  metadata: z.looseObject({ command: text, filepath: text, diff: text }),
+})
+
+/** What a permission request is for. `permission` names a tool, or a guard such as `external_directory`. */
+export function askedUseOf({ permission: name, patterns, metadata }: z.infer<typeof requestSchema>): ToolUse {
+  if (name === 'edit') return { kind: 'edit', name, paths: patterns, diff: metadata.diff }
+  if (name === 'read') return { kind: 'read', name, paths: patterns }
+  const use = toolUseOf(name, metadata)
+  return use.kind === 'other' ? { ...use, input: { ...metadata, patterns } } : use
+}
