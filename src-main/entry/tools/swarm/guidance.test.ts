@@ -130,3 +130,24 @@ test('a call that did nothing says so outside its text too', async () => {
   const { headline } = await bo.call('meta_git_status', { tag: 'no-such-tag' })
   expect(headline).toContain('No project was selected')
 })
+
+test('the next of a land that failed lands it once the cause is mended', async () => {
+  const { host, ada, land } = await scene()
+  host.repo.git('config', 'gpg.program', 'false')
+  host.repo.git('config', 'commit.gpgSign', 'true')
+  const failed = await land({ [A]: rows({ 1: 'ada' }) })
+  expect(failed.status).toBe('failed')
+  host.repo.git('config', 'commit.gpgSign', 'false')
+  expect(await follow(ada, failed)).toMatchObject({ status: 'landed' })
+})
+
+test('the next of work that another has landed meanwhile withdraws it', async () => {
+  const { ada, bo, land } = await scene()
+  await bo.start('Tidy the invoices', { claims: [A] })
+  const stopped = await land({ [A]: rows({ 1: 'same' }) })
+  const own = await bo.land({ [A]: rows({ 1: 'same' }) })
+  if (own.status === 'stopped') await follow(bo, own)
+  const empty = await ada.try(stopped.next.tool, stopped.next.arguments)
+  expect(empty.next.tool).toBe('withdraw')
+  expect(await follow(ada, empty)).toMatchObject({ withdrawn: true })
+})
