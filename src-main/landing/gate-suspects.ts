@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { joinPath } from '@shared/paths'
-import type { BranchCommit } from '../base/git/.ts'
+import type { BranchCommit } from '../base/git/log'
 import type { Coordination } from '../coordination/coordination'
 import type { OpenProject } from '../coordination/targets'
 import { changedTogether } from '../projects/context/related'
