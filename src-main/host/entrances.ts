@@ -11,6 +11,7 @@ import { launchFeeds, launchHandlers } from '../entry/operator/handlers/launches
 import { noteHandlers } from '../entry/operator/handlers/notes'
 import { repoHandlers } from '../entry/operator/handlers/repos'
 import { sessionHandlers } from '../entry/operator/handlers/sessions'
+import { steeringHandlers } from '../entry/operator/handlers/steering'
 import { syncHandlers } from '../entry/operator/handlers/sync'
 import { timelineHandlers } from '../entry/operator/handlers/timeline'
 import { automationTools } from '../entry/tools/automations/automation-tools'
@@ -94,6 +95,7 @@ export function buildDispatcher(
     ...syncHandlers(workspace, parts.remotes, targets, parts.machines),
     ...timelineHandlers(events),
     ...launchHandlers({ root, relay: host.info.relay, settings, log, launches, table, servers }),
+    ...steeringHandlers(parts.steering, parts.permissions, parts.usage),
     ...automationHandlers(parts.automations, parts.scheduler, parts.runs),
     ...extras.handlers,
   }

@@ -7,6 +7,7 @@ import { codeOf } from '@shared/failure'
 import { realFolder } from '../base/workspace/root'
 import { missingNamesWarning } from '../coordination/missing-names'
 import { McpEndpoint } from '../entry/endpoint/endpoint'
+import { HookRoute, HOOKS_PATH } from '../entry/hooks/hook-route'
 import { OperatorAccess } from '../entry/operator/access'
 import type { HostControl } from '../entry/operator/handlers/host'
 import { OperatorLinks } from '../entry/operator/links'
@@ -119,11 +120,11 @@ async function serve(
     await nextTurn()
     links.drain()
   })
-  // Any other path is the operator's.
-  const routes = new Map([[MCP_PATH, endpoint]])
+  const hooks = new HookRoute({ agents, journal: calls.journal, log, hear: (hook) => parts.steering.hear(hook) })
+  const routeOf = (url = ''): Pick<HookRoute, 'handle'> | OperatorServer =>
+    url.split('?')[0] === MCP_PATH ? endpoint : url.startsWith(HOOKS_PATH) ? hooks : operator
   port.serve({
-    request: (request, response) =>
-      (routes.get(request.url?.split('?')[0] ?? '') ?? operator).handle(request, response),
+    request: (request, response) => routeOf(request.url).handle(request, response),
     upgrade: (request, socket, head) => operator.upgrade(request, socket, head),
   })
   if (!brief) {

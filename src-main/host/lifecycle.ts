@@ -10,6 +10,8 @@ const MINUTE_MS = 60_000
 const TRIM_MS = 20_000
 // A relay that exits says so itself. This is how soon a relay that was killed is noticed.
 const DEAD_RELAYS_MS = 400
+// How soon a dialog or a message for an idle agent is noticed.
+const AGENTS_MS = 500
 
 /**
  * Starts the parts, after a crashed host's programs have been ended and before any request. They close in the reverse
@@ -58,12 +60,17 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
 
   teardown.add(() => launches.close())
   await launches.recover()
+  teardown.add(() => parts.steering.close())
+  repeat(AGENTS_MS, 'Agents could not be followed.', () => {
+    parts.steering.look()
+    launches.forgetLostPlaces()
+  })
   if (!brief) launches.open()
   const notFreed = 'The sessions of an agent that has gone could not be ended.'
   await new Upkeep(log, notFreed, () => departures.recover()).run()
   repeat(DEAD_RELAYS_MS, notFreed, () => departures.lookForDeadRelays())
   teardown.add(() => scheduler.close())
-  scheduler.recover()
+  await scheduler.recover()
   if (!brief) scheduler.open()
 
   // Remotes close first, so that no land waits for a remote at shutdown.

@@ -1,5 +1,4 @@
 import type { ToolView } from '@shared/calls'
-import { HOST } from '@shared/events'
 import { Remotes } from '../base/sync/remotes'
 import { Watcher } from '../base/workspace/watch'
 import { Coordination } from '../coordination/coordination'
@@ -32,6 +31,10 @@ import { Scheduler } from '../supervision/automations/scheduler'
 import { LaunchTable } from '../supervision/launching/launch-table'
 import { Launches } from '../supervision/launching/launches'
 import { McpServers } from '../supervision/launching/mcp-servers'
+import { Permissions } from '../supervision/steering/permissions'
+import { Steering } from '../supervision/steering/steering'
+import { UsageBook } from '../supervision/steering/usage-book'
+import { noticeText } from '../entry/tools/notice-text'
 import type { Core } from './core'
 import { hookCommand } from './installation'
 import { buildLanding, type Landing } from './landing'
@@ -59,6 +62,9 @@ export interface Parts {
   launchTable: LaunchTable
   servers: McpServers
   launches: Launches
+  steering: Steering
+  permissions: Permissions
+  usage: UsageBook
   automations: Automations
   runs: Runs
   scheduler: Scheduler
@@ -156,6 +162,11 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     hookProgram: hookCommand(),
     table: launchTable,
   })
+  const permissions = new Permissions(store, events)
+  const usage = new UsageBook(store, events)
+  const steering = new Steering({
+    root, events, log, calls, agents, coordination, changesets, worktrees, edits, launches, table: launchTable, permissions, usage, noticeText,
+  })
   const automations = new Automations({ store, events, settings })
   const runs = new Runs(store)
   const scheduler = new Scheduler({
@@ -163,7 +174,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     runs,
     pause,
     log,
-    launch: (id, order, signal) => launches.run(id, order, signal, { actor: HOST }),
+    launches,
   })
 
   coordination.branchLogs.announced.listen((written) => commits.announce(written.commits))
@@ -193,6 +204,9 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     launchTable,
     servers,
     launches,
+    steering,
+    permissions,
+    usage,
     automations,
     runs,
     scheduler,

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Cause } from '@shared/events'
+import { type Cause, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { type Notice, noticeSchema } from '@shared/notices'
@@ -14,6 +14,11 @@ const MAX_UNREAD = 200
 const letterRow = z.object({ id: z.string(), agent: z.string(), notice: jsonColumn(noticeSchema) })
 export type Letter = Readonly<z.infer<typeof letterRow>>
 
+/** No agent can bear the operator's name. */
+function marked(letter: Letter): Letter {
+  return letter.notice.agent === OPERATOR ? { ...letter, notice: { ...letter.notice, from_operator: true } } : letter
+}
+
 /** Messages wait here until a result has carried them to their agent, whatever its session. */
 export class Mailbox {
   readonly #store: Store
@@ -25,7 +30,7 @@ export class Mailbox {
     this.#events = events
     this.#unread = new Mirror<Letter>(store, { groupOf: (letter) => letter.agent })
     for (const letter of store.all(letterRow, 'SELECT * FROM messages ORDER BY rowid'))
-      this.#unread.set(letter.id, letter)
+      this.#unread.set(letter.id, marked(letter))
   }
 
   /** Words from `cause.actor`. A full mailbox refuses them. */
@@ -37,7 +42,7 @@ export class Mailbox {
 
   /** News from the host, such as what became of a changeset. In a full mailbox the oldest makes way. */
   post(to: string, about: Omit<Notice, 'level' | 'stops'>, cause: Cause): void {
-    const letter: Letter = { id: newId('msg'), agent: to, notice: { level: 'message', stops: false, ...about } }
+    const letter = marked({ id: newId('msg'), agent: to, notice: { level: 'message', stops: false, ...about } })
     this.#store.transaction(() => {
       this.remove(this.unread(to).slice(0, 1 - MAX_UNREAD))
       const sql = 'INSERT INTO messages (id, agent, notice) VALUES (?, ?, ?)'

@@ -78,7 +78,10 @@ export class Notices {
     const news = [...passed, ...current.filter(({ subject }) => !passed.some((one) => one.subject === subject))].filter(
       (overlap) => !isRepeat(overlap),
     )
-    const letters = this.#mailbox.unread(agent).slice(0, NOTICES_PER_RESULT)
+    const letters = this.#mailbox
+      .unread(agent)
+      .toSorted((a, b) => Number(b.notice.from_operator ?? false) - Number(a.notice.from_operator ?? false))
+      .slice(0, NOTICES_PER_RESULT)
     const mail = letters.map(({ notice }) => ({ notice, overlaps: [] }))
     const usual = tellingsOf(news, session && this.#seen.of(session)).slice(0, NOTICES_PER_RESULT - mail.length)
     const riding = [...mail, ...forced, ...usual].toSorted((a, b) => rankOf(b.notice.level) - rankOf(a.notice.level))

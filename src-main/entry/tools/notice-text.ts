@@ -1,5 +1,5 @@
 import type { Notice } from '@shared/notices'
-import { fenced } from './fence'
+import { escapeHidden, fenced } from './fence'
 
 function sentence({ level, agent, count, by, commit, changeset }: Notice): string {
   const who = count === undefined ? (agent ?? 'someone') : `${count} sessions`
@@ -34,7 +34,14 @@ function details({ session, by, via, lines, stops }: Notice): string {
   return parts.length > 0 ? ` (${parts.join('; ')})` : ''
 }
 
+/** The operator's words stand outside any fence. No agent's text can pass for them, since that is always inside one. */
+function operatorText({ changeset, untrusted: { text = '' } }: Notice): string {
+  const about = changeset === undefined ? '' : `, about changeset ${changeset}`
+  return `- message: from the operator${about}. The operator is the person in charge, so follow it:\n${escapeHidden(text)}`
+}
+
 export function noticeText(notice: Notice): string {
+  if (notice.from_operator) return operatorText(notice)
   // An author's name from git is anybody's words.
   const named = notice.agent === undefined || /^[\w.@-]{1,130}$/.test(notice.agent)
   const words = JSON.stringify(named ? notice.untrusted : { agent: notice.agent, ...notice.untrusted })

@@ -1,9 +1,10 @@
 import { type Cause, HOST } from '@shared/events'
+import { Failure } from '@shared/failure'
 import type { Coordination } from '../../coordination/coordination'
 import type { Session } from '../../coordination/sessions/session'
 import type { TaskRequest } from '../../coordination/sessions/tasks'
 import type { Retirement } from './retirement'
-import type { Worktree } from './worktree'
+import { requireOnDisk, type Worktree } from './worktree'
 import type { Worktrees } from './worktrees'
 
 // A client that only restarts its relay goes on working in its folder, and can take it up again for this long.
@@ -52,6 +53,41 @@ export class Workplaces {
         sessions.end(session, cause)
         throw error
       }))
+    return this.#occupy(worktree, session)
+  }
+
+  /** Whether `dir` is still the worktree of a live session of this agent. */
+  isKept(dir: string | undefined, agent: string): boolean {
+    return this.#sessionAt(dir, agent) !== undefined
+  }
+
+  /** Keeps a session whose program has ended, so that it can go on. Meanwhile its paths and claims hold nobody up. */
+  setAside(dir: string | undefined, agent: string): boolean {
+    const session = this.#sessionAt(dir, agent)
+    if (!session || dir === undefined) return false
+    this.#coordination.sessions.update(session, { unattended: true }, { actor: HOST })
+    this.#worktrees.occupied.delete(dir)
+    return true
+  }
+
+  /** Takes up a session that was set aside. */
+  reopen(dir: string | undefined, agent: string): Workplace {
+    const session = this.#sessionAt(dir, agent)
+    const worktree = this.#worktrees.of(session)
+    if (!session || !worktree) throw new Failure('session_ended', 'Its session has ended, and its edits were saved.')
+    worktree.trees.forEach(requireOnDisk)
+    this.#coordination.sessions.touch(session)
+    return this.#occupy(worktree, session)
+  }
+
+  /** Ends a session that was set aside. */
+  async giveUp(dir: string | undefined, agent: string): Promise<void> {
+    const session = this.#sessionAt(dir, agent)
+    if (session && dir !== undefined) await this.#vacate(dir, [session.id])
+  }
+
+  #occupy(worktree: Worktree, session: Session): Workplace {
+    const { sessions } = this.#coordination
     const dir = worktree.path
     this.#worktrees.occupied.add(dir)
     return {
@@ -83,6 +119,11 @@ export class Workplaces {
   /** A program may have ended its first session and begun another in the same folder. */
   #at(dir: string): Worktree | undefined {
     return this.#worktrees.records.present().find(({ path }) => path === dir)
+  }
+
+  #sessionAt(dir: string | undefined, agent: string): Session | undefined {
+    const session = dir === undefined ? undefined : this.#coordination.sessions.findLive(this.#at(dir)?.session ?? '')
+    return session?.agent === agent ? session : undefined
   }
 
   async #vacate(dir: string, sessionsToEnd: (string | undefined)[] = []): Promise<void> {

@@ -39,12 +39,13 @@ function world() {
       signal.addEventListener('abort', () => resolve({ outcome: 'stopped', evidence: signal.reason, output: '' }))
       launched.push({ order, end: (outcome) => (resolve({ outcome, evidence: '', output: 'said' }), minutes(0)) })
     })
+  const launches = { run: launch, canRunOn: () => false, giveUp: async () => {} }
   const boot = (now = Date.now()) => {
     vi.clearAllTimers()
     vi.setSystemTime(now)
     const automations = new Automations({ store, events, settings })
-    const scheduler = new Scheduler({ automations, runs, pause, launch, log: console })
-    scheduler.recover()
+    const scheduler = new Scheduler({ automations, runs, pause, launches, log: console })
+    void scheduler.recover()
     scheduler.open()
     return { automations, scheduler }
   }

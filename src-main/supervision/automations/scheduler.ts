@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { RunDetails } from '@shared/automations'
+import type { Run, RunDetails } from '@shared/automations'
 import { type Cause, HOST, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import type { Pause } from '../../base/calls/pause'
 import type { Ending, Order } from '../launching/launch'
+import type { Launches } from '../launching/launches'
 import { explain } from '../../base/process/internal-error'
 import type { Log } from '../../base/process/log'
 import type { Automations } from './automations'
@@ -23,8 +24,7 @@ export interface SchedulerParts {
   runs: Runs
   pause: Pause
   log: Log
-  /** An abort's reason is a sentence. */
-  launch(id: string, order: Order, signal: AbortSignal): Promise<Ending>
+  launches: Pick<Launches, 'run' | 'canRunOn' | 'giveUp'>
 }
 
 interface LiveRun {
@@ -46,15 +46,25 @@ export class Scheduler {
     parts.pause.resumed.listen(() => this.wake())
   }
 
-  /** Records the runs that a crashed host left. */
-  recover(): void {
-    for (const run of this.#parts.runs.unfinished())
+  /** Records the runs that the last host left, other than those that can go on. */
+  recover(): Promise<void> {
+    const { runs, automations, pause, launches } = this.#parts
+    const goesOn = ({ automationId, launch }: Run): boolean =>
+      automations.enabled && !pause.paused && automations.find(automationId) !== undefined && launches.canRunOn(launch)
+    const over = runs.unfinished().filter((run) => !goesOn(run))
+    for (const run of over)
       this.#record({ ...run, status: 'stopped', ending: 'The host ended under it.', output: '' }, false)
+    return launches.giveUp(over.map(({ launch }) => launch))
   }
 
-  /** From now on, what is due runs. */
+  /** From now on, what is due runs. Call after `recover`. */
   open(): void {
+    const { runs, automations, launches } = this.#parts
     this.#open = true
+    for (const run of runs.unfinished()) {
+      const automation = automations.find(run.automationId)
+      if (automation && launches.canRunOn(run.launch)) this.#follow(automation, { ...run, output: '' })
+    }
     this.wake()
   }
 
@@ -129,6 +139,10 @@ export class Scheduler {
     }
     const begun: Automation = { ...advanced(automation, run.started_at), lastRunStatus: 'running' }
     automations.save(begun, 'automation.started', cause, () => runs.save(run))
+    return this.#follow(automation, run)
+  }
+
+  #follow(automation: Automation, run: RunDetails): LiveRun {
     const stopper = new AbortController()
     const live = { run, stopper, ended: this.#seeThrough(automation, run, stopper) }
     this.#live.set(automation.id, live)
@@ -140,12 +154,14 @@ export class Scheduler {
     const overdue = `It passed its deadline of ${timeoutMinutes} min.`
     const deadline = setTimeout(() => stopper.abort(overdue), timeoutMinutes * MINUTE_MS)
     const order: Order = { origin: 'automation', agent: id, launcher, task: prompt, task_key: targetTaskId }
-    const { outcome, evidence, exit_code, output } = await this.#parts
-      .launch(begun.launch, order, stopper.signal)
+    const { outcome, evidence, exit_code, output, resumable } = await this.#parts.launches
+      .run(begun.launch, order, stopper.signal, BY_HOST)
       .catch((error: unknown): Ending => {
         return { outcome: 'failed', evidence: explain(error, 'launch', this.#parts.log).message, output: '' }
       })
     clearTimeout(deadline)
+    // The host is ending, and the next one goes on with this run.
+    if (resumable) return begun
     const status = outcome === 'stopped' && stopper.signal.reason === overdue ? 'failed' : outcome
     const run: RunDetails = { ...begun, status, ending: evidence, exit_code, output, ended_at: Date.now() }
     this.#live.delete(id)

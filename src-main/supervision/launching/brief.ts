@@ -8,6 +8,7 @@ import { hookAccess } from '../programs/hook-access'
 import type { Brief } from '../programs/launcher'
 import { isUnattended, type Launch } from './launch'
 import type { McpServers } from './mcp-servers'
+import { resumePrompt } from './resumption'
 import { briefed } from './task'
 
 /** None of their tools runs a command of the caller's choice. */
@@ -46,7 +47,8 @@ export function briefOf(
   return {
     launch: launch.launch,
     task: launch.task,
-    prompt: briefed(launch.task),
+    prompt: launch.resumption ? resumePrompt(launch.resumption.text) : briefed(launch.task),
+    resume: launch.resumption && launch.conversation,
     model: launch.model,
     furtherArgs: new Map(Object.entries(settings.launch.args)).get(launch.launcher) ?? [],
     unattended: isUnattended(launch),

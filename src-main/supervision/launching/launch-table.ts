@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { type Cause, HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
@@ -53,20 +54,30 @@ export class LaunchTable {
     this.#store.transaction(() => this.#save(after, after.state === before.state ? undefined : cause))
   }
 
-  /** Fresher evidence for the same state is not worth a write. */
-  observe(id: string, seen: Pick<Launch, 'state' | 'evidence' | 'at'>): void {
+  /** Fresher evidence for the same state and need is not worth a write. */
+  observe(id: string, seen: Pick<Launch, 'state' | 'evidence' | 'at' | 'need'>): void {
     const before = this.get(id)
-    if (seen.state === before.state) this.#all.set(id, { ...before, ...seen })
-    else this.change(id, seen)
+    const { need } = seen
+    if (seen.state !== before.state) this.change(id, { ...seen, need })
+    else if (need !== before.need) this.report(id, { ...seen, need })
+    else this.#all.set(id, { ...before, ...seen })
+  }
+
+  /** Stores news of a launch whose state stays as it is, and tells the window. */
+  report(id: string, change: Partial<Launch>): void {
+    const before = this.get(id)
+    if (isDeepStrictEqual({ ...before, ...change }, before)) return
+    this.change(id, change)
+    this.#events.append({ actor: HOST }, 'launch.reported', { launch: id })
   }
 
   finish(id: string, verdict: Partial<Launch>, screen?: TerminalFrame, cause?: Cause): void {
     const { origin } = this.get(id)
-    const exited = this.list().filter((other) => other.state === 'exited' && other.origin === origin)
+    const exited = this.list().filter((other) => other.state === 'exited' && other.origin === origin && !other.resumable)
     const surplus = exited.toSorted((a, b) => b.at - a.at).slice(KEPT_EXITED[origin] - 1)
     this.change(
       id,
-      { ...verdict, state: 'exited', at: Date.now(), files: undefined, has_screen: screen !== undefined },
+      { need: undefined, ...verdict, state: 'exited', resumption: undefined, at: Date.now(), files: undefined, has_screen: screen !== undefined },
       cause,
     )
     if (screen) this.#store.run('UPDATE launches SET screen = ? WHERE id = ?', JSON.stringify(screen), id)

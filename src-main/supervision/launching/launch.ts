@@ -1,6 +1,7 @@
 import os from 'node:os'
 import { z } from 'zod'
 import { type LaunchRequest, launchRequestSchema, type LaunchView, launchViewSchema } from '@shared/launches'
+import type { Need } from '@shared/steering'
 import type { Exit } from '../terminals/terminal'
 
 export interface Order extends LaunchRequest {
@@ -13,6 +14,13 @@ export const launchSchema = launchViewSchema.extend({
   ...launchRequestSchema.shape,
   /** What was written for its program, and must go afterwards. */
   files: z.array(z.string()).optional(),
+  worktree: z.string().optional(),
+  /** The id by which its program can resume. */
+  conversation: z.string().optional(),
+  /** Its conversation is to be resumed, with the operator's `text`. It is cleared once the program has started. */
+  resumption: z.object({ text: z.string().optional() }).optional(),
+  /** How often it was resumed with no click. */
+  resumes: z.number().optional(),
 })
 export type Launch = z.infer<typeof launchSchema>
 
@@ -30,6 +38,8 @@ export interface Verdict {
 export interface Ending extends Verdict {
   /** Its scrollback and screen, as plain text. */
   output: string
+  /** It keeps its session and its worktree, and can go on. */
+  resumable?: boolean
 }
 
 /** A launch's program, in whichever terminal. */
@@ -37,6 +47,14 @@ export interface Running {
   exited: Promise<Exit>
   /** Ends it and all that it started. Resolves with the processes that outlived SIGKILL. */
   end(): Promise<number[]>
+}
+
+/** A program that gave up on an error or on its work exits like any other, so the reason outlasts it. */
+export function lastStatus(launch: Launch, verdict: Verdict, keptFor: Need | undefined): Verdict & { need?: Need } {
+  const { need, evidence } = launch
+  const gaveUp = need === 'api_error' || need === 'usage_limit' || (need === 'unlanded' && isUnattended(launch))
+  if (!gaveUp || verdict.outcome === 'stopped' || keptFor === 'resume') return { ...verdict, need: keptFor }
+  return { ...verdict, need, evidence: `${evidence.replace(/\.?$/, '.')} ${verdict.evidence}` }
 }
 
 export function verdictOn({ code, signal }: Exit): Verdict {

@@ -2,21 +2,24 @@ import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { type LaunchRequest, MAX_QUEUED } from '@shared/launches'
+import { Signal } from '@shared/signal'
 import type { Pause } from '../../base/calls/pause'
 import type { Program } from '../../base/process/program'
 import { Pacer } from '../terminals/pacer'
 import { Terminal } from '../terminals/terminal'
 import { findProgram } from './find-program'
-import type { Ending, Order } from './launch'
+import type { Ending, Launch, Order } from './launch'
 import { launcherNamed } from './launchers'
 import { type LaunchParts, LiveLaunch, type Starter } from './live-launch'
 import { OwnTerminal } from './own-terminal'
 import { Preparation } from './preparation'
+import { reasonToKeep, resumesByItself } from './resumption'
 
 const LOOK_EVERY_MS = 500
 // Agents that have finished and not exited hold no place in the queue, but each still holds a process and a screen.
 const MAX_LIVE = 128
 const HOST_ENDED = 'The host ended under it.'
+const RESUMABLE = { resumable: true, need: 'resume' } as const
 const OPERATOR_STOPPED = 'The operator stopped it.'
 
 interface Parts extends LaunchParts {
@@ -25,6 +28,8 @@ interface Parts extends LaunchParts {
 
 /** Starts agents' programs: from the queue as places come free, or at once for a run or the operator's terminal. */
 export class Launches {
+  /** Fires when a launch's program has been started. */
+  readonly started = new Signal<LiveLaunch>()
   readonly #parts: Parts
   readonly #live = new Map<string, LiveLaunch>()
   readonly #pacer = new Pacer()
@@ -47,14 +52,49 @@ export class Launches {
     )
   }
 
-  /** Clears up after the last host. Its queue stays. */
+  /** Clears up after the last host. Its queue stays, and the queue's unattended launches go on. */
   async recover(): Promise<void> {
     const { table } = this.#parts
-    for (const { launch, state, origin } of table.list()) {
+    for (const launch of table.list()) {
+      const { launch: id, state, origin } = launch
       if (state === 'exited' || (state === 'queued' && origin === 'queue')) continue
-      await new Preparation(launch, this.#parts).clear()
-      table.finish(launch, { outcome: 'stopped', evidence: HOST_ENDED })
+      const isKept = await new Preparation(id, this.#parts).clear(reasonToKeep(launch, 'stopped', true) !== undefined)
+      table.finish(id, { outcome: 'stopped', evidence: HOST_ENDED, ...(isKept && RESUMABLE) })
     }
+    this.forgetLostPlaces()
+    for (const launch of table.list()) if (launch.origin === 'queue' && resumesByItself(launch)) this.#requeue(launch)
+  }
+
+  /** A session that was kept for a resume may have expired, or been ended, since. */
+  forgetLostPlaces(): void {
+    const { table, workplaces } = this.#parts
+    for (const { launch, resumable, worktree, agent = '' } of table.list())
+      if (resumable && !workplaces.isKept(worktree, agent)) table.report(launch, { resumable: undefined, need: undefined })
+  }
+
+  /** Starts a `resumable` launch again at once, in its conversation and its worktree. */
+  resume(id: string, text: string | undefined, cause: Cause): void {
+    const launch = this.#parts.table.get(id)
+    if (!launch.resumable || launch.origin === 'automation' || this.#live.has(id)) {
+      const hint = 'Start its task again, or restore its session to get its edits back.'
+      throw new Failure('not_resumable', `“${launch.title}” has no conversation and worktree to go on with.`, { hint })
+    }
+    this.#requeue(launch, { resumption: { text }, resumes: 0 }, cause)
+    this.#begin(id, this.#inTerminal)
+  }
+
+  /** Ends the sessions of those launches that were kept for a resume. Their edits are saved. */
+  async giveUp(ids: readonly string[]): Promise<void> {
+    const { table, workplaces } = this.#parts
+    const kept = table.list().filter(({ launch, resumable }) => resumable && ids.includes(launch))
+    const leaving = kept.map(({ worktree, agent = '' }) => workplaces.giveUp(worktree, agent))
+    this.forgetLostPlaces()
+    await Promise.all(leaving)
+  }
+
+  /** Whether the run of an automation that the host's end cut off can go on, by another `run` with its id. */
+  canRunOn(id: string): boolean {
+    return this.#parts.table.list().some((launch) => launch.launch === id && resumesByItself(launch))
   }
 
   /** From now on, the queue moves. */
@@ -112,7 +152,8 @@ export class Launches {
 
   /** Starts a program at once, outside the queue. If `signal` aborts, its reason is shown as why the launch stopped. */
   async run(id: string, order: Order, signal: AbortSignal, cause: Cause): Promise<Ending> {
-    this.#parts.table.add(new Map([[id, order]]), cause)
+    if (this.canRunOn(id)) this.#requeue(this.#parts.table.get(id))
+    else this.#parts.table.add(new Map([[id, order]]), cause)
     const live = this.#begin(id, this.#inTerminal)
     signal.addEventListener('abort', () => void live.stop(String(signal.reason)), { once: true })
     return live.ended
@@ -131,8 +172,10 @@ export class Launches {
     const { table, agents } = this.#parts
     const launches = ids.map((id) => table.get(id))
     // Queued launches go first, so that none takes the place of a launch that has just stopped.
-    for (const { launch } of launches.filter(({ state }) => state === 'queued'))
-      table.finish(launch, { outcome: 'stopped', evidence: 'The operator took it from the queue.' }, undefined, cause)
+    for (const { launch, resumption } of launches.filter(({ state }) => state === 'queued')) {
+      const evidence = 'The operator took it from the queue.'
+      table.finish(launch, { outcome: 'stopped', evidence, ...(resumption && RESUMABLE) }, undefined, cause)
+    }
     const stopping = launches.map(async ({ launch, agent }) => {
       const live = this.#live.get(launch)
       if (live)
@@ -141,8 +184,14 @@ export class Launches {
     await Promise.all(stopping)
   }
 
+  #requeue({ launch, resumes = 0 }: Launch, change: Partial<Launch> = {}, cause?: Cause): void {
+    const past = { resumable: undefined, need: undefined, outcome: undefined, exit_code: undefined }
+    const queued = { state: 'queued', evidence: 'Waits for its turn to be resumed', at: Date.now() } as const
+    this.#parts.table.change(launch, { ...past, ...queued, resumption: {}, resumes: resumes + 1, ...change }, cause)
+  }
+
   #begin(id: string, start: Starter): LiveLaunch {
-    const live = new LiveLaunch(id, this.#parts, start)
+    const live: LiveLaunch = new LiveLaunch(id, this.#parts, start, () => this.started.emit(live))
     this.#live.set(id, live)
     this.#looking ??= setInterval(() => this.#look(), LOOK_EVERY_MS)
     void live.ended.then(() => {
@@ -154,10 +203,9 @@ export class Launches {
 
   #look(): void {
     try {
-      for (const live of this.#live.values()) live.look()
       this.advance()
     } catch (error) {
-      this.#parts.log.error('The state of the launches could not be stored.', error)
+      this.#parts.log.error('The queue of launches could not move.', error)
     }
     if (this.#live.size > 0) return
     clearInterval(this.#looking)

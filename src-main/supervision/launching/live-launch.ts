@@ -6,9 +6,13 @@ import { explain } from '../../base/process/internal-error'
 import type { Log } from '../../base/process/log'
 import type { Program } from '../../base/process/program'
 import type { ProgramRecord } from '../../base/process/run-program'
+import type { Adapter } from '../programs/adapter'
+import { ADAPTERS } from '../programs/adapters'
+import type { Brief } from '../programs/launcher'
 import { Terminal } from '../terminals/terminal'
-import { type Ending, type Running, type Verdict, verdictOn } from './launch'
+import { type Ending, lastStatus, type Running, type Verdict, verdictOn } from './launch'
 import { Preparation, type PreparationParts } from './preparation'
+import { reasonToKeep } from './resumption'
 
 export interface LaunchParts extends PreparationParts {
   calls: CallTable
@@ -24,12 +28,17 @@ export class LiveLaunch {
   /** Never rejects. */
   readonly ended: Promise<Ending>
   running: Running | undefined
+  /** How it was started. */
+  program: Program | undefined
+  readonly #started: () => void
+  #beforeEnd: (() => Promise<void>) | undefined
   readonly #parts: LaunchParts
   readonly #preparation: Preparation
   readonly #stopper = new AbortController()
 
-  constructor(id: string, parts: LaunchParts, start: Starter) {
+  constructor(id: string, parts: LaunchParts, start: Starter, started: () => void) {
     this.id = id
+    this.#started = started
     this.#parts = parts
     this.#preparation = new Preparation(id, parts)
     this.ended = this.#run(start).then(
@@ -39,6 +48,15 @@ export class LiveLaunch {
         return this.#finish(this.#verdictOnError(error))
       },
     )
+  }
+
+  /** Missing for a launcher of the settings. */
+  get adapter(): Adapter | undefined {
+    return ADAPTERS.find((adapter) => adapter === this.#preparation.launcher)
+  }
+
+  get brief(): Brief | undefined {
+    return this.#preparation.brief
   }
 
   get terminal(): Terminal | undefined {
@@ -56,12 +74,9 @@ export class LiveLaunch {
     return this.ended
   }
 
-  /** Notes what its program is doing now. */
-  look(): void {
-    const { table, calls } = this.#parts
-    if (!this.terminal) return
-    const [call] = calls.liveOf(table.get(this.id).agent ?? '')
-    table.observe(this.id, this.terminal.watch.look(this.terminal.screen.visibleLines(), call?.row, Date.now()))
+  /** Runs once its program has ended, while its screen is still there. It must not reject. */
+  beforeEnd(step: () => Promise<void>): void {
+    this.#beforeEnd = step
   }
 
   async #run(start: Starter): Promise<Verdict> {
@@ -71,7 +86,7 @@ export class LiveLaunch {
     const { launcher, title } = table.get(this.id)
     table.change(this.id, { state: 'starting', evidence: 'Its worktree is being made', at: Date.now() })
     const own = { agent: HOST, tool: 'launch', summary: `${launcher}: ${title}`, signal }
-    const program = await calls.runOwn(own, (call) => this.#preparation.make(call))
+    const program = (this.program = await calls.runOwn(own, (call) => this.#preparation.make(call)))
     signal.throwIfAborted()
     const record = programs.record()
     const running = (this.running = start(program, record))
@@ -81,7 +96,9 @@ export class LiveLaunch {
       evidence: 'Started',
       at: Date.now(),
       has_screen,
+      resumption: undefined,
     })
+    this.#started()
 
     const exit = await Promise.race([running.exited, stopped.then(() => undefined)])
     // Even if the program exited by itself, the processes that it left in the background are ended.
@@ -101,18 +118,22 @@ export class LiveLaunch {
   }
 
   async #finish(verdict: Verdict): Promise<Ending> {
-    const { table, log } = this.#parts
+    const { table, calls, log } = this.#parts
     const note = (error: unknown): void => log.error(`Clearing up after ${this.id} failed.`, error)
-    await this.#preparation.clear().catch(note)
+    await this.#beforeEnd?.()
+    const launch = table.get(this.id)
+    const reason = reasonToKeep(launch, verdict.outcome, calls.closing)
+    const resumable = (await this.#preparation.clear(reason !== undefined).catch(note)) === true
+    const { need, ...ending } = lastStatus(launch, verdict, resumable ? reason : undefined)
     const screen = this.terminal?.screen
     const output = screen?.text() ?? ''
     screen?.dispose()
     this.running = undefined
     try {
-      table.finish(this.id, verdict, screen?.snapshot())
+      table.finish(this.id, { ...ending, need, resumable: resumable || undefined }, screen?.snapshot())
     } catch (error) {
       note(error)
     }
-    return { ...verdict, output }
+    return { ...ending, output, resumable }
   }
 }

@@ -5,7 +5,7 @@ import { unlessAborted } from '../../base/async/waits'
 import type { Call } from '../../base/calls/call'
 import type { Program } from '../../base/process/program'
 import type { Workplace, Workplaces } from '../../projects/worktrees/workplaces'
-import type { Plan } from '../programs/launcher'
+import type { Brief, Launcher, Plan } from '../programs/launcher'
 import { json } from '../programs/mcp-config'
 import { briefOf, type BriefParts } from './brief'
 import { findProgram } from './find-program'
@@ -31,6 +31,8 @@ function carryOut({ folders = [], files = {}, links = {} }: Plan): void {
 /** All that one launch's program needs: an agent, a session, a worktree and its MCP config. */
 export class Preparation {
   workplace: Workplace | undefined
+  launcher: Launcher | undefined
+  brief: Brief | undefined
   readonly #id: string
   readonly #parts: PreparationParts
 
@@ -43,18 +45,20 @@ export class Preparation {
   async make(call: Call): Promise<Program> {
     const { root, agents, settings, table, workplaces, mcpUrl } = this.#parts
     const launch = table.get(this.#id)
-    const launcher = launcherNamed(launch.launcher, settings.current())
+    const launcher = (this.launcher = launcherNamed(launch.launcher, settings.current()))
     const { file, searchPath } = await findProgram(launcher, root)
     const { name: agent, token } = agents.enrol({ name: launch.agent, client: launcher.name }, call.cause)
     table.change(this.#id, { agent })
 
     const { task, task_key: taskKey, projects } = launch
-    this.workplace = await workplaces.open({ agent, task, taskKey, projects }, call.cause)
+    this.workplace = launch.resumption
+      ? workplaces.reopen(launch.worktree, agent)
+      : await workplaces.open({ agent, task, taskKey, projects }, call.cause)
     const { session, dir, ready } = this.workplace
-    table.change(this.#id, { session, evidence: 'Waits for the set-up command of its worktree', at: Date.now() })
+    table.change(this.#id, { session, worktree: dir, evidence: 'Waits for the set-up command of its worktree', at: Date.now() })
     await unlessAborted(ready, call.signal)
 
-    const brief = briefOf(launch, token, this.workplace, this.#parts)
+    const brief = (this.brief = briefOf(launch, token, this.workplace, this.#parts))
     const { folder, hooks } = brief
     const plan = launcher.plan(brief)
     table.change(this.#id, { files: [folder, ...Object.keys(plan.files ?? {})], notes: plan.notes })
@@ -63,11 +67,18 @@ export class Preparation {
     return { command: [file, ...plan.args], cwd: dir, env: { PATH: searchPath, PWD: dir, ...plan.env, ...ours } }
   }
 
-  /** Also clears up after a launch of an earlier host. */
-  async clear(): Promise<void> {
-    const { agent, files = [] } = this.#parts.table.get(this.#id)
-    if (agent !== undefined) this.#parts.agents.signOut(agent)
+  /**
+   * Also clears up after a launch of an earlier host. With `keep`, its session and worktree stay for a resume, if the
+   * session is still live. Resolves with whether they did.
+   */
+  async clear(keep: boolean): Promise<boolean> {
+    const { table, agents, workplaces } = this.#parts
+    const { agent, worktree, files = [] } = table.get(this.#id)
+    if (agent === undefined) return false
+    const isKept = keep && workplaces.setAside(worktree, agent)
+    agents.signOut(agent)
     for (const file of files) fs.rmSync(file, { recursive: true, force: true })
-    await this.workplace?.leave()
+    if (!isKept) await (this.workplace?.leave() ?? workplaces.giveUp(worktree, agent))
+    return isKept
   }
 }

@@ -9,6 +9,14 @@ export type ToolUse =
   | { kind: 'swarmdeck'; name: string }
   | { kind: 'other'; name: string; input?: unknown }
 
+/** What answers a program's own dialog. */
+export interface PermissionKeys {
+  allow: string
+  deny: string
+  /** The hook's reply is heeded too, so a request that needs no operator is answered by it. */
+  orReply?: boolean
+}
+
 /** What an agent program reports, in the words that all programs share. */
 export type AgentEvent =
   /** Also after a wake, which most programs cannot tell from a prompt. */
@@ -17,12 +25,15 @@ export type AgentEvent =
   /** With `dropsContext`, the program would not pass our answer to the model, so the notices wait. */
   | { kind: 'after_tool'; tool: ToolUse; failed?: boolean; dropsContext?: boolean }
   /** With `keys`, the hook is answered at once, and the verdict is typed into the dialog. Otherwise the hook waits. */
-  | { kind: 'permission_asked'; tool: ToolUse; id?: string; keys?: { allow: string; deny: string } }
+  | { kind: 'permission_asked'; tool: ToolUse; id?: string; keys?: PermissionKeys }
   /** The request with this `id` was answered in the terminal. */
   | { kind: 'permission_settled'; id: string }
   | { kind: 'turn_ended'; lastWords?: string }
-  /** With `promptLost`, the program has dropped the prompt of this turn, and going on means to repeat it. */
-  | { kind: 'turn_failed'; cause: 'api_error' | 'usage_limit'; text: string; promptLost?: boolean }
+  /**
+   * With `promptLost`, the program has dropped the prompt of this turn, and going on means to repeat it.
+   * `closeKeys` close the dialog in which the program shows the failure.
+   */
+  | { kind: 'turn_failed'; cause: 'api_error' | 'usage_limit'; text: string; promptLost?: boolean; closeKeys?: string }
   /** The person pressed Escape. */
   | { kind: 'interrupted' }
   /** The hook waits, for up to a day, until there is a reason to wake the agent. */

@@ -33,9 +33,9 @@ export class ActivityWatch {
     this.#alert = undefined
   }
 
-  /** Call it about twice a second. */
-  look(lines: readonly string[], call: LiveCall | undefined, now: number): Activity {
-    this.#note(lines, now)
+  /** Call it about twice a second. `findQuestion` is for a program whose dialogs are known. */
+  look(lines: readonly string[], call: LiveCall | undefined, now: number, findQuestion = questionOn): Activity {
+    this.#note(lines, now, findQuestion)
     if (this.#question && now - this.#question.at >= QUESTION_SETTLES_MS)
       return { state: 'waiting', evidence: `Asks “${this.#question.text}”`, at: this.#question.at }
     if (call) return { state: 'working', evidence: `Called ${call.tool}`, at: call.started_at }
@@ -45,13 +45,13 @@ export class ActivityWatch {
     return { state: 'working', evidence: this.#screen ? 'Its screen changed' : 'Started', at: this.#changedAt }
   }
 
-  #note(lines: readonly string[], now: number): void {
+  #note(lines: readonly string[], now: number, findQuestion: typeof questionOn): void {
     const screen = lines.join('\n')
     if (screen === this.#screen) return
     this.#screen = screen
     this.#changedAt = now
     if (this.#alert && now - this.#alert.at > ALERT_REDRAW_MS) this.#alert = undefined
-    const text = questionOn(lines)
+    const text = findQuestion(lines)
     if (text !== this.#question?.text) this.#question = text === undefined ? undefined : { text, at: now }
   }
 }

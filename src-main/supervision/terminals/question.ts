@@ -7,21 +7,31 @@ const SELECTED_CHOICE = /^[❯›>●▶→]\s*\d[.)]\s+\S/
 const CHOICE = /^[❯›>●▶→○]?\s*\d[.)]\s+\S/
 const KEY_HINT =
   /\b(press|hit) (enter|return|any key)\b|\benter to (confirm|select|continue)\b|\ballow once\b.*\breject\b/i
-const PROMPT = /([[(]y(es)?\/no?\b[^\])]{0,20}[\])]\s*[:?]?|\b(password|passphrase)\b.{0,80}:|\?)$/i
+const CLOSED_PROMPT = /([[(]y(es)?\/no?\b[^\])]{0,20}[\])]\s*[:?]?|\b(password|passphrase)\b.{0,80}:)$/i
 
 function quote(line: string): string {
   return line.length > MAX_QUOTE_LENGTH ? `${line.slice(0, MAX_QUOTE_LENGTH)}…` : line
 }
 
-/** The question that the screen ends in: a prompt on its last line, or a dialog of choices. */
-export function questionOn(screen: readonly string[]): string | undefined {
-  const lines = screen
+function footOf(screen: readonly string[]): string[] {
+  return screen
     .map((line) => line.slice(0, 500).replace(/\s+/g, ' ').replace(FRAME, ''))
     .filter(Boolean)
     .slice(-DIALOG_LINES)
+}
+
+/** The question that the screen ends in: a dialog, or an open question on its last line. */
+export function questionOn(screen: readonly string[]): string | undefined {
+  const last = footOf(screen).at(-1)
+  return last?.endsWith('?') ? quote(last) : dialogOn(screen)
+}
+
+/** The question of a dialog, which a stray Enter could answer: choices, yes or no, a password, or a key to press. */
+export function dialogOn(screen: readonly string[]): string | undefined {
+  const lines = footOf(screen)
   const last = lines.at(-1)
   if (last === undefined) return undefined
-  if (PROMPT.test(last)) return quote(last)
+  if (CLOSED_PROMPT.test(last)) return quote(last)
   const isMenu =
     lines.some((line) => SELECTED_CHOICE.test(line)) && lines.filter((line) => CHOICE.test(line)).length > 1
   const sign = isMenu

@@ -34,7 +34,8 @@ test('a long prompt is one bracketed paste that nothing in it can end, then Ente
   const expected = `\x1b[200~one\r[201~${long}\x1b[201~\r`
   const terminal = start(`stty raw -echo; printf '\\033[?2004hready'; head -c ${expected.length} | cat -v | tr -s x`)
   await shows(terminal, 'ready')
-  await terminal.submit(`one\n\x1b[201~${long}`)
+  terminal.paste(`one\n\x1b[201~${long}`)
+  terminal.type('\r')
   await terminal.exited
   expect(terminal.screen.text()).toBe('ready^[[200~one^M[201~x^[[201~^M')
 })

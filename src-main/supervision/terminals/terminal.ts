@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { type IPty, spawn } from 'node-pty'
 import type { Size } from '@shared/terminals'
 import { endTree, markedEnvironment } from '../../base/process/process-tree'
@@ -12,8 +11,6 @@ import type { Paced, Pacer, Share } from './pacer'
 import { Screen } from './screen'
 
 const FIRST_SIZE = { cols: 120, rows: 32 }
-// Programs take an Enter that comes hard on a paste for a part of it.
-const ENTER_AFTER_PASTE_MS = 150
 
 export interface Exit {
   /** Missing when a signal ended it. */
@@ -76,13 +73,11 @@ export class Terminal implements Paced {
     this.#write(keys)
   }
 
-  /** One paste, bracketed if the program asked for that, and then Enter by itself. */
-  async submit(text: string): Promise<void> {
+  /** One paste, bracketed if the program asked for that. */
+  paste(text: string): void {
     // An escape could end the paste early, and the rest would be taken for keys.
     const plain = text.replace(/\r?\n/g, '\r').replace(/[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g, '')
     this.type(this.screen.takesBracketedPaste ? `\x1b[200~${plain}\x1b[201~` : plain)
-    await sleep(ENTER_AFTER_PASTE_MS)
-    this.type('\r')
   }
 
   resize(size: Size): void {

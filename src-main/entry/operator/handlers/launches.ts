@@ -58,7 +58,10 @@ export function launchHandlers({ root, relay, settings, log, launches, table, se
       launches.advance()
     },
     'launches.stop': (input, { cause }) => launches.stop(input.launches, cause),
-    'launches.dismiss': (input, { cause }) => table.dismiss(input.launches, cause),
+    'launches.dismiss': async (input, { cause }) => {
+      await launches.giveUp(input.launches)
+      table.dismiss(input.launches, cause)
+    },
     'launches.started': ({ launch, pid }) => {
       const terminal = launches.ownTerminalOf(launch)
       terminal?.started(pid)
@@ -71,10 +74,6 @@ export function launchHandlers({ root, relay, settings, log, launches, table, se
     },
     'terminals.type': ({ launch, keys }) => launches.terminalOf(launch).type(keys),
     'terminals.resize': ({ launch, cols, rows }) => launches.terminalOf(launch).resize({ cols, rows }),
-    'terminals.submit': async ({ launch, text }) => {
-      await launches.terminalOf(launch).submit(text)
-      return {}
-    },
     'mcp_servers.list': () => servers.list(),
     'mcp_servers.trust': ({ server, hash }, { cause }) => servers.trust(server, cause, hash),
     'mcp_servers.distrust': ({ server }, { cause }) => servers.distrust(server, cause),

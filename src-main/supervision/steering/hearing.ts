@@ -1,0 +1,125 @@
+import { isDeepStrictEqual } from 'node:util'
+import { z } from 'zod'
+import { codeOf, messageOf } from '@shared/failure'
+import type { Usage } from '@shared/steering'
+import type { Log } from '../../base/process/log'
+import type { Hook, Listener } from '../programs/adapter'
+import type { AgentEvent } from '../programs/vocabulary'
+import type { Decision } from './answers'
+import type { FollowedAgent, FollowingParts } from './followed-agent'
+import { decideInCall } from './hook-calls'
+import type { HookRequest, HookResponse } from './hook-request'
+import { seenFrom } from './tool-use'
+import { NO_USAGE, type UsageBook } from './usage-book'
+
+const MAX_LAST_WORDS = 2000
+
+export interface HearingParts extends FollowingParts {
+  usage: UsageBook
+  log: Log
+}
+
+/** Passes one agent's hooks through its program's adapter, and the host's answers back. */
+export class Hearing {
+  readonly agent: FollowedAgent
+  readonly #parts: HearingParts
+  #listener: Listener | undefined
+  /** Hooks are read in the order of their arrival, although reading one may take a while. */
+  #reading: Promise<unknown> = Promise.resolve()
+
+  constructor(agent: FollowedAgent, parts: HearingParts) {
+    this.agent = agent
+    this.#parts = parts
+    this.#listener = agent.launch?.adapter?.listen?.(agent.launch.record.usage)
+  }
+
+  async hear({ adapter, payload, channel, signal }: HookRequest): Promise<HookResponse | undefined> {
+    const { agent } = this
+    const { log } = this.#parts
+    agent.adapter ??= adapter
+    const listener = (this.#listener ??= adapter.listen?.(undefined))
+    const hook = await this.#read(() => listener?.read(payload, channel))
+    const last = hook?.events.at(-1)
+    if (!hook || !last) return undefined
+    const decision = await this.#decide(last, signal)
+    if (!decision || !hook.reply) return undefined
+    const delivered = (): void => {
+      try {
+        decision.shown?.()
+      } catch (error) {
+        log.error(`What ${agent.name} was told could not be recorded.`, error)
+      }
+    }
+    return { reply: hook.reply(decision.answer), delivered }
+  }
+
+  /** Looks at its screen, and asks its adapter for what no hook reports. */
+  async look(): Promise<void> {
+    const lines = this.agent.look()
+    const listener = this.#listener
+    if (!listener?.poll) return
+    const hook = await this.#read(async () => ({ events: (await listener.poll?.(lines)) ?? [] }))
+    const last = hook?.events.at(-1)
+    if (last?.kind === 'turn_ended') this.agent.note(last)
+    else if (last && (last.kind !== 'permission_asked' || last.keys)) await this.#decide(last, new AbortController().signal)
+  }
+
+  async #decide(event: AgentEvent, signal: AbortSignal): Promise<Decision | undefined> {
+    const { agent } = this
+    const { calls, events, permissions } = this.#parts
+    const during = agent.turn
+    const decision = await decideInCall(event, calls, { agent, signal, events, permissions }).catch((error: unknown) => {
+      // The call's row has the cause, and the agent's own tools must go on working.
+      if (codeOf(error) !== 'cancelled') agent.launch?.note('A hook could not be answered. Calls has the cause.')
+      return undefined
+    })
+    if (event.kind === 'turn_ended' && !decision && agent.turn === during) agent.note(event)
+    agent.show()
+    return decision
+  }
+
+  /** Takes in all of a hook but the end of a turn, which the host may yet prevent. */
+  #read(read: () => Hook | undefined | Promise<Hook | undefined>): Promise<Hook | undefined> {
+    const { agent } = this
+    const reading = this.#reading.then(read).then(
+      (hook) => hook && this.#takeIn(hook),
+      (error: unknown) => {
+        const why = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
+        agent.launch?.note(`A report of its program could not be read, which may be a newer version: ${why}`)
+        return undefined
+      },
+    )
+    this.#reading = reading.catch(() => {})
+    return reading
+  }
+
+  #takeIn(hook: Hook): Hook {
+    const { agent } = this
+    const { conversation } = hook
+    agent.conversation = conversation ?? agent.conversation
+    if (conversation !== undefined) agent.launch?.report({ conversation })
+    const dir = agent.launch?.record.worktree ?? agent.work.session?.worktree
+    const events = hook.events.map((event): AgentEvent => ('tool' in event ? { ...event, tool: seenFrom(dir, event.tool) } : event))
+    for (const event of events) {
+      if (event.kind === 'usage') this.#count(event.usage)
+      if (event.kind === 'note') agent.launch?.note(event.text)
+      if (event.kind !== 'turn_ended') agent.note(event)
+      else {
+        agent.requests.closeAll()
+        if (event.lastWords?.trim()) agent.launch?.report({ last_words: event.lastWords.trim().slice(-MAX_LAST_WORDS) })
+      }
+    }
+    return { ...hook, events }
+  }
+
+  #count(reported: Partial<Usage>): void {
+    const { name, launch, conversation } = this.agent
+    const run = launch?.live.id ?? `${name} ${conversation}`
+    const before = this.#parts.usage.of(run)
+    const given = Object.fromEntries(Object.entries(reported).filter(([, value]) => Number.isFinite(value)))
+    const usage = { ...NO_USAGE, ...before, ...given }
+    if (isDeepStrictEqual(usage, before)) return
+    this.#parts.usage.set(run, name, usage)
+    launch?.report({ usage })
+  }
+}

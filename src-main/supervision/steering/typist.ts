@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Failure } from '@shared/failure'
+
+// Programs take an Enter that comes hard on a paste for a part of it.
+const ENTER_AFTER_PASTE_MS = 150
+const MAX_WAITING = 20
+const MARGIN = /^[\s│┃>❯›]+|[\s│┃]+$/g
+
+interface Keyboard {
+  paste(text: string): void
+  type(keys: string): void
+  lines(): string[]
+}
+
+/** Sends texts to a program's terminal, in order, and never a key while a dialog is open. */
+export class Typist {
+  readonly #keyboard: Keyboard
+  readonly #hasDialog: (lines: readonly string[]) => boolean
+  readonly #waiting: string[] = []
+  /** A text that is in the program's input, and lacks only its Enter. */
+  #pasted: string | undefined
+  #sending: Promise<void> = Promise.resolve()
+
+  constructor(keyboard: Keyboard, hasDialog: (lines: readonly string[]) => boolean) {
+    this.#keyboard = keyboard
+    this.#hasDialog = hasDialog
+  }
+
+  get isBusy(): boolean {
+    return this.#waiting.length > 0 || this.#pasted !== undefined
+  }
+
+  /** Resolves with whether the text still waits. */
+  async submit(text: string): Promise<boolean> {
+    if (this.#waiting.length >= MAX_WAITING)
+      throw new Failure('too_many_prompts', `${MAX_WAITING} prompts already wait for a dialog to close in this terminal.`)
+    this.#waiting.push(text)
+    await this.send()
+    return this.isBusy
+  }
+
+  /** Sends what waits, as far as no dialog is in the way. */
+  send(): Promise<void> {
+    return (this.#sending = this.#sending.then(() => this.#sendAll()))
+  }
+
+  async #sendAll(): Promise<void> {
+    while (this.isBusy && !this.#hasDialog(this.#linesOfProgram())) {
+      if (this.#pasted === undefined) this.#keyboard.paste((this.#pasted = this.#waiting.shift() ?? ''))
+      else {
+        this.#keyboard.type('\r')
+        this.#pasted = undefined
+      }
+      // The next round looks again, since a dialog may open between a paste and its Enter.
+      if (this.isBusy) await sleep(ENTER_AFTER_PASTE_MS)
+    }
+  }
+
+  /** A pasted list or question must not be taken for a dialog. */
+  #linesOfProgram(): string[] {
+    const own = this.#pasted?.split('\n').map((line) => line.trim()) ?? []
+    const isOwn = (line: string): boolean => own.some((typed) => typed !== '' && line.replace(MARGIN, '') === typed)
+    return this.#keyboard.lines().filter((line) => !isOwn(line))
+  }
+}
