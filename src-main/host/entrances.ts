@@ -34,6 +34,7 @@ import { Toolbox } from '../entry/tools/toolbox'
 import { Board } from '../projects/repos/board'
 import { GateSuspects } from '../landing/gate-suspects'
 import type { Core } from './core'
+import { hookCommand } from './installation'
 import type { Parts } from './parts'
 
 /** Operator methods and topics that whoever starts the host brings along, as the demo does its presenter's controls. */
@@ -80,6 +81,7 @@ export function buildDispatcher(
   const { coordination, departures, retirement, edits, checks, health, repos, landing, launches, servers } = parts
   const { launchTable: table, healthRecords: records, watcher } = parts
   const { targets } = coordination
+  const forHooks = { hookProgram: hookCommand(), stateDir: core.stateDir }
   const handlers: Handlers = {
     ...hostHandlers({ host, events, pause, settings, workspace, repositories }),
     ...agentHandlers({ agents, launches, decisions: landing.decisions }),
@@ -94,7 +96,7 @@ export function buildDispatcher(
     ...repoHandlers(repos),
     ...syncHandlers(workspace, parts.remotes, targets, parts.machines),
     ...timelineHandlers(events),
-    ...launchHandlers({ root, relay: host.info.relay, settings, log, launches, table, servers }),
+    ...launchHandlers({ root, relay: host.info.relay, forHooks, settings, log, launches, table, servers }),
     ...steeringHandlers(parts.steering, parts.permissions, parts.usage),
     ...automationHandlers(parts.automations, parts.scheduler, parts.runs),
     ...extras.handlers,

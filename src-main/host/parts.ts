@@ -165,7 +165,20 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
   const permissions = new Permissions(store, events)
   const usage = new UsageBook(store, events)
   const steering = new Steering({
-    root, events, log, calls, agents, coordination, changesets, worktrees, edits, launches, table: launchTable, permissions, usage, noticeText,
+    root,
+    events,
+    log,
+    calls,
+    agents,
+    coordination,
+    changesets,
+    worktrees,
+    edits,
+    launches,
+    table: launchTable,
+    permissions,
+    usage,
+    noticeText,
   })
   const automations = new Automations({ store, events, settings })
   const runs = new Runs(store)

@@ -73,11 +73,21 @@ export class LaunchTable {
 
   finish(id: string, verdict: Partial<Launch>, screen?: TerminalFrame, cause?: Cause): void {
     const { origin } = this.get(id)
-    const exited = this.list().filter((other) => other.state === 'exited' && other.origin === origin && !other.resumable)
+    const exited = this.list().filter(
+      (other) => other.state === 'exited' && other.origin === origin && !other.resumable,
+    )
     const surplus = exited.toSorted((a, b) => b.at - a.at).slice(KEPT_EXITED[origin] - 1)
     this.change(
       id,
-      { need: undefined, ...verdict, state: 'exited', resumption: undefined, at: Date.now(), files: undefined, has_screen: screen !== undefined },
+      {
+        need: undefined,
+        ...verdict,
+        state: 'exited',
+        resumption: undefined,
+        at: Date.now(),
+        files: undefined,
+        has_screen: screen !== undefined,
+      },
       cause,
     )
     if (screen) this.#store.run('UPDATE launches SET screen = ? WHERE id = ?', JSON.stringify(screen), id)

@@ -69,7 +69,8 @@ export class Launches {
   forgetLostPlaces(): void {
     const { table, workplaces } = this.#parts
     for (const { launch, resumable, worktree, agent = '' } of table.list())
-      if (resumable && !workplaces.isKept(worktree, agent)) table.report(launch, { resumable: undefined, need: undefined })
+      if (resumable && !workplaces.isKept(worktree, agent))
+        table.report(launch, { resumable: undefined, need: undefined })
   }
 
   /** Starts a `resumable` launch again at once, in its conversation and its worktree. */

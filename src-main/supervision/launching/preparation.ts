@@ -55,7 +55,12 @@ export class Preparation {
       ? workplaces.reopen(launch.worktree, agent)
       : await workplaces.open({ agent, task, taskKey, projects }, call.cause)
     const { session, dir, ready } = this.workplace
-    table.change(this.#id, { session, worktree: dir, evidence: 'Waits for the set-up command of its worktree', at: Date.now() })
+    table.change(this.#id, {
+      session,
+      worktree: dir,
+      evidence: 'Waits for the set-up command of its worktree',
+      at: Date.now(),
+    })
     await unlessAborted(ready, call.signal)
 
     const brief = (this.brief = briefOf(launch, token, this.workplace, this.#parts))

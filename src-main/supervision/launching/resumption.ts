@@ -24,6 +24,7 @@ export function resumesByItself({ resumable, need, origin, unattended, resumes =
 
 /** What a resumed conversation is told first. `text` is the operator's. */
 export function resumePrompt(text: string | undefined): string {
-  const news = 'Your program was ended and has been started again. Your worktree and your Swarmdeck session are as you left them.'
+  const news =
+    'Your program was ended and has been started again. Your worktree and your Swarmdeck session are as you left them.'
   return `${news} A command or a call that was under way may not have finished.\n\n${text ?? 'Go on with your task.'}`
 }

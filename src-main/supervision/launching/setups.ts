@@ -4,6 +4,7 @@ import type { ClientSetup } from '@shared/launches'
 import { ADAPTERS } from '../programs/adapters'
 import type { Client, Relay } from '../programs/client'
 import { cursor, vscode } from '../programs/editors'
+import { hookAccess, hookAddressesIn } from '../programs/hook-access'
 
 export const CLIENTS: readonly Client[] = [...ADAPTERS, cursor, vscode]
 
@@ -16,11 +17,17 @@ export function clientNamed(given: string): Client {
   throw new Failure('unknown_client', `There is no set-up for the client ${JSON.stringify(given)}.`, { hint })
 }
 
-/** How a client starts the stdio relay, so that each of its windows is an agent. */
-export function setupOf(client: Client, relay: Relay): ClientSetup {
+/** How a client starts the stdio relay, so that each of its windows is an agent. With `forHooks`, also its hooks. */
+export function setupOf(
+  client: Client,
+  relay: Relay,
+  forHooks?: { hookProgram: Relay; stateDir: string },
+): ClientSetup {
   const args = [...relay.args, ...(client.toolsets ? ['--toolsets', client.toolsets] : [])]
   const { command, ...setup } = client.setup({ ...relay, args })
   // The quoting is that of a POSIX shell.
   const line = process.platform === 'win32' ? undefined : command && commandLine(command)
-  return { client: client.name, title: client.title, ...setup, command: line }
+  const access = forHooks && hookAccess(forHooks.hookProgram, client.name, hookAddressesIn(forHooks.stateDir))
+  const hooks = access && client.hookSetup?.(access)
+  return { client: client.name, title: client.title, ...setup, command: line, hooks }
 }

@@ -1,3 +1,4 @@
+import path from 'node:path'
 import { commandLine } from '@shared/command-line'
 import type { Relay } from './client'
 
@@ -17,6 +18,11 @@ export interface HookAccess {
    * of such files, each named after the process id of an agent's program.
    */
   address: string
+}
+
+/** The `address` for agents that the user starts. */
+export function hookAddressesIn(stateDir: string): string {
+  return path.join(stateDir, 'hooks')
 }
 
 /** `hookProgram` runs start/hook/main.ts. */

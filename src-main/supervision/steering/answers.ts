@@ -32,7 +32,11 @@ export interface Occasion {
   permissions: Permissions
 }
 
-function telling(kind: 'add_context' | 'refuse' | 'go_on', news: News | undefined, ...more: string[]): Decision | undefined {
+function telling(
+  kind: 'add_context' | 'refuse' | 'go_on',
+  news: News | undefined,
+  ...more: string[]
+): Decision | undefined {
   return news && { answer: { kind, text: [news.text, ...more].join('\n\n') }, shown: () => news.shown() }
 }
 
@@ -77,8 +81,8 @@ async function permissionAsked(
   if (isAllowed && takesReply) return { answer: { kind: 'permit' } }
   if (agent.isUnattended && takesReply) return { answer: { kind: 'deny', text: NOBODY } }
   if (asked.keys && !takesKeys) return undefined
-  if (isAllowed) return void requests.addAllowed(asked)
-  const request = requests.add(asked, agent.name, launch?.live.id, cause)
+  if (isAllowed) requests.addAllowed(asked)
+  const request = isAllowed ? undefined : requests.add(asked, agent.name, launch?.live.id, cause)
   if (!request || asked.keys) return undefined
   agent.show()
   occasion.waitFor("the operator's permission")

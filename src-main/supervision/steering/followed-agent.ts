@@ -74,7 +74,8 @@ export class FollowedAgent {
   note(event: AgentEvent): void {
     this.requests.hear(event)
     if (event.kind === 'turn_started') this.#prompt = event.prompt ?? this.#prompt
-    if (event.kind === 'turn_failed') this.#failure = { lostPrompt: event.promptLost ? this.#prompt : undefined, closeKeys: event.closeKeys }
+    if (event.kind === 'turn_failed')
+      this.#failure = { lostPrompt: event.promptLost ? this.#prompt : undefined, closeKeys: event.closeKeys }
     const turn = turnAfter(event, Date.now())
     if (turn?.phase === 'working') {
       // Every wake looks like a prompt to the program. Only a turn that follows no wake is a person's.
@@ -103,7 +104,8 @@ export class FollowedAgent {
     const due = this.requests.look(this.#sight.hasDialog, this.#sight.dialog !== undefined)
     if (due) this.launch?.live.terminal?.type(due.keys)
     // Keys cannot say that it was the operator who denied a request, or why. They may also end the turn.
-    if (due?.verdict.kind === 'deny') this.#parts.coordination.mailbox.send(this.name, due.verdict.text, { actor: OPERATOR })
+    if (due?.verdict.kind === 'deny')
+      this.#parts.coordination.mailbox.send(this.name, due.verdict.text, { actor: OPERATOR })
     if (this.launch?.typist.isBusy) void this.launch.typist.send()
     if (this.impasse && !this.#isStillAt(this.impasse)) this.impasse = undefined
     this.show()

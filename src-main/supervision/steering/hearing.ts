@@ -61,18 +61,21 @@ export class Hearing {
     const hook = await this.#read(async () => ({ events: (await listener.poll?.(lines)) ?? [] }))
     const last = hook?.events.at(-1)
     if (last?.kind === 'turn_ended') this.agent.note(last)
-    else if (last && (last.kind !== 'permission_asked' || last.keys)) await this.#decide(last, new AbortController().signal)
+    else if (last && (last.kind !== 'permission_asked' || last.keys))
+      await this.#decide(last, new AbortController().signal)
   }
 
   async #decide(event: AgentEvent, signal: AbortSignal): Promise<Decision | undefined> {
     const { agent } = this
     const { calls, events, permissions } = this.#parts
     const during = agent.turn
-    const decision = await decideInCall(event, calls, { agent, signal, events, permissions }).catch((error: unknown) => {
-      // The call's row has the cause, and the agent's own tools must go on working.
-      if (codeOf(error) !== 'cancelled') agent.launch?.note('A hook could not be answered. Calls has the cause.')
-      return undefined
-    })
+    const decision = await decideInCall(event, calls, { agent, signal, events, permissions }).catch(
+      (error: unknown) => {
+        // The call's row has the cause, and the agent's own tools must go on working.
+        if (codeOf(error) !== 'cancelled') agent.launch?.note('A hook could not be answered. Calls has the cause.')
+        return undefined
+      },
+    )
     if (event.kind === 'turn_ended' && !decision && agent.turn === during) agent.note(event)
     agent.show()
     return decision
@@ -99,7 +102,9 @@ export class Hearing {
     agent.conversation = conversation ?? agent.conversation
     if (conversation !== undefined) agent.launch?.report({ conversation })
     const dir = agent.launch?.record.worktree ?? agent.work.session?.worktree
-    const events = hook.events.map((event): AgentEvent => ('tool' in event ? { ...event, tool: seenFrom(dir, event.tool) } : event))
+    const events = hook.events.map((event): AgentEvent =>
+      'tool' in event ? { ...event, tool: seenFrom(dir, event.tool) } : event,
+    )
     for (const event of events) {
       if (event.kind === 'usage') this.#count(event.usage)
       if (event.kind === 'note') agent.launch?.note(event.text)

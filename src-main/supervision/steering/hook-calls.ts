@@ -1,3 +1,4 @@
+import type { JsonObject } from '@shared/calls'
 import { withoutCredentials } from '@shared/credentials'
 import { within } from '../../base/async/waits'
 import type { Call } from '../../base/calls/call'
@@ -18,7 +19,9 @@ function rowOf(event: AgentEvent): { tool: string; summary: string } | undefined
   const hook = (summary: string): { tool: string; summary: string } => ({ tool: 'hook', summary })
   switch (event.kind) {
     case 'after_tool':
-      return event.tool.kind === 'swarmdeck' ? undefined : { tool: OWN_TOOLS[event.tool.kind], summary: summaryOf(event.tool) }
+      return event.tool.kind === 'swarmdeck'
+        ? undefined
+        : { tool: OWN_TOOLS[event.tool.kind], summary: summaryOf(event.tool) }
     case 'before_tool':
       return isGuarded(event.tool) ? hook(`Before: ${summaryOf(event.tool)}`) : undefined
     case 'permission_asked':
@@ -32,6 +35,13 @@ function rowOf(event: AgentEvent): { tool: string; summary: string } | undefined
     default:
       return undefined
   }
+}
+
+function argumentsOf(event: AgentEvent): JsonObject {
+  if (!('tool' in event)) return { event: event.kind }
+  const { tool } = event
+  const command = tool.kind === 'command' ? withoutCredentials(tool.command.slice(0, MAX_COMMAND_LENGTH)) : undefined
+  return { event: event.kind, name: tool.name, command, paths: 'paths' in tool ? tool.paths : undefined }
 }
 
 /** Puts an agent's own edits and commands on the timeline. */
@@ -64,9 +74,8 @@ export async function decideInCall(
   const row = rowOf(event)
   if (!row) return work()
   const failed = event.kind === 'after_tool' && event.failed === true
-  const describe = (decision: Decision | undefined): { result: Record<string, unknown> } => ({
+  const describe = (decision: Decision | undefined): { result: JsonObject } => ({
     result: { failed: failed || undefined, answer: decision?.answer },
   })
-  const tool = 'tool' in event ? { tool: event.tool.name } : {}
-  return calls.runOwn({ ...row, agent, arguments: { event: event.kind, ...tool }, describe }, work)
+  return calls.runOwn({ ...row, agent, arguments: argumentsOf(event), describe }, work)
 }

@@ -58,10 +58,16 @@ const EVENT_HOLDS_MS = 10_000
 /** The program's own events come first. Its screen fills in only what they do not report. */
 export function statusOf({ turn, permission, dialog, screen, impasse }: Signs, now: number): Status | undefined {
   if (permission)
-    return { state: 'waiting', need: 'permission', evidence: `Asks permission: ${permission.summary}`, at: permission.asked_at }
+    return {
+      state: 'waiting',
+      need: 'permission',
+      evidence: `Asks permission: ${permission.summary}`,
+      at: permission.asked_at,
+    }
   if (turn?.phase === 'api_error' || turn?.phase === 'usage_limit')
     return { state: 'waiting', need: turn.phase, evidence: turn.evidence, at: turn.at }
-  if (dialog !== undefined) return { state: 'waiting', need: 'question', evidence: `Asks “${dialog}”`, at: screen?.at ?? now }
+  if (dialog !== undefined)
+    return { state: 'waiting', need: 'question', evidence: `Asks “${dialog}”`, at: screen?.at ?? now }
   if (!turn) return screen?.state === 'waiting' ? { ...screen, need: 'question' } : screen
   const { evidence, at } = turn
   if (turn.phase === 'idle') return impasse ? { state: 'waiting', ...impasse, at } : { state: 'idle', evidence, at }

@@ -33,7 +33,10 @@ export class Typist {
   /** Resolves with whether the text still waits. */
   async submit(text: string): Promise<boolean> {
     if (this.#waiting.length >= MAX_WAITING)
-      throw new Failure('too_many_prompts', `${MAX_WAITING} prompts already wait for a dialog to close in this terminal.`)
+      throw new Failure(
+        'too_many_prompts',
+        `${MAX_WAITING} prompts already wait for a dialog to close in this terminal.`,
+      )
     this.#waiting.push(text)
     await this.send()
     return this.isBusy

@@ -37,7 +37,8 @@ export class UsageBook {
 
   set(run: string, agent: string, usage: Usage): void {
     this.#store.transaction(() => {
-      const sql = 'INSERT INTO agent_usage (run, agent, data) VALUES (?, ?, ?) ON CONFLICT (run) DO UPDATE SET data = excluded.data'
+      const sql =
+        'INSERT INTO agent_usage (run, agent, data) VALUES (?, ?, ?) ON CONFLICT (run) DO UPDATE SET data = excluded.data'
       this.#store.run(sql, run, agent, JSON.stringify(usage))
       this.#store.run('DELETE FROM agent_usage WHERE rowid <= (SELECT max(rowid) FROM agent_usage) - ?', KEPT_RUNS)
       this.#events.append({ actor: agent }, 'usage.changed', { agent })

@@ -65,7 +65,9 @@ export class Waker {
         const problem = await this.#send(news.text, waking, conversation)
         if (problem === undefined) await within(woke, WAKES_WITHIN_MS)
         if (!this.isWaking) return await woke
-        this.#parts.note(`Its program's own way of waking failed (${problem ?? 'no turn began'}), which leaves a paste.`)
+        this.#parts.note(
+          `Its program's own way of waking failed (${problem ?? 'no turn began'}), which leaves a paste.`,
+        )
       }
       return (await this.#parts.paste(news.text)) && (await within(woke, WAKES_WITHIN_MS)) === true
     } finally {
@@ -80,7 +82,10 @@ export class Waker {
   }
 
   async #send(text: string, waking: Waking, conversation: string | undefined): Promise<string | undefined> {
-    if (waking.by !== 'command') return this.#waiter ? void this.#waiter(text) : 'its hook was not waiting'
+    if (waking.by !== 'command') {
+      this.#waiter?.(text)
+      return this.#waiter ? undefined : 'its hook was not waiting'
+    }
     if (conversation === undefined) return 'its conversation is not known'
     return this.#parts.runProgram(waking.args(conversation, text))
   }

@@ -16,6 +16,7 @@ import type { Feeds, Handlers } from '../dispatcher'
 interface Needs {
   root: string
   relay: HostInfo['relay']
+  forHooks: { hookProgram: HostInfo['relay']; stateDir: string }
   settings: Settings
   log: Log
   launches: Launches
@@ -24,7 +25,7 @@ interface Needs {
 }
 
 /** Agents' programs with their terminals, clients' set-up, and trust in the workspace's MCP servers. */
-export function launchHandlers({ root, relay, settings, log, launches, table, servers }: Needs): Handlers {
+export function launchHandlers({ root, relay, forHooks, settings, log, launches, table, servers }: Needs): Handlers {
   const addOne = async (
     request: LaunchRequest,
     origin: 'queue' | 'own_terminal',
@@ -34,7 +35,7 @@ export function launchHandlers({ root, relay, settings, log, launches, table, se
     return { launch }
   }
   return {
-    'clients.list': () => CLIENTS.map((client) => setupOf(client, relay)),
+    'clients.list': () => CLIENTS.map((client) => setupOf(client, relay, forHooks)),
     'launchers.list': () =>
       Promise.all(
         launchersOf(settings.current()).map(async (launcher) => {

@@ -1,5 +1,6 @@
 import { OperatorClient } from '@shared/api/client'
 import { attachToHost, findOrStartHost } from '../../attach'
+import { shareWithHooks } from './hook-address'
 
 export interface Address {
   url: string
@@ -30,6 +31,7 @@ export class EnrolledAddress implements AddressBook {
   #name: string | undefined
   #connection: string | undefined
   #address: Address | undefined
+  #unshare: (() => void) | undefined
   #finding: Promise<Address> | undefined
 
   constructor(root: string, name: string | undefined) {
@@ -54,6 +56,7 @@ export class EnrolledAddress implements AddressBook {
   }
 
   async leave(wasUsed: boolean): Promise<void> {
+    this.#unshare?.()
     const [name, connection] = [this.#name, this.#connection]
     const link = name !== undefined && (await attachToHost(this.#root))
     if (!link) return
@@ -69,11 +72,12 @@ export class EnrolledAddress implements AddressBook {
   async #enrol(client: string | undefined): Promise<Address> {
     const operator = await findOrStartHost(this.#root)
     try {
-      const { mcp_url } = await operator.request('host.info', {})
+      const { mcp_url, state_dir } = await operator.request('host.info', {})
       const who = { name: this.#name, client, pid: process.pid }
       const { name, token, connection } = await operator.request('agents.enrol', who)
       this.#connection = connection
       this.#name = name
+      this.#unshare = shareWithHooks(state_dir, mcp_url, token)
       return (this.#address = { url: mcp_url, token, connection })
     } finally {
       operator.close()

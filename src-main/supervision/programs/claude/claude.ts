@@ -32,14 +32,18 @@ export const claude: Adapter = {
     const [servers, settings] = [path.join(brief.folder, 'mcp.json'), path.join(brief.folder, 'settings.json')]
     // Claude Code hides MCP tools behind a search, which is worth it only for a long list.
     const isShortList = new URL(brief.url).searchParams.has('listed')
-    const entries = serversOf(brief).map(([name, server]) => [
+    const entries = serversOf(brief).map(([name, server]): [string, unknown] => [
       name,
       name === SERVER_NAME && isShortList ? { ...server, alwaysLoad: true } : server,
     ])
     const { values, notes } = settingsFor(brief)
     return {
       args: [
-        '--mcp-config', servers, '--strict-mcp-config', '--settings', settings,
+        '--mcp-config',
+        servers,
+        '--strict-mcp-config',
+        '--settings',
+        settings,
         ...(brief.unattended ? UNATTENDED : []),
         ...(brief.resume === undefined ? [] : [`--resume=${brief.resume}`]),
         ...chosenArgs(brief),
