@@ -21,7 +21,7 @@ async function freshen(remotes: Remotes, targets: Targets, always: boolean, call
 }
 
 function markedStale(answer: Answer): Answer {
-  const hint = 'The remote could not be fetched, so this may be out of date. meta_status says why.'
+  const hint = 'The remote could not be fetched, so this may be out of date. meta_status, if you have it, says why.'
   return { ...answer, data: { stale: true, hint, ...answer.data } }
 }
 
