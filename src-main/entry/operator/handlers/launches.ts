@@ -16,6 +16,7 @@ import type { Feeds, Handlers } from '../dispatcher'
 interface Needs {
   root: string
   relay: HostInfo['relay']
+  forHooks: { hookProgram: HostInfo['relay']; stateDir: string }
   settings: Settings
   log: Log
   launches: Launches
@@ -24,7 +25,7 @@ interface Needs {
 }
 
 /** Agents' programs with their terminals, clients' set-up, and trust in the workspace's MCP servers. */
-export function launchHandlers({ root, relay, settings, log, launches, table, servers }: Needs): Handlers {
+export function launchHandlers({ root, relay, forHooks, settings, log, launches, table, servers }: Needs): Handlers {
   const addOne = async (
     request: LaunchRequest,
     origin: 'queue' | 'own_terminal',
@@ -34,7 +35,7 @@ export function launchHandlers({ root, relay, settings, log, launches, table, se
     return { launch }
   }
   return {
-    'clients.list': () => CLIENTS.map((client) => setupOf(client, relay)),
+    'clients.list': () => CLIENTS.map((client) => setupOf(client, relay, forHooks)),
     'launchers.list': () =>
       Promise.all(
         launchersOf(settings.current()).map(async (launcher) => {
@@ -58,7 +59,10 @@ export function launchHandlers({ root, relay, settings, log, launches, table, se
       launches.advance()
     },
     'launches.stop': (input, { cause }) => launches.stop(input.launches, cause),
-    'launches.dismiss': (input, { cause }) => table.dismiss(input.launches, cause),
+    'launches.dismiss': async (input, { cause }) => {
+      await launches.giveUp(input.launches)
+      table.dismiss(input.launches, cause)
+    },
     'launches.started': ({ launch, pid }) => {
       const terminal = launches.ownTerminalOf(launch)
       terminal?.started(pid)
@@ -71,10 +75,6 @@ export function launchHandlers({ root, relay, settings, log, launches, table, se
     },
     'terminals.type': ({ launch, keys }) => launches.terminalOf(launch).type(keys),
     'terminals.resize': ({ launch, cols, rows }) => launches.terminalOf(launch).resize({ cols, rows }),
-    'terminals.submit': async ({ launch, text }) => {
-      await launches.terminalOf(launch).submit(text)
-      return {}
-    },
     'mcp_servers.list': () => servers.list(),
     'mcp_servers.trust': ({ server, hash }, { cause }) => servers.trust(server, cause, hash),
     'mcp_servers.distrust': ({ server }, { cause }) => servers.distrust(server, cause),
