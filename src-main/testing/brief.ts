@@ -28,6 +28,7 @@ export function briefIn(root: string, more: Partial<Brief> = {}): Brief {
     },
     servers: new Map([['docs', { command: 'docs-server', env: { KEY: '${NO_SUCH_NAME:-fallback}' } }]]),
     folder,
+    lastingFolder: path.join(root, 'lasting'),
     ...more,
   }
 }

@@ -67,5 +67,6 @@ export function briefOf(
     },
     servers: parts.servers.trusted(),
     folder,
+    lastingFolder: path.join(parts.stateDir, 'programs', launch.launcher),
   }
 }

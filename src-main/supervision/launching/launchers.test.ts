@@ -5,7 +5,6 @@ import { expect, test } from 'vitest'
 import { BRIEF_TOKEN, briefIn } from '../../testing/brief'
 import { sandbox, writeFiles } from '../../testing/sandbox'
 import { ADAPTERS } from '../programs/adapters'
-import { codex } from '../programs/codex/codex'
 import { gemini } from '../programs/gemini/gemini'
 import { CLIENTS, clientNamed, setupOf } from './setups'
 
@@ -22,17 +21,6 @@ test.each(ADAPTERS.flatMap((launcher) => [false, true].map((unattended) => ({ ..
     expect(args.slice(-2).join(' ')).toMatch(/(^-- |--prompt[\w-]*=)--help me/)
   },
 )
-
-test("Codex's profile turns the user's servers off, and does not merge with one of the same name", () => {
-  const { root, home } = sandbox()
-  writeFiles(home, { '.codex/config.toml': '[mcp_servers.swarmdeck]\ncommand = "relay"\n' })
-  const profile = codex.plan(briefIn(root)).files![path.join(home, '.codex/swarmdeck-launch_1.config.toml')]!
-  expect(parse(profile).mcp_servers).toEqual({
-    swarmdeck: { enabled: false },
-    swarmdeck_: { url: 'http://127.0.0.1:4000/mcp', bearer_token_env_var: 'SWARMDECK_TOKEN' },
-    docs: { command: 'docs-server', args: [], env: { KEY: 'fallback' } },
-  })
-})
 
 test("Gemini CLI keeps the user's login and settings, in a home of its own", () => {
   const { root, home } = sandbox()

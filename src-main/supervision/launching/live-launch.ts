@@ -121,6 +121,11 @@ export class LiveLaunch {
     const { table, calls, log } = this.#parts
     const note = (error: unknown): void => log.error(`Clearing up after ${this.id} failed.`, error)
     await this.#beforeEnd?.()
+    try {
+      this.#preparation.plan?.atEnd?.()
+    } catch (error) {
+      note(error)
+    }
     const launch = table.get(this.id)
     const reason = reasonToKeep(launch, verdict.outcome, calls.closing)
     const resumable = (await this.#preparation.clear(reason !== undefined).catch(note)) === true

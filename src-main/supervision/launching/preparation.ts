@@ -33,6 +33,7 @@ export class Preparation {
   workplace: Workplace | undefined
   launcher: Launcher | undefined
   brief: Brief | undefined
+  plan: Plan | undefined
   readonly #id: string
   readonly #parts: PreparationParts
 
@@ -65,7 +66,7 @@ export class Preparation {
 
     const brief = (this.brief = briefOf(launch, token, this.workplace, this.#parts))
     const { folder, hooks } = brief
-    const plan = launcher.plan(brief)
+    const plan = (this.plan = launcher.plan(brief))
     table.change(this.#id, { files: [folder, ...Object.keys(plan.files ?? {})], notes: plan.notes })
     carryOut({ ...plan, files: { ...plan.files, [hooks.address]: json({ origin: new URL(mcpUrl).origin, token }) } })
     const ours = { SWARMDECK_URL: mcpUrl, SWARMDECK_TOKEN: token, SWARMDECK_AGENT: agent, SWARMDECK_SESSION: session }

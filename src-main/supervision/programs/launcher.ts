@@ -32,6 +32,8 @@ export interface Brief {
   servers: ReadonlyMap<string, Server>
   /** For its files: private, outside every repository, and removed when it has ended. */
   folder: string
+  /** For what the workspace's later launches of this program should know. It may not exist yet. */
+  lastingFolder: string
 }
 
 /** How a program is given its brief. No token goes into `args`, which every user of the machine can read. */
@@ -46,6 +48,8 @@ export interface Plan {
   links?: Record<string, string>
   /** Tells the operator what will not work in this launch. */
   notes?: string[]
+  /** Called when the program has ended, before its files are removed. */
+  atEnd?: () => void
 }
 
 export interface Launcher {

@@ -1,32 +1,26 @@
-import os from 'node:os'
-import path from 'node:path'
-import { parse, stringify } from 'smol-toml'
-import { z } from 'zod'
+import { stringify } from 'smol-toml'
 import type { Adapter } from '../adapter'
 import { envOptions, stdioEntry } from '../client'
 import { type Brief, chosenArgs } from '../launcher'
-import { expanded, SERVER_NAME } from '../mcp-config'
-import { readOwnSettings } from '../user-files'
+import { SERVER_NAME } from '../mcp-config'
+import { hookSettings, STEERING_HOOKS } from './hook-settings'
+import { CodexListener } from './listener'
+import { inCodexHome, readSettings } from './own-settings'
+import { keepAnswers, profileOf } from './profile'
 
-const ownSchema = z.object({ mcp_servers: z.record(z.string(), z.unknown()).default({}) })
 // Codex's default of 10 s is too short for a relay that has to start the host.
 const STARTUP_TIMEOUT_S = 60
+// Codex refuses to start if two options choose its sandbox.
+const SANDBOX_OPTION = /^(-s|--sandbox|--dangerously-bypass-approvals-and-sandbox|--yolo|--approve-for-me)/
 
-/** A profile is merged into the user's settings key by key. So their servers are turned off, and ours get free names. */
-function profileOf(brief: Brief, home: string): string {
-  const own = readOwnSettings(path.join(home, 'config.toml'), (text) => ownSchema.parse(parse(text)))
-  const servers = new Map<string, unknown>(
-    Object.keys(own?.mcp_servers ?? {}).map((name) => [name, { enabled: false }]),
-  )
-  const add = (name: string, server: unknown): void =>
-    servers.has(name) ? add(`${name}_`, server) : void servers.set(name, server)
-  const approval = brief.unattended ? { default_tools_approval_mode: 'approve' } : {}
-  add(SERVER_NAME, { url: brief.url, bearer_token_env_var: 'SWARMDECK_TOKEN', ...approval })
-  for (const [name, server] of brief.servers) {
-    const { headers, ...entry } = expanded(server)
-    if (name !== SERVER_NAME) add(name.replace(/[^\w-]/g, '_'), { ...entry, http_headers: headers })
-  }
-  return stringify({ mcp_servers: Object.fromEntries(servers) })
+function argsOf(brief: Brief, profile: string): string[] {
+  const options = ['--profile', profile, ...chosenArgs(brief)]
+  const [resume, conversation] = brief.resume === undefined ? [[], []] : [['resume'], [brief.resume]]
+  const words = ['--', ...conversation, brief.prompt]
+  // Under its shared background server, the agent's commands would be out of reach of a stop.
+  if (!brief.unattended) return [...resume, '--no-daemon', ...options, ...words]
+  const sandbox = brief.furtherArgs.some((arg) => SANDBOX_OPTION.test(arg)) ? [] : ['--sandbox', 'workspace-write']
+  return ['exec', ...sandbox, '--skip-git-repo-check', ...options, ...resume, ...words]
 }
 
 export const codex: Adapter = {
@@ -34,7 +28,8 @@ export const codex: Adapter = {
   title: 'Codex',
   program: 'codex',
   install: 'npm install -g @openai/codex',
-  waking: { by: 'paste' },
+  listen: () => new CodexListener(),
+  waking: { by: 'command', args: (conversation, text) => ['queue', `--thread=${conversation}`, `--message=${text}`] },
   setup: (relay) => ({
     file: '~/.codex/config.toml',
     config: stringify({
@@ -42,14 +37,21 @@ export const codex: Adapter = {
     }),
     command: ['codex', 'mcp', 'add', SERVER_NAME, ...envOptions('--env', relay), '--', relay.command, ...relay.args],
   }),
-  plan(brief) {
-    const home = process.env.CODEX_HOME || path.join(os.homedir(), '.codex')
-    const profile = `${SERVER_NAME}-${brief.launch}`
-    // Under its shared background server, the agent's commands would be out of reach of a stop.
-    const mode = brief.unattended ? ['exec', '--sandbox', 'workspace-write', '--skip-git-repo-check'] : ['--no-daemon']
+  hookSetup(hooks) {
+    const file = inCodexHome('config.toml')
     return {
-      args: [...mode, '--profile', profile, ...chosenArgs(brief), '--', brief.prompt],
-      files: { [path.join(home, `${profile}.config.toml`)]: profileOf(brief, home) },
+      file,
+      config: stringify({ hooks: hookSettings(STEERING_HOOKS, hooks.command(), file, readSettings(file).hooks) }),
+      note: 'Add this at the end of the file. If Codex then asks you to review the hooks, trust them with /hooks.',
+    }
+  },
+  plan(brief) {
+    const profile = `${SERVER_NAME}-${brief.launch}`
+    const file = inCodexHome(`${profile}.config.toml`)
+    return {
+      args: argsOf(brief, profile),
+      files: { [file]: profileOf(brief, file) },
+      atEnd: () => keepAnswers(brief, file),
     }
   },
 }
