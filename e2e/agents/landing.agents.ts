@@ -1,5 +1,5 @@
 import { call, edit, expect, read, rows, say, test } from './rig'
-import { answeringDialogs, trustFoldersBeforehand } from './rig/dialogs'
+import { launchTrusted } from './rig/trusted'
 
 const EDIT_AND_LAND = [
   read('src/a.txt'),
@@ -7,11 +7,12 @@ const EDIT_AND_LAND = [
   call('commit_and_land', { message: 'Change row 3', done: true }),
 ]
 
-test.beforeEach(({ rig }) => trustFoldersBeforehand(rig))
-
-test('in a terminal, it edits a file with its own tool and lands it', async ({ rig, repo }) => {
-  const agent = await rig.launch('Change row 3')
-  const sent = await answeringDialogs(agent, () => agent.play(...EDIT_AND_LAND))
+test('in a terminal, it edits a file with its own tool and lands it, with no answer from a person', async ({
+  rig,
+  repo,
+}) => {
+  const agent = await launchTrusted(rig, 'Change row 3')
+  const sent = await agent.play(...EDIT_AND_LAND)
   expect(sent.news).toContain('landed')
   expect(repo.show('src/a.txt')).toBe(rows({ 3: 'changed' }))
   await agent.play(say('Row 3 is changed.'))

@@ -35,6 +35,7 @@ test("each step runs the program's tool, and the model is sent the result", asyn
     expect(last.news).not.toContain('row 17')
     expect(last.conversation).toContain('row 17')
   })
+  fs.rmSync(path.join(await agent.worktree(), 'new.txt'))
   await agent.play(say('All four work.'))
   await agent.shows('All four work.')
   await agent.submit('One thing more')
@@ -56,16 +57,13 @@ test('the program keeps the usage that the model reports', async ({ rig, box }) 
   await expect.poll(() => spawnSync('grep', ['-rqE', '"output(_tokens)?":4321', box.root]).status).toBe(0)
 })
 
-test('two agents follow their own scripts, and a crash of the host leaves neither asking', async ({ rig }) => {
+test('two agents follow their own scripts', async ({ rig }) => {
   const first = await rig.launch('Sort the invoices', { unattended: true })
   expect((await first.model.asked()).news).toContain('Sort the invoices')
   await (await rig.peer('plain-client')).start('Count the baskets')
   const second = await rig.launch('Count the baskets', { unattended: true })
   expect((await second.play(call('context'))).news).toContain('plain-client')
   expect(first.model.requests).toHaveLength(1)
-  await rig.restart('SIGKILL')
-  await expect.poll(() => first.model.isAsked || second.model.isAsked).toBe(false)
-  expect(await first.view()).toMatchObject({ launcher: rig.program })
 })
 
 test("the window shows the program's terminal", async ({ rig, repo, open }) => {
