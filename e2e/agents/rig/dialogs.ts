@@ -14,7 +14,7 @@ const DIALOGS: Record<Program, [shown: RegExp, keys: string][]> = {
     [/❯ No, exit/, DOWN],
     [/❯ (1\. )?Yes/, ENTER],
   ],
-  codex: [],
+  codex: [[/› 1\. Yes, proceed/, ENTER]],
   gemini: [[/● 1\. (Allow once)/, ENTER]],
   opencode: [[/Permission required/, ENTER]],
 }
