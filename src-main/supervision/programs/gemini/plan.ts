@@ -1,0 +1,79 @@
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { type Brief, chosenArgs, type Plan } from '../launcher'
+import { json, SERVER_NAME, serversOf } from '../mcp-config'
+import { hookSettings } from './hooks'
+import { SECOND_SERVER_NAME } from './payloads'
+import { policyOf } from './policy'
+import { SETTINGS, type Settings, settingsIn } from './settings'
+import { assertMayTrust } from './trust'
+
+/** Gemini keeps its conversations in this folder, which must outlast the launch. */
+const CONVERSATIONS = 'tmp'
+const HOOKS_OFF =
+  "Hooks are turned off in Gemini CLI's settings (hooksConfig.enabled). It hears of others only through " +
+  "Swarmdeck's tools, is known only by its screen, and cannot be resumed."
+
+/** Only an automation's run may use every tool. */
+function hasAllRights({ unattended, tools }: Brief): boolean {
+  return unattended && tools.asked.length === 0
+}
+
+function launchSettings(own: Settings, brief: Brief, server: string): Settings {
+  const servers = serversOf(brief).map(([name, entry]) => [
+    name === SERVER_NAME ? server : name,
+    { ...entry, trust: hasAllRights(brief) },
+  ])
+  const hooks = Object.entries(hookSettings(brief.hooks)).map(([event, ours]) => [
+    event,
+    [own.hooks?.[event] ?? [], ours].flat(),
+  ])
+  const excluded = (own.mcp?.excluded ?? []).filter((name) => name !== SERVER_NAME)
+  return {
+    ...own,
+    // Otherwise "@path" in a pasted message of another agent would make Gemini read that file.
+    ui: { ...own.ui, escapePastedAtSymbols: true },
+    hooks: { ...own.hooks, ...Object.fromEntries(hooks) },
+    // The user's `mcp.allowed` is left out: like --allowed-mcp-server-names, it approves every tool of a server.
+    mcp: { excluded: server === SERVER_NAME ? excluded : [...excluded, SERVER_NAME] },
+    mcpServers: Object.fromEntries(servers),
+  }
+}
+
+function argsOf(brief: Brief): string[] {
+  return [
+    ...(hasAllRights(brief) ? ['--approval-mode=auto_edit'] : []),
+    ...(brief.resume === undefined ? [] : [`--resume=${brief.resume}`]),
+    ...chosenArgs(brief),
+    `${brief.unattended ? '--prompt' : '--prompt-interactive'}=${brief.prompt}`,
+  ]
+}
+
+/** Gemini reads servers and hooks only from its home. So it gets a new home: links to the user's files, and copied settings. */
+export function plan(brief: Brief): Plan {
+  const own = path.join(process.env.GEMINI_CLI_HOME || os.homedir(), '.gemini')
+  const home = path.join(brief.folder, '.gemini')
+  const settings = settingsIn(own)
+  const trustFile = process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || path.join(own, 'trustedFolders.json')
+  const trustsAll = settings.security?.folderTrust?.enabled === false || process.env.GEMINI_CLI_TRUST_WORKSPACE === 'true'
+  if (!trustsAll && brief.resume === undefined) assertMayTrust(brief, trustFile)
+
+  const isNameTaken = SERVER_NAME in (settingsIn(path.join(brief.worktree, '.gemini')).mcpServers ?? {})
+  const server = isNameTaken ? SECOND_SERVER_NAME : SERVER_NAME
+  const policy = path.join(brief.folder, 'policy.toml')
+  // Any `policyPaths` takes the place of the user's folder of policies.
+  const policyPaths = [...(settings.policyPaths?.length ? settings.policyPaths : [path.join(own, 'policies')]), policy]
+  const shared = [CONVERSATIONS, ...(fs.existsSync(own) ? fs.readdirSync(own) : [])].filter((name) => name !== SETTINGS)
+  return {
+    args: argsOf(brief),
+    env: { GEMINI_CLI_HOME: brief.folder, GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+    folders: [path.join(own, CONVERSATIONS)],
+    files: {
+      [path.join(home, SETTINGS)]: json({ ...launchSettings(settings, brief, server), policyPaths }),
+      [policy]: policyOf(brief, server),
+    },
+    links: Object.fromEntries(shared.map((name) => [path.join(home, name), path.join(own, name)])),
+    notes: settings.hooksConfig?.enabled === false ? [HOOKS_OFF] : undefined,
+  }
+}
