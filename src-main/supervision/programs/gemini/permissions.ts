@@ -14,7 +14,8 @@ const infoSchema = z.object({ title: z.string(), prompt: z.string(), urls: z.arr
 
 interface Request {
   id: string
-  tool: ToolUse
+  /** Missing where Gemini does not say what it asks, or where yes or no is no answer. */
+  tool?: ToolUse
   /** Words by which its dialog can be told from another. */
   sign: string
 }
@@ -51,9 +52,7 @@ export class Permissions {
 
   /** `details` are those of a Notification hook, which comes just before the dialog. */
   asked(details: { type?: string }): AgentEvent[] {
-    const described = this.#describe(details)
-    if (!described) return []
-    const request = { id: String(++this.#count), ...described }
+    const request = { id: String(++this.#count), ...this.#describe(details) }
     this.#waiting.push(request)
     this.#sawDialog = false
     return this.#report(this.#waiting.length === 1 ? request : undefined)
@@ -82,13 +81,12 @@ export class Permissions {
     const before = this.#reported
     if (request === before) return []
     this.#reported = request
-    const events: AgentEvent[] = before ? [{ kind: 'permission_settled', id: before.id }] : []
-    if (request) events.push({ kind: 'permission_asked', tool: request.tool, id: request.id, keys: KEYS })
+    const events: AgentEvent[] = before?.tool ? [{ kind: 'permission_settled', id: before.id }] : []
+    if (request?.tool) events.push({ kind: 'permission_asked', tool: request.tool, id: request.id, keys: KEYS })
     return events
   }
 
-  /** Other types of dialog, such as the model's own questions, are not answered with yes or no. */
-  #describe(details: { type?: string }): Omit<Request, 'id'> | undefined {
+  #describe(details: { type?: string }): Omit<Request, 'id'> {
     switch (details.type) {
       case 'edit': {
         const { title, filePath, fileDiff } = editSchema.parse(details)
@@ -112,7 +110,7 @@ export class Permissions {
         return { tool: { kind: 'other', name: title.replace(/^Confirm /, ''), input }, sign: input.prompt }
       }
       default:
-        return undefined
+        return { sign: '' }
     }
   }
 }

@@ -53,7 +53,7 @@ test('a resume, a model and further arguments go before the prompt', () => {
 test('hooks that the user has turned off stay off, with a note', () => {
   const { root, home } = sandbox()
   writeFiles(home, { '.gemini/settings.json': '{ "hooksConfig": { "enabled": false } }' })
-  expect(planned(root)).toMatchObject({ settings: { hooksConfig: { enabled: false } }, notes: [/turned off/].map(expect.stringMatching) })
+  expect(planned(root)).toMatchObject({ settings: { hooksConfig: { enabled: false } }, notes: [expect.stringContaining('turned off')] })
 })
 
 describe('trust', () => {
