@@ -3,8 +3,22 @@ import { Failure } from '@shared/failure'
 
 // Programs take an Enter that comes hard on a paste for a part of it.
 const ENTER_AFTER_PASTE_MS = 150
+// A busy program reads a paste late, and would read its Enter along with it. Some programs never show what was pasted.
+const SHOWS_PASTE_WITHIN_MS = 2000
+const LOOK_FOR_PASTE_MS = 25
+const TAIL_LENGTH = 12
 const MAX_WAITING = 20
 const MARGIN = /^[\s│┃>❯›]+|[\s│┃]+$/g
+
+function lettersOf(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]/gu, '')
+}
+
+/** How often the end of a text is on a screen, or the word that programs show in place of a long paste. */
+function timesShown(text: string, lines: readonly string[]): number {
+  const screen = lettersOf(lines.join(''))
+  return screen.split(lettersOf(text).slice(-TAIL_LENGTH)).length + screen.split('Pasted').length
+}
 
 interface Keyboard {
   paste(text: string): void
@@ -49,7 +63,7 @@ export class Typist {
 
   async #sendAll(): Promise<void> {
     while (this.isBusy && !this.#hasDialog(this.#linesOfProgram())) {
-      if (this.#pasted === undefined) this.#keyboard.paste((this.#pasted = this.#waiting.shift() ?? ''))
+      if (this.#pasted === undefined) await this.#paste((this.#pasted = this.#waiting.shift() ?? ''))
       else {
         this.#keyboard.type('\r')
         this.#pasted = undefined
@@ -57,6 +71,15 @@ export class Typist {
       // The next round looks again, since a dialog may open between a paste and its Enter.
       if (this.isBusy) await sleep(ENTER_AFTER_PASTE_MS)
     }
+  }
+
+  /** Resolves once the program has taken the text in. */
+  async #paste(text: string): Promise<void> {
+    const shown = (): number => timesShown(text, this.#keyboard.lines())
+    const before = shown()
+    const until = Date.now() + SHOWS_PASTE_WITHIN_MS
+    this.#keyboard.paste(text)
+    while (shown() <= before && Date.now() < until) await sleep(LOOK_FOR_PASTE_MS)
   }
 
   /** A pasted list or question must not be taken for a dialog. */

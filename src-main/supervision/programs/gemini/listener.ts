@@ -3,7 +3,7 @@ import type { Usage } from '@shared/steering'
 import type { Hook, Listener, Reply } from '../adapter'
 import type { AgentEvent, Answer } from '../vocabulary'
 import { Conversation } from './conversation'
-import { hasFailed, hookSchema, notificationSchema, toolCallSchema, toolUseOf, turnEndSchema } from './payloads'
+import { hasFailed, hookSchema, notificationSchema, toolCallSchema, toolUseOf, turnEndSchema, turnStartSchema } from './payloads'
 import { Permissions } from './permissions'
 import { failureOf, fatalErrorOn, limitDialogOn, permissionDialogOn, type TurnFailed } from './screen'
 
@@ -47,7 +47,7 @@ export class GeminiListener implements Listener {
       case 'BeforeAgent':
         this.#isInTurn = true
         this.#conversation.beginTurn()
-        return [...this.#permissions.turnIsOver(), { kind: 'turn_started' }]
+        return [...this.#permissions.turnIsOver(), { kind: 'turn_started', ...turnStartSchema.parse(payload) }]
       case 'BeforeTool': {
         const call = toolCallSchema.parse(payload)
         this.#permissions.toolBegins(call)

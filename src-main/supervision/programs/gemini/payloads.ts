@@ -30,6 +30,7 @@ export const notificationSchema = z.object({
   details: z.looseObject({ type: z.string().optional() }),
 })
 
+export const turnStartSchema = z.object({ prompt: z.string().optional() })
 export const turnEndSchema = z.object({ prompt_response: z.string() })
 
 const fileSchema = z.object({ file_path: z.string() })

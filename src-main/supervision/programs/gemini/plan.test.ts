@@ -33,8 +33,8 @@ test.each([false, true])('no server is approved as a whole (unattended: %s)', (u
   expect([settings.mcp, settings.mcpServers.swarmdeck.trust]).toEqual([{ excluded: [] }, false])
   expect(rules).toMatchObject([
     { toolName: ['replace', 'write_file'] },
-    { mcpName: 'swarmdeck', toolName: 'context' },
-    { mcpName: 'swarmdeck', toolName: 'commit_and_land' },
+    { toolName: 'mcp_swarmdeck_context' },
+    { toolName: 'mcp_swarmdeck_commit_and_land' },
     { toolName: 'run_shell_command', commandPrefix: 'npm test' },
   ])
 })
@@ -87,6 +87,6 @@ describe('trust', () => {
   test("the project's own entry for Swarmdeck does not take the place of the launch's", () => {
     const { settings, rules } = planned(project(SETTINGS, { shop: 'TRUST_FOLDER' }))
     expect([Object.keys(settings.mcpServers), settings.mcp.excluded]).toEqual([['docs', 'swarmdeck-launch'], ['swarmdeck']])
-    expect(rules).toContainEqual(expect.objectContaining({ mcpName: 'swarmdeck-launch', toolName: 'context' }))
+    expect(rules).toContainEqual(expect.objectContaining({ toolName: 'mcp_swarmdeck-launch_context' }))
   })
 })

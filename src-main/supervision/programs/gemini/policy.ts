@@ -9,7 +9,7 @@ const SCOPE = { priority: 0, modes: ['default', 'autoEdit'] }
 export function policyOf({ tools, allowedCommands }: Brief, server: string): string {
   const allowed = [
     { toolName: EDIT_TOOLS },
-    ...tools.allowed.map((toolName) => ({ mcpName: server, toolName })),
+    ...tools.allowed.map((toolName) => ({ toolName: `mcp_${server}_${toolName}` })),
     ...allowedCommands.map((commandPrefix) => ({ toolName: 'run_shell_command', commandPrefix })),
   ]
   // Gemini's own check keeps edits inside the worktree, and asks before one changes its settings.
