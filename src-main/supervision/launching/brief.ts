@@ -56,6 +56,7 @@ export function briefOf(
       allowed: tools.filter(({ toolset }) => isAllowed(toolset)).map(({ name }) => name),
       asked: tools.filter(({ toolset }) => !isAllowed(toolset)).map(({ name }) => name),
     },
+    unlistedTools: listed && tools.filter(({ toolset }) => !listed.includes(toolset)).map(({ name }) => name),
     allowedCommands: settings.launch.allow,
     worktree: place.dir,
     repositories: place.repositories,

@@ -5,7 +5,6 @@ import { expect, test } from 'vitest'
 import { BRIEF_TOKEN, briefIn } from '../../testing/brief'
 import { sandbox, writeFiles } from '../../testing/sandbox'
 import { ADAPTERS } from '../programs/adapters'
-import { gemini } from '../programs/gemini/gemini'
 import { CLIENTS, clientNamed, setupOf } from './setups'
 
 const ROOT = '/home/me/My "Projects" (old)/it\'s $here'
@@ -21,16 +20,6 @@ test.each(ADAPTERS.flatMap((launcher) => [false, true].map((unattended) => ({ ..
     expect(args.slice(-2).join(' ')).toMatch(/(^-- |--prompt[\w-]*=)--help me/)
   },
 )
-
-test("Gemini CLI keeps the user's login and settings, in a home of its own", () => {
-  const { root, home } = sandbox()
-  const settings = '{ // mine\n "ui": { "theme": "Dracula" }, "mcpServers": { "own": {} } }'
-  writeFiles(home, { '.gemini/settings.json': settings, '.gemini/oauth_creds.json': '{}' })
-  const { files, links } = gemini.plan(briefIn(root))
-  const copy = JSON.parse(files![path.join(root, 'launch/.gemini/settings.json')]!)
-  expect([copy.ui, Object.keys(copy.mcpServers)]).toEqual([{ theme: 'Dracula' }, ['docs', 'swarmdeck']])
-  expect(Object.values(links!)).toEqual([path.join(home, '.gemini/oauth_creds.json')])
-})
 
 test.each(CLIENTS)('the set-up of $name keeps an awkward workspace path', (client) => {
   const { file, config } = setupOf(client, RELAY)

@@ -17,6 +17,8 @@ export interface Brief {
   unattended: boolean
   /** Swarmdeck's tools by name: those that need no permission, and those that do. */
   tools: { allowed: readonly string[]; asked: readonly string[] }
+  /** Those of them that the server does not list to this launch. */
+  unlistedTools?: readonly string[]
   /** Commands that need no permission, with any further arguments. */
   allowedCommands: readonly string[]
   worktree: string

@@ -58,7 +58,10 @@ export class Conversation {
     for (const message of messages) this.#take(message)
     const events: AgentEvent[] = this.#tokens.size > counted ? [{ kind: 'usage', usage: this.#usage() }] : []
     if (messages.length < records.length)
-      events.push({ kind: 'note', text: "Gemini CLI's transcript has an unknown form. Tokens and API errors may be missed." })
+      events.push({
+        kind: 'note',
+        text: "Gemini CLI's transcript has an unknown form. Tokens and API errors may be missed.",
+      })
     return events
   }
 
@@ -71,7 +74,12 @@ export class Conversation {
   }
 
   #usage(): Usage {
-    const total = { input_tokens: 0, output_tokens: 0, ...this.#earlier, cached_tokens: this.#earlier?.cached_tokens ?? 0 }
+    const total = {
+      input_tokens: 0,
+      output_tokens: 0,
+      ...this.#earlier,
+      cached_tokens: this.#earlier?.cached_tokens ?? 0,
+    }
     for (const { input, output, cached, thoughts, tool } of this.#tokens.values()) {
       total.input_tokens += input + tool
       total.output_tokens += output + thoughts

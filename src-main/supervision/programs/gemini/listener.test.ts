@@ -33,7 +33,9 @@ describe('tools', () => {
     const edit = { tool_name: 'replace', tool_input: { file_path: 'a.txt' } }
     const before = hook('BeforeTool', edit)
     expect(before.events).toMatchObject([{ kind: 'before_tool', tool: { kind: 'edit', paths: ['a.txt'] } }])
-    expect(before.reply!({ kind: 'refuse', text: 'Claimed' })).toEqual({ json: { decision: 'deny', reason: 'Claimed' } })
+    expect(before.reply!({ kind: 'refuse', text: 'Claimed' })).toEqual({
+      json: { decision: 'deny', reason: 'Claimed' },
+    })
     const after = hook('AfterTool', { ...edit, tool_response: { returnDisplay: { fileDiff: '+x' } } })
     expect(after.events).toMatchObject([{ tool: { diff: '+x' }, failed: false, dropsContext: false }])
     expect(after.reply!({ kind: 'add_context', text: 'News' })).toMatchObject({
@@ -44,9 +46,15 @@ describe('tools', () => {
   test('a failed read drops the news, and a failed command does not', () => {
     const { hook } = running()
     const read = { tool_name: 'read_file', tool_input: { file_path: 'x' }, tool_response: { error: { message: 'No' } } }
-    const ran = { tool_name: 'run_shell_command', tool_input: { command: 'false' }, tool_response: { llmContent: 'Output:\nExit Code: 1' } }
+    const ran = {
+      tool_name: 'run_shell_command',
+      tool_input: { command: 'false' },
+      tool_response: { llmContent: 'Output:\nExit Code: 1' },
+    }
     expect(hook('AfterTool', read).events).toMatchObject([{ failed: true, dropsContext: true }])
-    expect(hook('AfterTool', ran).events).toMatchObject([{ tool: { command: 'false' }, failed: true, dropsContext: false }])
+    expect(hook('AfterTool', ran).events).toMatchObject([
+      { tool: { command: 'false' }, failed: true, dropsContext: false },
+    ])
   })
 
   test.each([
@@ -70,7 +78,9 @@ describe('turns', () => {
     const { listener, record } = running({ input_tokens: 1000, output_tokens: 100 })
     record('old', 'gemini', '', { model: 'flash', tokens: TOKENS }, '2020-01-01T00:00:00.000Z')
     for (const id of ['a', 'a', 'b']) record(id, 'gemini', '', { model: 'flash', tokens: TOKENS })
-    expect(listener.poll([])).toEqual([{ kind: 'usage', usage: { input_tokens: 1200, output_tokens: 130, cached_tokens: 80 } }])
+    expect(listener.poll([])).toEqual([
+      { kind: 'usage', usage: { input_tokens: 1200, output_tokens: 130, cached_tokens: 80 } },
+    ])
     expect(listener.poll([])).toEqual([])
   })
 
@@ -92,7 +102,12 @@ describe('turns', () => {
     const { hook, record, end } = running()
     if (answered) record('a', 'gemini', 'Looking.', { model: 'flash' })
     record('b', 'error', '[API Error: {"error":{"code":400,"message":"Refused."}}]')
-    expect(end('Looking.')).toEqual({ kind: 'turn_failed', cause: 'api_error', text: 'Refused.', promptLost: !answered })
+    expect(end('Looking.')).toEqual({
+      kind: 'turn_failed',
+      cause: 'api_error',
+      text: 'Refused.',
+      promptLost: !answered,
+    })
     hook('BeforeAgent')
     expect(end()).toEqual({ kind: 'turn_ended' })
   })
@@ -100,14 +115,18 @@ describe('turns', () => {
   test('the dialog of a usage limit is reported once, and its end too', () => {
     const { listener } = running()
     const text = 'Usage limit reached for flash.'
-    expect(listener.poll(LIMIT)).toEqual([{ kind: 'turn_failed', cause: 'usage_limit', text, promptLost: true, closeKeys: '2' }])
+    expect(listener.poll(LIMIT)).toEqual([
+      { kind: 'turn_failed', cause: 'usage_limit', text, promptLost: true, closeKeys: '2' },
+    ])
     expect(listener.poll(LIMIT)).toEqual([])
     expect(listener.poll(INPUT_LINE)).toEqual([{ kind: 'turn_started' }])
   })
 
   test('without its interface, the reason is in its last lines', () => {
     const screen = ['}', 'An unexpected critical error occurred: Your daily quo', 'ta is spent. (Status: 429)', '']
-    expect(running().listener.poll(screen)).toMatchObject([{ cause: 'usage_limit', text: 'Your daily quota is spent. (Status: 429)' }])
+    expect(running().listener.poll(screen)).toMatchObject([
+      { cause: 'usage_limit', text: 'Your daily quota is spent. (Status: 429)' },
+    ])
   })
 
   test('Escape is reported once', () => {
@@ -120,7 +139,9 @@ describe('turns', () => {
 describe('dialogs', () => {
   test('a request lasts until its dialog has come and gone', () => {
     const { listener, ask } = running()
-    expect(ask({ type: 'exec', command: 'rm a' })).toMatchObject([{ kind: 'permission_asked', id: '1', tool: { command: 'rm a' } }])
+    expect(ask({ type: 'exec', command: 'rm a' })).toMatchObject([
+      { kind: 'permission_asked', id: '1', tool: { command: 'rm a' } },
+    ])
     expect([listener.poll(INPUT_LINE), listener.poll(dialogFor('rm a'))]).toEqual([[], []])
     expect(listener.poll(INPUT_LINE)).toEqual([{ kind: 'permission_settled', id: '1' }])
   })
@@ -139,14 +160,23 @@ describe('dialogs', () => {
     const { hook, ask } = running()
     const mcp_context = { server_name: 'swarmdeck', tool_name: 'meta_exec' }
     hook('BeforeTool', { tool_name: 'mcp_swarmdeck_meta_exec', tool_input: { command: 'ls' }, mcp_context })
-    expect(ask({ type: 'mcp', serverName: 'swarmdeck', toolName: 'meta_exec' })).toMatchObject([{ tool: { input: { command: 'ls' } } }])
+    expect(ask({ type: 'mcp', serverName: 'swarmdeck', toolName: 'meta_exec' })).toMatchObject([
+      { tool: { input: { command: 'ls' } } },
+    ])
   })
 
   test("the model's own question is a dialog and no permission, and so is shell mode", () => {
-    const question = box('Answer Questions', 'Which colour?', '> Enter your response', 'Enter to submit · Esc to cancel')
+    const question = box(
+      'Answer Questions',
+      'Which colour?',
+      '> Enter your response',
+      'Enter to submit · Esc to cancel',
+    )
     expect(running().ask({ type: 'ask_user' })).toEqual([])
     expect(dialogOn(question)).toBe('Which colour?')
-    expect(dialogOn(['  shell mode enabled (esc to disable)    1 MCP server', ' !   Type your shell command'])).toMatch('shell mode')
+    expect(dialogOn(['  shell mode enabled (esc to disable)    1 MCP server', ' !   Type your shell command'])).toMatch(
+      'shell mode',
+    )
     expect(dialogOn([...question, ...INPUT_LINE])).toBeUndefined()
   })
 })

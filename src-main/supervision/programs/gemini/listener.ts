@@ -3,7 +3,15 @@ import type { Usage } from '@shared/steering'
 import type { Hook, Listener, Reply } from '../adapter'
 import type { AgentEvent, Answer } from '../vocabulary'
 import { Conversation } from './conversation'
-import { hasFailed, hookSchema, notificationSchema, toolCallSchema, toolUseOf, turnEndSchema, turnStartSchema } from './payloads'
+import {
+  hasFailed,
+  hookSchema,
+  notificationSchema,
+  toolCallSchema,
+  toolUseOf,
+  turnEndSchema,
+  turnStartSchema,
+} from './payloads'
 import { Permissions } from './permissions'
 import { failureOf, fatalErrorOn, limitDialogOn, permissionDialogOn, type TurnFailed } from './screen'
 

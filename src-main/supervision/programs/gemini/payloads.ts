@@ -38,7 +38,8 @@ const commandSchema = z.object({ command: z.string() })
 const diffSchema = z.object({ fileDiff: z.string() })
 
 export function toolUseOf({ tool_name: name, tool_input: input, mcp_context: mcp, tool_response }: ToolCall): ToolUse {
-  if (mcp && [SERVER_NAME, SECOND_SERVER_NAME].includes(mcp.server_name)) return { kind: 'swarmdeck', name: mcp.tool_name }
+  if (mcp && [SERVER_NAME, SECOND_SERVER_NAME].includes(mcp.server_name))
+    return { kind: 'swarmdeck', name: mcp.tool_name }
   switch (name) {
     case 'replace':
     case 'write_file': {

@@ -41,7 +41,9 @@ export class Permissions {
 
   /** No tool of a batch runs until all its requests are answered. */
   toolEnded({ tool_name, tool_input }: ToolCall): AgentEvent[] {
-    this.#mcpCalls = this.#mcpCalls.filter((call) => call.tool_name !== tool_name || !isDeepStrictEqual(call.tool_input, tool_input))
+    this.#mcpCalls = this.#mcpCalls.filter(
+      (call) => call.tool_name !== tool_name || !isDeepStrictEqual(call.tool_input, tool_input),
+    )
     return this.#settleAll()
   }
 

@@ -14,7 +14,8 @@ function planned(root: string, more: Partial<Brief> = {}) {
 
 test("the user's login, settings, hooks and policies stay, and conversations go to the user's home", () => {
   const { root, home } = sandbox()
-  const mine = '{ // mine\n "ui": { "theme": "Dracula" }, "mcpServers": { "own": {} }, "hooks": { "AfterTool": [{ "matcher": "x" }] } }'
+  const mine =
+    '{ // mine\n "ui": { "theme": "Dracula" }, "mcpServers": { "own": {} }, "hooks": { "AfterTool": [{ "matcher": "x" }] } }'
   writeFiles(home, { '.gemini/settings.json': mine, '.gemini/oauth_creds.json': '{}' })
   const { settings, links, folders } = planned(root)
   expect(settings.ui.theme).toBe('Dracula')
@@ -53,7 +54,10 @@ test('a resume, a model and further arguments go before the prompt', () => {
 test('hooks that the user has turned off stay off, with a note', () => {
   const { root, home } = sandbox()
   writeFiles(home, { '.gemini/settings.json': '{ "hooksConfig": { "enabled": false } }' })
-  expect(planned(root)).toMatchObject({ settings: { hooksConfig: { enabled: false } }, notes: [expect.stringContaining('turned off')] })
+  expect(planned(root)).toMatchObject({
+    settings: { hooksConfig: { enabled: false } },
+    notes: [expect.stringContaining('turned off')],
+  })
 })
 
 describe('trust', () => {
@@ -86,7 +90,10 @@ describe('trust', () => {
 
   test("the project's own entry for Swarmdeck does not take the place of the launch's", () => {
     const { settings, rules } = planned(project(SETTINGS, { shop: 'TRUST_FOLDER' }))
-    expect([Object.keys(settings.mcpServers), settings.mcp.excluded]).toEqual([['docs', 'swarmdeck-launch'], ['swarmdeck']])
+    expect([Object.keys(settings.mcpServers), settings.mcp.excluded]).toEqual([
+      ['docs', 'swarmdeck-launch'],
+      ['swarmdeck'],
+    ])
     expect(rules).toContainEqual(expect.objectContaining({ toolName: 'mcp_swarmdeck-launch_context' }))
   })
 })

@@ -56,7 +56,8 @@ export function plan(brief: Brief): Plan {
   const home = path.join(brief.folder, '.gemini')
   const settings = settingsIn(own)
   const trustFile = process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || path.join(own, 'trustedFolders.json')
-  const trustsAll = settings.security?.folderTrust?.enabled === false || process.env.GEMINI_CLI_TRUST_WORKSPACE === 'true'
+  const trustsAll =
+    settings.security?.folderTrust?.enabled === false || process.env.GEMINI_CLI_TRUST_WORKSPACE === 'true'
   if (!trustsAll && brief.resume === undefined) assertMayTrust(brief, trustFile)
 
   const isNameTaken = SERVER_NAME in (settingsIn(path.join(brief.worktree, '.gemini')).mcpServers ?? {})

@@ -6,10 +6,12 @@ const EDIT_TOOLS = ['replace', 'write_file']
 const SCOPE = { priority: 0, modes: ['default', 'autoEdit'] }
 
 /** What Gemini may do without asking, for its policy engine. `server` is its name for Swarmdeck. */
-export function policyOf({ tools, allowedCommands }: Brief, server: string): string {
+export function policyOf({ tools, unlistedTools = [], allowedCommands }: Brief, server: string): string {
+  // Gemini cannot call a tool that is not listed, and warns of a rule for one.
+  const listed = tools.allowed.filter((name) => !unlistedTools.includes(name))
   const allowed = [
     { toolName: EDIT_TOOLS },
-    ...tools.allowed.map((toolName) => ({ toolName: `mcp_${server}_${toolName}` })),
+    ...listed.map((toolName) => ({ toolName: `mcp_${server}_${toolName}` })),
     ...allowedCommands.map((commandPrefix) => ({ toolName: 'run_shell_command', commandPrefix })),
   ]
   // Gemini's own check keeps edits inside the worktree, and asks before one changes its settings.

@@ -17,7 +17,10 @@ function lastBox(screen: readonly string[]): string[] {
   const bottom = screen.findLastIndex((line) => line.startsWith('╰'))
   if (bottom < 0 || screen.slice(bottom + 1).some((line) => /^ ?[>!*] /.test(line))) return []
   const top = screen.findLastIndex((line) => line.startsWith('╭'))
-  return screen.slice(top + 1, bottom).map(unframed).filter(Boolean)
+  return screen
+    .slice(top + 1, bottom)
+    .map(unframed)
+    .filter(Boolean)
 }
 
 /** The text of an open permission dialog. */
@@ -52,7 +55,8 @@ export function fatalErrorOn(screen: readonly string[]): TurnFailed | undefined 
 /** Where a pasted text would not be a prompt: the model's own question to the user, and shell mode, which would run it. */
 export function dialogOn(screen: readonly string[]): string | undefined {
   const box = lastBox(screen)
-  if (box.some((line) => /\bEnter to (submit|select)\b/.test(line))) return box.find((line) => line.endsWith('?')) ?? box[0]
+  if (box.some((line) => /\bEnter to (submit|select)\b/.test(line)))
+    return box.find((line) => line.endsWith('?')) ?? box[0]
   const foot = screen.map(unframed).filter(Boolean)
-  return foot.findLast((line) => line.startsWith("shell mode enabled (esc"))?.replace(/\s{2}.*/, '')
+  return foot.findLast((line) => line.startsWith('shell mode enabled (esc'))?.replace(/\s{2}.*/, '')
 }

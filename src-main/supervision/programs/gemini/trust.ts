@@ -16,7 +16,9 @@ function realPath(file: string): string {
 /** What the user has told Gemini about a folder. The longest rule counts. */
 function isTrusted(folder: string, rules: Record<string, string>): boolean | undefined {
   const [rule] = Object.entries(rules)
-    .filter(([place, level]) => isInside(realPath(level === 'TRUST_PARENT' ? path.dirname(place) : place), realPath(folder)))
+    .filter(([place, level]) =>
+      isInside(realPath(level === 'TRUST_PARENT' ? path.dirname(place) : place), realPath(folder)),
+    )
     .sort(([one], [other]) => other.length - one.length)
   return rule && rule[1] !== 'DO_NOT_TRUST'
 }
@@ -26,13 +28,17 @@ function isTrusted(folder: string, rules: Record<string, string>): boolean | und
  * worktree. This throws where that would go against the user's answer, or run settings that nobody has trusted.
  */
 export function assertMayTrust({ worktree, repositories }: Brief, trustFile: string): void {
-  const rules = readOwnSettings(trustFile, (text) => z.record(z.string(), z.string()).parse(parseCommentedJson(text))) ?? {}
+  const rules =
+    readOwnSettings(trustFile, (text) => z.record(z.string(), z.string()).parse(parseCommentedJson(text))) ?? {}
   const obeyed = OBEYED_AT_START.find((name) => fs.existsSync(path.join(worktree, name)))
   const needsNoAnswer = obeyed === undefined || isTrusted(worktree, rules)
   for (const repository of repositories) {
     const answer = isTrusted(repository, rules)
     if (answer ?? needsNoAnswer) continue
-    const why = answer === false ? 'You have told Gemini CLI not to trust' : `Gemini CLI would obey ${obeyed}, and does not yet trust`
+    const why =
+      answer === false
+        ? 'You have told Gemini CLI not to trust'
+        : `Gemini CLI would obey ${obeyed}, and does not yet trust`
     throw new Failure('client_untrusted', `${why} ${repository}. Start gemini there once, and trust the folder.`)
   }
 }
