@@ -1,9 +1,8 @@
 import { execFileSync } from 'node:child_process'
-import path from 'node:path'
 import { parse } from 'smol-toml'
 import { expect, test } from 'vitest'
 import { BRIEF_TOKEN, briefIn } from '../../testing/brief'
-import { sandbox, writeFiles } from '../../testing/sandbox'
+import { sandbox } from '../../testing/sandbox'
 import { ADAPTERS } from '../programs/adapters'
 import { CLIENTS, clientNamed, setupOf } from './setups'
 

@@ -21,11 +21,11 @@ function hasAllRights({ unattended, tools }: Brief): boolean {
 }
 
 function launchSettings(own: Settings, brief: Brief, server: string): Settings {
-  const servers = serversOf(brief).map(([name, entry]) => [
+  const servers = serversOf(brief).map(([name, entry]): [string, object] => [
     name === SERVER_NAME ? server : name,
     { ...entry, trust: hasAllRights(brief) },
   ])
-  const hooks = Object.entries(hookSettings(brief.hooks)).map(([event, ours]) => [
+  const hooks = Object.entries(hookSettings(brief.hooks)).map(([event, ours]): [string, unknown[]] => [
     event,
     [own.hooks?.[event] ?? [], ours].flat(),
   ])
