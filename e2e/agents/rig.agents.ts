@@ -4,9 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import versions from '../../resources/setup/agent-versions.json' with { type: 'json' }
 import { apiError, call, expect, read, say, shell, test, unsandboxedShell, usageLimit, withUsage, write } from './rig'
-import { answeringDialogs, trustFoldersBeforehand } from './rig/dialogs'
-
-test.beforeEach(({ rig }) => trustFoldersBeforehand(rig))
+import { answeringDialogs } from './rig/dialogs'
 
 test('even a login shell finds the tested version, and no other copy', ({ rig: { program } }) => {
   const { stdout } = spawnSync('bash', ['-lc', `type -ap ${program}; ${program} --version`], { encoding: 'utf8' })

@@ -1,9 +1,7 @@
 // The answers that a person has to give at each program's dialogs. No other part of the rig types by itself.
 import { setTimeout as delay } from 'node:timers/promises'
-import { writeFiles } from '../../../src-main/testing/repo'
 import type { Agent } from './agent'
 import type { Program } from './homes'
-import type { Rig } from './rig'
 
 const LOOK_EVERY_MS = 300
 const ENTER = '\r'
@@ -35,9 +33,4 @@ export async function answeringDialogs<T>(agent: Agent, work: () => Promise<T>) 
     before = dialog ? '' : screen
   }
   return done
-}
-
-/** Gemini CLI does not wait for the answer about a new folder, and goes on without tools. So the answer is given before. */
-export function trustFoldersBeforehand({ box }: Rig) {
-  writeFiles(box.home, { '.gemini/trustedFolders.json': JSON.stringify({ [box.root]: 'TRUST_FOLDER' }) })
 }
