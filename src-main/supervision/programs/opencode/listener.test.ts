@@ -89,8 +89,8 @@ test("notices wait after a failed tool and after a subagent's tool, but not afte
 
 test.each([
   ['bash', ['cat a', 'rm a'], { command: 'cat a; rm a' }, { kind: 'command', command: 'cat a; rm a' }],
-  ['edit', ['../a'], { filepath: '/a', diff: '+x' }, { kind: 'edit', paths: ['../a'], diff: '+x' }],
-  ['external_directory', ['/etc/*'], {}, { kind: 'other', input: { patterns: ['/etc/*'] } }],
+  ['edit', ['../a'], { filepath: '/a', diff: '+x' }, { kind: 'edit', paths: ['/a'], diff: '+x' }],
+  ['external_directory', ['/etc/*'], {}, { kind: 'other', name: 'external_directory /etc/*' }],
 ])('a request for %s says what it is for', (permission, patterns, metadata, tool) => {
   expect(eventsOf([posted('permission.asked', { id: 'per_1', permission, patterns, metadata })])).toMatchObject([
     { kind: 'permission_asked', id: 'per_1', tool },

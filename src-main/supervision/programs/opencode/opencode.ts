@@ -1,3 +1,5 @@
+import fs from 'node:fs'
+import os from 'node:os'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Adapter } from '../adapter'
@@ -62,6 +64,12 @@ function plan(brief: Brief): Plan {
   }
 }
 
+/** Of two starts that both create OpenCode's database, one fails. Any query creates it. */
+function firstRun(): string[] | undefined {
+  const data = path.join(process.env.XDG_DATA_HOME || path.join(os.homedir(), '.local', 'share'), 'opencode')
+  return fs.existsSync(path.resolve(data, process.env.OPENCODE_DB || 'opencode.db')) ? undefined : ['db', 'select 1']
+}
+
 function dialogOn(screen: readonly string[]): string | undefined {
   const foot = screen.filter((line) => /\w/.test(line)).slice(-HINT_LINES)
   return foot.some((line) => DIALOG_HINT.test(line)) ? 'OpenCode waits for an answer in its terminal' : undefined
@@ -76,6 +84,7 @@ export const opencode: Adapter = {
   setup: (relay) => ({ file: 'opencode.json', config: json({ mcp: { [SERVER_NAME]: entryOf(stdioEntry(relay)) } }) }),
   hookSetup: ({ address }) => ({ file: '.opencode/plugins/swarmdeck.ts', config: pluginText({ address }) }),
   plan,
+  firstRun,
   listen: (earlier) => new OpenCodeListener(earlier),
   dialogOn,
 }

@@ -57,6 +57,7 @@ interface ToolResult {
 export interface Hooks {
   config(config: Config): Promise<void>
   event(input: { event: BusEvent }): Promise<void>
+  'chat.message'(input: { sessionID: string }): Promise<void>
   'tool.execute.before'(call: ToolCall, output: { args: unknown }): Promise<void>
   'tool.execute.after'(call: ToolCall & { args: unknown }, result: ToolResult | undefined): Promise<void>
   dispose(): Promise<void>

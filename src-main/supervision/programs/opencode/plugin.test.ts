@@ -44,18 +44,27 @@ test('tools work while the host is away', async () => {
   expect(result.output).toBe('Edited.')
 })
 
-test("a wake ends the wait for a retry, and goes to the agent's own conversation with its mode and model", async () => {
+test("a wake goes to the agent's own conversation with its mode and model", async () => {
   const { hooks, client } = await start({ 'plugin.waits': { kind: 'wake', text: 'Go on.' } })
   const child = { sessionID: 'ses_child', info: { parentID: 'ses_1' } }
-  void hooks.event(status('retry'))
+  void hooks.event(status('busy'))
   void hooks.event({ event: { type: 'session.created', properties: child } })
   void hooks.event(status('busy', 'ses_child'))
   await eventually(() => client.session.promptAsync.mock.lastCall)
-  expect(client.session.abort).toHaveBeenCalledBefore(client.session.promptAsync)
   expect(client.session.promptAsync.mock.calls[0][0]).toMatchObject({
     path: { id: 'ses_1' },
     body: { agent: 'plan', model: { modelID: 'other' }, parts: [{ text: 'Go on.' }] },
   })
+})
+
+test('a prompt ends the wait for a retry, but not a turn in which the model answers again', async () => {
+  const { hooks, client } = await start()
+  for (const type of ['busy', 'retry', 'busy']) await hooks.event(status(type))
+  await hooks['chat.message']({ sessionID: 'ses_1' })
+  expect(client.session.abort).toHaveBeenCalledOnce()
+  await hooks.event({ event: { type: 'message.part.updated', properties: { part: { type: 'step-start' } } } })
+  await hooks['chat.message']({ sessionID: 'ses_1' })
+  expect(client.session.abort).toHaveBeenCalledOnce()
 })
 
 test('the text of a resume is sent once, also if OpenCode starts the plugin again', async () => {

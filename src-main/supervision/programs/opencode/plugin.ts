@@ -58,7 +58,7 @@ function hooksOf(client: Client, { address, allowsEdits, rerun }: PluginSetup, r
   let conversation = resume?.session ?? ''
   let isRetrying = false
   let sent: Promise<unknown> = Promise.resolve()
-  let turnEnd: Promise<Answer | undefined> | undefined
+  let endOfRun: Promise<Answer | undefined> | undefined
 
   const marked = (type: string, properties: { sessionID?: string }): object => ({
     type,
@@ -89,8 +89,6 @@ function hooksOf(client: Client, { address, allowsEdits, rerun }: PluginSetup, r
   const prompt = (text: string): Promise<void> =>
     attempt('pass a text to the model', async () => {
       const session = { path: { id: conversation }, throwOnError: true }
-      // The next retry may be hours away.
-      if (isRetrying) await client.session.abort(session)
       const { agent, model } = (await client.session.get(session)).data
       const chosen = { agent, model: model && { providerID: model.providerID, modelID: model.id } }
       await client.session.promptAsync({ ...session, body: { ...chosen, parts: [{ type: 'text', text }] } })
@@ -131,8 +129,9 @@ function hooksOf(client: Client, { address, allowsEdits, rerun }: PluginSetup, r
 
     async event({ event }) {
       const { type, properties } = event
-      const { sessionID, info, status } = properties
+      const { sessionID, info, status, part } = properties
       if (type.startsWith('session.') && info?.parentID) subagents.add(sessionID)
+      if (part?.type === 'step-start') isRetrying = false
       // `opencode run` rejects every request by itself.
       if (type === 'permission.asked' && !rerun) return answerPermission(event)
       if (!isNews(event)) return
@@ -142,9 +141,15 @@ function hooksOf(client: Client, { address, allowsEdits, rerun }: PluginSetup, r
         if (status.type !== 'busy') isRetrying = status.type === 'retry'
       }
       if (!isOwnStatus || status.type !== 'idle') return void report(marked(type, properties))
-      turnEnd = ask(marked(type, properties))
-      const answer = await turnEnd
-      if (answer?.kind === 'go_on' && !rerun) await prompt(answer.text)
+      if (rerun) return void (endOfRun ??= ask(marked(type, properties)))
+      const answer = await ask(marked(type, properties))
+      if (answer?.kind === 'go_on') await prompt(answer.text)
+    },
+
+    // A new prompt would wait for the next retry, which after a usage limit may be hours away.
+    async 'chat.message'({ sessionID }) {
+      if (!isRetrying || sessionID !== conversation) return
+      await attempt('end its wait for a retry', () => client.session.abort({ path: { id: sessionID }, throwOnError: true }))
     },
 
     async 'tool.execute.before'(input, { args }) {
@@ -163,7 +168,7 @@ function hooksOf(client: Client, { address, allowsEdits, rerun }: PluginSetup, r
     },
 
     async dispose() {
-      const answer = rerun && (await turnEnd)
+      const answer = await endOfRun
       await sent
       disposed.abort()
       if (rerun && answer?.kind === 'go_on') await attempt('go on', () => runAgain(rerun, answer.text))

@@ -1,3 +1,4 @@
+import path from 'node:path'
 import { z } from 'zod'
 import { SERVER_NAME } from '../mcp-config'
 import type { ToolUse } from '../vocabulary'
@@ -32,8 +33,11 @@ export const requestSchema = z.object({
 
 /** What a permission request is for. `permission` names a tool, or a guard such as `external_directory`. */
 export function askedUseOf({ permission: name, patterns, metadata }: z.infer<typeof requestSchema>): ToolUse {
-  if (name === 'edit') return { kind: 'edit', name, paths: patterns, diff: metadata.diff }
+  const { filepath = '', diff } = metadata
+  if (name === 'edit') return { kind: 'edit', name, paths: path.isAbsolute(filepath) ? [filepath] : patterns, diff }
   if (name === 'read') return { kind: 'read', name, paths: patterns }
   const use = toolUseOf(name, metadata)
-  return use.kind === 'other' ? { ...use, input: { ...metadata, patterns } } : use
+  if (use.kind !== 'other') return use
+  // The operator may allow a name for the whole workspace, and would not mean every folder or address by that.
+  return { ...use, name: [name, ...patterns.filter((pattern) => pattern !== '*')].join(' ') }
 }
