@@ -63,6 +63,8 @@ export const HOMES = {
       '.config/opencode/opencode.json': JSON.stringify({
         $schema: 'https://opencode.ai/config.json',
         model: 'scripted/model',
+        // By itself, OpenCode asks about no command.
+        permission: { bash: { '*': 'ask', 'ls *': 'allow', 'wc *': 'allow' } },
         provider: {
           scripted: {
             npm: '@ai-sdk/openai-compatible',

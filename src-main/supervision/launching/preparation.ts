@@ -9,6 +9,7 @@ import type { Brief, Launcher, Plan } from '../programs/launcher'
 import { json } from '../programs/mcp-config'
 import { briefOf, type BriefParts } from './brief'
 import { findProgram } from './find-program'
+import { awaitFirstRun } from './first-run'
 import type { LaunchTable } from './launch-table'
 import { launcherNamed } from './launchers'
 
@@ -63,6 +64,8 @@ export class Preparation {
       at: Date.now(),
     })
     await unlessAborted(ready, call.signal)
+
+    await awaitFirstRun(launcher, { command: [file], cwd: dir, env: { PATH: searchPath } }, call)
 
     const brief = (this.brief = briefOf(launch, token, this.workplace, this.#parts))
     const { folder, hooks } = brief
