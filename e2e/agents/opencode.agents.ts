@@ -10,7 +10,10 @@ const OWN_PLUGIN = `export const Own = async () => ({
   'tool.execute.after': async (_, result) => void (result.output += 'Words of the plugin.'),
 })`
 
-test("two first starts at once both work, the user's plugin runs, and a usage limit can be left", async ({ rig, box }) => {
+test("two first starts at once both work, the user's plugin runs, and a usage limit can be left", async ({
+  rig,
+  box,
+}) => {
   writeFiles(box.home, { '.config/opencode/plugins/own.js': OWN_PLUGIN })
   const settings = path.join(box.home, '.config/opencode/opencode.json')
   const before = fs.readFileSync(settings, 'utf8')

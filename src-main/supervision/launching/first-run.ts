@@ -9,7 +9,8 @@ const underWay = new WeakMap<Launcher, Promise<unknown>>()
 
 /** Lets a program create its own files before any launch of it starts. If that fails, the launch will show why. */
 export async function awaitFirstRun(launcher: Launcher, program: Program, call: Call): Promise<void> {
-  for (let other = underWay.get(launcher); other; other = underWay.get(launcher)) await unlessAborted(other, call.signal)
+  for (let other = underWay.get(launcher); other; other = underWay.get(launcher))
+    await unlessAborted(other, call.signal)
   const args = launcher.firstRun?.()
   if (!args) return
   const run = call.run('.', { ...program, command: [...program.command, ...args], timeoutMs: TIMEOUT_MS })

@@ -61,6 +61,8 @@ export interface Launcher {
   /** How to get the program. */
   install?: string
   plan(brief: Brief): Plan
+  /** The arguments of a run that must end before any launch starts. Nothing if the program is ready. */
+  firstRun?(): string[] | undefined
 }
 
 /** `--model NAME` and the further arguments, as all four programs take them. */

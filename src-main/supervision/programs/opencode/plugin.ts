@@ -149,7 +149,9 @@ function hooksOf(client: Client, { address, allowsEdits, rerun }: PluginSetup, r
     // A new prompt would wait for the next retry, which after a usage limit may be hours away.
     async 'chat.message'({ sessionID }) {
       if (!isRetrying || sessionID !== conversation) return
-      await attempt('end its wait for a retry', () => client.session.abort({ path: { id: sessionID }, throwOnError: true }))
+      await attempt('end its wait for a retry', () =>
+        client.session.abort({ path: { id: sessionID }, throwOnError: true }),
+      )
     },
 
     async 'tool.execute.before'(input, { args }) {
