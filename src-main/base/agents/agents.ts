@@ -191,6 +191,11 @@ export class Agents {
     this.#store.afterCommit(() => this.signedOut.emit(name))
   }
 
+  /** Its tokens stop working, but its sessions stay, because its program is to be started again. */
+  suspend(name: string): void {
+    this.#tokens.withdraw(name)
+  }
+
   /** Takes back an agent that was made for a process, which then had no use for it. */
   forget(name: string, cause: Cause): void {
     if (!this.find(name)?.temporary) return

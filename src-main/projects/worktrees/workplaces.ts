@@ -61,11 +61,16 @@ export class Workplaces {
     return this.#sessionAt(dir, agent) !== undefined
   }
 
-  /** Keeps a session whose program has ended, so that it can go on. Meanwhile its paths and claims hold nobody up. */
+  /**
+   * Keeps a session whose program has ended, so that it can go on. Meanwhile its paths and claims hold nobody up.
+   * Any other session of its agent ends.
+   */
   setAside(dir: string | undefined, agent: string): boolean {
     const session = this.#sessionAt(dir, agent)
     if (!session || dir === undefined) return false
-    this.#coordination.sessions.update(session, { unattended: true }, { actor: HOST })
+    const { sessions } = this.#coordination
+    for (const other of sessions.liveOf(agent)) if (other.id !== session.id) sessions.end(other, { actor: HOST })
+    sessions.update(session, { unattended: true }, { actor: HOST })
     this.#worktrees.occupied.delete(dir)
     return true
   }

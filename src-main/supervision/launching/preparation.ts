@@ -85,7 +85,8 @@ export class Preparation {
     const { agent, worktree, files = [] } = table.get(this.#id)
     if (agent === undefined) return false
     const isKept = keep && workplaces.setAside(worktree, agent)
-    agents.signOut(agent)
+    if (isKept) agents.suspend(agent)
+    else agents.signOut(agent)
     for (const file of files) fs.rmSync(file, { recursive: true, force: true })
     if (!isKept) await (this.workplace?.leave() ?? workplaces.giveUp(worktree, agent))
     return isKept

@@ -54,7 +54,7 @@ export class FollowedAgent {
     this.#parts = parts
     this.work = new AgentWork(name, parts)
     this.requests = new OpenRequests(parts.permissions)
-    const launch = (this.launch = live && new FollowedLaunch(live, parts))
+    const launch = (this.launch = live && new FollowedLaunch(live, parts, () => !this.requests.isEmpty))
     this.#prompt = live?.brief?.prompt
     this.waker = new Waker({
       runProgram: async (args) => (launch ? launch.runProgram(args) : 'Swarmdeck did not start it'),

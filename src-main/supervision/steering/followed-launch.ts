@@ -25,7 +25,7 @@ export class FollowedLaunch {
   readonly typist: Typist
   readonly #parts: { table: LaunchTable; calls: CallTable }
 
-  constructor(live: LiveLaunch, parts: { table: LaunchTable; calls: CallTable }) {
+  constructor(live: LiveLaunch, parts: { table: LaunchTable; calls: CallTable }, asksPermission: () => boolean) {
     this.live = live
     this.#parts = parts
     const keyboard = {
@@ -33,7 +33,8 @@ export class FollowedLaunch {
       type: (keys: string) => live.terminal?.type(keys),
       lines: () => live.terminal?.screen.visibleLines() ?? [],
     }
-    this.typist = new Typist(keyboard, (lines) => this.#dialogOn(lines) !== undefined)
+    // A request's hook comes before its dialog is drawn.
+    this.typist = new Typist(keyboard, (lines) => asksPermission() || this.#dialogOn(lines) !== undefined)
   }
 
   get record(): Launch {

@@ -32,6 +32,10 @@ export class OpenRequests {
     return [...this.#open].find(({ verdict }) => !verdict)?.request?.view
   }
 
+  get isEmpty(): boolean {
+    return this.#open.size === 0
+  }
+
   /** Nothing if the agent has too many already. */
   add(asked: Asked, agent: string, launch: string | undefined, cause: Cause): Request | undefined {
     this.#makeWayFor(asked)

@@ -1,0 +1,68 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { HookedAgent, hookedHost } from '../../testing/hooked-agent'
+import { eventually } from '../../testing/sandbox'
+
+test('after a restart it holds nobody up, and one click resumes it with its session, edits and claims', async () => {
+  const host = await hookedHost()
+  const [ada, bo] = await Promise.all([host.launch(), host.agent('bo')])
+  const { session } = await ada.view()
+  await ada.edit('src/a.txt', 'mine\n')
+  await ada.mcp.call('task_update', { claims: ['docs'] })
+  await host.restart()
+  expect(await ada.view()).toMatchObject({ state: 'exited', need: 'resume', resumable: true })
+  expect(await bo.land({ 'docs/c.txt': 'first\n' })).toMatchObject({ status: 'landed' })
+
+  await host.operator.request('launches.continue', { launch: ada.launch, text: 'Finish it' })
+  await ada.started()
+  expect(ada.noted('args')).toEqual(expect.arrayContaining(['--resume=conversation-1', 'Finish it']))
+  expect(await ada.view()).toMatchObject({ state: 'working', session })
+  expect(fs.readFileSync(path.join(ada.dir, 'src/a.txt'), 'utf8')).toBe('mine\n')
+  expect(await bo.land({ 'docs/c.txt': 'second\n' })).toMatchObject({ status: 'stopped' })
+})
+
+test('a launch that is given up has its edits saved, and cannot be resumed', async () => {
+  const host = await hookedHost()
+  const [ada, bo] = [await host.launch(), await host.launch({ task: 'Write the guide' })]
+  const { session } = await ada.view()
+  await ada.edit('src/a.txt', 'mine\n')
+  await host.operator.request('launches.stop', { launches: [bo.launch] })
+  await host.restart()
+  const resumed = host.operator.request('launches.continue', { launch: bo.launch })
+  await expect(resumed).rejects.toMatchObject({ code: 'not_resumable' })
+  expect(fs.existsSync(ada.dir)).toBe(true)
+  await host.operator.request('launches.dismiss', { launches: [ada.launch] })
+  expect(fs.existsSync(ada.dir)).toBe(false)
+  expect(host.repo.git('show', `refs/swarmdeck/saved/${session}:src/a.txt`)).toBe('mine')
+})
+
+test('an unattended launch is resumed at once, and after an API error on a click', async () => {
+  const host = await hookedHost()
+  const ada = await host.launch({ unattended: true, model: 'small' })
+  await host.restart()
+  await ada.started()
+  expect(ada.noted('args')).toEqual(expect.arrayContaining(['--print', '--model=small', '--resume=conversation-1']))
+
+  await ada.hook('StopFailure', { error: 'unknown', last_assistant_message: 'API Error: 500' })
+  await ada.type('exit')
+  const evidence = 'API Error: 500. Exited with status 0.'
+  expect(await ada.reaches('exited')).toMatchObject({ need: 'api_error', resumable: true, evidence })
+  await host.operator.request('launches.continue', { launch: ada.launch })
+  expect((await (await ada.started()).view()).need).toBeUndefined()
+})
+
+test("an automation's run goes on after a restart, as the same run and with every tool", async () => {
+  const host = await hookedHost({ 'swarmdeck.yaml': 'automations: true\n' })
+  const fields = { launcher: 'claude', prompt: 'Tidy', interval: 10, intervalUnit: 'yearly' } as const
+  const { automationId } = await host.operator.request('automations.create', fields)
+  const { launch, run } = await host.operator.request('automations.run', { automationId })
+  const ada = await new HookedAgent(host, launch).started()
+  await host.restart()
+  await ada.started()
+  expect(fs.readFileSync(ada.noted('args')[4]!, 'utf8')).toContain('mcp__swarmdeck__meta_exec')
+  await ada.type('exit')
+  const runs = () => host.operator.request('automations.runs', { automationId })
+  await eventually(async () => (await runs())[0]?.status !== 'running')
+  expect(await runs()).toMatchObject([{ run, status: 'succeeded' }])
+})
