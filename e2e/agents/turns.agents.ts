@@ -1,5 +1,5 @@
 // What happens when a turn ends: going on, waking, errors and usage.
-import { checkSettings, HELD, letChecksGo, NOT_BROKEN } from '../../src-main/testing/checks'
+import { checkSettings, NOT_BROKEN } from '../../src-main/testing/checks'
 import { apiError, call, edit, expect, read, rows, say, test, withUsage } from './rig'
 import { launchTrusted } from './rig/trusted'
 
@@ -22,7 +22,7 @@ test('with unlanded edits it is told to go on twice, then the operator is needed
 })
 
 test.describe('with a gate', () => {
-  test.use({ settings: checkSettings(`${HELD}; ${NOT_BROKEN}`, 'gate: true', 'automations: true')['swarmdeck.yaml'] })
+  test.use({ settings: checkSettings(NOT_BROKEN, 'gate: true', 'automations: true')['swarmdeck.yaml'] })
 
   for (const unattended of [false, true])
     test(`a failed gate ${unattended ? 'keeps an unattended turn going' : 'wakes it'}, and it lands the mend`, async ({
@@ -30,13 +30,15 @@ test.describe('with a gate', () => {
       repo,
     }) => {
       const agent = await launchTrusted(rig, 'Change row 3', { unattended })
-      const land = (wait_s: number) => call('commit_and_land', { message: 'Change row 3', done: true, wait_s })
-      await agent.play(read('src/a.txt'), edit('src/a.txt', 'row 3', 'BROKEN'), land(0), say('It is in the queue.'))
+      const land = call('commit_and_land', { message: 'Change row 3', done: true })
+      // The call would wait for the gate, but not for a pause.
+      await rig.operator.request('pause.set', { paused: true })
+      await agent.play(read('src/a.txt'), edit('src/a.txt', 'row 3', 'BROKEN'), land, say('It is in the queue.'))
       if (unattended) await expect.poll(async () => (await agent.view()).last_words).toContain('in the queue')
       else await agent.becomes('idle')
-      letChecksGo()
+      await rig.operator.request('pause.set', { paused: false })
       expect((await agent.model.asked()).news).toContain('failed its checks')
-      await agent.play(edit('src/a.txt', 'BROKEN', 'mended'), land(30), say('Mended.'))
+      await agent.play(edit('src/a.txt', 'BROKEN', 'mended'), land, say('Mended.'))
       expect(repo.show('src/a.txt')).toBe(rows({ 3: 'mended' }))
       await agent.becomes(unattended ? 'exited' : 'idle')
       expect((await agent.view()).need).toBeUndefined()

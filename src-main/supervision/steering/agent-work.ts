@@ -62,7 +62,8 @@ export class AgentWork {
     if (!session) return
     coordination.sessions.touch(session)
     if (tool.kind === 'command' || tool.kind === 'other') await edits.refresh(session)
-    const files = new Set([...(tool.kind === 'edit' ? this.inWorkspace(tool.paths) : []), ...pathsOf(session)])
+    const edited = tool.kind === 'edit' ? this.inWorkspace(tool.paths) : []
+    const files = new Set([...edited, ...pathsOf(this.session ?? session)])
     if (files.size > 0) await edits.catchUp([...files].slice(0, MAX_PATHS_CAUGHT_UP), coordination.targets.projects())
   }
 

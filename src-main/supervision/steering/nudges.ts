@@ -52,9 +52,11 @@ export function looseEndOf({ edited, changesets }: Work): LooseEnd | undefined {
   }
 }
 
-/** Whether an outcome will come soon, with nobody's help. */
+/** Whether an outcome will come with nobody having to look at the work. */
 export function isLandingByItself({ changesets }: Work): boolean {
-  return changesets.some(({ status, waitingFor }) => status === 'queued' || waitingFor === 'checks')
+  return changesets.some(
+    ({ status, waitingFor }) => status === 'queued' || waitingFor === 'checks' || waitingFor === 'pause',
+  )
 }
 
 /** Every message is worth a turn, except the news that a changeset has simply landed. */

@@ -1,11 +1,20 @@
 import { expect, test } from 'vitest'
 import { checkSettings, HELD, letChecksGo, NOT_BROKEN } from '../../testing/checks'
-import { hookedHost } from '../../testing/hooked-agent'
+import { type HookedAgent, hookedHost } from '../../testing/hooked-agent'
 import { eventually, rows, writeFiles } from '../../testing/sandbox'
 import { MAX_NUDGES } from './nudges'
 
 const LAND = { tool_name: 'mcp__swarmdeck__commit_and_land', tool_input: {} }
 const GATE = checkSettings(`${HELD}; ${NOT_BROKEN}`)
+
+/** A call that lands waits for its gate, but not for a pause. */
+async function sendToGate(...agents: HookedAgent[]) {
+  const { host } = agents[0]!
+  await host.operator.request('pause.set', { paused: true })
+  for (const { mcp } of agents)
+    expect(await mcp.try('commit_and_land', { message: 'Change' })).toMatchObject({ waiting_for: 'pause' })
+  await host.operator.request('pause.set', { paused: false })
+}
 
 test.each(['edit', 'command'])(
   'a conflict that its own %s makes is in the very next reply, once, and then stops no land',
@@ -73,13 +82,12 @@ test('a failed gate wakes it, and the news of a land does not', async () => {
   const [ada, bo] = [await host.launch(), await host.launch({ task: 'Write the guide' })]
   await ada.edit('src/a.txt', 'BROKEN\n')
   await bo.edit('docs/c.txt', 'fine\n')
-  for (const agent of [bo, ada]) {
-    await agent.mcp.try('commit_and_land', { message: 'Change', wait_s: 0 })
-    expect(await agent.endTurn()).toBe('')
-  }
+  await sendToGate(bo, ada)
+  expect([await ada.endTurn(), await bo.endTurn()]).toEqual(['', ''])
   const [adaWakes, boWakes] = [ada.awaitWake(), bo.awaitWake()]
   letChecksGo()
   expect(await adaWakes).toContain('failed its checks')
+  await eventually(() => host.repo.show('docs/c.txt') === 'fine\n')
   await host.operator.request('messages.send', { to: [bo.name], text: 'Well done' })
   expect(await boWakes).toMatch(/Well done[^]*has landed/)
 })
@@ -88,7 +96,7 @@ test('the turn of an unattended agent lasts until its gate has failed', async ()
   const host = await hookedHost(GATE)
   const ada = await host.launch({ unattended: true })
   await ada.edit('src/a.txt', 'BROKEN\n')
-  await ada.mcp.try('commit_and_land', { message: 'Change', wait_s: 0 })
+  await sendToGate(ada)
   const ending = ada.endTurn()
   await eventually(() =>
     [...host.core.calls.liveOf(ada.name)].some(({ row }) => row.tool === 'hook' && row.waiting_for),
