@@ -29,7 +29,7 @@ export interface Listener {
 export type Waking =
   /** The program keeps a hook waiting with `awaits_wake`. */
   | { by: 'hook' }
-  /** The program is run once more, with these arguments and the launch's environment. */
+  /** The program is run once more, with these arguments and the launch's environment, to queue the text. */
   | { by: 'command'; args(conversation: string, text: string): string[] }
   | { by: 'paste' }
 

@@ -11,7 +11,7 @@ import { FollowedLaunch, type Sight } from './followed-launch'
 import { looseEndOf, MAX_NUDGES, Nudges } from './nudges'
 import { OpenRequests } from './open-requests'
 import type { Permissions } from './permissions'
-import { type Impasse, type Status, statusOf, type Turn, turnAfter } from './turn'
+import { type Impasse, type Status, statusOf, type Turn, turnAfter, wakingAfter } from './turn'
 import { Waker } from './waker'
 
 const NO_SIGHT: Sight = { lines: [], hasDialog: false }
@@ -114,7 +114,7 @@ export class FollowedAgent {
 
   /** Wakes it if it stands still and has messages. Resolves when its turn has begun, or has failed to. */
   async wakeIfDue(): Promise<void> {
-    const waking = this.adapter?.waking
+    const waking = this.adapter && wakingAfter(this.turn, this.adapter.waking)
     const mail = this.work.mail()
     const isOrdered = mail.some(({ from_operator }) => from_operator)
     if (!waking || mail.length === 0 || !this.#standsStill(isOrdered) || !this.waker.isReady(waking, Date.now())) return

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import type { ToolUse } from '../programs/vocabulary'
 import { isLandingByItself, looseEndOf, MAX_FOR_SAME_STATE, MAX_NUDGES, Nudges, type Work } from './nudges'
 import { isAmong, seenFrom } from './tool-use'
-import { type Signs, statusOf } from './turn'
+import { type Signs, statusOf, turnAfter, wakingAfter } from './turn'
 import { Typist } from './typist'
 
 type Changeset = Work['changesets'][number]
@@ -95,4 +95,13 @@ test("a dialog that opens after a paste holds its Enter back, and the paste's ow
   lines.pop()
   await typist.send()
   expect([keys, typist.isBusy]).toEqual([['Is it safe?', '\r'], false])
+})
+
+test.each([
+  [{ kind: 'turn_ended' }, 'command'],
+  [{ kind: 'interrupted' }, 'paste'],
+  [{ kind: 'turn_failed', cause: 'api_error', text: 'No.' }, 'paste'],
+] as const)('after %j, a program with a queue is woken by a %s', (event, by) => {
+  expect(wakingAfter(turnAfter(event, 0), { by: 'command', args: () => [] }).by).toBe(by)
+  expect(wakingAfter(turnAfter(event, 0), { by: 'hook' }).by).toBe('hook')
 })

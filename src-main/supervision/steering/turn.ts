@@ -1,5 +1,6 @@
 import type { Need } from '@shared/steering'
 import type { Activity } from '@shared/terminals'
+import type { Waking } from '../programs/adapter'
 import type { AgentEvent } from '../programs/vocabulary'
 import { summaryOf } from './tool-use'
 
@@ -8,6 +9,8 @@ export interface Turn {
   phase: 'working' | 'idle' | 'api_error' | 'usage_limit'
   evidence: string
   at: number
+  /** It was interrupted, or it failed. */
+  wasCutShort?: boolean
 }
 
 /** The turn after an event, or nothing if the event says nothing about it. */
@@ -22,12 +25,17 @@ export function turnAfter(event: AgentEvent, at: number): Turn | undefined {
     case 'turn_ended':
       return { phase: 'idle', evidence: 'Its turn ended', at }
     case 'interrupted':
-      return { phase: 'idle', evidence: 'Its turn was interrupted', at }
+      return { phase: 'idle', evidence: 'Its turn was interrupted', at, wasCutShort: true }
     case 'turn_failed':
-      return { phase: event.cause, evidence: event.text.slice(0, 500), at }
+      return { phase: event.cause, evidence: event.text.slice(0, 500), at, wasCutShort: true }
     default:
       return undefined
   }
+}
+
+/** A command only queues its text, and a program holds its queue back after a turn that was cut short. */
+export function wakingAfter(turn: Turn | undefined, waking: Waking): Waking {
+  return waking.by === 'command' && turn?.wasCutShort ? { by: 'paste' } : waking
 }
 
 /** Why the host has stopped nudging an agent. */
