@@ -19,6 +19,12 @@ test('run gives the agent this terminal, and says how it ended', async () => {
   expect(host.repo.show('greeting.txt')).toBe('hello\n')
 })
 
+test('run passes a model on', async () => {
+  const host = await scripted()
+  await swarmdeck(['run', 'script', '--task', 'note', '--model', 'small-1'], { cwd: host.root })
+  expect(leftBy('script-1', 'note').env.SWARMDECK_MODEL).toBe('small-1')
+})
+
 test.each(['the agent is stopped', 'the command is killed'])(
   'its processes end, and its edits are kept and stop nobody, when %s',
   async (how) => {

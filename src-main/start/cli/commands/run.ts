@@ -18,6 +18,7 @@ interface Options {
   task: string
   taskKey?: string
   project?: string[]
+  model?: string
 }
 
 /** The subscription stays: the host ends the launch if this process goes. */
@@ -53,7 +54,7 @@ async function runHere(operator: OperatorClient, launch: string, program: Progra
   return child.signalCode ? { signal: os.constants.signals[child.signalCode] } : { code: child.exitCode ?? undefined }
 }
 
-async function run(launcher: string, { task, taskKey, project }: Options, command: Command): Promise<void> {
+async function run(launcher: string, { task, taskKey, project, model }: Options, command: Command): Promise<void> {
   refuseUnderAgent()
   const root = workspaceOf(command)
   requireWorkspace(root)
@@ -64,6 +65,7 @@ async function run(launcher: string, { task, taskKey, project }: Options, comman
       task,
       task_key: taskKey,
       projects: project,
+      model,
     })
     const program = await waitingFor('its worktree', programOf(operator, launch))
     say(`${program.env.SWARMDECK_AGENT} starts in ${program.cwd}`)
@@ -83,6 +85,7 @@ export function addRun(program: Command): void {
     .requiredOption('--task <text>', 'what it is to do; the first line is the title')
     .option('--task-key <key>', 'a ticket id, by which duplicates are found')
     .option('--project <names...>', 'the projects that its worktree holds (default: all)')
+    .option('--model <name>', "the model, as its program names it (default: the program's own)")
     .action(run)
   examples(command, { 'swarmdeck run claude --task "Round the totals"': 'returns when Claude Code exits' })
 }
