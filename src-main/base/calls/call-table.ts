@@ -14,7 +14,7 @@ export interface OwnWork<T> extends Pick<CallStart, 'agent' | 'tool' | 'summary'
   /** Cancels the call. */
   signal?: AbortSignal
   /** What the journal shows for a result. With `error`, the call shows as failed; `runOwn` still returns. */
-  describe?(result: T): { result?: JsonObject; error?: ErrorInfo }
+  describe?(result: T): { result?: JsonObject; error?: ErrorInfo; outcome?: string }
 }
 
 /** The calls that have not ended. It owns their signals: every cancel goes through here. */
@@ -60,11 +60,11 @@ export class CallTable {
     const { agent, tool, summary, causedBy } = own
     const call = this.begin({ agent, tool, summary, arguments: own.arguments, causedBy })
     const cancel = (): void => void call.cancel('It is no longer needed.')
-    const finish = async (failure?: ErrorInfo, result?: JsonObject): Promise<void> => {
+    const finish = async (failure?: ErrorInfo, result?: JsonObject, outcome?: string): Promise<void> => {
       const cancelled = await call.settle()
       const error = cancelled ?? failure
       const status = cancelled ? 'cancelled' : error ? 'error' : 'ok'
-      call.finish({ status, error, resultJson: result && JSON.stringify(result) })
+      call.finish({ status, error, outcome, resultJson: result && JSON.stringify(result) })
     }
     own.signal?.addEventListener('abort', cancel)
     if (own.signal?.aborted) cancel()
@@ -72,7 +72,7 @@ export class CallTable {
       call.signal.throwIfAborted()
       const value = await work(call)
       const described = own.describe?.(value)
-      await finish(described?.error, described?.result)
+      await finish(described?.error, described?.result, described?.outcome)
       return value
     } catch (error) {
       await finish(explain(error, own.tool, this.#log))

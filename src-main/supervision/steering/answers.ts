@@ -3,7 +3,7 @@ import type { Cause } from '@shared/events'
 import { within } from '../../base/async/waits'
 import type { EventLog } from '../../base/store/event-log'
 import type { AgentEvent, Answer, ToolUse } from '../programs/vocabulary'
-import type { News } from './agent-work'
+import type { AgentWork, News } from './agent-work'
 import { type FollowedAgent, TOO_OFTEN } from './followed-agent'
 import { isLandingByItself, looseEndOf } from './nudges'
 import type { Permissions } from './permissions'
@@ -40,18 +40,18 @@ function telling(
   return news && { answer: { kind, text: [news.text, ...more].join('\n\n') }, shown: () => news.shown() }
 }
 
-/** Whether the host might refuse this use. */
-export function isGuarded(tool: ToolUse): boolean {
-  return tool.kind === 'edit' || (tool.kind === 'swarmdeck' && tool.name === LAND_TOOL)
+/** Whether the agent must hear something before this use: a claim on its files, or the operator before a land. */
+export function mustHearFirst(tool: ToolUse, work: AgentWork): boolean {
+  if (tool.kind === 'edit') return work.unheardClaims(tool.paths).length > 0
+  return tool.kind === 'swarmdeck' && tool.name === LAND_TOOL && work.mail().some(({ from_operator }) => from_operator)
 }
 
 async function beforeTool(tool: ToolUse, { agent: { work }, cause }: Occasion): Promise<Decision | undefined> {
+  if (!mustHearFirst(tool, work)) return undefined
   if (tool.kind === 'edit') {
-    const claims = work.unheardClaims(tool.paths)
     const why = 'This edit was not made, because another agent has claimed the file. If you still need it, repeat it.'
-    return claims.length > 0 ? telling('refuse', await work.news(cause, claims), why) : undefined
+    return telling('refuse', await work.news(cause, work.unheardClaims(tool.paths)), why)
   }
-  if (!isGuarded(tool) || !work.mail().some(({ from_operator }) => from_operator)) return undefined
   const why = 'Nothing was landed, so that you read the operator first. If that allows it, repeat the call.'
   return telling('refuse', await work.news(cause), why)
 }
