@@ -6,7 +6,7 @@ import type { ElectronApplication } from '@playwright/test'
 import { electronFlags, findElectron } from '../resources/setup/find.mjs'
 import { root as project } from '../resources/setup/run.mjs'
 import { expect, rows, test } from './fixtures'
-import { answerDialogs, launchApp } from './fixtures/desktop'
+import { answerDialogs, launchApp, recordAlerts } from './fixtures/desktop'
 import { hangingCommand, isAlive, pidsIn } from './fixtures/programs'
 import { shoot, Workbench } from './fixtures/workbench'
 
@@ -194,25 +194,15 @@ test("an app started from the desktop finds the programs on the login shell's PA
 })
 
 test('a stop sets the badge, and its notification leads to the changeset', async ({ workbench }) => {
-  const desktop = await workbench.app!.evaluateHandle(({ app, BrowserWindow, Notification }) => {
-    const seen = { badge: 0, shown: [] as Electron.Notification[] }
-    app.setBadgeCount = (count = 0) => Boolean((seen.badge = count))
-    BrowserWindow.getAllWindows()[0]!.isFocused = () => false
-    Notification.isSupported = () => true
-    Notification.prototype.show = function () {
-      seen.shown.push(this)
-    }
-    return seen
-  })
+  const { alerts, click } = await recordAlerts(workbench.app!)
   const [dee, eli] = await workbench.agents('dee', 'eli')
   await dee.start('Round the totals', { task_key: 'BILL-42' })
   await eli.start('Fix the rounding', { task_key: 'BILL-42' })
   const { changeset } = await dee.land({ 'src/a.txt': rows({ 1: 'rounded' }) })
-  const alerts = () => desktop.evaluate(({ badge, shown }) => ({ badge, texts: shown.map(({ body }) => body) }))
   await expect
     .poll(alerts)
     .toEqual({ badge: 1, texts: [expect.stringContaining('dee was stopped: eli has the same task')] })
-  await desktop.evaluate(({ shown }) => shown[0]!.emit('click'))
+  await click(0)
   await expect(workbench.page).toHaveURL(new RegExp(changeset))
   await workbench.operator.request('changesets.discard', { changeset })
   await expect.poll(alerts).toMatchObject({ badge: 0 })

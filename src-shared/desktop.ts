@@ -34,6 +34,12 @@ export const pageMessageSchema = z.discriminatedUnion('type', [
 ])
 export type PageMessage = z.infer<typeof pageMessageSchema>
 
+/** What a notification leads to. */
+export interface Revealed {
+  kind: 'changeset' | 'permission' | 'terminal'
+  id: string
+}
+
 export type DesktopMessage =
   | { type: 'linked' }
   | { type: 'unlinked'; error?: ErrorInfo }
@@ -42,7 +48,7 @@ export type DesktopMessage =
   /** A native menu item was chosen. */
   | { type: 'command'; id: string }
   /** A notification was clicked. */
-  | { type: 'reveal'; changeset: string }
+  | { type: 'reveal'; item: Revealed }
 
 /** IPC has no back pressure of its own, so receipts tell the host when a page falls behind. */
 export const FRAMES_PER_RECEIPT = 50

@@ -2,6 +2,7 @@ import type { RevertPreview } from './api/gates'
 import type { Outcome, WaitReason } from './changesets'
 import { CHECKOUT, HOST, OPERATOR } from './events'
 import type { Notice } from './notices'
+import type { Need, Permission } from './steering'
 
 export function shortCommit(commit: string): string {
   return commit.slice(0, 8)
@@ -108,4 +109,24 @@ export function revertObstacle({ obstacle, conflicts }: RevertPreview['changeset
   if (obstacle === 'conflict') return `later work has changed the same lines of ${firstAndRest(conflicts)}`
   if (obstacle === 'undone') return 'the branch no longer has its changes'
   return obstacle && 'it landed on another branch than the rest'
+}
+
+const NEEDS: Record<Need, string> = {
+  permission: 'asks for permission',
+  question: 'waits for input',
+  api_error: 'was stopped by an API error',
+  usage_limit: 'has reached a usage limit',
+  unlanded: 'has stopped with work that has not landed',
+  wake_limit: 'has unread messages, and is no longer woken',
+  resume: 'was interrupted when the host ended',
+}
+
+export function needSentence(need: Need, agent = 'An agent'): string {
+  return `${agent} ${NEEDS[need]}`
+}
+
+/** Such as "ada asks to run a command". */
+export function permissionSentence({ agent, tool, command, diff }: Permission): string {
+  if (command !== undefined) return `${agent} asks to run a command`
+  return diff === undefined ? `${agent} asks to use ${tool}` : `${agent} asks to make an edit`
 }

@@ -16,8 +16,8 @@ const ROWS = {
   'src-renderer/views': ['*', 'view'],
   'src-renderer/entities': [
     'agent check terminal',
-    'changeset launch',
-    'session notice call project exported-run',
+    'changeset launch permission',
+    'session notice call project usage exported-run',
     'item-link',
     'navigation',
   ],

@@ -6,7 +6,7 @@ import { Dot } from '../ui/badge'
 import { Button } from '../ui/button'
 import { CodeBlock, JsonView } from '../ui/code'
 import { Dialog } from '../ui/dialog'
-import { Segmented, TextField } from '../ui/fields'
+import { Segmented, Switch, TextField } from '../ui/fields'
 import { plural } from '../ui/format'
 import { Loaded } from '../ui/states'
 
@@ -117,7 +117,8 @@ export function ConnectPanel({ onClose }: { onClose: () => void }): ReactNode {
   )
 }
 
-function Setup({ setup: { file, config, command } }: { setup: ClientSetup }): ReactNode {
+function Setup({ setup: { file, config, command, hooks } }: { setup: ClientSetup }): ReactNode {
+  const [hooked, setHooked] = useState(false)
   return (
     <>
       {command && (
@@ -130,6 +131,22 @@ function Setup({ setup: { file, config, command } }: { setup: ClientSetup }): Re
         {command ? 'Or add' : 'Add'} this to <code>{file}</code>:
       </p>
       <CodeBlock json={file.endsWith('.json')} text={config.trimEnd()} />
+      {hooks && (
+        <Switch
+          label="Add hooks, so that it hears of other work when it uses its own tools"
+          checked={hooked}
+          onChange={setHooked}
+        />
+      )}
+      {hooks && hooked && (
+        <>
+          <p className="soft">
+            Add this to <code>{hooks.file}</code>:
+          </p>
+          <CodeBlock json={hooks.file.endsWith('.json')} text={hooks.config.trimEnd()} />
+          {hooks.note && <p className="faint">{hooks.note}</p>}
+        </>
+      )}
     </>
   )
 }

@@ -8,7 +8,7 @@ import { toast } from '../ui/toast'
 export function obeyDesktop(bridge: DesktopBridge): void {
   bridge.listen((message) => {
     if (message.type === 'command') runCommand(message.id)
-    if (message.type === 'reveal') reveal('changeset', message.changeset)
+    if (message.type === 'reveal') reveal(message.item.kind, message.item.id)
     if (message.type !== 'state') return
     useAppearance.setState({ theme: message.state.theme })
     if (message.state.recovered)

@@ -19,7 +19,7 @@ import { Calls } from '../views/calls/view'
 import { ChangesetCommands, Changesets, OpenCount } from '../views/changesets/view'
 import { Notes } from '../views/notes/view'
 import { Overlaps } from '../views/overlaps/view'
-import { Overview } from '../views/overview/view'
+import { Overview, PermissionCommands, RequestCount } from '../views/overview/view'
 import { Queue, RedCount } from '../views/queue/view'
 import { Repositories } from '../views/repositories/view'
 import { TerminalCommands, Terminals, WaitingCount } from '../views/terminals/view'
@@ -40,7 +40,15 @@ interface View {
 
 /** In the sidebar's order. The window opens on the first. */
 export const VIEWS: readonly View[] = [
-  { id: 'overview', title: 'Overview', icon: LayoutDashboard, key: 'o', Component: Overview },
+  {
+    id: 'overview',
+    title: 'Overview',
+    icon: LayoutDashboard,
+    key: 'o',
+    Component: Overview,
+    Badge: RequestCount,
+    Resident: PermissionCommands,
+  },
   { id: 'calls', title: 'Calls', icon: Activity, key: 'c', Component: Calls },
   {
     id: 'changesets',

@@ -2,6 +2,8 @@ import { create } from 'zustand'
 
 /** The view that shows each kind of item. */
 const VIEW_OF = {
+  permission: 'overview',
+  attention: 'overview',
   call: 'calls',
   changeset: 'changesets',
   check: 'queue',

@@ -5,9 +5,34 @@ export type Tone = 'neutral' | 'info' | 'ok' | 'warn' | 'danger'
 
 const STATES: Record<Exclude<Tone, 'neutral'>, string[]> = {
   info: ['running', 'working', 'active', 'message'],
-  ok: ['ok', 'landed', 'passed', 'completed', 'approved'],
-  warn: ['waiting', 'stopped', 'partial', 'paused', 'restored', 'stale', 'possible_duplicate', 'claimed', 'same_file'],
-  danger: ['error', 'failed', 'failed_checks', 'conflict', 'interrupted', 'rejected', 'refused', 'revoked'],
+  ok: ['ok', 'landed', 'passed', 'completed', 'approved', 'allowed'],
+  warn: [
+    'waiting',
+    'stopped',
+    'partial',
+    'paused',
+    'restored',
+    'stale',
+    'possible_duplicate',
+    'claimed',
+    'same_file',
+    'permission',
+    'usage_limit',
+    'unlanded',
+    'wake_limit',
+    'resume',
+  ],
+  danger: [
+    'error',
+    'failed',
+    'failed_checks',
+    'conflict',
+    'interrupted',
+    'rejected',
+    'refused',
+    'revoked',
+    'api_error',
+  ],
 }
 
 /** The one colour that a state of a call, changeset, session or notice has in every view. */
@@ -15,8 +40,10 @@ export function toneOf(state: string): Tone {
   return (['info', 'ok', 'warn', 'danger'] as const).find((tone) => STATES[tone].includes(state)) ?? 'neutral'
 }
 
+const LABELS: Record<string, string | undefined> = { ok: 'OK', api_error: 'API error', resume: 'Interrupted' }
+
 export function stateLabel(state: string): string {
-  return state === 'ok' ? 'OK' : state.charAt(0).toUpperCase() + state.slice(1).replaceAll('_', ' ')
+  return LABELS[state] ?? state.charAt(0).toUpperCase() + state.slice(1).replaceAll('_', ' ')
 }
 
 export function Badge(props: { tone?: Tone; title?: string; children: ReactNode }): ReactNode {

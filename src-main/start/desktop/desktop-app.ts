@@ -5,13 +5,13 @@ import { type ErrorInfo, Failure } from '@shared/failure'
 import type { Presentation } from '../demo/presentation'
 import type { Host } from '../../host/host'
 import { hasProjects, locateWorkspace, wasServed } from '../../base/workspace/locate'
+import { alertOperator } from './alerts'
 import { HostAccess } from './host-access'
 import { startInstance } from './instance'
 import { installMenu } from './menu'
 import { errorInfoOf, PageLink } from './page-link'
 import { forgetWorkspace, readPreferences, rememberWorkspace, savePreferences } from './preferences'
 import { askBeforeQuitting } from './quit-prompt'
-import { alertOnStops } from './stop-alerts'
 import { WorkbenchWindow } from './window'
 
 function workspaceOf(folder: string): string {
@@ -128,9 +128,9 @@ export class DesktopApp {
   async #watch(access: HostAccess, start: boolean): Promise<void> {
     if (this.#client?.connected) return
     this.#client = new OperatorClient(await access.link(start))
-    alertOnStops(this.#client, {
+    alertOperator(this.#client, {
       isWatching: () => this.#window?.native.isFocused() ?? false,
-      reveal: (changeset) => this.#showAndTell({ type: 'reveal', changeset }),
+      reveal: (item) => this.#showAndTell({ type: 'reveal', item }),
     })
   }
 

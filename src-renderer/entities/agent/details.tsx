@@ -14,7 +14,9 @@ import { EmptyState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
 import { useCallsView } from '../call/call-state'
 import { ItemLink } from '../item-link'
+import { LaunchCard } from '../launch/launch-card'
 import { showView, useSelected } from '../navigation'
+import { UsageText, useUsageByAgent } from '../usage/usage'
 import { EndDialog, MessageDialog } from './dialogs'
 import type { RosterEntry } from './roster'
 import { SessionTabs } from './session-tabs'
@@ -64,6 +66,7 @@ interface AgentDetailsProps {
 export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): ReactNode {
   const { name, state, agent, launch, seenAt } = entry
   const sessions = useHostQuery('sessions.list', { agent: name, limit: MOST_SESSIONS })
+  const usage = useUsageByAgent().get(name)
   const session = chosen ?? entry.session ?? sessions.data?.[0]
   const actions = agentActions(entry)
   const showCalls = (): void => {
@@ -91,7 +94,9 @@ export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): Rea
               seen <RelativeTime at={seenAt} />
             </span>
           )}
+          {!launch && usage && <UsageText usage={usage} />}
         </p>
+        {launch && <LaunchCard launch={launch} />}
       </div>
       {session ? (
         <SessionTabs session={session} />

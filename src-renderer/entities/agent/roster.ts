@@ -7,12 +7,12 @@ import { useMemo } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { byName } from '../../ui/format'
 import { byUrgency, useOpenChangesets } from '../changeset/open-changesets'
-import { useLaunches } from '../launch/launch-state'
+import { statusOfNeed, useLaunches } from '../launch/launch-state'
 
 /** An agent at a glance. */
 export interface RosterEntry {
   name: string
-  /** The status of its most pressing open changeset, or `working`, `idle`, `unmerged`, `done`, `ready` or `revoked`. */
+  /** Its program's need, the status of its most pressing open changeset, or `working`, `idle`, `unmerged`, `done`, `ready` or `revoked`. */
   state: string
   /** Missing for the checkout, and for an agent of another machine. */
   agent?: AgentView
@@ -29,8 +29,9 @@ export function isLiveSession({ state }: SessionView): boolean {
 
 function stateOf(agent?: AgentView, session?: SessionView, open?: ChangesetView, launch?: LaunchView): string {
   if (agent?.revoked) return 'revoked'
+  if (launch?.need) return statusOfNeed(launch.need)
   if (open) return open.status
-  if (launch?.state === 'waiting') return 'waiting'
+  if (launch?.state === 'idle') return 'idle'
   if (agent?.live_calls || launch?.state === 'working' || session?.state === 'active') return 'working'
   if (!session) return 'ready'
   if (session.branch !== undefined) return 'unmerged'

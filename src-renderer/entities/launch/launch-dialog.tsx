@@ -14,11 +14,18 @@ import { taskFrom, tasksFrom } from './task-list'
 
 const MODES = { one: 'One task', list: 'A list of tasks' }
 
+interface Draft {
+  text: string
+  launcher?: string
+  /** By launcher, because each program has its own names for models. */
+  models: Record<string, string | undefined>
+}
+
 /** The draft outlasts the dialog, so that a stray Escape loses no prompt. */
-const useDraft = create<{ text: string; launcher?: string }>()(
-  persist((): { text: string; launcher?: string } => ({ text: '' }), {
+const useDraft = create<Draft>()(
+  persist((): Draft => ({ text: '', models: {} }), {
     name: 'swarmdeck.launch',
-    partialize: ({ launcher }) => ({ launcher }),
+    partialize: ({ launcher, models }) => ({ launcher, models }),
   }),
 )
 
@@ -27,8 +34,9 @@ export function openLaunchDialog(): void {
 }
 
 function LaunchDialog(): ReactNode {
-  const { text, launcher: wanted } = useDraft()
+  const { text, launcher: wanted, models } = useDraft()
   const { launcher } = useLauncher(wanted)
+  const model = (launcher && models[launcher.name]) ?? ''
   const [mode, setMode] = useState<'one' | 'list'>('one')
   const [projects, setProjects] = useState('')
   const [atOnce, setAtOnce] = useState<string>()
@@ -38,7 +46,11 @@ function LaunchDialog(): ReactNode {
   const start = async (): Promise<void> => {
     if (!launcher) return
     const named = projects.split(',').flatMap((name) => name.trim() || [])
-    const shared = { launcher: launcher.name, projects: named.length > 0 ? named : undefined }
+    const shared = {
+      launcher: launcher.name,
+      model: model.trim() || undefined,
+      projects: named.length > 0 ? named : undefined,
+    }
     if (atOnce !== undefined) await askHost('launches.limit', { at_once: Number(atOnce) })
     const [first] = await askHost('launches.add', { requests: tasks.map((task) => ({ ...task, ...shared })) })
     useDraft.setState({ text: '' })
@@ -70,6 +82,13 @@ function LaunchDialog(): ReactNode {
       />
       <div className="launch-options">
         <LauncherField wanted={wanted} onChange={(name) => useDraft.setState({ launcher: name })} />
+        <TextField
+          label="Model"
+          placeholder="Its default"
+          hint="As the program names it."
+          value={model}
+          onChange={(typed) => launcher && useDraft.setState({ models: { ...models, [launcher.name]: typed } })}
+        />
         <TextField label="Projects" placeholder="All, or: api, web" value={projects} onChange={setProjects} />
         <TextField
           required

@@ -1,11 +1,10 @@
 import type { OutputOf } from '@shared/api'
 import type { LaunchView } from '@shared/launches'
+import type { Need } from '@shared/steering'
 import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { StatusBadge } from '../../ui/badge'
-import { visible } from '../../ui/format'
-import { RelativeTime } from '../../ui/time'
 import './launch.css'
 
 // A change of state is an event. Fresher evidence for the same state is not.
@@ -15,10 +14,9 @@ export function useLaunches({ fresh = false } = {}): UseQueryResult<OutputOf<'la
   return useHostQuery('launches.list', {}, { everyMs: fresh ? EVIDENCE_EVERY_MS : undefined })
 }
 
-/** The longest wait first. */
-export function useWaitingLaunches(): LaunchView[] {
-  const launches = useLaunches().data?.launches ?? []
-  return launches.filter(({ state }) => state === 'waiting').toSorted((a, b) => a.at - b.at)
+/** A need as the status of a badge, which is the same in every view. */
+export function statusOfNeed(need: Need): string {
+  return need === 'question' ? 'waiting' : need
 }
 
 /** Whether the launch's program runs in a terminal that this window can type into. */
@@ -27,22 +25,11 @@ export function isInteractive({ state }: LaunchView): boolean {
 }
 
 export function LaunchStatus({ launch, bare }: { launch: LaunchView; bare?: boolean }): ReactNode {
-  const { state, outcome, exit_code } = launch
+  const { state, need, outcome, exit_code } = launch
+  if (need && need !== 'question') return <StatusBadge bare={bare} status={need} />
   if (state === 'waiting') return <StatusBadge bare={bare} status={state} label="Waits for input" />
   if (state !== 'exited') return <StatusBadge bare={bare} status={state} />
   if (outcome === 'stopped') return <StatusBadge bare={bare} status="stopped" tone="neutral" />
   const label = exit_code === undefined ? 'Failed' : `Exited ${exit_code}`
   return <StatusBadge bare={bare} status={outcome === 'succeeded' ? 'ok' : 'failed'} label={label} />
-}
-
-/** The evidence for a launch's state, and its age. */
-export function Evidence({ launch }: { launch: LaunchView }): ReactNode {
-  return (
-    <span className="row grow faint launch-evidence">
-      <span className="truncate" title={launch.evidence}>
-        {visible(launch.evidence)}
-      </span>
-      <RelativeTime at={launch.at} />
-    </span>
-  )
 }

@@ -15,7 +15,7 @@ import { TextField } from '../../ui/fields'
 import { visible } from '../../ui/format'
 import { EmptyState } from '../../ui/states'
 import { LaunchActions } from '../launch/launch-actions'
-import { Evidence, LaunchStatus } from '../launch/launch-state'
+import { LaunchCard } from '../launch/launch-card'
 import { type Emulator, isWindowKey } from './emulator'
 import { TerminalScreen } from './terminal-screen'
 import './terminal.css'
@@ -108,10 +108,7 @@ export function TerminalPane({ launch, focused }: { launch: LaunchView; focused?
           {emulator && <IconButton small icon={Search} label="Find" onClick={() => setFinding(!finding)} />}
           <LaunchActions launch={launch} />
         </div>
-        <div className="row">
-          <LaunchStatus bare launch={launch} />
-          <Evidence launch={launch} />
-        </div>
+        <LaunchCard atTerminal launch={launch} />
       </div>
       {finding && emulator && <FindBar emulator={emulator} onClose={() => setFinding(false)} />}
       {launch.has_screen ? <TerminalScreen launch={launch} onOpen={setEmulator} /> : <NoScreen launch={launch} />}

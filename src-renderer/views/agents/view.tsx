@@ -1,4 +1,5 @@
 import { firstAndRest } from '@shared/sentences'
+import type { Usage } from '@shared/steering'
 import { MessageSquare, SearchX } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
@@ -9,6 +10,7 @@ import { isLiveSession, type RosterEntry, useRoster, workOf } from '../../entiti
 import { useSelected } from '../../entities/navigation'
 import { pathsOf } from '../../entities/session/work'
 import { diskUse, useWorktrees, WorktreeList } from '../../entities/session/worktrees'
+import { TotalUsage, UsageText, useUsageByAgent } from '../../entities/usage/usage'
 import { StatusBadge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
@@ -42,11 +44,12 @@ const HEADER = (
     <span>State</span>
     <span>Task</span>
     <span className="agents-wide">Paths</span>
+    <span className="agents-wide agents-usage number">Used</span>
     <span className="agents-wide number">Seen</span>
   </>
 )
 
-function Row({ entry }: { entry: RosterEntry }): ReactNode {
+function Row({ entry, usage }: { entry: RosterEntry; usage?: Usage }): ReactNode {
   const { name, state, session, seenAt } = entry
   const live = session && isLiveSession(session)
   return (
@@ -61,6 +64,7 @@ function Row({ entry }: { entry: RosterEntry }): ReactNode {
         {visible(workOf(entry))}
       </span>
       <span className="agents-wide faint truncate">{live && visible(firstAndRest(pathsOf(session)))}</span>
+      <span className="agents-wide agents-usage faint number">{usage && <UsageText usage={usage} />}</span>
       <span className="agents-wide faint number">{seenAt && <RelativeTime at={seenAt} />}</span>
     </>
   )
@@ -73,6 +77,7 @@ export function Agents(): ReactNode {
   const [filter, setFilter] = useState('')
   const [marked, setMarked] = useState<ReadonlySet<string>>(new Set())
   const { query, roster } = useRoster()
+  const usage = useUsageByAgent()
   const worktrees = useWorktrees().data
   const chosen = useHostQuery('sessions.get', { session: sessionId }, { enabled: sessionId !== '' })
   const name = chosen.data?.agent ?? selectedAgent
@@ -112,14 +117,16 @@ export function Agents(): ReactNode {
         {filter && `${formatCount(shown.length)} of `}
         {plural(roster.length, 'agent')}, {formatCount(shown.filter(({ state }) => state === 'working').length)} working
       </span>
+      <TotalUsage />
       <SharingLine />
       <span>{diskUse(worktrees ?? [])}</span>
     </>
   )
+  const shared = roster.some(({ session }) => session?.machine)
   const agents = (
     <List
       label="Agents"
-      className={roster.some(({ session }) => session?.machine) ? 'agents-list agents-shared' : 'agents-list'}
+      className={`agents-list ${shared ? 'agents-shared' : ''} ${usage.size > 0 ? 'agents-metered' : ''}`}
       items={shown}
       keyOf={(entry) => entry.name}
       columns="var(--columns)"
@@ -130,7 +137,7 @@ export function Agents(): ReactNode {
       onMark={setMarked}
       empty={filter ? <EmptyState icon={SearchX} title="No agent matches" /> : <NoAgents />}
     >
-      {(entry) => <Row entry={entry} />}
+      {(entry) => <Row entry={entry} usage={usage.get(entry.name)} />}
     </List>
   )
   const details = name ? (

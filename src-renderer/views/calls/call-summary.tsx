@@ -13,6 +13,7 @@ import { Facts, Section } from '../../ui/layout'
 import { Callout } from '../../ui/states'
 import { Duration } from '../../ui/time'
 import { Answer } from './answer'
+import { HookSummary, isHookRow } from './hook-summary'
 import { ProjectLines } from './project-lines'
 
 const reportSchema = z.object({
@@ -93,6 +94,14 @@ function Notices({ title, listed }: { title: string; listed: unknown }): ReactNo
   )
 }
 
+function Arguments({ call }: { call: CallDetails }): ReactNode {
+  return (
+    <Section title="Arguments">
+      {call.arguments ? <JsonView value={call.arguments} /> : <p className="faint">The journal does not hold them.</p>}
+    </Section>
+  )
+}
+
 export function CallSummary({ call }: { call: CallDetails }): ReactNode {
   const named = (kind: 'changeset' | 'session'): ReactNode => {
     const id = call.result?.[kind]
@@ -130,13 +139,7 @@ export function CallSummary({ call }: { call: CallDetails }): ReactNode {
       <Answer call={call} />
       <Rollback report={call.result?.rollback} />
       {call.lines.length > 0 && <ProjectLines lines={call.lines} />}
-      <Section title="Arguments">
-        {call.arguments ? (
-          <JsonView value={call.arguments} />
-        ) : (
-          <p className="faint">The journal does not hold them.</p>
-        )}
-      </Section>
+      {isHookRow(call) ? <HookSummary call={call} /> : <Arguments call={call} />}
     </>
   )
 }

@@ -1,6 +1,6 @@
 import type { CallRow } from '@shared/calls'
-import { actorName, changesetSentence } from '@shared/sentences'
-import { Check, GitMerge, Square, SquareTerminal, Undo2 } from 'lucide-react'
+import { actorName, changesetSentence, needSentence } from '@shared/sentences'
+import { Check, GitMerge, Square, Undo2 } from 'lucide-react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { askHost } from '../../api/connection'
@@ -10,7 +10,8 @@ import { byUrgency, needsOperator, titleOf, useOpenChangesets } from '../../enti
 import { openRevertDialog } from '../../entities/changeset/revert-dialog'
 import { branchName, useBranches } from '../../entities/check/branches'
 import { useRunTime } from '../../entities/exported-run'
-import { useWaitingLaunches } from '../../entities/launch/launch-state'
+import { statusOfNeed } from '../../entities/launch/launch-state'
+import { dismissAction, goOnActions, useNeedyLaunches } from '../../entities/launch/needs'
 import { reveal, showView } from '../../entities/navigation'
 import type { Action } from '../../ui/actions'
 import { formatDuration } from '../../ui/format'
@@ -46,12 +47,22 @@ function useHeldChangesets(): Attention[] {
   })
 }
 
-function useWaitingAgents(): Attention[] {
-  return useWaitingLaunches().map(({ launch, agent, evidence, at }) => {
-    const show = (): void => reveal('terminal', launch)
-    const actions = [{ title: 'Answer', icon: SquareTerminal, run: show }]
-    return { key: launch, status: 'waiting', sentence: `${agent} waits for input`, detail: evidence, at, show, actions }
-  })
+/** Requests for permission are shown whole, above the list. */
+function useNeedyAgents(): Attention[] {
+  return useNeedyLaunches()
+    .filter(({ need }) => need !== 'permission')
+    .map((launch) => ({
+      key: launch.launch,
+      status: statusOfNeed(launch.need),
+      sentence: needSentence(launch.need, launch.agent),
+      detail: launch.need === 'resume' ? launch.title : launch.evidence,
+      at: launch.at,
+      show: () => reveal('terminal', launch.launch),
+      actions: [
+        ...goOnActions(launch).map((action, index) => (index === 0 ? { ...action, keys: 'c' } : action)),
+        ...(launch.state === 'exited' ? [{ ...dismissAction(launch), keys: 'd' }] : []),
+      ],
+    }))
 }
 
 function aboutCall(call: CallRow): Pick<Attention, 'key' | 'detail' | 'show'> {
@@ -65,7 +76,8 @@ const AGE_STEP_MS = 5000
 function useStuckCalls(): Attention[] {
   const now = useRunTime(AGE_STEP_MS)
   const paused = useHostQuery('pause.get', {}).data?.paused
-  const filter = paused ? 'status:live -status:waiting' : 'status:live'
+  // A hook waits for the operator or a gate, and each of those has a row of its own.
+  const filter = `status:live -tool:hook${paused ? ' -status:waiting' : ''}`
   const live = useHostQuery('calls.list', { filter, limit: 1000 }).data?.calls ?? []
   const cancel = (call: CallRow): void =>
     void askHost('calls.cancel', { id: call.id }).then(
@@ -136,11 +148,5 @@ function useRedBranches(): Attention[] {
 
 /** All that needs the operator, most pressing first. */
 export function useAttention(): Attention[] {
-  return [
-    ...useRedBranches(),
-    ...useHeldChangesets(),
-    ...useWaitingAgents(),
-    ...useStuckCalls(),
-    ...useUnheardFailures(),
-  ]
+  return [...useRedBranches(), ...useHeldChangesets(), ...useNeedyAgents(), ...useStuckCalls(), ...useUnheardFailures()]
 }

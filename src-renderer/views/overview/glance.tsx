@@ -7,9 +7,10 @@ import { Section } from '../../ui/layout'
 
 // More agents than this no longer fit a screen as tiles, and become small squares.
 const MOST_TILES = 60
+const MOST_QUOTED = 200
 
 function Tile({ entry }: { entry: RosterEntry }): ReactNode {
-  const { name, state, session } = entry
+  const { name, state, session, launch } = entry
   const work = visible(workOf(entry))
   return (
     <button type="button" className="card agent-tile" title={work} onClick={() => reveal('agent', name)}>
@@ -18,6 +19,9 @@ function Tile({ entry }: { entry: RosterEntry }): ReactNode {
         <StatusBadge bare status={state} />
       </span>
       <span className={`truncate ${session && isLiveSession(session) ? 'soft' : 'faint'}`}>{work}</span>
+      {launch?.last_words && (
+        <span className="truncate faint">“{visible(launch.last_words.slice(0, MOST_QUOTED))}”</span>
+      )}
     </button>
   )
 }

@@ -1,95 +1,51 @@
 import { CHECKOUT } from '@shared/events'
-import { CircleCheck } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { ListChecks, ShieldQuestion } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useHostQuery } from '../../api/hooks'
 import { NoAgents } from '../../entities/agent/no-agents'
 import { useRoster } from '../../entities/agent/roster'
-import { ActionButtons } from '../../ui/actions'
-import { Badge, StatusBadge } from '../../ui/badge'
-import { useCommands } from '../../ui/commands'
-import { formatCount, visible } from '../../ui/format'
-import { Page, Scroll, Section } from '../../ui/layout'
-import { List } from '../../ui/list'
+import { reveal } from '../../entities/navigation'
+import { openAllowances } from '../../entities/permission/allowances'
+import { usePermissions } from '../../entities/permission/request'
+import { TotalUsage } from '../../entities/usage/usage'
+import { Badge } from '../../ui/badge'
+import { Button } from '../../ui/button'
+import { APP_GROUPS, useCommands } from '../../ui/commands'
+import { plural } from '../../ui/format'
+import { Page, Scroll } from '../../ui/layout'
 import { Loaded } from '../../ui/states'
-import { RelativeTime } from '../../ui/time'
 import { Activity } from './activity'
-import { type Attention, useAttention } from './attention'
+import { useAttention } from './attention'
 import { Glance } from './glance'
+import { NeedsYou } from './needs-you'
 import './overview.css'
-
-const ROW_HEIGHT = 50
-// Half a row shows that there are more.
-const ROWS_IN_SIGHT = 5.5
-
-function NeedsYou({ items }: { items: Attention[] }): ReactNode {
-  const [selected, select] = useState<string>()
-  useCommands('Overview', items.find(({ key }) => key === selected)?.actions ?? [])
-  if (items.length === 0) {
-    return (
-      <p className="card row all-clear" data-tone="ok">
-        <CircleCheck className="toned" />
-        <strong>Nothing needs you.</strong>
-        <span className="faint truncate">Stops, conflicts, stuck calls and unheard failures appear here.</span>
-      </p>
-    )
-  }
-  const title = (
-    <span className="row">
-      Needs you <Badge tone="warn">{formatCount(items.length)}</Badge>
-    </span>
-  )
-  return (
-    <Section title={title}>
-      <div
-        className="card needs-you"
-        style={{ height: `${(Math.min(items.length, ROWS_IN_SIGHT) * ROW_HEIGHT) / 16}rem` }}
-      >
-        <List
-          label="Needs you"
-          className="ruled"
-          items={items}
-          keyOf={({ key }) => key}
-          rowHeight={ROW_HEIGHT}
-          columns="6.25rem minmax(0, 1fr) auto"
-          selected={selected}
-          onSelect={select}
-          onActivate={({ show }) => show()}
-        >
-          {({ status, sentence, detail, at, show, actions }) => (
-            <>
-              <StatusBadge bare status={status} tone={status === 'stuck' ? 'warn' : undefined} />
-              <div>
-                <button type="button" className="truncate needs-you-sentence" title={visible(sentence)} onClick={show}>
-                  {visible(sentence)}
-                </button>
-                <p className="faint byline">
-                  {detail && <span className="truncate">{visible(detail)}</span>}
-                  <RelativeTime at={at} />
-                </p>
-              </div>
-              <div className="row">
-                <ActionButtons small actions={actions} />
-              </div>
-            </>
-          )}
-        </List>
-      </div>
-    </Section>
-  )
-}
 
 export function Overview(): ReactNode {
   const { query, roster } = useRoster()
+  const requests = usePermissions()
   const attention = useAttention()
+  const allowances = useHostQuery('permissions.rules', {}).data?.length ?? 0
   const unused = attention.length === 0 && roster.every(({ name }) => name === CHECKOUT)
+  const toolbar = (
+    <>
+      <span className="grow" />
+      <TotalUsage />
+      {allowances > 0 && (
+        <Button variant="ghost" icon={ListChecks} onClick={openAllowances}>
+          {plural(allowances, 'allowance')}
+        </Button>
+      )}
+    </>
+  )
   return (
-    <Page title="Overview">
+    <Page title="Overview" toolbar={toolbar}>
       <Loaded query={query}>
         {() =>
           unused ? (
             <NoAgents />
           ) : (
             <Scroll label="Overview">
-              <NeedsYou items={attention} />
+              <NeedsYou requests={requests} items={attention} />
               <Activity />
               <Glance roster={roster} />
             </Scroll>
@@ -98,4 +54,30 @@ export function Overview(): ReactNode {
       </Loaded>
     </Page>
   )
+}
+
+export function RequestCount(): ReactNode {
+  const count = usePermissions().length
+  return (
+    count > 0 && (
+      <Badge tone="warn" title="Requests for permission">
+        {count}
+      </Badge>
+    )
+  )
+}
+
+export function PermissionCommands(): ReactNode {
+  const [oldest] = usePermissions()
+  useCommands(APP_GROUPS.swarm, [
+    {
+      title: 'Open the oldest request for permission',
+      icon: ShieldQuestion,
+      keys: 'shift+a',
+      enabled: oldest !== undefined,
+      run: () => oldest && reveal('permission', oldest.permission),
+    },
+    { title: 'Show what is allowed for the workspace…', icon: ListChecks, run: openAllowances },
+  ])
+  return null
 }

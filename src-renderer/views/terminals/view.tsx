@@ -4,8 +4,9 @@ import { type ReactNode, useState } from 'react'
 import { useHostCommand } from '../../api/hooks'
 import { StopDialog } from '../../entities/launch/launch-actions'
 import { openLaunchDialog } from '../../entities/launch/launch-dialog'
-import { isInteractive, LaunchStatus, useLaunches, useWaitingLaunches } from '../../entities/launch/launch-state'
+import { isInteractive, LaunchStatus, useLaunches } from '../../entities/launch/launch-state'
 import { openMcpServers } from '../../entities/launch/mcp-servers'
+import { useNeedyLaunches } from '../../entities/launch/needs'
 import { useSelected } from '../../entities/navigation'
 import { TerminalPane } from '../../entities/terminal/terminal-pane'
 import { Badge } from '../../ui/badge'
@@ -92,12 +93,20 @@ export function Terminals(): ReactNode {
   const launches = inOrder(query.data?.launches ?? [])
   const live = launches.filter(({ state }) => state !== 'exited')
   const queued = live.filter(({ state }) => state === 'queued').length
-  const exited = launches.slice(live.length).map(({ launch }) => launch)
-  const dismissAll = (): void => dismiss.mutate({ launches: exited })
+  const exited = launches.slice(live.length)
+  // Dismissing would give up a conversation that waits to be resumed.
+  const finished = exited.filter(({ need }) => need !== 'resume').map(({ launch }) => launch)
+  const dismissAll = (): void => dismiss.mutate({ launches: finished })
   const stopAll = (): void => openDialog(<StopDialog launches={live} />)
   useCommands('Terminals', [
     { title: 'Stop every agent in a terminal…', icon: Square, acts: true, enabled: live.length > 0, run: stopAll },
-    { title: 'Dismiss those that have exited', icon: Trash2, acts: true, enabled: exited.length > 0, run: dismissAll },
+    {
+      title: 'Dismiss those that have exited',
+      icon: Trash2,
+      acts: true,
+      enabled: finished.length > 0,
+      run: dismissAll,
+    },
   ])
   const start = (
     <Button acts variant="primary" icon={Play} onClick={openLaunchDialog}>
@@ -108,7 +117,7 @@ export function Terminals(): ReactNode {
     <>
       <Segmented label="Layout" value={layout} options={LAYOUTS} onChange={setLayout} />
       <span className="grow" />
-      <Button acts variant="ghost" disabled={exited.length === 0} onClick={dismissAll}>
+      <Button acts variant="ghost" disabled={finished.length === 0} onClick={dismissAll}>
         Dismiss exited
       </Button>
       <Button acts variant="ghost" disabled={live.length === 0} onClick={stopAll}>
@@ -145,10 +154,10 @@ export function Terminals(): ReactNode {
 }
 
 export function WaitingCount(): ReactNode {
-  const count = useWaitingLaunches().length
+  const count = useNeedyLaunches().length
   return (
     count > 0 && (
-      <Badge tone="warn" title="Waiting for input">
+      <Badge tone="warn" title="Agents that need you">
         {count}
       </Badge>
     )

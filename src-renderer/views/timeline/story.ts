@@ -5,7 +5,14 @@ import { type Tone, toneOf } from '../../ui/badge'
 import { laneOf } from './lanes'
 
 // These kinds only tell views to ask again, and would crowd out what happened.
-const BOOKKEEPING: (keyof EventData)[] = ['branch.checked', 'overlap.changed', 'sync.changed', 'worktree.measured']
+const BOOKKEEPING: (keyof EventData)[] = [
+  'branch.checked',
+  'overlap.changed',
+  'sync.changed',
+  'worktree.measured',
+  'launch.reported',
+  'usage.changed',
+]
 
 export function isWorthTelling({ kind }: { kind: string }): boolean {
   return !BOOKKEEPING.some((each) => each === kind)
@@ -22,11 +29,21 @@ function changesetStory(happening: HappeningOf<'changeset'>, agent: string, acto
   return changesetSentence({ ...data, agent, status: verb, conflicts })
 }
 
+function permissionStory({ verb, data }: HappeningOf<'permission'>, agent: string, actor: string): string {
+  if ('rule' in data) return `${actor} ${verb === 'remembered' ? 'now allows' : 'no longer allows'} ${data.rule}`
+  if (verb === 'asked') return `${agent} asked for permission: ${data.summary}`
+  if (verb === 'closed') return `${agent}’s request ended in its terminal: ${data.summary}`
+  return `${actor} ${verb} ${agent}’s request: ${data.summary}`
+}
+
 /** An event in a sentence. A kind that has no sentence is named. */
 export function storyOf(happening: Happening): string {
   const [actor, agent] = [actorName(happening.actor), actorName(laneOf(happening))]
   if (happening.subject === 'changeset') return changesetStory(happening, agent, actor)
+  if (happening.subject === 'permission') return permissionStory(happening, agent, actor)
   const { kind, subject, verb, data } = happening
+  if (subject === 'tool' && verb === 'edited') return `${agent} edited ${firstAndRest(data.paths)}`
+  if (subject === 'tool') return `${agent} ran ${data.failed ? 'a command that failed: ' : ''}${data.command}`
   if (subject === 'notice') return `${agent} was told: ${noticeClause(data.notice)}`
   if (subject === 'message') {
     const [to, text] = [firstAndRest(data.to), data.text ?? '']
@@ -57,8 +74,12 @@ export function storyOf(happening: Happening): string {
     'settings.changed': 'swarmdeck.yaml changed',
     'settings.trusted': `${actor} trusted swarmdeck.yaml`,
     'sync.failed': 'A remote could not be synced',
+    'turn.woken': `${agent} was woken`,
+    'turn.continued': `${agent} was told to go on`,
+    'launch.working': `${agent}’s program is at work`,
+    'launch.idle': `${agent}’s program is idle`,
     'launch.starting': `${agent}’s program is starting`,
-    'launch.waiting': `${agent} waits for input`,
+    'launch.waiting': `${agent} waits for the operator`,
     'launch.exited': `${agent}’s program exited`,
     'pause.began': `${actor} paused everything`,
     'pause.ended': `${actor} resumed everything`,
@@ -75,5 +96,5 @@ export function toneOfHappening(happening: Happening): Tone {
   if (kind === 'branch.turned_red' || kind === 'check.failed') return 'danger'
   if (kind === 'branch.turned_green') return 'ok'
   if (subject === 'notice' || subject === 'message') return 'info'
-  return kind === 'launch.waiting' || kind === 'pause.began' ? 'warn' : 'neutral'
+  return kind === 'launch.waiting' || kind === 'permission.asked' || kind === 'pause.began' ? 'warn' : 'neutral'
 }

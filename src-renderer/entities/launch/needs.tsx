@@ -1,0 +1,73 @@
+import type { LaunchView } from '@shared/launches'
+import type { Need } from '@shared/steering'
+import { MessageSquare, Play, ShieldQuestion, SquareTerminal, Trash2 } from 'lucide-react'
+import { askHost } from '../../api/connection'
+import { queryClient } from '../../api/refresh'
+import type { Action } from '../../ui/actions'
+import { Confirm, openDialog } from '../../ui/dialog'
+import { toastError } from '../../ui/toast'
+import { reveal, showView } from '../navigation'
+import { isInteractive, useLaunches } from './launch-state'
+import { PromptDialog, reportWait } from './prompt-dialog'
+
+export type NeedyLaunch = LaunchView & { need: Need }
+
+/** The longest wait first. */
+export function useNeedyLaunches(): NeedyLaunch[] {
+  const launches = useLaunches().data?.launches ?? []
+  return launches.filter((launch): launch is NeedyLaunch => launch.need !== undefined).toSorted((a, b) => a.at - b.at)
+}
+
+/** The launches that were told to go on, until the list shows what came of it. */
+const continuing = new Set<string>()
+
+async function continueLaunch(launch: LaunchView): Promise<void> {
+  if (continuing.has(launch.launch)) return
+  continuing.add(launch.launch)
+  try {
+    reportWait(launch, await askHost('launches.continue', { launch: launch.launch }))
+    await queryClient.invalidateQueries({ queryKey: ['launches.list'] })
+  } finally {
+    continuing.delete(launch.launch)
+  }
+}
+
+async function showRequest({ launch }: LaunchView): Promise<void> {
+  const request = (await askHost('permissions.list', {})).find((each) => each.launch === launch)
+  if (request) reveal('permission', request.permission)
+  else showView('overview')
+}
+
+function askToDismiss({ launch, agent }: LaunchView): void {
+  openDialog(
+    <Confirm
+      title={`Dismiss ${agent}?`}
+      description="Its conversation cannot be resumed afterwards. Edits that have not landed are saved, and can be restored from the session."
+      action="Dismiss"
+      onConfirm={() => askHost('launches.dismiss', { launches: [launch] })}
+    />,
+  )
+}
+
+export function dismissAction(launch: LaunchView): Action {
+  const dismiss = (): void => void askHost('launches.dismiss', { launches: [launch.launch] }).catch(toastError)
+  const run = launch.resumable ? (): void => askToDismiss(launch) : dismiss
+  return { title: 'Dismiss', icon: Trash2, acts: true, run }
+}
+
+/** What lets an agent that stands still go on. */
+export function goOnActions(launch: LaunchView): Action[] {
+  const { need, state, resumable } = launch
+  const goOn = { icon: Play, acts: true, run: () => void continueLaunch(launch).catch(toastError) }
+  if (state === 'exited') return resumable ? [{ ...goOn, title: 'Resume' }] : []
+  if (need === undefined) return []
+  if (need === 'question')
+    return [{ title: 'Answer', icon: SquareTerminal, run: () => reveal('terminal', launch.launch) }]
+  if (need === 'permission')
+    return [{ title: 'See the request', icon: ShieldQuestion, run: () => void showRequest(launch).catch(toastError) }]
+  const prompt = (): void => openDialog(<PromptDialog launch={launch} />)
+  return [
+    { ...goOn, title: 'Continue' },
+    ...(isInteractive(launch) ? [{ title: 'Prompt…', icon: MessageSquare, acts: true, run: prompt }] : []),
+  ]
+}
