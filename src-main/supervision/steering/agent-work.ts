@@ -111,6 +111,7 @@ export class AgentWork {
     const unfollowed = worktrees.of(session)?.unsynced ?? []
     return {
       edited: session.edited,
+      base: JSON.stringify(session.bases),
       changesets: [
         ...open.map(({ id, revision, outcome }) => ({
           id,

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import type { ChangesetStatus, WaitReason } from '@shared/changesets'
 import { HOST } from '@shared/events'
 import type { Notice } from '@shared/notices'
@@ -11,6 +12,8 @@ export const MAX_NUDGES = 12
 export interface Work {
   /** Files that differ in its worktree. */
   edited: readonly string[]
+  /** What those edits were made to. After a land, edits to the same files are new work. */
+  base?: string
   /** Its open changesets, and those that have landed while its worktree is still to follow. */
   changesets: readonly { id: string; revision: number; status: ChangesetStatus; waitingFor?: WaitReason }[]
 }
@@ -33,7 +36,7 @@ const MENDING: Partial<Record<ChangesetStatus, [what: string, mend: string]>> = 
 }
 const WAY_OUT = 'If the operator told you not to land, or you need the operator, say so and end your turn.'
 
-export function looseEndOf({ edited, changesets }: Work): LooseEnd | undefined {
+export function looseEndOf({ edited, base, changesets }: Work): LooseEnd | undefined {
   for (const { id, revision, status } of changesets) {
     const [what, mend] = MENDING[status] ?? []
     if (what === undefined) continue
@@ -46,7 +49,7 @@ export function looseEndOf({ edited, changesets }: Work): LooseEnd | undefined {
   if (changesets.length > 0 || edited.length === 0) return undefined
   const files = edited.length === 1 ? '1 file' : `${edited.length} files`
   return {
-    state: edited.toSorted().join('\0'),
+    state: [base, ...edited.toSorted()].join('\0'),
     evidence: `It has stopped with edits to ${files} that have not landed`,
     text: `Your edits to ${files} have not landed. When the work is finished, land it with commit_and_land. ${WAY_OUT}`,
   }
@@ -67,8 +70,7 @@ export function isWorthWaking({ agent, changeset, untrusted }: Notice): boolean 
 /** Counts what the host makes an agent do, so that no agent is kept going for ever. */
 export class Nudges {
   #inAll = 0
-  /** By state. `MAX_NUDGES` and a person's patience bound its size. */
-  readonly #byState = new Map<string, number>()
+  readonly #byState = new LRUCache<string, number>({ max: MAX_NUDGES })
 
   /** Takes one nudge, if any is left: for a loose end in this `state`, or else for news. */
   take(state?: string): boolean {

@@ -75,6 +75,8 @@ test('it is told to go on twice for the same state, and then needs the operator 
   expect(await ada.view()).toMatchObject({ state: 'waiting', need: 'unlanded', last_words: 'I give up.' })
   await ada.mcp.call('commit_and_land', { message: 'Mine' })
   expect((await ada.reaches('idle')).need).toBeUndefined()
+  writeFiles(ada.dir, { 'src/a.txt': 'more\n' })
+  expect(await ada.endTurn()).toEqual(told)
 })
 
 test('a failed gate wakes it, and the news of a land does not', async () => {
