@@ -18,38 +18,36 @@ interface DepartureParts {
 
 /** Frees the sessions of agents that have gone. Their edits are kept, and their changesets go on. */
 export class Departures {
-  readonly #parts: DepartureParts
-  readonly #coordination: Coordination
-
-  constructor(parts: DepartureParts, coordination: Coordination) {
-    this.#parts = parts
-    this.#coordination = coordination
+  constructor(
+    private readonly parts: DepartureParts,
+    private readonly coordination: Coordination,
+  ) {
     parts.agents.signedOut.listen((name) => this.#endAll(coordination.sessions.liveOf(name)))
   }
 
   /** Frees what went while no host ran, or in the moment of a crash. */
   recover(): void {
     // An unattended session holds nothing up, and the operator may have restored it.
-    const attended = this.#coordination.sessions.live().filter(({ unattended }) => !unattended)
-    this.#endAll(attended.filter(({ agent }) => this.#parts.agents.isSignedOut(agent)))
+    const attended = this.coordination.sessions.live().filter(({ unattended }) => !unattended)
+    this.#endAll(attended.filter(({ agent }) => this.parts.agents.isSignedOut(agent)))
     this.lookForDeadRelays()
   }
 
   lookForDeadRelays(): void {
-    for (const agent of this.#parts.agents.withRelays())
+    for (const agent of this.parts.agents.withRelays())
       for (const relay of agent.relays ?? []) if (!isAlive(relay)) this.leave(agent.name, relay.connection)
   }
 
   /** A relay has died, or says that it is about to exit. */
   leave(name: string, connection: string): void {
-    const agent = this.#parts.agents.find(name)
+    const agent = this.parts.agents.find(name)
     const relay = agent?.relays?.find((one) => one.connection === connection)
     if (agent && relay) this.#release(agent, relay)
   }
 
   #release(agent: Agent, relay: RelayProcess): void {
-    const { agents, calls, log } = this.#parts
-    const { sessions } = this.#coordination
+    const { agents, calls, log } = this.parts
+    const { sessions } = this.coordination
     for (const call of calls.liveOf(agent.name))
       if (call.start.caller?.connection === relay.connection)
         call.cancel('Its client has gone.').catch((error: unknown) => log.error('A call was not cancelled.', error))
@@ -65,13 +63,13 @@ export class Departures {
 
   /** A named agent may call again, so its session waits for it. */
   #free(session: Session, agent: Agent): void {
-    const { sessions } = this.#coordination
+    const { sessions } = this.coordination
     if (!agent.temporary && session.origin === 'task') return sessions.update(session, { unattended: true }, BY_HOST)
-    this.#parts.keepPlaceOf(session)
+    this.parts.keepPlaceOf(session)
     sessions.end(session, BY_HOST)
   }
 
   #endAll(ending: readonly Session[]): void {
-    for (const session of ending) if (session.origin !== 'guest') this.#coordination.sessions.end(session, BY_HOST)
+    for (const session of ending) if (session.origin !== 'guest') this.coordination.sessions.end(session, BY_HOST)
   }
 }

@@ -47,17 +47,15 @@ const holdingRow = z
 
 /** The versions of each file that an agent has read or landed, and so may still hold. They outlast its sessions. */
 export class ReadVersions {
-  readonly #store: Store
   readonly #recent: RowCache<Holding>
 
-  constructor(store: Store) {
-    this.#store = store
+  constructor(private readonly store: Store) {
     this.#recent = new RowCache(store, CACHED_FILES)
   }
 
   get(agent: string, path: string): Holding {
     const sql = 'SELECT oid, holding FROM read_versions WHERE agent = ? AND path = ?'
-    return this.#recent.get(`${agent}/${path}`, () => this.#store.get(holdingRow, sql, agent, path) ?? { versions: [] })
+    return this.#recent.get(`${agent}/${path}`, () => this.store.get(holdingRow, sql, agent, path) ?? { versions: [] })
   }
 
   /** Whether the last that the agent saw of a file was all of this version. */
@@ -103,13 +101,13 @@ export class ReadVersions {
   }
 
   tidy(now: number): void {
-    this.#store.run('DELETE FROM read_versions WHERE at < ?', now - KEEP_MS)
+    this.store.run('DELETE FROM read_versions WHERE at < ?', now - KEEP_MS)
     this.#recent.clear()
   }
 
   #set(agent: string, path: string, holding: Holding): void {
     const sql = "INSERT OR REPLACE INTO read_versions (agent, path, mode, oid, at, holding) VALUES (?, ?, '', '', ?, ?)"
-    this.#store.run(sql, agent, path, Date.now(), JSON.stringify(holding))
+    this.store.run(sql, agent, path, Date.now(), JSON.stringify(holding))
     this.#recent.set(`${agent}/${path}`, holding)
   }
 }

@@ -32,19 +32,15 @@ export function fullRef(branch: string): string {
 
 /** Which repository a path is in, which branch its work lands on, and where that branch is. */
 export class Targets {
-  readonly #workspace: Workspace
-  readonly #settings: Settings
-  readonly #repositories: Repositories
-  readonly #remotes: Remotes
   readonly #checkedOut = new Map<string, string>()
   #turn: { listed?: ListedProject[]; open: Map<string, OpenProject> } | undefined
 
-  constructor(workspace: Workspace, settings: Settings, repositories: Repositories, remotes: Remotes) {
-    this.#remotes = remotes
-    this.#workspace = workspace
-    this.#settings = settings
-    this.#repositories = repositories
-  }
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly settings: Settings,
+    private readonly repositories: Repositories,
+    private readonly remotes: Remotes,
+  ) {}
 
   /** Notes the branch that each project has checked out, which is its default target from now on. */
   async start(): Promise<void> {
@@ -64,13 +60,13 @@ export class Targets {
   projectsBelow(path: string): OpenProject[] {
     return this.#listed().flatMap((listed) => {
       if (!isWithin(listed.path, path)) return []
-      const project = this.#thisTurn().open.get(listed.name) ?? this.#workspace.tryOpen(listed)
+      const project = this.#thisTurn().open.get(listed.name) ?? this.workspace.tryOpen(listed)
       return project instanceof Failure ? [] : [this.#remember(listed.name, project)]
     })
   }
 
   project(name: string): OpenProject {
-    return this.#thisTurn().open.get(name) ?? this.#remember(name, this.#workspace.resolve(name))
+    return this.#thisTurn().open.get(name) ?? this.#remember(name, this.workspace.resolve(name))
   }
 
   /** Nothing for a project that cannot be used now. Whoever needs it gets the reason from `project`. */
@@ -87,13 +83,13 @@ export class Targets {
   locate(path: string): { project: OpenProject; path: string } {
     const holders = this.#listed().filter((listed) => isWithin(path, listed.path))
     const innermost = holders.toSorted((a, b) => b.path.length - a.path.length)[0]
-    const project = this.project((innermost ?? this.#workspace.locate(path).project).name)
+    const project = this.project((innermost ?? this.workspace.locate(path).project).name)
     return { project, path: pathIn(project, path) }
   }
 
   /** The full ref to land on. There is none for a project that has only been seen with a detached HEAD. */
   async refOf(project: OpenProject, asked?: string): Promise<string | undefined> {
-    const named = asked ?? this.#settings.forProject(project.name).target
+    const named = asked ?? this.settings.forProject(project.name).target
     if (!this.#checkedOut.has(project.dir)) {
       const ref = await headRefOf(project.repository)
       if (ref) this.#checkedOut.set(project.dir, ref)
@@ -102,13 +98,13 @@ export class Targets {
   }
 
   head(project: OpenProject, ref: string): Promise<string | null> {
-    return readRef(project.repository, trackingRef({ remote: this.#remotes.remoteOf(project), ref }))
+    return readRef(project.repository, trackingRef({ remote: this.remotes.remoteOf(project), ref }))
   }
 
   /** A write starts from the remote's head. Resolves to the remote's name, if the project has one, after a fetch. */
   async catchUp(project: Project): Promise<string | undefined> {
-    const remote = this.#remotes.remoteOf(project)
-    if (remote !== undefined) await this.#remotes.fetchForLand(project)
+    const remote = this.remotes.remoteOf(project)
+    if (remote !== undefined) await this.remotes.fetchForLand(project)
     return remote
   }
 
@@ -122,11 +118,11 @@ export class Targets {
   }
 
   #listed(): ListedProject[] {
-    return (this.#thisTurn().listed ??= this.#workspace.listedWithRoot())
+    return (this.#thisTurn().listed ??= this.workspace.listedWithRoot())
   }
 
   #remember(name: string, project: Project): OpenProject {
-    const open = { ...project, repository: this.#repositories.at(project.dir) }
+    const open = { ...project, repository: this.repositories.at(project.dir) }
     this.#thisTurn().open.set(name, open)
     return open
   }

@@ -3,14 +3,11 @@ import type { Log } from '../base/process/log'
 
 /** What has been opened so far, to be closed in the reverse order. A step that fails does not keep the others from running. */
 export class Teardown {
-  readonly #log: Log
   readonly #steps: (() => unknown)[] = []
   readonly #begun = deferred()
   readonly done = this.#begun.promise.then(() => this.#runSteps())
 
-  constructor(log: Log) {
-    this.#log = log
-  }
+  constructor(private readonly log: Log) {}
 
   add(step: () => unknown): void {
     this.#steps.push(step)
@@ -26,7 +23,7 @@ export class Teardown {
       try {
         await step()
       } catch (error) {
-        this.#log.error('A step of the shutdown failed.', error)
+        this.log.error('A step of the shutdown failed.', error)
       }
     }
   }

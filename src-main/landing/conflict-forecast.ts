@@ -24,23 +24,20 @@ const SETTLED_MS = 50
 
 /** Says whether two sessions' present edits of a file would merge: those on disk, or else those in open changesets. */
 export class ConflictForecast {
-  readonly #coordination: Coordination
-  readonly #edits: LiveEdits
-  readonly #changesets: Changesets
   readonly #dryRuns = new DryRuns()
   readonly #files = new LRUCache<string, { stamp: string; size: number; content: Content }>({
     maxSize: CACHED_BYTES,
     sizeCalculation: ({ size }) => size + 200,
   })
 
-  constructor(coordination: Coordination, edits: LiveEdits, changesets: Changesets) {
-    this.#coordination = coordination
-    this.#edits = edits
-    this.#changesets = changesets
-  }
+  constructor(
+    private readonly coordination: Coordination,
+    private readonly edits: LiveEdits,
+    private readonly changesets: Changesets,
+  ) {}
 
   async predict(me: Session, other: Session, file: string): Promise<Notice['lines']> {
-    const { targets, sessions } = this.#coordination
+    const { targets, sessions } = this.coordination
     const isCrowded = (sessions.index.paths.node(file)?.marks.size ?? 0) > MAX_SESSIONS_FOR_CHANGESETS
     if (isCrowded && !me.edited.includes(file) && !other.edited.includes(file)) return undefined
     const { project, path: inner } = targets.locate(file)
@@ -51,7 +48,7 @@ export class ConflictForecast {
   }
 
   async #onDisk(session: Session, project: OpenProject, inner: string): Promise<FileEdit | undefined> {
-    const place = await this.#edits.placeOf(session, project)
+    const place = await this.edits.placeOf(session, project)
     if (!place) return undefined
     const [entry, algorithm] = [
       await project.repository.objects.entry(place.base, inner),
@@ -79,13 +76,13 @@ export class ConflictForecast {
   }
 
   async #sent(session: Session, project: OpenProject, inner: string, file: string): Promise<FileEdit | undefined> {
-    const changeset = this.#changesets
+    const changeset = this.changesets
       .openOf(session.agent)
       .findLast(({ id, files }) => session.pending?.has(id) && files.includes(file))
     const part = changeset?.parts.find((one) => one.project === project.name)
     const change = part?.steps.flatMap((step) => step.changes).findLast((one) => one.path === inner)
     if (!changeset || !part || !change) return undefined
-    const blobs = this.#changesets.blobsOf(changeset)
+    const blobs = this.changesets.blobsOf(changeset)
     const { objects } = project.repository
     const override = part.overrides.find((one) => one.path === inner)
     const before = override ? entryAfter(override) : await objects.entry(part.base, inner)

@@ -21,17 +21,13 @@ export interface Span {
 
 /** Reads changesets, and moves nothing. */
 export class Inspection {
-  readonly #parts: InspectionParts
-
-  constructor(parts: InspectionParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: InspectionParts) {}
 
   async spans({ id }: Changeset): Promise<Span[]> {
-    await this.#parts.pins.pin([id])
-    return this.#parts.changesets.get(id).parts.flatMap(({ project, landed, pin }) => {
+    await this.parts.pins.pin([id])
+    return this.parts.changesets.get(id).parts.flatMap(({ project, landed, pin }) => {
       const to = landed ? landed.commits.at(-1) : pin?.to
-      return to ? [{ project: this.#parts.targets.project(project), from: (landed ?? pin)?.from ?? null, to }] : []
+      return to ? [{ project: this.parts.targets.project(project), from: (landed ?? pin)?.from ?? null, to }] : []
     })
   }
 
@@ -48,23 +44,23 @@ export class Inspection {
 
   /** A file of a conflicted changeset as the merge left it, with its markers. Nothing if its project has no conflict. */
   async merged(changeset: Changeset, path: string): Promise<MarkedFile | undefined> {
-    const { project, path: inner } = this.#parts.targets.locate(path)
+    const { project, path: inner } = this.parts.targets.locate(path)
     const isConflicted = (part: Part): boolean => part.project === project.name && part.conflictAt !== undefined
     const part = changeset.outcome.status === 'conflict' ? changeset.parts.find(isConflicted) : undefined
     if (!part) return undefined
-    const blobs = this.#parts.changesets.blobsOf(changeset)
+    const blobs = this.parts.changesets.blobsOf(changeset)
     const merge = await mergeWhole(project.repository, part, part.conflictAt ?? null, blobs)
     return markedFile(project.repository, merge, inner)
   }
 
   /** The conflicts that it would have with its targets as they are now. */
   async conflictsNow(changeset: Changeset): Promise<Conflict[]> {
-    return (await planChangeset(changeset, new Lanes(this.#parts.targets), this.#parts.changesets.blobsOf(changeset)))
+    return (await planChangeset(changeset, new Lanes(this.parts.targets), this.parts.changesets.blobsOf(changeset)))
       .conflicts
   }
 
   async commitDiff(commit: string): Promise<Patch> {
-    for (const { repository, path } of /^[0-9a-f]{7,64}$/.test(commit) ? this.#parts.targets.projects() : []) {
+    for (const { repository, path } of /^[0-9a-f]{7,64}$/.test(commit) ? this.parts.targets.projects() : []) {
       const found = await repository.objects.info(commit)
       if (found?.type !== 'commit') continue
       const [parent = null] = (await repository.objects.commit(found.oid)).parents

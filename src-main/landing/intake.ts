@@ -43,12 +43,9 @@ interface Work extends Sequel {
 
 /** Turns a request to land into a stored changeset in the queue: a new one, or the one that it repeats. */
 export class Intake {
-  readonly #parts: IntakeParts
   readonly #turns = new Turns()
 
-  constructor(parts: IntakeParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: IntakeParts) {}
 
   /** One request of an agent at a time, so that a repeat finds the first even while that is being read. */
   receive(caller: Caller, request: LandRequest, cause: Cause): Promise<Changeset> {
@@ -58,12 +55,12 @@ export class Intake {
   /** Lands a draft in an agent's name, outside any session, so that no overlap stops it. */
   submit(agent: string, draft: Draft, cause: Cause): Changeset {
     const changeset = this.#create(agent, draft, { done: false, askedHash: '' }, cause)
-    this.#parts.queue.submit(changeset.id, cause)
+    this.parts.queue.submit(changeset.id, cause)
     return changeset
   }
 
   async #receive(caller: Caller, request: LandRequest, cause: Cause): Promise<Changeset> {
-    const { changesets, decisions } = this.#parts
+    const { changesets, decisions } = this.parts
     const known = this.#known(caller, request)
     let meaning = classify(request, known)
     if (meaning.kind === 'unread') {
@@ -83,7 +80,7 @@ export class Intake {
   }
 
   #known(caller: Caller, request: LandRequest): Known {
-    const { changesets, decisions, coordination } = this.#parts
+    const { changesets, decisions, coordination } = this.parts
     const { agent, replay } = caller
     const askedHash = askedHashOf(request)
     const byRequestId = request.requestId === undefined ? undefined : changesets.ofRequest(agent, request.requestId)
@@ -100,11 +97,11 @@ export class Intake {
 
   /** The caller's open changesets, except those of its other live sessions. */
   #openIn(caller: Caller, session: string | undefined): Changeset[] {
-    const { sessions } = this.#parts.coordination
+    const { sessions } = this.parts.coordination
     // A session that cannot be meant is reported when the files are read, since a repeat needs none.
     if (session !== undefined && sessions.findLive(session)?.agent !== caller.agent) return []
     const meant = sessions.optional(caller, session)
-    return this.#parts.changesets.openOf(caller.agent).filter((one) => {
+    return this.parts.changesets.openOf(caller.agent).filter((one) => {
       if (one.session === undefined) return false
       const live = sessions.findLive(one.session)
       return !live || (meant ? live.id === meant.id : !caller.replay || live.origin === 'commit')
@@ -112,7 +109,7 @@ export class Intake {
   }
 
   async #read(caller: Caller, request: LandRequest, toCompare: boolean, cause: Cause): Promise<Work> {
-    const { changesets, coordination, worktreeLands } = this.#parts
+    const { changesets, coordination, worktreeLands } = this.parts
     const earlier = changesets.openOf(caller.agent).map((one) => ({ ...one, blobs: changesets.blobsOf(one) }))
     const meant = coordination.sessions.unambiguous(caller, request.session)
     const { changes, paths, requestId } = request
@@ -143,7 +140,7 @@ export class Intake {
     askedHash: string,
     cause: Cause,
   ): Promise<Changeset> {
-    const { store, coordination, decisions, pullRequests, remotes, pins, queue } = this.#parts
+    const { store, coordination, decisions, pullRequests, remotes, pins, queue } = this.parts
     const { draft, within, requestId } = work
     if (draft.parts.length > 1 && draft.parts.some(({ project }) => remotes.remoteOf({ name: project })))
       throw severalRemotes()
@@ -172,14 +169,14 @@ export class Intake {
     if (earlier.length === 0) return { blobs: own }
     const all = new Map([...earlier.flatMap((one) => [...one.blobs]), ...own])
     const request = { ...work.draft, ...work, earlier, blobs: all }
-    const predecessors = await predecessorsOf(this.#parts.coordination.targets, request)
+    const predecessors = await predecessorsOf(this.parts.coordination.targets, request)
     const needed = new Set(predecessors.flatMap(({ versions }) => versions.map(({ change }) => change.blob)))
     return { predecessors, blobs: new Map([...all].filter(([oid]) => own.has(oid) || needed.has(oid))) }
   }
 
   /** The same work, sent again, may come with a better message, another `done` or `create_ref`. */
   #amend(changeset: Changeset, { requestId, message, done, createRef }: LandRequest): void {
-    const { changesets, queue } = this.#parts
+    const { changesets, queue } = this.parts
     const isAtRest = !queue.ticketOf(changeset.id) && !isHalfLanded(changeset)
     const words = isAtRest ? message?.trim() : undefined
     const change = {
@@ -196,7 +193,7 @@ export class Intake {
   #draft(
     aim: Omit<LandRequest, 'session'> & { agent: string; message: string; session?: Session; earlier: Earlier[] },
   ): Promise<Draft> {
-    const { coordination, worktreeLands } = this.#parts
+    const { coordination, worktreeLands } = this.parts
     const { changes, paths, session } = aim
     if (changes?.length) return draftFromChanges(coordination, { ...aim, changes })
     if (changes) throw nothingToLand('its list of "changes" is empty')
@@ -212,7 +209,7 @@ export class Intake {
     about: Pick<Changeset, 'done' | 'askedHash'> & Partial<Changeset>,
     cause: Cause,
   ): Changeset {
-    const { store, changesets } = this.#parts
+    const { store, changesets } = this.parts
     if (changesets.openOf(agent).length >= MAX_OPEN_PER_AGENT) {
       const hint = 'Land or withdraw some of them.'
       throw new Failure('too_many_changesets', `An agent has at most ${MAX_OPEN_PER_AGENT} open changesets.`, { hint })

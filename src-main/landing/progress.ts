@@ -10,26 +10,22 @@ type ProgressParts = Needs<'changesets' | 'life' | 'queue' | 'worktreeLands'>
 
 /** Lets a caller wait for a changeset's outcome, and answers with the record as it is then. A cancel ends the wait alone. */
 export class Progress {
-  readonly #parts: ProgressParts
-
-  constructor(parts: ProgressParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: ProgressParts) {}
 
   /** Waits until the changeset's pass through the queue is over, for 45 s at most. */
   passed(changeset: Changeset, signal?: AbortSignal): Promise<Changeset> {
-    const { queue } = this.#parts
+    const { queue } = this.parts
     return this.#wait(changeset, MAX_WAIT_S, signal, () => queue.ticketOf(changeset.id)?.finished)
   }
 
   /** The same for the agent's own call. Its answer tells the agent the outcome, so no message does. */
   answered(changeset: Changeset, signal?: AbortSignal): Promise<Changeset> {
-    return this.#parts.life.heardDuring(changeset.id, () => this.passed(changeset, signal))
+    return this.parts.life.heardDuring(changeset.id, () => this.passed(changeset, signal))
   }
 
   /** Waits until the changeset is neither queued nor waiting, for `seconds` at most. */
   decided(changeset: Changeset, seconds: number, signal: AbortSignal): Promise<Changeset> {
-    const { changesets, life } = this.#parts
+    const { changesets, life } = this.parts
     const over = new AbortController()
     return this.#wait(changeset, seconds, signal, () => {
       const open = changesets.findOpen(changeset.id)
@@ -46,9 +42,9 @@ export class Progress {
   ): Promise<Changeset> {
     const wait = async (): Promise<void> => {
       for (let step = next(); step; step = next()) await step
-      await this.#parts.worktreeLands.followed(changeset)
+      await this.parts.worktreeLands.followed(changeset)
     }
     await within(wait(), seconds * 1000, signal)
-    return this.#parts.changesets.get(changeset.id)
+    return this.parts.changesets.get(changeset.id)
   }
 }

@@ -50,14 +50,11 @@ export async function forgetOldChangesets(
 
 /** Merges the packs that lands leave, in the background and one repository at a time. */
 export class Repacker {
-  readonly #log: Log
   readonly #batches = new Map<Repository, number>()
   readonly #stop = new AbortController()
   #running: Promise<void> | undefined
 
-  constructor(log: Log) {
-    this.#log = log
-  }
+  constructor(private readonly log: Log) {}
 
   noteBatch(repository: Repository): void {
     const batches = (this.#batches.get(repository) ?? packsIn(repository)) + 1
@@ -66,7 +63,7 @@ export class Repacker {
     if (!isDue) return
     this.#running = mergeSmallPacks(repository, this.#stop.signal)
       .catch((error) => {
-        if (!this.#stop.signal.aborted) this.#log.error('Packs could not be merged.', error)
+        if (!this.#stop.signal.aborted) this.log.error('Packs could not be merged.', error)
       })
       .finally(() => (this.#running = undefined))
   }

@@ -9,18 +9,15 @@ const CACHED_TOKENS = 20_000
 
 /** Only hashes are stored, so the state folder opens no agent's door. */
 export class AgentTokens {
-  readonly #store: Store
   readonly #holders = new LRUCache<string, string>({ max: CACHED_TOKENS })
 
-  constructor(store: Store) {
-    this.#store = store
-  }
+  constructor(private readonly store: Store) {}
 
   holder(token: string): string | undefined {
     const cached = this.#holders.get(token)
     if (cached !== undefined) return cached
     const hash = hashToken(token)
-    const row = this.#store.get(z.object({ agent: z.string() }), 'SELECT agent FROM agent_tokens WHERE hash = ?', hash)
+    const row = this.store.get(z.object({ agent: z.string() }), 'SELECT agent FROM agent_tokens WHERE hash = ?', hash)
     if (row) this.#holders.set(token, row.agent)
     return row?.agent
   }
@@ -28,21 +25,21 @@ export class AgentTokens {
   issue(agent: string, lasting: boolean): string {
     const token = newToken()
     const insert = 'INSERT INTO agent_tokens (hash, agent, lasting) VALUES (?, ?, ?)'
-    this.#store.run(insert, hashToken(token), agent, Number(lasting))
+    this.store.run(insert, hashToken(token), agent, Number(lasting))
     const oldest = `DELETE FROM agent_tokens WHERE hash IN (SELECT hash FROM agent_tokens
       WHERE agent = ? AND lasting = 0 ORDER BY rowid DESC LIMIT -1 OFFSET ?)`
-    if (this.#store.run(oldest, agent, MAX_RELAY_TOKENS) > 0) this.#holders.clear()
+    if (this.store.run(oldest, agent, MAX_RELAY_TOKENS) > 0) this.#holders.clear()
     return token
   }
 
   /** `lasting`: only a token that the operator gave out counts, and none that was made for a process. */
   hasAny(agent: string, { lasting = false } = {}): boolean {
     const sql = 'SELECT agent FROM agent_tokens WHERE agent = ? AND lasting >= ? LIMIT 1'
-    return this.#store.get(z.object({ agent: z.string() }), sql, agent, Number(lasting)) !== undefined
+    return this.store.get(z.object({ agent: z.string() }), sql, agent, Number(lasting)) !== undefined
   }
 
   withdraw(agent: string): void {
-    this.#store.run('DELETE FROM agent_tokens WHERE agent = ?', agent)
+    this.store.run('DELETE FROM agent_tokens WHERE agent = ?', agent)
     this.#holders.clear()
   }
 }

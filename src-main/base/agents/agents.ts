@@ -37,19 +37,17 @@ function checkName(name: string): void {
 export class Agents {
   /** Fires with the name of an agent whose tokens have all been withdrawn. */
   readonly signedOut = new Signal<string>()
-  readonly #store: Store
-  readonly #events: EventLog
-  readonly #calls: CallTable
   readonly #tokens: AgentTokens
   readonly #agents: Mirror<Agent>
   /** The names of the agents seen since the last `tidy`. */
   readonly #seen = new Set<string>()
   readonly #relayed = new Map<string, Agent>()
 
-  constructor(store: Store, events: EventLog, calls: CallTable) {
-    this.#store = store
-    this.#events = events
-    this.#calls = calls
+  constructor(
+    private readonly store: Store,
+    private readonly events: EventLog,
+    private readonly calls: CallTable,
+  ) {
     this.#tokens = new AgentTokens(store)
     this.#agents = new Mirror<Agent>(store, {
       onApplied: (after, before) =>
@@ -62,7 +60,7 @@ export class Agents {
   list(): AgentView[] {
     return this.#agents
       .values()
-      .map((agent) => agentViewSchema.parse({ ...agent, live_calls: this.#calls.liveOf(agent.name).size }))
+      .map((agent) => agentViewSchema.parse({ ...agent, live_calls: this.calls.liveOf(agent.name).size }))
   }
 
   find(name: string): Agent | undefined {
@@ -157,9 +155,9 @@ export class Agents {
   describe({ name }: Agent, client: string): void {
     const agent = this.find(name)
     if (!agent || agent.client === client) return
-    this.#store.transaction(() => {
+    this.store.transaction(() => {
       this.#save({ ...agent, client })
-      this.#events.append({ actor: agent.name }, 'agent.connected', { agent: agent.name, client })
+      this.events.append({ actor: agent.name }, 'agent.connected', { agent: agent.name, client })
     })
   }
 
@@ -167,42 +165,42 @@ export class Agents {
   async stop(name: string, cause: Cause, alongside: Promise<unknown>[] = []): Promise<number> {
     this.get(name)
     const [cancelled] = await Promise.all([
-      this.#calls.cancelAllOf(name, 'The operator stopped this agent.'),
+      this.calls.cancelAllOf(name, 'The operator stopped this agent.'),
       ...alongside,
     ])
-    this.#events.append(cause, 'agent.stopped', { agent: name, cancelled })
+    this.events.append(cause, 'agent.stopped', { agent: name, cancelled })
     return cancelled
   }
 
   /** The agent's tokens stop working at once. Its running calls go on until `stop`. */
   revoke(name: string, cause: Cause): void {
     const agent = this.get(name)
-    this.#store.transaction(() => {
+    this.store.transaction(() => {
       this.#tokens.withdraw(name)
       this.#save({ ...agent, revoked: true })
-      this.#events.append(cause, 'agent.revoked', { agent: name })
+      this.events.append(cause, 'agent.revoked', { agent: name })
     })
-    this.#store.afterCommit(() => this.signedOut.emit(name))
+    this.store.afterCommit(() => this.signedOut.emit(name))
   }
 
   /** The agent's tokens stop working, as when its program has ended. It does not show as revoked. */
   signOut(name: string): void {
     this.#tokens.withdraw(name)
-    this.#store.afterCommit(() => this.signedOut.emit(name))
+    this.store.afterCommit(() => this.signedOut.emit(name))
   }
 
   /** Takes back an agent that was made for a process, which then had no use for it. */
   forget(name: string, cause: Cause): void {
     if (!this.find(name)?.temporary) return
-    this.#store.transaction(() => {
+    this.store.transaction(() => {
       this.#remove(name)
-      this.#events.append(cause, 'agent.forgotten', { agent: name })
+      this.events.append(cause, 'agent.forgotten', { agent: name })
     })
   }
 
   /** Stores when agents were last seen, and forgets those that were made for a process that is long gone. */
   tidy(now = Date.now()): void {
-    this.#store.transaction(() => {
+    this.store.transaction(() => {
       for (const agent of [...this.#seen].flatMap((name) => this.find(name) ?? [])) this.#save(agent)
       for (const { name, temporary, seen_at, created_at } of this.#agents.values()) {
         if (temporary && now - (seen_at ?? created_at) >= FORGET_AFTER_MS) this.#remove(name)
@@ -217,17 +215,17 @@ export class Agents {
 
   #remove(name: string): void {
     this.#tokens.withdraw(name)
-    this.#store.run('DELETE FROM agents WHERE name = ?', name)
+    this.store.run('DELETE FROM agents WHERE name = ?', name)
     this.#agents.delete(name)
   }
 
   #admit(agents: Agent[], lasting: boolean, cause: Cause): Credential[] {
     if (this.#agents.values().length + agents.length > MAX_AGENTS)
       throw new Failure('too_many_agents', `A workspace has at most ${MAX_AGENTS} agents.`)
-    return this.#store.transaction(() =>
+    return this.store.transaction(() =>
       agents.map((agent) => {
         this.#save(agent)
-        this.#events.append(cause, 'agent.added', { agent: agent.name, toolsets: agent.toolsets })
+        this.events.append(cause, 'agent.added', { agent: agent.name, toolsets: agent.toolsets })
         return { name: agent.name, token: this.#tokens.issue(agent.name, lasting) }
       }),
     )
@@ -235,7 +233,7 @@ export class Agents {
 
   #save(agent: Agent): void {
     const sql = 'INSERT INTO agents (name, data) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET data = excluded.data'
-    this.#store.run(sql, agent.name, JSON.stringify(agent))
+    this.store.run(sql, agent.name, JSON.stringify(agent))
     this.#agents.set(agent.name, agent)
   }
 

@@ -16,7 +16,6 @@ export interface PoolRequest {
 
 /** Bounds how much runs at once. A place that comes free goes to the waiting agent that has the fewest. */
 export class FairPool {
-  readonly #size: number
   readonly #share: number
   readonly #running = new Map<string, number>()
   // An agent goes to the back when it is served, so that agents with equal counts take turns.
@@ -24,8 +23,10 @@ export class FairPool {
   #taken = 0
 
   /** One agent has at most `share` of the `size` places, so its long commands cannot keep all others out. */
-  constructor(size: number, share = size) {
-    this.#size = size
+  constructor(
+    private readonly size: number,
+    share = size,
+  ) {
     this.#share = share
   }
 
@@ -42,7 +43,7 @@ export class FairPool {
 
   #take({ agent, signal, onWait }: PoolRequest): Promise<void> | void {
     signal.throwIfAborted()
-    if (this.#taken < this.#size && this.#runningOf(agent) < this.#share) return this.#count(agent, 1)
+    if (this.#taken < this.size && this.#runningOf(agent) < this.#share) return this.#count(agent, 1)
     const line = this.#waiting.get(agent) ?? new Set()
     const all = [...this.#waiting.values()].reduce((sum, one) => sum + one.size, 0)
     return new Promise((resolve, reject) => {

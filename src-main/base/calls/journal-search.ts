@@ -50,11 +50,9 @@ function slicesOf({ first, last }: SeqRange): SeqRange[] {
 /** The operator's questions about the whole journal. Lists are newest first. */
 export class JournalSearch {
   readonly #store: Store
-  readonly #journal: Journal
 
-  constructor(journal: Journal) {
+  constructor(private readonly journal: Journal) {
     this.#store = journal.store
-    this.#journal = journal
   }
 
   async calls(
@@ -62,7 +60,7 @@ export class JournalSearch {
     page: Page,
     signal: AbortSignal,
   ): Promise<{ calls: CallRow[]; matching: number; total: number }> {
-    await this.#journal.flush()
+    await this.journal.flush()
     const total = this.#store.get(counted, 'SELECT COUNT(*) AS count FROM calls')?.count ?? 0
     const condition = conditionOf(parseCallFilter(filter))
     if (!condition) return { calls: this.#page(CALLS, EVERY_ROW, page), matching: total, total }
@@ -75,7 +73,7 @@ export class JournalSearch {
     page: Page,
     signal: AbortSignal,
   ): Promise<{ frames: TrafficFrame[]; total: number }> {
-    await this.#journal.flush()
+    await this.journal.flush()
     if (agent === undefined) {
       const { first, last } = seqRangeOf(this.#store, 'frames')
       return { frames: this.#page(FRAMES, EVERY_ROW, page), total: last && last - first + 1 }
@@ -85,7 +83,7 @@ export class JournalSearch {
   }
 
   async unheard(): Promise<CallRow[]> {
-    await this.#journal.flush()
+    await this.journal.flush()
     return this.#store.all(
       storedCall,
       'SELECT data FROM calls WHERE unheard = 1 ORDER BY seq DESC LIMIT ?',
@@ -94,13 +92,13 @@ export class JournalSearch {
   }
 
   async recentTools(): Promise<string[]> {
-    await this.#journal.flush()
+    await this.journal.flush()
     const sql = 'SELECT DISTINCT tool FROM (SELECT tool FROM calls ORDER BY seq DESC LIMIT ?)'
     return this.#store.all(z.object({ tool: z.string() }), sql, SLICE_ROWS).map((row) => row.tool)
   }
 
   async counts(since: number, bucketMs: number): Promise<z.infer<typeof bucket>[]> {
-    await this.#journal.flush()
+    await this.journal.flush()
     const sql = `SELECT started_at - started_at % CAST(?2 AS INTEGER) AS at, COUNT(*) AS calls, SUM(status = 'error') AS errors
       FROM calls WHERE started_at >= ?1 GROUP BY 1 ORDER BY 1`
     return this.#store.all(bucket, sql, since, bucketMs)

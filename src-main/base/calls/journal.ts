@@ -36,7 +36,6 @@ export class Journal {
   readonly store: Store
   readonly #writer: BackgroundWriter
   readonly #inTurn = pLimit(1)
-  readonly #log: Log
   /** What is not on disk yet, and so is read from here. */
   readonly #calls = new Map<string, { row: CallRow; call?: LiveCall }>()
   readonly #frames: { frame: TrafficFrame; callSeq?: number }[] = []
@@ -48,10 +47,12 @@ export class Journal {
   #failing = false
   #closed = false
 
-  constructor(main: Store, log: Log) {
+  constructor(
+    main: Store,
+    private readonly log: Log,
+  ) {
     this.store = openJournal(main)
     this.#writer = new BackgroundWriter(this.store.file)
-    this.#log = log
     this.#callSeq = seqRangeOf(this.store, 'calls').last
     this.#frameSeq = seqRangeOf(this.store, 'frames').last
     const error = { code: 'interrupted', message: 'The host died while this call was running.' }
@@ -98,7 +99,7 @@ export class Journal {
       this.#failing = false
     } catch (error) {
       if (!this.#failing)
-        this.#log.error('The journal cannot be written. Calls go on, and it will be tried again.', error)
+        this.log.error('The journal cannot be written. Calls go on, and it will be tried again.', error)
       this.#failing = true
       this.#timer ??= setTimeout(() => void this.flush(), RETRY_MS).unref()
     }

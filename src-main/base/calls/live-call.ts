@@ -51,12 +51,10 @@ type Line = Omit<ProjectLine, 'output'> & { kept: KeptOutput }
 export class LiveCall implements Call {
   readonly id = newId('call')
   readonly cause: Cause
-  readonly start: CallStart
   readonly row: CallRow
   /** Resolves when it has ended and its processes are gone. */
   readonly ended: Promise<void>
   end: CallEnd | undefined
-  readonly #keeper: CallKeeper
   readonly #lines = new Map<string, Line>()
   readonly #waits: { reason: string }[] = []
   /** The programs that have exited by themselves, and so may have left children running. */
@@ -67,10 +65,12 @@ export class LiveCall implements Call {
   #keptBytes = 0
   #resolveEnded = (): void => {}
 
-  constructor(seq: number, start: CallStart, keeper: CallKeeper) {
+  constructor(
+    seq: number,
+    readonly start: CallStart,
+    private readonly keeper: CallKeeper,
+  ) {
     const now = Date.now()
-    this.start = start
-    this.#keeper = keeper
     this.cause = { actor: start.agent, call: this.id }
     this.ended = new Promise((resolve) => (this.#resolveEnded = resolve))
     this.row = {
@@ -149,7 +149,7 @@ export class LiveCall implements Call {
     const { signal } = this
     signal.throwIfAborted()
     const line = this.#line(project)
-    const recorded = await this.#keeper.recordProgram(this)
+    const recorded = await this.keeper.recordProgram(this)
     // On record while the call lasts, so that the host after a crash also finds a child that left the group.
     const record = { ...recorded, ended: () => void this.ended.then(() => recorded.ended()) }
     const command = [...program.command]
@@ -193,7 +193,7 @@ export class LiveCall implements Call {
     row.outcome = end.outcome
     row.waiting_for = undefined
     row.ended_at = Date.now()
-    this.#keeper.changed(this)
+    this.keeper.changed(this)
     this.#resolveEnded()
   }
 
@@ -201,7 +201,7 @@ export class LiveCall implements Call {
   markDelivered(): void {
     if (this.row.delivered !== false) return
     this.row.delivered = true
-    this.#keeper.changed(this)
+    this.keeper.changed(this)
   }
 
   #line(project: string): Line {
@@ -209,7 +209,7 @@ export class LiveCall implements Call {
     if (!line) {
       this.#lines.set(project, (line = { project, state: 'queued', kept: new KeptOutput(LINE_BYTES) }))
       this.row.projects.push(project)
-      this.#keeper.changed(this)
+      this.keeper.changed(this)
     }
     return line
   }
@@ -219,12 +219,12 @@ export class LiveCall implements Call {
     this.row.waiting_for = this.#waits.at(-1)?.reason
     this.row.status = this.row.waiting_for === undefined ? 'running' : 'waiting'
     this.row.active_at = Date.now()
-    this.#keeper.changed(this)
+    this.keeper.changed(this)
   }
 
   #touch(): void {
     this.row.active_at = Date.now()
-    this.#keeper.active(this)
+    this.keeper.active(this)
   }
 }
 

@@ -8,13 +8,12 @@ import type { Call } from './call'
 /** The operator's hold on every land, and on every new call that runs a command or writes. It outlasts a restart. */
 export class Pause {
   readonly resumed = new Signal()
-  readonly #store: Store
-  readonly #events: EventLog
   #paused: boolean
 
-  constructor(store: Store, events: EventLog) {
-    this.#store = store
-    this.#events = events
+  constructor(
+    private readonly store: Store,
+    private readonly events: EventLog,
+  ) {
     this.#paused = store.get(z.object({}), 'SELECT since FROM pause') !== undefined
   }
 
@@ -24,12 +23,12 @@ export class Pause {
 
   set(paused: boolean, cause: Cause): void {
     if (paused === this.#paused) return
-    this.#store.transaction(() => {
-      if (paused) this.#store.run('INSERT INTO pause (since) VALUES (?)', Date.now())
-      else this.#store.run('DELETE FROM pause')
-      this.#events.append(cause, paused ? 'pause.began' : 'pause.ended', {})
+    this.store.transaction(() => {
+      if (paused) this.store.run('INSERT INTO pause (since) VALUES (?)', Date.now())
+      else this.store.run('DELETE FROM pause')
+      this.events.append(cause, paused ? 'pause.began' : 'pause.ended', {})
     })
-    this.#store.afterCommit(() => {
+    this.store.afterCommit(() => {
       this.#paused = paused
       if (!paused) this.resumed.emit()
     })

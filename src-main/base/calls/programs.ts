@@ -11,25 +11,23 @@ const treeRow = z.object({ mark: z.string(), pid: nullColumn(z.number()), birth:
 
 /** The programs that may still have processes, on disk, so that none outlives the host for long. */
 export class Programs {
-  readonly #store: Store
-  readonly #log: Log
   readonly #open = new Set<string>()
 
-  constructor(store: Store, log: Log) {
-    this.#store = store
-    this.#log = log
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly log: Log,
+  ) {}
 
   /** Call before the program starts, and start it with `markedEnvironment(record.mark)`. */
   record(): ProgramRecord {
     const mark = newId('program')
-    this.#store.run('INSERT INTO programs (mark) VALUES (?)', mark)
+    this.store.run('INSERT INTO programs (mark) VALUES (?)', mark)
     this.#open.add(mark)
     const note = (sql: string, ...values: (string | number | null)[]): void => {
       try {
-        if (this.#open.has(mark)) this.#store.run(sql, ...values, mark)
+        if (this.#open.has(mark)) this.store.run(sql, ...values, mark)
       } catch (error) {
-        this.#log.error(`The record of ${mark} could not be updated.`, error)
+        this.log.error(`The record of ${mark} could not be updated.`, error)
       }
     }
     return {
@@ -45,10 +43,10 @@ export class Programs {
   /** Ends what a crashed host left, or at shutdown the background children of commands that have exited. */
   async endAll(): Promise<void> {
     this.#open.clear()
-    const ending = this.#store.all(treeRow, 'SELECT * FROM programs').map(async (tree) => {
+    const ending = this.store.all(treeRow, 'SELECT * FROM programs').map(async (tree) => {
       const survivors = await endTree(tree)
-      if (survivors.length > 0) this.#log.error(`These processes outlived SIGKILL: ${survivors.join(', ')}.`)
-      else this.#store.run('DELETE FROM programs WHERE mark = ?', tree.mark)
+      if (survivors.length > 0) this.log.error(`These processes outlived SIGKILL: ${survivors.join(', ')}.`)
+      else this.store.run('DELETE FROM programs WHERE mark = ?', tree.mark)
     })
     await Promise.all(ending)
   }

@@ -4,15 +4,12 @@ const AFTER_WRITE_MS = 400
 
 /** Copies the write-ahead log into the database on the driver's own thread, where syncing the disk blocks nobody. */
 export class Checkpointer {
-  readonly #file: string
   #db: AsyncDatabase | undefined
   #timer: NodeJS.Timeout | undefined
   #running = false
   #closed = false
 
-  constructor(file: string) {
-    this.#file = file
-  }
+  constructor(private readonly file: string) {}
 
   noteWrite(): void {
     this.#timer ??= setTimeout(() => void this.#run(), AFTER_WRITE_MS).unref()
@@ -27,7 +24,7 @@ export class Checkpointer {
   async #run(): Promise<void> {
     this.#running = true
     try {
-      this.#db ??= new AsyncDatabase(this.#file, {})
+      this.#db ??= new AsyncDatabase(this.file, {})
       await this.#db.exec('PRAGMA wal_checkpoint(PASSIVE)')
     } catch {
       // The store's own connection then makes the checkpoint, and reports what is wrong.

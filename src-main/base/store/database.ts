@@ -32,8 +32,6 @@ export interface Transaction {
 
 /** The host's database. Only store/ knows the driver. Rows are checked against a schema as they are read. */
 export class Store {
-  readonly file: string
-  readonly #log: Pick<Console, 'error'>
   readonly #db: Database.Database
   readonly #checkpointer: Checkpointer
   readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
@@ -41,9 +39,10 @@ export class Store {
   #open: Transaction | undefined
 
   /** Opens the database, making it or bringing it to today's format. A refused file is left as it was. */
-  constructor(file: string, log: Pick<Console, 'error'> = console) {
-    this.file = file
-    this.#log = log
+  constructor(
+    readonly file: string,
+    private readonly log: Pick<Console, 'error'> = console,
+  ) {
     this.#db = open(file)
     this.#checkpointer = new Checkpointer(file)
     try {
@@ -113,7 +112,7 @@ export class Store {
       effect()
     } catch (error) {
       // The write stands, so its caller must not hear that it failed.
-      this.#log.error('A step after a commit failed.', error)
+      this.log.error('A step after a commit failed.', error)
     }
   }
 

@@ -15,28 +15,25 @@ const eventRow = eventSchema.extend({ call: nullColumn(z.string()), data: jsonCo
 export class EventLog {
   /** Fires inside the appending transaction, so a listener only schedules its reading. */
   readonly appended = new Signal()
-  readonly #store: Store
 
-  constructor(store: Store) {
-    this.#store = store
-  }
+  constructor(private readonly store: Store) {}
 
   append<Kind extends keyof EventData>(cause: Cause, kind: Kind, data: EventData[Kind]): void {
     const sql = 'INSERT INTO events (at, actor, call, kind, data) VALUES (?, ?, ?, ?, ?)'
-    this.#store.run(sql, Date.now(), cause.actor, cause.call ?? null, kind, JSON.stringify(data))
+    this.store.run(sql, Date.now(), cause.actor, cause.call ?? null, kind, JSON.stringify(data))
     this.appended.emit()
   }
 
   after(seq: number, limit: number): LoggedEvent[] {
-    return this.#store.all(eventRow, 'SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?', seq, limit)
+    return this.store.all(eventRow, 'SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?', seq, limit)
   }
 
   latestSeq(): number {
-    return this.#store.get(z.object({ seq: z.number() }), 'SELECT COALESCE(MAX(seq), 0) AS seq FROM events')?.seq ?? 0
+    return this.store.get(z.object({ seq: z.number() }), 'SELECT COALESCE(MAX(seq), 0) AS seq FROM events')?.seq ?? 0
   }
 
   trim(signal: AbortSignal, retention = RETENTION): Promise<void> {
-    const remove = (seq: number): void => void this.#store.run('DELETE FROM events WHERE seq <= ?', seq)
-    return trim(this.#store, { ...retention, table: 'events', timeColumn: 'at', remove }, signal)
+    const remove = (seq: number): void => void this.store.run('DELETE FROM events WHERE seq <= ?', seq)
+    return trim(this.store, { ...retention, table: 'events', timeColumn: 'at', remove }, signal)
   }
 }

@@ -12,17 +12,15 @@ export interface MirrorOptions<Value> {
  * the store. A transaction sees its own changes, and they reach memory when it commits, so nothing is ever undone.
  */
 export class Mirror<Value> {
-  readonly #store: Store
-  readonly #options: MirrorOptions<Value>
   readonly #committed = new Map<string, Value>()
   readonly #groups = new Map<string, Map<string, Value>>()
   /** `undefined` stands for a deleted record. */
   readonly #drafts = new WeakMap<Transaction, Map<string, Value | undefined>>()
 
-  constructor(store: Store, options: MirrorOptions<Value> = {}) {
-    this.#store = store
-    this.#options = options
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly options: MirrorOptions<Value> = {},
+  ) {}
 
   get(key: string): Value | undefined {
     const draft = this.#draft()
@@ -34,7 +32,7 @@ export class Mirror<Value> {
   }
 
   inGroup(group: string): Value[] {
-    return this.#withDraft(this.#groups.get(group), (value) => this.#options.groupOf?.(value) === group)
+    return this.#withDraft(this.#groups.get(group), (value) => this.options.groupOf?.(value) === group)
   }
 
   delete(key: string): void {
@@ -42,14 +40,14 @@ export class Mirror<Value> {
   }
 
   set(key: string, value: Value | undefined): void {
-    const { open } = this.#store
+    const { open } = this.store
     if (!open) return this.#apply(key, value)
     this.#drafts.set(open, (this.#draft() ?? new Map<string, Value | undefined>()).set(key, value))
     open.changes.push(() => this.#apply(key, value))
   }
 
   #draft(): Map<string, Value | undefined> | undefined {
-    const { open } = this.#store
+    const { open } = this.store
     return open && this.#drafts.get(open)
   }
 
@@ -69,12 +67,12 @@ export class Mirror<Value> {
     const either = after ?? before
     if (either === undefined) return
     place(this.#committed, key, after)
-    const group = this.#options.groupOf?.(either)
+    const group = this.options.groupOf?.(either)
     if (group !== undefined) {
       const members = place(this.#groups.get(group) ?? new Map<string, Value>(), key, after)
       place(this.#groups, group, members.size > 0 ? members : undefined)
     }
-    this.#options.onApplied?.(after, before)
+    this.options.onApplied?.(after, before)
   }
 }
 

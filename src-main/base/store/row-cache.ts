@@ -3,11 +3,12 @@ import type { Store } from './database'
 
 /** Recently used records. Only committed ones are kept, so a transaction reads its own writes from the store. */
 export class RowCache<Value extends object> {
-  readonly #store: Store
   readonly #cached: LRUCache<string, Value>
 
-  constructor(store: Store, max: number) {
-    this.#store = store
+  constructor(
+    private readonly store: Store,
+    max: number,
+  ) {
     this.#cached = new LRUCache({ max })
   }
 
@@ -17,7 +18,7 @@ export class RowCache<Value extends object> {
 
   /** Call right after the write to the store. */
   set(key: string, value: Value): Value {
-    const { open } = this.#store
+    const { open } = this.store
     this.#cached.set(key, open ? undefined : value)
     open?.changes.push(() => this.#cached.set(key, value))
     return value

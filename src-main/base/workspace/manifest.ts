@@ -30,16 +30,13 @@ export interface Manifest {
 
 /** The manifest of one folder. A file is parsed again only when its bytes have changed. */
 export class ManifestReader {
-  readonly #dir: string
   readonly #parsed = new Map<string, { bytes: Buffer; manifest: Manifest | undefined }>()
 
-  constructor(dir: string) {
-    this.#dir = dir
-  }
+  constructor(private readonly dir: string) {}
 
   read(): Manifest | undefined {
     for (const file of MANIFEST_NAMES) {
-      const bytes = readUserFile(path.join(this.#dir, file))
+      const bytes = readUserFile(path.join(this.dir, file))
       if (!bytes) continue
       let known = this.#parsed.get(file)
       if (!known?.bytes.equals(bytes)) {

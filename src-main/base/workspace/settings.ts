@@ -30,15 +30,15 @@ export class Settings {
   /** Fires when another version has been trusted. */
   readonly changed = new Signal()
   readonly #file: string
-  readonly #store: Store
-  readonly #events: EventLog
   #trusted: Buffer | undefined
   #values: SettingsValues
 
-  constructor(root: string, store: Store, events: EventLog) {
+  constructor(
+    root: string,
+    private readonly store: Store,
+    private readonly events: EventLog,
+  ) {
     this.#file = path.join(root, SETTINGS_FILE)
-    this.#store = store
-    this.#events = events
     this.#trusted = store.get(trustedRow, 'SELECT base64 FROM trusted_settings')
     this.#values = parseTrustedSettings(this.#trusted ?? NO_FILE)
   }
@@ -78,10 +78,10 @@ export class Settings {
     }
     const values = parseSettings(bytes ?? NO_FILE)
     if (hash !== hashOf(this.#trusted)) {
-      this.#store.transaction(() => {
-        this.#store.run('DELETE FROM trusted_settings')
-        if (bytes) this.#store.run('INSERT INTO trusted_settings (base64) VALUES (?)', bytes.toString('base64'))
-        this.#events.append(cause, 'settings.trusted', { hash })
+      this.store.transaction(() => {
+        this.store.run('DELETE FROM trusted_settings')
+        if (bytes) this.store.run('INSERT INTO trusted_settings (base64) VALUES (?)', bytes.toString('base64'))
+        this.events.append(cause, 'settings.trusted', { hash })
       })
     }
     this.#trusted = bytes

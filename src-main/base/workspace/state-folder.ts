@@ -11,31 +11,28 @@ export const DATABASE_FILE = 'state.db'
 
 /** A small JSON file in a state folder, which can be read with no host and no database. */
 class StateFile<Content> {
-  readonly #name: string
-  readonly #schema: z.ZodType<Content>
-
-  constructor(name: string, schema: z.ZodType<Content>) {
-    this.#name = name
-    this.#schema = schema
-  }
+  constructor(
+    private readonly name: string,
+    private readonly schema: z.ZodType<Content>,
+  ) {}
 
   /** A damaged file counts as missing: the next host writes it anew. */
   read(stateDir: string): Content | undefined {
     try {
-      return this.#schema.parse(JSON.parse(fs.readFileSync(path.join(stateDir, this.#name), 'utf8')))
+      return this.schema.parse(JSON.parse(fs.readFileSync(path.join(stateDir, this.name), 'utf8')))
     } catch {
       return undefined
     }
   }
 
   write(stateDir: string, content: Content): void {
-    const file = path.join(stateDir, this.#name)
+    const file = path.join(stateDir, this.name)
     fs.writeFileSync(`${file}.new`, `${JSON.stringify(content)}\n`, { mode: 0o600 })
     fs.renameSync(`${file}.new`, file)
   }
 
   remove(stateDir: string): void {
-    fs.rmSync(path.join(stateDir, this.#name), { force: true })
+    fs.rmSync(path.join(stateDir, this.name), { force: true })
   }
 }
 

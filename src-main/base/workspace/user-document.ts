@@ -21,16 +21,17 @@ export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
  * the command `[true]`, stays as it was written; the schema says which ones are numbers and booleans.
  */
 export class UserDocument {
-  readonly #name: string
-  readonly #code: string
   readonly #lines = new LineCounter()
   readonly #document: Document
   readonly #isLong: boolean
 
   /** `code` is that of every `Failure` about this file. */
-  constructor(name: string, text: string, code: string, maxTokens = MAX_TOKENS) {
-    this.#name = name
-    this.#code = code
+  constructor(
+    private readonly name: string,
+    text: string,
+    private readonly code: string,
+    maxTokens = MAX_TOKENS,
+  ) {
     this.#isLong = text.length > FULLY_CHECKED_LENGTH
     const limit = { name, code, maxTokens }
     this.#document = parseBoundedYaml(withPlainSpaces(text), limit, {
@@ -53,7 +54,7 @@ export class UserDocument {
       // What the aliases add up to has been checked already.
       return this.#document.toJS({ mapAsMap: true, maxAliasCount: -1 })
     } catch (error) {
-      throw new Failure(this.#code, `${this.#name} cannot be read: ${messageOf(error)}`, { cause: error })
+      throw new Failure(this.code, `${this.name} cannot be read: ${messageOf(error)}`, { cause: error })
     }
   }
 
@@ -87,7 +88,7 @@ export class UserDocument {
   }
 
   failureAt(offset: number, problem: string): Failure {
-    return new Failure(this.#code, `${this.#name}, line ${this.#lines.linePos(offset).line}: ${problem}`)
+    return new Failure(this.code, `${this.name}, line ${this.#lines.linePos(offset).line}: ${problem}`)
   }
 
   /** Where the deepest part of `location` that exists begins. */

@@ -22,17 +22,15 @@ export type OnChange = (paths: string[]) => void
 export class Watcher {
   /** Fires when `problem` changes. */
   readonly changed = new Signal()
-  readonly #log: Log
   readonly #folders = new Map<string, WatchedFolder>()
   readonly #closing = new Set<Promise<void>>()
-  readonly #listProjects: () => string[]
   #projects: string[] = []
 
   /** `listProjects` answers the projects' folders, which are watched even if the repository around them ignores them. */
-  constructor(log: Log, listProjects: () => string[]) {
-    this.#log = log
-    this.#listProjects = listProjects
-  }
+  constructor(
+    private readonly log: Log,
+    private readonly listProjects: () => string[],
+  ) {}
 
   /** Why some folder is only looked at now and then. */
   get problem(): string | undefined {
@@ -72,7 +70,7 @@ export class Watcher {
         this.#closing.add(closing)
       },
       report: (problem) => {
-        if (problem) this.#log.error(problem)
+        if (problem) this.log.error(problem)
         this.changed.emit()
       },
     })
@@ -82,7 +80,7 @@ export class Watcher {
 
   #currentProjects(): string[] {
     try {
-      this.#projects = this.#listProjects()
+      this.#projects = this.listProjects()
     } catch {
       // The calls that need a broken manifest will say what is wrong with it. Until then the last list stands.
     }
@@ -99,8 +97,6 @@ interface Keeper {
 class WatchedFolder {
   readonly listeners = new Set<OnChange>()
   problem: string | undefined
-  readonly #dir: string
-  readonly #keeper: Keeper
   readonly #paths = new Set<string>()
   /** A watch that has been replaced may still report, so reports count only from the current attempt. */
   #attempt: { watch?: TreeWatch } | undefined
@@ -108,9 +104,10 @@ class WatchedFolder {
   #slowLooks: NodeJS.Timeout | undefined
   #hasBegun = false
 
-  constructor(dir: string, keeper: Keeper) {
-    this.#dir = dir
-    this.#keeper = keeper
+  constructor(
+    private readonly dir: string,
+    private readonly keeper: Keeper,
+  ) {
     this.#renew()
   }
 
@@ -121,7 +118,7 @@ class WatchedFolder {
   }
 
   #endAttempt(): void {
-    if (this.#attempt?.watch) this.#keeper.end(this.#attempt.watch)
+    if (this.#attempt?.watch) this.keeper.end(this.#attempt.watch)
     this.#attempt = undefined
   }
 
@@ -130,7 +127,7 @@ class WatchedFolder {
     const attempt: { watch?: TreeWatch } = (this.#attempt = {})
     const ifCurrent = (report: () => void): void => (this.#attempt === attempt ? report() : undefined)
     try {
-      attempt.watch = this.#keeper.begin({
+      attempt.watch = this.keeper.begin({
         begun: () => ifCurrent(() => this.#recover()),
         changed: (file) => ifCurrent(() => this.#note(file)),
         lost: () => ifCurrent(() => this.#renew()),
@@ -147,7 +144,7 @@ class WatchedFolder {
     clearInterval(this.#slowLooks)
     if (!this.problem) return
     this.problem = undefined
-    this.#keeper.report(undefined)
+    this.keeper.report(undefined)
   }
 
   #fallBack(error: unknown): void {
@@ -157,12 +154,12 @@ class WatchedFolder {
     clearInterval(this.#slowLooks)
     this.#slowLooks = setInterval(() => (outOfWatches ? this.#note('') : this.#renew()), SLOW_LOOK_MS).unref()
     // A worktree is deleted a moment before its watch ends.
-    if (this.problem || (this.#hasBegun && !fs.existsSync(this.#dir))) return
+    if (this.problem || (this.#hasBegun && !fs.existsSync(this.dir))) return
     const cause = outOfWatches
       ? 'The system is out of file watches: raise fs.inotify.max_user_watches.'
       : messageOf(error)
-    this.problem = `${this.#dir} cannot be watched, so changes show within ${SLOW_LOOK_MS / 1000} s. ${cause}`
-    this.#keeper.report(this.problem)
+    this.problem = `${this.dir} cannot be watched, so changes show within ${SLOW_LOOK_MS / 1000} s. ${cause}`
+    this.keeper.report(this.problem)
   }
 
   #note(changed: string): void {

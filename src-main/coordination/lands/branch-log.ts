@@ -21,7 +21,6 @@ interface Detour {
 
 /** A branch's recent first-parent history, so that "what has landed since my base" starts no process. */
 class BranchLog {
-  readonly #dir: string
   #index = new CommitIndex()
   /** How many commits of the log each commit holds. The log's first parent holds none. */
   #held = new Map<string | null, number>()
@@ -31,9 +30,7 @@ class BranchLog {
   })
   readonly #inTurn = pLimit(1)
 
-  constructor(dir: string) {
-    this.#dir = dir
-  }
+  constructor(private readonly dir: string) {}
 
   /** Commits that do not go on from one in the log begin it anew, as after history was rewritten. */
   extend(commits: readonly BranchCommit[]): void {
@@ -68,11 +65,11 @@ class BranchLog {
 
   async #read(base: string | null, head: string): Promise<Since> {
     const newest = this.#index.commits.at(-1)?.commit ?? this.#held.keys().next().value
-    if (!this.#held.has(head) && newest) this.extend(await branchCommits(this.#dir, newest, head).catch(() => []))
+    if (!this.#held.has(head) && newest) this.extend(await branchCommits(this.dir, newest, head).catch(() => []))
     if (!this.#held.has(head)) this.#restart(head)
     const known = this.#fromMemory(base, head)
     if (known) return known
-    const index = new CommitIndex(await branchCommits(this.#dir, base, head))
+    const index = new CommitIndex(await branchCommits(this.dir, base, head))
     this.#detours.set(String(base), { index, joinsAt: head })
     return (path) => index.touching(path)
   }

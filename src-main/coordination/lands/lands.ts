@@ -28,17 +28,14 @@ const landRow = dataRow(landSchema)
 export class Lands {
   /** Fires inside the transaction. */
   readonly recorded = new Signal<Land>()
-  readonly #store: Store
   readonly #byCommit = new LRUCache<string, { land?: Land }>({ max: 20_000 })
   readonly #byTask = new LRUCache<string, Land[]>({ max: 10_000 })
 
-  constructor(store: Store) {
-    this.#store = store
-  }
+  constructor(private readonly store: Store) {}
 
   record(land: Land): void {
     const sql = 'INSERT OR REPLACE INTO lands (commit_id, task_key, at, data) VALUES (?, ?, ?, ?)'
-    this.#store.run(sql, land.commit, land.taskKey ?? null, land.at, JSON.stringify(land))
+    this.store.run(sql, land.commit, land.taskKey ?? null, land.at, JSON.stringify(land))
     this.#byCommit.delete(land.commit)
     if (land.taskKey !== undefined) this.#byTask.delete(land.taskKey)
     this.recorded.emit(land)
@@ -47,13 +44,13 @@ export class Lands {
   /** This host's newest. */
   own(limit: number): Land[] {
     const sql = "SELECT data FROM lands WHERE data ->> 'machine' IS NULL ORDER BY rowid DESC LIMIT ?"
-    return this.#store.all(landRow, sql, limit)
+    return this.store.all(landRow, sql, limit)
   }
 
   of(commit: string): Land | undefined {
     let known = this.#byCommit.get(commit)
     if (!known) {
-      known = { land: this.#store.get(landRow, 'SELECT data FROM lands WHERE commit_id = ?', commit) }
+      known = { land: this.store.get(landRow, 'SELECT data FROM lands WHERE commit_id = ?', commit) }
       this.#byCommit.set(commit, known)
     }
     return known.land
@@ -64,12 +61,12 @@ export class Lands {
     let lands = this.#byTask.get(taskKey)
     if (!lands) {
       const sql = 'SELECT data FROM lands WHERE task_key = ? ORDER BY at DESC LIMIT ?'
-      this.#byTask.set(taskKey, (lands = this.#store.all(landRow, sql, taskKey, MAX_LANDS_PER_TASK)))
+      this.#byTask.set(taskKey, (lands = this.store.all(landRow, sql, taskKey, MAX_LANDS_PER_TASK)))
     }
     return lands
   }
 
   tidy(now: number): void {
-    this.#store.run('DELETE FROM lands WHERE at < ?', now - KEEP_MS)
+    this.store.run('DELETE FROM lands WHERE at < ?', now - KEEP_MS)
   }
 }

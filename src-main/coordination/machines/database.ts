@@ -29,14 +29,14 @@ export class Database {
   /** How far the database's clock is ahead of this machine's. */
   skewMs = 0
   readonly #client: Client
-  readonly #settings: SharingSettings
-  readonly #host: string
   /** The version of each peer's run that has been read. */
   #versions = new Map<string, number>()
 
-  constructor(settings: SharingSettings, host: string, listener: Listener) {
-    this.#settings = settings
-    this.#host = host
+  constructor(
+    private readonly settings: SharingSettings,
+    private readonly host: string,
+    listener: Listener,
+  ) {
     this.#client = new Client({
       connectionString: settings.url,
       application_name: `swarmdeck ${settings.machine}`,
@@ -59,10 +59,10 @@ export class Database {
 
   /** Replaces all that this host has published, in one step. */
   async replace(remotes: readonly string[], entries: Entries): Promise<void> {
-    const host = this.#host
+    const host = this.host
     await this.#client.query(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = ${TIMEOUT_MS}`)
     await this.#client.query('DELETE FROM swarmdeck_hosts WHERE host = $1', [host])
-    const values = [host, this.#settings.machine, randomUUID(), remotes]
+    const values = [host, this.settings.machine, randomUUID(), remotes]
     await this.#client.query('INSERT INTO swarmdeck_hosts VALUES ($1, $2, $3, $4, 0, now())', values)
     await this.write(entries)
     await this.#client.query(`NOTIFY ${CHANNEL}; COMMIT`)
@@ -71,19 +71,14 @@ export class Database {
   /** Renews the lease too. */
   async write(entries: Entries): Promise<void> {
     const data = [...entries.values()].map((entry) => entry && JSON.stringify(entry))
-    const { rowCount } = await this.#client.query(WRITE, [
-      this.#host,
-      this.#settings.leaseMs,
-      [...entries.keys()],
-      data,
-    ])
+    const { rowCount } = await this.#client.query(WRITE, [this.host, this.settings.leaseMs, [...entries.keys()], data])
     if (rowCount === 0) throw new Error("This host's row has been removed.")
   }
 
   /** The other hosts that work on any of these remotes. With `whole`, as if none had been read before. */
   async read(remotes: readonly string[], whole: boolean): Promise<Peer[]> {
     const known = whole ? new Map<string, number>() : this.#versions
-    const { rows } = await this.#client.query(READ, [this.#host, remotes, Object.fromEntries(known)])
+    const { rows } = await this.#client.query(READ, [this.host, remotes, Object.fromEntries(known)])
     const peers = rows.flatMap((row) => peerRow.safeParse(row).data ?? [])
     this.#versions = new Map(peers.map(({ run, version }) => [run, version]))
     return peers.map(({ host, machine, live, run, entries }) => ({
@@ -97,7 +92,7 @@ export class Database {
   }
 
   async tidy(landsKept: number): Promise<void> {
-    await this.#client.query(TIDY, [this.#host, landsKept])
+    await this.#client.query(TIDY, [this.host, landsKept])
   }
 
   /** It waits for no answer, because a server that is lost gives none. */

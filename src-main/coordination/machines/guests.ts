@@ -19,14 +19,12 @@ export interface Reading {
 
 /** Other hosts' sessions and lands, among this host's own. Their agents are called NAME@MACHINE. */
 export class Guests {
-  readonly #store: Store
-  readonly #coordination: Coordination
   readonly #hosts = new Map<string, { machine: string; sessions: Map<string, Session> }>()
 
-  constructor(store: Store, coordination: Coordination) {
-    this.#store = store
-    this.#coordination = coordination
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly coordination: Coordination,
+  ) {}
 
   machines(): MachineView[] {
     return [...this.#hosts].map(([host, { machine, sessions }]) => ({ host, machine, sessions: sessions.size }))
@@ -38,16 +36,16 @@ export class Guests {
     for (const peer of live) await this.#update(peer, reading)
     for (const [host, { sessions }] of reading.lenient ? [] : this.#hosts) {
       if (live.some((peer) => peer.host === host)) continue
-      this.#store.transaction(() => sessions.forEach((session) => this.#end(session, 'expired')))
+      this.store.transaction(() => sessions.forEach((session) => this.#end(session, 'expired')))
       this.#hosts.delete(host)
     }
   }
 
   #recordLands({ machine, entries }: Peer, { layout, skewMs }: Reading): void {
-    const { lands } = this.#coordination
+    const { lands } = this.coordination
     const news = [...entries.values()].filter((entry) => entry?.kind === 'land').filter((one) => !lands.of(one.commit))
     if (news.length === 0) return
-    this.#store.transaction(() => {
+    this.store.transaction(() => {
       for (const { kind: _, remotes, agent, at, ...land } of news) {
         const [project] = layout.namesOf(remotes)
         if (project) lands.record({ ...land, project, machine, agent: `${agent}@${machine}`, at: at - skewMs })
@@ -70,7 +68,7 @@ export class Guests {
       fresh.set(key, newSession({ origin: 'guest', machine, taskKey, branch, byCommit, ...names, ...work, ...times }))
     }
     if (!whole && entries.size === 0) return
-    this.#store.transaction(() => {
+    this.store.transaction(() => {
       for (const key of whole ? [...sessions.keys()] : entries.keys()) {
         const known = sessions.get(key)
         if (!known || known.agent === fresh.get(key)?.agent) continue
@@ -82,7 +80,7 @@ export class Guests {
   }
 
   #place(ofHost: Map<string, Session>, key: string, session: Session): void {
-    const { sessions } = this.#coordination
+    const { sessions } = this.coordination
     const cause = { actor: session.agent }
     const known = sessions.findLive(session.id)
     if (known && ofHost.has(key)) {
@@ -96,7 +94,7 @@ export class Guests {
   }
 
   #end(session: Session, state: 'ended' | 'expired'): void {
-    this.#coordination.sessions.end(session, { actor: session.agent }, state)
+    this.coordination.sessions.end(session, { actor: session.agent }, state)
   }
 }
 

@@ -16,11 +16,12 @@ export class Layout {
   readonly remotes: string[]
   /** Innermost first. */
   readonly #projects: Keyed[]
-  readonly #targets: Targets
 
-  private constructor(projects: Keyed[], targets: Targets) {
+  private constructor(
+    projects: Keyed[],
+    private readonly targets: Targets,
+  ) {
     this.#projects = projects.toSorted((a, b) => b.path.length - a.path.length)
-    this.#targets = targets
     this.remotes = this.keysOf(projects.map(({ name }) => name))
   }
 
@@ -72,7 +73,7 @@ export class Layout {
 
   async #topOf(project: OpenProject): Promise<string[]> {
     const { objects } = project.repository
-    const head = await this.#targets.startOf(project)
+    const head = await this.targets.startOf(project)
     return head === null ? [] : [...(await objects.tree(await objects.treeOf(head))).keys()]
   }
 }

@@ -22,19 +22,16 @@ interface MachinesParts {
 
 /** Sessions shared with other hosts. Without a database in the operator's settings, none of that is loaded. */
 export class Machines {
-  readonly #parts: MachinesParts
   #shared: SharedSessions | undefined
   #unusable: Sharing['lost']
 
-  constructor(parts: MachinesParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: MachinesParts) {}
 
   async start(): Promise<void> {
     const settings = this.#readSettings()
     if (!settings) return
     const { SharedSessions } = await import('./shared-sessions')
-    this.#shared = new SharedSessions(this.#parts, this.#parts.coordination, settings, this.#hostId(settings.machine))
+    this.#shared = new SharedSessions(this.parts, this.parts.coordination, settings, this.#hostId(settings.machine))
   }
 
   state(): Sharing {
@@ -52,18 +49,18 @@ export class Machines {
 
   #readSettings(): SharingSettings | undefined {
     try {
-      return readSharingSettings(path.join(path.dirname(this.#parts.stateDir), 'settings.yaml'))
+      return readSharingSettings(path.join(path.dirname(this.parts.stateDir), 'settings.yaml'))
     } catch (error) {
       const reason = `${messageOf(error).replace(/\.?$/, '.')} Mend that, and start the host again.`
       this.#unusable = { since: Date.now(), reason }
-      this.#parts.log.error(reason)
+      this.parts.log.error(reason)
       return undefined
     }
   }
 
   /** This host's id. It outlasts a restart, but a backup that is restored elsewhere gets a new id. */
   #hostId(machine: string): string {
-    const { store, stateDir } = this.#parts
+    const { store, stateDir } = this.parts
     store.run('INSERT OR IGNORE INTO host_seed VALUES (1, hex(randomblob(16)))')
     const row = store.get(z.object({ seed: z.string() }), 'SELECT seed FROM host_seed')
     return createHash('sha256').update(`${row?.seed} ${machine} ${stateDir}`).digest('hex').slice(0, 16)

@@ -11,14 +11,11 @@ const ACTIVITY_STEP_MS = 60_000
 
 /** This host's own work, and which of it the database does not have yet. */
 export class Outbox {
-  readonly #coordination: Coordination
   readonly #sessions = new Map<string, Session>()
   readonly #lands: Land[] = []
   readonly #publishedActivity = new Map<string, number>()
 
-  constructor(coordination: Coordination) {
-    this.#coordination = coordination
-  }
+  constructor(private readonly coordination: Coordination) {}
 
   noteSession(session: Session): void {
     this.#sessions.set(session.id, session)
@@ -38,7 +35,7 @@ export class Outbox {
     this.#publishedActivity.clear()
     this.#sessions.clear()
     for (const session of this.#own()) this.noteSession(session)
-    this.#lands.splice(0, Infinity, ...this.#coordination.lands.own(LANDS_SHARED))
+    this.#lands.splice(0, Infinity, ...this.coordination.lands.own(LANDS_SHARED))
   }
 
   /** Empties it. */
@@ -59,7 +56,7 @@ export class Outbox {
   }
 
   #own(): Session[] {
-    return this.#coordination.sessions.live().filter((session) => session.machine === undefined)
+    return this.coordination.sessions.live().filter((session) => session.machine === undefined)
   }
 }
 

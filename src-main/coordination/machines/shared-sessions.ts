@@ -39,10 +39,6 @@ interface Link {
 
 /** Publishes this host's sessions under a lease, and keeps other hosts' among its own. Nothing here throws. */
 export class SharedSessions {
-  readonly #foundation: Foundation
-  readonly #coordination: Coordination
-  readonly #settings: SharingSettings
-  readonly #host: string
   readonly #outbox: Outbox
   readonly #guests: Guests
   readonly #exchanges: Upkeep
@@ -53,11 +49,12 @@ export class SharedSessions {
   #isBeatDue = true
   #isClosed = false
 
-  constructor(foundation: Foundation, coordination: Coordination, settings: SharingSettings, host: string) {
-    this.#foundation = foundation
-    this.#coordination = coordination
-    this.#settings = settings
-    this.#host = host
+  constructor(
+    private readonly foundation: Foundation,
+    private readonly coordination: Coordination,
+    private readonly settings: SharingSettings,
+    private readonly host: string,
+  ) {
     this.#outbox = new Outbox(coordination)
     this.#guests = new Guests(foundation.store, coordination)
     this.#exchanges = new Upkeep(foundation.log, 'Sessions were not shared.', () => this.#run())
@@ -77,7 +74,7 @@ export class SharedSessions {
   }
 
   state(): Sharing {
-    const { address, machine } = this.#settings
+    const { address, machine } = this.settings
     return { address, machine, lost: this.#lost, others: this.#guests.machines() }
   }
 
@@ -116,7 +113,7 @@ export class SharedSessions {
   }
 
   async #connect(): Promise<Link> {
-    const database: Database = new Database(this.#settings, this.#host, {
+    const database: Database = new Database(this.settings, this.host, {
       onNews: () => void this.#exchanges.run(),
       onLost: (error) => this.#link?.database === database && this.#drop(error),
     })
@@ -139,7 +136,7 @@ export class SharedSessions {
     const now = Date.now()
     const peers = await database.read(layout.remotes, isAnew || now - link.readAt > MAX_GAP_MS)
     link.readAt = now
-    const lenient = now - link.openedAt < this.#settings.leaseMs + MAX_BEAT_MS
+    const lenient = now - link.openedAt < this.settings.leaseMs + MAX_BEAT_MS
     await this.#guests.admit({ peers, layout, skewMs: database.skewMs, lenient })
     if (!isBeat || now - link.tidiedAt < TIDY_MS) return
     link.tidiedAt = now
@@ -149,7 +146,7 @@ export class SharedSessions {
   /** A manifest that is being edited changes nothing here until it can be read again. */
   async #layoutNow(last: Layout | undefined): Promise<Layout> {
     try {
-      return await Layout.read(this.#coordination.targets, this.#foundation.remotes)
+      return await Layout.read(this.coordination.targets, this.foundation.remotes)
     } catch (error) {
       if (last) return last
       throw error
@@ -166,7 +163,7 @@ export class SharedSessions {
 
   #noteLoss(reason: string): void {
     if (this.#isClosed || this.#lost?.reason === reason) return
-    if (!this.#lost) this.#foundation.log.error(`The database at ${this.#settings.address} is lost: ${reason}`)
+    if (!this.#lost) this.foundation.log.error(`The database at ${this.settings.address} is lost: ${reason}`)
     this.#lost = { since: this.#lost?.since ?? Date.now(), reason }
     this.#announce()
   }
@@ -176,9 +173,9 @@ export class SharedSessions {
     if (standing === this.#announced) return
     this.#announced = standing
     try {
-      this.#foundation.events.append({ actor: HOST }, this.#lost ? 'machines.lost' : 'machines.changed', this.state())
+      this.foundation.events.append({ actor: HOST }, this.#lost ? 'machines.lost' : 'machines.changed', this.state())
     } catch (error) {
-      this.#foundation.log.error('A change among the machines could not be noted.', error)
+      this.foundation.log.error('A change among the machines could not be noted.', error)
     }
   }
 }

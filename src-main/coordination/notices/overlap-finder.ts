@@ -30,12 +30,9 @@ export interface FinderParts {
 
 /** Works out overlaps from the live sessions and from git's history. It throws rather than leave one out. */
 export class OverlapFinder {
-  readonly #parts: FinderParts
   #quiet: { patterns: readonly string[]; matches: (path: string) => boolean } | undefined
 
-  constructor(parts: FinderParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: FinderParts) {}
 
   /** All of a session's overlaps, the most urgent first. */
   ofSession(session: Session, near: boolean): Promise<Overlap[]> {
@@ -61,7 +58,7 @@ export class OverlapFinder {
   onPaths(me: Session | undefined, paths: readonly string[], more: { duplicates?: Duplicate[] } = {}): Overlap[] {
     const { duplicates = [] } = more
     const question = { me, paths, folders: new Set(me?.folders), duplicates, near: false, isQuiet: this.#isQuiet() }
-    return liveOverlaps(this.#parts.sessions.index, question).toSorted(byUrgency)
+    return liveOverlaps(this.parts.sessions.index, question).toSorted(byUrgency)
   }
 
   async #find(
@@ -71,7 +68,7 @@ export class OverlapFinder {
     bases: Record<string, Base>,
     near: boolean,
   ): Promise<Overlap[]> {
-    const { sessions } = this.#parts
+    const { sessions } = this.parts
     const landed = await this.#landed(asking, paths, bases)
     const [{ index }, me] = [sessions, sessions.findLive(asking.id) ?? asking]
     const duplicates = duplicatesOf(index, me)
@@ -81,7 +78,7 @@ export class OverlapFinder {
   }
 
   async #addConflicts(me: Session, overlaps: Overlap[]): Promise<void> {
-    const { sessions, predictConflict } = this.#parts
+    const { sessions, predictConflict } = this.parts
     for (const { about, reasons } of overlaps) {
       let dryRuns = 0
       for (const reason of reasons) {
@@ -97,7 +94,7 @@ export class OverlapFinder {
   }
 
   async #landed(me: Session, paths: readonly string[], bases: Record<string, Base>): Promise<Overlap[]> {
-    const { targets, branchLogs, lands } = this.#parts
+    const { targets, branchLogs, lands } = this.parts
     const isQuiet = this.#isQuiet()
     const found = new Map<string, Overlap>()
     for (const land of me.taskKey === undefined ? [] : lands.forTask(me.taskKey)) {
@@ -146,7 +143,7 @@ export class OverlapFinder {
    * is an error only for work that lies in it.
    */
   #usable(name: string, paths: readonly string[]): OpenProject | undefined {
-    const { targets } = this.#parts
+    const { targets } = this.parts
     const project = targets.usable(name)
     for (const path of project ? [] : paths) {
       try {
@@ -159,7 +156,7 @@ export class OverlapFinder {
   }
 
   #isQuiet(): (path: string) => boolean {
-    const patterns = this.#parts.settings.current().quiet_paths
+    const patterns = this.parts.settings.current().quiet_paths
     if (this.#quiet?.patterns !== patterns) {
       // As in .gitignore: a pattern with no slash matches at any depth, and a folder stands for all below it.
       const globs = patterns

@@ -24,19 +24,18 @@ export interface Telling {
 
 /** What each session has been shown. */
 export class SeenBook {
-  readonly #store: Store
-  readonly #events: EventLog
   readonly #cache: RowCache<Seen>
 
-  constructor(store: Store, events: EventLog) {
-    this.#store = store
-    this.#events = events
+  constructor(
+    private readonly store: Store,
+    private readonly events: EventLog,
+  ) {
     this.#cache = new RowCache(store, CACHED_SESSIONS)
   }
 
   of({ id }: Session): Seen {
     return this.#cache.get(id, () => {
-      const rows = this.#store.all(seenRow, 'SELECT subject, data FROM seen WHERE session = ?', id)
+      const rows = this.store.all(seenRow, 'SELECT subject, data FROM seen WHERE session = ?', id)
       return new Map(rows.map(({ subject, data }) => [subject, data]))
     })
   }
@@ -45,18 +44,18 @@ export class SeenBook {
   record(session: Session, tellings: readonly Telling[], cause: Cause): void {
     if (tellings.length === 0) return
     const seen = new Map(this.of(session))
-    this.#store.transaction(() => {
+    this.store.transaction(() => {
       for (const { notice, overlaps } of tellings) {
         for (const overlap of overlaps) {
           const shown = afterShowing(seen.get(overlap.subject), overlap)
           const data = JSON.stringify({ ...shown, regions: [...shown.regions] })
           const sql = 'INSERT OR REPLACE INTO seen (session, subject, data) VALUES (?, ?, ?)'
-          this.#store.run(sql, session.id, overlap.subject, data)
+          this.store.run(sql, session.id, overlap.subject, data)
           seen.set(overlap.subject, shown)
         }
         const told: Told = { at: Date.now(), call: cause.call, notice }
-        this.#store.run('INSERT INTO told (session, data) VALUES (?, ?)', session.id, JSON.stringify(told))
-        this.#events.append(cause, 'notice.told', { session: session.id, agent: session.agent, notice })
+        this.store.run('INSERT INTO told (session, data) VALUES (?, ?)', session.id, JSON.stringify(told))
+        this.events.append(cause, 'notice.told', { session: session.id, agent: session.agent, notice })
       }
       this.#cache.set(session.id, seen)
     })
@@ -65,14 +64,14 @@ export class SeenBook {
   /** Newest first. */
   told(session: string): Told[] {
     const sql = 'SELECT data FROM told WHERE session = ? ORDER BY rowid DESC LIMIT ?'
-    return this.#store.all(toldRow, sql, session, MAX_TOLD_LISTED)
+    return this.store.all(toldRow, sql, session, MAX_TOLD_LISTED)
   }
 
   /** The last notice about another session that reached this one. */
   lastTold(session: Session, other: string): { level: NoticeLevel; at: number; call?: string } | undefined {
     const sql = `SELECT data FROM told WHERE session = ? AND data ->> '$.notice.session' = ?
       AND data ->> '$.notice.commit' IS NULL ORDER BY rowid DESC LIMIT 1`
-    const told = this.#store.get(toldRow, sql, session.id, other)
+    const told = this.store.get(toldRow, sql, session.id, other)
     return told && { level: told.notice.level, at: told.at, call: told.call }
   }
 }

@@ -52,16 +52,14 @@ export function liveOverlaps(index: WorkIndex, question: Question): Overlap[] {
 
 class Search {
   readonly found = new Map<string, Overlap>()
-  readonly #index: WorkIndex
-  readonly #question: Question
 
-  constructor(index: WorkIndex, question: Question) {
-    this.#index = index
-    this.#question = question
-  }
+  constructor(
+    private readonly index: WorkIndex,
+    private readonly question: Question,
+  ) {}
 
   with(id: string): Overlap {
-    const { agent, task, taskKey } = this.#index.session(id)
+    const { agent, task, taskKey } = this.index.session(id)
     return this.#overlap(id, () => ({
       agent,
       session: id,
@@ -73,10 +71,10 @@ class Search {
     if (!node) return
     const count = this.#others(node.marks)
     if (count <= CROWD) return this.#meet(path, node.marks.values())
-    const { me } = this.#question
+    const { me } = this.question
     const claimed = node.claimsHere > Number(me?.claims.includes(folder) ?? false)
     const reason: Reason = { level: claimed ? 'claimed' : 'same_file', path, otherPath: folder }
-    if (claimed && !this.#question.isQuiet(path))
+    if (claimed && !this.question.isQuiet(path))
       Object.assign(reason, { stops: `${path}/`, since: node.newestClaimHere })
     this.#crowd(crowdAt(folder), count, reason)
   }
@@ -85,10 +83,10 @@ class Search {
     if (!node) return
     const count = this.#others(node.within)
     if (count <= CROWD) return this.#meet(path, node.marksWithin())
-    const myClaims = this.#question.me?.claims.filter((claim) => isWithin(claim, path)).length ?? 0
+    const myClaims = this.question.me?.claims.filter((claim) => isWithin(claim, path)).length ?? 0
     const reason: Reason = { level: node.claimsWithin > myClaims ? 'claimed' : 'same_file', path, otherPath: path }
-    const onlyScopes = this.#question.folders.has(path) && node.children.size === 0 && reason.level !== 'claimed'
-    if (!onlyScopes && !this.#question.isQuiet(path))
+    const onlyScopes = this.question.folders.has(path) && node.children.size === 0 && reason.level !== 'claimed'
+    if (!onlyScopes && !this.question.isQuiet(path))
       Object.assign(reason, { stops: `${path}/`, since: node.newestWithin })
     this.#crowd(crowdWithin(path), count, reason)
   }
@@ -97,7 +95,7 @@ class Search {
     const neighbours = new Map<string, string>()
     for (const child of node?.children ?? []) {
       for (const mark of child.marks.values()) {
-        if (mark.holder === this.#question.me?.id || this.found.has(mark.holder) || mark.path === path) continue
+        if (mark.holder === this.question.me?.id || this.found.has(mark.holder) || mark.path === path) continue
         if (!mark.folder) neighbours.set(mark.holder, mark.path)
       }
     }
@@ -108,7 +106,7 @@ class Search {
 
   #meet(path: string, marks: Iterable<Mark<string>>): void {
     for (const mark of marks) {
-      if (mark.holder === this.#question.me?.id) continue
+      if (mark.holder === this.question.me?.id) continue
       const theirsIsInside = isWithin(mark.path, path)
       const narrower = theirsIsInside ? mark.path : path
       const stops = mark.claimed ? `${narrower}/` : theirsIsInside && !mark.folder ? mark.path : undefined
@@ -116,14 +114,14 @@ class Search {
         level: mark.claimed ? 'claimed' : 'same_file',
         path,
         otherPath: mark.path,
-        stops: this.#question.isQuiet(narrower) ? undefined : stops,
+        stops: this.question.isQuiet(narrower) ? undefined : stops,
         since: mark.since,
       })
     }
   }
 
   #others(holders: ReadonlyMap<string, unknown>): number {
-    const { me } = this.#question
+    const { me } = this.question
     return holders.size - Number(me !== undefined && holders.has(me.id))
   }
 

@@ -45,17 +45,12 @@ export function newSession(start: Pick<Session, 'agent' | 'task' | 'origin'> & P
 
 /** Turns what an agent says about its work into a session: checked paths, and a base in every project. */
 export class Tasks {
-  readonly #store: Store
-  readonly #sessions: Sessions
-  readonly #targets: Targets
-  readonly #onStart: (agent: string) => void
-
-  constructor(store: Store, sessions: Sessions, targets: Targets, onStart: (agent: string) => void) {
-    this.#onStart = onStart
-    this.#store = store
-    this.#sessions = sessions
-    this.#targets = targets
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly sessions: Sessions,
+    private readonly targets: Targets,
+    private readonly onStart: (agent: string) => void,
+  ) {}
 
   /** Begins a session, or resumes the agent's live one with this task key or this very task. */
   async start(request: TaskRequest, cause: Cause): Promise<{ session: Session; resumed: boolean }> {
@@ -64,7 +59,7 @@ export class Tasks {
     const targetRef = request.targetRef === undefined ? undefined : fullRef(request.targetRef)
     const bases = await this.heads(targetRef)
     const scope = scopeAfter({ paths: [], claims: [], folders: [] }, await this.#checked(request, { bases }))
-    const named = request.projects?.map((name) => this.#targets.project(name).name)
+    const named = request.projects?.map((name) => this.targets.project(name).name)
     const ofPaths = [...scope.paths, ...scope.claims].flatMap((path) => this.#projectsAt(path))
     const projects = [...new Set(named?.length ? named : ofPaths.length > 0 ? ofPaths : Object.keys(bases))]
 
@@ -72,11 +67,11 @@ export class Tasks {
     if (!known) {
       const about = { agent, task, taskKey, model, noticeLevel, connection, targetRef, call: cause.call }
       const session = newSession({ origin: 'task', ...about, ...scope, projects, bases })
-      this.#store.transaction(() => {
-        this.#onStart(agent)
-        this.#sessions.begin(session, cause)
+      this.store.transaction(() => {
+        this.onStart(agent)
+        this.sessions.begin(session, cause)
       })
-      return { session: this.#sessions.current(session), resumed: false }
+      return { session: this.sessions.current(session), resumed: false }
     }
     const checked = await this.#checked(request, known)
     const change = (now: Session): SessionChange => {
@@ -84,30 +79,30 @@ export class Tasks {
       const retargeted = targetRef !== undefined && targetRef !== now.targetRef && now.worktree === undefined
       return { task, ...scopeAfter(now, checked), ...settings, ...(retargeted && { targetRef, bases }) }
     }
-    this.#store.transaction(() => {
-      this.#onStart(agent)
-      this.#sessions.update(known, change, cause)
+    this.store.transaction(() => {
+      this.onStart(agent)
+      this.sessions.update(known, change, cause)
     })
-    return { session: this.#sessions.current(known), resumed: true }
+    return { session: this.sessions.current(known), resumed: true }
   }
 
   async update(session: Session, change: Scope & { task?: string }, cause: Cause): Promise<void> {
     if (change.task?.trim() === '') throw new Failure('invalid_arguments', 'The task is blank.')
     const checked = await this.#checked(change, session)
-    this.#sessions.update(session, (now) => ({ task: change.task ?? now.task, ...scopeAfter(now, checked) }), cause)
+    this.sessions.update(session, (now) => ({ task: change.task ?? now.task, ...scopeAfter(now, checked) }), cause)
   }
 
   /** Where a session on `targetRef`, or on the default targets, would start now. */
   async heads(targetRef: string | undefined): Promise<Record<string, Base>> {
-    const entries = this.#targets.projects().map(async (project): Promise<[string, Base]> => {
-      const ref = await this.#targets.refOf(project, targetRef)
-      return [project.name, { ref, commit: await this.#targets.startOf(project, ref) }]
+    const entries = this.targets.projects().map(async (project): Promise<[string, Base]> => {
+      const ref = await this.targets.refOf(project, targetRef)
+      return [project.name, { ref, commit: await this.targets.startOf(project, ref) }]
     })
     return Object.fromEntries(await Promise.all(entries))
   }
 
   #resumable({ agent, task, taskKey }: TaskRequest): Session | undefined {
-    const own = this.#sessions.liveOf(agent).filter((session) => session.origin === 'task')
+    const own = this.sessions.liveOf(agent).filter((session) => session.origin === 'task')
     const keyed = taskKey === undefined ? undefined : own.find((session) => session.taskKey === taskKey)
     return keyed ?? own.find((session) => session.task === task && (!taskKey || session.taskKey === taskKey))
   }
@@ -132,18 +127,18 @@ export class Tasks {
 
   /** Unknown for a path that does not exist yet. */
   async #isFolder(path: string, session: Pick<Session, 'bases'>): Promise<boolean | undefined> {
-    if (this.#targets.projectsBelow(path).length > 0) return true
-    const { project, path: inner } = this.#targets.locate(path)
+    if (this.targets.projectsBelow(path).length > 0) return true
+    const { project, path: inner } = this.targets.locate(path)
     const entry = await entryIn(project.repository, await this.#baseOf(session, project), inner, path)
     return entry && entry.mode === MODE.folder
   }
 
   async #baseOf(session: Pick<Session, 'bases'>, project: OpenProject): Promise<string | null> {
-    return baseIn(session, project.name)?.commit ?? this.#targets.startOf(project)
+    return baseIn(session, project.name)?.commit ?? this.targets.startOf(project)
   }
 
   #projectsAt(path: string): string[] {
-    const below = this.#targets.projectsBelow(path)
-    return (below.length > 0 ? below : [this.#targets.locate(path).project]).map((project) => project.name)
+    const below = this.targets.projectsBelow(path)
+    return (below.length > 0 ? below : [this.targets.locate(path).project]).map((project) => project.name)
   }
 }

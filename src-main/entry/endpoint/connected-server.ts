@@ -16,7 +16,6 @@ const SDK_METHODS = ['initialize', 'ping']
  * request passes through it under an id of ours, and its answer goes back under the client's.
  */
 export class ConnectedServer {
-  readonly #toolbox: Toolbox
   readonly #exchanges = new Map<RequestId, Exchange>()
   readonly #transport: Transport = {
     start: () => Promise.resolve(),
@@ -25,8 +24,10 @@ export class ConnectedServer {
   }
   #lastId = 0
 
-  constructor(toolbox: Toolbox, info: Implementation) {
-    this.#toolbox = toolbox
+  constructor(
+    private readonly toolbox: Toolbox,
+    info: Implementation,
+  ) {
     void new Server(info, { capabilities: { tools: {} } }).connect(this.#transport)
   }
 
@@ -40,7 +41,7 @@ export class ConnectedServer {
   async #answer(exchange: Exchange): Promise<void> {
     const { id } = exchange.request
     try {
-      exchange.answer(JSON.stringify({ jsonrpc: '2.0', id, result: await dispatch(this.#toolbox, exchange) }), true)
+      exchange.answer(JSON.stringify({ jsonrpc: '2.0', id, result: await dispatch(this.toolbox, exchange) }), true)
     } catch (thrown) {
       const { code, message, data } =
         thrown instanceof RpcError ? thrown : new RpcError(INTERNAL_ERROR, messageOf(thrown))

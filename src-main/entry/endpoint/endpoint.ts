@@ -31,16 +31,14 @@ export interface EndpointParts {
 
 /** MCP over Streamable HTTP, for every revision on one URL. */
 export class McpEndpoint {
-  readonly #parts: EndpointParts
   readonly #connected: ConnectedServer
   readonly #stateless: StatelessServer
   readonly #connections = new Connections()
   readonly #bodies = new Bodies()
   readonly #open = new OpenExchanges()
 
-  constructor(parts: EndpointParts) {
+  constructor(private readonly parts: EndpointParts) {
     const info = { name: 'swarmdeck', title: 'Swarmdeck', version: parts.version }
-    this.#parts = parts
     this.#connected = new ConnectedServer(parts.toolbox, info)
     this.#stateless = new StatelessServer(parts.toolbox, info)
   }
@@ -48,7 +46,7 @@ export class McpEndpoint {
   handle(request: IncomingMessage, response: ServerResponse): void {
     const known: Refused = {}
     this.#serve(request, response, known).catch((error: unknown) => {
-      const { journal, log } = this.#parts
+      const { journal, log } = this.parts
       const refusal =
         error instanceof HttpError ? error : new HttpError(500, explain(error, 'The request', log).message)
       refuse(response, refusal, known, journal)
@@ -62,7 +60,7 @@ export class McpEndpoint {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse, known: Refused): Promise<void> {
-    const agent = authenticate(request, this.#parts.agents)
+    const agent = authenticate(request, this.parts.agents)
     known.agent = agent.name
     const sender = senderOf(request, agent)
     if (request.method === 'DELETE') return this.#endConnection(sender, response)
@@ -93,7 +91,7 @@ export class McpEndpoint {
       this.#noteClient(sender, opens ? message.params?.clientInfo : message.params?._meta?.[CLIENT_INFO_META_KEY])
       const exchange = new Exchange(message, text, sender, {
         reply,
-        journal: this.#parts.journal,
+        journal: this.parts.journal,
         onEnd: this.#open.remove,
       })
       this.#open.add(exchange)
@@ -115,7 +113,7 @@ export class McpEndpoint {
 
   #hear({ message, text }: Received, sender: Sender): void {
     const { agent, connection } = sender
-    this.#parts.journal.record({ direction: 'in', agent: agent.name, connection, method: methodOf(message), text })
+    this.parts.journal.record({ direction: 'in', agent: agent.name, connection, method: methodOf(message), text })
     if (!('method' in message) || message.method !== 'notifications/cancelled') return
     const named = this.#open.of(sender).filter(({ request }) => request.id === message.params?.requestId)
     // Without a connection, two programs with one token can be using the same id.
@@ -134,9 +132,9 @@ export class McpEndpoint {
   #noteClient({ agent }: Sender, info: unknown): void {
     const client = clientOf(info)
     try {
-      if (client !== undefined) this.#parts.agents.describe(agent, client)
+      if (client !== undefined) this.parts.agents.describe(agent, client)
     } catch (error) {
-      this.#parts.log.error(`The client of ${agent.name} could not be stored.`, error)
+      this.parts.log.error(`The client of ${agent.name} could not be stored.`, error)
     }
   }
 }

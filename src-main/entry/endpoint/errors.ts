@@ -10,23 +10,26 @@ export const SERVER_ERROR = -32000
 
 /** Answers a JSON-RPC request with an error. Both lines of the SDK read `code` and `data` from what is thrown. */
 export class RpcError extends Error {
-  readonly code: number
   readonly data: unknown
 
-  constructor(code: number, message: string, data?: unknown) {
+  constructor(
+    readonly code: number,
+    message: string,
+    data?: unknown,
+  ) {
     super(message)
-    this.code = code
     this.data = data
   }
 }
 
 /** Answers a whole HTTP request with a status, before any message in it is acted on. */
 export class HttpError extends RpcError {
-  readonly status: number
-
-  constructor(status: number, message: string, code = SERVER_ERROR) {
+  constructor(
+    readonly status: number,
+    message: string,
+    code = SERVER_ERROR,
+  ) {
     super(code, message)
-    this.status = status
   }
 }
 

@@ -12,8 +12,6 @@ const PROGRESS_EVERY_MS = 1000
 
 /** One JSON-RPC request until its answer: its frames in the journal, its progress, and its cancelling. */
 export class Exchange {
-  readonly request: JSONRPCRequest
-  readonly sender: Sender
   /** Resolves when it has ended, and so has its call, which may outlast it. */
   readonly settled: Promise<void>
   readonly #reply: Reply
@@ -27,9 +25,12 @@ export class Exchange {
   #ended = false
   #settle: (callEnded?: Promise<void>) => void = () => {}
 
-  constructor(request: JSONRPCRequest, text: string, sender: Sender, way: ExchangeWay) {
-    this.request = request
-    this.sender = sender
+  constructor(
+    readonly request: JSONRPCRequest,
+    text: string,
+    readonly sender: Sender,
+    way: ExchangeWay,
+  ) {
     this.settled = new Promise((resolve) => (this.#settle = resolve))
     this.#unrecorded = text
     this.#reply = way.reply

@@ -7,33 +7,32 @@ const MAX_UNREAD_BYTES = 64 << 10
 
 /** The response to one POST: plain JSON if its one answer is ready at once, and otherwise a stream of events. */
 export class Reply {
-  readonly #response: ServerResponse
-  readonly #headers: OutgoingHttpHeaders
   readonly #mayStream: boolean
-  readonly #isBatch: boolean
   readonly #onSent: (() => void)[] = []
   readonly #unsent: string[] = []
   #awaited: number
 
-  constructor(response: ServerResponse, requests: number, isBatch: boolean, headers: OutgoingHttpHeaders = {}) {
-    this.#response = response
-    this.#headers = headers
+  constructor(
+    private readonly response: ServerResponse,
+    requests: number,
+    private readonly isBatch: boolean,
+    private readonly headers: OutgoingHttpHeaders = {},
+  ) {
     this.#mayStream = /text\/event-stream|\*\/\*/.test(response.req.headers.accept ?? '*/*')
-    this.#isBatch = isBatch
     this.#awaited = requests
   }
 
   /** Sends the headers, so that the client knows that it was heard. */
   beginStream(): void {
-    if (!this.#mayStream || this.#response.headersSent) return
-    const headers = { ...this.#headers, 'content-type': 'text/event-stream', 'cache-control': 'no-cache' }
-    this.#response.writeHead(200, headers).flushHeaders()
-    for (const json of this.#unsent.splice(0)) this.#response.write(event(json))
+    if (!this.#mayStream || this.response.headersSent) return
+    const headers = { ...this.headers, 'content-type': 'text/event-stream', 'cache-control': 'no-cache' }
+    this.response.writeHead(200, headers).flushHeaders()
+    for (const json of this.#unsent.splice(0)) this.response.write(event(json))
   }
 
   /** Whether the notification was sent. */
   notify(json: string): boolean {
-    const response = this.#response
+    const response = this.response
     if (!this.#mayStream || this.#awaited === 0 || response.destroyed) return false
     if (response.writableLength > MAX_UNREAD_BYTES) return false
     this.beginStream()
@@ -44,7 +43,7 @@ export class Reply {
   /** `sent` is called once the whole response has left, and never if the client has. */
   answer(json: string, sent?: () => void, status = 200): void {
     if (sent) this.#onSent.push(sent)
-    if (this.#response.headersSent) this.#response.write(event(json))
+    if (this.response.headersSent) this.response.write(event(json))
     else this.#unsent.push(json)
     if (--this.#awaited === 0) this.#end(status)
   }
@@ -56,7 +55,7 @@ export class Reply {
   }
 
   #end(status: number): void {
-    const response = this.#response
+    const response = this.response
     const { socket } = response.req
     if (response.destroyed || socket.destroyed) return
     // Node also says `finish` when a socket is destroyed with the answer still in its queue.
@@ -65,9 +64,9 @@ export class Reply {
     })
     if (response.headersSent) response.end()
     else {
-      const body = this.#isBatch && status === 200 ? `[${this.#unsent.join(',')}]` : (this.#unsent[0] ?? '')
+      const body = this.isBatch && status === 200 ? `[${this.#unsent.join(',')}]` : (this.#unsent[0] ?? '')
       const headers = {
-        ...this.#headers,
+        ...this.headers,
         'content-type': 'application/json',
         'content-length': Buffer.byteLength(body),
       }

@@ -32,14 +32,15 @@ export interface Routes {
 /** The host's one port, on loopback. Requests that come before `serve` wait for it. */
 export class Port {
   readonly #server: http.Server
-  readonly #log: Log
   #provide = (_routes: Routes): void => {}
   readonly #routes = new Promise<Routes>((resolve) => (this.#provide = resolve))
   #accepted = 0
   #accepting: Promise<Routes> | undefined
 
-  constructor(log: Log, limits = LIMITS) {
-    this.#log = log
+  constructor(
+    private readonly log: Log,
+    limits = LIMITS,
+  ) {
     this.#server = http.createServer({
       headersTimeout: limits.headersMs,
       requestTimeout: limits.bodyMs,
@@ -78,7 +79,7 @@ export class Port {
       const hint = 'End that program, or choose another port with "swarmdeck serve --port N"; 0 picks a free one.'
       throw new Failure('port_taken', `Port ${port} ${why}.`, { hint, cause: error })
     }
-    this.#server.on('error', (error) => this.#log.error('A connection could not be accepted.', error))
+    this.#server.on('error', (error) => this.log.error('A connection could not be accepted.', error))
     const address = this.#server.address()
     return typeof address === 'object' && address ? address.port : port
   }
@@ -114,7 +115,7 @@ export class Port {
   }
 
   #fail(response: http.ServerResponse, cause: unknown): void {
-    const error = explain(cause, 'A request', this.#log)
+    const error = explain(cause, 'A request', this.log)
     if (response.headersSent) response.destroy()
     else response.writeHead(500, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
   }

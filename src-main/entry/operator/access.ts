@@ -13,12 +13,9 @@ const MAX_TOKENS = 64
 export class OperatorAccess {
   /** For the command line and a window that attaches. It is good for this run of the host alone. */
   readonly localToken = newToken()
-  readonly #store: Store
   readonly #codes = new LRUCache<string, true>({ max: MAX_CODES, ttl: CODE_LIFE_MS })
 
-  constructor(store: Store) {
-    this.#store = store
-  }
+  constructor(private readonly store: Store) {}
 
   newCode(): string {
     const code = newToken()
@@ -30,9 +27,9 @@ export class OperatorAccess {
   exchange(code: string): string | undefined {
     if (!this.#codes.has(hashToken(code))) return undefined
     const token = newToken()
-    this.#store.transaction(() => {
-      this.#store.run('INSERT INTO operator_tokens (hash, issued_at) VALUES (?, ?)', hashToken(token), Date.now())
-      this.#store.run('DELETE FROM operator_tokens WHERE rowid <= last_insert_rowid() - ?', MAX_TOKENS)
+    this.store.transaction(() => {
+      this.store.run('INSERT INTO operator_tokens (hash, issued_at) VALUES (?, ?)', hashToken(token), Date.now())
+      this.store.run('DELETE FROM operator_tokens WHERE rowid <= last_insert_rowid() - ?', MAX_TOKENS)
     })
     this.#codes.delete(hashToken(code))
     return token
@@ -42,6 +39,6 @@ export class OperatorAccess {
     const hash = hashToken(token)
     if (hash === hashToken(this.localToken)) return true
     const sql = 'SELECT hash FROM operator_tokens WHERE hash = ? AND issued_at > ?'
-    return this.#store.get(z.object({}), sql, hash, Date.now() - TOKEN_LIFE_MS) !== undefined
+    return this.store.get(z.object({}), sql, hash, Date.now() - TOKEN_LIFE_MS) !== undefined
   }
 }

@@ -67,15 +67,11 @@ function summaryOf(input: unknown): string {
 
 /** Checks what the operator asks, journals the commands, and hands each to its handler. */
 export class Dispatcher {
-  readonly #handlers: Handlers
-  readonly #feeds: Feeds
-  readonly #calls: CallTable
-
-  constructor(handlers: Handlers, feeds: Feeds, calls: CallTable) {
-    this.#handlers = handlers
-    this.#feeds = feeds
-    this.#calls = calls
-  }
+  constructor(
+    private readonly handlers: Handlers,
+    private readonly feeds: Feeds,
+    private readonly calls: CallTable,
+  ) {}
 
   isCommand(name: string): boolean {
     return isMethod(name) && methods[name].kind === 'command'
@@ -85,7 +81,7 @@ export class Dispatcher {
     if (!isMethod(name)) throw unknown(name)
     const run = this.#bind(name, input)
     if (!this.isCommand(name)) return run({ cause: { actor: OPERATOR }, signal })
-    return this.#calls.runOwn(
+    return this.calls.runOwn(
       {
         agent: OPERATOR,
         tool: name,
@@ -105,14 +101,14 @@ export class Dispatcher {
   }
 
   #bind<Name extends MethodName>(name: Name, raw: unknown): (request: OperatorRequest) => Promise<unknown> {
-    const handler = this.#handlers[name]
+    const handler = this.handlers[name]
     if (!handler) throw unknown(name)
     const input = checked(name, methods[name].input, raw)
     return async (request) => (await handler(input, request)) ?? {}
   }
 
   #feed<Name extends TopicName>(name: Name, raw: unknown, subscriber: Subscriber<unknown>): void {
-    const feed = this.#feeds[name]
+    const feed = this.feeds[name]
     if (!feed) throw unknown(name)
     feed(checked(name, topics[name].input, raw), subscriber)
   }

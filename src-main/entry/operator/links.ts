@@ -28,15 +28,13 @@ interface Open {
 
 /** Every client of the operator API, over IPC or a WebSocket. */
 export class OperatorLinks {
-  readonly #dispatcher: Dispatcher
-  readonly #log: Log
   readonly #links = new Map<Carrier, Map<number, Open>>()
   #stopping = false
 
-  constructor(dispatcher: Dispatcher, log: Log) {
-    this.#dispatcher = dispatcher
-    this.#log = log
-  }
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly log: Log,
+  ) {}
 
   open(carrier: Carrier): ServedLink {
     this.#links.set(carrier, new Map())
@@ -87,16 +85,16 @@ export class OperatorLinks {
       carrier.frame(answer)
     }
     const fail = (error: unknown): void => {
-      if (!signal.aborted) send({ type: 'failure', id, error: explain(error, name, this.#log) })
+      if (!signal.aborted) send({ type: 'failure', id, error: explain(error, name, this.log) })
       if (frame.type === 'subscribe') controller.abort()
     }
     if (this.#stopping) return fail(new Failure('host_stopping', 'The host is shutting down.'))
     if (opened.size >= MAX_OPEN_PER_LINK)
       return fail(new Failure('busy', `Over ${MAX_OPEN_PER_LINK} requests are open.`))
-    opened.set(id, { controller, outlastsLink: frame.type === 'request' && this.#dispatcher.isCommand(name) })
+    opened.set(id, { controller, outlastsLink: frame.type === 'request' && this.dispatcher.isCommand(name) })
 
     if (frame.type === 'request') {
-      this.#dispatcher
+      this.dispatcher
         .request(name, frame.input, signal)
         .then((data) => send({ type: 'response', id, data }))
         .catch(fail)
@@ -104,7 +102,7 @@ export class OperatorLinks {
     }
     try {
       const push = (data: unknown): void => send({ type: 'push', id, data })
-      this.#dispatcher.subscribe(name, frame.input, { push, signal, congested: () => carrier.congested?.() ?? false })
+      this.dispatcher.subscribe(name, frame.input, { push, signal, congested: () => carrier.congested?.() ?? false })
     } catch (error) {
       fail(error)
     }

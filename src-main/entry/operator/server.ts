@@ -37,27 +37,24 @@ function frameOf(data: RawData): unknown {
 
 /** The operator's side of the host's port: the workbench's files, the exchange of codes, and the WebSocket. */
 export class OperatorServer {
-  readonly #links: OperatorLinks
-  readonly #access: OperatorAccess
-  readonly #pagesDir: string
   readonly #sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_FRAME_BYTES,
     handleProtocols: () => SOCKET_PROTOCOL,
   })
 
-  constructor(links: OperatorLinks, access: OperatorAccess, pagesDir: string) {
-    this.#links = links
-    this.#access = access
-    this.#pagesDir = pagesDir
-  }
+  constructor(
+    private readonly links: OperatorLinks,
+    private readonly access: OperatorAccess,
+    private readonly pagesDir: string,
+  ) {}
 
   async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!isOwnOrigin(request)) {
       const message = `This host answers only as http://127.0.0.1:${request.socket.localPort}.`
       answer(response, 403, { error: { code: 'forbidden', message } })
     } else if (pathOf(request) === TOKEN_PATH && request.method === 'POST') await this.#exchange(request, response)
-    else await servePage(this.#pagesDir, pathOf(request), request, response)
+    else await servePage(this.pagesDir, pathOf(request), request, response)
   }
 
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
@@ -70,13 +67,13 @@ export class OperatorServer {
     if (!isOwnOrigin(request)) return 403
     if (pathOf(request) !== SOCKET_PATH) return 404
     const [protocol, token] = request.headers['sec-websocket-protocol']?.split(',') ?? []
-    return protocol === SOCKET_PROTOCOL && token && this.#access.admits(token.trim()) ? undefined : 401
+    return protocol === SOCKET_PROTOCOL && token && this.access.admits(token.trim()) ? undefined : 401
   }
 
   async #exchange(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const fits = Number(request.headers['content-length']) <= MAX_CODE_BODY_BYTES
     const body = z.object({ code: z.string() }).safeParse(fits ? await json(request).catch(() => undefined) : undefined)
-    const token = body.success ? this.#access.exchange(body.data.code) : undefined
+    const token = body.success ? this.access.exchange(body.data.code) : undefined
     if (token) return answer(response, 200, { token })
     answer(response, 401, {
       error: { code: 'code_used', message: 'This address has been used already, or has expired.' },
@@ -84,7 +81,7 @@ export class OperatorServer {
   }
 
   #serve(socket: WebSocket): void {
-    const link = this.#links.open({
+    const link = this.links.open({
       frame: (frame) =>
         socket.bufferedAmount > MAX_UNSENT_BYTES ? socket.terminate() : socket.send(JSON.stringify(frame)),
       congested: () => socket.bufferedAmount > CONGESTED_BYTES,

@@ -33,21 +33,19 @@ export type Way = 'tool' | 'method'
 
 /** Takes one call from its start to its end in the journal, and to the one answer that its request gets. */
 export class Invocation {
-  readonly call: LiveCall
   /** Resolves with nothing if the client has abandoned the call. */
   readonly sendable: Promise<Outgoing | undefined>
-  readonly #caller: Caller
-  readonly #way: Way
-  readonly #around: Surroundings
   #patience: NodeJS.Timeout | undefined
   /** Missing once the request has had its answer. */
   #answer: ((sendable?: Outgoing) => void) | undefined
 
-  constructor(call: LiveCall, caller: Caller, way: Way, around: Surroundings, work: () => Answer | Promise<Answer>) {
-    this.call = call
-    this.#caller = caller
-    this.#way = way
-    this.#around = around
+  constructor(
+    readonly call: LiveCall,
+    private readonly caller: Caller,
+    private readonly way: Way,
+    private readonly around: Surroundings,
+    work: () => Answer | Promise<Answer>,
+  ) {
     this.sendable = new Promise((resolve) => (this.#answer = resolve))
     if (way === 'tool' && !caller.replay) this.#patience = setTimeout(() => void this.#answerRunning(), PATIENCE_MS)
     void this.#run(work)
@@ -71,7 +69,7 @@ export class Invocation {
     }
     answer = withError(answer, call, await call.settle())
     const respond = this.#takeAnswer()
-    const riding = respond && this.#way === 'tool' ? await this.#ride(given) : NO_NOTICES
+    const riding = respond && this.way === 'tool' ? await this.#ride(given) : NO_NOTICES
     const { data: _data, ...framing } = answer
     let result: Result
     try {
@@ -80,7 +78,7 @@ export class Invocation {
       answer = this.#failure(error)
       result = resultOf(answer, riding.notices, call.id)
     }
-    if (!respond || result.cut) this.#around.keepFraming(call.id, framing)
+    if (!respond || result.cut) this.around.keepFraming(call.id, framing)
     const error = answer.isError ? errorSchema.safeParse(answer.data.error).data : undefined
     const cancelled = error?.code === 'cancelled' && answer.resultOf === undefined
     call.finish({
@@ -93,7 +91,7 @@ export class Invocation {
     respond?.(
       this.#deliver(result, riding, () => {
         call.markDelivered()
-        if (framing.resultOf !== undefined) this.#around.journal.markDelivered(framing.resultOf)
+        if (framing.resultOf !== undefined) this.around.journal.markDelivered(framing.resultOf)
       }),
     )
   }
@@ -115,9 +113,9 @@ export class Invocation {
   /** An answer such as `landed` must get through even when its notices cannot be worked out. They stay unseen. */
   async #ride(answer: Answer | undefined): Promise<Riding> {
     try {
-      return await this.#around.rider(this.#caller, this.call, answer)
+      return await this.around.rider(this.caller, this.call, answer)
     } catch (error) {
-      this.#around.log.error(`The notices for ${this.call.id} could not be worked out.`, error)
+      this.around.log.error(`The notices for ${this.call.id} could not be worked out.`, error)
       return NO_NOTICES
     }
   }
@@ -128,14 +126,14 @@ export class Invocation {
         if (result.hasAllNotices) riding.delivered(result.cut)
         heard?.()
       } catch (error) {
-        this.#around.log.error(`The delivery of ${this.call.id} could not be recorded.`, error)
+        this.around.log.error(`The delivery of ${this.call.id} could not be recorded.`, error)
       }
     }
     return { result, delivered }
   }
 
   #failure(error: unknown): Answer {
-    return { data: { error: explain(error, this.call.row.tool, this.#around.log) }, isError: true }
+    return { data: { error: explain(error, this.call.row.tool, this.around.log) }, isError: true }
   }
 }
 

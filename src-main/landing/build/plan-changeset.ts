@@ -11,12 +11,9 @@ import { planPart } from './plan'
 
 /** The branches of one batch. Each is read once, so that all its changesets are built on the same head. */
 export class Lanes {
-  readonly #targets: Targets
   readonly #read = new Map<string, Promise<Lane>>()
 
-  constructor(targets: Targets) {
-    this.#targets = targets
-  }
+  constructor(private readonly targets: Targets) {}
 
   async of(part: Part): Promise<Lane> {
     const key = laneKey(part)
@@ -31,10 +28,10 @@ export class Lanes {
   }
 
   async #readLane({ project: name, ref, into, base }: Part): Promise<Lane> {
-    const project = this.#targets.project(name)
-    const remote = await this.#targets.catchUp(project)
-    const head = await this.#targets.head(project, ref)
-    const start = head === null && into !== undefined ? await this.#targets.head(project, into) : null
+    const project = this.targets.project(name)
+    const remote = await this.targets.catchUp(project)
+    const head = await this.targets.head(project, ref)
+    const start = head === null && into !== undefined ? await this.targets.head(project, into) : null
     return { project, ref, remote, head, tip: head ?? start ?? base }
   }
 }

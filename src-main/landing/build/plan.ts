@@ -12,13 +12,13 @@ export type Plan = { steps: Step[] } | { conflicted: Merge }
 
 /** A commit's files with changes on top. */
 class Overlay implements Version {
-  readonly commit: string | null
-  readonly #repository: Repository
   readonly #changed = new Map<string, Change>()
 
-  constructor(repository: Repository, commit: string | null, changes: readonly Change[] = []) {
-    this.#repository = repository
-    this.commit = commit
+  constructor(
+    private readonly repository: Repository,
+    readonly commit: string | null,
+    changes: readonly Change[] = [],
+  ) {
     this.apply(changes)
   }
 
@@ -32,7 +32,7 @@ class Overlay implements Version {
 
   async entry(path: string): Promise<Entry | undefined> {
     const change = this.#changed.get(path)
-    return change ? entryAfter(change) : this.#repository.objects.entry(this.commit, path)
+    return change ? entryAfter(change) : this.repository.objects.entry(this.commit, path)
   }
 }
 

@@ -25,14 +25,13 @@ export interface ChangesetFilter {
 
 /** Every changeset. The open ones are in memory too. */
 export class Changesets {
-  readonly #store: Store
-  readonly #events: EventLog
   readonly #open: Mirror<Changeset>
   readonly #blobs: Mirror<Blobs>
 
-  constructor(store: Store, events: EventLog) {
-    this.#store = store
-    this.#events = events
+  constructor(
+    private readonly store: Store,
+    private readonly events: EventLog,
+  ) {
     this.#open = new Mirror(store, { groupOf: ({ agent }) => agent })
     this.#blobs = new Mirror(store)
     for (const one of this.list({ statuses: CAN_STILL_LAND, limit: -1 }).toReversed()) this.#open.set(one.id, one)
@@ -52,7 +51,7 @@ export class Changesets {
   }
 
   find(id: string): Changeset | undefined {
-    return this.#open.get(id) ?? this.#store.get(changesetRow, 'SELECT data FROM changesets WHERE id = ?', id)
+    return this.#open.get(id) ?? this.store.get(changesetRow, 'SELECT data FROM changesets WHERE id = ?', id)
   }
 
   get(id: string): Changeset {
@@ -70,7 +69,7 @@ export class Changesets {
   }
 
   where(condition: string, ...values: SqlValue[]): Changeset[] {
-    const stored = this.#store.all(changesetRow, `SELECT data FROM changesets WHERE ${condition}`, ...values)
+    const stored = this.store.all(changesetRow, `SELECT data FROM changesets WHERE ${condition}`, ...values)
     return stored.map((changeset) => this.#open.get(changeset.id) ?? changeset)
   }
 
@@ -81,19 +80,19 @@ export class Changesets {
   /** That of the agent's latest call, if it asked for the same and no task was started since. */
   latestOf(agent: string, askedHash: string): Changeset | undefined {
     const sql = 'SELECT changeset FROM latest_changesets WHERE agent = ? AND asked_hash = ?'
-    const latest = this.#store.get(latestRow, sql, agent, askedHash)?.changeset
+    const latest = this.store.get(latestRow, sql, agent, askedHash)?.changeset
     return latest === undefined ? undefined : this.find(latest)
   }
 
   setLatest(agent: string, changeset: Changeset | undefined): void {
     if (changeset)
-      this.#store.run(
+      this.store.run(
         'INSERT OR REPLACE INTO latest_changesets VALUES (?, ?, ?)',
         agent,
         changeset.id,
         changeset.askedHash,
       )
-    else this.#store.run('DELETE FROM latest_changesets WHERE agent = ?', agent)
+    else this.store.run('DELETE FROM latest_changesets WHERE agent = ?', agent)
   }
 
   /** Changes what is no part of a changeset's state. `Life` moves the state. */
@@ -109,8 +108,8 @@ export class Changesets {
     const sql = `INSERT INTO changesets (id, agent, status, request_id, pinned, updated_at, data)
       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
       ON CONFLICT (id) DO UPDATE SET status = ?3, request_id = ?4, pinned = ?5, updated_at = ?6, data = ?7`
-    this.#store.transaction(() => {
-      this.#store.run(sql, id, agent, outcome.status, requestId, pinned, updatedAt, JSON.stringify(changeset))
+    this.store.transaction(() => {
+      this.store.run(sql, id, agent, outcome.status, requestId, pinned, updatedAt, JSON.stringify(changeset))
       if (cause) this.announce(changeset, outcome.status, cause)
       this.remember(changeset)
     })
@@ -147,7 +146,7 @@ export class Changesets {
 
   announce(changeset: Changeset, verb: VerbOf<'changeset'>, cause: Cause): void {
     const { commits, stopped_by, waiting_for, conflicts, by, reason } = changeset.outcome
-    this.#events.append(cause, `changeset.${verb}`, {
+    this.events.append(cause, `changeset.${verb}`, {
       changeset: changeset.id,
       agent: changeset.agent,
       session: changeset.session,
@@ -166,15 +165,15 @@ export class Changesets {
   blobsOf(changeset: Changeset): Blobs {
     const known = this.#blobs.get(changeset.id)
     if (known) return known
-    const stored = this.#store.get(blobsRow, 'SELECT data FROM changeset_blobs WHERE changeset = ?', changeset.id)
+    const stored = this.store.get(blobsRow, 'SELECT data FROM changeset_blobs WHERE changeset = ?', changeset.id)
     return new Map(stored?.map(([oid, base64]) => [oid, Buffer.from(base64, 'base64')]))
   }
 
   setBlobs(id: string, blobs: Blobs): void {
-    if (blobs.size === 0) this.#store.run('DELETE FROM changeset_blobs WHERE changeset = ?', id)
+    if (blobs.size === 0) this.store.run('DELETE FROM changeset_blobs WHERE changeset = ?', id)
     else {
       const data = JSON.stringify([...blobs].map(([oid, content]) => [oid, content.toString('base64')]))
-      this.#store.run('INSERT OR REPLACE INTO changeset_blobs VALUES (?, ?)', id, data)
+      this.store.run('INSERT OR REPLACE INTO changeset_blobs VALUES (?, ?)', id, data)
     }
     if (this.findOpen(id)) this.#blobs.set(id, blobs)
   }

@@ -24,14 +24,11 @@ interface Member {
 
 /** Keeps changesets that have not landed as commits under a ref, so that plain git shows them and `git gc` keeps them. */
 export class Pins {
-  readonly #parts: PinParts
   /** For each project, the write that has not begun. Pins that are asked for meanwhile share it. */
   readonly #next = new Map<string, { ids: Set<string>; written: Promise<void> }>()
   readonly #turns = new Turns()
 
-  constructor(parts: PinParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: PinParts) {}
 
   async pin(ids: readonly string[]): Promise<void> {
     const writes = [...this.#partsByProject(ids, isLoose)].map(([project, members]) => {
@@ -44,24 +41,24 @@ export class Pins {
 
   /** For work that goes on whether or not it could be pinned. */
   tryToPin(ids: readonly string[]): Promise<void> {
-    return this.pin(ids).catch((error) => this.#parts.log.error('Changesets stay in the database, unpinned.', error))
+    return this.pin(ids).catch((error) => this.parts.log.error('Changesets stay in the database, unpinned.', error))
   }
 
   /** Whether some of its contents are in git alone, as those from a worktree are, and not in the database. */
   isExposed(changeset: Changeset): boolean {
-    const stored = this.#parts.changesets.blobsOf(changeset)
+    const stored = this.parts.changesets.blobsOf(changeset)
     const changes = changeset.parts.flatMap((part) => part.steps).flatMap((step) => step.changes)
     return changeset.follows !== undefined || changes.some(({ blob }) => blob !== null && !stored.has(blob))
   }
 
   async unpin(ids: readonly string[]): Promise<void> {
-    const usable = new Map(this.#parts.targets.projects().map((project) => [project.name, project.dir]))
+    const usable = new Map(this.parts.targets.projects().map((project) => [project.name, project.dir]))
     for (const [project, members] of this.#partsByProject(ids, (part) => part.pin !== undefined)) {
       const dir = usable.get(project)
       const refs = members.map(({ changeset }): [string, null] => [pinRef(changeset), null])
       if (dir) await setRefs(dir, refs)
     }
-    const { store, changesets } = this.#parts
+    const { store, changesets } = this.parts
     const unpinned = (id: string): Part[] => changesets.get(id).parts.map((part) => ({ ...part, pin: undefined }))
     store.transaction(() => ids.forEach((id) => changesets.amend(id, { parts: unpinned(id) })))
   }
@@ -71,7 +68,7 @@ export class Pins {
   }
 
   #partsByProject(ids: readonly string[], wanted: (part: Part) => boolean): Map<string, Member[]> {
-    const changesets = ids.map((id) => this.#parts.changesets.get(id))
+    const changesets = ids.map((id) => this.parts.changesets.get(id))
     const members = changesets.flatMap((changeset) =>
       changeset.parts.filter(wanted).map((part) => ({ changeset, part })),
     )
@@ -93,22 +90,22 @@ export class Pins {
   async #write(project: string, ids: readonly string[]): Promise<void> {
     const members = this.#partsByProject(ids, isLoose).get(project)
     if (!members) return
-    const { repository } = this.#parts.targets.project(project)
-    const blobs = new Map(members.flatMap(({ changeset }) => [...this.#parts.changesets.blobsOf(changeset)]))
+    const { repository } = this.parts.targets.project(project)
+    const blobs = new Map(members.flatMap(({ changeset }) => [...this.parts.changesets.blobsOf(changeset)]))
     const commits: NewCommit[] = []
     const spans: (Span & { taken: Changeset })[] = []
     for (const { changeset, part } of members)
       spans.push({ taken: changeset, ...(await addCommits(commits, repository, changeset, part)) })
     const written = await writeCommits(repository, commits, blobs)
-    this.#parts.store.transaction(() => {
+    this.parts.store.transaction(() => {
       for (const { taken, from, to } of spans) {
-        const changeset = this.#parts.changesets.get(taken.id)
+        const changeset = this.parts.changesets.get(taken.id)
         // A changeset that was resolved meanwhile has new contents, which git does not have yet.
         if (changeset.revision !== taken.revision) continue
         const pin = { from: typeof from === 'number' ? (written[from] ?? null) : from, to: written[to] ?? '' }
         const parts = changeset.parts.map((part) => (part.project === project ? { ...part, pin } : part))
-        this.#parts.changesets.amend(taken.id, { parts })
-        if (!parts.some(isLoose)) this.#parts.changesets.setBlobs(taken.id, new Map())
+        this.parts.changesets.amend(taken.id, { parts })
+        if (!parts.some(isLoose)) this.parts.changesets.setBlobs(taken.id, new Map())
       }
     })
   }

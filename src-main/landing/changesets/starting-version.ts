@@ -13,20 +13,19 @@ export const MAX_COMPARED_BYTES = 2 << 20
 
 /** Finds the version that an agent edited a file from, so that a whole file undoes no change that it has not read. */
 export class StartingVersions {
-  readonly #project: OpenProject
-  readonly #readVersions: ReadVersions
-  readonly #agent: string
   readonly #earlierBases: NonNullable<Session['earlierBases']>
 
-  constructor(project: OpenProject, readVersions: ReadVersions, agent: string, session: Session | undefined) {
-    this.#project = project
-    this.#readVersions = readVersions
-    this.#agent = agent
+  constructor(
+    private readonly project: OpenProject,
+    private readonly readVersions: ReadVersions,
+    private readonly agent: string,
+    session: Session | undefined,
+  ) {
     this.#earlierBases = session?.earlierBases?.filter((base) => base.project === project.name) ?? []
   }
 
   isKnownWhole(inner: string, present: Entry | undefined): boolean {
-    return this.#readVersions.isKnownWhole(this.#agent, joinPath(this.#project.path, inner), present?.oid ?? null)
+    return this.readVersions.isKnownWhole(this.agent, joinPath(this.project.path, inner), present?.oid ?? null)
   }
 
   /** A deletion has no content to compare, so it starts from the likeliest version. */
@@ -46,7 +45,7 @@ export class StartingVersions {
     const candidates = await this.#candidates(inner, present)
     const [likeliest] = candidates
     if (likeliest === undefined) return present
-    const { repository } = this.#project
+    const { repository } = this.project
     const oid = objectId(await repository.algorithm(), 'blob', content)
     const { versions, landed } = this.#holding(inner)
     // To send the very copy that was reverted is to ask for it again.
@@ -76,7 +75,7 @@ export class StartingVersions {
   }
 
   #holding(inner: string): Holding {
-    return this.#readVersions.get(this.#agent, joinPath(this.#project.path, inner))
+    return this.readVersions.get(this.agent, joinPath(this.project.path, inner))
   }
 
   /**
@@ -110,7 +109,7 @@ export class StartingVersions {
   /** None if something other than a file was there, or if the commit was dropped and `git gc` has removed it. */
   async #versionAt(commit: string | null, inner: string): Promise<Version[]> {
     try {
-      const entry = await this.#project.repository.objects.entry(commit, inner)
+      const entry = await this.project.repository.objects.entry(commit, inner)
       return entry && !isFile(entry) ? [] : [entry?.oid ?? null]
     } catch (error) {
       if (codeOf(error) === 'object_missing') return []
@@ -119,11 +118,11 @@ export class StartingVersions {
   }
 
   async #exists(version: Version): Promise<boolean> {
-    return version === null || (await this.#project.repository.objects.info(version)) !== undefined
+    return version === null || (await this.project.repository.objects.info(version)) !== undefined
   }
 
   async #lines(version: Version): Promise<string[]> {
-    return version === null ? [] : linesOf(await this.#project.repository.objects.blob(version))
+    return version === null ? [] : linesOf(await this.project.repository.objects.blob(version))
   }
 }
 

@@ -40,13 +40,11 @@ function waitTable({ pause, settings }: WaitParts): Record<WaitReason, Wait> {
 
 /** Sends a changeset that waits through the queue again, when what it waits for may have cleared. */
 export class Waits {
-  readonly #parts: WaitParts
   readonly #table: Record<WaitReason, Wait>
   readonly #watched = new Map<string, { files: readonly string[]; since: number }>()
   #timer: NodeJS.Timeout | undefined
 
-  constructor(parts: WaitParts) {
-    this.#parts = parts
+  constructor(private readonly parts: WaitParts) {
     this.#table = waitTable(parts)
     const { changesets, life } = parts
     for (const reason of waitReasonSchema.options) {
@@ -64,7 +62,7 @@ export class Waits {
 
   /** Goes on with what the last host left. An interrupted publish is settled by the first batch on its branch. */
   start(): void {
-    const { changesets, life, intents, queue } = this.#parts
+    const { changesets, life, intents, queue } = this.parts
     for (const changeset of changesets.open()) {
       if (!['queued', 'failed'].includes(changeset.outcome.status)) life.countFiles(changeset)
       if (isOnItsWay(changeset) || intents.isInDoubt(changeset.id)) queue.submit(changeset.id)
@@ -97,17 +95,17 @@ export class Waits {
 
   #look(): void {
     for (const [id, { files, since }] of this.#watched) {
-      const isHeld = this.#parts.changesets.findOpen(id)?.outcome.waiting_for === 'checkout'
+      const isHeld = this.parts.changesets.findOpen(id)?.outcome.waiting_for === 'checkout'
       if (isHeld && files.length > 0 && !files.some((file) => mayHaveChanged(file, since))) continue
       this.#watched.delete(id)
-      if (isHeld) this.#parts.queue.submit(id)
+      if (isHeld) this.parts.queue.submit(id)
     }
     if (this.#watched.size === 0) this.close()
   }
 
   /** If the changeset is in the queue now, this is decided when that pass ends. */
   #resubmitIf(id: string, isDue: (changeset: Changeset) => boolean): void {
-    const { changesets, queue } = this.#parts
+    const { changesets, queue } = this.parts
     const decide = (): void => {
       const changeset = changesets.findOpen(id)
       if (changeset && isDue(changeset)) queue.submit(id)

@@ -21,24 +21,20 @@ type AdmissionParts = Needs<'coordination' | 'machines' | 'settings' | 'edits' |
 
 /** The stop rule: a changeset does not land over an overlap that its agent has not seen. */
 export class Admission {
-  readonly #parts: AdmissionParts
-
-  constructor(parts: AdmissionParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: AdmissionParts) {}
 
   get agentsMayForce(): boolean {
-    return this.#parts.settings.current().force === 'agent'
+    return this.parts.settings.current().force === 'agent'
   }
 
   /** Call before judging these, so that no edit on disk is missed, however far behind the watcher is. */
   async catchUp(changesets: readonly Changeset[]): Promise<void> {
     const judged = changesets.filter(({ session, forced }) => session !== undefined && !forced)
     const names = new Set(judged.flatMap(({ parts }) => parts.map(({ project }) => project)))
-    const projects = [...names].flatMap((name) => this.#parts.coordination.targets.usable(name) ?? [])
+    const projects = [...names].flatMap((name) => this.parts.coordination.targets.usable(name) ?? [])
     if (judged.length === 0) return
     const files = judged.flatMap((changeset) => changeset.files)
-    await Promise.all([this.#parts.edits.catchUp(files, projects), this.#parts.machines.catchUp()])
+    await Promise.all([this.parts.edits.catchUp(files, projects), this.parts.machines.catchUp()])
   }
 
   /** Once a changeset has gone on to its checks, only a land can still stop it. */
@@ -50,7 +46,7 @@ export class Admission {
 
   /** The overlaps that would stop it now: all of them, or only those that its session has not been shown. */
   async overlapsOf(changeset: Changeset, which: 'all' | 'unseen'): Promise<Notice[]> {
-    const { overlaps, seen, notices, sessions } = this.#parts.coordination
+    const { overlaps, seen, notices, sessions } = this.parts.coordination
     const session = changeset.session !== undefined && sessions.find(changeset.session)
     if (!session) return []
     const found = await overlaps.ofFiles(session, changeset.files, basesOf(changeset))
@@ -64,7 +60,7 @@ export class Admission {
     if (about.agent === CHECKOUT) return changeset.source === 'checkout'
     if (about.agent !== changeset.agent) return false
     if (about.commit !== undefined) return isAfter(changeset, about.changeset)
-    const later = this.#parts.changesets.openOf(changeset.agent).filter((one) => isAfter(one, changeset.id))
+    const later = this.parts.changesets.openOf(changeset.agent).filter((one) => isAfter(one, changeset.id))
     return later.some(({ session }) => session === about.session)
   }
 

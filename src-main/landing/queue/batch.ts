@@ -32,8 +32,6 @@ export type BatchParts = StepParts & FollowerParts & Needs<'life' | 'waits' | 'p
 
 /** One batch's way: admit, build, verify, publish, settle. A changeset that cannot go on drops out, and the rest go on. */
 export class Batch {
-  readonly #parts: BatchParts
-  readonly #tickets: readonly Ticket[]
   /** A ticket leaves this set with a setback, or to join the next batch. */
   readonly #staying: Set<Ticket>
   readonly #began = Date.now()
@@ -42,9 +40,10 @@ export class Batch {
   /** Git has objected to a checkout once, so the quick look at it is not enough. */
   #thorough = false
 
-  constructor(parts: BatchParts, tickets: readonly Ticket[]) {
-    this.#parts = parts
-    this.#tickets = tickets
+  constructor(
+    private readonly parts: BatchParts,
+    private readonly tickets: readonly Ticket[],
+  ) {
     this.#staying = new Set(tickets)
   }
 
@@ -58,21 +57,21 @@ export class Batch {
         await this.#fail(error)
       }
     }
-    for (const ticket of this.#tickets) if (!ticket.isLive) ticket.finish()
+    for (const ticket of this.tickets) if (!ticket.isLive) ticket.finish()
     await Promise.all(this.#settling)
-    const deferred = this.#tickets.filter(({ stage }) => stage !== 'over')
+    const deferred = this.tickets.filter(({ stage }) => stage !== 'over')
     // A land's own fetch leaves the checkout as it is.
-    if (deferred.length === 0 && this.#parts.remotes.inUse)
-      for (const name of new Set(this.#tickets.flatMap(({ projects }) => projects)))
-        if (this.#parts.remotes.remoteOf({ name })) await followRemote(this.#parts, name)
+    if (deferred.length === 0 && this.parts.remotes.inUse)
+      for (const name of new Set(this.tickets.flatMap(({ projects }) => projects)))
+        if (this.parts.remotes.remoteOf({ name })) await followRemote(this.parts, name)
     return deferred
   }
 
   async #attempt(): Promise<Obstacle | undefined> {
-    const { targets, changesets, verifier } = this.#parts
+    const { targets, changesets, verifier } = this.parts
     const lanes = new Lanes(targets)
-    this.#sort(await admit(this.#parts, this.#going(), lanes, this.#tickets))
-    this.#plans = this.#sort(await build(this.#parts, this.#going(), lanes)).plans
+    this.#sort(await admit(this.parts, this.#going(), lanes, this.tickets))
+    this.#plans = this.#sort(await build(this.parts, this.#going(), lanes)).plans
     const surveyedAt = Date.now()
     const surveys = await this.#survey()
     if ('kind' in surveys) return surveys
@@ -99,13 +98,13 @@ export class Batch {
       return 'kind' in fresh ? fresh : this.#publish(tickets, moves, fresh)
     })
     if (obstacle) return obstacle
-    for (const { lane } of moves) if (lane.remote) await followRemote(this.#parts, lane.project.name, lane.ref)
+    for (const { lane } of moves) if (lane.remote) await followRemote(this.parts, lane.project.name, lane.ref)
     for (const ticket of tickets) ticket.finish()
     return undefined
   }
 
   async #publish(tickets: readonly Ticket[], moves: readonly Move[], surveys: Surveys): Promise<Obstacle | undefined> {
-    const { waits, queue, publisher } = this.#parts
+    const { waits, queue, publisher } = this.parts
     if (!tickets.every((ticket) => this.#isGoing(ticket))) return OUTDATED
     if (waits.ofAll() && !tickets.every(({ changeset }) => isHalfLanded(changeset))) return OUTDATED
     const publications = moves.map((move) => ({ ...move, ...surveys.get(move.lane) }))
@@ -125,8 +124,8 @@ export class Batch {
 
   /** Finishes the publishes on these branches that a crash or a failure cut short. */
   async #recover(): Promise<Obstacle | undefined> {
-    const { publisher, intents, targets } = this.#parts
-    for (const intent of intents.unfinished(this.#tickets.flatMap(({ lanes }) => lanes))) {
+    const { publisher, intents, targets } = this.parts
+    for (const intent of intents.unfinished(this.tickets.flatMap(({ lanes }) => lanes))) {
       const projects = intent.moves.flatMap((move) => (move.remote ? [] : [targets.project(move.project)]))
       const obstacle = await this.#withTurn(projects, () => publisher.recover(intent))
       if (obstacle) return obstacle
@@ -159,12 +158,12 @@ export class Batch {
       // A remote's hook may object to one changeset alone, such as for a secret or a large file.
       const middle = Math.ceil(going.length / 2)
       this.#staying.clear()
-      for (const half of [going.slice(0, middle), going.slice(middle)]) await new Batch(this.#parts, half).run()
+      for (const half of [going.slice(0, middle), going.slice(middle)]) await new Batch(this.parts, half).run()
     }
   }
 
   async #fail(error: unknown): Promise<void> {
-    const { intents, log } = this.#parts
+    const { intents, log } = this.parts
     // Git decides whether anything landed before the failure.
     await this.#recover().catch((cause) => log.error('A failed land is not cleaned up yet.', cause))
     const reasonOf = ({ id }: Ticket): string | undefined => (intents.isInDoubt(id) ? IN_DOUBT : undefined)
@@ -176,7 +175,7 @@ export class Batch {
   }
 
   #going(): Ticket[] {
-    return this.#tickets.filter((ticket) => this.#isGoing(ticket))
+    return this.tickets.filter((ticket) => this.#isGoing(ticket))
   }
 
   #goingPlans(): Plans {
@@ -194,12 +193,12 @@ export class Batch {
   #leave(setbacks: readonly (readonly [Ticket, Setback])[]): void {
     const leaving = setbacks.filter(([ticket]) => ticket.isLive && this.#staying.delete(ticket))
     if (leaving.length === 0) return
-    const pinned = this.#parts.pins.tryToPin(leaving.map(([{ id }]) => id))
+    const pinned = this.parts.pins.tryToPin(leaving.map(([{ id }]) => id))
     this.#settling.push(pinned.then(() => leaving.forEach(([ticket, setback]) => this.#settle(ticket, setback))))
   }
 
   #settle(ticket: Ticket, setback: Setback): void {
-    const { life, waits, log } = this.#parts
+    const { life, waits, log } = this.parts
     const { id } = ticket
     try {
       if (ticket.isLive) life.apply(id, { type: 'set_back', setback })
@@ -214,7 +213,7 @@ export class Batch {
 
   #longWait(projects: readonly Lane['project'][]): Held | undefined {
     for (const { name, dir } of new Set(projects)) {
-      const holder = this.#parts.locks.longHolder(dir)
+      const holder = this.parts.locks.longHolder(dir)
       if (holder) return { kind: 'held', project: name, reason: `Project "${name}" is taken by ${holder}.`, watch: [] }
     }
     return undefined
@@ -225,6 +224,6 @@ export class Batch {
     work: () => Promise<Obstacle | undefined>,
   ): Promise<Obstacle | undefined> {
     const dirs = projects.map(({ dir }) => dir)
-    return this.#longWait(projects) ?? this.#parts.locks.withTurn(dirs, { holder: 'a land' }, work)
+    return this.#longWait(projects) ?? this.parts.locks.withTurn(dirs, { holder: 'a land' }, work)
   }
 }

@@ -11,31 +11,31 @@ const MAX_BATCH = 512
 export class Ticket {
   readonly #end = deferred()
   readonly id: string
-  readonly cause: Cause
   readonly lanes: readonly string[]
   readonly projects: readonly string[]
   /** Resolves when this pass has an outcome, or the changeset was taken out of the queue. */
   readonly finished = this.#end.promise
   /** From `checking` on, only a land can still stop the changeset. While `publishing`, nothing can take it out. */
   stage: 'queued' | 'checking' | 'publishing' | 'over' = 'queued'
-  readonly #changesets: Changesets
 
-  constructor(changesets: Changesets, changeset: Changeset, cause: Cause) {
-    this.#changesets = changesets
+  constructor(
+    private readonly changesets: Changesets,
+    changeset: Changeset,
+    readonly cause: Cause,
+  ) {
     this.id = changeset.id
-    this.cause = cause
     this.lanes = partsToLand(changeset).map(laneKey)
     this.projects = changeset.parts.map(({ project }) => project)
   }
 
   /** The record as it is now. */
   get changeset(): Changeset {
-    return this.#changesets.get(this.id)
+    return this.changesets.get(this.id)
   }
 
   /** Once this is false, a batch must leave the changeset alone. */
   get isLive(): boolean {
-    return this.stage !== 'over' && this.#changesets.findOpen(this.id) !== undefined
+    return this.stage !== 'over' && this.changesets.findOpen(this.id) !== undefined
   }
 
   finish(): void {
@@ -50,8 +50,6 @@ export type BatchRunner = (tickets: readonly Ticket[]) => Promise<Ticket[]>
 /** Takes all that waits for a branch as one batch, with no deliberate delay. Branches do not wait for each other. */
 export class LandingQueue {
   readonly submitted = new Signal<Ticket>()
-  readonly #changesets: Changesets
-  readonly #run: BatchRunner
   readonly #tickets = new Map<string, Ticket>()
   readonly #busyLanes = new Set<string>()
   readonly #batches = new Set<Promise<void>>()
@@ -60,10 +58,10 @@ export class LandingQueue {
   #scheduled = false
   #closed = false
 
-  constructor(changesets: Changesets, run: BatchRunner) {
-    this.#changesets = changesets
-    this.#run = run
-  }
+  constructor(
+    private readonly changesets: Changesets,
+    private readonly run: BatchRunner,
+  ) {}
 
   ticketOf(id: string): Ticket | undefined {
     const ticket = this.#tickets.get(id)
@@ -76,9 +74,9 @@ export class LandingQueue {
 
   /** Does nothing for a closed changeset, and one that is in the queue keeps its place. The default cause is the host. */
   submit(id: string, cause?: Cause): void {
-    const changeset = this.#changesets.findOpen(id)
+    const changeset = this.changesets.findOpen(id)
     if (!changeset || this.ticketOf(id)) return
-    const ticket = new Ticket(this.#changesets, changeset, cause ?? { actor: HOST, call: changeset.call })
+    const ticket = new Ticket(this.changesets, changeset, cause ?? { actor: HOST, call: changeset.call })
     this.#tickets.set(id, ticket)
     void ticket.finished.then(() => this.#tickets.get(id) === ticket && this.#tickets.delete(id))
     this.#waiting.push(ticket)
@@ -144,7 +142,7 @@ export class LandingQueue {
   #start(batch: Ticket[]): void {
     const lanes = new Set(batch.flatMap((ticket) => ticket.lanes))
     for (const lane of lanes) this.#busyLanes.add(lane)
-    const running = this.#run(batch).then((postponed) => {
+    const running = this.run(batch).then((postponed) => {
       for (const lane of lanes) this.#busyLanes.delete(lane)
       this.#batches.delete(running)
       this.#waiting = [...postponed, ...this.#waiting]

@@ -34,18 +34,14 @@ interface Round {
 
 /** The verify step: runs the gates on what the branches would become. It holds no lock. */
 export class Verifier {
-  readonly #parts: VerifierParts
   readonly #busyLanes = new Set<string>()
 
-  constructor(parts: VerifierParts) {
-    this.#parts = parts
+  constructor(private readonly parts: VerifierParts) {
     parts.queue.submitted.listen((ticket) => this.#noteBehind(ticket))
   }
 
   hasGates(plans: Plans): boolean {
-    return [...plans.keys()].some(({ projects }) =>
-      projects.some((name) => this.#parts.checks.gatesOf(name).length > 0),
-    )
+    return [...plans.keys()].some(({ projects }) => projects.some((name) => this.parts.checks.gatesOf(name).length > 0))
   }
 
   /**
@@ -53,7 +49,7 @@ export class Verifier {
    * to `onFailed` at once, so that its agent need not wait for the rest of a bisection.
    */
   async verify(plans: Plans, onFailed: (ticket: Ticket, setback: Setback) => void): Promise<Ticket[]> {
-    const { calls, life, pins, queue, settings, log } = this.#parts
+    const { calls, life, pins, queue, settings, log } = this.parts
     await pins.tryToPin([...plans.keys()].map(({ id }) => id))
     const tickets = [...plans.keys()].filter((ticket) => ticket.isLive)
     const halfLanded = tickets.filter(({ changeset }) => isHalfLanded(changeset))
@@ -92,7 +88,7 @@ export class Verifier {
 
   /** The results of all gates if one fails, the failures first. */
   async #test(tickets: readonly Ticket[], round: Round): Promise<CheckResult[] | undefined> {
-    const { checks, targets } = this.#parts
+    const { checks, targets } = this.parts
     const { plans, halfLanded, layouts, signal } = round
     const moves = await writeCandidate([...halfLanded, ...tickets].flatMap((ticket) => plans.get(ticket) ?? []))
     await keepCandidates(moves, round)
@@ -115,10 +111,10 @@ export class Verifier {
   /** A stop, a conflict and a hold in a checkout stay on show, since their next pass builds on them. */
   #noteBehind(ticket: Ticket): void {
     if (!ticket.lanes.some((lane) => this.#busyLanes.has(lane))) return
-    void this.#parts.pins.tryToPin([ticket.id])
+    void this.parts.pins.tryToPin([ticket.id])
     const { status, waiting_for } = ticket.changeset.outcome
     if (status !== 'stopped' && status !== 'conflict' && waiting_for !== 'checkout')
-      this.#parts.life.apply(ticket.id, { type: 'set_back', setback: BEHIND })
+      this.parts.life.apply(ticket.id, { type: 'set_back', setback: BEHIND })
   }
 }
 

@@ -15,18 +15,15 @@ type RevertParts = Needs<'coordination' | 'changesets' | 'decisions' | 'intake' 
 
 /** Undoes landed changesets with a new one, which goes through the queue like any other. */
 export class Reverts {
-  readonly #parts: RevertParts
   /** One at a time, so that a second request finds the first. */
   readonly #inTurn = pLimit(1)
 
-  constructor(parts: RevertParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: RevertParts) {}
 
   async preview(scope: RevertScope): Promise<RevertPreview> {
     const landed = this.#landedIn(scope)
-    await this.#parts.pullRequests.refuseClosed(landed)
-    const { entries, undoings } = await planRevert(this.#parts.coordination.targets, landed.slice(0, MAX_REVERTED))
+    await this.parts.pullRequests.refuseClosed(landed)
+    const { entries, undoings } = await planRevert(this.parts.coordination.targets, landed.slice(0, MAX_REVERTED))
     const patches = undoings.map(async ({ project: { repository, path }, part, tip }) =>
       patchBetween(repository, part.base, await repository.treeish(tip), { prefix: path }),
     )
@@ -36,7 +33,7 @@ export class Reverts {
   /** The revert of these, in the queue. Nothing if all are reverted already. */
   submit(ids: readonly string[], reason: string | undefined, cause: Cause): Promise<Changeset | undefined> {
     return this.#inTurn(async () => {
-      const { changesets, decisions, intake, coordination } = this.#parts
+      const { changesets, decisions, intake, coordination } = this.parts
       const named = [...new Set(ids)].map((id) => changesets.get(id))
       for (const changeset of named) this.#refuseBroughtBack(changeset)
       const originals = named
@@ -68,7 +65,7 @@ export class Reverts {
       AND EXISTS (SELECT 1 FROM json_each(data, '$.reverts.changesets') WHERE value = ?)`
     let [last, isBack] = [original, true]
     while (last.outcome.status === 'reverted') {
-      const [revert] = this.#parts.changesets.where(undoes, OPERATOR, last.id)
+      const [revert] = this.parts.changesets.where(undoes, OPERATOR, last.id)
       if (!revert) return
       ;[last, isBack] = [revert, !isBack]
     }
@@ -80,8 +77,8 @@ export class Reverts {
 
   /** A single revert that conflicts is stored all the same, so that it can be resolved. */
   async #partsFor(newest: Changeset, originals: readonly Changeset[], reason: string | undefined): Promise<Part[]> {
-    const { targets } = this.#parts.coordination
-    await this.#parts.pullRequests.refuseClosed(originals)
+    const { targets } = this.parts.coordination
+    await this.parts.pullRequests.refuseClosed(originals)
     const { entries, undoings } = await planRevert(targets, originals, reason)
     const blocked = entries.find((entry) => entry.obstacle)
     if (blocked?.obstacle === 'undone')
@@ -99,7 +96,7 @@ export class Reverts {
 
   /** Newest first, and one more than can be reverted at once. */
   #landedIn(scope: RevertScope): Changeset[] {
-    const { changesets, coordination } = this.#parts
+    const { changesets, coordination } = this.parts
     if ('changeset' in scope) return [mustBeLanded(changesets.get(scope.changeset))]
     const session = 'session' in scope ? scope.session : null
     const agent = 'agent' in scope ? scope.agent : coordination.sessions.get(scope.session).agent

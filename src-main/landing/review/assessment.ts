@@ -15,14 +15,10 @@ type Work = Pick<Part, 'project' | 'ref' | 'base' | 'overrides' | 'steps'>
 
 /** Works out which of a changeset's paths still need an approval, and asks their owners for it. */
 export class Assessment {
-  readonly #parts: AssessmentParts
-
-  constructor(parts: AssessmentParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: AssessmentParts) {}
 
   applies({ parts }: Changeset): boolean {
-    return parts.some(({ ref }) => this.#parts.policy.applies(ref))
+    return parts.some(({ ref }) => this.parts.policy.applies(ref))
   }
 
   /**
@@ -30,7 +26,7 @@ export class Assessment {
    * with other owners, or put a comment inside a string, so both must be cleared.
    */
   async pathsOf(changeset: Changeset, planned?: readonly PlannedPart[]): Promise<ReviewedPath[]> {
-    const { policy, coordination, changesets } = this.#parts
+    const { policy, coordination, changesets } = this.parts
     const merged = planned?.map(({ part, lane, steps }): Work => ({ ...part, base: lane.tip, overrides: [], steps }))
     const approvers = approversOf(changeset)
     const blobs = changesets.blobsOf(changeset)
@@ -57,7 +53,7 @@ export class Assessment {
     if (!this.applies(changeset) || isHalfLanded(changeset)) return undefined
     const open = (await this.pathsOf(changeset, planned)).filter((path) => path.cleared_by === undefined)
     if (open.length === 0) return undefined
-    const isAgent = (name: string): boolean => this.#parts.agents.find(name)?.revoked === false
+    const isAgent = (name: string): boolean => this.parts.agents.find(name)?.revoked === false
     const reviewers = [...new Set(open.flatMap((path) => path.owners))].filter(isAgent)
     this.#ask(changeset, reviewers)
     const named = reviewers.slice(0, MAX_NAMED_REVIEWERS).join(', ')
@@ -68,7 +64,7 @@ export class Assessment {
 
   /** Each owner is asked once for each revision. */
   #ask(changeset: Changeset, owners: readonly string[]): void {
-    const { store, changesets, coordination } = this.#parts
+    const { store, changesets, coordination } = this.parts
     const { id, agent, revision, message, call } = changeset
     const { asked } = changesets.get(id)
     const told = asked?.revision === revision ? asked.owners : []

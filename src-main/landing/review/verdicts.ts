@@ -20,15 +20,11 @@ export interface ReviewRequest extends Remarks {
 
 /** Takes the reviews of owners and of the operator. */
 export class Verdicts {
-  readonly #parts: VerdictParts
-
-  constructor(parts: VerdictParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: VerdictParts) {}
 
   /** The reviewer is `cause.actor`. A verdict that has had its effect already changes nothing. */
   async give(changeset: Changeset, request: ReviewRequest, cause: Cause): Promise<void> {
-    const { changesets, decisions, assessment, waits } = this.#parts
+    const { changesets, decisions, assessment, waits } = this.parts
     const { verdict, lines, revision = changeset.revision } = request
     const comment = request.comment?.trim() || undefined
     const { id, outcome } = changeset
@@ -56,7 +52,7 @@ export class Verdicts {
         hint: 'Wait for an owner or the operator, or withdraw it.',
       })
     if (asked?.revision === revision && asked.owners.includes(reviewer)) return
-    const paths = await this.#parts.assessment.pathsOf(changeset)
+    const paths = await this.parts.assessment.pathsOf(changeset)
     if (!paths.some(({ owners }) => owners.includes(reviewer)))
       throw new Failure('not_owner', `You own none of the files that ${id} changes.`, {
         hint: `To give ${agent} your opinion, use send_message.`,
@@ -64,7 +60,7 @@ export class Verdicts {
   }
 
   #record(changeset: Changeset, review: Review, cause: Cause): void {
-    const { store, changesets, coordination } = this.#parts
+    const { store, changesets, coordination } = this.parts
     const { id, agent, message, reviews: earlier = [] } = changeset
     const counts = (one: Review): boolean => one.verdict === 'approve' && one.revision === changeset.revision
     const all = [...earlier.filter((one) => !(counts(one) && counts(review) && one.by === review.by)), review]

@@ -20,12 +20,9 @@ type Parts = Needs<'worktrees' | 'edits' | 'coordination' | 'changesets' | 'log'
 
 /** Takes changesets from worktrees, and keeps each worktree in step with what has landed from it. */
 export class WorktreeLands {
-  readonly #parts: Parts
   readonly #following = new Map<string, Promise<void>>()
 
-  constructor(parts: Parts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: Parts) {}
 
   /** For a caller with no session whose folder is in a worktree: a session that has adopted it, and the draft from there. */
   async begin(
@@ -33,7 +30,7 @@ export class WorktreeLands {
     request: Omit<WorktreeRequest, 'session'>,
     cause: Cause,
   ): Promise<{ session: Session; draft: Draft } | undefined> {
-    const { worktrees, coordination } = this.#parts
+    const { worktrees, coordination } = this.parts
     if (!worktrees.surrounds(caller)) return undefined
     const { agent, connection, cwd } = caller
     const targetRef = request.targetRef === undefined ? undefined : fullRef(request.targetRef)
@@ -54,7 +51,7 @@ export class WorktreeLands {
 
   /** Nothing for a session with no worktree. */
   draft(request: WorktreeRequest): Promise<Draft> | undefined {
-    const { worktrees, coordination } = this.#parts
+    const { worktrees, coordination } = this.parts
     const worktree = worktrees.of(request.session)
     if (!worktree) return undefined
     return worktrees.inTurn(worktree, async () => {
@@ -66,7 +63,7 @@ export class WorktreeLands {
 
   /** Moves a session to `bases`, and its worktree with it. Conflicts are marked in the files. */
   async sync(session: Session, bases: Session['bases'], cause: Cause): Promise<Conflict[]> {
-    const { worktrees, edits, coordination } = this.#parts
+    const { worktrees, edits, coordination } = this.parts
     const { sessions, targets } = coordination
     const worktree = worktrees.of(session)
     const conflicts: Conflict[] = []
@@ -98,7 +95,7 @@ export class WorktreeLands {
 
   /** Call in the transaction that stores a land, so that its worktree follows even after a crash. */
   noteLand(changeset: Changeset): void {
-    const { records } = this.#parts.worktrees
+    const { records } = this.parts.worktrees
     const worktree = this.#holderOf(changeset)
     if (!worktree) return
     records.update(worktree, ({ unsynced }) => ({ unsynced: [...unsynced, changeset.id] }))
@@ -107,7 +104,7 @@ export class WorktreeLands {
 
   /** The worktree that holds a changeset's work: its session's, a later session's, or one that may be restored. */
   #holderOf({ session = '', source }: Changeset): Worktree | undefined {
-    const { worktrees, coordination } = this.#parts
+    const { worktrees, coordination } = this.parts
     const own = worktrees.of(coordination.sessions.findLive(session))
     if (own || source !== 'worktree') return own
     const heirs = worktrees.records.all().filter(({ inherits }) => inherits?.includes(session))
@@ -122,7 +119,7 @@ export class WorktreeLands {
 
   /** Goes on with the worktrees that could not follow a land or finish a sync: git was at work there, or the host ended. */
   resume(): void {
-    for (const worktree of this.#parts.worktrees.records.present())
+    for (const worktree of this.parts.worktrees.records.present())
       if (worktree.unsynced.length > 0 || worktree.trees.some(hasUnfinishedMove)) this.#follow(worktree)
   }
 
@@ -131,7 +128,7 @@ export class WorktreeLands {
   }
 
   #follow(worktree: Worktree): void {
-    const { worktrees, coordination, log } = this.#parts
+    const { worktrees, coordination, log } = this.parts
     const following: Promise<void> = worktrees
       .inTurn(worktree, async () => {
         const session = coordination.sessions.findLive(worktree.session)
@@ -146,7 +143,7 @@ export class WorktreeLands {
   }
 
   async #followLands(worktree: Worktree, session: Session): Promise<void> {
-    const { worktrees, edits, changesets, coordination } = this.#parts
+    const { worktrees, edits, changesets, coordination } = this.parts
     for (const tree of worktree.trees.filter(hasUnfinishedMove))
       await undoUnfinishedMove(coordination.targets.project(tree.project), tree)
     for (const id of worktrees.records.current(worktree).unsynced) {
@@ -201,7 +198,7 @@ export class WorktreeLands {
   }
 
   #syncing(worktree: Worktree, session: Session, tree: Tree): Syncing {
-    const { worktrees, coordination } = this.#parts
+    const { worktrees, coordination } = this.parts
     const { targets } = coordination
     return {
       targets,
@@ -212,11 +209,11 @@ export class WorktreeLands {
   }
 
   #setBase(session: Session, project: string, base: Base, cause: Cause): void {
-    this.#parts.coordination.sessions.update(session, ({ bases }) => ({ bases: { ...bases, [project]: base } }), cause)
+    this.parts.coordination.sessions.update(session, ({ bases }) => ({ bases: { ...bases, [project]: base } }), cause)
   }
 
   #now(session: Session): Session {
-    return this.#parts.coordination.sessions.current(session)
+    return this.parts.coordination.sessions.current(session)
   }
 }
 

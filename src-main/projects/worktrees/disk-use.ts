@@ -26,15 +26,13 @@ async function bytesBelow(dir: string, signal: AbortSignal): Promise<number> {
 
 /** Measures worktrees in the background, one at a time, and only when someone asks. */
 export class DiskUse {
-  readonly #records: WorktreeRecords
-  readonly #closing: AbortSignal
   readonly #limit = pLimit(1)
   readonly #sizes = new LRUCache<string, { bytes?: number; at: number }>({ max: MAX_SIZES })
 
-  constructor(records: WorktreeRecords, closing: AbortSignal) {
-    this.#records = records
-    this.#closing = closing
-  }
+  constructor(
+    private readonly records: WorktreeRecords,
+    private readonly closing: AbortSignal,
+  ) {}
 
   /** The last size known. A new one is announced as `worktree.measured`. */
   of(worktree: Worktree): number | undefined {
@@ -42,9 +40,9 @@ export class DiskUse {
     if (Date.now() - at < FRESH_MS && at >= worktree.changedAt) return known
     this.#sizes.set(worktree.path, { bytes: known, at: Infinity })
     void this.#limit(async () => {
-      const bytes = await bytesBelow(worktree.path, this.#closing)
+      const bytes = await bytesBelow(worktree.path, this.closing)
       this.#sizes.set(worktree.path, { bytes, at: Date.now() })
-      if (bytes !== known && !this.#closing.aborted) this.#records.announce(worktree, 'measured', { actor: HOST })
+      if (bytes !== known && !this.closing.aborted) this.records.announce(worktree, 'measured', { actor: HOST })
     })
     return known
   }

@@ -15,22 +15,19 @@ import { isUnlinked, type Tree, type Worktree } from './worktree'
 
 /** Makes and removes the folders of our own worktrees. */
 export class Folders {
-  readonly #home: string
-  readonly #targets: Targets
-  readonly #settings: Settings
   // Git's list of worktrees has no lock of its own. These are not the projects' turns, so no land waits for them.
   readonly #turns = new Turns()
 
-  constructor(home: string, targets: Targets, settings: Settings) {
-    this.#home = home
-    this.#targets = targets
-    this.#settings = settings
-  }
+  constructor(
+    private readonly home: string,
+    private readonly targets: Targets,
+    private readonly settings: Settings,
+  ) {}
 
   /** Where a session's projects will lie: as in the workspace, the outer ones first. */
   plan(session: Session): Worktree {
-    const folder = path.join(this.#home, `${session.agent}-${session.id}`)
-    const projects = session.projects.map((name) => this.#targets.project(name))
+    const folder = path.join(this.home, `${session.agent}-${session.id}`)
+    const projects = session.projects.map((name) => this.targets.project(name))
     const trees = projects
       .toSorted((a, b) => a.path.length - b.path.length)
       .map((project): Tree => {
@@ -57,14 +54,14 @@ export class Folders {
     try {
       const made: Tree[] = []
       for (const tree of worktree.trees) {
-        const { repository, dir } = this.#targets.project(tree.project)
+        const { repository, dir } = this.targets.project(tree.project)
         const commit =
           heads?.get(tree.project) ??
           baseIn(session, tree.project)?.commit ??
           (await writeCommit(repository, { parent: null, changes: [], message: 'Before the first commit' }))
         await fs.promises.mkdir(tree.dir, { recursive: true })
         await this.#inTurn(tree, () => addWorktree(repository, tree.dir, commit))
-        const copied = await copyInto(dir, tree.dir, this.#settings.forProject(tree.project).worktree.copy)
+        const copied = await copyInto(dir, tree.dir, this.settings.forProject(tree.project).worktree.copy)
         made.push({ ...tree, gitDir: ownGitDirOf(tree.dir) ?? '', apart: [...tree.apart, ...copied] })
       }
       return made
@@ -78,7 +75,7 @@ export class Folders {
   async remove({ folder, trees, state }: Worktree): Promise<void> {
     if (folder === undefined) return
     for (const tree of trees.toReversed()) {
-      const { repository } = this.#targets.project(tree.project)
+      const { repository } = this.targets.project(tree.project)
       if (state === 'present' && trees.some((one) => isUnlinked(one) && isInside(tree.dir, one.dir))) continue
       const gitDir = ownGitDirOf(tree.dir) ?? tree.gitDir
       // Git locks a worktree while it makes it, and a crash leaves that lock.
@@ -91,7 +88,7 @@ export class Folders {
   }
 
   #inTurn(tree: Tree, work: () => Promise<void>): Promise<void> {
-    return this.#turns.run(this.#targets.project(tree.project).repository.commonDir, work)
+    return this.#turns.run(this.targets.project(tree.project).repository.commonDir, work)
   }
 }
 

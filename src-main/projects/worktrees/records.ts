@@ -13,13 +13,12 @@ export interface WorktreeEvent {
 
 /** Every worktree that is on disk or has left saved edits, by session: in memory, written through to the store. */
 export class WorktreeRecords {
-  readonly #store: Store
-  readonly #events: EventLog
   readonly #bySession: Mirror<Worktree>
 
-  constructor(store: Store, events: EventLog) {
-    this.#store = store
-    this.#events = events
+  constructor(
+    private readonly store: Store,
+    private readonly events: EventLog,
+  ) {
     this.#bySession = new Mirror(store)
     for (const worktree of store.all(dataRow(worktreeSchema), 'SELECT data FROM worktrees'))
       this.#bySession.set(worktree.session, worktree)
@@ -45,8 +44,8 @@ export class WorktreeRecords {
   /** Stores a worktree in place of any that its session had. `event` is appended as `worktree.VERB`. */
   put(worktree: Worktree, event?: WorktreeEvent): void {
     const next = { ...worktree, changedAt: Date.now() }
-    this.#store.transaction(() => {
-      this.#store.run('INSERT OR REPLACE INTO worktrees VALUES (?, ?)', next.session, JSON.stringify(next))
+    this.store.transaction(() => {
+      this.store.run('INSERT OR REPLACE INTO worktrees VALUES (?, ?)', next.session, JSON.stringify(next))
       this.#bySession.set(next.session, next)
       if (event) this.announce(next, event.verb, event.cause)
     })
@@ -65,12 +64,12 @@ export class WorktreeRecords {
   }
 
   forget(worktree: Worktree): void {
-    this.#store.run('DELETE FROM worktrees WHERE session = ?', worktree.session)
+    this.store.run('DELETE FROM worktrees WHERE session = ?', worktree.session)
     this.#bySession.delete(worktree.session)
   }
 
   announce({ session, agent, path }: Worktree, verb: VerbOf<'worktree'>, cause: Cause): void {
-    this.#events.append(cause, `worktree.${verb}`, { session, agent, path })
+    this.events.append(cause, `worktree.${verb}`, { session, agent, path })
   }
 
   #stored({ session, path }: Worktree): Worktree | undefined {

@@ -39,18 +39,16 @@ export interface Remains {
 
 /** What becomes of a worktree once its session has ended: its edits are saved, it goes, and they can come back. */
 export class Retirement {
-  readonly #worktrees: Worktrees
-  readonly #coordination: Coordination
-  readonly #log: Log
   readonly #closing = new AbortController()
   readonly #diskUse: DiskUse
   /** Why a worktree was kept, by session. */
   readonly #failures = new Map<string, unknown>()
 
-  constructor(worktrees: Worktrees, coordination: Coordination, log: Log) {
-    this.#worktrees = worktrees
-    this.#coordination = coordination
-    this.#log = log
+  constructor(
+    private readonly worktrees: Worktrees,
+    private readonly coordination: Coordination,
+    private readonly log: Log,
+  ) {
     this.#diskUse = new DiskUse(worktrees.records, this.#closing.signal)
     coordination.sessions.changed.listen((session) => {
       const worktree = session.ended && worktrees.records.get(session.id)
@@ -60,13 +58,13 @@ export class Retirement {
 
   /** Never throws: a worktree whose edits cannot be saved stays, and the log says why. */
   retire(worktree: Worktree): Promise<void> {
-    return this.#worktrees.inTurn(worktree, async (current) => {
+    return this.worktrees.inTurn(worktree, async (current) => {
       this.#failures.delete(current.session)
       try {
         await this.#retire(current)
       } catch (error) {
         this.#failures.set(current.session, error)
-        this.#log.error(`The worktree ${current.path} is kept.`, error)
+        this.log.error(`The worktree ${current.path} is kept.`, error)
       }
     })
   }
@@ -80,7 +78,7 @@ export class Retirement {
     const remains = { savedRef: hasSavedEdits(worktree) ? savedRef(id) : undefined, kept: keptCopiesOf(worktree) }
     if (failure) return { ...remains, stays: { path: worktree.path, why: messageOf(failure) } }
     const { folder, state } = worktree
-    const isHandedOver = this.#worktrees.records.present().some((other) => other.folder === folder)
+    const isHandedOver = this.worktrees.records.present().some((other) => other.folder === folder)
     if (state !== 'left' || folder === undefined || isHandedOver || !statIfPresent(folder)) return remains
     return {
       ...remains,
@@ -90,12 +88,12 @@ export class Retirement {
 
   /** Begins a session like an ended one, in a worktree that holds its saved commits and edits. */
   async restore(id: string, cause: Cause): Promise<Session> {
-    const { sessions } = this.#coordination
+    const { sessions } = this.coordination
     const old = sessions.get(id)
     if (old.unattended && !old.ended) return old
     if (!old.ended) throw new Failure('session_live', `The session ${id} has not ended.`)
     await this.#settled(id)
-    const saved = this.#worktrees.records.get(id)
+    const saved = this.worktrees.records.get(id)
     const restored = sessions.findLive(saved?.restoredAs ?? '')
     if (restored) return restored
     if (!saved || (saved.state === 'left' && !hasSavedEdits(saved)))
@@ -104,11 +102,11 @@ export class Retirement {
     const like = { agent, task, taskKey, model, paths, claims, folders, projects, bases, targetRef }
     const session = newSession({ origin: 'task', ...like, call: cause.call })
     sessions.begin(session, cause)
-    this.#worktrees.records.put({ ...saved, restoredAs: session.id }, { verb: 'restored', cause })
+    this.worktrees.records.put({ ...saved, restoredAs: session.id }, { verb: 'restored', cause })
     try {
-      if (!(await this.#worktrees.handOver(saved, session, cause))) await this.#remake(saved, session, cause)
+      if (!(await this.worktrees.handOver(saved, session, cause))) await this.#remake(saved, session, cause)
     } catch (error) {
-      this.#worktrees.records.update(saved, () => ({ restoredAs: undefined }))
+      this.worktrees.records.update(saved, () => ({ restoredAs: undefined }))
       sessions.end(session, cause)
       throw error
     }
@@ -116,7 +114,7 @@ export class Retirement {
   }
 
   list(): WorktreeView[] {
-    return this.#worktrees.records.all().flatMap((worktree): WorktreeView[] => {
+    return this.worktrees.records.all().flatMap((worktree): WorktreeView[] => {
       const { session, agent, state, folder, trees, restoredAs } = worktree
       const view = { session, agent, adopted: folder === undefined }
       const saved = hasSavedEdits(worktree) && { saved_ref: savedRef(session) }
@@ -127,9 +125,9 @@ export class Retirement {
 
   /** Retires what the last host left, and forgets the oldest saved edits. */
   async tidy(now = Date.now()): Promise<void> {
-    const { records } = this.#worktrees
+    const { records } = this.worktrees
     for (const worktree of records.all())
-      if (worktree.state !== 'left' && !this.#worktrees.occupied.has(worktree.path)) await this.retire(worktree)
+      if (worktree.state !== 'left' && !this.worktrees.occupied.has(worktree.path)) await this.retire(worktree)
     const left = records.all().filter(({ state }) => state === 'left')
     const newestFirst = left.toSorted((a, b) => b.changedAt - a.changedAt)
     const holding = new Set([
@@ -144,18 +142,18 @@ export class Retirement {
 
   async close(): Promise<void> {
     this.#closing.abort()
-    await this.#worktrees.turns.idle()
+    await this.worktrees.turns.idle()
   }
 
   /** A session's worktree, once the work on it that is under way is over. */
   async #settled(session: string): Promise<Worktree | undefined> {
-    const worktree = this.#worktrees.records.get(session)
-    return worktree && this.#worktrees.inTurn(worktree, (current) => current)
+    const worktree = this.worktrees.records.get(session)
+    return worktree && this.worktrees.inTurn(worktree, (current) => current)
   }
 
   async #retire(worktree: Worktree): Promise<void> {
-    const { records, folders, setUps, occupied } = this.#worktrees
-    const { sessions } = this.#coordination
+    const { records, folders, setUps, occupied } = this.worktrees
+    const { sessions } = this.coordination
     if (worktree.state === 'left') return
     if (worktree.state === 'present') {
       const session = sessions.get(worktree.session)
@@ -179,8 +177,8 @@ export class Retirement {
   }
 
   async #save(worktree: Worktree, session: Session): Promise<void> {
-    const { records } = this.#worktrees
-    const { targets } = this.#coordination
+    const { records } = this.worktrees
+    const { targets } = this.coordination
     try {
       for (const tree of worktree.trees) {
         const keeper = new Keeper(records, worktree, targets.project(tree.project), tree)
@@ -199,7 +197,7 @@ export class Retirement {
     const heads = new Map<string, string>()
     for (const tree of saved.trees) {
       if (!tree.saved) continue
-      const { parents } = await this.#coordination.targets.project(tree.project).repository.objects.commit(tree.saved)
+      const { parents } = await this.coordination.targets.project(tree.project).repository.objects.commit(tree.saved)
       heads.set(tree.project, parents[0] ?? tree.saved)
     }
     const fill = async (tree: Tree): Promise<Tree> => {
@@ -207,14 +205,14 @@ export class Retirement {
       if (old?.saved && head) await bringBack(tree, head, old.saved)
       return { ...tree, marked: old?.marked ?? [] }
     }
-    const { records } = this.#worktrees
-    records.update(await this.#worktrees.make(session, cause, { heads, fill }), () => legacyOf(records.current(saved)))
+    const { records } = this.worktrees
+    records.update(await this.worktrees.make(session, cause, { heads, fill }), () => legacyOf(records.current(saved)))
   }
 
   async #forget(worktree: Worktree): Promise<void> {
     const { session, trees } = worktree
     for (const tree of trees.filter(hasRefs)) {
-      const project = this.#coordination.targets.usable(tree.project)
+      const project = this.coordination.targets.usable(tree.project)
       const refs = [savedRef(session), beforeSyncRef(session), ...(tree.kept ?? []).map((copy) => copy.ref)]
       if (project)
         await setRefs(
@@ -222,7 +220,7 @@ export class Retirement {
           refs.map((ref) => [ref, null]),
         )
     }
-    this.#worktrees.records.forget(worktree)
+    this.worktrees.records.forget(worktree)
   }
 }
 

@@ -22,16 +22,13 @@ interface SetUpParts {
 
 /** Runs the set-up command of new worktrees, each as a call that the operator can watch and cancel. */
 export class SetUps {
-  readonly #parts: SetUpParts
   readonly #pool = new FairPool(AT_ONCE)
   readonly #running = new Map<string, { stop: AbortController; over: Promise<void> }>()
 
-  constructor(parts: SetUpParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: SetUpParts) {}
 
   start(worktree: Worktree, cause: Cause): void {
-    const { calls, settings, records } = this.#parts
+    const { calls, settings, records } = this.parts
     const jobs = worktree.trees.flatMap(({ project, dir }) => {
       const command = settings.forProject(project).worktree.setup
       return command ? [{ project, dir, command }] : []
@@ -78,7 +75,7 @@ export class SetUps {
   }
 
   #finish(path: string, problem: string | undefined): void {
-    const { records, mailbox } = this.#parts
+    const { records, mailbox } = this.parts
     const worktree = records.present().find((one) => one.path === path)
     if (!worktree) return
     const cause = { actor: HOST }

@@ -19,9 +19,6 @@ const PASSED_OVER = ['ENOENT', 'ENOTDIR', 'EACCES', 'ELOOP', 'ENAMETOOLONG']
 
 /** On Linux each folder takes a watch, and a user has only so many. So ignored folders are left out. */
 export class FolderWatches implements TreeWatch {
-  readonly #root: string
-  readonly #listener: TreeListener
-  readonly #listProjects: () => readonly string[]
   readonly #rules: IgnoreRules
   readonly #watched = new Map<string, fs.FSWatcher>()
   /** The outermost folders that are left out. */
@@ -37,10 +34,11 @@ export class FolderWatches implements TreeWatch {
   #begun = false
   #closed = false
 
-  constructor(root: string, listener: TreeListener, listProjects: () => readonly string[]) {
-    this.#root = root
-    this.#listener = listener
-    this.#listProjects = listProjects
+  constructor(
+    private readonly root: string,
+    private readonly listener: TreeListener,
+    private readonly listProjects: () => readonly string[],
+  ) {
     this.#projects = listProjects()
     this.#rules = new IgnoreRules(root, (change) => this.#hearOfRules(change))
     // Not at once, or the watch that replaces this one would hear the same signal.
@@ -59,18 +57,18 @@ export class FolderWatches implements TreeWatch {
   async #begin(): Promise<void> {
     await this.#descend(this.#enter(''))
     this.#begun = true
-    this.#listener.begun()
+    this.listener.begun()
   }
 
   #hear(folder: string, name: string, isReplaced: boolean): void {
     const file = joinPath(folder, name)
     // An event about the watched folder itself comes under that folder's own name.
-    if (folder === '' && isReplaced && name === path.basename(this.#root) && !this.#isFolder(name))
-      return this.#listener.lost()
+    if (folder === '' && isReplaced && name === path.basename(this.root) && !this.#isFolder(name))
+      return this.listener.lost()
     if (GIT_STORE.test(file)) return
-    this.#listener.changed(file)
+    this.listener.changed(file)
     if (isReplaced) this.#replaced.add(file)
-    if (this.#replaced.size > MAX_REPLACED) return this.#listener.lost()
+    if (this.#replaced.size > MAX_REPLACED) return this.listener.lost()
     if (name === '.gitignore') this.#ruleChange = 'rules'
     this.#queueUpdate()
   }
@@ -94,7 +92,7 @@ export class FolderWatches implements TreeWatch {
     this.#updates = this.#updates
       .then(() => rest(GATHER_MS))
       .then(() => this.#update())
-      .catch((error: unknown) => this.#listener.failed(error))
+      .catch((error: unknown) => this.listener.failed(error))
   }
 
   async #update(): Promise<void> {
@@ -117,7 +115,7 @@ export class FolderWatches implements TreeWatch {
 
   /** Follows a change of the ignore rules, of what is tracked, or of the workspace's projects. */
   async #judgeAgain(): Promise<void> {
-    const projects = this.#listProjects()
+    const projects = this.listProjects()
     const change = projects.join('\0') === this.#projects.join('\0') ? this.#ruleChange : 'rules'
     this.#projects = projects
     this.#ruleChange = undefined
@@ -147,7 +145,7 @@ export class FolderWatches implements TreeWatch {
 
   /** Watches one folder, and answers the folders in it. The watch comes first, so that no new entry is missed. */
   #enter(folder: string): string[] {
-    const dir = path.join(this.#root, folder)
+    const dir = path.join(this.root, folder)
     this.#watched.set(
       folder,
       watchEntries(dir, (name, isReplaced) => this.#hear(folder, name, isReplaced)),
@@ -160,7 +158,7 @@ export class FolderWatches implements TreeWatch {
       if (GIT_STORE.test(file)) continue
       if (entry.isDirectory()) folders.push(file)
       // It was written before its folder had a watch.
-      if (this.#begun) this.#listener.changed(file)
+      if (this.#begun) this.listener.changed(file)
     }
     return folders
   }
@@ -188,6 +186,6 @@ export class FolderWatches implements TreeWatch {
   }
 
   #isFolder(file: string): boolean {
-    return statIfPresent(path.join(this.#root, file))?.isDirectory() === true
+    return statIfPresent(path.join(this.root, file))?.isDirectory() === true
   }
 }

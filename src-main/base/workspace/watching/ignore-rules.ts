@@ -13,25 +13,23 @@ export type RuleChange = 'rules' | 'index'
 
 /** Says which folders of a tree need no watch. Each folder is judged by the innermost checkout around it. */
 export class IgnoreRules {
-  readonly #root: string
-  readonly #onChange: (change: RuleChange) => void
   /** By a checkout's folder: the watches on its index and exclude file, which a worktree keeps outside the tree. */
   readonly #checkouts = new Map<string, fs.FSWatcher[]>()
 
-  constructor(root: string, onChange: (change: RuleChange) => void) {
-    this.#root = root
-    this.#onChange = onChange
-  }
+  constructor(
+    private readonly root: string,
+    private readonly onChange: (change: RuleChange) => void,
+  ) {}
 
   /** Call for a folder that holds a `.git`. Answers whether it has become a checkout. */
   notice(folder: string): boolean {
-    const gitDir = this.#checkouts.has(folder) ? undefined : ownGitDirOf(path.join(this.#root, folder))
+    const gitDir = this.#checkouts.has(folder) ? undefined : ownGitDirOf(path.join(this.root, folder))
     if (!gitDir) return false
     const handles: fs.FSWatcher[] = []
     this.#checkouts.set(folder, handles)
-    handles.push(watchEntries(gitDir, (name) => name === 'index' && this.#onChange('index')))
+    handles.push(watchEntries(gitDir, (name) => name === 'index' && this.onChange('index')))
     const info = path.join(realCommonDirOf(gitDir), 'info')
-    if (fs.existsSync(info)) handles.push(watchEntries(info, (name) => name === 'exclude' && this.#onChange('rules')))
+    if (fs.existsSync(info)) handles.push(watchEntries(info, (name) => name === 'exclude' && this.onChange('rules')))
     return true
   }
 
@@ -64,7 +62,7 @@ export class IgnoreRules {
   }
 
   async #unwantedIn(checkout: string, folders: string[]): Promise<string[]> {
-    const dir = path.join(this.#root, checkout)
+    const dir = path.join(this.root, checkout)
     const ignored = await ignoredFolders(dir, folders)
     return untrackedFolders(
       dir,

@@ -36,10 +36,8 @@ export interface CheckoutEditsParts {
  * first compared with HEAD without a process, and git looks only in the project's turn, when no land is half done.
  */
 export class CheckoutEdits {
-  readonly project: OpenProject
   /** The guest session's id. It outlasts a restart, so that the notices about it still count as shown. */
   readonly id: string
-  readonly #parts: CheckoutEditsParts
   readonly #looks: Upkeep
   readonly #heard = new Set<string>()
   #files = new Set<string>()
@@ -48,9 +46,10 @@ export class CheckoutEdits {
   #heads: { known?: string | null; announced?: string } = {}
   #outdated = true
 
-  constructor(parts: CheckoutEditsParts, project: OpenProject) {
-    this.#parts = parts
-    this.project = project
+  constructor(
+    private readonly parts: CheckoutEditsParts,
+    readonly project: OpenProject,
+  ) {
     this.id = `ses_checkout_${createHash('sha256').update(project.dir).digest('hex').slice(0, 8)}`
     this.#looks = looksAt(project.dir, parts.log, () => this.#look())
   }
@@ -97,8 +96,8 @@ export class CheckoutEdits {
     const suspects = wasOutdated ? [] : await this.#unexplained(heard)
     if (!this.#outdated && suspects.length === 0 && !(await this.#hasMoved())) return
     await this.#scanIf(suspects, this.#outdated)
-    const session = this.#parts.coordination.sessions.findLive(this.id)
-    if (session && (wasOutdated || heard.some((file) => this.#files.has(file)))) await this.#parts.looked(session)
+    const session = this.parts.coordination.sessions.findLive(this.id)
+    if (session && (wasOutdated || heard.some((file) => this.#files.has(file)))) await this.parts.looked(session)
   }
 
   /** A scan waits for a place before it takes the project's turn, so that no land waits behind other projects' scans. */
@@ -108,12 +107,12 @@ export class CheckoutEdits {
 
   async #scanInTurn(suspects: readonly string[], anyway: boolean): Promise<void> {
     if (this.#looks.closed) return
-    const { locks } = this.#parts
+    const { locks } = this.parts
     const { dir, name } = this.project
     const putOff = (): void => void (this.#outdated = true)
     if (locks.longHolder(dir)) return putOff()
     await locks.withTurn([dir], { holder: 'a look at the checkout' }, async () => {
-      if (this.#parts.isUnsettled(name)) return putOff()
+      if (this.parts.isUnsettled(name)) return putOff()
       if (!anyway && (await this.#unexplained(suspects)).length === 0 && !(await this.#hasMoved())) return
       const at = Date.now()
       this.#outdated = false
@@ -166,7 +165,7 @@ export class CheckoutEdits {
   }
 
   #list(asked: readonly string[]): void {
-    const { sessions } = this.#parts.coordination
+    const { sessions } = this.parts.coordination
     const { name, path: folder } = this.project
     const session = sessions.findLive(this.id)
     const inWorkspace = (file: string): string => joinPath(folder, file)

@@ -5,23 +5,21 @@ import type { EventLog } from '../../../base/store/event-log'
 
 /** An edit can bring or end a conflict without changing anyone's paths. This says so in the event log. */
 export class ConflictNews {
-  readonly #coordination: Coordination
-  readonly #events: EventLog
   /** By session and other session: the files and lines in conflict. */
   readonly #pairs = new Map<string, Map<string, string>>()
 
-  constructor(coordination: Coordination, events: EventLog) {
-    this.#coordination = coordination
-    this.#events = events
-  }
+  constructor(
+    private readonly coordination: Coordination,
+    private readonly events: EventLog,
+  ) {}
 
   async check(session: Session): Promise<void> {
     const now = new Map<string, string>()
-    for (const { about, reasons } of await this.#coordination.overlaps.withLiveWork(session, false)) {
+    for (const { about, reasons } of await this.coordination.overlaps.withLiveWork(session, false)) {
       const conflicts = reasons.filter(({ level }) => level === 'conflict').map(({ path, lines }) => [path, lines])
       if (about.session !== undefined && conflicts.length > 0) now.set(about.session, JSON.stringify(conflicts))
     }
-    if (!this.#coordination.sessions.findLive(session.id)) return
+    if (!this.coordination.sessions.findLive(session.id)) return
     for (const other of new Set([...now.keys(), ...(this.#pairs.get(session.id)?.keys() ?? [])])) {
       const conflicts = now.get(other)
       if (conflicts === this.#pairs.get(session.id)?.get(other)) continue
@@ -29,7 +27,7 @@ export class ConflictNews {
       // The other side's lines are not known from here, so its next check counts as news too.
       this.#set(other, session.id, conflicts && '')
       const data = { session: session.id, agent: session.agent, other, conflict: conflicts !== undefined }
-      this.#events.append({ actor: HOST }, 'overlap.changed', data)
+      this.events.append({ actor: HOST }, 'overlap.changed', data)
     }
   }
 

@@ -33,8 +33,6 @@ interface Scan {
 
 /** Keeps a session's edited files equal to what differs in its worktree, committed or not. */
 export class WorktreeEdits {
-  readonly worktree: Worktree
-  readonly #parts: WorktreeEditsParts
   readonly #firstSeen: Session
   readonly #scans = new Map<Tree, Scan>()
   readonly #due = new Set<Tree>()
@@ -43,10 +41,12 @@ export class WorktreeEdits {
   readonly #looks: Upkeep
   readonly #unwatch: () => void
 
-  constructor(parts: WorktreeEditsParts, session: Session, worktree: Worktree) {
-    this.#parts = parts
+  constructor(
+    private readonly parts: WorktreeEditsParts,
+    session: Session,
+    readonly worktree: Worktree,
+  ) {
     this.#firstSeen = session
-    this.worktree = worktree
     let before = session.edited
     const look = async (): Promise<void> => {
       const heard = [...this.#heard]
@@ -87,7 +87,7 @@ export class WorktreeEdits {
       [...this.#scans.values()].reduce((sum, scan) => sum + scan.files.length, 0) > this.#session.edited.length
     if (touched.length === 0) return isCut ? this.#list(files) : undefined
     try {
-      await this.#parts.worktrees.inTurn(this.worktree, () =>
+      await this.parts.worktrees.inTurn(this.worktree, () =>
         this.scan(
           touched.map(({ tree }) => tree),
           files,
@@ -95,9 +95,9 @@ export class WorktreeEdits {
       )
     } catch (error) {
       // One broken worktree must neither fail every land nor let one pass unseen.
-      this.#parts.log.error(`The edits in ${this.worktree.path} could not be read.`, error)
+      this.parts.log.error(`The edits in ${this.worktree.path} could not be read.`, error)
       const edited = [...new Set([...this.#session.edited, ...touched.flatMap((one) => one.files)])]
-      this.#parts.coordination.sessions.update(this.#session, { edited }, { actor: HOST })
+      this.parts.coordination.sessions.update(this.#session, { edited }, { actor: HOST })
     }
   }
 
@@ -107,7 +107,7 @@ export class WorktreeEdits {
   }
 
   get #session(): Session {
-    return this.#parts.coordination.sessions.current(this.#firstSeen)
+    return this.parts.coordination.sessions.current(this.#firstSeen)
   }
 
   #hear(paths: readonly string[]): void {
@@ -124,9 +124,9 @@ export class WorktreeEdits {
   async #read(tree: Tree): Promise<Scan> {
     const at = Date.now()
     if (!isOnDisk(tree)) return { at, fork: null, files: [] }
-    const project = this.#parts.coordination.targets.project(tree.project)
+    const project = this.parts.coordination.targets.project(tree.project)
     const { files } = await scanning(() => uncommittedFiles(tree.dir))
-    const { head, fork } = await standingOf(this.#parts.coordination.targets, this.#session, tree)
+    const { head, fork } = await standingOf(this.parts.coordination.targets, this.#session, tree)
     const committed = head === null || head === fork ? [] : await changesBetween(project.repository, fork, head)
     const all = [...committed.map((change) => change.path), ...files].filter((file) => !isApart(tree, file))
     return { at, fork, files: [...new Set(all)].map((file) => joinPath(tree.path, file)) }
@@ -138,6 +138,6 @@ export class WorktreeEdits {
     const all = [...[...this.#scans.values()].flatMap((scan) => scan.files), ...unscanned]
     const edited = listing(all, asked, this.#session.edited)
     if (edited && this.#session.worktree !== undefined)
-      this.#parts.coordination.sessions.update(this.#session, { edited }, { actor: this.#session.agent })
+      this.parts.coordination.sessions.update(this.#session, { edited }, { actor: this.#session.agent })
   }
 }
