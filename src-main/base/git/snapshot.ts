@@ -40,26 +40,24 @@ export function withSnapshot<T>(
 ): Promise<T> {
   return withScratchIndex(dir, async (copy) => {
     const index = { ...copy, config: [...(copy.config ?? []), ...EVERY_FILE] }
-    await revealMarkedFiles(dir, index)
+    // An absent skip-worktree file is not deleted, so it keeps its mark.
+    const hidden = (await markedFiles(dir, index)).filter(({ mark, file }) => mark === 'h' || statIfPresent(path.join(dir, file)))
+    await unmarkFiles(dir, hidden.map(({ file }) => file), index)
     const input = only.map((one) => one || '.').join('\0')
     await runGit(dir, ['add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul'], { ...index, input })
     return work({ tree: await gitText(dir, ['write-tree'], index), index })
   })
 }
 
-/** Has git look at files marked assume-unchanged or skip-worktree. An absent skip-worktree file is not deleted, so it keeps its mark. */
-async function revealMarkedFiles(dir: string, index: GitOptions): Promise<void> {
+/** The files whose changes git does not see, each with its marks: `h` assume-unchanged, `S` skip-worktree, `s` both. */
+export async function markedFiles(dir: string, index?: GitOptions): Promise<{ mark: string; file: string }[]> {
   const entries = await gitFields(dir, ['ls-files', '-v', '-z'], index)
-  const marked = (tag: RegExp): string[] => entries.filter((entry) => tag.test(entry)).map((entry) => entry.slice(2))
-  const unmark = async (flag: string, files: readonly string[]): Promise<void> => {
-    if (files.length > 0)
-      await runGit(dir, ['update-index', flag, '-z', '--stdin'], { ...index, input: files.join('\0') })
-  }
-  await unmark('--no-assume-unchanged', marked(/^[hs]/))
-  await unmark(
-    '--no-skip-worktree',
-    marked(/^[Ss]/).filter((file) => statIfPresent(path.join(dir, file))),
-  )
+  return entries.filter((one) => /^[hsS]/.test(one)).map((one) => ({ mark: one.charAt(0), file: one.slice(2) }))
+}
+
+export async function unmarkFiles(dir: string, files: readonly string[], index?: GitOptions): Promise<void> {
+  for (const flag of files.length > 0 ? ['--no-assume-unchanged', '--no-skip-worktree'] : [])
+    await runGit(dir, ['update-index', flag, '-z', '--stdin'], { ...index, input: files.join('\0') })
 }
 
 export function snapshotTree(dir: string, only?: readonly string[]): Promise<string> {

@@ -92,6 +92,12 @@ test.each(['--assume-unchanged', '--skip-worktree'])('an earlier edit that %s hi
   expect(lib.read('README')).toBe('mine\n')
 })
 
+test.each(['--assume-unchanged', '--skip-worktree'])('an edit that the batch hides with %s goes', async (flag) => {
+  const { lib, stash } = await rolledBack(`git update-index ${flag} README; echo hidden > README`)
+  expect([lib.read('README'), lib.show('README', stash)]).toEqual(['lib\n', 'hidden\n'])
+  expect(lib.git('ls-files', '-v')).toContain('H README')
+})
+
 test.runIf(process.platform === 'linux')('a new file whose name is not UTF-8 is taken away too', async () => {
   const { lib } = await rolledBack(String.raw`name=$(printf 'caf\351'); mkdir $name; echo x > $name/$name`)
   expect(fs.readdirSync(lib.dir)).toEqual(['.git', 'README'])

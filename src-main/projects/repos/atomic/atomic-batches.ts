@@ -5,6 +5,7 @@ import type { Call } from '../../../base/calls/call'
 import { unfinishedOperation } from '../../../base/git/checkouts'
 import type { ProjectLocks } from '../../../base/git/locks'
 import { gitDirOf } from '../../../base/git/repository'
+import { markedFiles } from '../../../base/git/snapshot'
 import { readStatus } from '../../../base/git/status'
 import type { Log } from '../../../base/process/log'
 import type { AtomicBatchRecords, AtomicBatchRecord, Reached } from './records'
@@ -173,7 +174,8 @@ async function startOf({ project, dir, call }: Visit): Promise<Reached> {
   const operation = await unfinishedOperation({ dir, gitDir: gitDirOf(dir) })
   if (operation) throw new Failure('not_clean', `It is in the middle of a ${operation}.`)
   const { branch, commit, files } = await readStatus(dir, call.signal)
-  if (files.length === 0) return { project: project.name, dir, branch, commit }
+  const marked = (await markedFiles(dir)).map(({ file }) => file)
+  if (files.length === 0) return { project: project.name, dir, branch, commit, marked }
   throw new Failure('not_clean', `It has uncommitted changes: ${someOf(files.map((file) => file.path))}.`)
 }
 

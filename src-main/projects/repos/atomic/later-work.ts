@@ -3,6 +3,7 @@ import { Failure } from '@shared/failure'
 import { statIfPresent } from '../../../base/git/files'
 import { commitAt, type Position } from '../../../base/git/reset'
 import { gitFields, gitText } from '../../../base/git/run'
+import { markedFiles } from '../../../base/git/snapshot'
 import { readStatus } from '../../../base/git/status'
 import type { Left, Reached } from './records'
 import { requireRepositoryAt } from '../visit'
@@ -22,11 +23,18 @@ function changedAt(dir: string, file: string): number {
   return statIfPresent(path.join(dir, file))?.ctimeMs ?? 0
 }
 
-async function stateOf({ dir, branch: before }: Reached): Promise<Left> {
+/** A mark would hide a change from the rollback. */
+export async function newlyMarked({ dir, marked }: Reached): Promise<string[]> {
+  const before = new Set(marked)
+  return marked ? (await markedFiles(dir)).map(({ file }) => file).filter((file) => !before.has(file)) : []
+}
+
+async function stateOf(reached: Reached): Promise<Left> {
+  const { dir, branch: before } = reached
   requireRepositoryAt(dir)
   const { branch, commit, files: changed } = await readStatus(dir)
   const tip = before === null ? null : before === branch ? commit : await commitAt(dir, `refs/heads/${before}`)
-  const files = changed.map((file) => file.path)
+  const files = [...changed.map((file) => file.path), ...(await newlyMarked(reached))]
   const newest = files.reduce((time, file) => Math.max(time, changedAt(dir, file)), 0)
   return { branch, commit, tip, files, changed_at: newest }
 }

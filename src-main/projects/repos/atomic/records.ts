@@ -23,6 +23,8 @@ const reachedSchema = z.object({
   project: z.string(),
   dir: z.string(),
   ...position,
+  /** The files that were marked assume-unchanged or skip-worktree. */
+  marked: z.array(z.string()).optional(),
   /** Missing while the batch is at work there. Null if its changes cannot be told from later ones. */
   left: leftSchema.nullish(),
   /** Why the last rollback failed there. */

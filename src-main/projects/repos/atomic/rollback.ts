@@ -11,8 +11,10 @@ import { setRefs } from '../../../base/git/refs'
 import { Repository } from '../../../base/git/repository'
 import { commitAt, resetTracked } from '../../../base/git/reset'
 import { gitText } from '../../../base/git/run'
+import { unmarkFiles } from '../../../base/git/snapshot'
 import { filesInTheWay, storeFiles, storeTracked, writeStash } from '../../../base/git/stash'
 import { readStatus } from '../../../base/git/status'
+import { newlyMarked } from './later-work'
 import type { Reached } from './records'
 import { requireRepositoryAt } from '../visit'
 
@@ -33,6 +35,7 @@ export async function restore(before: Reached, kept: Kept, message: string): Pro
   const { dir } = before
   requireRepositoryAt(dir)
   const repository = new Repository(dir)
+  await unmarkFiles(dir, await newlyMarked(before))
   const now = await readStatus(dir)
   const tip = before.branch === null ? null : await commitAt(dir, `refs/heads/${before.branch}`)
   const tracked = await storeTracked(dir)
