@@ -1,6 +1,8 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import fs from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
 import { codeOf, messageOf } from '@shared/failure'
+import { within } from '../async/waits'
 import { KeptOutput } from './kept-output'
 import { endTree, groupEnded, markedEnvironment, orphansOf, type ProcessTree } from './process-tree'
 import type { Program, ProgramResult } from './program'
@@ -74,44 +76,26 @@ async function supervise(
   supervision: Supervision,
 ): Promise<Ending> {
   const { signal, record } = supervision
-  const closed = new Promise<void>((resolve) => child.once('close', () => resolve()))
-  const interruption = await new Promise<string | undefined>((resolve) => {
-    const settle = (reason?: string): void => {
-      clearTimeout(timer)
-      signal.removeEventListener('abort', cancel)
-      resolve(reason)
-    }
-    const cancel = (): void => settle('It was cancelled.')
-    const timer =
-      timeoutMs === undefined
-        ? undefined
-        : setTimeout(settle, Math.min(timeoutMs, LONGEST_TIMEOUT_MS), `It timed out after ${timeoutMs / 1000} s.`)
-    child.once('exit', () => settle())
-    signal.addEventListener('abort', cancel)
-    if (signal.aborted) cancel()
-  })
+  const closed = new Promise<true>((resolve) => child.once('close', () => resolve(true)))
+  const exited = new Promise<true>((resolve) => child.once('exit', () => resolve(true)))
+  const hasExited = await within(exited, timeoutMs && Math.min(timeoutMs, LONGEST_TIMEOUT_MS), signal)
+  const timeout = hasExited || signal.aborted ? undefined : `It timed out after ${Number(timeoutMs) / 1000} s.`
   const held = child.exitCode === null && child.signalCode === null
   const tree = { mark: record.mark, pid: child.pid, held, orphans: held ? [] : await orphansOf(child.pid) }
-  if (!interruption) await drained(closed)
-  const reason = interruption ?? (signal.aborted ? 'It was cancelled.' : undefined)
+  if (hasExited) await drained(closed)
+  const reason = timeout ?? (signal.aborted ? 'It was cancelled.' : undefined)
   if (!reason) supervision.onExit(tree)
   const survivors = reason ? await endTree(tree) : []
-  if (interruption) await drained(closed)
+  if (!hasExited) await drained(closed)
   // A background child whose output goes elsewhere holds no pipe open.
   if (survivors.length === 0) void closed.then(() => groupEnded(child.pid)).then(() => record.ended())
   const error = reason ?? (child.signalCode ? `It was ended by ${child.signalCode}.` : undefined)
   return { exitCode: child.exitCode, survivors, ...(error === undefined ? {} : { error }) }
 }
 
-function drained(closed: Promise<void>): Promise<void> {
-  return new Promise((resolve) => {
-    // Timers run before pipes are read, so a busy host gives the pipes one more turn.
-    const timer = setTimeout(() => setImmediate(resolve), DRAIN_MS)
-    void closed.then(() => {
-      clearTimeout(timer)
-      resolve()
-    })
-  })
+async function drained(closed: Promise<true>): Promise<void> {
+  // Timers run before pipes are read, so a busy host gives the pipes one more turn.
+  if (!(await within(closed, DRAIN_MS))) await setImmediate()
 }
 
 function whyNotStarted({ command: [name], cwd }: Program, error: unknown): string {

@@ -6,6 +6,7 @@ import { pathsOf } from '../../coordination/sessions/session'
 import type { CommitLog } from '../history/commit-log'
 import { entryAt, type Place, workspacePath } from '../history/files'
 import type { Places } from '../history/places'
+import { within } from '../../base/async/waits'
 import type { Log } from '../../base/process/log'
 import { type Fact, fitBudget, type Pack, type Section } from './budget'
 import { filesOf, lastChangeFacts, ownerFacts } from './file-facts'
@@ -75,10 +76,10 @@ export class Packs {
     }
     const room = Math.min(MAX_FILES, Math.floor(budgetBytes / BYTES_PER_FILE))
     const omitted = new Map<string, string>()
-    let timer: NodeJS.Timeout | undefined
-    const late = new Promise<'slow'>((resolve) => (timer = setTimeout(resolve, SLOW_MS, 'slow')))
-    const attempt = async <Item>(part: string, work: () => Promise<Item[]>, deadline = [late]): Promise<Item[]> => {
-      const outcome = await Promise.race([work().catch((error: unknown) => this.#codeOf(part, error)), ...deadline])
+    const late = Date.now() + SLOW_MS
+    const attempt = async <Item>(part: string, work: () => Promise<Item[]>, hasDeadline = true): Promise<Item[]> => {
+      const working = work().catch((error: unknown) => this.#codeOf(part, error))
+      const outcome = (await within(working, hasDeadline ? Math.max(0, late - Date.now()) : undefined)) ?? 'slow'
       if (typeof outcome !== 'string') return outcome
       omitted.set(part, outcome)
       return []
@@ -101,10 +102,9 @@ export class Packs {
       attempt('related_by_history', () => changedTogether(commits, files.slice(0, MAX_FILES_WITH_COMPANIONS))),
       attempt('related_by_identifiers', () => holdingIdentifiers(this.#identifiers, task, searched)),
     ])
-    clearTimeout(timer)
     const related = relatedItems(paths, { history: together, identifiers: holding })
     // Asked last, so that it is as fresh as the answer.
-    const work = await attempt('in_flight', () => otherWork(coordination, subject, paths, [...related.keys()]), [])
+    const work = await attempt('in_flight', () => otherWork(coordination, subject, paths, [...related.keys()]), false)
     const failure = omitted.get('in_flight')
     if (failure) omitted.set('duplicates', failure)
 
