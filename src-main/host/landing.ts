@@ -19,12 +19,11 @@ import { Assessment } from '../landing/review/assessment'
 import { Verdicts } from '../landing/review/verdicts'
 import { forgetOldChangesets, Repacker } from '../landing/upkeep'
 import { WorktreeLands } from '../landing/worktree/worktree-lands'
-import type { Health } from '../projects/checks/health'
 import { ReviewPolicy } from '../projects/review/policy'
 import type { Core } from './core'
 
 type Below = Needs<
-  'coordination' | 'remotes' | 'machines' | 'worktrees' | 'edits' | 'checks' | 'changesets' | 'intents'
+  'coordination' | 'remotes' | 'machines' | 'worktrees' | 'edits' | 'checks' | 'health' | 'changesets' | 'intents'
 >
 type Acting = Needs<'intake' | 'decisions' | 'verdicts' | 'reverts' | 'life' | 'worktreeLands' | 'pullRequests'>
 type Reading = Needs<'changesets' | 'admission' | 'policy' | 'assessment' | 'inspection' | 'progress'>
@@ -36,7 +35,7 @@ export interface Landing extends FetchHooks, Acting, Reading {
 }
 
 /** Builds the parts that take a changeset from the request to the branch. */
-export function buildLanding(core: Core, below: Below & { health: Health }): Landing {
+export function buildLanding(core: Core, below: Below): Landing {
   const { store, log, settings, pause, locks, calls, agents } = core
   const { coordination, remotes, machines, worktrees, edits, checks, health, changesets, intents } = below
   const { targets } = coordination
@@ -48,13 +47,27 @@ export function buildLanding(core: Core, below: Below & { health: Health }): Lan
   const worktreeLands = new WorktreeLands({ worktrees, edits, coordination, changesets, log })
   const pullRequests = new PullRequests({ store, log, settings, remotes }, coordination)
   const queue: LandingQueue = new LandingQueue(changesets, (tickets) => new Batch(batchParts, tickets).run())
-  const life = new Life({ store, coordination, changesets, intents, queue, worktreeLands, pullRequests })
+  const life = new Life({ store, coordination, health, changesets, intents, queue, worktreeLands, pullRequests })
   const waits = new Waits({ pause, settings, changesets, intents, queue, life })
   const verifier = new Verifier({ checks, log, calls, settings, targets, life, pins, queue })
   const publisher = new Publisher({ coordination, remotes, intents, life })
-  const followerParts = { targets, remotes, publisher, intents, locks, log }
-  const batchParts = { ...followerParts, changesets, life, waits, admission, assessment, pins, queue, verifier }
-  const decisions = new Decisions({ store, coordination, changesets, admission, life, queue, pins })
+  const batchParts = {
+    targets,
+    remotes,
+    publisher,
+    intents,
+    locks,
+    log,
+    changesets,
+    life,
+    waits,
+    admission,
+    assessment,
+    pins,
+    queue,
+    verifier,
+  }
+  const decisions = new Decisions({ store, agents, coordination, changesets, admission, life, queue, pins })
   const progress = new Progress({ changesets, life, queue, worktreeLands })
   const intake = new Intake({
     store,
@@ -71,10 +84,6 @@ export function buildLanding(core: Core, below: Below & { health: Health }): Lan
   const reverts = new Reverts({ coordination, changesets, decisions, intake, pullRequests })
   const inspection = new Inspection({ targets, changesets, pins })
 
-  life.changed.listen(({ outcome, parts }) => {
-    if (outcome.status === 'landed')
-      for (const { project, ref, landed } of parts) health.landed(project, ref, landed?.from ?? null)
-  })
   coordination.branchLogs.announced.listen(({ repository }) => repacker.noteBatch(repository))
 
   return {
@@ -91,7 +100,7 @@ export function buildLanding(core: Core, below: Below & { health: Health }): Lan
     verdicts,
     reverts,
     inspection,
-    follow: (project) => followRemote(followerParts, project.name),
+    follow: (project) => followRemote({ targets, remotes, publisher, intents, locks, log }, project.name),
     afterFetch(project) {
       const fetched = targets.usable(project.name)
       if (fetched) repacker.noteBatch(fetched.repository)

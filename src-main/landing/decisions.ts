@@ -7,7 +7,7 @@ import { isOnItsWay, supersededReason, supersession } from './changesets/success
 import { wrongStatus } from './life/transition'
 import type { Needs } from './parts'
 
-export type DecisionParts = Needs<'store' | 'coordination' | 'changesets' | 'admission' | 'life' | 'queue' | 'pins'>
+type DecisionParts = Needs<'store' | 'agents' | 'coordination' | 'changesets' | 'admission' | 'life' | 'queue' | 'pins'>
 
 /** What an agent or the operator can decide about a changeset that has not landed. */
 export class Decisions {
@@ -47,9 +47,17 @@ export class Decisions {
     return changesets.get(id)
   }
 
-  /** Discards those of an agent's changesets that would land by themselves. */
-  async discardWaiting(agent: string, cause: Cause, reason: string): Promise<void> {
-    const waiting = this.#parts.changesets.openOf(agent).filter((one) => isOnItsWay(one) && !isHalfLanded(one))
+  /** Revokes an agent, and with that discards those of its changesets that would land by themselves. */
+  async revoke(agent: string, cause: Cause): Promise<void> {
+    const { store, agents, changesets, life } = this.#parts
+    const reason = `${agent} was revoked.`
+    const event = { type: 'discarded', by: cause.actor, reason } as const
+    const waiting = changesets.openOf(agent).filter((one) => isOnItsWay(one) && !isHalfLanded(one))
+    store.transaction(() => {
+      agents.revoke(agent, cause)
+      for (const { id } of waiting) if (life.allows(id, event)) life.apply(id, event, cause)
+    })
+    // This pins them, and waits for any whose branch is being moved.
     const discards = waiting.map((changeset) =>
       this.close(changeset, 'discarded', cause, reason).catch((error: unknown) => {
         // It was being published already.

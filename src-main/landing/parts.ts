@@ -10,6 +10,7 @@ import type { Coordination } from '../coordination/coordination'
 import type { Machines } from '../coordination/machines/machines'
 import type { Targets } from '../coordination/targets'
 import type { Checks } from '../projects/checks/checks'
+import type { Health } from '../projects/checks/health'
 import type { ReviewPolicy } from '../projects/review/policy'
 import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
 import type { Worktrees } from '../projects/worktrees/worktrees'
@@ -48,6 +49,7 @@ interface Parts {
   worktrees: Worktrees
   edits: LiveEdits
   checks: Checks
+  health: Health
   policy: ReviewPolicy
 
   changesets: Changesets

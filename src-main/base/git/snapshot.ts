@@ -41,8 +41,14 @@ export function withSnapshot<T>(
   return withScratchIndex(dir, async (copy) => {
     const index = { ...copy, config: [...(copy.config ?? []), ...EVERY_FILE] }
     // An absent skip-worktree file is not deleted, so it keeps its mark.
-    const hidden = (await markedFiles(dir, index)).filter(({ mark, file }) => mark === 'h' || statIfPresent(path.join(dir, file)))
-    await unmarkFiles(dir, hidden.map(({ file }) => file), index)
+    const hidden = (await markedFiles(dir, index)).filter(
+      ({ mark, file }) => mark === 'h' || statIfPresent(path.join(dir, file)),
+    )
+    await unmarkFiles(
+      dir,
+      hidden.map(({ file }) => file),
+      index,
+    )
     const input = only.map((one) => one || '.').join('\0')
     await runGit(dir, ['add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul'], { ...index, input })
     return work({ tree: await gitText(dir, ['write-tree'], index), index })

@@ -20,7 +20,9 @@ const NEWS: Partial<Record<ChangesetStatus, string>> = {
   reverted: 'was reverted',
 }
 
-type LifeParts = Needs<'store' | 'coordination' | 'changesets' | 'intents' | 'queue' | 'worktreeLands' | 'pullRequests'>
+type LifeParts = Needs<
+  'store' | 'coordination' | 'health' | 'changesets' | 'intents' | 'queue' | 'worktreeLands' | 'pullRequests'
+>
 
 /** Applies a transition: the record, its event and every write that must follow are one transaction. */
 export class Life {
@@ -100,7 +102,7 @@ export class Life {
 
   /** `sent` is the record before the land, which still has the changes. */
   #followLand(sent: Changeset, landed: Changeset, cause: Cause): void {
-    const { coordination, changesets, worktreeLands, pullRequests } = this.#parts
+    const { coordination, health, changesets, worktreeLands, pullRequests } = this.#parts
     const { id, agent, session = '', message, outcome, reverts } = landed
     for (const one of outcome.commits ?? []) {
       const taskKey = one === outcome.commits?.at(-1) ? landed.taskKey : undefined
@@ -117,6 +119,7 @@ export class Life {
     this.#releaseSession(landed, cause)
     worktreeLands.noteLand(landed)
     pullRequests.noteLand(landed)
+    for (const part of landed.parts) health.landed(part.project, part.ref, part.landed?.from ?? null)
     if (landed.forced?.by === OPERATOR) this.#tellOverruled(landed, cause)
     for (const original of reverts?.changesets.flatMap((one) => changesets.find(one) ?? []) ?? []) {
       // Else the same files, sent again, would seem to change nothing.

@@ -27,27 +27,35 @@ export type IntendedMove = Intent['moves'][number]
 export class Intents {
   readonly #store: Store
   /** Those that no running batch looks after: a crash or a failure left them. */
-  readonly abandoned: Set<Intent>
+  readonly #abandoned: Set<Intent>
 
   constructor(store: Store) {
     this.#store = store
-    this.abandoned = new Set(store.all(dataRow(intentSchema), 'SELECT data FROM land_intents'))
+    this.#abandoned = new Set(store.all(dataRow(intentSchema), 'SELECT data FROM land_intents'))
+  }
+
+  abandoned(): Intent[] {
+    return [...this.#abandoned]
+  }
+
+  abandon(intent: Intent): void {
+    this.#abandoned.add(intent)
   }
 
   /** Whether an interrupted publish may have left the project's files half written. */
   isUnsettled(name: string): boolean {
-    return [...this.abandoned].some(({ moves }) => moves.some(({ project }) => project === name))
+    return this.abandoned().some(({ moves }) => moves.some(({ project }) => project === name))
   }
 
   /** The abandoned intents that concern any of these lanes. */
   unfinished(lanes: readonly string[]): Intent[] {
-    return [...this.abandoned].filter(({ moves }) => moves.some((move) => lanes.includes(laneKey(move))))
+    return this.abandoned().filter(({ moves }) => moves.some((move) => lanes.includes(laneKey(move))))
   }
 
   /** Whether a publish of this changeset was cut short, so that only git knows if it has landed. */
   isInDoubt(id: string): boolean {
     const hasIt = ({ members }: IntendedMove): boolean => members.some(({ changeset }) => changeset === id)
-    return [...this.abandoned].some(({ moves }) => moves.some(hasIt))
+    return this.abandoned().some(({ moves }) => moves.some(hasIt))
   }
 
   record(moves: IntendedMove[]): Intent {
@@ -64,6 +72,6 @@ export class Intents {
       settle()
       this.#store.run('DELETE FROM land_intents WHERE id = ?', intent.id)
     })
-    this.abandoned.delete(intent)
+    this.#abandoned.delete(intent)
   }
 }

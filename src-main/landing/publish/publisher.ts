@@ -40,7 +40,7 @@ export class Publisher {
   /** Settles what reached its branch, and puts the other checkouts back. The caller has the projects' turn. */
   async recover(intent: Intent): Promise<Held | undefined> {
     const { intents, coordination, remotes } = this.#parts
-    if (!intents.abandoned.has(intent)) return undefined
+    if (!intents.abandoned().includes(intent)) return undefined
     const moved: IntendedMove[] = []
     for (const move of intent.moves) {
       const branch = { project: coordination.targets.project(move.project), ref: move.ref }
@@ -70,7 +70,7 @@ export class Publisher {
       this.#settle(intent, isPushed ? [move] : [])
       return isPushed ? undefined : { kind: 'lost_race' }
     } catch (error) {
-      this.#parts.intents.abandoned.add(intent)
+      this.#parts.intents.abandon(intent)
       if (['push_rejected', AUTH_FAILED].includes(codeOf(error) ?? '')) this.#settle(intent, [])
       if (error instanceof PushDeclined) return { kind: 'declined', error }
       throw error
@@ -111,7 +111,7 @@ export class Publisher {
       return undefined
     } finally {
       if (!isSettled) await Promise.all(prepared.map((move) => move.abort()))
-      if (!isSettled && intent) this.#parts.intents.abandoned.add(intent)
+      if (!isSettled && intent) this.#parts.intents.abandon(intent)
     }
   }
 

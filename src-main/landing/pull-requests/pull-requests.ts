@@ -9,8 +9,9 @@ import { branchOf, type OpenProject } from '../../coordination/targets'
 import { changesBetween } from '../../base/git/diff-tree'
 import { mergeBase } from '../../base/git/refs'
 import { dataRow } from '../../base/store/json-column'
+import { Mirror } from '../../base/store/mirror'
 import { addressOfRemote, compareUrl } from '../../base/sync/remote-address'
-import type { Changeset, Part } from '../changesets/changeset'
+import { type Changeset, laneKey, type Part } from '../changesets/changeset'
 import type { Needs } from '../parts'
 import { isMerged } from './merged'
 import { type PullRequest, pullRequestSchema, TASK_BRANCHES, taskBranchOf } from './pull-request'
@@ -25,18 +26,20 @@ type Foundation = Needs<'store' | 'log' | 'settings' | 'remotes'>
 export class PullRequests {
   readonly #foundation: Foundation
   readonly #coordination: Coordination
-  readonly #all: Set<PullRequest>
+  readonly #all: Mirror<PullRequest>
 
   constructor(foundation: Foundation, coordination: Coordination) {
     this.#foundation = foundation
     this.#coordination = coordination
-    this.#all = new Set(foundation.store.all(dataRow(pullRequestSchema), 'SELECT data FROM pull_requests'))
+    this.#all = new Mirror(foundation.store)
+    for (const one of foundation.store.all(dataRow(pullRequestSchema), 'SELECT data FROM pull_requests'))
+      this.#all.set(laneKey(one), one)
   }
 
   start(): void {
-    for (const one of this.#all) this.#show(one)
+    for (const one of this.#all.values()) this.#save(one)
     this.#coordination.sessions.changed.listen(({ id, ended, origin }) => {
-      if (ended && origin !== 'guest') for (const one of this.#all) if (one.session === id) this.#save(one)
+      if (ended && origin !== 'guest') for (const one of this.#all.values()) if (one.session === id) this.#save(one)
     })
   }
 
@@ -51,9 +54,9 @@ export class PullRequests {
     const project = targets.project(part.project)
     // It may have been merged since the last fetch. If this fails, so does the land.
     if (this.#openFor(session, part)) await targets.catchUp(project).catch(() => {})
-    const earlier = [...this.#all].filter((one) => one.session === session.id && one.project === part.project)
+    const earlier = this.#all.values().filter((one) => one.session === session.id && one.project === part.project)
     const known = this.#openFor(session, part)
-    if (!known && this.#all.size >= MAX_PULL_REQUESTS) {
+    if (!known && this.#all.values().length >= MAX_PULL_REQUESTS) {
       const hint = 'The operator must merge or delete some of them on the remote.'
       throw new Failure('too_many_branches', `${MAX_PULL_REQUESTS} task branches are open, which is the limit.`, {
         hint,
@@ -70,7 +73,7 @@ export class PullRequests {
     const { targets } = this.#coordination
     const parts = changesets.flatMap((changeset) => changeset.parts).filter(({ into }) => into !== undefined)
     for (const name of new Set(parts.map(({ project }) => project))) await targets.catchUp(targets.project(name))
-    const closed = parts.find((part) => this.#on(part)?.closed ?? true)
+    const closed = parts.find((part) => this.#all.get(laneKey(part))?.closed ?? true)
     if (!closed) return
     throw new Failure('cannot_revert', `Its branch "${branchOf(closed.ref)}" has been merged or deleted.`, {
       hint: 'If it was merged, revert its pull request where that was done.',
@@ -93,23 +96,23 @@ export class PullRequests {
   noteLand({ agent, session = '', taskKey, message, files, parts: [part] }: Changeset): void {
     if (!part?.ref.startsWith(TASK_BRANCHES)) return
     const { project, ref, into } = part
-    const known = this.#on(part)
+    const known = this.#all.get(laneKey(part))
     const title = titleOf(this.#coordination.sessions.find(session)?.task ?? message)
     const about = { project, ref, agent, session, title, taskKey, files: [], pushedAt: 0, closed: false }
     const one: PullRequest | undefined = known ?? (into ? { id: newId('ses'), into, ...about } : undefined)
     if (!one) return
     if (into && one.session !== session) this.#hide(one)
     const change = { files: [...new Set([...one.files, ...files])], pushedAt: Date.now(), closed: false }
-    this.#save(Object.assign(one, change, into && { session }))
+    this.#save({ ...one, ...change, ...(into && { session }) })
   }
 
   /** Call after a fetch. It never throws. */
   async look({ name }: Pick<OpenProject, 'name'>): Promise<void> {
-    for (const one of [...this.#all].filter(({ project, closed }) => project === name && !closed)) {
+    for (const one of this.#all.values().filter(({ project, closed }) => project === name && !closed)) {
       try {
-        const { pushedAt } = one
         const change = await this.#changeOf(one, this.#coordination.targets.project(name))
-        if (change && one.pushedAt === pushedAt) this.#save(Object.assign(one, change))
+        const now = this.#all.get(laneKey(one))
+        if (change && now?.pushedAt === one.pushedAt) this.#save({ ...now, ...change })
       } catch (error) {
         this.#foundation.log.error(`Whether ${one.ref} of "${name}" is merged could not be found out.`, error)
       }
@@ -132,15 +135,13 @@ export class PullRequests {
     return { checked: { head, target }, files: files.map((file) => joinPath(project.path, file)) }
   }
 
-  #on({ project, ref }: Part): PullRequest | undefined {
-    return [...this.#all].find((one) => one.project === project && one.ref === ref)
-  }
-
   /** A session goes on on its own branch, and a task key on its agent's. */
   #openFor({ id, agent, taskKey }: Session, { project, ref }: Pick<Part, 'project' | 'ref'>): PullRequest | undefined {
     const isSameTask = (one: PullRequest): boolean =>
       one.session === id || (taskKey !== undefined && one.taskKey === taskKey && one.agent === agent)
-    return [...this.#all].find((one) => !one.closed && one.project === project && one.into === ref && isSameTask(one))
+    return this.#all
+      .values()
+      .find((one) => !one.closed && one.project === project && one.into === ref && isSameTask(one))
   }
 
   #save(one: PullRequest): void {
@@ -148,10 +149,10 @@ export class PullRequests {
     store.transaction(() => {
       if (one.closed && !this.#coordination.sessions.findLive(one.session)) {
         store.run('DELETE FROM pull_requests WHERE project = ? AND ref = ?', one.project, one.ref)
-        this.#all.delete(one)
+        this.#all.delete(laneKey(one))
       } else {
         store.run('INSERT OR REPLACE INTO pull_requests VALUES (?, ?, ?)', one.project, one.ref, JSON.stringify(one))
-        this.#all.add(one)
+        this.#all.set(laneKey(one), one)
       }
       if (one.closed) this.#hide(one)
       else this.#show(one)

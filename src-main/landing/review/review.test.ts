@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { failWrites } from '../../testing/faults'
 import { testHost } from '../../testing/host'
 import { rows } from '../../testing/sandbox'
 
@@ -79,6 +80,10 @@ test("a revoked agent is not asked to review, and its waiting work does not land
   expect((await ada.land({ 'lib/x': 'x\n' })).reason).toBe('1 file needs the approval of the operator.')
   await operator.request('pause.set', { paused: true })
   const [ofAda, ofBo] = [await ada.land({ 'docs/ada': 'x\n' }), await bo.land({ 'docs/bo': 'x\n' })]
+  const mend = failWrites(host.core.store, 'UPDATE ON changesets')
+  await expect(operator.request('agents.revoke', { name: 'ada' })).rejects.toThrow()
+  expect(host.core.agents.get('ada').revoked).toBe(false)
+  mend()
   await operator.request('agents.revoke', { name: 'ada' })
   await operator.request('agents.stop', { name: 'bo' })
   await operator.request('pause.set', { paused: false })

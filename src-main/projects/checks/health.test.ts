@@ -54,3 +54,17 @@ test('commit hooks are pointed out until there is a gate', async () => {
   await operator.request('settings.trust', {})
   expect(await operator.request('checks.hooks', {})).toEqual([])
 })
+
+test('a check that changed while no host ran is run at the start, and an unchanged check is not', async () => {
+  const host = await testHost({ files: checkSettings(NOT_BROKEN, 'gate: false') })
+  const ada = await host.agent('ada')
+  await ada.land({ 'src/new': 'BROKEN' })
+  await health(ada).toMatchObject([{ red: true }])
+  await host.restart()
+  await health(ada).toMatchObject([{ red: true }])
+  expect(counted()).toBe(1)
+  await host.stop()
+  host.repo.write(checkSettings('true', 'gate: false'))
+  await host.start(true)
+  await health(ada).toEqual([])
+})

@@ -30,9 +30,10 @@ export class Health {
 
   constructor(private readonly parts: HealthParts) {}
 
+  /** The settings may have changed while no host was running. */
   start(): void {
     this.#started = true
-    this.catchUp()
+    this.settingsChanged()
   }
 
   /** Call in the transaction of the land, so that the next host checks it if this one does not. */

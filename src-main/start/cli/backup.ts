@@ -47,7 +47,7 @@ function copyInto<T>(from: string, to: string, finish: (copy: Store) => T, befor
 
 /** A land that is under way now is long over at a restore. Git will say whether it landed; the files by then are the user's. */
 function leaveCheckoutsAlone(intents: Intents): void {
-  for (const intent of intents.abandoned) {
+  for (const intent of intents.abandoned()) {
     intents.record(intent.moves.map((move) => ({ ...move, checkout: undefined })))
     intents.close(intent, () => {})
   }

@@ -1,4 +1,3 @@
-import type { Cause } from '@shared/events'
 import type { Agents } from '../../../base/agents/agents'
 import type { Decisions } from '../../../landing/decisions'
 import type { Launches } from '../../../supervision/launching/launches'
@@ -11,14 +10,6 @@ interface AgentParts {
 }
 
 export function agentHandlers({ agents, launches, decisions }: AgentParts): Handlers {
-  const stop = async (name: string, cause: Cause): Promise<{ name: string; cancelled: number }> => {
-    const { revoked } = agents.get(name)
-    const [cancelled] = await Promise.all([
-      launches.stopAgent(name, cause),
-      revoked && decisions.discardWaiting(name, cause, `${name} was revoked.`),
-    ])
-    return { name, cancelled }
-  }
   return {
     'agents.list': () => agents.list(),
     'agents.add': ({ names, toolsets }, { cause }) => agents.add(names, toolsets, cause),
@@ -27,10 +18,13 @@ export function agentHandlers({ agents, launches, decisions }: AgentParts): Hand
       return { ...credential, connection: pid === undefined ? undefined : agents.attach(credential.name, pid) }
     },
     'agents.forget': ({ name }, { cause }) => agents.forget(name, cause),
-    'agents.stop': ({ name }, { cause }) => stop(name, cause),
-    'agents.revoke': ({ name }, { cause }) => {
-      agents.revoke(name, cause)
-      return stop(name, cause)
+    'agents.stop': async ({ name }, { cause }) => ({
+      name,
+      cancelled: await launches.stopAgent(agents.get(name).name, cause),
+    }),
+    'agents.revoke': async ({ name }, { cause }) => {
+      const [, cancelled] = await Promise.all([decisions.revoke(name, cause), launches.stopAgent(name, cause)])
+      return { name, cancelled }
     },
   }
 }

@@ -101,9 +101,10 @@ export class LiveEdits {
     if (session.ended) this.#news.forget(session)
     if (known?.worktree.path === worktree?.path) return
     void known?.close()
-    const parts = { ...this.#foundation, coordination: this.#coordination, worktrees: this.#worktrees }
+    const { watcher, log } = this.#foundation
     const looked = (one: Session): Promise<void> => this.#looked(one)
-    if (worktree) this.#bySession.set(session.id, new WorktreeEdits({ ...parts, looked }, session, worktree))
+    const parts = { watcher, log, looked, coordination: this.#coordination, worktrees: this.#worktrees }
+    if (worktree) this.#bySession.set(session.id, new WorktreeEdits(parts, session, worktree))
     else this.#bySession.delete(session.id)
   }
 
