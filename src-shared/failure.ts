@@ -26,6 +26,16 @@ export class Failure extends Error {
   }
 }
 
+/** The result of `work`, or the `Failure` that it throws. Any other error is thrown on. */
+export function attempt<T>(work: () => T): T | Failure {
+  try {
+    return work()
+  } catch (error) {
+    if (error instanceof Failure) return error
+    throw error
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

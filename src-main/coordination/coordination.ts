@@ -1,10 +1,5 @@
-import type { Agents } from '../base/agents/agents'
-import type { Repositories } from '../base/git/repository'
 import type { Store } from '../base/store/database'
-import type { EventLog } from '../base/store/event-log'
-import type { Remotes } from '../base/sync/remotes'
-import type { Settings } from '../base/workspace/settings'
-import type { Workspace } from '../base/workspace/workspace'
+import type { Foundation } from './foundation'
 import { BranchLogs } from './lands/branch-log'
 import { Lands } from './lands/lands'
 import { Mailbox } from './notices/mailbox'
@@ -17,14 +12,9 @@ import { Tasks } from './sessions/tasks'
 import { Targets } from './targets'
 import { expireSessions, forgetOldSessions } from './upkeep'
 
-interface Foundation {
-  store: Store
-  events: EventLog
-  workspace: Workspace
-  settings: Settings
-  repositories: Repositories
-  remotes: Remotes
-  agents: Agents
+interface CoordinationParts extends Foundation<
+  'store' | 'events' | 'workspace' | 'settings' | 'repositories' | 'remotes' | 'agents'
+> {
   predictConflict: ConflictPredictor
   /** Runs in the transaction in which an agent starts or resumes a task. */
   onTaskStart: (agent: string) => void
@@ -44,13 +34,13 @@ export class Coordination {
   readonly notices: Notices
   readonly #store: Store
 
-  constructor(foundation: Foundation) {
-    const { store, events, workspace, settings, repositories, remotes, agents, predictConflict } = foundation
+  constructor(parts: CoordinationParts) {
+    const { store, events, workspace, settings, repositories, remotes, agents, predictConflict } = parts
     this.#store = store
     this.targets = new Targets(workspace, settings, repositories, remotes)
     this.readVersions = new ReadVersions(store)
     this.sessions = new Sessions(store, events, agents)
-    this.tasks = new Tasks(store, this.sessions, this.targets, foundation.onTaskStart)
+    this.tasks = new Tasks(store, this.sessions, this.targets, parts.onTaskStart)
     this.lands = new Lands(store)
     const { sessions, targets, branchLogs, lands } = this
     this.overlaps = new OverlapFinder({ sessions, targets, branchLogs, lands, settings, predictConflict })

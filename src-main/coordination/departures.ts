@@ -1,17 +1,13 @@
 import { HOST } from '@shared/events'
-import type { Agent, Agents } from '../base/agents/agents'
+import type { Agent } from '../base/agents/agents'
 import { isAlive, isRelayConnection, type RelayProcess } from '../base/agents/relay-process'
-import type { CallTable } from '../base/calls/call-table'
-import type { Log } from '../base/process/log'
 import type { Coordination } from './coordination'
+import type { Foundation } from './foundation'
 import type { Session } from './sessions/session'
 
 const BY_HOST = { actor: HOST }
 
-interface DepartureParts {
-  agents: Agents
-  calls: CallTable
-  log: Log
+interface DepartureParts extends Foundation<'agents' | 'calls' | 'log'> {
   /** Called before a session ends because its client closed. The client may only be restarting. */
   keepPlaceOf(session: Session): void
 }

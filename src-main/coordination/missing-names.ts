@@ -1,20 +1,16 @@
-import picomatch from 'picomatch'
 import { Failure } from '@shared/failure'
 import { firstAndRest } from '@shared/sentences'
+import picomatch from 'picomatch'
 import { hasAnyBranch, readRef } from '../base/git/refs'
-import type { Repositories } from '../base/git/repository'
 import { trackingRef } from '../base/sync/transfers'
 import type { Project } from '../base/workspace/project'
 import { parseSettings, type SettingsValues } from '../base/workspace/settings-file'
-import type { Workspace } from '../base/workspace/workspace'
+import type { Foundation } from './foundation'
 import { branchOf } from './targets'
 
 const MAX_WARNINGS = 20
 
-interface Places {
-  workspace: Workspace
-  repositories: Repositories
-}
+type Places = Foundation<'workspace' | 'repositories'>
 
 /** Warns of the projects and branches that settings name and that do not exist. It is no error: they may come later. */
 export async function missingNamesWarning(settingsText: string, places: Places): Promise<string | undefined> {

@@ -1,4 +1,4 @@
-import { Failure } from '@shared/failure'
+import { Failure, attempt } from '@shared/failure'
 import { isWithin } from '@shared/paths'
 import { headRefOf } from '../base/git/checkouts'
 import { isBranchName, readRef } from '../base/git/refs'
@@ -20,6 +20,11 @@ export function pathIn(project: Pick<Project, 'path'>, path: string): string {
   return path.slice(project.path.length).replace(/^\//, '')
 }
 
+/** Whether a workspace path lies in the project, or the project lies below that path. */
+export function touches(project: Pick<Project, 'path'>, path: string): boolean {
+  return isWithin(path, project.path) || isWithin(project.path, path)
+}
+
 export function branchOf(ref: string): string {
   return ref.startsWith(HEADS) ? ref.slice(HEADS.length) : ref
 }
@@ -30,10 +35,12 @@ export function fullRef(branch: string): string {
   throw new Failure('bad_ref', `${JSON.stringify(branch)} is not a valid branch name.`)
 }
 
+type Resolved = { listed?: ListedProject[]; open: Map<string, OpenProject> }
+
 /** Which repository a path is in, which branch its work lands on, and where that branch is. */
 export class Targets {
   readonly #checkedOut = new Map<string, string>()
-  #turn: { listed?: ListedProject[]; open: Map<string, OpenProject> } | undefined
+  #turn: Resolved | undefined
 
   constructor(
     private readonly workspace: Workspace,
@@ -71,12 +78,8 @@ export class Targets {
 
   /** Nothing for a project that cannot be used now. Whoever needs it gets the reason from `project`. */
   usable(name: string): OpenProject | undefined {
-    try {
-      return this.project(name)
-    } catch (error) {
-      if (error instanceof Failure) return undefined
-      throw error
-    }
+    const project = attempt(() => this.project(name))
+    return project instanceof Failure ? undefined : project
   }
 
   /** The innermost project that holds a workspace path, and the path within it. */
@@ -114,7 +117,7 @@ export class Targets {
     if (head) return head
     const usual = await this.refOf(project)
     const start = usual && ((await this.head(project, usual)) ?? (await readRef(project.repository, usual)))
-    return start || ((await project.repository.objects.info('HEAD'))?.oid ?? null)
+    return start || (await project.repository.objects.idOf('HEAD'))
   }
 
   #listed(): ListedProject[] {
@@ -128,7 +131,7 @@ export class Targets {
   }
 
   /** The resolver looks at the disk each time. Within one turn of the event loop, once is enough. */
-  #thisTurn(): { listed?: ListedProject[]; open: Map<string, OpenProject> } {
+  #thisTurn(): Resolved {
     if (!this.#turn) setImmediate(() => (this.#turn = undefined))
     return (this.#turn ??= { open: new Map() })
   }

@@ -10,25 +10,18 @@ import { type Log, rotatingLog } from '../base/process/log'
 import { Store } from '../base/store/database'
 import { EventLog } from '../base/store/event-log'
 import { Settings } from '../base/workspace/settings'
-import { Workspace } from '../base/workspace/workspace'
 import { DATABASE_FILE } from '../base/workspace/state-folder'
+import { Workspace } from '../base/workspace/workspace'
+import type { Foundation } from '../coordination/foundation'
 
 /** What every part of a host is built on. */
-export interface Core {
+export interface Core extends Foundation<
+  'store' | 'events' | 'log' | 'workspace' | 'settings' | 'repositories' | 'locks' | 'pause' | 'calls' | 'agents'
+> {
   root: string
   /** This workspace's own folder, outside every repository. */
   stateDir: string
-  store: Store
-  events: EventLog
-  log: Log
-  workspace: Workspace
-  settings: Settings
-  repositories: Repositories
-  locks: ProjectLocks
-  pause: Pause
   programs: Programs
-  calls: CallTable
-  agents: Agents
 }
 
 export function hostLog(stateDir: string): Log {

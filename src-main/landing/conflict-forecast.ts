@@ -1,18 +1,19 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { LRUCache } from 'lru-cache'
 import { codeOf } from '@shared/failure'
 import type { Notice } from '@shared/notices'
-import type { Coordination } from '../coordination/coordination'
-import type { Session } from '../coordination/sessions/session'
-import type { OpenProject } from '../coordination/targets'
+import { LRUCache } from 'lru-cache'
 import { type Entry, entryAfter, isFile } from '../base/git/entries'
 import type { Blobs } from '../base/git/fast-import'
 import { statIfPresent } from '../base/git/files'
 import { objectId } from '../base/git/repository'
+import type { Coordination } from '../coordination/coordination'
+import type { Session } from '../coordination/sessions/session'
+import type { OpenProject } from '../coordination/targets'
 import { type Content, DryRuns, type FileEdit } from '../projects/worktrees/edits/dry-run'
 import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
 import type { Changesets } from './changesets/changesets'
+import { versionAtStart } from './changesets/sent-versions'
 
 // A larger file stays `same_file`. Its land still merges properly.
 const MAX_FILE_BYTES = 2 << 20
@@ -50,10 +51,8 @@ export class ConflictForecast {
   async #onDisk(session: Session, project: OpenProject, inner: string): Promise<FileEdit | undefined> {
     const place = await this.edits.placeOf(session, project)
     if (!place) return undefined
-    const [entry, algorithm] = [
-      await project.repository.objects.entry(place.base, inner),
-      await project.repository.algorithm(),
-    ]
+    const entry = await project.repository.objects.entry(place.base, inner)
+    const algorithm = await project.repository.algorithm()
     if (await isTooLarge(project, entry)) return undefined
     const before = storedContent(project, entry)
     const file = path.join(place.dir, inner)
@@ -83,9 +82,7 @@ export class ConflictForecast {
     const change = part?.steps.flatMap((step) => step.changes).findLast((one) => one.path === inner)
     if (!changeset || !part || !change) return undefined
     const blobs = this.changesets.blobsOf(changeset)
-    const { objects } = project.repository
-    const override = part.overrides.find((one) => one.path === inner)
-    const before = override ? entryAfter(override) : await objects.entry(part.base, inner)
+    const before = entryAfter(await versionAtStart(project, part, inner))
     for (const entry of [before, entryAfter(change)]) if (await isTooLarge(project, entry, blobs)) return undefined
     return { before: storedContent(project, before, blobs), after: storedContent(project, entryAfter(change), blobs) }
   }

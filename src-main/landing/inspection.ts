@@ -1,10 +1,9 @@
 import type { Patch } from '@shared/api/swarm'
 import type { Conflict } from '@shared/changesets'
 import { Failure } from '@shared/failure'
-import { isWithin } from '@shared/paths'
-import { type OpenProject, pathIn } from '../coordination/targets'
 import { joinPatches, patchBetween } from '../base/git/diff-tree'
 import { type MarkedFile, markedFile } from '../base/git/marked-file'
+import { type OpenProject, pathIn, touches } from '../coordination/targets'
 import { mergeWhole } from './build/plan'
 import { Lanes, planChangeset } from './build/plan-changeset'
 import type { Changeset, Part } from './changesets/changeset'
@@ -34,7 +33,7 @@ export class Inspection {
   /** `path` is a workspace path, and the empty one stands for all. */
   async diff(changeset: Changeset, path = ''): Promise<Patch> {
     const spans = await this.spans(changeset)
-    const relevant = spans.filter(({ project }) => isWithin(path, project.path) || isWithin(project.path, path))
+    const relevant = spans.filter(({ project }) => touches(project, path))
     const patches = relevant.map(({ project, from, to }) => {
       const paths = [pathIn(project, path)].filter(Boolean)
       return patchBetween(project.repository, from, to, { prefix: project.path, paths })

@@ -1,14 +1,5 @@
-import type { Agents } from '../base/agents/agents'
-import type { CallTable } from '../base/calls/call-table'
-import type { Pause } from '../base/calls/pause'
-import type { ProjectLocks } from '../base/git/locks'
-import type { Log } from '../base/process/log'
-import type { Store } from '../base/store/database'
-import type { Remotes } from '../base/sync/remotes'
-import type { Settings } from '../base/workspace/settings'
-import type { Coordination } from '../coordination/coordination'
+import type { Foundation } from '../coordination/foundation'
 import type { Machines } from '../coordination/machines/machines'
-import type { Targets } from '../coordination/targets'
 import type { Checks } from '../projects/checks/checks'
 import type { Health } from '../projects/checks/health'
 import type { ReviewPolicy } from '../projects/review/policy'
@@ -34,17 +25,7 @@ import type { Verdicts } from './review/verdicts'
 import type { WorktreeLands } from './worktree/worktree-lands'
 
 /** What the classes of landing are built from: first what lies below landing, then its own, from the bottom up. */
-interface Parts {
-  store: Store
-  log: Log
-  settings: Settings
-  pause: Pause
-  calls: CallTable
-  agents: Agents
-  locks: ProjectLocks
-  remotes: Remotes
-  coordination: Coordination
-  targets: Targets
+interface Parts extends Foundation {
   machines: Machines
   worktrees: Worktrees
   edits: LiveEdits

@@ -1,6 +1,6 @@
-import { z } from 'zod'
 import { newId } from '@shared/ids'
-import { birthOf } from '../process/process-list'
+import { z } from 'zod'
+import { birthOf, isRunning } from '../process/process-list'
 
 /** A running `swarmdeck mcp`. It is known by its process, which outlasts a restart of the host and cannot hide its end. */
 export const relayProcessSchema = z.object({
@@ -20,12 +20,7 @@ export function isRelayConnection(connection: string): boolean {
 }
 
 export function isAlive({ pid, birth }: RelayProcess): boolean {
-  if (birth !== undefined) return birthOf(pid) === birth
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
+  return birth === undefined ? isRunning(pid) : birthOf(pid) === birth
 }
 
 /** Nothing for a process that cannot be seen from here, such as one in a container. */

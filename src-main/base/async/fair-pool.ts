@@ -16,7 +16,6 @@ export interface PoolRequest {
 
 /** Bounds how much runs at once. A place that comes free goes to the waiting agent that has the fewest. */
 export class FairPool {
-  readonly #share: number
   readonly #running = new Map<string, number>()
   // An agent goes to the back when it is served, so that agents with equal counts take turns.
   readonly #waiting = new Map<string, Set<() => void>>()
@@ -25,10 +24,8 @@ export class FairPool {
   /** One agent has at most `share` of the `size` places, so its long commands cannot keep all others out. */
   constructor(
     private readonly size: number,
-    share = size,
-  ) {
-    this.#share = share
-  }
+    private readonly share = size,
+  ) {}
 
   async run<T>(request: PoolRequest, work: () => T | Promise<T>): Promise<T> {
     const waiting = this.#take(request)
@@ -43,7 +40,7 @@ export class FairPool {
 
   #take({ agent, signal, onWait }: PoolRequest): Promise<void> | void {
     signal.throwIfAborted()
-    if (this.#taken < this.size && this.#runningOf(agent) < this.#share) return this.#count(agent, 1)
+    if (this.#taken < this.size && this.#runningOf(agent) < this.share) return this.#count(agent, 1)
     const line = this.#waiting.get(agent) ?? new Set()
     const all = [...this.#waiting.values()].reduce((sum, one) => sum + one.size, 0)
     return new Promise((resolve, reject) => {
@@ -69,7 +66,7 @@ export class FairPool {
 
   #serveNext(): void {
     let next: [agent: string, line: Set<() => void>] | undefined
-    let fewest = this.#share
+    let fewest = this.share
     for (const entry of this.#waiting) {
       const running = this.#runningOf(entry[0])
       if (running < fewest) [next, fewest] = [entry, running]

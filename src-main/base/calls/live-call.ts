@@ -4,6 +4,7 @@ import { withoutCredentials } from '@shared/credentials'
 import type { Cause } from '@shared/events'
 import { type ErrorInfo, Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
+import { deferred } from '../async/waits'
 import { KeptOutput } from '../process/kept-output'
 import { endTree, type ProcessTree } from '../process/process-tree'
 import type { Program, ProgramResult } from '../process/program'
@@ -52,8 +53,9 @@ export class LiveCall implements Call {
   readonly id = newId('call')
   readonly cause: Cause
   readonly row: CallRow
-  /** Resolves when it has ended and its processes are gone. */
-  readonly ended: Promise<void>
+  readonly #ending = deferred()
+  /** Resolves when the call has ended and its processes are gone. */
+  readonly ended = this.#ending.promise
   end: CallEnd | undefined
   readonly #lines = new Map<string, Line>()
   readonly #waits: { reason: string }[] = []
@@ -63,7 +65,6 @@ export class LiveCall implements Call {
   #controller: AbortController | undefined
   #cancellation: Failure | undefined
   #keptBytes = 0
-  #resolveEnded = (): void => {}
 
   constructor(
     seq: number,
@@ -72,7 +73,6 @@ export class LiveCall implements Call {
   ) {
     const now = Date.now()
     this.cause = { actor: start.agent, call: this.id }
-    this.ended = new Promise((resolve) => (this.#resolveEnded = resolve))
     this.row = {
       id: this.id,
       seq,
@@ -194,7 +194,7 @@ export class LiveCall implements Call {
     row.waiting_for = undefined
     row.ended_at = Date.now()
     this.keeper.changed(this)
-    this.#resolveEnded()
+    this.#ending.resolve()
   }
 
   /** The call's answer has reached the agent. */

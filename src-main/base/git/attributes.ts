@@ -1,11 +1,12 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { LRUCache } from 'lru-cache'
 import { foldersAbove, joinPath } from '@shared/paths'
+import { LRUCache } from 'lru-cache'
+import { stagedBlobs } from './checkout-files'
 import { type GitConfig, userGitFile } from './config'
 import { readStateFile, withScratchFolder } from './files'
 import type { Repository } from './repository'
-import { gitFields, runGit } from './run'
+import { runGit } from './run'
 
 const ATTRIBUTES = '.gitattributes'
 const REWRITES_ANY_BYTE = /\b(filter=|ident\b|working-tree-encoding=)/
@@ -65,11 +66,6 @@ export async function addWithAttributes(
     await runGit(tree, ['read-tree', await repository.treeish(base)], options)
     const input = [...files.keys()].join('\0')
     await runGit(tree, ['update-index', '--add', '--replace', '-z', '--stdin'], { ...options, input })
-    const blobs = new Map<string, string>()
-    for (const line of await gitFields(tree, ['ls-files', '--stage', '-z'], options)) {
-      const file = line.slice(line.indexOf('\t') + 1)
-      if (files.has(file)) blobs.set(file, line.split(' ')[1] ?? '')
-    }
-    return blobs
+    return new Map([...(await stagedBlobs(tree, options))].filter(([file]) => files.has(file)))
   })
 }

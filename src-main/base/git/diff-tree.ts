@@ -14,11 +14,14 @@ export function rawChange(meta: string, path: string): Change {
   return changeTo(path, status === 'D' ? undefined : { mode, oid: blob })
 }
 
+export function rawChanges(fields: readonly string[]): Change[] {
+  return fields.flatMap((meta, at) => (at % 2 === 0 ? [rawChange(meta, fields[at + 1] ?? '')] : []))
+}
+
 /** What turns one commit or tree into another, file by file. */
 export async function changesBetween(repository: Repository, from: string | null, to: string): Promise<Change[]> {
   const args = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', await repository.treeish(from), to]
-  const fields = await gitFields(repository.dir, args)
-  return fields.flatMap((meta, at) => (at % 2 === 0 ? [rawChange(meta, fields[at + 1] ?? '')] : []))
+  return rawChanges(await gitFields(repository.dir, args))
 }
 
 /** The changes between two trees that differ little, found without starting a process. */

@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { Failure } from '@shared/failure'
 import { statIfPresent } from './files'
-import { gitNotStarted, startGit } from './run'
+import { gitNotStarted, startGit, gitFailed } from './run'
 
 // Long enough to serve many batches, and too short for the settings and the clock that git read at its start to age.
 const LIFE_MS = 2000
@@ -32,10 +32,7 @@ class KeptGit {
     })
     this.#ended = new Promise((resolve) => {
       child.on('error', (error) => resolve(gitNotStarted(dir, error)))
-      child.on('close', (code, killedBy) => {
-        const why = words.trim() || (killedBy ? `ended by ${killedBy}` : `exit status ${code}`)
-        resolve(new Failure('git_failed', `git ${args[0]} failed in ${dir}: ${why}`))
-      })
+      child.on('close', (code, killedBy) => resolve(gitFailed(dir, args[0], words, killedBy ?? code)))
     })
   }
 

@@ -11,13 +11,11 @@ export async function commitsLeftBehind({ gitDir }: Checkout, head: string): Pro
   const git = (args: string[], input?: string): Promise<string> => gitText(gitDir, ['--git-dir=.', ...args], { input })
   const moves = await git(['log', '--walk-reflogs', '--format=%gs', 'HEAD', '--'])
   const left = [...moves.matchAll(/^checkout: moving from (\S+) to /gm)].map(([, from = '']) => from)
-  const tips = new Set([...left, ...SET_ASIDE.map((file) => readStateFile(gitDir, file) ?? '')].filter(isOid))
+  const tips = new Set(
+    [...left, ...SET_ASIDE.map((file) => readStateFile(gitDir, file) ?? '')].filter((tip) => OID.test(tip)),
+  )
   if (tips.size === 0) return []
   const held = ['--not', head, '--branches', '--tags', '--remotes']
   const unheld = await git(['rev-list', '--ignore-missing', '--stdin', ...held], [...tips, ''].join('\n'))
   return unheld.split('\n').filter((commit) => tips.has(commit))
-}
-
-function isOid(text: string): boolean {
-  return OID.test(text)
 }

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer'
+import { groupBy } from '@shared/group-by'
 
 // To git a file name is any bytes. In a name that is not UTF-8, each byte above ASCII is kept as one of these
 // private-use characters, so that the name is valid text in every answer and still leads back to its file.
@@ -47,7 +48,5 @@ export function folded(name: string): string {
 
 /** Names by their folded form. */
 export function byFoldedName(names: Iterable<string>): Map<string, string[]> {
-  const groups = new Map<string, string[]>()
-  for (const name of names) groups.set(folded(name), [...(groups.get(folded(name)) ?? []), name])
-  return groups
+  return groupBy(names, folded)
 }

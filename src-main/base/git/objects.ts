@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache'
 import { Failure } from '@shared/failure'
-import { folderOf } from '@shared/paths'
+import { folderOf, joinPath } from '@shared/paths'
+import { LRUCache } from 'lru-cache'
 import { CatFile, type GitObject } from './cat-file'
 import { type Entry, MODE, parseTree } from './entries'
 
@@ -35,6 +35,11 @@ export class Objects {
   /** The id, type and size of what `name` stands for, if anything. */
   info(name: string): Promise<GitObject | undefined> {
     return this.#ask('info', name)
+  }
+
+  /** The id of the object that `name` stands for, such as `HEAD`, or null if there is none. */
+  async idOf(name: string): Promise<string | null> {
+    return (await this.info(name))?.oid ?? null
   }
 
   /** An object's size, which costs no reading. 0 if the repository lacks the object. */
@@ -86,6 +91,12 @@ export class Objects {
     return (await this.trail(commit, path))[path.split('/').length - 1]
   }
 
+  /** The entry at `path`, unless that is a folder. */
+  async nonFolder(commit: string | null, path: string): Promise<Entry | undefined> {
+    const entry = await this.entry(commit, path)
+    return entry?.mode === MODE.folder ? undefined : entry
+  }
+
   /** Reads the folders of these paths side by side. Asked one after another, each would wait for git's answer. */
   async preload(commit: string | null, paths: readonly string[]): Promise<void> {
     if (commit === null) return
@@ -97,7 +108,7 @@ export class Objects {
   /** Every entry below a tree that is not a folder, in git's order. */
   async *walk(tree: string, prefix: string): AsyncGenerator<[path: string, entry: Entry]> {
     for (const [name, entry] of await this.tree(tree)) {
-      const path = prefix ? `${prefix}/${name}` : name
+      const path = joinPath(prefix, name)
       if (entry.mode === MODE.folder) yield* this.walk(entry.oid, path)
       else yield [path, entry]
     }

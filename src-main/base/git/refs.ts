@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { Failure } from '@shared/failure'
+import { usesReftable } from './checkouts'
 import { readStateFile, statIfPresent } from './files'
 import type { Repository } from './repository'
 import { gitText, runGit } from './run'
@@ -18,10 +19,8 @@ export function isBranchName(name: string): boolean {
 export async function readRef(repository: Repository, ref: string): Promise<string | null> {
   const loose = readStateFile(repository.commonDir, ref)
   if (loose !== undefined && OID.test(loose)) return loose
-  const isFileBased = loose === undefined && !statIfPresent(path.join(repository.commonDir, 'reftable'))
-  return (
-    (isFileBased ? packedBranches(repository).get(ref) : undefined) ?? (await repository.objects.info(ref))?.oid ?? null
-  )
+  const isFileBased = loose === undefined && !usesReftable(repository.commonDir)
+  return (isFileBased ? packedBranches(repository).get(ref) : undefined) ?? repository.objects.idOf(ref)
 }
 
 /** A fresh clone's branches are packed, and asking git would start a process for each project. */
@@ -58,6 +57,13 @@ export async function resolveCommit(repository: Repository, revision: string): P
 export async function setRefs(dir: string, refs: Iterable<[ref: string, commit: string | null]>): Promise<void> {
   const input = [...refs].map(([ref, commit]) => (commit ? `update ${ref} ${commit}\n` : `delete ${ref}\n`)).join('')
   await runGit(dir, ['update-ref', '--stdin'], { input, config: ['core.fsync=all'] })
+}
+
+export function deleteRefs(dir: string, refs: Iterable<string>): Promise<void> {
+  return setRefs(
+    dir,
+    Array.from(refs, (ref) => [ref, null]),
+  )
 }
 
 export async function mergeBase(dir: string, a: string, b: string): Promise<string | null> {

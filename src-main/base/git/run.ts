@@ -73,6 +73,17 @@ function stopGit(child: ChildProcessWithoutNullStreams): void {
   }
 }
 
+/** Why git failed: in its own words, if it said any. */
+export function gitFailed(
+  dir: string,
+  verb: string | undefined,
+  stderr: string,
+  ending: string | number | null,
+): Failure {
+  const words = stderr.trim() || (typeof ending === 'string' ? `ended by ${ending}` : `exit status ${ending}`)
+  return new Failure('git_failed', `git ${verb} failed in ${dir}: ${words}`)
+}
+
 export function gitNotStarted(dir: string, error: unknown): Failure {
   return fs.existsSync(dir)
     ? new Failure('git_failed', `git could not be started in ${dir}: ${messageOf(error)}`, { cause: error })
@@ -110,10 +121,7 @@ export function runGit(dir: string, args: readonly string[], options: GitOptions
         (code !== null && options.expect?.includes(code) && options.refusal?.test(stderr) !== false)
       )
         resolve({ exitCode: code, stdout, stderr, truncated })
-      else {
-        const words = stderr.trim() || (killedBy ? `ended by ${killedBy}` : `exit status ${code}`)
-        reject(new Failure('git_failed', `git ${args[0]} failed in ${dir}: ${words}`))
-      }
+      else reject(gitFailed(dir, args[0], stderr, killedBy ?? code))
     })
     child.stdin.end(typeof options.input === 'string' ? nameBytes(options.input) : options.input)
   })

@@ -1,4 +1,4 @@
-import { rawChange } from './diff-tree'
+import { rawChanges } from './diff-tree'
 import type { Change } from './entries'
 import type { Repository } from './repository'
 import { gitFields, runGit } from './run'
@@ -30,18 +30,8 @@ export async function hasUnmergedFiles(dir: string): Promise<boolean> {
 
 /** What the index changes in the tree `from`. Files that are only meant to be added, or are unmerged, are left out. */
 export async function stagedChanges(dir: string, from: string): Promise<Change[]> {
-  const args = [
-    'diff-index',
-    '--cached',
-    '-z',
-    '--no-renames',
-    '--ita-invisible-in-index',
-    '--diff-filter=u',
-    from,
-    '--',
-  ]
-  const fields = await gitFields(dir, args)
-  return fields.flatMap((meta, at) => (at % 2 === 0 ? [rawChange(meta, fields[at + 1] ?? '')] : []))
+  const options = ['--cached', '-z', '--no-renames', '--ita-invisible-in-index', '--diff-filter=u']
+  return rawChanges(await gitFields(dir, ['diff-index', ...options, from, '--']))
 }
 
 // A check must see every file, whatever the user's own checkout leaves out.

@@ -63,6 +63,15 @@ export function listProcesses(): Promise<RunningProcess[]> {
   return nextList
 }
 
+/** A negative `pid` asks about a process group. */
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
 /** Missing where it cannot be had without starting a process. */
 export function birthOf(pid: number): string | undefined {
   return hasProc ? fromProc(pid)?.birth : undefined

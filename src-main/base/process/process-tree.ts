@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { listProcesses, type RunningProcess } from './process-list'
+import { listProcesses, type RunningProcess, isRunning } from './process-list'
 import type { Environment } from './spawn'
 
 const KILL_AFTER_MS = 2000
@@ -36,11 +36,7 @@ function signal(pid: number, name: NodeJS.Signals): void {
 }
 
 function hasMembers(group: number): boolean {
-  try {
-    return process.platform !== 'win32' && process.kill(-group, 0)
-  } catch {
-    return false
-  }
+  return process.platform !== 'win32' && isRunning(-group)
 }
 
 /** Resolves once a process group is empty. It keeps no host from exiting. */

@@ -1,10 +1,10 @@
-import { z } from 'zod'
 import type { EventData } from '@shared/event-kinds'
 import { type Cause, eventSchema, type LoggedEvent } from '@shared/events'
 import { Signal } from '@shared/signal'
+import { z } from 'zod'
 import type { Store } from './database'
 import { jsonColumn, nullColumn } from './json-column'
-import { type Retention, trim } from './trim'
+import { type Retention, trim, seqRangeOf } from './trim'
 
 // A changeset leaves a handful of events, so this is a timeline of some 100,000 lands.
 const RETENTION: Retention = { maxAgeMs: 90 * 86_400_000, maxRows: 500_000, minRows: 1000 }
@@ -29,7 +29,7 @@ export class EventLog {
   }
 
   latestSeq(): number {
-    return this.store.get(z.object({ seq: z.number() }), 'SELECT COALESCE(MAX(seq), 0) AS seq FROM events')?.seq ?? 0
+    return seqRangeOf(this.store, 'events').last
   }
 
   trim(signal: AbortSignal, retention = RETENTION): Promise<void> {

@@ -10,6 +10,7 @@ export interface SeqRange {
   last: number
 }
 
+const seqRow = z.object({ seq: z.number().nullable() })
 const seqRange = z.object({ first: z.number(), last: z.number() })
 
 /** The lowest and highest `seq` of a table. Both are 0 while it is empty. */
@@ -46,21 +47,10 @@ export async function trim(
   const { first, last } = seqRangeOf(store, table)
   const end = last - minRows
   for (let done = first - 1; done < end && !signal.aborted; await nextTurn()) {
-    const next = store.get(
-      z.object({ seq: z.number() }),
-      `SELECT seq FROM ${table} WHERE seq > ? ORDER BY seq LIMIT 1`,
-      done,
-    )
+    const next = store.get(seqRow, `SELECT MIN(seq) AS seq FROM ${table} WHERE seq > ?`, done)
     const sliceEnd = Math.min((next?.seq ?? end) + SLICE_ROWS, end)
     const surplus = crowded() ? end : last - maxRows
-    const due = store.get(
-      z.object({ seq: z.number().nullable() }),
-      lastDue,
-      done,
-      sliceEnd,
-      surplus,
-      Date.now() - maxAgeMs,
-    )?.seq
+    const due = store.get(seqRow, lastDue, done, sliceEnd, surplus, Date.now() - maxAgeMs)?.seq
     if (!due) return
     await trimmed.remove(due)
     done = due

@@ -1,9 +1,9 @@
 import path from 'node:path'
-import { Failure } from '@shared/failure'
+import { Failure, attempt } from '@shared/failure'
 import { isInside } from './repository'
 import { findWorkspaceRoot, realFolder } from './root'
-import { Workspace } from './workspace'
 import { servedFile, stateDirOf, stateHome } from './state-folder'
+import { Workspace } from './workspace'
 
 export function wasServed(root: string): boolean {
   return servedFile.read(stateDirOf(root)) !== undefined
@@ -11,13 +11,8 @@ export function wasServed(root: string): boolean {
 
 /** Whether the folder is a repository, holds repositories, or has a manifest, readable or not. */
 export function hasProjects(dir: string): boolean {
-  try {
-    const workspace = new Workspace(dir)
-    return workspace.manifest() !== undefined || workspace.listed().length > 0
-  } catch (error) {
-    if (error instanceof Failure) return true
-    throw error
-  }
+  const workspace = attempt(() => new Workspace(dir))
+  return workspace instanceof Failure || attempt(() => workspace.manifest() ?? workspace.listed()[0]) !== undefined
 }
 
 /** Worktrees lie in their workspace's state folder. */

@@ -1,10 +1,11 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import { Failure, messageOf } from '@shared/failure'
 import envPaths from 'env-paths'
 import { z } from 'zod'
-import { Failure, messageOf } from '@shared/failure'
+import { isRunning } from '../process/process-list'
 import { ownGitDirOf, isInside } from './repository'
 
 export const DATABASE_FILE = 'state.db'
@@ -47,14 +48,6 @@ export const addressFile = new StateFile(
   z.object({ pid: z.number().int().positive(), origin: z.url(), token: z.string() }),
 )
 
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
-}
-
 /** Where the workspace's host is, if its process still runs. */
 export function liveAddress(stateDir: string): ReturnType<typeof addressFile.read> {
   const address = addressFile.read(stateDir)
@@ -76,7 +69,7 @@ export function stateDirOf(root: string): string {
     .basename(root)
     .replace(/[^\w-]+/g, '_')
     .slice(0, 32)
-  return path.join(stateHome(), `${name}-${createHash('sha256').update(root).digest('hex').slice(0, 12)}`)
+  return path.join(stateHome(), `${name}-${hash('sha256', root).slice(0, 12)}`)
 }
 
 function checkoutAround(dir: string): string | undefined {

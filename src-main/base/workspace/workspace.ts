@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { codeOf, Failure, messageOf } from '@shared/failure'
+import { codeOf, Failure, messageOf, attempt } from '@shared/failure'
+import { isWithin } from '@shared/paths'
 import { type Manifest, ManifestReader } from './manifest'
 import { type ListedProject, type Project, ROOT } from './project'
 import { ownGitDirOf, isInside } from './repository'
@@ -25,12 +26,8 @@ export class Workspace {
   constructor(root: string) {
     this.root = realFolder(root)
     this.#reader = new ManifestReader(this.root)
-    try {
-      this.manifest()
-    } catch (error) {
-      // The calls that need the manifest will say what is wrong with it.
-      if (!(error instanceof Failure)) throw error
-    }
+    // The calls that need the manifest will say what is wrong with it.
+    attempt(() => this.manifest())
   }
 
   /** Throws if it cannot be read, or if there was one and it has gone. */
@@ -103,8 +100,7 @@ export class Workspace {
   locate(workspacePath: string): { project: Project; path: string } {
     let holder: ListedProject | undefined
     for (const listed of this.listedWithRoot()) {
-      const holds = listed.path === '' || `${workspacePath}/`.startsWith(`${listed.path}/`)
-      if (holds && (!holder || listed.path.length > holder.path.length)) holder = listed
+      if (isWithin(workspacePath, listed.path) && (!holder || listed.path.length > holder.path.length)) holder = listed
     }
     if (!holder) {
       throw new Failure('unknown_project', `No project holds the path "${workspacePath}".`, {

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto'
-import { codeOf } from '@shared/failure'
+import { hash } from 'node:crypto'
+import { attempt } from '@shared/failure'
 import { isWithin, joinPath } from '@shared/paths'
-import { type OpenProject, pathIn, type Targets } from '../targets'
 import { addressOfRemote } from '../../base/sync/remote-address'
 import { ORIGIN, type Remotes } from '../../base/sync/remotes'
 import { cleanPath } from '../../base/workspace/clean-path'
+import { type OpenProject, pathIn, type Targets } from '../targets'
 import type { Places } from './entries'
 
 /** A project with the key that it has on every machine. A project with no remote has no key. */
@@ -30,7 +30,7 @@ export class Layout {
     for (const project of targets.projects()) {
       const address = await addressOfRemote(project.repository, remotes.remoteOf(project) ?? ORIGIN)
       const place = address && `${address.host}/${address.path}`.toLowerCase()
-      projects.push({ ...project, key: place && createHash('sha256').update(place).digest('hex').slice(0, 24) })
+      projects.push({ ...project, key: place && hash('sha256', place).slice(0, 24) })
     }
     return new Layout(projects, targets)
   }
@@ -64,7 +64,7 @@ export class Layout {
     const found: string[][] = []
     for (const project of this.#projects) {
       const paths = (project.key ? places[project.key] : undefined)?.map((inner) => joinPath(project.path, inner)) ?? []
-      found.push(paths.filter(isClean))
+      found.push(paths.filter((path) => attempt(() => cleanPath(path)) === path))
       // No path names the whole workspace.
       if (paths.includes('')) found.push(await this.#topOf(project))
     }
@@ -75,14 +75,5 @@ export class Layout {
     const { objects } = project.repository
     const head = await this.targets.startOf(project)
     return head === null ? [] : [...(await objects.tree(await objects.treeOf(head))).keys()]
-  }
-}
-
-function isClean(path: string): boolean {
-  try {
-    return cleanPath(path) === path
-  } catch (error) {
-    if (codeOf(error) === 'bad_path') return false
-    throw error
   }
 }

@@ -1,23 +1,14 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import path from 'node:path'
-import { z } from 'zod'
 import type { Sharing } from '@shared/api/sync'
 import { messageOf } from '@shared/failure'
-import type { Log } from '../../base/process/log'
-import type { Store } from '../../base/store/database'
-import type { EventLog } from '../../base/store/event-log'
-import type { Remotes } from '../../base/sync/remotes'
-import type { Coordination } from '../coordination'
+import { z } from 'zod'
+import type { Foundation } from '../foundation'
 import { readSharingSettings, type SharingSettings } from './operator-settings'
 import type { SharedSessions } from './shared-sessions'
 
-interface MachinesParts {
+interface MachinesParts extends Foundation<'store' | 'events' | 'log' | 'remotes' | 'coordination'> {
   stateDir: string
-  store: Store
-  events: EventLog
-  log: Log
-  remotes: Remotes
-  coordination: Coordination
 }
 
 /** Sessions shared with other hosts. Without a database in the operator's settings, none of that is loaded. */
@@ -63,6 +54,6 @@ export class Machines {
     const { store, stateDir } = this.parts
     store.run('INSERT OR IGNORE INTO host_seed VALUES (1, hex(randomblob(16)))')
     const row = store.get(z.object({ seed: z.string() }), 'SELECT seed FROM host_seed')
-    return createHash('sha256').update(`${row?.seed} ${machine} ${stateDir}`).digest('hex').slice(0, 16)
+    return hash('sha256', `${row?.seed} ${machine} ${stateDir}`).slice(0, 16)
   }
 }

@@ -1,13 +1,10 @@
 import type { Sharing } from '@shared/api/sync'
 import { HOST } from '@shared/events'
 import { codeOf, messageOf } from '@shared/failure'
-import { within } from '../../base/async/waits'
 import { Upkeep } from '../../base/async/upkeep'
+import { within } from '../../base/async/waits'
 import type { Coordination } from '../coordination'
-import type { Log } from '../../base/process/log'
-import type { Store } from '../../base/store/database'
-import type { EventLog } from '../../base/store/event-log'
-import type { Remotes } from '../../base/sync/remotes'
+import type { Foundation } from '../foundation'
 import { Database } from './database'
 import { Guests } from './guests'
 import { Layout } from './layout'
@@ -21,12 +18,7 @@ const TIDY_MS = 60_000
 // After a sleep, the ends of sessions may have been tidied away unread.
 const MAX_GAP_MS = 5 * 60_000
 
-interface Foundation {
-  store: Store
-  events: EventLog
-  log: Log
-  remotes: Remotes
-}
+type SharingParts = Foundation<'store' | 'events' | 'log' | 'remotes'>
 
 interface Link {
   database: Database
@@ -50,14 +42,14 @@ export class SharedSessions {
   #isClosed = false
 
   constructor(
-    private readonly foundation: Foundation,
+    private readonly parts: SharingParts,
     private readonly coordination: Coordination,
     private readonly settings: SharingSettings,
     private readonly host: string,
   ) {
     this.#outbox = new Outbox(coordination)
-    this.#guests = new Guests(foundation.store, coordination)
-    this.#exchanges = new Upkeep(foundation.log, 'Sessions were not shared.', () => this.#run())
+    this.#guests = new Guests(parts.store, coordination)
+    this.#exchanges = new Upkeep(parts.log, 'Sessions were not shared.', () => this.#run())
     // With no link nothing is noted, because the next one publishes everything.
     coordination.sessions.changed.listen((session) => {
       if (session.machine !== undefined || !this.#link) return
@@ -146,7 +138,7 @@ export class SharedSessions {
   /** A manifest that is being edited changes nothing here until it can be read again. */
   async #layoutNow(last: Layout | undefined): Promise<Layout> {
     try {
-      return await Layout.read(this.coordination.targets, this.foundation.remotes)
+      return await Layout.read(this.coordination.targets, this.parts.remotes)
     } catch (error) {
       if (last) return last
       throw error
@@ -163,7 +155,7 @@ export class SharedSessions {
 
   #noteLoss(reason: string): void {
     if (this.#isClosed || this.#lost?.reason === reason) return
-    if (!this.#lost) this.foundation.log.error(`The database at ${this.settings.address} is lost: ${reason}`)
+    if (!this.#lost) this.parts.log.error(`The database at ${this.settings.address} is lost: ${reason}`)
     this.#lost = { since: this.#lost?.since ?? Date.now(), reason }
     this.#announce()
   }
@@ -173,9 +165,9 @@ export class SharedSessions {
     if (standing === this.#announced) return
     this.#announced = standing
     try {
-      this.foundation.events.append({ actor: HOST }, this.#lost ? 'machines.lost' : 'machines.changed', this.state())
+      this.parts.events.append({ actor: HOST }, this.#lost ? 'machines.lost' : 'machines.changed', this.state())
     } catch (error) {
-      this.foundation.log.error('A change among the machines could not be noted.', error)
+      this.parts.log.error('A change among the machines could not be noted.', error)
     }
   }
 }

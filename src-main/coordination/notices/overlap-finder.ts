@@ -1,17 +1,16 @@
-import picomatch from 'picomatch'
 import { Failure } from '@shared/failure'
 import type { Notice } from '@shared/notices'
-import { isWithin, joinPath } from '@shared/paths'
+import { joinPath } from '@shared/paths'
+import picomatch from 'picomatch'
 import type { BranchCommit } from '../../base/git/log'
-import type { Settings } from '../../base/workspace/settings'
-import { filesWithin } from '../lands/commit-index'
+import type { Foundation } from '../foundation'
 import type { BranchLogs } from '../lands/branch-log'
+import { filesWithin } from '../lands/commit-index'
 import type { Land, Lands } from '../lands/lands'
 import { type Duplicate, duplicatesOf, liveOverlaps } from '../overlaps/live-overlaps'
 import { byUrgency, EVERY_FILE, type Overlap } from '../overlaps/overlap'
 import { type Base, pathsOf, type Session, titleOf } from '../sessions/session'
-import type { Sessions } from '../sessions/sessions'
-import { type OpenProject, pathIn, type Targets } from '../targets'
+import { type OpenProject, pathIn, touches } from '../targets'
 
 // Each takes a git process or two. Further files that two sessions share stay `same_file`.
 const MAX_DRY_RUNS = 20
@@ -19,12 +18,9 @@ const MAX_DRY_RUNS = 20
 /** The lines of my version of a file that would not merge with theirs, if any. Both have changed it. */
 export type ConflictPredictor = (mine: Session, theirs: Session, path: string) => Promise<Notice['lines']>
 
-export interface FinderParts {
-  sessions: Sessions
-  targets: Targets
+export interface FinderParts extends Foundation<'sessions' | 'targets' | 'settings'> {
   branchLogs: BranchLogs
   lands: Lands
-  settings: Settings
   predictConflict: ConflictPredictor
 }
 
@@ -55,8 +51,11 @@ export class OverlapFinder {
   }
 
   /** Live work on some paths, other than that of `me`. */
-  onPaths(me: Session | undefined, paths: readonly string[], more: { duplicates?: Duplicate[] } = {}): Overlap[] {
-    const { duplicates = [] } = more
+  onPaths(
+    me: Session | undefined,
+    paths: readonly string[],
+    { duplicates = [] }: { duplicates?: Duplicate[] } = {},
+  ): Overlap[] {
     const question = { me, paths, folders: new Set(me?.folders), duplicates, near: false, isQuiet: this.#isQuiet() }
     return liveOverlaps(this.parts.sessions.index, question).toSorted(byUrgency)
   }
@@ -168,10 +167,6 @@ export class OverlapFinder {
     }
     return this.#quiet.matches
   }
-}
-
-function touches(project: OpenProject, path: string): boolean {
-  return isWithin(path, project.path) || isWithin(project.path, path)
 }
 
 function aboutLand({ agent, session, commit, changeset }: Land): Omit<Overlap['about'], 'untrusted'> {

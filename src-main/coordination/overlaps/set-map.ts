@@ -4,14 +4,16 @@ const NONE: ReadonlySet<never> = new Set()
 export class SetMap<Key, Value> {
   readonly #sets = new Map<Key, Set<Value>>()
 
+  get size(): number {
+    return this.#sets.size
+  }
+
   get(key: Key): ReadonlySet<Value> {
     return this.#sets.get(key) ?? NONE
   }
 
   add(key: Key, value: Value): void {
-    const set = this.#sets.get(key)
-    if (set) set.add(value)
-    else this.#sets.set(key, new Set([value]))
+    if (!this.#sets.get(key)?.add(value)) this.#sets.set(key, new Set([value]))
   }
 
   delete(key: Key, value: Value): void {

@@ -1,19 +1,18 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js'
 import { CLIENT_INFO_META_KEY } from '@modelcontextprotocol/server'
-import type { Agents } from '../../base/agents/agents'
 import type { Journal } from '../../base/calls/journal'
-import { CONNECTION_HEADER, REVISION_HEADER } from '../http/wire'
 import { explain } from '../../base/process/internal-error'
-import type { Log } from '../../base/process/log'
+import type { Foundation } from '../../coordination/foundation'
+import { CONNECTION_HEADER, REVISION_HEADER } from '../http/wire'
 import type { Toolbox } from '../tools/toolbox'
 import { Bodies } from './body'
 import { ConnectedServer } from './connected-server'
 import { Connections } from './connections'
+import { HttpError, refuse, type Refused } from './errors'
 import { Exchange } from './exchange'
 import { clientOf, isRequest, methodOf, parsePost, type Post, type Received, weigh } from './messages'
 import { OpenExchanges } from './open-exchanges'
-import { HttpError, refuse, type Refused } from './errors'
 import { Reply } from './reply'
 import { authenticate, headerOf, type Sender, senderOf } from './sender'
 import { isStateless, StatelessServer } from './stateless-server'
@@ -21,11 +20,9 @@ import { isStateless, StatelessServer } from './stateless-server'
 // Every call has ended by the time of `close`, so only their answers are still to be written.
 const CLOSE_WAIT_MS = 1000
 
-export interface EndpointParts {
+export interface EndpointParts extends Foundation<'agents' | 'log'> {
   toolbox: Toolbox
-  agents: Agents
   journal: Journal
-  log: Log
   version: string
 }
 

@@ -10,15 +10,12 @@ export const SERVER_ERROR = -32000
 
 /** Answers a JSON-RPC request with an error. Both lines of the SDK read `code` and `data` from what is thrown. */
 export class RpcError extends Error {
-  readonly data: unknown
-
   constructor(
     readonly code: number,
     message: string,
-    data?: unknown,
+    readonly data?: unknown,
   ) {
     super(message)
-    this.data = data
   }
 }
 

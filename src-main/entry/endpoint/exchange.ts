@@ -14,9 +14,6 @@ const PROGRESS_EVERY_MS = 1000
 export class Exchange {
   /** Resolves when it has ended, and so has its call, which may outlast it. */
   readonly settled: Promise<void>
-  readonly #reply: Reply
-  readonly #journal: Journal
-  readonly #onEnd: (exchange: Exchange) => void
   /** The request's own frame, held back until it is known whether it becomes a call. */
   #unrecorded: string | undefined
   #invocation: Invocation | undefined
@@ -29,13 +26,10 @@ export class Exchange {
     readonly request: JSONRPCRequest,
     text: string,
     readonly sender: Sender,
-    way: ExchangeWay,
+    private readonly way: ExchangeWay,
   ) {
     this.settled = new Promise((resolve) => (this.#settle = resolve))
     this.#unrecorded = text
-    this.#reply = way.reply
-    this.#journal = way.journal
-    this.#onEnd = way.onEnd
   }
 
   /** Resolves with the result to answer with, or with nothing if the client has cancelled. */
@@ -55,13 +49,13 @@ export class Exchange {
     this.#record('out', this.request.method, json, status !== undefined && status >= 400 ? status : undefined)
     const sendable = this.#sendable
     const carriesResult = isResult || this.request.method !== 'tools/call'
-    this.#reply.answer(json, sendable && carriesResult ? () => sendable.delivered() : undefined, status)
+    this.way.reply.answer(json, sendable && carriesResult ? () => sendable.delivered() : undefined, status)
   }
 
   cancel(why: string): void {
     if (!this.#end()) return
     this.#invocation?.abandon(why)
-    this.#reply.leaveOut()
+    this.way.reply.leaveOut()
   }
 
   #end(): boolean {
@@ -69,19 +63,19 @@ export class Exchange {
     this.#ended = true
     clearTimeout(this.#timer)
     this.#recordRequest()
-    this.#onEnd(this)
+    this.way.onEnd(this)
     this.#settle(this.#invocation?.call.ended)
     return true
   }
 
   #showProgress(call: LiveCall, progress: number): void {
-    this.#reply.beginStream()
+    this.way.reply.beginStream()
     const progressToken = this.request.params?._meta?.progressToken
     if (progressToken === undefined) return
     const params = { progressToken, progress, message: progressMessage(call) }
     const method = 'notifications/progress'
     const json = JSON.stringify({ jsonrpc: '2.0', method, params })
-    if (this.#reply.notify(json)) this.#record('out', method, json)
+    if (this.way.reply.notify(json)) this.#record('out', method, json)
     this.#timer = setTimeout(() => this.#showProgress(call, progress + 1), PROGRESS_EVERY_MS)
   }
 
@@ -92,7 +86,7 @@ export class Exchange {
 
   #record(direction: 'in' | 'out', method: string, text: string, refused?: number): void {
     const { agent, connection } = this.sender
-    this.#journal.record({ direction, agent: agent.name, connection, method, refused, text }, this.#invocation?.call)
+    this.way.journal.record({ direction, agent: agent.name, connection, method, refused, text }, this.#invocation?.call)
   }
 }
 

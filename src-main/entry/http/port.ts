@@ -3,6 +3,7 @@ import http from 'node:http'
 import type { Duplex } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { codeOf, Failure, messageOf } from '@shared/failure'
+import { deferred } from '../../base/async/waits'
 import { explain } from '../../base/process/internal-error'
 import type { Log } from '../../base/process/log'
 import { servedFile } from '../../base/workspace/state-folder'
@@ -32,8 +33,7 @@ export interface Routes {
 /** The host's one port, on loopback. Requests that come before `serve` wait for it. */
 export class Port {
   readonly #server: http.Server
-  #provide = (_routes: Routes): void => {}
-  readonly #routes = new Promise<Routes>((resolve) => (this.#provide = resolve))
+  readonly #routes = deferred<Routes>()
   #accepted = 0
   #accepting: Promise<Routes> | undefined
 
@@ -54,14 +54,14 @@ export class Port {
       this.#accepting ??= this.#acceptWaiting(limits.acceptingMs)
     })
     this.#server.on('request', (request, response) => {
-      const ready = this.#accepting ?? this.#routes
+      const ready = this.#accepting ?? this.#routes.promise
       ready
         .then((routes) => (request.destroyed ? undefined : routes.request(request, response)))
         .catch((error: unknown) => this.#fail(response, error))
     })
     this.#server.on('upgrade', (request, socket, head) => {
       socket.on('error', () => socket.destroy())
-      this.#routes
+      this.#routes.promise
         .then((routes) => routes.upgrade(request, socket, head))
         .catch((error: unknown) => {
           log.error('A WebSocket could not be opened.', error)
@@ -85,7 +85,7 @@ export class Port {
   }
 
   serve(routes: Routes): void {
-    this.#provide(routes)
+    this.#routes.resolve(routes)
   }
 
   /** Takes no new connection. Those that are open can still be answered. */
@@ -111,7 +111,7 @@ export class Port {
       await nextTurn()
     } while (this.#accepted > before && performance.now() < until)
     this.#accepting = undefined
-    return this.#routes
+    return this.#routes.promise
   }
 
   #fail(response: http.ServerResponse, cause: unknown): void {

@@ -1,10 +1,10 @@
-import { LRUCache } from 'lru-cache'
 import { type CallDetails, type CallRow, isJsonObject, type JsonObject, type ToolView } from '@shared/calls'
 import { Failure } from '@shared/failure'
+import { LRUCache } from 'lru-cache'
 import type { Agents } from '../../base/agents/agents'
 import type { Call, Caller } from '../../base/calls/call'
 import type { CallTable } from '../../base/calls/call-table'
-import type { Log } from '../../base/process/log'
+import type { Foundation } from '../../coordination/foundation'
 import { MAX_NESTING, nestsDeeperThan, parseArguments } from './arguments'
 import { callResultTool, type Framing } from './call-result'
 import { Invocation, type Surroundings, type Way } from './invocation'
@@ -16,10 +16,7 @@ import type { Answer, NoticeRider, Tool } from './tool'
 const MAX_CALLS_PER_AGENT = 256
 const KEPT_FRAMINGS = 2000
 
-export interface ToolboxParts {
-  calls: CallTable
-  agents: Agents
-  log: Log
+export interface ToolboxParts extends Foundation<'calls' | 'agents' | 'log'> {
   tools: readonly Tool[]
   methods: Readonly<Record<string, Tool>>
   rider: NoticeRider

@@ -1,12 +1,12 @@
 import path from 'node:path'
 import { foldersAbove, joinPath, withinAny } from '@shared/paths'
-import type { OpenProject, Targets } from '../../coordination/targets'
 import { changesBetween } from '../../base/git/diff-tree'
 import { type Change, changeTo, sameEntry } from '../../base/git/entries'
 import { entryIn } from '../../base/git/entry-in'
 import { statIfPresent } from '../../base/git/files'
 import { snapshotTree } from '../../base/git/snapshot'
 import { badPath, cleanPath } from '../../base/workspace/clean-path'
+import type { OpenProject, Targets } from '../../coordination/targets'
 import { type Aim, byProject, type Draft, footingIn, nothingToLand } from './draft'
 
 /** A draft from the uncommitted edits to some paths in the projects' own checkouts. */
@@ -20,7 +20,7 @@ export async function draftFromCheckout(
   for (const { project, items } of byProject(targets, named)) {
     const { repository } = project
     const footing = await footingIn(targets, project, request)
-    const head = (await repository.objects.info('HEAD'))?.oid ?? null
+    const head = await repository.objects.idOf('HEAD')
     const present: string[] = []
     for (const item of items) if (await isPresent(project, head, item)) present.push(item.inner)
     if (present.length === 0) continue

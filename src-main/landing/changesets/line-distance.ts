@@ -3,6 +3,8 @@ import { diffArrays } from 'diff'
 // The time of a diff grows with the square of this. Texts that differ by more count as wholly different.
 const MAX_EDITS = 600
 
+type Lines = readonly string[]
+
 /** A text's lines without their ends, which git's attributes may rewrite. */
 export function linesOf(content: Buffer): string[] {
   const lines = content.toString('latin1').split(/\r?\n/)
@@ -10,7 +12,7 @@ export function linesOf(content: Buffer): string[] {
 }
 
 /** How many lines must be removed and added to turn one text into the other. */
-export function lineDistance(a: readonly string[], b: readonly string[]): number {
+export function lineDistance(a: Lines, b: Lines): number {
   // A line that only one text has always counts. What remains is mostly the same, which makes the diff quick.
   const [inA, inB] = [new Set(a), new Set(b)]
   const shared = [a.filter((line) => inB.has(line)), b.filter((line) => inA.has(line))] as const
@@ -19,19 +21,19 @@ export function lineDistance(a: readonly string[], b: readonly string[]): number
   return a.length + b.length - 2 * kept
 }
 
+/** Whether `edited` has every edit that turned `older` into `newer`. */
+export function hasAllEdits(older: Lines, newer: Lines, edited: Lines): boolean {
+  return lineDistance(older, edited) === lineDistance(older, newer) + lineDistance(newer, edited)
+}
+
 /** Whether `edited` shows that it was made from `newer`: it has the lines that `newer` added, and undoes nothing. */
-export function buildsOn(older: readonly string[], newer: readonly string[], edited: readonly string[]): boolean {
-  const step = lineDistance(older, newer)
-  const hasAddedLines = step > older.length - newer.length
-  return hasAddedLines && lineDistance(older, edited) === step + lineDistance(newer, edited)
+export function buildsOn(older: Lines, newer: Lines, edited: Lines): boolean {
+  const hasAddedLines = lineDistance(older, newer) > older.length - newer.length
+  return hasAddedLines && hasAllEdits(older, newer, edited)
 }
 
 /** Whether `newer` added lines to `older`, and `edited` has none of them. */
-export function lacksAllAdditions(
-  older: readonly string[],
-  newer: readonly string[],
-  edited: readonly string[],
-): boolean {
+export function lacksAllAdditions(older: Lines, newer: Lines, edited: Lines): boolean {
   const [inOlder, inEdited] = [new Set(older), new Set(edited)]
   const added = newer.filter((line) => !inOlder.has(line))
   return added.length > 0 && !added.some((line) => inEdited.has(line))

@@ -1,7 +1,7 @@
 import { groupBy } from '@shared/group-by'
 import { Turns } from '../../base/async/turns'
 import { type NewCommit, writeCommits } from '../../base/git/fast-import'
-import { setRefs } from '../../base/git/refs'
+import { deleteRefs } from '../../base/git/refs'
 import type { Repository } from '../../base/git/repository'
 import { authorOf, commitMessage } from '../build/commit-text'
 import type { Needs } from '../parts'
@@ -55,8 +55,8 @@ export class Pins {
     const usable = new Map(this.parts.targets.projects().map((project) => [project.name, project.dir]))
     for (const [project, members] of this.#partsByProject(ids, (part) => part.pin !== undefined)) {
       const dir = usable.get(project)
-      const refs = members.map(({ changeset }): [string, null] => [pinRef(changeset), null])
-      if (dir) await setRefs(dir, refs)
+      const refs = members.map(({ changeset }) => pinRef(changeset))
+      if (dir) await deleteRefs(dir, refs)
     }
     const { store, changesets } = this.parts
     const unpinned = (id: string): Part[] => changesets.get(id).parts.map((part) => ({ ...part, pin: undefined }))

@@ -1,11 +1,11 @@
 import { joinPath } from '@shared/paths'
-import type { OpenProject, Targets } from '../../coordination/targets'
 import { type Change, entryAfter, isFile } from '../../base/git/entries'
 import type { Blobs } from '../../base/git/fast-import'
 import { mergeInRound } from '../../base/git/merge-rounds'
+import type { OpenProject, Targets } from '../../coordination/targets'
 import { type Changeset, netChanges, type Predecessor, targetOf } from './changeset'
 import type { Draft } from './draft'
-import { lineDistance, linesOf } from './line-distance'
+import { lineDistance, linesOf, hasAllEdits } from './line-distance'
 import { type Earlier, sentVersions, versionAtStart } from './sent-versions'
 import { MAX_COMPARED_BYTES } from './starting-version'
 
@@ -66,9 +66,6 @@ interface Choice {
 type Comparison = (older: string[], newer: string[], changed: string[]) => boolean
 
 const isNoFurther: Comparison = (older, newer, changed) => lineDistance(changed, newer) <= lineDistance(changed, older)
-
-const hasAllEdits: Comparison = (older, newer, changed) =>
-  lineDistance(older, changed) === lineDistance(older, newer) + lineDistance(newer, changed)
 
 async function compares(choice: Choice, comparison: Comparison, ifTooLarge: boolean): Promise<boolean> {
   const { project, blobs, change, older, newer } = choice

@@ -1,7 +1,5 @@
 import { Failure } from '@shared/failure'
 import { isWithin, joinPath } from '@shared/paths'
-import type { Coordination } from '../../coordination/coordination'
-import type { OpenProject } from '../../coordination/targets'
 import { changesBetween } from '../../base/git/diff-tree'
 import { type Change, changeTo, type Entry, entryAfter, MODE, sameEntry } from '../../base/git/entries'
 import type { Blobs } from '../../base/git/fast-import'
@@ -9,6 +7,8 @@ import { type MarkedFile, markedFile } from '../../base/git/marked-file'
 import { leftoverMarker, markerLinesIn } from '../../base/git/marker-lines'
 import type { Merge } from '../../base/git/merge-tree'
 import { cleanPath } from '../../base/workspace/clean-path'
+import type { Coordination } from '../../coordination/coordination'
+import type { OpenProject } from '../../coordination/targets'
 import { markedContent, withSide } from '../build/conflicts'
 import { mergeWhole } from '../build/plan'
 import { type Changeset, netChanges, type Part } from './changeset'
@@ -114,10 +114,8 @@ async function resolvedEntry(
   resolution: Resolution,
   { draft, blobs, isByOperator, hasRead }: Resolving,
 ): Promise<Entry | undefined> {
-  const side = async (name: 'ours' | 'theirs'): Promise<Entry | undefined> => {
-    const entry = await repository.objects.entry(merge.labels[name], path)
-    return entry?.mode === MODE.folder ? undefined : entry
-  }
+  const side = (name: 'ours' | 'theirs'): Promise<Entry | undefined> =>
+    repository.objects.nonFolder(merge.labels[name], path)
   const store = async (content: Buffer): Promise<string> =>
     (await blobIds(repository, merge.labels.ours, new Map([[path, content]]), blobs)).get(path) ?? ''
   const ours = await side('ours')

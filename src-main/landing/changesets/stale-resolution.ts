@@ -3,7 +3,7 @@ import type { MarkedFile } from '../../base/git/marked-file'
 import { mergeTexts } from '../../base/git/merge-file'
 import type { Repository } from '../../base/git/repository'
 import { withSide } from '../build/conflicts'
-import { lineDistance, linesOf } from './line-distance'
+import { linesOf, hasAllEdits } from './line-distance'
 import { MAX_COMPARED_BYTES } from './starting-version'
 
 /**
@@ -19,10 +19,8 @@ export async function withUnreadEdits(
   if (!withEdits || !sent) return undefined
   const copy = await objects.blob(sent.oid)
   if (copy.equals(withEdits)) return undefined
-  if (Math.max(copy.length, withEdits.length, resolution.content.length) <= MAX_COMPARED_BYTES) {
-    const [was, is, resolved] = [linesOf(copy), linesOf(withEdits), linesOf(resolution.content)]
-    if (lineDistance(was, resolved) === lineDistance(was, is) + lineDistance(is, resolved)) return undefined
-  }
+  const isComparable = Math.max(copy.length, withEdits.length, resolution.content.length) <= MAX_COMPARED_BYTES
+  if (isComparable && hasAllEdits(linesOf(copy), linesOf(withEdits), linesOf(resolution.content))) return undefined
   const { hunks, below } = await mergeTexts({ base: copy, ours: withEdits, theirs: resolution.content })
   if (hunks.length === 0) return Buffer.from(below, 'latin1')
   throw new Failure('unread_changes', `${JSON.stringify(resolution.path)} would undo edits that you have not read.`, {

@@ -1,9 +1,10 @@
-import { LRUCache } from 'lru-cache'
 import { Failure } from '@shared/failure'
 import { foldersAbove } from '@shared/paths'
+import { LRUCache } from 'lru-cache'
 import { isFile, MODE } from '../../base/git/entries'
 import type { Repository } from '../../base/git/repository'
 import { decodeText } from '../../base/workspace/text'
+import { SetMap } from '../../coordination/overlaps/set-map'
 import { type NoteFile, parseNote } from './note-file'
 
 const NOTES_FOLDER = 'notes'
@@ -24,22 +25,18 @@ export function noteFile(id: string): string {
   return `${NOTES_FOLDER}/${id}.md`
 }
 
-function listUnder(map: Map<string, Note[]>, key: string, note: Note): void {
-  if (!map.get(key)?.push(note)) map.set(key, [note])
-}
-
 /** All the notes of one commit. */
 export class Shelf {
   readonly byId: ReadonlyMap<string, Note>
-  readonly #on = new Map<string, Note[]>()
-  readonly #below = new Map<string, Note[]>()
+  readonly #on = new SetMap<string, Note>()
+  readonly #below = new SetMap<string, Note>()
 
   constructor(notes: readonly Note[]) {
     this.byId = new Map(notes.map((note) => [note.id, note]))
     for (const note of notes)
       for (const path of note.paths) {
-        listUnder(this.#on, path, note)
-        for (const folder of ['', ...foldersAbove(path)]) listUnder(this.#below, folder, note)
+        this.#on.add(path, note)
+        for (const folder of ['', ...foldersAbove(path)]) this.#below.add(folder, note)
       }
   }
 
@@ -47,7 +44,7 @@ export class Shelf {
   about(path: string): Note[] {
     const above = foldersAbove(path).toReversed()
     const lists = [this.#on.get(path), this.#below.get(path), ...above.map((folder) => this.#on.get(folder))]
-    return [...new Set(lists.flatMap((notes) => notes ?? []))]
+    return [...new Set(lists.flatMap((notes) => [...notes]))]
   }
 }
 
@@ -77,7 +74,7 @@ export class Shelves {
     const read = async ({ id, sha }: { id: string; sha: string }): Promise<Note> => {
       const earlier = this.#latest.byId.get(id)
       const known = earlier?.sha === sha ? earlier : undefined
-      const size = known?.size ?? (await objects.info(sha))?.size ?? 0
+      const size = known?.size ?? (await objects.size(sha))
       const fits = size <= MAX_FILE_BYTES
       if (fits && (bytes += size) > MAX_SHELF_BYTES)
         throw new Failure('too_large', `The notes together are larger than the limit of ${MAX_SHELF_BYTES} bytes.`)

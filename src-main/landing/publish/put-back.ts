@@ -6,7 +6,7 @@ import { Failure } from '@shared/failure'
 import { foldersAbove } from '@shared/paths'
 import { restoreFiles, stageChanges, stagedBlobs } from '../../base/git/checkout-files'
 import { changesBetween } from '../../base/git/diff-tree'
-import { type Change, changeTo, MODE } from '../../base/git/entries'
+import { type Change, changeTo } from '../../base/git/entries'
 import { namesIn, statIfPresent } from '../../base/git/files'
 import { onDisk } from '../../base/git/names'
 import type { Repository } from '../../base/git/repository'
@@ -33,8 +33,7 @@ export async function putBack(
   const restore: string[] = []
   const theirs = new Set(adopted)
   for (const change of await changesBetween(repository, from, to)) {
-    const entry = await repository.objects.entry(head, change.path)
-    const committed = changeTo(change.path, entry?.mode === MODE.folder ? undefined : entry)
+    const committed = changeTo(change.path, await repository.objects.nonFolder(head, change.path))
     if ((staged.get(change.path) ?? null) === change.blob) unstage.push(committed)
     if (theirs.has(change.path) || !(await isOurWriting(dir, change))) continue
     if (committed.blob === null) removeFile(dir, change.path)

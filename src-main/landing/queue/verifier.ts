@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto'
 import type { CheckResult } from '@shared/changesets'
+import { setRefs, deleteRefs } from '../../base/git/refs'
 import { CheckCancelled } from '../../projects/checks/checks'
 import { type Layout, layoutAt, withCommits } from '../../projects/checks/layout'
 import { sift } from '../../projects/checks/sift'
-import { setRefs } from '../../base/git/refs'
 import { type Move, writeCandidate } from '../build/candidate'
 import { isHalfLanded } from '../changesets/changeset'
 import type { Setback } from '../life/transition'
@@ -131,9 +131,5 @@ async function keepCandidates(moves: readonly Move[], { kept }: Round): Promise<
 }
 
 async function releaseCandidates({ kept }: Round): Promise<void> {
-  for (const [dir, refs] of kept)
-    await setRefs(
-      dir,
-      [...refs].map((ref) => [ref, null]),
-    )
+  for (const [dir, refs] of kept) await deleteRefs(dir, refs)
 }

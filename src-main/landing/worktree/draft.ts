@@ -1,13 +1,13 @@
 import path from 'node:path'
 import { Failure } from '@shared/failure'
-import { isWithin, joinPath, withinAny } from '@shared/paths'
-import type { Session } from '../../coordination/sessions/session'
-import { type OpenProject, pathIn, type Targets } from '../../coordination/targets'
+import { joinPath, withinAny } from '@shared/paths'
 import { type Change, changeTo, entryAfter, MODE } from '../../base/git/entries'
 import { entryIn } from '../../base/git/entry-in'
 import { statIfPresent } from '../../base/git/files'
 import { leftoverMarker, markerLinesOf } from '../../base/git/marker-lines'
 import { cleanPath } from '../../base/workspace/clean-path'
+import type { Session } from '../../coordination/sessions/session'
+import { type OpenProject, pathIn, type Targets, touches } from '../../coordination/targets'
 import { editsSince } from '../../projects/worktrees/saved-edits'
 import {
   beforeSyncRef,
@@ -19,7 +19,7 @@ import {
 } from '../../projects/worktrees/worktree'
 import { netChanges, type Step } from '../changesets/changeset'
 import { type Aim, type Draft, footingIn, nothingToLand } from '../changesets/draft'
-import { commitsOf, effectiveSteps, fileIn, requireAtRest, stackOf } from './stack'
+import { commitsOf, effectiveSteps, requireAtRest, stackOf } from './stack'
 
 const SYNC_MARKER = /^(<+|[|]+|>+) (ours|base|theirs|[0-9a-f]{7,})/
 
@@ -41,9 +41,7 @@ export async function draftFromWorktree(
   const draft: Draft = { source: 'worktree', message, parts: [], files: [], sent: [], blobs: new Map() }
   for (const tree of worktree.trees) {
     const project = targets.project(tree.project)
-    const only = named
-      ?.filter((file) => isWithin(file, project.path) || isWithin(project.path, file))
-      .map((file) => pathIn(project, file))
+    const only = named?.filter((file) => touches(project, file)).map((file) => pathIn(project, file))
     if (only?.length === 0) continue
     await requireAtRest(tree)
     const own = await standingOf(targets, session, tree)
@@ -91,7 +89,7 @@ async function stepsTo(project: OpenProject, tree: Tree, standing: Standing, who
   for (const { path: file } of netChanges(stack)) {
     // A commit can be made to hold a name that git would never check out.
     cleanPath(file)
-    undone.push(changeTo(file, await fileIn(project.repository, standing.fork, file)))
+    undone.push(changeTo(file, await project.repository.objects.nonFolder(standing.fork, file)))
   }
   const rest = { ...whole, changes: netChanges([{ changes: undone }, whole]) }
   return effectiveSteps(project.repository, { commit: standing.fork }, [...stack, rest])
@@ -122,7 +120,7 @@ async function refuseMarkers(
   const marked = changes.filter((change) => tree.marked.includes(change.path))
   if (marked.length === 0) return
   const { objects } = repository
-  const beforeSync = (await objects.info(beforeSyncRef(session.id)))?.oid ?? null
+  const beforeSync = await objects.idOf(beforeSyncRef(session.id))
   const [oldHead = null] = beforeSync ? (await objects.commit(beforeSync)).parents : []
   const left: string[] = []
   for (const change of marked) {

@@ -1,12 +1,12 @@
 import { Failure } from '@shared/failure'
-import type { OpenProject } from '../../coordination/targets'
 import { unfinishedOperation } from '../../base/git/checkouts'
 import { changesBetween } from '../../base/git/diff-tree'
-import { type Change, type Entry, entryAfter, MODE, sameEntry } from '../../base/git/entries'
+import { type Change, entryAfter, sameEntry } from '../../base/git/entries'
+import { type OwnCommit, ownCommits } from '../../base/git/log'
 import type { Version } from '../../base/git/merge-tree'
-import { type OwnCommit, ownCommits } from '../../base/git/own-commits'
 import type { Repository } from '../../base/git/repository'
 import { hasUnmergedFiles } from '../../base/git/worktree'
+import type { OpenProject } from '../../coordination/targets'
 import { requireOnDisk, type Standing, type Tree } from '../../projects/worktrees/worktree'
 import { planPart } from '../build/plan'
 import type { Step } from '../changesets/changeset'
@@ -63,11 +63,6 @@ export async function stackOf(project: OpenProject, commits: OwnCommit[], { head
   return moved ?? [{ message, changes: await changesBetween(project.repository, fork, head) }]
 }
 
-export async function fileIn({ objects }: Repository, commit: string | null, path: string): Promise<Entry | undefined> {
-  const entry = await objects.entry(commit, path)
-  return entry?.mode === MODE.folder ? undefined : entry
-}
-
 /** Leaves out the changes that change nothing where they stand, and the steps that have no other. */
 export async function effectiveSteps(repository: Repository, from: Version, steps: readonly Step[]): Promise<Step[]> {
   const files = new Map(from.changes?.map((change) => [change.path, entryAfter(change)]))
@@ -77,7 +72,7 @@ export async function effectiveSteps(repository: Repository, from: Version, step
     for (const change of step.changes) {
       const before = files.has(change.path)
         ? files.get(change.path)
-        : await fileIn(repository, from.commit, change.path)
+        : await repository.objects.nonFolder(from.commit, change.path)
       if (!sameEntry(before, entryAfter(change))) changes.push(change)
       files.set(change.path, entryAfter(change))
     }

@@ -7,23 +7,18 @@ import { HOST } from '@shared/events'
 import { Failure, messageOf } from '@shared/failure'
 import type { Call } from '../../base/calls/call'
 import type { CallTable } from '../../base/calls/call-table'
-import { branchOf } from '../../coordination/targets'
 import type { ProgramResult } from '../../base/process/program'
-import type { Store } from '../../base/store/database'
-import type { EventLog } from '../../base/store/event-log'
 import type { Settings } from '../../base/workspace/settings'
 import type { CheckSettings } from '../../base/workspace/settings-file'
+import type { Foundation } from '../../coordination/foundation'
+import { branchOf } from '../../coordination/targets'
 import { excerptOf, FirstTroubles } from './excerpt'
 import { type Layout, type Placed, withCommits } from './layout'
 import { Runs } from './runs'
 import { type Scratch, ScratchPool } from './scratch'
 
-interface Foundation {
+interface ChecksParts extends Foundation<'store' | 'events' | 'settings' | 'calls'> {
   stateDir: string
-  store: Store
-  events: EventLog
-  settings: Settings
-  calls: CallTable
 }
 
 /** One check, to be run in one project. */
@@ -61,7 +56,7 @@ export class Checks {
   /** Apart, so that a slow check after a land never holds up the next land. */
   readonly #pools: Record<'gates' | 'others', ScratchPool>
 
-  constructor({ stateDir, store, events, settings, calls }: Foundation) {
+  constructor({ stateDir, store, events, settings, calls }: ChecksParts) {
     const pool = (...names: string[]): ScratchPool =>
       new ScratchPool(names.map((name) => path.join(stateDir, 'checks', name)))
     this.runs = new Runs(store, events)

@@ -1,21 +1,16 @@
 import { HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
-import type { CallTable } from '../../base/calls/call-table'
-import type { Log } from '../../base/process/log'
 import type { CheckSettings } from '../../base/workspace/settings-file'
-import type { Coordination } from '../../coordination/coordination'
+import type { Foundation } from '../../coordination/foundation'
 import { branchOf, fullRef, type OpenProject } from '../../coordination/targets'
 import { CheckCancelled, type Checks } from './checks'
 import { type Branch, type HealthRecords, isRed, keyOf, type Standing } from './health-records'
 import { layoutAt } from './layout'
 import { Suspects } from './suspects'
 
-interface HealthParts {
+interface HealthParts extends Foundation<'coordination' | 'calls' | 'log'> {
   checks: Checks
   records: HealthRecords
-  coordination: Coordination
-  calls: CallTable
-  log: Log
   /** Whether a changeset was reverted, or is a revert. */
   isUndone: (changeset: string) => boolean
 }

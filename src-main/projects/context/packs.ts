@@ -1,13 +1,12 @@
 import { Failure } from '@shared/failure'
 import type { Notice } from '@shared/notices'
 import { isWithin } from '@shared/paths'
-import type { Coordination } from '../../coordination/coordination'
+import { within } from '../../base/async/waits'
+import type { Foundation } from '../../coordination/foundation'
 import { pathsOf } from '../../coordination/sessions/session'
 import type { CommitLog } from '../history/commit-log'
 import { entryAt, type Place, workspacePath } from '../history/files'
 import type { Places } from '../history/places'
-import { within } from '../../base/async/waits'
-import type { Log } from '../../base/process/log'
 import { type Fact, fitBudget, type Pack, type Section } from './budget'
 import { filesOf, lastChangeFacts, ownerFacts } from './file-facts'
 import { changedTogether, holdingIdentifiers, IdentifierSearch } from './related'
@@ -22,14 +21,12 @@ const MAX_FILES_WITH_COMPANIONS = 16
 // A section that takes longer goes on in the background, and so is often there the next time.
 const SLOW_MS = 3000
 
-interface PackParts {
+interface PackParts extends Foundation<'coordination' | 'log'> {
   /** The branches that fail their checks. `projects` names those of the pack's paths, and is empty if it has none. */
   redBranches(projects: readonly string[]): readonly object[]
   notesOn(paths: readonly string[]): Promise<readonly object[]>
-  coordination: Coordination
   places: Places
   commits: CommitLog
-  log: Log
 }
 
 function listed(section: Section, items: readonly object[], first: number, step: number): Fact[] {

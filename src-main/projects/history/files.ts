@@ -1,10 +1,10 @@
-import { LRUCache } from 'lru-cache'
 import { Failure } from '@shared/failure'
 import { joinPath } from '@shared/paths'
-import type { OpenProject } from '../../coordination/targets'
+import { LRUCache } from 'lru-cache'
 import { type Entry, MODE } from '../../base/git/entries'
 import { entryIn } from '../../base/git/entry-in'
 import type { Repository } from '../../base/git/repository'
+import type { OpenProject } from '../../coordination/targets'
 
 // As much as one request can send back.
 export const MAX_READ_BYTES = 32 << 20
@@ -55,7 +55,7 @@ export async function fileAt(place: Place): Promise<Entry> {
 export async function readBlob({ objects }: Repository, oid: string, maxBytes: number): Promise<Buffer | number> {
   let content = blobs.get(oid)
   if (!content) {
-    const size = (await objects.info(oid))?.size ?? 0
+    const size = await objects.size(oid)
     if (size > maxBytes) return size
     // A copy of its own, or the cache would keep the reader's whole buffer alive.
     content = Buffer.allocUnsafeSlow(size)

@@ -7,12 +7,11 @@ import { foldersAbove, isWithin } from '@shared/paths'
 import type { RepoBoard, RepoRow } from '@shared/repos'
 import { readStatus } from '../../base/git/status'
 import type { ListedProject } from '../../base/workspace/project'
-import type { Watcher } from '../../base/workspace/watch'
-import type { Workspace } from '../../base/workspace/workspace'
-import { factsOf } from './statuses'
+import type { Foundation } from '../../coordination/foundation'
 import type { FanOut } from './fan-out'
 import { dependenciesOf } from './order'
 import { unusable, wordsOf } from './outcome'
+import { factsOf } from './statuses'
 
 const MAX_SHOWN_FILES = 100
 const PUSH_MS = 100
@@ -21,9 +20,7 @@ const REST_MS = 500
 
 type State = Pick<RepoRow, 'facts' | 'files' | 'skipped' | 'error'>
 
-export interface BoardServices {
-  workspace: Workspace
-  watcher: Watcher
+export interface BoardServices extends Foundation<'workspace' | 'watcher'> {
   fanOut: FanOut
 }
 

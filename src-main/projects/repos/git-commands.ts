@@ -1,16 +1,15 @@
 import { Failure } from '@shared/failure'
 import { isWithin } from '@shared/paths'
-import { branchOf, pathIn, type Targets } from '../../coordination/targets'
 import { headRefOf, unfinishedOperation } from '../../base/git/checkouts'
 import { HOST_ADDRESS } from '../../base/git/fast-import'
 import { untrackedFiles } from '../../base/git/ls-files'
-import { gitDirOf, type Repositories } from '../../base/git/repository'
+import { gitDirOf } from '../../base/git/repository'
 import { commitAt } from '../../base/git/reset'
 import { GIT_ENVIRONMENT } from '../../base/git/run'
 import { readStatus } from '../../base/git/status'
 import { needsReview } from '../../base/workspace/settings-file'
-import type { Settings } from '../../base/workspace/settings'
-import type { Workspace } from '../../base/workspace/workspace'
+import type { Foundation } from '../../coordination/foundation'
+import { branchOf, pathIn } from '../../coordination/targets'
 import type { Outcome } from './outcome'
 import type { Visit } from './visit'
 
@@ -19,12 +18,7 @@ const ENVIRONMENT = { ...GIT_ENVIRONMENT, GIT_LITERAL_PATHSPECS: undefined, GIT_
 // An error quotes git's main line; `stderr` has the rest.
 const MAX_WORDS_LENGTH = 400
 
-export interface GitServices {
-  workspace: Workspace
-  settings: Settings
-  repositories: Repositories
-  targets: Targets
-}
+export type GitServices = Foundation<'workspace' | 'settings' | 'repositories' | 'targets'>
 
 /** The git commands that change a repository. They are the caller's own, so hooks and settings apply as by hand. */
 export class GitCommands {

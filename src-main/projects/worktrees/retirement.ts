@@ -2,12 +2,12 @@ import path from 'node:path'
 import type { WorktreeView } from '@shared/api/overlaps'
 import { type Cause, HOST } from '@shared/events'
 import { codeOf, Failure, messageOf } from '@shared/failure'
+import { statIfPresent } from '../../base/git/files'
+import { deleteRefs } from '../../base/git/refs'
+import type { Log } from '../../base/process/log'
 import type { Coordination } from '../../coordination/coordination'
 import type { Session } from '../../coordination/sessions/session'
 import { newSession } from '../../coordination/sessions/tasks'
-import { statIfPresent } from '../../base/git/files'
-import { setRefs } from '../../base/git/refs'
-import type { Log } from '../../base/process/log'
 import { DiskUse } from './disk-use'
 import { Keeper, type KeptCopy, keptCopiesOf } from './kept-copies'
 import { bringBack, saveEdits, unsavableIn } from './saved-edits'
@@ -214,11 +214,7 @@ export class Retirement {
     for (const tree of trees.filter(hasRefs)) {
       const project = this.coordination.targets.usable(tree.project)
       const refs = [savedRef(session), beforeSyncRef(session), ...(tree.kept ?? []).map((copy) => copy.ref)]
-      if (project)
-        await setRefs(
-          project.dir,
-          refs.map((ref) => [ref, null]),
-        )
+      if (project) await deleteRefs(project.dir, refs)
     }
     this.worktrees.records.forget(worktree)
   }

@@ -2,9 +2,8 @@ import { type Cause, HOST } from '@shared/events'
 import { type ErrorInfo, messageOf } from '@shared/failure'
 import { FairPool } from '../../base/async/fair-pool'
 import type { Call } from '../../base/calls/call'
-import type { CallTable } from '../../base/calls/call-table'
+import type { Foundation } from '../../coordination/foundation'
 import type { Mailbox } from '../../coordination/notices/mailbox'
-import type { Settings } from '../../base/workspace/settings'
 import type { WorktreeRecords } from './records'
 import type { Worktree } from './worktree'
 
@@ -13,9 +12,7 @@ const TIMEOUT_MS = 30 * 60_000
 const AT_ONCE = 4
 const OUTPUT_IN_MESSAGE = 1500
 
-interface SetUpParts {
-  calls: CallTable
-  settings: Settings
+interface SetUpParts extends Foundation<'calls' | 'settings'> {
   records: WorktreeRecords
   mailbox: Mailbox
 }

@@ -1,13 +1,13 @@
-import { z } from 'zod'
 import { Failure } from '@shared/failure'
 import { isWithin } from '@shared/paths'
-import { baseIn, type Session } from '../../coordination/sessions/session'
-import type { OpenProject, Targets } from '../../coordination/targets'
+import { z } from 'zod'
 import { detachedHeadOf, headRefOf } from '../../base/git/checkouts'
 import { statIfPresent } from '../../base/git/files'
-import { forkPoint, formerTip } from '../../base/git/own-commits'
+import { forkPoint, formerTip } from '../../base/git/log'
 import { contains, readRef } from '../../base/git/refs'
 import { ownGitDirOf } from '../../base/workspace/repository'
+import { baseIn, type Session } from '../../coordination/sessions/session'
+import type { OpenProject, Targets } from '../../coordination/targets'
 
 /** One project's checkout within a worktree. Its paths are the project's own. */
 const treeSchema = z.object({

@@ -1,25 +1,16 @@
 import { HOST, OPERATOR } from '@shared/events'
-import { Failure } from '@shared/failure'
-import type { Agents } from '../../../base/agents/agents'
-import type { CallTable } from '../../../base/calls/call-table'
+import { Failure, attempt } from '@shared/failure'
 import { JournalSearch } from '../../../base/calls/journal-search'
 import type { Workspace } from '../../../base/workspace/workspace'
+import type { Foundation } from '../../../coordination/foundation'
 import type { Handlers } from '../dispatcher'
 
-interface Needs {
-  calls: CallTable
-  agents: Agents
-  workspace: Workspace
-}
+type Needs = Foundation<'calls' | 'agents' | 'workspace'>
 
 function projectNames(workspace: Workspace): string[] {
-  try {
-    return workspace.listedWithRoot().map((project) => project.name)
-  } catch (error) {
-    // A broken manifest is told by the tools that need it, and must not end completion of the other keys.
-    if (error instanceof Failure) return []
-    throw error
-  }
+  const listed = attempt(() => workspace.listedWithRoot())
+  // The tools that need a broken manifest report it. The filter's other keys must still be completed.
+  return listed instanceof Failure ? [] : listed.map((project) => project.name)
 }
 
 export function callHandlers({ calls, agents, workspace }: Needs): Handlers {

@@ -1,10 +1,6 @@
 import type { HostInfo } from '@shared/api/host'
 import type { SettingsState } from '@shared/api/settings'
-import type { Pause } from '../../../base/calls/pause'
-import type { Repositories } from '../../../base/git/repository'
-import type { EventLog } from '../../../base/store/event-log'
-import type { Settings } from '../../../base/workspace/settings'
-import type { Workspace } from '../../../base/workspace/workspace'
+import type { Foundation } from '../../../coordination/foundation'
 import { missingNamesWarning } from '../../../coordination/missing-names'
 import type { Handlers } from '../dispatcher'
 
@@ -16,13 +12,8 @@ export interface HostControl {
   stop(): Promise<void>
 }
 
-interface Needs {
+interface Needs extends Foundation<'events' | 'pause' | 'settings' | 'workspace' | 'repositories'> {
   host: HostControl
-  events: EventLog
-  pause: Pause
-  settings: Settings
-  workspace: Workspace
-  repositories: Repositories
 }
 
 export function hostHandlers({ host, events, pause, settings, workspace, repositories }: Needs): Handlers {

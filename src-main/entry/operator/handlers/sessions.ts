@@ -1,6 +1,5 @@
-import type { Agents } from '../../../base/agents/agents'
-import type { Coordination } from '../../../coordination/coordination'
 import type { Departures } from '../../../coordination/departures'
+import type { Foundation } from '../../../coordination/foundation'
 import { overlapPairs } from '../../../coordination/overlap-pairs'
 import { sessionView } from '../../../coordination/sessions/session'
 import type { LiveEdits } from '../../../projects/worktrees/edits/live-edits'
@@ -9,9 +8,7 @@ import type { Handlers } from '../dispatcher'
 
 const ENDED_SESSIONS_LISTED = 200
 
-interface Needs {
-  coordination: Coordination
-  agents: Agents
+interface Needs extends Foundation<'coordination' | 'agents'> {
   departures: Departures
   retirement: Retirement
   edits: LiveEdits

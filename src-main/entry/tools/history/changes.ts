@@ -1,11 +1,10 @@
 import { z } from 'zod'
+import { cleanPath, cleanPathOrRoot } from '../../../base/workspace/clean-path'
 import { patchAt, patchPage } from '../../../projects/history/diffs'
 import { logPage } from '../../../projects/history/log-page'
 import { atRevision } from '../../../projects/history/places'
 import { blamePage } from '../../../projects/history/read'
-import { cleanPath, cleanPathOrRoot } from '../../../base/workspace/clean-path'
-import { sessionArgument } from '../swarm/arguments'
-import { defineTool, type Tool } from '../tool'
+import type { Tool } from '../tool'
 import {
   chosenCommit,
   cursor,
@@ -16,6 +15,7 @@ import {
   rev,
   revision,
   scope,
+  historyTool,
 } from './arguments'
 
 const USUAL_COMMITS = 20
@@ -24,12 +24,9 @@ const MAX_COMMITS = 200
 
 /** The tools that say who changed what. */
 export function changeTools({ sessions, places, commits, landing }: HistoryParts): Tool[] {
-  const log = defineTool({
+  const log = historyTool(sessions, {
     name: 'log',
     description: 'List commits, newest first, with the agent, model and changeset behind each that was landed.',
-    toolset: 'history',
-    effect: 'reads',
-    fetches: 'when_stale',
     input: z.strictObject({
       path: scope,
       rev,
@@ -41,26 +38,21 @@ export function changeTools({ sessions, places, commits, landing }: HistoryParts
         .describe('Only commits that this agent or person wrote.'),
       limit: lineRange.limit.describe(`The most commits to give. Default: ${USUAL_COMMITS}.`),
       cursor,
-      session: sessionArgument,
     }),
     summarize: ({ path, agent }) => [path, agent && `by ${agent}`].filter(Boolean).join(' '),
-    async run(args, caller) {
-      const session = sessions.optional(caller, args.session)
+    async run(args, session) {
       const found = await places.all(cleanPathOrRoot(args.path ?? '.'), chosenCommit(places, session, args.rev))
       const limit = Math.min(args.limit ?? USUAL_COMMITS, MAX_COMMITS)
       const page = await logPage(commits, found, { ...args, limit })
-      return { session: session?.id, data: { ...found.leftOut(), ...page } }
+      return { ...found.leftOut(), ...page }
     },
   })
 
-  const diff = defineTool({
+  const diff = historyTool(sessions, {
     name: 'diff',
     description:
       'Show a unified diff of a changeset, or between commits. With "to" alone: what that commit changed. With neither "from" nor "to": ' +
       "what has landed since your session's base, or with no session the target's last commit.",
-    toolset: 'history',
-    effect: 'reads',
-    fetches: 'when_stale',
     expensive: true,
     input: z.strictObject({
       path: scope,
@@ -68,38 +60,32 @@ export function changeTools({ sessions, places, commits, landing }: HistoryParts
       to: revision.describe("Any git revision: the new side. Default: the target's head."),
       changeset: z.string().optional().describe("Any agent's changeset, landed or not, in place of revisions."),
       ...lineRange,
-      session: sessionArgument,
     }),
     summarize: ({ path, from, to, changeset }) =>
       [changeset, (from ?? to) && `${from ?? ''}..${to ?? ''}`, path].filter(Boolean).join(' '),
-    async run(args, caller) {
-      const session = sessions.optional(caller, args.session)
+    async run(args, session) {
       const path = cleanPathOrRoot(args.path ?? '.')
       if (args.changeset !== undefined) {
         refuseBesideChangeset({ from: args.from, to: args.to })
         const patch = await landing.inspection.diff(landing.changesets.get(args.changeset), path)
-        return { session: session?.id, data: patchPage(patch, args) }
+        return patchPage(patch, args)
       }
       const to = await places.all(path, args.to === undefined ? places.atHead(session) : atRevision(args.to))
       const base = session && args.to === undefined ? places.atBase(session) : undefined
       const patch = await patchAt(to, args.from === undefined ? base : atRevision(args.from))
-      return { session: session?.id, data: { ...to.leftOut(), ...patchPage(patch, args) } }
+      return { ...to.leftOut(), ...patchPage(patch, args) }
     },
   })
 
-  const blame = defineTool({
+  const blame = historyTool(sessions, {
     name: 'blame',
     description: 'Say which commit, agent and model last changed each line of a file.',
-    toolset: 'history',
-    effect: 'reads',
-    fetches: 'when_stale',
     expensive: true,
-    input: z.strictObject({ path: file, rev, ...lineRange, session: sessionArgument }),
+    input: z.strictObject({ path: file, rev, ...lineRange }),
     summarize: ({ path }) => path,
-    async run(args, caller, { signal }) {
-      const session = sessions.optional(caller, args.session)
+    async run(args, session, _, { signal }) {
       const place = await places.one(cleanPath(args.path), chosenCommit(places, session, args.rev))
-      return { session: session?.id, data: await blamePage(place, args, signal) }
+      return blamePage(place, args, signal)
     },
   })
 

@@ -1,16 +1,15 @@
-import { z } from 'zod'
 import { codeOf, Failure } from '@shared/failure'
+import { z } from 'zod'
 import type { Caller } from '../../../base/calls/call'
 import { type Entry, MODE } from '../../../base/git/entries'
+import { cleanPath, cleanPathOrRoot } from '../../../base/workspace/clean-path'
+import { markedContent } from '../../../landing/build/conflicts'
 import { fileAt, MAX_READ_BYTES, readBlob } from '../../../projects/history/files'
 import { listFiles } from '../../../projects/history/listing'
 import type { LineRange } from '../../../projects/history/page'
 import { filePage } from '../../../projects/history/read'
 import { searchPage } from '../../../projects/history/search'
-import { markedContent } from '../../../landing/build/conflicts'
-import { cleanPath, cleanPathOrRoot } from '../../../base/workspace/clean-path'
-import { sessionArgument } from '../swarm/arguments'
-import { defineTool, type Tool } from '../tool'
+import type { Tool } from '../tool'
 import {
   chosenCommit,
   cursor,
@@ -20,6 +19,7 @@ import {
   refuseBesideChangeset,
   rev,
   scope,
+  historyTool,
 } from './arguments'
 
 const USUAL_MATCHES = 100
@@ -67,15 +67,12 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
     return { rev: place.commit, changeset: id, ...filePage(content, range) }
   }
 
-  const read = defineTool({
+  const read = historyTool(sessions, {
     name: 'read_file',
     description:
       'Read a file as a commit has it, not as it is on disk. If you later send the whole file, it is taken as an edit ' +
       'of the version that you read, so it undoes no change that landed in between. A long file comes in pages: ' +
       'pass "next_offset" as "offset" for the rest.',
-    toolset: 'history',
-    effect: 'reads',
-    fetches: 'when_stale',
     input: z.strictObject({
       path: file,
       rev,
@@ -84,15 +81,13 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
         .optional()
         .describe('Read the file as this changeset has it: after a conflict, merged, with markers.'),
       ...lineRange,
-      session: sessionArgument,
     }),
     summarize: ({ path }) => path,
-    async run(args, caller) {
-      const session = sessions.optional(caller, args.session)
+    async run(args, session, caller) {
       const path = cleanPath(args.path)
       if (args.changeset !== undefined) {
         refuseBesideChangeset({ rev: args.rev })
-        return { session: session?.id, data: await readInChangeset(caller, args.changeset, path, args) }
+        return readInChangeset(caller, args.changeset, path, args)
       }
       const place = await places.one(path, chosenCommit(places, session, args.rev))
       const isHeld = args.rev === undefined
@@ -107,32 +102,25 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
         ...(entry.mode === MODE.link && { link: true }),
         ...(entry.mode === MODE.executable && { executable: true }),
       }
-      return { session: session?.id, data: { rev: place.commit, ...kind, ...page } }
+      return { rev: place.commit, ...kind, ...page }
     },
   })
 
-  const list = defineTool({
+  const list = historyTool(sessions, {
     name: 'list_files',
     description: 'List the files that a commit has below a folder, at any depth.',
-    toolset: 'history',
-    effect: 'reads',
-    fetches: 'when_stale',
-    input: z.strictObject({ path: scope, rev, cursor, session: sessionArgument }),
+    input: z.strictObject({ path: scope, rev, cursor }),
     summarize: ({ path = '' }) => path,
-    async run(args, caller) {
-      const session = sessions.optional(caller, args.session)
+    async run(args, session) {
       const found = await places.all(cleanPathOrRoot(args.path ?? '.'), chosenCommit(places, session, args.rev))
       const page = await listFiles(found, args.cursor)
-      return { session: session?.id, data: { ...found.leftOut(), ...page } }
+      return { ...found.leftOut(), ...page }
     },
   })
 
-  const search = defineTool({
+  const search = historyTool(sessions, {
     name: 'search',
     description: "Find the lines that match a pattern in a commit's text files.",
-    toolset: 'history',
-    effect: 'reads',
-    fetches: 'when_stale',
     expensive: true,
     input: z.strictObject({
       pattern: z
@@ -147,16 +135,14 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
       rev,
       offset: lineRange.offset.describe('How many matches to skip, such as the last "next_offset".'),
       limit: lineRange.limit.describe(`The most matches to give. Default: ${USUAL_MATCHES}.`),
-      session: sessionArgument,
     }),
     summarize: ({ pattern, path }) => (path ? `${pattern} in ${path}` : pattern),
-    async run(args, caller, { signal }) {
+    async run(args, session, _, { signal }) {
       const { literal = false, ignore_case: ignoreCase = false, offset = 0, limit = USUAL_MATCHES } = args
-      const session = sessions.optional(caller, args.session)
       const found = await places.all(cleanPathOrRoot(args.path ?? '.'), chosenCommit(places, session, args.rev))
       const pattern = { text: args.pattern, literal, ignoreCase }
       const page = await searchPage(found, pattern, { offset, limit }, signal)
-      return { session: session?.id, data: { ...found.leftOut(), ...page } }
+      return { ...found.leftOut(), ...page }
     },
   })
 

@@ -4,8 +4,8 @@ import { commandFor, detectBuildSystems } from '../../../projects/repos/build-sy
 import type { Work } from '../../../projects/repos/fan-out'
 import { dependenciesOf } from '../../../projects/repos/order'
 import type { Tool } from '../tool'
-import { perProject, type ReposServices, reposTool } from './repos-tool'
 import { byProjectOrTag, byTag, timeout, where } from './arguments'
+import { type ReposServices, reposTool } from './repos-tool'
 
 const detect: Work<object> = ({ dir }) => {
   const systems = detectBuildSystems(dir)
@@ -25,7 +25,7 @@ export function buildTools(services: ReposServices): Tool[] {
       effect: 'reads',
       input: z.strictObject(byTag),
       summarize: where,
-      run: async (args, scopeOf) => perProject(await fanOut.read(scopeOf(args), detect)),
+      run: (args, scopeOf) => fanOut.read(scopeOf(args), detect),
     }),
     reposTool(services, {
       name: 'meta_build',
@@ -38,9 +38,9 @@ export function buildTools(services: ReposServices): Tool[] {
         ...timeout,
       }),
       summarize: (args) => `${where(args)}${args.release ? ', for release' : ''}`,
-      async run(args, scopeOf) {
+      run(args, scopeOf) {
         const { needs } = dependenciesOf(workspace.listedWithRoot())
-        return perProject(await runInOrder(fanOut, scopeOf(args), needs, runTask(args.release ? 'release' : 'build')))
+        return runInOrder(fanOut, scopeOf(args), needs, runTask(args.release ? 'release' : 'build'))
       },
     }),
     reposTool(services, {
@@ -50,7 +50,7 @@ export function buildTools(services: ReposServices): Tool[] {
       effect: 'writes',
       input: z.strictObject({ ...byProjectOrTag, ...timeout }),
       summarize: where,
-      run: async (args, scopeOf) => perProject(await fanOut.run(scopeOf(args), runTask('test'))),
+      run: (args, scopeOf) => fanOut.run(scopeOf(args), runTask('test')),
     }),
     reposTool(services, {
       name: 'meta_clean',
@@ -59,7 +59,7 @@ export function buildTools(services: ReposServices): Tool[] {
       withoutRoot: true,
       input: z.strictObject({ ...byTag, ...timeout }),
       summarize: where,
-      run: async (args, scopeOf) => perProject(await fanOut.run(scopeOf(args), runTask('clean'))),
+      run: (args, scopeOf) => fanOut.run(scopeOf(args), runTask('clean')),
     }),
   ]
 }

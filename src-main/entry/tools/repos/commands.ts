@@ -1,9 +1,9 @@
-import { z } from 'zod'
 import { commandLine } from '@shared/command-line'
+import { z } from 'zod'
 import { runCommand } from '../../../projects/repos/visit'
 import type { Tool } from '../tool'
-import { perProject, type ReposServices, reposTool } from './repos-tool'
 import { byProjectOrTag, byTag, command, timeout, where } from './arguments'
+import { perProject, type ReposServices, reposTool } from './repos-tool'
 
 export function commandTools(services: ReposServices): Tool[] {
   const { fanOut, atomicBatches } = services
@@ -15,7 +15,7 @@ export function commandTools(services: ReposServices): Tool[] {
       effect: 'destroys',
       input: z.strictObject({ command, ...byProjectOrTag, ...timeout }),
       summarize: (args) => `${commandLine(args.command)} in ${where(args)}`,
-      run: async (args, scopeOf) => perProject(await fanOut.run(scopeOf(args), runCommand(args.command))),
+      run: (args, scopeOf) => fanOut.run(scopeOf(args), runCommand(args.command)),
     }),
     reposTool(services, {
       name: 'meta_batch_execute',
@@ -32,7 +32,7 @@ export function commandTools(services: ReposServices): Tool[] {
       }),
       summarize: (args) => `${commandLine(args.command)} in ${where(args)}${args.atomic ? ', atomic' : ''}`,
       async run(args, scopeOf) {
-        if (!args.atomic) return perProject(await fanOut.run(scopeOf(args), runCommand(args.command)))
+        if (!args.atomic) return fanOut.run(scopeOf(args), runCommand(args.command))
         const { outcomes, error, rollback } = await atomicBatches.run(scopeOf(args), args.command)
         const answer = perProject(outcomes)
         return error ? { data: { ...(rollback && { rollback }), ...answer.data, error }, isError: true } : answer

@@ -2,8 +2,8 @@ import { z } from 'zod'
 import { readFileTree } from '../../../projects/repos/file-tree'
 import { MAX_MATCHES, searchCheckout } from '../../../projects/repos/search'
 import type { Tool } from '../tool'
-import { perProject, type ReposServices, reposTool } from './repos-tool'
 import { argument, byProjectOrTag, byTag, timeout, where } from './arguments'
+import { type ReposServices, reposTool } from './repos-tool'
 
 const DEFAULT_DEPTH = 3
 const MAX_PATTERN_LENGTH = 2000
@@ -25,11 +25,9 @@ export function fileTools(services: ReposServices): Tool[] {
         ...timeout,
       }),
       summarize: (args) => `${args.pattern} in ${where(args)}`,
-      async run(args, scopeOf, { signal }) {
+      run(args, scopeOf, { signal }) {
         const search = { pattern: args.pattern, filePattern: args.file_pattern, signal }
-        return perProject(
-          await fanOut.read(scopeOf(args), async ({ dir }) => ({ fields: await searchCheckout(dir, search) })),
-        )
+        return fanOut.read(scopeOf(args), async ({ dir }) => ({ fields: await searchCheckout(dir, search) }))
       },
     }),
     reposTool(services, {
@@ -43,11 +41,9 @@ export function fileTools(services: ReposServices): Tool[] {
         ...timeout,
       }),
       summarize: where,
-      async run(args, scopeOf, { signal }) {
+      run(args, scopeOf, { signal }) {
         const depth = args.depth ?? DEFAULT_DEPTH
-        return perProject(
-          await fanOut.read(scopeOf(args), async ({ dir }) => ({ fields: await readFileTree(dir, depth, signal) })),
-        )
+        return fanOut.read(scopeOf(args), async ({ dir }) => ({ fields: await readFileTree(dir, depth, signal) }))
       },
     }),
   ]

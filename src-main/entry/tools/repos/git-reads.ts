@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { localBranches } from '../../../base/git/refs'
 import { diffCheckout } from '../../../base/git/diff-checkout'
+import { localBranches } from '../../../base/git/refs'
 import type { Status } from '../../../base/git/status'
 import { fromStatuses } from '../../../projects/repos/statuses'
 import type { Visit } from '../../../projects/repos/visit'
 import type { Tool } from '../tool'
-import { perProject, type ReposServices, reposTool } from './repos-tool'
 import { byProjectOrTag, byTag, timeout, where } from './arguments'
+import { type ReposServices, reposTool } from './repos-tool'
 
 const MAX_LISTED = 1000
 
@@ -31,7 +31,7 @@ export function gitReadTools(services: ReposServices): Tool[] {
       effect: 'reads',
       input: z.strictObject({ ...byProjectOrTag, ...timeout }),
       summarize: where,
-      run: async (args, scopeOf) => perProject(await fromStatuses(fanOut, scopeOf(args), changes)),
+      run: (args, scopeOf) => fromStatuses(fanOut, scopeOf(args), changes),
     }),
     reposTool(services, {
       name: 'meta_git_diff',
@@ -43,11 +43,9 @@ export function gitReadTools(services: ReposServices): Tool[] {
         ...timeout,
       }),
       summarize: (args) => `${where(args)}${args.staged ? ', staged' : ''}`,
-      async run(args, scopeOf, { signal }) {
+      run(args, scopeOf, { signal }) {
         const options = { staged: args.staged ?? false, signal }
-        return perProject(
-          await fanOut.read(scopeOf(args), async ({ dir }) => ({ fields: await diffCheckout(dir, options) })),
-        )
+        return fanOut.read(scopeOf(args), async ({ dir }) => ({ fields: await diffCheckout(dir, options) }))
       },
     }),
     reposTool(services, {
@@ -56,7 +54,7 @@ export function gitReadTools(services: ReposServices): Tool[] {
       effect: 'reads',
       input: z.strictObject({ ...byTag, ...timeout }),
       summarize: where,
-      run: async (args, scopeOf) => perProject(await fromStatuses(fanOut, scopeOf(args), branches)),
+      run: (args, scopeOf) => fromStatuses(fanOut, scopeOf(args), branches),
     }),
   ]
 }

@@ -1,11 +1,11 @@
-import { z } from 'zod'
 import { Failure } from '@shared/failure'
+import { z } from 'zod'
 import { isBranchName } from '../../../base/git/refs'
 import { cleanPathIn } from '../../../base/workspace/clean-path'
 import { NOT_CLONED } from '../../../base/workspace/workspace'
 import type { Tool } from '../tool'
-import { perProject, type ReposServices, reposTool } from './repos-tool'
 import { argument, byProjectOrTag, byTag, project, timeout, where } from './arguments'
+import { type ReposServices, reposTool } from './repos-tool'
 
 const MAX_FILES = 5000
 // Linux takes no argument over 128 KiB.
@@ -35,9 +35,9 @@ export function gitWriteTools(services: ReposServices): Tool[] {
         ...timeout,
       }),
       summarize: (args) => `${args.files?.join(' ') ?? '.'} in ${where(args)}`,
-      async run(args, scopeOf) {
+      run(args, scopeOf) {
         const files = (args.files ?? ['.']).map((file) => cleanPathIn('the project', file))
-        return perProject(await fanOut.run(scopeOf(args), (visit) => git.add(visit, files)))
+        return fanOut.run(scopeOf(args), (visit) => git.add(visit, files))
       },
     }),
     reposTool(services, {
@@ -46,9 +46,9 @@ export function gitWriteTools(services: ReposServices): Tool[] {
       effect: 'writes',
       input: z.strictObject({ message, ...byProjectOrTag, ...timeout }),
       summarize: (args) => `${where(args)}: ${args.message}`,
-      async run(args, scopeOf) {
+      run(args, scopeOf) {
         const named = (args.project ?? args.projects) !== undefined
-        return perProject(await fanOut.run(scopeOf(args), (visit) => git.commit(visit, args.message, named)))
+        return fanOut.run(scopeOf(args), (visit) => git.commit(visit, args.message, named))
       },
     }),
     reposTool(services, {
@@ -60,7 +60,7 @@ export function gitWriteTools(services: ReposServices): Tool[] {
         ...timeout,
       }),
       summarize: (args) => args.commits.map((commit) => commit.project).join(', '),
-      async run(args, scopeOf) {
+      run(args, scopeOf) {
         const messages = new Map<string, string>()
         for (const commit of args.commits) {
           const listed = workspace.find(commit.project)
@@ -71,9 +71,7 @@ export function gitWriteTools(services: ReposServices): Tool[] {
           messages.set(listed.name, commit.message)
         }
         const scope = scopeOf({ projects: [...messages.keys()] })
-        return perProject(
-          await fanOut.run(scope, (visit) => git.commit(visit, messages.get(visit.project.name) ?? '', true)),
-        )
+        return fanOut.run(scope, (visit) => git.commit(visit, messages.get(visit.project.name) ?? '', true))
       },
     }),
     reposTool(services, {
@@ -89,8 +87,8 @@ export function gitWriteTools(services: ReposServices): Tool[] {
         ...timeout,
       }),
       summarize: (args) => `${args.branch} in ${where(args)}`,
-      run: async (args, scopeOf) =>
-        perProject(await fanOut.run(scopeOf(args), (visit) => git.checkout(visit, args.branch, args.create ?? false))),
+      run: (args, scopeOf) =>
+        fanOut.run(scopeOf(args), (visit) => git.checkout(visit, args.branch, args.create ?? false)),
     }),
     reposTool(services, {
       name: 'meta_git_fetch',
@@ -99,7 +97,7 @@ export function gitWriteTools(services: ReposServices): Tool[] {
       ownCheckouts: true,
       input: z.strictObject({ ...byTag, ...timeout }),
       summarize: where,
-      run: async (args, scopeOf) => perProject(await fanOut.run(scopeOf(args), (visit) => git.fetch(visit))),
+      run: (args, scopeOf) => fanOut.run(scopeOf(args), (visit) => git.fetch(visit)),
     }),
     reposTool(services, {
       name: 'meta_git_pull',
@@ -113,8 +111,7 @@ export function gitWriteTools(services: ReposServices): Tool[] {
         ...timeout,
       }),
       summarize: (args) => `${where(args)}${args.rebase ? ', rebasing' : ''}`,
-      run: async (args, scopeOf) =>
-        perProject(await fanOut.run(scopeOf(args), (visit) => git.pull(visit, args.rebase))),
+      run: (args, scopeOf) => fanOut.run(scopeOf(args), (visit) => git.pull(visit, args.rebase)),
     }),
     reposTool(services, {
       name: 'meta_git_push',
@@ -123,7 +120,7 @@ export function gitWriteTools(services: ReposServices): Tool[] {
       ownCheckouts: true,
       input: z.strictObject({ ...byTag, ...timeout }),
       summarize: where,
-      run: async (args, scopeOf) => perProject(await fanOut.run(scopeOf(args), (visit) => git.push(visit))),
+      run: (args, scopeOf) => fanOut.run(scopeOf(args), (visit) => git.push(visit)),
     }),
   ]
 }

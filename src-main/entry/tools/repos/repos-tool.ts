@@ -1,22 +1,17 @@
-import type { z } from 'zod'
 import type { ErrorInfo } from '@shared/failure'
+import type { z } from 'zod'
 import type { Call, Caller } from '../../../base/calls/call'
-import type { CallTable } from '../../../base/calls/call-table'
-import type { Pause } from '../../../base/calls/pause'
+import type { Foundation } from '../../../coordination/foundation'
 import type { AtomicBatches } from '../../../projects/repos/atomic/atomic-batches'
 import type { FanOut, Scope } from '../../../projects/repos/fan-out'
 import type { GitCommands } from '../../../projects/repos/git-commands'
+import { type ProjectOutcome, succeeded, summaryOf } from '../../../projects/repos/outcome'
 import { type Filter, selectMembers, selectWithRoot } from '../../../projects/repos/selection'
-import type { Workspace } from '../../../base/workspace/workspace'
 import { sessionArgument } from '../swarm/arguments'
 import type { Answer, Tool } from '../tool'
 import { DEFAULT_TIMEOUT_S } from './arguments'
-import { type ProjectOutcome, succeeded, summaryOf } from '../../../projects/repos/outcome'
 
-export interface ReposServices {
-  workspace: Workspace
-  calls: CallTable
-  pause: Pause
+export interface ReposServices extends Foundation<'workspace' | 'calls' | 'pause'> {
   fanOut: FanOut
   atomicBatches: AtomicBatches
   git: GitCommands
@@ -29,7 +24,11 @@ interface ReposTool<Input extends z.ZodObject> extends Omit<Tool<Input>, 'toolse
   withoutRoot?: true
   /** The caller's worktree, if it has one, plays no part. */
   ownCheckouts?: true
-  run(args: z.output<Input>, scopeOf: (filter: Filter) => Scope, call: Call): Answer | Promise<Answer>
+  run(
+    args: z.output<Input>,
+    scopeOf: (filter: Filter) => Scope,
+    call: Call,
+  ): Answer | Promise<Answer | ProjectOutcome[]>
 }
 
 /** Gives a tool what all of this toolset share: the pause, the deadline, and the choice of projects and folders. */
@@ -52,7 +51,8 @@ export function reposTool<Input extends z.ZodObject>(services: ReposServices, to
       const seconds = typeof args.timeout_s === 'number' ? args.timeout_s : DEFAULT_TIMEOUT_S
       const deadline = setTimeout(() => void calls.cancel(call.id, `It timed out after ${seconds} s.`), seconds * 1000)
       try {
-        return await tool.run(args, scopeOf, call)
+        const result = await tool.run(args, scopeOf, call)
+        return Array.isArray(result) ? perProject(result) : result
       } finally {
         clearTimeout(deadline)
       }

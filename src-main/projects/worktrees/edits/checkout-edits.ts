@@ -1,20 +1,18 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import path from 'node:path'
 import { CHECKOUT } from '@shared/events'
 import { isWithin, joinPath } from '@shared/paths'
 import type { Upkeep } from '../../../base/async/upkeep'
-import type { Coordination } from '../../../coordination/coordination'
-import type { Session } from '../../../coordination/sessions/session'
-import { newSession } from '../../../coordination/sessions/tasks'
-import type { OpenProject } from '../../../coordination/targets'
-import type { BranchCommit } from '../../../base/git/log'
 import { headRefOf } from '../../../base/git/checkouts'
 import { MODE } from '../../../base/git/entries'
 import { rawBlobId } from '../../../base/git/file-ids'
 import { statIfPresent } from '../../../base/git/files'
-import type { ProjectLocks } from '../../../base/git/locks'
+import type { BranchCommit } from '../../../base/git/log'
 import { readRef } from '../../../base/git/refs'
-import type { Log } from '../../../base/process/log'
+import type { Foundation } from '../../../coordination/foundation'
+import type { Session } from '../../../coordination/sessions/session'
+import { newSession } from '../../../coordination/sessions/tasks'
+import type { OpenProject } from '../../../coordination/targets'
 import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 
 // Beyond these, git is quicker than reading the files here.
@@ -22,10 +20,7 @@ const MAX_COMPARED_BYTES = 1 << 20
 const MAX_COMPARED_FILES = 2000
 const BY_CHECKOUT = { actor: CHECKOUT }
 
-export interface CheckoutEditsParts {
-  coordination: Coordination
-  locks: ProjectLocks
-  log: Log
+export interface CheckoutEditsParts extends Foundation<'coordination' | 'locks' | 'log'> {
   /** Whether a land that was interrupted may have left files of its own in this project. */
   isUnsettled(project: string): boolean
   looked(session: Session): Promise<void>
@@ -50,7 +45,7 @@ export class CheckoutEdits {
     private readonly parts: CheckoutEditsParts,
     readonly project: OpenProject,
   ) {
-    this.id = `ses_checkout_${createHash('sha256').update(project.dir).digest('hex').slice(0, 8)}`
+    this.id = `ses_checkout_${hash('sha256', project.dir).slice(0, 8)}`
     this.#looks = looksAt(project.dir, parts.log, () => this.#look())
   }
 
@@ -127,7 +122,7 @@ export class CheckoutEdits {
   async #head(): Promise<string | null> {
     const { repository } = this.project
     const ref = await headRefOf(repository)
-    return ref ? readRef(repository, ref) : ((await repository.objects.info('HEAD'))?.oid ?? null)
+    return ref ? readRef(repository, ref) : await repository.objects.idOf('HEAD')
   }
 
   /** Whether someone else has moved HEAD, which can make or end edits without touching a file. */

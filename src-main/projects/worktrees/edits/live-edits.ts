@@ -2,23 +2,16 @@ import { HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { isWithin } from '@shared/paths'
 import type { Coordination } from '../../../coordination/coordination'
+import type { Foundation } from '../../../coordination/foundation'
 import type { Session } from '../../../coordination/sessions/session'
 import { type OpenProject, pathIn } from '../../../coordination/targets'
-import type { ProjectLocks } from '../../../base/git/locks'
-import type { Log } from '../../../base/process/log'
-import type { EventLog } from '../../../base/store/event-log'
-import type { Watcher } from '../../../base/workspace/watch'
 import type { Worktrees } from '../worktrees'
 import { CheckoutEdits } from './checkout-edits'
 import { ConflictNews } from './conflict-news'
 import { WorktreeEdits } from './worktree-edits'
 
-interface Foundation {
+interface LiveEditsParts extends Foundation<'events' | 'locks' | 'log' | 'watcher'> {
   root: string
-  events: EventLog
-  locks: ProjectLocks
-  log: Log
-  watcher: Watcher
   /** Whether an interrupted land may have left a project's files half written. */
   isUnsettled(project: string): boolean
 }
@@ -31,7 +24,7 @@ export interface EditPlace {
 
 /** Turns edits on disk into sessions' paths: those in worktrees, and those in the projects' own checkouts. */
 export class LiveEdits {
-  readonly #foundation: Foundation
+  readonly #parts: LiveEditsParts
   readonly #coordination: Coordination
   readonly #worktrees: Worktrees
   readonly #news: ConflictNews
@@ -39,21 +32,21 @@ export class LiveEdits {
   readonly #byDir = new Map<string, CheckoutEdits>()
   #unwatch: (() => void) | undefined
 
-  constructor(foundation: Foundation, coordination: Coordination, worktrees: Worktrees) {
-    this.#foundation = foundation
+  constructor(parts: LiveEditsParts, coordination: Coordination, worktrees: Worktrees) {
+    this.#parts = parts
     this.#coordination = coordination
     this.#worktrees = worktrees
-    this.#news = new ConflictNews(coordination, foundation.events)
+    this.#news = new ConflictNews(coordination, parts.events)
     for (const session of coordination.sessions.live()) this.#follow(session)
     coordination.sessions.changed.listen((session) => this.#follow(session))
     coordination.branchLogs.announced.listen(({ repository, commits }) =>
       this.#byDir.get(repository.dir)?.expect(commits),
     )
-    foundation.locks.released.listen((dir) => this.#byDir.get(dir)?.hear([]))
+    parts.locks.released.listen((dir) => this.#byDir.get(dir)?.hear([]))
   }
 
   watchCheckouts(): void {
-    this.#unwatch = this.#foundation.watcher.watch(this.#foundation.root, (paths) => this.#hear(paths))
+    this.#unwatch = this.#parts.watcher.watch(this.#parts.root, (paths) => this.#hear(paths))
   }
 
   of(session: Session): WorktreeEdits | undefined {
@@ -77,7 +70,7 @@ export class LiveEdits {
 
   async placeOf(session: Session, project: OpenProject): Promise<EditPlace | undefined> {
     if (this.#byDir.get(project.dir)?.id === session.id)
-      return { dir: project.dir, base: (await project.repository.objects.info('HEAD'))?.oid ?? null }
+      return { dir: project.dir, base: await project.repository.objects.idOf('HEAD') }
     const edits = this.of(session)
     const tree = edits?.worktree.trees.find((one) => one.project === project.name)
     const base = tree && edits?.forkOf(tree)
@@ -92,7 +85,7 @@ export class LiveEdits {
   /** The event keeps the window's diff of a session live. */
   async #looked(session: Session): Promise<void> {
     if (session.edited.length > 0)
-      this.#foundation.events.append({ actor: HOST }, 'edits.changed', { session: session.id, agent: session.agent })
+      this.#parts.events.append({ actor: HOST }, 'edits.changed', { session: session.id, agent: session.agent })
     await this.#news.check(session)
   }
 
@@ -101,7 +94,7 @@ export class LiveEdits {
     if (session.ended) this.#news.forget(session)
     if (known?.worktree.path === worktree?.path) return
     void known?.close()
-    const { watcher, log } = this.#foundation
+    const { watcher, log } = this.#parts
     const looked = (one: Session): Promise<void> => this.#looked(one)
     const parts = { watcher, log, looked, coordination: this.#coordination, worktrees: this.#worktrees }
     if (worktree) this.#bySession.set(session.id, new WorktreeEdits(parts, session, worktree))
@@ -115,7 +108,7 @@ export class LiveEdits {
     } catch (error) {
       // The calls that need a broken manifest will say what is wrong with it.
       if (error instanceof Failure) return
-      return this.#foundation.log.error('The projects could not be listed.', error)
+      return this.#parts.log.error('The projects could not be listed.', error)
     }
     const dirs = new Set(projects.map(({ dir }) => dir))
     for (const [dir, gone] of this.#byDir) if (!dirs.has(dir) && this.#byDir.delete(dir)) void gone.drop()
@@ -144,7 +137,7 @@ export class LiveEdits {
     let edits = this.#byDir.get(project.dir)
     if (!edits) {
       const looked = (one: Session): Promise<void> => this.#looked(one)
-      edits = new CheckoutEdits({ ...this.#foundation, coordination: this.#coordination, looked }, project)
+      edits = new CheckoutEdits({ ...this.#parts, coordination: this.#coordination, looked }, project)
       this.#byDir.set(project.dir, edits)
     }
     return edits

@@ -1,10 +1,9 @@
 import type { Patch } from '@shared/api/swarm'
 import { CHECKOUT } from '@shared/events'
-import { isWithin } from '@shared/paths'
-import { baseIn, type Session } from '../../../coordination/sessions/session'
-import { type OpenProject, pathIn, type Targets } from '../../../coordination/targets'
 import { joinPatches, patchBetween } from '../../../base/git/diff-tree'
 import { snapshotTree } from '../../../base/git/snapshot'
+import { baseIn, type Session } from '../../../coordination/sessions/session'
+import { type OpenProject, pathIn, type Targets, touches } from '../../../coordination/targets'
 import { hasSavedEdits, requireOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
 
 /** What a session has changed on disk at or below `path`, or had when its edits were saved. Nothing if it never could. */
@@ -17,7 +16,7 @@ export async function diffOnDisk(
   if (session.agent !== CHECKOUT && worktree?.state !== 'present' && !(worktree && hasSavedEdits(worktree)))
     return undefined
   const spanOf = async (project: OpenProject, tree: Tree | undefined): Promise<[string | null, string] | undefined> => {
-    if (!tree) return [(await project.repository.objects.info('HEAD'))?.oid ?? null, await snapshotTree(project.dir)]
+    if (!tree) return [await project.repository.objects.idOf('HEAD'), await snapshotTree(project.dir)]
     if (worktree?.state !== 'present')
       return tree.saved ? [baseIn(session, project.name)?.commit ?? null, tree.saved] : undefined
     requireOnDisk(tree)
@@ -25,7 +24,7 @@ export async function diffOnDisk(
   }
   const patches: Patch[] = []
   for (const project of session.projects.map((name) => targets.project(name))) {
-    if (!isWithin(path, project.path) && !isWithin(project.path, path)) continue
+    if (!touches(project, path)) continue
     const tree = worktree?.trees.find((one) => one.project === project.name)
     const span = await spanOf(project, tree)
     const options = { prefix: project.path, paths: [pathIn(project, path)].filter(Boolean) }

@@ -1,12 +1,10 @@
 import { HOST } from '@shared/events'
 import { isWithin, joinPath } from '@shared/paths'
 import type { Upkeep } from '../../../base/async/upkeep'
-import type { Coordination } from '../../../coordination/coordination'
+import { changesBetween } from '../../../base/git/diff-tree'
+import type { Foundation } from '../../../coordination/foundation'
 import type { Session } from '../../../coordination/sessions/session'
 import { pathIn } from '../../../coordination/targets'
-import { changesBetween } from '../../../base/git/diff-tree'
-import type { Log } from '../../../base/process/log'
-import type { Watcher } from '../../../base/workspace/watch'
 import { isApart, isOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
 import type { Worktrees } from '../worktrees'
 import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './edited-files'
@@ -14,11 +12,8 @@ import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './ed
 // Beyond this many between two looks, anything may have changed.
 const MAX_HEARD = 2000
 
-export interface WorktreeEditsParts {
-  coordination: Coordination
+export interface WorktreeEditsParts extends Foundation<'coordination' | 'watcher' | 'log'> {
   worktrees: Worktrees
-  watcher: Watcher
-  log: Log
   /** Called when the contents of a session's edited files may have changed. */
   looked(session: Session): Promise<void>
 }
