@@ -21,7 +21,7 @@ export class Departures {
     parts.agents.signedOut.listen((name) => this.#endAll(coordination.sessions.liveOf(name)))
   }
 
-  /** Frees what went while no host ran, or in the moment of a crash. */
+  /** Frees the sessions of agents that left while no host ran, or during a crash. */
   recover(): void {
     // An unattended session holds nothing up, and the operator may have restored it.
     const attended = this.coordination.sessions.live().filter(({ unattended }) => !unattended)

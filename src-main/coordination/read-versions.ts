@@ -4,7 +4,7 @@ import { jsonColumn, nullColumn } from '../base/store/json-column'
 import { RowCache } from '../base/store/row-cache'
 
 const KEEP_MS = 30 * 86_400_000
-// Of one file. The oldest always stays, because a merge from it undoes nothing.
+// Versions of one file. The oldest always stays, because a merge from it undoes nothing.
 const MAX_VERSIONS = 8
 // An agent mostly changes what it has just read or landed.
 const CACHED_FILES = 50_000
@@ -18,10 +18,10 @@ const holdingSchema = z.object({
   versions: z.array(
     z.object({
       oid: version,
-      /** How many were read from the top, for a version that is not known whole. */
+      /** How many lines were read from the top, for a version that is not known whole. */
       lines: z.number().optional(),
       readAt: z.number().optional(),
-      /** The agent landed this version, and may yet go on from one of the others. */
+      /** The agent landed this version, and may still go on from another version. */
       hasRivals: z.boolean().optional(),
     }),
   ),

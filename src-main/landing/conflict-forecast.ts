@@ -20,7 +20,7 @@ const MAX_FILE_BYTES = 2 << 20
 const CACHED_BYTES = 32 << 20
 // Dry runs grow with the square of the sessions on a file. With more, only edits on disk get them.
 const MAX_SESSIONS_FOR_CHANGESETS = 8
-// File times are coarse: one that was written this lately may be written again with the same time.
+// File times are coarse: a file that was written this lately may be written again with the same time.
 const SETTLED_MS = 50
 
 /** Says whether two sessions' present edits of a file would merge: those on disk, or else those in open changesets. */
@@ -68,7 +68,7 @@ export class ConflictForecast {
       if (Date.now() - stats.ctimeMs > SETTLED_MS) this.#files.set(file, { stamp, size: bytes.length, content })
       return { before, after: content }
     } catch (error) {
-      // It is being replaced or cannot be read, and the overlap stays `same_file`.
+      // The file is being replaced or cannot be read, so the overlap stays `same_file`.
       if (codeOf(error) === undefined) throw error
       return undefined
     }

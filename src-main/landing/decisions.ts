@@ -11,28 +11,24 @@ type DecisionParts = Needs<'store' | 'agents' | 'coordination' | 'changesets' | 
 
 /** What an agent or the operator can decide about a changeset that has not landed. */
 export class Decisions {
-  readonly #parts: DecisionParts
-
-  constructor(parts: DecisionParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: DecisionParts) {}
 
   own(agent: string, id: string): Changeset {
-    const changeset = this.#parts.changesets.get(id)
+    const changeset = this.parts.changesets.get(id)
     if (changeset.agent === agent) return changeset
     throw new Failure('not_yours', `The changeset ${id} belongs to ${changeset.agent}.`)
   }
 
   /** Sends a changeset through the queue again. `force` counts only if it is stopped, and agents may force. */
   async retry(changeset: Changeset, force: boolean, cause: Cause): Promise<void> {
-    const { queue, admission } = this.#parts
+    const { queue, admission } = this.parts
     if (force && changeset.outcome.status === 'stopped' && admission.agentsMayForce) await this.force(changeset, cause)
     else queue.submit(changeset.id, cause)
   }
 
-  /** Any other open changeset than a stopped one is only tried again. */
+  /** Forces a stopped changeset. Any other open changeset is only tried again. */
   force({ id }: Changeset, cause: Cause, reason?: string): Promise<void> {
-    const { life, queue } = this.#parts
+    const { life, queue } = this.parts
     return queue.whenStill(id, () => {
       life.apply(id, { type: 'forced', by: cause.actor, reason }, cause)
       queue.submit(id, cause)
@@ -41,7 +37,7 @@ export class Decisions {
 
   /** The changeset's work stays pinned for a while, in case that was a mistake. */
   async close({ id }: Changeset, type: 'discarded' | 'rejected', cause: Cause, reason?: string): Promise<Changeset> {
-    const { changesets, life, queue, pins } = this.#parts
+    const { changesets, life, queue, pins } = this.parts
     await queue.whenStill(id, () => life.apply(id, { type, by: cause.actor, reason }, cause))
     await pins.pin([id])
     return changesets.get(id)
@@ -49,7 +45,7 @@ export class Decisions {
 
   /** Revokes an agent, and with that discards those of its changesets that would land by themselves. */
   async revoke(agent: string, cause: Cause): Promise<void> {
-    const { store, agents, changesets, life } = this.#parts
+    const { store, agents, changesets, life } = this.parts
     const reason = `${agent} was revoked.`
     const event = { type: 'discarded', by: cause.actor, reason } as const
     const waiting = changesets.openOf(agent).filter((one) => isOnItsWay(one) && !isHalfLanded(one))
@@ -60,7 +56,7 @@ export class Decisions {
     // This pins them, and waits for any whose branch is being moved.
     const discards = waiting.map((changeset) =>
       this.close(changeset, 'discarded', cause, reason).catch((error: unknown) => {
-        // It was being published already.
+        // The changeset was being published already.
         if (!(error instanceof Failure && error.code === 'wrong_status')) throw error
       }),
     )
@@ -69,7 +65,7 @@ export class Decisions {
 
   /** Ends `earlier` in favour of `by`, except for a changeset that may be on the branch already. */
   supersede(earlier: readonly Changeset[], by: Changeset, cause: Cause): void {
-    const { store, changesets, coordination, life } = this.#parts
+    const { store, changesets, coordination, life } = this.parts
     for (const old of earlier) {
       const replaced = supersession(old, by)
       const event = { type: 'superseded', by: cause.actor, reason: supersededReason(replaced, by) } as const
@@ -90,7 +86,7 @@ export class Decisions {
     message: string | undefined,
     cause: Cause,
   ): Promise<void> {
-    const { store, coordination, changesets, life, queue, pins } = this.#parts
+    const { store, coordination, changesets, life, queue, pins } = this.parts
     await queue.ticketOf(id)?.finished
     const changeset = changesets.get(id)
     const { outcome, revision } = changeset

@@ -9,8 +9,6 @@ import { Lanes, planChangeset } from './build/plan-changeset'
 import type { Changeset, Part } from './changesets/changeset'
 import type { Needs } from './parts'
 
-type InspectionParts = Needs<'targets' | 'changesets' | 'pins'>
-
 /** A changeset's work in one project, as two commits. */
 export interface Span {
   project: OpenProject
@@ -20,7 +18,7 @@ export interface Span {
 
 /** Reads changesets, and moves nothing. */
 export class Inspection {
-  constructor(private readonly parts: InspectionParts) {}
+  constructor(private readonly parts: Needs<'targets' | 'changesets' | 'pins'>) {}
 
   async spans({ id }: Changeset): Promise<Span[]> {
     await this.parts.pins.pin([id])
@@ -30,7 +28,7 @@ export class Inspection {
     })
   }
 
-  /** `path` is a workspace path, and the empty one stands for all. */
+  /** `path` is a workspace path. The empty path stands for all files. */
   async diff(changeset: Changeset, path = ''): Promise<Patch> {
     const spans = await this.spans(changeset)
     const relevant = spans.filter(({ project }) => touches(project, path))
@@ -52,7 +50,7 @@ export class Inspection {
     return markedFile(project.repository, merge, inner)
   }
 
-  /** The conflicts that it would have with its targets as they are now. */
+  /** The conflicts that a changeset would have with its targets as they are now. */
   async conflictsNow(changeset: Changeset): Promise<Conflict[]> {
     return (await planChangeset(changeset, new Lanes(this.parts.targets), this.parts.changesets.blobsOf(changeset)))
       .conflicts

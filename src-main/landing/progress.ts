@@ -6,11 +6,9 @@ import type { Needs } from './parts'
 // Short of the 50 s after which a call answers `running`.
 export const MAX_WAIT_S = 45
 
-type ProgressParts = Needs<'changesets' | 'life' | 'queue' | 'worktreeLands'>
-
 /** Lets a caller wait for a changeset's outcome, and answers with the record as it is then. A cancel ends the wait alone. */
 export class Progress {
-  constructor(private readonly parts: ProgressParts) {}
+  constructor(private readonly parts: Needs<'changesets' | 'life' | 'queue' | 'worktreeLands'>) {}
 
   /** Waits until the changeset's pass through the queue is over, for 45 s at most. */
   passed(changeset: Changeset, signal?: AbortSignal): Promise<Changeset> {
@@ -18,7 +16,7 @@ export class Progress {
     return this.#wait(changeset, MAX_WAIT_S, signal, () => queue.ticketOf(changeset.id)?.finished)
   }
 
-  /** The same for the agent's own call. Its answer tells the agent the outcome, so no message does. */
+  /** `passed` for the agent's own call. The answer carries the outcome, so no message is sent. */
   answered(changeset: Changeset, signal?: AbortSignal): Promise<Changeset> {
     return this.parts.life.heardDuring(changeset.id, () => this.passed(changeset, signal))
   }
@@ -33,7 +31,7 @@ export class Progress {
     }).finally(() => over.abort('over'))
   }
 
-  /** Waits for `next` as long as that gives something to wait for, and then for the worktree to follow a land. */
+  /** Awaits what `next` returns until it returns nothing, and then waits for the worktree to follow a land. */
   async #wait(
     changeset: Changeset,
     seconds: number,

@@ -1,9 +1,9 @@
 /** A wait that is about to begin. To refuse it at once, throw. */
 export interface Wait {
-  /** How many wait already: of this agent, and in all. */
+  /** How many requests wait already: of this agent, and in all. */
   own: number
   all: number
-  /** Ends it later, with an error. */
+  /** Ends the wait later, with an error. */
   refuse(reason: unknown): void
 }
 

@@ -10,7 +10,7 @@ export class Turns {
     return result
   }
 
-  /** Resolves when the work that has arrived so far is over: that with this key, or else all. */
+  /** Resolves when the work that has arrived so far is over: the work with this key, or else all work. */
   async idle(key?: string): Promise<void> {
     await (key === undefined ? Promise.all(this.#last.values()) : this.#last.get(key))
   }

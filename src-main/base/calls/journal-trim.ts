@@ -1,7 +1,7 @@
 import { type Retention, trim } from '../store/trim'
 import type { Journal } from './journal'
 
-export interface JournalLimits extends Retention {
+interface JournalLimits extends Retention {
   maxBytes: number
 }
 

@@ -29,7 +29,7 @@ export interface CallStart {
   causedBy?: string
 }
 
-export interface CallEnd {
+interface CallEnd {
   status: 'ok' | 'error' | 'cancelled'
   error?: ErrorInfo
   outcome?: string
@@ -42,7 +42,7 @@ export interface CallEnd {
 export interface CallKeeper {
   /** The call's row has changed. */
   changed(call: LiveCall): void
-  /** Only its output or its lines have. */
+  /** Only the call's output or lines have changed. */
   active(call: LiveCall): void
   recordProgram(call: LiveCall): Promise<ProgramRecord>
 }
@@ -119,7 +119,7 @@ export class LiveCall implements Call {
   }
 
   /**
-   * Call when its work is over. If it was cancelled, resolves once all its processes are gone, with the error to show.
+   * Call when the work is over. After a cancel, resolves to the error to show, once all processes are gone.
    * Otherwise its background children stay, whatever comes later.
    */
   async settle(): Promise<ErrorInfo | undefined> {
@@ -179,7 +179,7 @@ export class LiveCall implements Call {
     }))
   }
 
-  /** How many of its projects are done, for progress. */
+  /** How many of the call's projects are done. */
   progress(): { done: number; total: number } {
     const lines = [...this.#lines.values()]
     return { done: lines.filter(({ state }) => state !== 'queued' && state !== 'running').length, total: lines.length }

@@ -1,6 +1,6 @@
 import { runGit } from './run'
 
-export interface BlamedLine {
+interface BlamedLine {
   line: number
   commit: string
   text: string

@@ -25,7 +25,7 @@ export type Blobs = ReadonlyMap<string, Buffer>
 const SCRATCH_REF = 'refs/swarmdeck/scratch'
 const WRITTEN = 'progress written'
 const ARGS = ['fast-import', '--quiet', '--force', '--date-format=raw-permissive']
-// Without these, fast-import leaves its objects unsynced, and folds names that differ only in case.
+// Without these settings, fast-import leaves its objects unsynced, and folds names that differ only in case.
 const CONFIG = ['core.fsync=all', 'fastimport.unpackLimit=0', 'core.ignorecase=false']
 
 export function identity(name: string, address: string): string {

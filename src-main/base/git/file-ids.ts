@@ -8,7 +8,7 @@ const SETTLED_MS = 25
 
 const known = new LRUCache<string, { stamp: string; oid: string }>({ max: 10_000 })
 
-/** The blob id of a file's bytes as they are, with no attributes applied. `stats` are its present ones. */
+/** The blob id of a file's bytes as they are, with no attributes applied. `stats` must be fresh. */
 export function rawBlobId(algorithm: HashAlgorithm, file: string, stats: fs.Stats): string {
   const stamp = `${algorithm}:${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`
   const before = known.get(file)

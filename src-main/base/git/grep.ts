@@ -86,7 +86,7 @@ const MAX_TEXT_LENGTH = 300
 // Room for the longest path before the text. What a line has beyond this is dropped as it arrives.
 const MAX_RECORD_LENGTH = 8192
 
-export interface CheckoutGrep {
+interface CheckoutGrep {
   /** A Perl regular expression, or a POSIX extended one for a git that was built without those. */
   pattern: string
   globs: readonly string[]

@@ -6,7 +6,7 @@ import { gitNotStarted, startGit, gitFailed } from './run'
 // Long enough to serve many batches, and too short for the settings and the clock that git read at its start to age.
 const LIFE_MS = 2000
 
-export interface GitCommand {
+interface GitCommand {
   dir: string
   args: readonly string[]
   config: readonly string[]

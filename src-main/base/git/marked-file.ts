@@ -9,9 +9,9 @@ export interface MarkedFile {
   entry: Entry
   /** The versions that were merged, if it is conflicted. */
   sides: Partial<Record<Side, Entry>>
-  /** Only its size, if it is too large to read. */
+  /** The content, or only its size if the file is too large to read. */
   bytes: Buffer | number
-  /** Set if it has hunks. One character for each byte, so that any encoding is kept. */
+  /** Set if the file has hunks. One character for each byte, so that any encoding is kept. */
   text?: MarkedText
   /** The sides that end in its last hunk with no line end. Git adds one before the marker that follows. */
   unended: ('ours' | 'theirs')[]

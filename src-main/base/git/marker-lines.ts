@@ -8,7 +8,7 @@ const MARKER_LINE = `^((<{${MARKER_SIZE},}|[|]{${MARKER_SIZE},}|>{${MARKER_SIZE}
 const MAX_LISTED_BYTES = 4 << 20
 
 /** How often each line that looks like a conflict marker occurs. */
-export type MarkerLines = Map<string, number>
+type MarkerLines = Map<string, number>
 
 export function markerLinesIn(content: Buffer): MarkerLines {
   const counts: MarkerLines = new Map()

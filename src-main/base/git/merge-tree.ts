@@ -13,7 +13,7 @@ export interface Version {
 export type Versions = Record<'base' | 'ours' | 'theirs', Version>
 
 export interface Merge {
-  /** Conflicted files are in it with their markers. */
+  /** The merged tree, in which conflicted files have their markers. */
   tree: string
   conflicts: { path: string; kind: string }[]
   /** The versions that git merged, for each conflicted path. They may have come from other paths, by a rename. */

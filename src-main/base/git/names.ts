@@ -24,7 +24,7 @@ export function nameBytes(text: string): Buffer {
   return Buffer.concat(parts)
 }
 
-/** Such a name cannot be an argument of a program. It can go to git's input. */
+/** A name that is not UTF-8 cannot be an argument of a program, but can go to git's input. */
 export function hasRawBytes(name: string): boolean {
   return STAND_IN.test(name)
 }

@@ -1,6 +1,6 @@
 import type { Repository } from './repository'
 
-export interface RefMove {
+interface RefMove {
   /** In a checkout of that branch, HEAD is locked too, so nobody can switch away meanwhile. */
   dir: string
   ref: string

@@ -4,7 +4,7 @@ import { statIfPresent, withScratchFolder } from './files'
 import { gitDirOf } from './repository'
 import { gitFields, type GitOptions, gitText, runGit } from './run'
 
-/** Hands `work` what makes git use a scratch index: a copy of that of the checkout `copyOf`, or an empty one. */
+/** Gives `work` the options for a scratch index: a copy of the index of the checkout `copyOf`, or an empty index. */
 export function withScratchIndex<T>(copyOf: string | undefined, work: (index: GitOptions) => Promise<T>): Promise<T> {
   return withScratchFolder(async (scratch) => {
     const real = copyOf && path.join(gitDirOf(copyOf), 'index')

@@ -8,12 +8,12 @@ import { withScratchIndex } from './snapshot'
 const HOST_IDENTITY = [`user.name=${HOST_NAME}`, `user.email=${HOST_ADDRESS}`]
 
 /** The trees of a stash: the index, and the tracked files as they are on disk. */
-export interface TrackedTrees {
+interface TrackedTrees {
   index: string
   disk: string
 }
 
-/** Stores them without touching the checkout. Unlike `git stash`, it takes unmerged files too, as they are on disk. */
+/** Stores both trees without touching the checkout. Unlike `git stash`, this takes unmerged files, as on disk. */
 export function storeTracked(dir: string): Promise<TrackedTrees> {
   return withScratchIndex(dir, async (options) => {
     const index = await gitText(dir, ['write-tree'], { ...options, expect: [128] })

@@ -7,7 +7,7 @@ export interface RunningProcess {
   pid: number
   parent: number
   group: number
-  /** When it began. With the pid, this names one process for good. */
+  /** When the process began. With the pid, this names one process for good. */
   birth: string
   environment(): string
 }
@@ -72,7 +72,7 @@ export function isRunning(pid: number): boolean {
   }
 }
 
-/** Missing where it cannot be had without starting a process. */
+/** When a process began. Missing on systems where finding out would start a process. */
 export function birthOf(pid: number): string | undefined {
   return hasProc ? fromProc(pid)?.birth : undefined
 }

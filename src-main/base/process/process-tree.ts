@@ -18,7 +18,7 @@ export interface ProcessTree {
   birth?: string
   /** The first process is our child and has not been reaped, so no other process can have its `pid`. */
   held?: boolean
-  /** Who was in its group when the first process exited. Such a child may have emptied its environment. */
+  /** The processes in the group when the first process exited. Such a child may have emptied its environment. */
   orphans?: Pick<RunningProcess, 'pid' | 'birth'>[]
 }
 

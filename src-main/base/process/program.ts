@@ -8,9 +8,9 @@ export interface Program {
 }
 
 export interface ProgramResult {
-  /** Null when a signal ended it, or when it never started. */
+  /** Null if a signal ended the program, or if it never started. */
   exitCode: number | null
-  /** Why it has no exit status of its own to judge by: it could not start, timed out, was cancelled or was killed. */
+  /** Why there is no exit status to judge by: the program could not start, timed out, was cancelled or was killed. */
   error?: string
   /** Head and tail of the output, with a line between them that says how much was left out. */
   stdout: string

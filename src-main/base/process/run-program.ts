@@ -20,7 +20,7 @@ export interface ProgramRecord {
   ended(): void
 }
 
-export interface Supervision {
+interface Supervision {
   signal: AbortSignal
   record: ProgramRecord
   /** How much of stdout is kept, and as much of stderr. */

@@ -1,7 +1,7 @@
+import { Failure } from '@shared/failure'
 import type Database from 'libsql'
 import { LRUCache } from 'lru-cache'
 import type { z } from 'zod'
-import { Failure } from '@shared/failure'
 import { Checkpointer } from './checkpointer'
 import { formatOf, isDamage, isFull, open, pragma, requireWhole, unusable } from './database-file'
 import { MIGRATIONS } from './migrations'
@@ -126,7 +126,7 @@ export class Store {
     }
   }
 
-  /** The size of what it holds. The file may be larger, and its free pages are used again. */
+  /** The size of the stored data. The file may be larger, and its free pages are used again. */
   usedBytes(): number {
     return (this.#pragma('page_count') - this.#pragma('freelist_count')) * this.#pragma('page_size')
   }
@@ -145,7 +145,7 @@ export class Store {
     try {
       this.transaction(() => group.forEach((one) => one.attempt()))
     } catch (error) {
-      // Each is tried alone, so that one's failure is not another's.
+      // Each transaction is tried alone, so that only the faulty ones fail.
       if (group.length > 1) for (const one of group) this.#commitTogether([one])
       else group[0]?.reject(error)
     }

@@ -1,6 +1,6 @@
 import type { Store, Transaction } from './database'
 
-export interface MirrorOptions<Value> {
+interface MirrorOptions<Value> {
   /** What `inGroup` finds a record by, such as its agent. It must never change. */
   groupOf?: (value: Value) => string
   /** Keeps an index in step with what is committed. It must not write, nor read other mirrors. */

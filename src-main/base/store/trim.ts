@@ -28,7 +28,7 @@ export interface Retention {
 }
 
 /** A table of history, in the order of its column `seq`. */
-export interface Trimmed extends Retention {
+interface Trimmed extends Retention {
   table: string
   timeColumn: string
   /** Deletes the rows up to `seq`, with all that belongs to them. It makes its own transaction if it needs one. */

@@ -3,7 +3,7 @@ import { withoutCredentials } from '@shared/credentials'
 import type { Repository } from '../git/repository'
 
 /** Where a remote is, without the user, password, query or `.git` that its address may have. */
-export interface RemoteAddress {
+interface RemoteAddress {
   /** Empty for a folder on this machine. */
   host: string
   path: string

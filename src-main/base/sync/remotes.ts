@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events'
-import { LRUCache } from 'lru-cache'
-import pLimit from 'p-limit'
 import { type Freshness, freshnessSchema } from '@shared/api/sync'
 import { HOST } from '@shared/events'
 import { codeOf, type ErrorInfo, Failure } from '@shared/failure'
+import { LRUCache } from 'lru-cache'
+import pLimit from 'p-limit'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
 import { dataRow } from '../store/json-column'
@@ -102,7 +102,7 @@ export class Remotes {
     return running
   }
 
-  /** Somebody has asked for it, so refused credentials get another try. */
+  /** A fetch that somebody has asked for, so refused credentials get another try. */
   sync(project: Project): Promise<void> {
     const error = this.freshnessOf(project)?.error
     if (error?.code === AUTH_FAILED) this.#note(project, { error: { ...error, code: 'sync_failed' } })

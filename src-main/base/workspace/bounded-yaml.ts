@@ -1,6 +1,18 @@
-import { type Document, type DocumentOptions, isAlias, isCollection, isNode, isPair, isScalar } from 'yaml'
-import { Lexer, parseDocument, type ParseOptions, Parser, type SchemaOptions } from 'yaml'
 import { Failure } from '@shared/failure'
+import {
+  type Document,
+  type DocumentOptions,
+  isAlias,
+  isCollection,
+  isNode,
+  isPair,
+  isScalar,
+  Lexer,
+  parseDocument,
+  type ParseOptions,
+  Parser,
+  type SchemaOptions,
+} from 'yaml'
 
 // Enough for a shared block in every project of a large manifest.
 const MAX_ALIASES = 2000
@@ -10,7 +22,7 @@ const CHARACTERS_PER_TOKEN = 64
 // Spaces, and the lexer's own marks, which stand for no text.
 const UNCOUNTED = /^[ \t\p{Cc}]?[ \t]*$/u
 
-export interface YamlLimit {
+interface YamlLimit {
   /** Of words, punctuation marks and line ends. */
   maxTokens: number
   /** The `Failure` for a text that is past a limit begins with `name`, and has `code`. */

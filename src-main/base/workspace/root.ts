@@ -29,7 +29,7 @@ export function realFolder(dir: string): string {
   }
 }
 
-function ancestors(dir: string): string[] {
+export function ancestors(dir: string): string[] {
   const parent = path.dirname(dir)
   return parent === dir ? [dir] : [dir, ...ancestors(parent)]
 }

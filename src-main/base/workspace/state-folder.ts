@@ -7,6 +7,7 @@ import envPaths from 'env-paths'
 import { z } from 'zod'
 import { isRunning } from '../process/process-list'
 import { ownGitDirOf, isInside } from './repository'
+import { ancestors } from './root'
 
 export const DATABASE_FILE = 'state.db'
 
@@ -72,16 +73,11 @@ export function stateDirOf(root: string): string {
   return path.join(stateHome(), `${name}-${hash('sha256', root).slice(0, 12)}`)
 }
 
-function checkoutAround(dir: string): string | undefined {
-  if (ownGitDirOf(dir)) return dir
-  return path.dirname(dir) === dir ? undefined : checkoutAround(path.dirname(dir))
-}
-
 /** Makes the workspace's state folder, for the user alone. */
 export function makeStateDir(root: string): string {
   const dir = stateDirOf(root)
   const hint = 'Set SWARMDECK_HOME to a folder of yours that is outside every repository.'
-  const checkout = checkoutAround(dir)
+  const checkout = ancestors(dir).find(ownGitDirOf)
   // Some keep their dotfiles in a repository at the top of their home folder, where all of their data then lies.
   const inDotfiles = checkout === realLocation(os.homedir()) && !process.env.SWARMDECK_HOME && !isInside(root, dir)
   if (checkout && !inDotfiles) {

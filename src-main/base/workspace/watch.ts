@@ -13,10 +13,10 @@ const SLOW_LOOK_MS = 10_000
 const MAX_PATHS = 1000
 
 /** Paths are relative to the watched folder, with `/`. A folder stands for all below it, so `''` is anything. */
-export type OnChange = (paths: string[]) => void
+type OnChange = (paths: string[]) => void
 
 /**
- * Tells of changes on disk. Those who watch one folder share one watch. It uses Node's own `fs.watch`, because a
+ * Tells of changes on disk. Listeners to the same folder share a watch. It uses Node's own `fs.watch`, because a
  * native library's thread can deadlock a process that starts children.
  */
 export class Watcher {

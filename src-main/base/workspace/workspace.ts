@@ -30,7 +30,7 @@ export class Workspace {
     attempt(() => this.manifest())
   }
 
-  /** Throws if it cannot be read, or if there was one and it has gone. */
+  /** Throws if the manifest cannot be read, or has gone since it was last read. */
   manifest(): Manifest | undefined {
     const manifest = this.#reader.read()
     if (!manifest && this.#manifestFile) {

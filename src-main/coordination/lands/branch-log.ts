@@ -1,6 +1,6 @@
-import pLimit from 'p-limit'
-import { LRUCache } from 'lru-cache'
 import { Signal } from '@shared/signal'
+import { LRUCache } from 'lru-cache'
+import pLimit from 'p-limit'
 import { type BranchCommit, branchCommits } from '../../base/git/log'
 import type { Repository } from '../../base/git/repository'
 import { CommitIndex } from './commit-index'
@@ -32,7 +32,7 @@ class BranchLog {
 
   constructor(private readonly dir: string) {}
 
-  /** Commits that do not go on from one in the log begin it anew, as after history was rewritten. */
+  /** Starts the log anew if it lacks the first commit's parent, as after history was rewritten. */
   extend(commits: readonly BranchCommit[]): void {
     const [first] = commits
     if (!first) return
@@ -49,7 +49,7 @@ class BranchLog {
     this.extend(newer)
   }
 
-  /** Use the answer at once: it reads the log as it is now. */
+  /** Use the returned function at once, before the log changes. */
   since(base: string | null, head: string): Since | Promise<Since> {
     return this.#fromMemory(base, head) ?? this.#inTurn(() => this.#read(base, head))
   }

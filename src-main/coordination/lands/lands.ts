@@ -1,6 +1,6 @@
+import { Signal } from '@shared/signal'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
-import { Signal } from '@shared/signal'
 import type { Store } from '../../base/store/database'
 import { dataRow } from '../../base/store/json-column'
 
@@ -41,7 +41,7 @@ export class Lands {
     this.recorded.emit(land)
   }
 
-  /** This host's newest. */
+  /** The newest lands of this host. */
   own(limit: number): Land[] {
     const sql = "SELECT data FROM lands WHERE data ->> 'machine' IS NULL ORDER BY rowid DESC LIMIT ?"
     return this.store.all(landRow, sql, limit)

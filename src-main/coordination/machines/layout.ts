@@ -12,7 +12,7 @@ type Keyed = OpenProject & { key: string | undefined }
 
 /** Translates this workspace's paths to those that hold on every machine, and back. */
 export class Layout {
-  /** The keys of its projects. */
+  /** The keys of the workspace's projects. */
   readonly remotes: string[]
   /** Innermost first. */
   readonly #projects: Keyed[]

@@ -4,7 +4,7 @@ import { changedFiles, type Session } from '../sessions/session'
 import type { Entries, Entry } from './entries'
 import type { Layout } from './layout'
 
-/** The newest lands of each host. An older one is still told, by git, without its agent. */
+/** The newest lands of each host. Older lands are still found in git, without their agent. */
 export const LANDS_SHARED = 2000
 // A session goes idle after ten minutes, so others need not hear of each call.
 const ACTIVITY_STEP_MS = 60_000
@@ -38,7 +38,7 @@ export class Outbox {
     this.#lands.splice(0, Infinity, ...this.coordination.lands.own(LANDS_SHARED))
   }
 
-  /** Empties it. */
+  /** Empties the outbox. */
   take(layout: Layout, skewMs: number): Entries {
     const entries: Entries = new Map()
     for (const { commit, agent, session, title, taskKey, at, project } of this.#lands.splice(0)) {

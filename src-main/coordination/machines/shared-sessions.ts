@@ -18,11 +18,9 @@ const TIDY_MS = 60_000
 // After a sleep, the ends of sessions may have been tidied away unread.
 const MAX_GAP_MS = 5 * 60_000
 
-type SharingParts = Foundation<'store' | 'events' | 'log' | 'remotes'>
-
 interface Link {
   database: Database
-  /** What its published paths were translated with. Missing until the first are out. */
+  /** The layout that translated the published paths. Missing until the first publish. */
   layout?: Layout
   openedAt: number
   readAt: number
@@ -42,7 +40,7 @@ export class SharedSessions {
   #isClosed = false
 
   constructor(
-    private readonly parts: SharingParts,
+    private readonly parts: Foundation<'store' | 'events' | 'log' | 'remotes'>,
     private readonly coordination: Coordination,
     private readonly settings: SharingSettings,
     private readonly host: string,
@@ -50,7 +48,7 @@ export class SharedSessions {
     this.#outbox = new Outbox(coordination)
     this.#guests = new Guests(parts.store, coordination)
     this.#exchanges = new Upkeep(parts.log, 'Sessions were not shared.', () => this.#run())
-    // With no link nothing is noted, because the next one publishes everything.
+    // With no link nothing is noted, because the next link publishes everything.
     coordination.sessions.changed.listen((session) => {
       if (session.machine !== undefined || !this.#link) return
       this.#outbox.noteSession(session)

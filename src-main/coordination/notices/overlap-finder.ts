@@ -12,13 +12,13 @@ import { byUrgency, EVERY_FILE, type Overlap } from '../overlaps/overlap'
 import { type Base, pathsOf, type Session, titleOf } from '../sessions/session'
 import { type OpenProject, pathIn, touches } from '../targets'
 
-// Each takes a git process or two. Further files that two sessions share stay `same_file`.
+// A dry run takes a git process or two. Further files that two sessions share stay `same_file`.
 const MAX_DRY_RUNS = 20
 
 /** The lines of my version of a file that would not merge with theirs, if any. Both have changed it. */
 export type ConflictPredictor = (mine: Session, theirs: Session, path: string) => Promise<Notice['lines']>
 
-export interface FinderParts extends Foundation<'sessions' | 'targets' | 'settings'> {
+interface FinderParts extends Foundation<'sessions' | 'targets' | 'settings'> {
   branchLogs: BranchLogs
   lands: Lands
   predictConflict: ConflictPredictor

@@ -1,7 +1,7 @@
-import { z } from 'zod'
 import type { Cause } from '@shared/events'
 import type { Notice, NoticeLevel } from '@shared/notices'
 import { type Told, toldSchema } from '@shared/sessions'
+import { z } from 'zod'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { dataRow, jsonColumn } from '../../base/store/json-column'
@@ -40,7 +40,7 @@ export class SeenBook {
     })
   }
 
-  /** Call only once the answer that carried these has been sent whole. */
+  /** Call only once the answer that carried these notices has been sent whole. */
   record(session: Session, tellings: readonly Telling[], cause: Cause): void {
     if (tellings.length === 0) return
     const seen = new Map(this.of(session))
@@ -67,7 +67,7 @@ export class SeenBook {
     return this.store.all(toldRow, sql, session, MAX_TOLD_LISTED)
   }
 
-  /** The last notice about another session that reached this one. */
+  /** The last notice that `session` got about the session `other`. */
   lastTold(session: Session, other: string): { level: NoticeLevel; at: number; call?: string } | undefined {
     const sql = `SELECT data FROM told WHERE session = ? AND data ->> '$.notice.session' = ?
       AND data ->> '$.notice.commit' IS NULL ORDER BY rowid DESC LIMIT 1`

@@ -8,7 +8,7 @@ export interface Question {
   /** The session that asks. Its own marks are left out. */
   me?: Session
   paths: readonly string[]
-  /** Those of `paths` that are folders. */
+  /** The folders among `paths`. */
   folders: ReadonlySet<string>
   duplicates: readonly Duplicate[]
   near: boolean

@@ -8,7 +8,7 @@ export interface Mark<Holder> {
   /** The holder has changed this file, and not only named it. */
   changed: boolean
   folder: boolean
-  /** When it took this form, on a clock that never repeats. */
+  /** When the mark took this form, on a clock that never repeats. */
   since: number
 }
 

@@ -1,6 +1,6 @@
 const NONE: ReadonlySet<never> = new Set()
 
-/** A map to sets, which keeps no empty one. */
+/** A map to sets, which drops a set when it becomes empty. */
 export class SetMap<Key, Value> {
   readonly #sets = new Map<Key, Set<Value>>()
 

@@ -1,6 +1,6 @@
-import { z } from 'zod'
 import { rankOf } from '@shared/notices'
 import { foldersAbove } from '@shared/paths'
+import { z } from 'zod'
 import { crowdAt, crowdWithin, EVERY_FILE, type Overlap, rankOfOverlap, type Reason, type Region } from './overlap'
 
 /** What a session has been shown of one subject. */
@@ -8,7 +8,7 @@ export const shownSchema = z.object({
   rank: z.number(),
   /** The highest rank that each region was shown at. */
   regions: z.array(z.tuple([z.string(), z.number()])).transform((pairs) => new Map(pairs)),
-  /** For a crowd: those who came later were not part of it. */
+  /** For a crowd: when its newest member came. Later sessions have not been shown. */
   upTo: z.number().optional(),
 })
 export type Shown = z.output<typeof shownSchema>

@@ -36,7 +36,7 @@ export class WordingIndex<Holder> {
     for (const trigram of trigrams) this.#holders.delete(trigram, holder)
   }
 
-  /** A match shares 60% of these trigrams, so it has one of any 40% and one more. The rarest are asked. */
+  /** A match lacks at most 40% of the trigrams, so it is enough to look up one more than that, rarest first. */
   *candidates(trigrams: Trigrams): Generator<Holder> {
     const sets = [...trigrams].map((trigram) => this.#holders.get(trigram)).toSorted((a, b) => a.size - b.size)
     for (const set of sets.slice(0, trigrams.size - Math.floor(MUCH_THE_SAME * trigrams.size) + 1)) yield* set

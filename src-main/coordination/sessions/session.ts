@@ -1,11 +1,11 @@
-import { z } from 'zod'
-import type { SessionState, SessionView } from '@shared/sessions'
 import { noticeLevelSchema } from '@shared/notices'
+import type { SessionState, SessionView } from '@shared/sessions'
+import { z } from 'zod'
 
 const IDLE_MS = 10 * 60_000
 export const EXPIRY_MS = 24 * 3_600_000
 const MAX_TITLE_LENGTH = 200
-// In each project. The oldest always stays, because a merge from it undoes nothing.
+// Earlier bases in each project. The oldest always stays, because a merge from it undoes nothing.
 const MAX_EARLIER_BASES = 16
 
 /** Where a session stands in one project. `ref` is missing under a detached HEAD, and `commit` before the first one. */
@@ -22,7 +22,7 @@ export const sessionSchema = z.object({
   origin: z.enum(['task', 'commit', 'guest']),
   /** For a guest from another host. Its agent is called NAME@MACHINE. */
   machine: z.string().optional(),
-  /** For such a guest: a land began it there. */
+  /** For a guest from another host: the session was begun by a land. */
   byCommit: z.boolean().optional(),
   /** For a guest that stands for a pull request: the branch that is not merged yet. */
   branch: z.string().optional(),
@@ -43,7 +43,7 @@ export const sessionSchema = z.object({
   noticeLevel: noticeLevelSchema.optional(),
   worktree: z.string().optional(),
   connection: z.string().optional(),
-  /** It was restored after its agent had gone. Until the agent calls again, its paths and claims count for nobody. */
+  /** The agent has gone. Until it calls again, the session's paths and claims count for nobody. */
   unattended: z.boolean().optional(),
   call: z.string().optional(),
   startedAt: z.number(),
@@ -72,7 +72,7 @@ export function namedPaths(session: Pick<Session, 'paths' | 'claims'>): string[]
   return [...session.paths, ...session.claims]
 }
 
-/** All that can overlap: the paths that it named or claimed, and the files that it has changed. */
+/** All that can overlap: the paths that a session named or claimed, and the files that it has changed. */
 export function pathsOf(session: Session): string[] {
   return [...new Set([...namedPaths(session), ...changedFiles(session)])]
 }

@@ -10,9 +10,8 @@ import { Bodies } from './body'
 import { ConnectedServer } from './connected-server'
 import { Connections } from './connections'
 import { HttpError, refuse, type Refused } from './errors'
-import { Exchange } from './exchange'
+import { Exchange, OpenExchanges } from './exchange'
 import { clientOf, isRequest, methodOf, parsePost, type Post, type Received, weigh } from './messages'
-import { OpenExchanges } from './open-exchanges'
 import { Reply } from './reply'
 import { authenticate, headerOf, type Sender, senderOf } from './sender'
 import { isStateless, StatelessServer } from './stateless-server'
@@ -20,7 +19,7 @@ import { isStateless, StatelessServer } from './stateless-server'
 // Every call has ended by the time of `close`, so only their answers are still to be written.
 const CLOSE_WAIT_MS = 1000
 
-export interface EndpointParts extends Foundation<'agents' | 'log'> {
+interface EndpointParts extends Foundation<'agents' | 'log'> {
   toolbox: Toolbox
   journal: Journal
   version: string
@@ -64,12 +63,12 @@ export class McpEndpoint {
     if (request.method !== 'POST')
       throw new HttpError(405, 'Send messages with POST. This server opens no stream of its own.')
     const body = (known.body = await this.#bodies.read(request, agent.name))
-    // The operator may have revoked it while its body arrived.
+    // The operator may have revoked the agent while the body arrived.
     if (agent.revoked) throw new HttpError(401, 'This token was revoked.')
     await this.#bodies.withRoomFor(weigh(body), () => this.#post(parsePost(body), sender, response))
   }
 
-  /** Resolves when the calls that it began have ended. */
+  /** Resolves when the calls that the POST began have ended. */
   async #post({ received, isBatch }: Post, sender: Sender, response: ServerResponse): Promise<void> {
     const stateless = received.some(({ message }) => isStateless(response.req, message))
     if (stateless && isBatch) throw new HttpError(400, 'This revision of MCP has no batches.')

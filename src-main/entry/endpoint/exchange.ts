@@ -1,6 +1,8 @@
 import type { JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js'
+import { Signal } from '@shared/signal'
 import type { Journal } from '../../base/calls/journal'
 import type { LiveCall } from '../../base/calls/live-call'
+import { SetMap } from '../../coordination/overlaps/set-map'
 import type { Outgoing, Invocation } from '../tools/invocation'
 import type { Reply } from './reply'
 import type { Sender } from './sender'
@@ -12,7 +14,7 @@ const PROGRESS_EVERY_MS = 1000
 
 /** One JSON-RPC request until its answer: its frames in the journal, its progress, and its cancelling. */
 export class Exchange {
-  /** Resolves when it has ended, and so has its call, which may outlast it. */
+  /** Resolves when the request has ended, and so has its call, which may last longer. */
   readonly settled: Promise<void>
   /** The request's own frame, held back until it is known whether it becomes a call. */
   #unrecorded: string | undefined
@@ -90,7 +92,7 @@ export class Exchange {
   }
 }
 
-export interface ExchangeWay {
+interface ExchangeWay {
   reply: Reply
   journal: Journal
   onEnd: (exchange: Exchange) => void
@@ -101,4 +103,28 @@ function progressMessage(call: LiveCall): string {
   const { done, total } = call.progress()
   const running = `Running for ${Math.round((Date.now() - call.row.started_at) / 1000)} s`
   return total > 1 ? `${running}, ${done} of ${total} projects done` : running
+}
+
+/** The requests that have had no answer yet, by agent. */
+export class OpenExchanges {
+  readonly emptied = new Signal()
+  readonly #byAgent = new SetMap<string, Exchange>()
+
+  get isEmpty(): boolean {
+    return this.#byAgent.size === 0
+  }
+
+  add(exchange: Exchange): void {
+    this.#byAgent.add(exchange.sender.agent.name, exchange)
+  }
+
+  readonly remove = (exchange: Exchange): void => {
+    this.#byAgent.delete(exchange.sender.agent.name, exchange)
+    if (this.isEmpty) this.emptied.emit()
+  }
+
+  /** The open requests of the sender's agent on the sender's connection. */
+  of({ agent, connection }: Sender): Exchange[] {
+    return [...this.#byAgent.get(agent.name)].filter(({ sender }) => sender.connection === connection)
+  }
 }

@@ -13,7 +13,7 @@ const LOOPBACK = '127.0.0.1'
 const BACKLOG = 8192
 
 export const LIMITS = {
-  // Each agent may hold a stream for notifications, a call and an idle connection. This is that for over 6,000.
+  // Each agent may hold a stream for notifications, a call and an idle connection. This allows for over 6,000 agents.
   connections: 20_000,
   headersMs: 15_000,
   bodyMs: 60_000,
@@ -88,7 +88,7 @@ export class Port {
     this.#routes.resolve(routes)
   }
 
-  /** Takes no new connection. Those that are open can still be answered. */
+  /** Takes no new connection. Open connections can still be answered. */
   stopListening(): void {
     this.#server.close()
   }

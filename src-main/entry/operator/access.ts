@@ -9,7 +9,7 @@ const TOKEN_LIFE_MS = 30 * 86_400_000
 const MAX_CODES = 64
 const MAX_TOKENS = 64
 
-/** Who may use the operator API. No agent's token is ever among these. */
+/** Who may use the operator API. An agent's token is never admitted. */
 export class OperatorAccess {
   /** For the command line and a window that attaches. It is good for this run of the host alone. */
   readonly localToken = newToken()

@@ -1,11 +1,19 @@
-import { z } from 'zod'
-import { type MethodName, type OperatorApi, operatorApi, type OutputOf } from '@shared/api'
-import { type OperatorTopics, operatorTopics, type TopicDataOf, type TopicName } from '@shared/api'
+import {
+  type MethodName,
+  type OperatorApi,
+  operatorApi,
+  type OutputOf,
+  type OperatorTopics,
+  operatorTopics,
+  type TopicDataOf,
+  type TopicName,
+} from '@shared/api'
 import type { Method, OperatorRequest, Subscriber } from '@shared/api/method'
 import { STOP_AT_FIRST_PROBLEM } from '@shared/bounded-json'
 import { isJsonObject } from '@shared/calls'
 import { OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
+import { z } from 'zod'
 import type { CallTable } from '../../base/calls/call-table'
 
 // A command's result is journalled for the record, unless it is longer than this.
@@ -32,7 +40,7 @@ interface Checker<T> {
   safeParse(data: unknown, context: z.core.ParseContext<z.core.$ZodIssue>): z.ZodSafeParseResult<T>
 }
 
-// Indexed by a type parameter, these keep each name together with its own type.
+// Indexed by a type parameter, these tables keep each name together with its own type.
 const methods: { [Name in MethodName]: { kind: Method['kind']; input: Checker<MethodInput<Name>> } } = operatorApi
 const topics: { [Name in TopicName]: { input: Checker<TopicInput<Name>> } } = operatorTopics
 

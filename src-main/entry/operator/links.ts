@@ -8,14 +8,14 @@ import type { Dispatcher } from './dispatcher'
 const MAX_OPEN_PER_LINK = 10_000
 
 /** Whatever carries frames to one client. */
-export interface Carrier {
+interface Carrier {
   frame(frame: HostFrame): void
   closed(): void
   congested?(): boolean
 }
 
 /** The host's end of one link. */
-export interface ServedLink {
+interface ServedLink {
   send(frame: unknown): void
   close(): void
 }

@@ -1,10 +1,10 @@
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { json } from 'node:stream/consumers'
-import { type RawData, type WebSocket, WebSocketServer } from 'ws'
-import { z } from 'zod'
 import { SOCKET_PATH, SOCKET_PROTOCOL, TOKEN_PATH } from '@shared/api/web-socket'
 import { parseBoundedJson } from '@shared/bounded-json'
+import { type RawData, type WebSocket, WebSocketServer } from 'ws'
+import { z } from 'zod'
 import { isOwnOrigin } from '../http/wire'
 import type { OperatorAccess } from './access'
 import type { OperatorLinks } from './links'
@@ -13,7 +13,7 @@ import { servePage } from './pages'
 const MAX_CODE_BODY_BYTES = 1024
 // Room for a replay with the largest arguments that the endpoint takes.
 const MAX_FRAME_BYTES = 40 << 20
-// Feeds hold back above the first. A client that lets the second pile up has stopped reading, and is dropped.
+// Feeds hold back while a client is congested. A client past the larger limit has stopped reading, and is dropped.
 const CONGESTED_BYTES = 1 << 20
 const MAX_UNSENT_BYTES = 128 << 20
 const CLOSE_PATIENCE_MS = 1000

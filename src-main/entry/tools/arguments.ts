@@ -1,7 +1,7 @@
-import type { z } from 'zod'
 import { countJsonValues, MESSAGE_LIMITS, STOP_AT_FIRST_PROBLEM } from '@shared/bounded-json'
 import { isJsonObject, type JsonObject } from '@shared/calls'
 import { codeOf, Failure } from '@shared/failure'
+import type { z } from 'zod'
 import { inputSchemaOf, type JsonSchema, schemaBelow } from './input-schema'
 import type { Tool } from './tool'
 
@@ -77,7 +77,7 @@ function decoded(sent: unknown, schema: JsonSchema | undefined, count = { values
   const type = Array.isArray(value) ? 'array' : typeof value
   const fits = schema.type === 'integer' ? Number.isInteger(value) : schema.type === type
   if (fits && value !== null) return value
-  // Parsing it took its time all the same.
+  // The values count all the same, because parsing them took time.
   count.values += values - 1
   return undefined
 }

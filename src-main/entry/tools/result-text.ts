@@ -91,7 +91,7 @@ function hasSections(fields: JsonObject): boolean {
   return hasPlainKeys(fields) && Object.values(fields).some(isSection)
 }
 
-/** Whether it holds text of several lines, such as a program's output, which JSON would make hard to read. */
+/** Whether a value holds text of several lines, such as a program's output, which JSON would make hard to read. */
 function hasLines(value: unknown): boolean {
   if (typeof value === 'string') return value.includes('\n')
   if (typeof value !== 'object' || value === null) return false

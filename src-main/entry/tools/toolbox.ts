@@ -16,15 +16,14 @@ import type { Answer, NoticeRider, Tool } from './tool'
 const MAX_CALLS_PER_AGENT = 256
 const KEPT_FRAMINGS = 2000
 
-export interface ToolboxParts extends Foundation<'calls' | 'agents' | 'log'> {
+interface ToolboxParts extends Foundation<'calls' | 'agents' | 'log'> {
   tools: readonly Tool[]
   methods: Readonly<Record<string, Tool>>
   rider: NoticeRider
 }
 
-export interface ToolRequest {
+interface ToolRequest {
   tool: Tool
-  /** As they were sent. */
   arguments: unknown
   caller: Caller
   way: Way

@@ -16,7 +16,7 @@ export async function committerOf(repository: Repository): Promise<string> {
   return identity(name, address || HOST_ADDRESS)
 }
 
-/** An agent's words with the host's trailers, such as `Changeset`. No line of the words can pass for one of those. */
+/** An agent's words with the host's trailers, such as `Changeset`. No line of the words can pass for a trailer. */
 export function commitMessage(words: string, trailers: Record<string, string | undefined>): string {
   const body = words
     .replace(/\r\n?/g, '\n')

@@ -2,16 +2,16 @@ import { isUtf8 } from 'node:buffer'
 import type { Conflict } from '@shared/changesets'
 import type { MergedView } from '@shared/merged-file'
 import { joinPath } from '@shared/paths'
-import type { OpenProject } from '../../coordination/targets'
 import { type MarkedFile, markedFile } from '../../base/git/marked-file'
 import { markerNumbers, withMarkers } from '../../base/git/markers'
 import type { Merge } from '../../base/git/merge-tree'
+import type { OpenProject } from '../../coordination/targets'
 
 // A hunk is there to be read. The whole file is a `read_file` away.
 const MAX_HUNK_SIDE_LENGTH = 16 << 10
 const MAX_HUNKS = 200
 
-/** With markers named `ours`, `base` and `theirs` if it has any. Only its size, if it is too large to read. */
+/** The file with any markers named `ours`, `base` and `theirs`, or only its size if it is too large to read. */
 export function markedContent({ bytes, text }: MarkedFile): Buffer | number {
   return text ? Buffer.from(withMarkers(text), 'latin1') : bytes
 }

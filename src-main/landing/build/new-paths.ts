@@ -1,10 +1,10 @@
 import { Failure } from '@shared/failure'
 import { folderOf, foldersAbove, joinPath } from '@shared/paths'
-import type { OpenProject } from '../../coordination/targets'
 import { type Change, MODE } from '../../base/git/entries'
 import { byFoldedName, folded } from '../../base/git/names'
 import type { Objects, Tree } from '../../base/git/objects'
 import { badPath } from '../../base/workspace/clean-path'
+import type { OpenProject } from '../../coordination/targets'
 
 const spellingsByTree = new WeakMap<Tree, Map<string, string[]>>()
 
@@ -31,7 +31,7 @@ export async function refuseBadNewPaths(
   }
 }
 
-/** A file or folder beside `path` that has the same name on disk. One that is deleted is being renamed. */
+/** A file or folder beside `path` that has the same name on disk. A deleted twin is being renamed. */
 async function twinThatStays(
   objects: Objects,
   commit: string | null,

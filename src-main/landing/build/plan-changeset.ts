@@ -1,8 +1,8 @@
 import type { Conflict } from '@shared/changesets'
 import { Failure } from '@shared/failure'
-import { branchOf, type Targets } from '../../coordination/targets'
-import { hasAnyBranch } from '../../base/git/refs'
 import type { Blobs } from '../../base/git/fast-import'
+import { hasAnyBranch } from '../../base/git/refs'
+import { branchOf, type Targets } from '../../coordination/targets'
 import { type Changeset, laneKey, netChanges, type Part, partsToLand } from '../changesets/changeset'
 import type { Lane, PlannedPart } from './candidate'
 import { conflictsOf } from './conflicts'
@@ -36,7 +36,7 @@ export class Lanes {
   }
 }
 
-export interface ChangesetPlan {
+interface ChangesetPlan {
   planned: PlannedPart[]
   conflicts: Conflict[]
   /** For each project with conflicts, the tip that the changeset met. */

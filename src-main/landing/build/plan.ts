@@ -62,7 +62,7 @@ export function mergeWhole(repository: Repository, part: Part, tip: string | nul
   return mergeInRound(repository, { base, ours: { commit: tip }, theirs }, blobs)
 }
 
-/** Puts a part's steps on `tip` one by one. If one of several conflicts, they are tried as one. */
+/** Puts a part's steps on `tip` in turn. If a step conflicts, all steps are tried as a single commit. */
 export async function planPart(repository: Repository, part: Part, tip: string | null, blobs: Blobs): Promise<Plan> {
   if (part.base === tip && part.overrides.length === 0) return { steps: part.steps }
   const base = new Overlay(repository, part.base, part.overrides)

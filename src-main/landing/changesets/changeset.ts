@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import {
   type ChangesetStatus,
   type ChangesetView,
@@ -6,9 +5,10 @@ import {
   type Outcome,
   outcomeSchema,
 } from '@shared/changesets'
+import { z } from 'zod'
+import { type Change, changeSchema } from '../../base/git/entries'
 import type { Base } from '../../coordination/sessions/session'
 import { branchOf } from '../../coordination/targets'
-import { type Change, changeSchema } from '../../base/git/entries'
 
 const commit = z.string().nullable()
 const stepSchema = z.object({ message: z.string(), changes: z.array(changeSchema) })
@@ -38,7 +38,7 @@ const partSchema = z.object({
   taken: z.object({ base: commit, changes: z.array(changeSchema), head: commit.optional() }).optional(),
   /** The same work as commits under `refs/swarmdeck/`, while it has not landed. */
   pin: z.object({ from: commit, to: z.string() }).optional(),
-  /** The head that it would not merge with. */
+  /** The head that this part conflicted with. */
   conflictAt: commit.optional(),
   landed: landedSchema.optional(),
 })
@@ -58,7 +58,7 @@ export const changesetSchema = z.object({
   agent: z.string(),
   /** Missing for what the host lands itself, which no overlap stops. */
   session: z.string().optional(),
-  /** Counts the changes of its content. */
+  /** Goes up whenever the content changes. */
   revision: z.number(),
   source: z.enum(['arguments', 'checkout', 'worktree']),
   message: z.string(),
@@ -83,13 +83,13 @@ export const changesetSchema = z.object({
   asked: z.object({ revision: z.number(), owners: z.array(z.string()) }).optional(),
   /** For a revert: what it undoes, newest first. */
   reverts: z.object({ changesets: z.array(z.string()), reason: z.string().optional() }).optional(),
-  /** What was open when this was sent, and lands first if it can. Oldest first. */
+  /** The agent's earlier open changesets, which land first if they can. Oldest first. */
   follows: z.array(predecessorSchema).optional(),
   superseded: changesetViewSchema.shape.superseded,
   requestId: z.string().optional(),
   /** Names what the call asked for, its message aside. */
   askedHash: z.string(),
-  /** Names the changes that this came to. */
+  /** Names the changes that the call resulted in. */
   workHash: z.string(),
   model: z.string().optional(),
   taskKey: z.string().optional(),
@@ -103,7 +103,7 @@ export type Changeset = Readonly<Omit<z.infer<typeof changesetSchema>, 'parts' |
   readonly outcome: Readonly<Outcome>
 }
 
-/** A changeset with one of these statuses is open. */
+/** The statuses of an open changeset. */
 export const CAN_STILL_LAND: readonly ChangesetStatus[] = [
   'queued',
   'stopped',
@@ -117,7 +117,7 @@ export function isOpen(changeset: Changeset): boolean {
   return CAN_STILL_LAND.includes(changeset.outcome.status)
 }
 
-/** A crash left it on some of its branches. The rest follows, whatever would have held it. */
+/** A crash left the changeset on some of its branches. No wait or stop holds up the other parts. */
 export function isHalfLanded(changeset: Changeset): boolean {
   return isOpen(changeset) && changeset.parts.some((part) => part.landed)
 }
@@ -136,12 +136,12 @@ export function netChanges(steps: readonly Pick<Step, 'changes'>[]): Change[] {
   return [...new Map(steps.flatMap((step) => step.changes).map((change) => [change.path, change])).values()]
 }
 
-/** The branch whose lands its session hears of. */
+/** The branch whose lands the part's session hears of. */
 export function targetOf({ ref, into }: Part): string {
   return into ?? ref
 }
 
-/** With another message. The commits that an agent made itself keep their own. */
+/** A changeset with another message. The commits that an agent made itself keep their own. */
 export function reworded(changeset: Changeset, message: string): Pick<Changeset, 'message' | 'parts'> {
   const reword = (step: Step): Step => (step.message === changeset.message ? { ...step, message } : step)
   return { message, parts: changeset.parts.map((part) => ({ ...part, steps: part.steps.map(reword) })) }

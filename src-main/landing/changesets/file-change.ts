@@ -20,7 +20,7 @@ export function badChange(path: string, problem: string, hint?: string): Failure
   return new Failure('bad_change', `The change to ${JSON.stringify(path)} ${problem}.`, { hint })
 }
 
-/** With their paths in one spelling, and none at odds with another. */
+/** Cleans the changes' paths, and refuses changes that contradict each other. */
 export function checkedChanges(changes: readonly FileChange[]): FileChange[] {
   const byPath = new Map<string, FileChange>()
   for (const change of changes) {

@@ -15,8 +15,6 @@ function isLoose(part: Part): boolean {
   return !part.pin && !part.landed
 }
 
-type PinParts = Needs<'store' | 'log' | 'targets' | 'changesets'>
-
 interface Member {
   changeset: Changeset
   part: Part
@@ -28,7 +26,7 @@ export class Pins {
   readonly #next = new Map<string, { ids: Set<string>; written: Promise<void> }>()
   readonly #turns = new Turns()
 
-  constructor(private readonly parts: PinParts) {}
+  constructor(private readonly parts: Needs<'store' | 'log' | 'targets' | 'changesets'>) {}
 
   async pin(ids: readonly string[]): Promise<void> {
     const writes = [...this.#partsByProject(ids, isLoose)].map(([project, members]) => {
@@ -44,7 +42,7 @@ export class Pins {
     return this.pin(ids).catch((error) => this.parts.log.error('Changesets stay in the database, unpinned.', error))
   }
 
-  /** Whether some of its contents are in git alone, as those from a worktree are, and not in the database. */
+  /** Whether `git gc` could remove some of the contents, because the database lacks them, as after a worktree land. */
   isExposed(changeset: Changeset): boolean {
     const stored = this.parts.changesets.blobsOf(changeset)
     const changes = changeset.parts.flatMap((part) => part.steps).flatMap((step) => step.changes)

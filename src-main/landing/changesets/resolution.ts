@@ -5,11 +5,13 @@ import { type Change, changeTo, type Entry, entryAfter, MODE, sameEntry } from '
 import type { Blobs } from '../../base/git/fast-import'
 import { type MarkedFile, markedFile } from '../../base/git/marked-file'
 import { leftoverMarker, markerLinesIn } from '../../base/git/marker-lines'
+import { mergeTexts } from '../../base/git/merge-file'
 import type { Merge } from '../../base/git/merge-tree'
+import type { Repository } from '../../base/git/repository'
 import { cleanPath } from '../../base/workspace/clean-path'
 import type { Coordination } from '../../coordination/coordination'
 import type { OpenProject } from '../../coordination/targets'
-import { markedContent, withSide } from '../build/conflicts'
+import { withSide, markedContent } from '../build/conflicts'
 import { mergeWhole } from '../build/plan'
 import { type Changeset, netChanges, type Part } from './changeset'
 import type { Draft } from './draft'
@@ -22,7 +24,8 @@ import {
   isWholeFile,
   modeAfter,
 } from './file-change'
-import { withUnreadEdits } from './stale-resolution'
+import { linesOf, hasAllEdits } from './line-distance'
+import { MAX_COMPARED_BYTES } from './starting-version'
 
 /** A change to a conflicted file, or one side of each of its hunks. A file without hunks is taken as that side has it. */
 export type Resolution = FileChange | { path: string; take: 'ours' | 'theirs' }
@@ -160,4 +163,26 @@ async function resolvedEntry(
   if (!completed) return entry
   draft.mergedFromOlder = [...new Set([...(draft.mergedFromOlder ?? []), resolution.path])]
   return { ...entry, oid: await store(completed) }
+}
+
+/**
+ * An agent that has seen only a conflict's hunks may resolve them in its own copy, which lacks the target's other edits.
+ * Returns that resolution with the missing edits, or nothing if it was made from the merged file.
+ */
+async function withUnreadEdits(
+  { objects }: Repository,
+  merged: MarkedFile,
+  resolution: { path: string; content: Buffer },
+): Promise<Buffer | undefined> {
+  const [withEdits, sent] = [withSide(merged, 'theirs'), merged.sides.theirs]
+  if (!withEdits || !sent) return undefined
+  const copy = await objects.blob(sent.oid)
+  if (copy.equals(withEdits)) return undefined
+  const isComparable = Math.max(copy.length, withEdits.length, resolution.content.length) <= MAX_COMPARED_BYTES
+  if (isComparable && hasAllEdits(linesOf(copy), linesOf(withEdits), linesOf(resolution.content))) return undefined
+  const { hunks, below } = await mergeTexts({ base: copy, ours: withEdits, theirs: resolution.content })
+  if (hunks.length === 0) return Buffer.from(below, 'latin1')
+  throw new Failure('unread_changes', `${JSON.stringify(resolution.path)} would undo edits that you have not read.`, {
+    hint: 'Read the merged file with read_file, given "changeset", and resolve that.',
+  })
 }

@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { codeOf } from '@shared/failure'
 import { joinPath } from '@shared/paths'
+import { type Entry, isFile, MODE } from '../../base/git/entries'
+import { objectId } from '../../base/git/repository'
 import type { Holding, ReadVersions, Version } from '../../coordination/read-versions'
 import type { Session } from '../../coordination/sessions/session'
 import type { OpenProject } from '../../coordination/targets'
-import { type Entry, isFile, MODE } from '../../base/git/entries'
-import { objectId } from '../../base/git/repository'
 import { buildsOn, lacksAllAdditions, lineDistance, linesOf } from './line-distance'
 
 // Larger files are not compared. They count as edits of the likeliest version.
@@ -80,7 +80,7 @@ export class StartingVersions {
 
   /**
    * The versions that the agent may hold, likeliest first: those known whole from the newest, then the others from the
-   * oldest. None if it can only have started from the present one.
+   * oldest. Empty if the agent can only have started from the present version.
    */
   async #candidates(inner: string, present: Entry | undefined): Promise<Version[]> {
     const { versions, landed } = this.#holding(inner)
@@ -126,7 +126,7 @@ export class StartingVersions {
   }
 }
 
-/** The mode is the present one, since a whole file says nothing about it. */
+/** Keeps the present mode, since a file that is sent whole names none. */
 function entryOf(version: Version, present: Entry | undefined): Entry | undefined {
   return version === null ? undefined : { mode: present?.mode ?? MODE.file, oid: version }
 }

@@ -1,19 +1,20 @@
-// The rules between the changesets of one agent: which replaces which, and which lands after which. All are pure.
 import type { Superseded } from '@shared/changesets'
 import { firstAndRest } from '@shared/sentences'
 import { Footprint } from '../build/footprint'
 import type { Setback } from '../life/transition'
 import { type Changeset, isHalfLanded, netChanges, type Part, type Predecessor, targetOf } from './changeset'
 
+// The rules between the changesets of one agent: which replaces which, and which lands after which. All are pure.
+
 /** Work that an agent has just sent. */
 export interface Sequel extends Pick<Changeset, 'session' | 'source' | 'parts' | 'files' | 'requestId'> {
-  /** It is all that differs in its session's worktree. */
+  /** The work is everything that differs in the session's worktree. */
   isWholeTake: boolean
   /** Its session was begun with `task_start`, and not merely for a commit. */
   isOfTask: boolean
 }
 
-/** Its agent has been told, or will be, that it lands by itself. */
+/** Whether the changeset lands without a further decision. */
 export function isOnItsWay({ outcome }: Pick<Changeset, 'outcome'>): boolean {
   return outcome.status === 'queued' || outcome.status === 'waiting'
 }
@@ -24,7 +25,7 @@ function sharesFile(earlier: Changeset, sequel: Pick<Sequel, 'files'>): boolean 
   return footprint.meets(sequel.files)
 }
 
-export function isForSameBranch(a: Part, b: Part): boolean {
+function isForSameBranch(a: Part, b: Part): boolean {
   return a.project === b.project && targetOf(a) === targetOf(b)
 }
 
@@ -57,7 +58,7 @@ export function follows(sequel: Sequel, earlier: Changeset): boolean {
   return sharesBranch && ((sequel.isOfTask && earlier.session === sequel.session) || sharesFile(earlier, sequel))
 }
 
-/** Whether it would land by itself, and one of `open` would then change one of its files again. */
+/** Whether `earlier` would land by itself, and a later open changeset would then change one of its files. */
 export function isOvertaken(earlier: Changeset, open: readonly Changeset[]): boolean {
   const isLater = (one: Changeset): boolean => one.follows?.some(({ changeset }) => changeset === earlier.id) === true
   return isOnItsWay(earlier) && open.some((one) => isLater(one) && sharesFile(earlier, one))
@@ -73,13 +74,13 @@ export function supersededReason({ left_out }: Superseded, by: Changeset): strin
   return `${by.id} replaces it${left_out.length > 0 ? `, and leaves out its changes to ${names}` : ''}.`
 }
 
-/** The changesets among `open` that must land before this one, oldest first. One that needs a decision holds up nothing. */
+/** The `open` changesets that must land first, oldest first. A changeset that needs a decision holds up nothing. */
 export function aheadOf({ follows: earlier }: Changeset, open: readonly Changeset[]): Changeset[] {
   const ids = new Set(earlier?.map(({ changeset }) => changeset))
   return open.filter((one) => ids.has(one.id) && isOnItsWay(one))
 }
 
-/** A changeset that waits behind another waits for what that one waits for. */
+/** The wait of a changeset that is behind the given changeset. Both wait for the same thing. */
 export function waitingBehind({ id, outcome }: Changeset): Setback {
   const reason = `It lands after ${id}, which was sent before it.`
   return { status: 'waiting', waiting_for: outcome.waiting_for ?? 'checks', behind: id, reason }

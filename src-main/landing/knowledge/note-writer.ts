@@ -153,7 +153,7 @@ export class NoteWriter {
     return { id, sha: entry?.oid, changeset }
   }
 
-  /** Unlike the note's present one and any other that this host has written, or the line would merge. */
+  /** A time that differs from the note's and from all that this host has written, so that two writes conflict. */
   #nextMoment(note: Note | undefined): string {
     this.#lastMoment = Math.max(Date.now(), this.#lastMoment + 1)
     if (this.#lastMoment === note?.updatedAt) this.#lastMoment++

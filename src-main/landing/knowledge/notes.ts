@@ -2,11 +2,11 @@ import type { NoteView } from '@shared/api/knowledge'
 import { Failure } from '@shared/failure'
 import { joinPath } from '@shared/paths'
 import { sameEntry } from '../../base/git/entries'
+import type { Settings } from '../../base/workspace/settings'
 import type { CommitLog } from '../../projects/history/commit-log'
 import { clip, type CommitSummary } from '../../projects/history/commits'
 import type { Place } from '../../projects/history/files'
 import type { Places } from '../../projects/history/places'
-import type { Settings } from '../../base/workspace/settings'
 import { type Note, noteFile, type Shelf, Shelves } from './shelf'
 
 const MAX_IN_PACK = 10
@@ -18,7 +18,7 @@ export interface Library {
   shelf: Shelf
 }
 
-export interface NotesParts {
+interface NotesParts {
   settings: Settings
   places: Places
   commits: CommitLog

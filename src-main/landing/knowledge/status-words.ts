@@ -47,7 +47,7 @@ const SET_OFF = [
   /^(?<title>.+)(:|\s[–—-]+|—|\s[-=]>|\s→)\s*(?<word>.+)$/,
 ]
 
-export interface Marked {
+interface Marked {
   status?: TaskStatus
   title: string
 }

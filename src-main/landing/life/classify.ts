@@ -20,7 +20,7 @@ export interface Known {
 }
 
 type Meaning =
-  /** It asks for what is over, and gets the first answer. */
+  /** The changeset is closed, so the request gets the first answer again. */
   | { kind: 'repeat'; of: Changeset }
   /** An open changeset goes through the queue again. */
   | { kind: 'retry'; of: Changeset }
@@ -29,7 +29,7 @@ type Meaning =
 /** The files decide: read them, and ask again. `toCompare` says that they cannot become new work. */
 type Unread = { kind: 'unread'; toCompare: boolean }
 
-/** It is a replacement if `replaces` has any. */
+/** New work, and the open changesets that it takes the place of. */
 export type NewWork<Work> = { kind: 'new'; work: Work; replaces: Changeset[] }
 
 /** What a request to land means. `work` is what its files came to, or why they could not be read. */
@@ -109,7 +109,7 @@ function reused({ id }: Changeset): Meaning {
   return error('request_id_reused', `This request_id has landed other changes, as ${id}.`, hint)
 }
 
-/** After a conflict or a failure, the same files on a newer base are new work. Before that, they are not. */
+/** After a conflict or a failure, the same files on a newer base are new work. Until then they are a repeat. */
 function isUndecided({ outcome }: Changeset): boolean {
   return ['queued', 'stopped', 'waiting'].includes(outcome.status)
 }

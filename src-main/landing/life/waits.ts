@@ -7,7 +7,7 @@ import { hasOutdatedWait, isOnItsWay } from '../changesets/succession'
 import type { Needs } from '../parts'
 import type { Setback } from './transition'
 
-// Only a few file times are read, and only while something is held.
+// A look reads only a few file times, and only while something is held.
 const LOOK_MS = 300
 
 type WaitParts = Needs<'pause' | 'settings' | 'changesets' | 'intents' | 'queue' | 'life'>
@@ -15,9 +15,9 @@ type WaitParts = Needs<'pause' | 'settings' | 'changesets' | 'intents' | 'queue'
 interface Wait {
   /** For a wait that holds every land: the reason, while it does. */
   holdsAll?: () => string | false
-  /** Each of these sends the changesets that wait through the queue again. */
+  /** Signals that send the waiting changesets through the queue again. */
   releasedBy: Pick<Signal<unknown>, 'listen'>[]
-  /** So does a land for which this is true. */
+  /** Whether a land releases them too. */
   isReleasedByLand?: (landed: Changeset) => boolean
 }
 

@@ -1,5 +1,5 @@
-import { z } from 'zod'
 import { newId } from '@shared/ids'
+import { z } from 'zod'
 import type { Store } from '../../base/store/database'
 import { dataRow } from '../../base/store/json-column'
 import { landedSchema, laneKey } from '../changesets/changeset'
@@ -25,12 +25,10 @@ export type IntendedMove = Intent['moves'][number]
 
 /** What is about to be published, on disk before any branch or file moves and until the outcome is stored. */
 export class Intents {
-  readonly #store: Store
-  /** Those that no running batch looks after: a crash or a failure left them. */
+  /** The intents that a crash or a failure left, which no running batch looks after. */
   readonly #abandoned: Set<Intent>
 
-  constructor(store: Store) {
-    this.#store = store
+  constructor(private readonly store: Store) {
     this.#abandoned = new Set(store.all(dataRow(intentSchema), 'SELECT data FROM land_intents'))
   }
 
@@ -60,17 +58,17 @@ export class Intents {
 
   record(moves: IntendedMove[]): Intent {
     const intent = { id: newId('intent'), moves }
-    this.#store.durably(() =>
-      this.#store.run('INSERT INTO land_intents VALUES (?, ?)', intent.id, JSON.stringify(intent)),
+    this.store.durably(() =>
+      this.store.run('INSERT INTO land_intents VALUES (?, ?)', intent.id, JSON.stringify(intent)),
     )
     return intent
   }
 
   /** Runs `settle` and forgets the intent in one transaction. */
   close(intent: Intent, settle: () => void): void {
-    this.#store.transaction(() => {
+    this.store.transaction(() => {
       settle()
-      this.#store.run('DELETE FROM land_intents WHERE id = ?', intent.id)
+      this.store.run('DELETE FROM land_intents WHERE id = ?', intent.id)
     })
     this.#abandoned.delete(intent)
   }

@@ -24,11 +24,7 @@ type PublisherParts = Needs<'coordination' | 'remotes' | 'intents' | 'life'>
 
 /** Moves branches together with their checkouts, and afterwards lets git say what happened. */
 export class Publisher {
-  readonly #parts: PublisherParts
-
-  constructor(parts: PublisherParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: PublisherParts) {}
 
   /** The caller has the projects' turn. Nothing cancels this. Unless it succeeds, `recover` must come next. */
   async publish(publications: readonly Publication[]): Promise<Obstacle | undefined> {
@@ -39,7 +35,7 @@ export class Publisher {
 
   /** Settles what reached its branch, and puts the other checkouts back. The caller has the projects' turn. */
   async recover(intent: Intent): Promise<Held | undefined> {
-    const { intents, coordination, remotes } = this.#parts
+    const { intents, coordination, remotes } = this.parts
     if (!intents.abandoned().includes(intent)) return undefined
     const moved: IntendedMove[] = []
     for (const move of intent.moves) {
@@ -66,11 +62,11 @@ export class Publisher {
     const move = intended(publication)
     const intent = this.#record([publication])
     try {
-      const isPushed = await pushMove(this.#parts.remotes, publication.lane.project, move)
+      const isPushed = await pushMove(this.parts.remotes, publication.lane.project, move)
       this.#settle(intent, isPushed ? [move] : [])
       return isPushed ? undefined : { kind: 'lost_race' }
     } catch (error) {
-      this.#parts.intents.abandon(intent)
+      this.parts.intents.abandon(intent)
       if (['push_rejected', AUTH_FAILED].includes(codeOf(error) ?? '')) this.#settle(intent, [])
       if (error instanceof PushDeclined) return { kind: 'declined', error }
       throw error
@@ -111,20 +107,20 @@ export class Publisher {
       return undefined
     } finally {
       if (!isSettled) await Promise.all(prepared.map((move) => move.abort()))
-      if (!isSettled && intent) this.#parts.intents.abandon(intent)
+      if (!isSettled && intent) this.parts.intents.abandon(intent)
     }
   }
 
   #record(publications: readonly Publication[]): Intent {
-    const intent = this.#parts.intents.record(publications.map(intended))
+    const intent = this.parts.intents.record(publications.map(intended))
     for (const { lane, commits } of publications)
-      this.#parts.coordination.branchLogs.announce(lane.project.repository, lane.ref, commits)
+      this.parts.coordination.branchLogs.announce(lane.project.repository, lane.ref, commits)
     return intent
   }
 
   /** Stores what has landed, in the transaction that forgets the intent. */
   #settle(intent: Intent, moved: readonly IntendedMove[]): void {
-    const { intents, life } = this.#parts
+    const { intents, life } = this.parts
     const lands = new Map<string, Map<string, Landed>>()
     for (const { project, members } of moved)
       for (const { changeset, landed } of members)

@@ -15,14 +15,14 @@ const MAX_HASHED_BYTES = 256 << 10
 const MAX_PATHSPECS = 200
 
 /** Changes that are about to reach a checkout together, or not at all. */
-export interface Incoming {
+interface Incoming {
   changes: readonly Change[]
   /** Whether the uncommitted edit to this file is the very change that comes. */
   isOwnEdit(change: Change, checkout: Checkout): boolean | Promise<boolean>
 }
 
 export interface Survey<Key> {
-  /** For each of the incoming that must wait, the file in its way. */
+  /** For each set of incoming changes that must wait, the file in its way. */
   blocked: Map<Key, string>
   /** Uncommitted edits that are the very changes that come. Only the index needs to learn of them. */
   adopted: Change[]
@@ -75,7 +75,7 @@ export async function surveyCheckout<Key>(
   return survey
 }
 
-/** A part's changes. Those that were taken from the very checkout that they reach are its own edits. */
+/** A part's changes. A change counts as a checkout's own edit if it was taken from that checkout. */
 export function incomingOf({ changeset: { source }, part, lane, steps }: PlannedPart): Incoming {
   const taken = new Map(
     (source === 'arguments' ? [] : netChanges(part.steps)).map((own) => [own.path, entryAfter(own)]),

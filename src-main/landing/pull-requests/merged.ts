@@ -3,21 +3,21 @@ import { contains } from '../../base/git/refs'
 import type { Repository } from '../../base/git/repository'
 import { gitText } from '../../base/git/run'
 
-// Each costs a git process. The newest commit is always among them.
+// Each try costs a git process. The newest commit is always tried.
 const MAX_COMMITS_TRIED = 20
 
 interface Question {
   head: string
   target: string
-  /** The target as it was when the answer was last no. */
+  /** The target's commit when the branch was last found unmerged. */
   since: string | null
   /** The project's own paths that the branch changes. */
   files: readonly string[]
 }
 
 /**
- * Whether the target has a branch's work, by a merge, a squash or a rebase. The last two leave no trace but a commit
- * to which the branch would add nothing. Later commits may have changed the same lines again, so each is tried.
+ * Whether the target has a branch's work, by a merge, a squash or a rebase. A squash or rebase leaves only a
+ * commit to which the branch would add nothing. Later commits may change the same lines, so each commit is tried.
  */
 export async function isMerged(repository: Repository, { head, target, since, files }: Question): Promise<boolean> {
   if (await contains(repository, target, head)) return true

@@ -6,23 +6,23 @@ const MAX_SLUG_LENGTH = 40
 
 /** A task's branch on the remote. */
 export const pullRequestSchema = z.object({
-  /** Also that of the guest session that stands for it. */
+  /** Also the id of the guest session that stands for the branch. */
   id: z.string(),
   project: z.string(),
   ref: z.string(),
   /** The branch that it is to be merged into. */
   into: z.string(),
   agent: z.string(),
-  /** The last that landed on it. */
+  /** The last session that landed on the branch. */
   session: z.string(),
   title: z.string(),
   taskKey: z.string().optional(),
   /** Workspace paths. */
   files: z.array(z.string()),
   pushedAt: z.number(),
-  /** Where both branches were when it was last found unmerged. */
+  /** Where both branches were at the last check that found no merge. */
   checked: z.object({ head: z.string(), target: z.string() }).optional(),
-  /** Merged or deleted. It is kept while its session lives, whose next land then gets a new branch. */
+  /** Merged or deleted. The record stays while the session lives, so that its next land gets a new branch. */
   closed: z.boolean(),
 })
 export type PullRequest = z.infer<typeof pullRequestSchema>

@@ -2,21 +2,21 @@ import { HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { joinPath } from '@shared/paths'
-import type { Coordination } from '../../coordination/coordination'
-import { type Session, titleOf } from '../../coordination/sessions/session'
-import { newSession } from '../../coordination/sessions/tasks'
-import { branchOf, type OpenProject } from '../../coordination/targets'
 import { changesBetween } from '../../base/git/diff-tree'
 import { mergeBase } from '../../base/git/refs'
 import { dataRow } from '../../base/store/json-column'
 import { Mirror } from '../../base/store/mirror'
 import { addressOfRemote, compareUrl } from '../../base/sync/remote-address'
+import type { Coordination } from '../../coordination/coordination'
+import { type Session, titleOf } from '../../coordination/sessions/session'
+import { newSession } from '../../coordination/sessions/tasks'
+import { branchOf, type OpenProject } from '../../coordination/targets'
 import { type Changeset, laneKey, type Part } from '../changesets/changeset'
 import type { Needs } from '../parts'
 import { isMerged } from './merged'
 import { type PullRequest, pullRequestSchema, TASK_BRANCHES, taskBranchOf } from './pull-request'
 
-// Each is looked at after every fetch.
+// Every open branch is looked at after every fetch.
 const MAX_PULL_REQUESTS = 2000
 const BY_HOST = { actor: HOST }
 
@@ -24,13 +24,12 @@ type Foundation = Needs<'store' | 'log' | 'settings' | 'remotes'>
 
 /** Sends lands to a branch for each task, and keeps their files in flight until it is merged or deleted. */
 export class PullRequests {
-  readonly #foundation: Foundation
-  readonly #coordination: Coordination
   readonly #all: Mirror<PullRequest>
 
-  constructor(foundation: Foundation, coordination: Coordination) {
-    this.#foundation = foundation
-    this.#coordination = coordination
+  constructor(
+    private readonly foundation: Foundation,
+    private readonly coordination: Coordination,
+  ) {
     this.#all = new Mirror(foundation.store)
     for (const one of foundation.store.all(dataRow(pullRequestSchema), 'SELECT data FROM pull_requests'))
       this.#all.set(laneKey(one), one)
@@ -38,19 +37,19 @@ export class PullRequests {
 
   start(): void {
     for (const one of this.#all.values()) this.#save(one)
-    this.#coordination.sessions.changed.listen(({ id, ended, origin }) => {
+    this.coordination.sessions.changed.listen(({ id, ended, origin }) => {
       if (ended && origin !== 'guest') for (const one of this.#all.values()) if (one.session === id) this.#save(one)
     })
   }
 
   applies({ project, ref, createRef }: Part): boolean {
-    const { remote, pullRequests } = this.#foundation.settings.forProject(project)
+    const { remote, pullRequests } = this.foundation.settings.forProject(project)
     return pullRequests && remote !== undefined && !createRef && !ref.startsWith(TASK_BRANCHES)
   }
 
   /** The same part, on its way to its task's branch. */
   async redirect(part: Part, session: Session): Promise<Part> {
-    const { targets } = this.#coordination
+    const { targets } = this.coordination
     const project = targets.project(part.project)
     // It may have been merged since the last fetch. If this fails, so does the land.
     if (this.#openFor(session, part)) await targets.catchUp(project).catch(() => {})
@@ -63,14 +62,14 @@ export class PullRequests {
       })
     }
     const ref = known?.ref ?? taskBranchOf(session, earlier.length)
-    const address = await addressOfRemote(project.repository, this.#foundation.remotes.remoteOf(project) ?? '')
+    const address = await addressOfRemote(project.repository, this.foundation.remotes.remoteOf(project) ?? '')
     const compare = address && compareUrl(address, branchOf(part.ref), branchOf(ref))
     return { ...part, ref, createRef: true, into: part.ref, compare }
   }
 
   /** A revert on a branch that has been merged would leave the real target as it is. */
   async refuseClosed(changesets: readonly Changeset[]): Promise<void> {
-    const { targets } = this.#coordination
+    const { targets } = this.coordination
     const parts = changesets.flatMap((changeset) => changeset.parts).filter(({ into }) => into !== undefined)
     for (const name of new Set(parts.map(({ project }) => project))) await targets.catchUp(targets.project(name))
     const closed = parts.find((part) => this.#all.get(laneKey(part))?.closed ?? true)
@@ -82,7 +81,7 @@ export class PullRequests {
 
   /** Where a session stands after a sync: on its task's branch while that is open, else at `bases`. */
   async basesFor(session: Session, bases: Session['bases']): Promise<Session['bases']> {
-    const { targets } = this.#coordination
+    const { targets } = this.coordination
     const moved = { ...bases }
     for (const [project, { ref }] of Object.entries(bases)) {
       const open = ref === undefined ? undefined : this.#openFor(session, { project, ref })
@@ -97,7 +96,7 @@ export class PullRequests {
     if (!part?.ref.startsWith(TASK_BRANCHES)) return
     const { project, ref, into } = part
     const known = this.#all.get(laneKey(part))
-    const title = titleOf(this.#coordination.sessions.find(session)?.task ?? message)
+    const title = titleOf(this.coordination.sessions.find(session)?.task ?? message)
     const about = { project, ref, agent, session, title, taskKey, files: [], pushedAt: 0, closed: false }
     const one: PullRequest | undefined = known ?? (into ? { id: newId('ses'), into, ...about } : undefined)
     if (!one) return
@@ -110,19 +109,19 @@ export class PullRequests {
   async look({ name }: Pick<OpenProject, 'name'>): Promise<void> {
     for (const one of this.#all.values().filter(({ project, closed }) => project === name && !closed)) {
       try {
-        const change = await this.#changeOf(one, this.#coordination.targets.project(name))
+        const change = await this.#changeOf(one, this.coordination.targets.project(name))
         const now = this.#all.get(laneKey(one))
         if (change && now?.pushedAt === one.pushedAt) this.#save({ ...now, ...change })
       } catch (error) {
-        this.#foundation.log.error(`Whether ${one.ref} of "${name}" is merged could not be found out.`, error)
+        this.foundation.log.error(`Whether ${one.ref} of "${name}" is merged could not be found out.`, error)
       }
     }
   }
 
   async #changeOf(one: PullRequest, project: OpenProject): Promise<Partial<PullRequest> | undefined> {
-    const { targets } = this.#coordination
+    const { targets } = this.coordination
     // A fetch that began before the push says nothing about it.
-    if ((this.#foundation.remotes.freshnessOf(project)?.synced_at ?? 0) < one.pushedAt) return undefined
+    if ((this.foundation.remotes.freshnessOf(project)?.synced_at ?? 0) < one.pushedAt) return undefined
     const [head, target] = [await targets.head(project, one.ref), await targets.head(project, one.into)]
     if (head === null) return { closed: true }
     if (target === null || (one.checked?.head === head && one.checked.target === target)) return undefined
@@ -135,7 +134,7 @@ export class PullRequests {
     return { checked: { head, target }, files: files.map((file) => joinPath(project.path, file)) }
   }
 
-  /** A session goes on on its own branch, and a task key on its agent's. */
+  /** The open branch of this session, or of the same agent's work under the same task key. */
   #openFor({ id, agent, taskKey }: Session, { project, ref }: Pick<Part, 'project' | 'ref'>): PullRequest | undefined {
     const isSameTask = (one: PullRequest): boolean =>
       one.session === id || (taskKey !== undefined && one.taskKey === taskKey && one.agent === agent)
@@ -145,9 +144,9 @@ export class PullRequests {
   }
 
   #save(one: PullRequest): void {
-    const { store } = this.#foundation
+    const { store } = this.foundation
     store.transaction(() => {
-      if (one.closed && !this.#coordination.sessions.findLive(one.session)) {
+      if (one.closed && !this.coordination.sessions.findLive(one.session)) {
         store.run('DELETE FROM pull_requests WHERE project = ? AND ref = ?', one.project, one.ref)
         this.#all.delete(laneKey(one))
       } else {
@@ -159,9 +158,9 @@ export class PullRequests {
     })
   }
 
-  /** Its files are its session's while that lives, and afterwards a guest's. */
+  /** Lists a branch's files under its session, or under a guest session once that has ended. */
   #show({ id, agent, session, title: task, taskKey, project, ref, files, pushedAt }: PullRequest): void {
-    const { sessions } = this.#coordination
+    const { sessions } = this.coordination
     const [own, guest] = [sessions.findLive(session), sessions.findLive(id)]
     const about = { id, agent, task, taskKey, projects: [project], branch: branchOf(ref), activeAt: pushedAt }
     if (own) sessions.setPending(own, id, files)
@@ -170,7 +169,7 @@ export class PullRequests {
   }
 
   #hide({ id, session }: PullRequest): void {
-    const { sessions } = this.#coordination
+    const { sessions } = this.coordination
     const [own, guest] = [sessions.findLive(session), sessions.findLive(id)]
     if (own) sessions.setPending(own, id)
     if (guest) sessions.end(guest, BY_HOST)

@@ -17,17 +17,15 @@ function isAfter({ follows = [] }: Changeset, id: string | undefined): boolean {
   return follows.some(({ changeset }) => changeset === id)
 }
 
-type AdmissionParts = Needs<'coordination' | 'machines' | 'settings' | 'edits' | 'changesets'>
-
 /** The stop rule: a changeset does not land over an overlap that its agent has not seen. */
 export class Admission {
-  constructor(private readonly parts: AdmissionParts) {}
+  constructor(private readonly parts: Needs<'coordination' | 'machines' | 'settings' | 'edits' | 'changesets'>) {}
 
   get agentsMayForce(): boolean {
     return this.parts.settings.current().force === 'agent'
   }
 
-  /** Call before judging these, so that no edit on disk is missed, however far behind the watcher is. */
+  /** Call before judging changesets, so that no edit on disk is missed, however far behind the watcher is. */
   async catchUp(changesets: readonly Changeset[]): Promise<void> {
     const judged = changesets.filter(({ session, forced }) => session !== undefined && !forced)
     const names = new Set(judged.flatMap(({ parts }) => parts.map(({ project }) => project)))
@@ -44,7 +42,7 @@ export class Admission {
     return stops.length > 0 ? { status: 'stopped', stopped_by: stops.slice(0, MAX_STOPS) } : undefined
   }
 
-  /** The overlaps that would stop it now: all of them, or only those that its session has not been shown. */
+  /** The overlaps that would stop a changeset now: all, or only those that its session has not been shown. */
   async overlapsOf(changeset: Changeset, which: 'all' | 'unseen'): Promise<Notice[]> {
     const { overlaps, seen, notices, sessions } = this.parts.coordination
     const session = changeset.session !== undefined && sessions.find(changeset.session)

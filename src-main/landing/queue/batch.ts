@@ -28,7 +28,7 @@ const RACE_JITTER_MS = 50
 const RESTLESS: Held = { kind: 'held', reason: 'The branch or its checkout keeps changing.', watch: [] }
 const IN_DOUBT = 'Its commit may be on the branch already. Sending it again finds out, and never lands it twice.'
 
-export type BatchParts = StepParts & FollowerParts & Needs<'life' | 'waits' | 'pins' | 'queue' | 'verifier'>
+type BatchParts = StepParts & FollowerParts & Needs<'life' | 'waits' | 'pins' | 'queue' | 'verifier'>
 
 /** One batch's way: admit, build, verify, publish, settle. A changeset that cannot go on drops out, and the rest go on. */
 export class Batch {
@@ -88,7 +88,7 @@ export class Batch {
 
     const moves = await writeCandidate(tickets.flatMap((ticket) => this.#plans.get(ticket) ?? []))
     for (const { lane, to, commits } of moves) {
-      // The next batch and the next reads will want these, and report whatever keeps them from being read.
+      // The next batch and the next reads need these trees, and will report any error in reading them.
       const files = commits.flatMap(({ paths }) => paths)
       lane.project.repository.objects.preload(to, files).catch(() => {})
     }
@@ -138,7 +138,7 @@ export class Batch {
     const going = this.#going()
     if (obstacle.kind === 'held') {
       const own = going.filter(({ projects }) => projects.some((name) => name === obstacle.project))
-      // A half-done publish of another project holds these too.
+      // A half-done publish in another project holds up the whole batch.
       this.#leave((own.length > 0 ? own : going).map((ticket) => [ticket, heldInCheckout(obstacle)]))
     } else if (obstacle.kind === 'objection') {
       const file = this.#thorough ? obstacle.path : undefined
@@ -149,7 +149,7 @@ export class Batch {
           if (file && netChanges(steps).some((change) => change.path === file))
             this.#leave([[ticket, heldInCheckout({ reason, watch: [path.join(lane.project.dir, file)] })]])
     } else if (obstacle.kind === 'lost_race') {
-      // Hosts that try again in step would have the same one lose each time.
+      // Hosts that try again in step would let the same host lose each time.
       await pause(Math.random() * RACE_JITTER_MS)
       // A push wins or loses whatever its size, so the changesets that came meanwhile join the next try.
       this.#staying.clear()

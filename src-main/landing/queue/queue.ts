@@ -45,7 +45,7 @@ export class Ticket {
 }
 
 /** Moves a batch through landing. It never throws, and gives back the tickets that belong in the next batch. */
-export type BatchRunner = (tickets: readonly Ticket[]) => Promise<Ticket[]>
+type BatchRunner = (tickets: readonly Ticket[]) => Promise<Ticket[]>
 
 /** Takes all that waits for a branch as one batch, with no deliberate delay. Branches do not wait for each other. */
 export class LandingQueue {

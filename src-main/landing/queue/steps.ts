@@ -1,4 +1,3 @@
-// The steps of a batch before its gates. Each answers with the changesets that go no further, and moves no state.
 import path from 'node:path'
 import { groupBy } from '@shared/group-by'
 import { joinPath } from '@shared/paths'
@@ -18,11 +17,13 @@ import type { Publication } from '../publish/publisher'
 import { incomingOf, surveyCheckout } from '../publish/uncommitted'
 import type { Ticket } from './queue'
 
+// The steps of a batch before its gates. Each answers with the changesets that go no further, and moves no state.
+
 export type StepParts = Needs<'log' | 'changesets' | 'life' | 'waits' | 'admission' | 'assessment'>
 
 export interface Sorted {
   setbacks: Map<Ticket, Setback>
-  /** These belong in the next batch. */
+  /** Tickets that belong in the next batch. */
   deferred: Ticket[]
 }
 export type Plans = ReadonlyMap<Ticket, readonly PlannedPart[]>
@@ -36,7 +37,7 @@ export function heldInCheckout({ reason, watch }: Pick<Held, 'reason' | 'watch'>
   return { status: 'waiting', waiting_for: 'checkout', reason, watch }
 }
 
-/** In queue order. A changeset that shares a file or a task key with one ahead waits a batch, and so meets that land. */
+/** In queue order. A changeset that shares a file or task key with an earlier ticket waits for the next batch. */
 export async function admit(
   parts: StepParts,
   tickets: Ticket[],

@@ -23,7 +23,7 @@ type VerifierParts = Needs<'checks' | 'log' | 'calls' | 'settings' | 'targets' |
 /** What the runs of one batch share. */
 interface Round {
   plans: Plans
-  /** These are part of every candidate, and are not judged. */
+  /** Part of every candidate, and never judged. */
   halfLanded: readonly Ticket[]
   /** By ref. Read once, so that the runs of a bisection differ in nothing but their changesets. */
   layouts: Map<string, Layout>
@@ -86,7 +86,7 @@ export class Verifier {
     }
   }
 
-  /** The results of all gates if one fails, the failures first. */
+  /** Nothing if every gate passes. Otherwise all results, the failures first. */
   async #test(tickets: readonly Ticket[], round: Round): Promise<CheckResult[] | undefined> {
     const { checks, targets } = this.parts
     const { plans, halfLanded, layouts, signal } = round

@@ -1,9 +1,9 @@
 import type { RevertPreview } from '@shared/api/gates'
 import { joinPath } from '@shared/paths'
-import { titleOf } from '../../coordination/sessions/session'
-import type { OpenProject, Targets } from '../../coordination/targets'
 import { changesBetween } from '../../base/git/diff-tree'
 import { writeCommits } from '../../base/git/fast-import'
+import { titleOf } from '../../coordination/sessions/session'
+import type { OpenProject, Targets } from '../../coordination/targets'
 import { planPart } from '../build/plan'
 import { Lanes } from '../build/plan-changeset'
 import type { Changeset, Part, Step } from '../changesets/changeset'
@@ -11,13 +11,13 @@ import type { Changeset, Part, Step } from '../changesets/changeset'
 type Entry = RevertPreview['changesets'][number]
 
 /** The reverts in one project, as steps on its branch's head and as the scratch commit that they lead to. */
-export interface Undoing {
+interface Undoing {
   project: OpenProject
   part: Part
   tip: string | null
 }
 
-export interface RevertPlan {
+interface RevertPlan {
   entries: Entry[]
   undoings: Undoing[]
 }

@@ -1,9 +1,9 @@
-import pLimit from 'p-limit'
 import { MAX_REVERTED, type RevertPreview, type RevertScope } from '@shared/api/gates'
 import { type Cause, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { joinPath } from '@shared/paths'
 import { revertObstacle } from '@shared/sentences'
+import pLimit from 'p-limit'
 import { joinPatches, patchBetween } from '../../base/git/diff-tree'
 import { type Changeset, netChanges, type Part } from '../changesets/changeset'
 import { nothingToLand } from '../changesets/draft'
@@ -11,14 +11,12 @@ import { wrongStatus } from '../life/transition'
 import type { Needs } from '../parts'
 import { oppositeOf, planRevert, revertMessage } from './revert-plan'
 
-type RevertParts = Needs<'coordination' | 'changesets' | 'decisions' | 'intake' | 'pullRequests'>
-
 /** Undoes landed changesets with a new one, which goes through the queue like any other. */
 export class Reverts {
-  /** One at a time, so that a second request finds the first. */
+  /** Requests take turns, so that a repeat finds the first revert. */
   readonly #inTurn = pLimit(1)
 
-  constructor(private readonly parts: RevertParts) {}
+  constructor(private readonly parts: Needs<'coordination' | 'changesets' | 'decisions' | 'intake' | 'pullRequests'>) {}
 
   async preview(scope: RevertScope): Promise<RevertPreview> {
     const landed = this.#landedIn(scope)
@@ -30,7 +28,7 @@ export class Reverts {
     return { changesets: entries, more: landed.length > MAX_REVERTED, ...joinPatches(await Promise.all(patches)) }
   }
 
-  /** The revert of these, in the queue. Nothing if all are reverted already. */
+  /** Queues a revert of the named changesets. Nothing if all are reverted already. */
   submit(ids: readonly string[], reason: string | undefined, cause: Cause): Promise<Changeset | undefined> {
     return this.#inTurn(async () => {
       const { changesets, decisions, intake, coordination } = this.parts

@@ -1,7 +1,7 @@
 import { HOST, OPERATOR } from '@shared/events'
 import type { ReviewedPath } from '@shared/reviews'
-import { titleOf } from '../../coordination/sessions/session'
 import { entryAfter } from '../../base/git/entries'
+import { titleOf } from '../../coordination/sessions/session'
 import type { PlannedPart } from '../build/candidate'
 import { type Changeset, isHalfLanded, type Part, partsToLand } from '../changesets/changeset'
 import type { Setback } from '../life/transition'
@@ -9,13 +9,11 @@ import type { Needs } from '../parts'
 
 const MAX_NAMED_REVIEWERS = 8
 
-type AssessmentParts = Needs<'store' | 'agents' | 'coordination' | 'changesets' | 'policy'>
-
 type Work = Pick<Part, 'project' | 'ref' | 'base' | 'overrides' | 'steps'>
 
 /** Works out which of a changeset's paths still need an approval, and asks their owners for it. */
 export class Assessment {
-  constructor(private readonly parts: AssessmentParts) {}
+  constructor(private readonly parts: Needs<'store' | 'agents' | 'coordination' | 'changesets' | 'policy'>) {}
 
   applies({ parts }: Changeset): boolean {
     return parts.some(({ ref }) => this.parts.policy.applies(ref))

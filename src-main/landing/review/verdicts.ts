@@ -6,13 +6,13 @@ import { type Changeset, isOpen } from '../changesets/changeset'
 import { wrongStatus } from '../life/transition'
 import type { Needs } from '../parts'
 
-// Beside the approvals that count, of which each reviewer has one.
+// Reviews kept in addition to each reviewer's approval of the present revision.
 const MAX_OTHER_REVIEWS = 20
 const DEEDS: Record<Verdict, string> = { approve: 'Approved', reject: 'Rejected', comment: 'Comments on' }
 
 type VerdictParts = Needs<'store' | 'coordination' | 'changesets' | 'decisions' | 'assessment' | 'waits'>
 
-export interface ReviewRequest extends Remarks {
+interface ReviewRequest extends Remarks {
   verdict: Verdict
   /** The revision that the reviewer saw. Default: the present one. */
   revision?: number

@@ -54,7 +54,7 @@ export async function replay(
   return 'steps' in plan ? plan.steps : undefined
 }
 
-/** The agent's own commits as steps that follow the fork. Those that it made before merging its target are moved there. */
+/** The agent's own commits as steps that follow the fork. Commits older than a merge of the target are replayed. */
 export async function stackOf(project: OpenProject, commits: OwnCommit[], { head, fork }: Standing): Promise<Step[]> {
   const [first] = commits
   if (!first || head === null || isChain(commits, fork, head)) return stepsOf(commits)

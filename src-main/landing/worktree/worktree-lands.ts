@@ -12,17 +12,15 @@ import { type Changeset, type Part, targetOf } from '../changesets/changeset'
 import type { Draft } from '../changesets/draft'
 import type { Needs } from '../parts'
 import { draftFromWorktree, type WorktreeRequest } from './draft'
+import { hasUnfinishedMove, undoUnfinishedMove } from './move'
 import { requireAtRest, WORKTREE_BUSY } from './stack'
 import { type Synced, type Syncing, syncToLand, syncTree } from './sync'
-import { hasUnfinishedMove, undoUnfinishedMove } from './unfinished-move'
-
-type Parts = Needs<'worktrees' | 'edits' | 'coordination' | 'changesets' | 'log'>
 
 /** Takes changesets from worktrees, and keeps each worktree in step with what has landed from it. */
 export class WorktreeLands {
   readonly #following = new Map<string, Promise<void>>()
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Needs<'worktrees' | 'edits' | 'coordination' | 'changesets' | 'log'>) {}
 
   /** For a caller with no session whose folder is in a worktree: a session that has adopted it, and the draft from there. */
   async begin(
@@ -135,7 +133,7 @@ export class WorktreeLands {
         if (session) await this.#followLands(worktree, session)
       })
       .catch((error) => {
-        // The agent is at work with git there. It is tried again later, and before its next land or sync.
+        // The agent is using git there. The move is tried again later, and before the next land or sync.
         if (codeOf(error) !== WORKTREE_BUSY) log.error(`${worktree.path} could not follow its land.`, error)
       })
       .finally(() => this.#following.get(worktree.session) === following && this.#following.delete(worktree.session))

@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { HOST } from '@shared/events'
 import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
-import { HOST } from '@shared/events'
 import type { WorktreeRecords } from './records'
 import type { Worktree } from './worktree'
 
@@ -34,7 +34,7 @@ export class DiskUse {
     private readonly closing: AbortSignal,
   ) {}
 
-  /** The last size known. A new one is announced as `worktree.measured`. */
+  /** The last known size. A new size is announced as `worktree.measured`. */
   of(worktree: Worktree): number | undefined {
     const { bytes: known, at = 0 } = this.#sizes.get(worktree.path) ?? {}
     if (Date.now() - at < FRESH_MS && at >= worktree.changedAt) return known

@@ -30,7 +30,7 @@ const BY_HOST = { actor: HOST }
 const NOT_SAVED = 'not_saved'
 
 /** Where the work of an ended session is. */
-export interface Remains {
+interface Remains {
   savedRef?: string
   kept: KeptCopy[]
   /** A folder that would have been removed. */
@@ -166,7 +166,7 @@ export class Retirement {
         if (inner) throw new Failure('unsavable', `${inner} is a repository of its own, so its files cannot be saved.`)
         if (statIfPresent(path.join(tree.gitDir, 'locked'))) throw new Failure('locked', `${tree.dir} is locked.`)
       }
-      // What a crash leaves of it from here on must not be saved in place of the whole.
+      // If a crash leaves the folder half removed, the remains must not replace the saved edits.
       if (!worktree.trees.some(isUnlinked)) records.update(worktree, () => ({ state: 'removing' }))
     }
     await folders.remove(records.current(worktree))

@@ -56,7 +56,7 @@ export class SetUps {
     this.#running.set(worktree.path, { stop, over })
   }
 
-  /** Resolves when its command has ended, well or not. */
+  /** Resolves when the set-up command has ended, well or not. */
   async ready({ path }: Worktree): Promise<void> {
     await this.#running.get(path)?.over
   }

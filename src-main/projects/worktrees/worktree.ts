@@ -24,7 +24,7 @@ const treeSchema = z.object({
   saved: z.string().optional(),
   /** The refs of what a sync or the tree's removal would have destroyed. */
   kept: z.array(z.object({ ref: z.string(), holds: z.string() })).optional(),
-  /** We made it at a commit of the target, so it brought no work of its own. */
+  /** The host made the tree at a commit of the target, so it brought no work of its own. */
   isMade: z.boolean().optional(),
   /** Its HEAD when it was adopted. A person may have moved commits there from the target on purpose. */
   foundAt: z.string().nullable().optional(),
@@ -36,15 +36,15 @@ export const worktreeSchema = z.object({
   agent: z.string(),
   /** Where the agent works. */
   path: z.string(),
-  /** The folder that we made for it, which holds `path`. An adopted one has none. */
+  /** The folder that the host made, which holds `path`. An adopted worktree has none. */
   folder: z.string().optional(),
   trees: z.array(treeSchema.readonly()),
   /** `left`: removed, or no longer this session's. Only its saved edits are still of interest. */
   state: z.enum(['making', 'present', 'removing', 'left']),
   setup: z.enum(['running', 'done', 'failed']).optional(),
-  /** Changesets that have landed, and that it has not been synced to yet. */
+  /** Landed changesets that the worktree has not been synced to yet. */
   unsynced: z.array(z.string()),
-  /** The earlier sessions whose work it holds. Their changesets may still land. */
+  /** The earlier sessions whose work is in the worktree. Their changesets may still land. */
   inherits: z.array(z.string()).optional(),
   restoredAs: z.string().optional(),
   changedAt: z.number(),
@@ -100,7 +100,7 @@ export async function headOf({ repository }: OpenProject, tree: Tree): Promise<s
 /** How a tree's history lies to its target. What follows `fork` is the agent's own work. */
 export interface Standing {
   head: string | null
-  /** The session's base and the target's head: no commit that these hold is the agent's own. */
+  /** The session's base and the target's head: no commit in their history is the agent's own. */
   others: string[]
   fork: string | null
 }

@@ -157,7 +157,7 @@ export class FolderWatches implements TreeWatch {
       const file = joinPath(folder, entry.name)
       if (GIT_STORE.test(file)) continue
       if (entry.isDirectory()) folders.push(file)
-      // It was written before its folder had a watch.
+      // The entry was written before its folder had a watch.
       if (this.#begun) this.listener.changed(file)
     }
     return folders

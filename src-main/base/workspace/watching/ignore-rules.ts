@@ -38,7 +38,7 @@ export class IgnoreRules {
     this.#checkouts.delete(folder)
   }
 
-  /** Those of `folders` that are ignored and hold neither a tracked file nor one of `projects`. */
+  /** The `folders` that are ignored and hold neither a tracked file nor one of `projects`. */
   async unwanted(folders: Iterable<string>, projects: readonly string[]): Promise<Set<string>> {
     const unwanted = new Set<string>()
     const leadingToProjects = new Set(projects.flatMap((project) => [...foldersAbove(project), project]))

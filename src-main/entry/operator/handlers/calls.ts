@@ -5,15 +5,13 @@ import type { Workspace } from '../../../base/workspace/workspace'
 import type { Foundation } from '../../../coordination/foundation'
 import type { Handlers } from '../dispatcher'
 
-type Needs = Foundation<'calls' | 'agents' | 'workspace'>
-
 function projectNames(workspace: Workspace): string[] {
   const listed = attempt(() => workspace.listedWithRoot())
   // The tools that need a broken manifest report it. The filter's other keys must still be completed.
   return listed instanceof Failure ? [] : listed.map((project) => project.name)
 }
 
-export function callHandlers({ calls, agents, workspace }: Needs): Handlers {
+export function callHandlers({ calls, agents, workspace }: Foundation<'calls' | 'agents' | 'workspace'>): Handlers {
   const search = new JournalSearch(calls.journal)
   return {
     'calls.list': ({ filter, ...page }, { signal }) => search.calls(filter, page, signal),

@@ -11,11 +11,9 @@ import type { Handlers } from '../dispatcher'
 
 const CHANGESETS_LISTED = 1000
 
-type LandingParts = Needs<'changesets' | 'inspection' | 'admission' | 'assessment'>
-
 /** What the operator reads about changesets. */
 export function changesetHandlers(
-  { changesets, inspection, admission, assessment }: LandingParts,
+  { changesets, inspection, admission, assessment }: Needs<'changesets' | 'inspection' | 'admission' | 'assessment'>,
   coordination: Coordination,
   worktrees: Worktrees,
 ): Handlers {

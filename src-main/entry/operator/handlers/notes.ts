@@ -3,7 +3,7 @@ import type { NoteWriter } from '../../../landing/knowledge/note-writer'
 import { type Notes, unknownNote } from '../../../landing/knowledge/notes'
 import type { Handlers } from '../dispatcher'
 
-// Each costs a look at its paths, and the list is asked for again after every land.
+// Each note costs a look at its paths, and the list is asked for again after every land.
 const MAX_NOTES_LISTED = 500
 
 export function noteHandlers(notes: Notes, writer: NoteWriter): Handlers {

@@ -15,12 +15,12 @@ import { newSession } from '../../../coordination/sessions/tasks'
 import type { OpenProject } from '../../../coordination/targets'
 import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 
-// Beyond these, git is quicker than reading the files here.
+// Beyond these limits, git is quicker than reading the files here.
 const MAX_COMPARED_BYTES = 1 << 20
 const MAX_COMPARED_FILES = 2000
 const BY_CHECKOUT = { actor: CHECKOUT }
 
-export interface CheckoutEditsParts extends Foundation<'coordination' | 'locks' | 'log'> {
+interface CheckoutEditsParts extends Foundation<'coordination' | 'locks' | 'log'> {
   /** Whether a land that was interrupted may have left files of its own in this project. */
   isUnsettled(project: string): boolean
   looked(session: Session): Promise<void>
@@ -49,7 +49,7 @@ export class CheckoutEdits {
     this.#looks = looksAt(project.dir, parts.log, () => this.#look())
   }
 
-  /** Paths are the project's own, and the empty one is anything. */
+  /** Paths are relative to the project. The empty path means that anything may have changed. */
   hear(paths: readonly string[]): void {
     for (const file of paths) {
       if (file === '' || this.#heard.size >= MAX_COMPARED_FILES) this.#outdated = true
@@ -65,7 +65,7 @@ export class CheckoutEdits {
       this.hear([''])
   }
 
-  /** Makes sure that its session lists those of these files that are edited at this very moment. */
+  /** Makes sure that the guest session lists each of `files` that is edited at this very moment. */
   async catchUp(files: readonly string[]): Promise<void> {
     const isListed = this.#outdated && files.some((file) => this.#files.has(file))
     const suspects = await this.#unexplained(touchedFiles(this.project.dir, files, this.#scannedAt))

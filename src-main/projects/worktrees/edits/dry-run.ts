@@ -1,6 +1,6 @@
+import type { Notice } from '@shared/notices'
 import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
-import type { Notice } from '@shared/notices'
 import { isBinary } from '../../../base/git/entries'
 import type { Hunk } from '../../../base/git/markers'
 import { mergeTexts } from '../../../base/git/merge-file'
@@ -62,7 +62,7 @@ export class DryRuns {
     if (ids[0] === ids[1] || ids[0] === mine.before?.id || ids[1] === theirs.before?.id) return undefined
     if (!mine.after || !theirs.after) return []
     const lines = await this.#merge(mine.before ?? NOTHING, mine.after, theirs.after)
-    // With different bases, a conflict from only one of them is with what landed in between, not with each other.
+    // With different bases, a conflict from one base alone is with a land in between, not with the other session.
     return lines && (await this.#merge(theirs.before ?? NOTHING, mine.after, theirs.after)) && lines
   }
 

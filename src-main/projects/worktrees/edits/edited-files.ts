@@ -1,11 +1,11 @@
 import path from 'node:path'
 import { setTimeout as rest } from 'node:timers/promises'
-import pLimit from 'p-limit'
 import { foldersAbove } from '@shared/paths'
-import type { Log } from '../../../base/process/log'
+import pLimit from 'p-limit'
 import { Upkeep } from '../../../base/async/upkeep'
 import { touchedSince } from '../../../base/git/files'
 import { readStatus } from '../../../base/git/status'
+import type { Log } from '../../../base/process/log'
 
 // A forgotten build folder must not fill the index and the store. A land's own files are always among those listed.
 const MAX_LISTED = 5000
@@ -28,7 +28,7 @@ export async function uncommittedFiles(dir: string): Promise<{ head: string | nu
   return { head: commit, files: paths.filter((file) => !file.endsWith('/')) }
 }
 
-/** Those of `files` that may have been written since `time`, alone or by the move of a folder. It starts no git. */
+/** The `files` that may have been written since `time`, directly or by the move of a folder. Starts no git. */
 export function touchedFiles(dir: string, files: readonly string[], time: number): string[] {
   const known = new Map<string, boolean>()
   const isTouched = (inner: string): boolean => {
@@ -38,7 +38,7 @@ export function touchedFiles(dir: string, files: readonly string[], time: number
   return files.filter((file) => isTouched(file) || foldersAbove(file).some(isTouched))
 }
 
-/** A session's `edited`, or nothing if that is what it has already. */
+/** The new value of a session's `edited`, or nothing if it equals `listed`. */
 export function listing(
   all: readonly string[],
   asked: readonly string[],

@@ -17,25 +17,23 @@ interface LiveEditsParts extends Foundation<'events' | 'locks' | 'log' | 'watche
 }
 
 /** Where a session's edits to one project lie on disk, and the commit that they were made to. */
-export interface EditPlace {
+interface EditPlace {
   dir: string
   base: string | null
 }
 
 /** Turns edits on disk into sessions' paths: those in worktrees, and those in the projects' own checkouts. */
 export class LiveEdits {
-  readonly #parts: LiveEditsParts
-  readonly #coordination: Coordination
-  readonly #worktrees: Worktrees
   readonly #news: ConflictNews
   readonly #bySession = new Map<string, WorktreeEdits>()
   readonly #byDir = new Map<string, CheckoutEdits>()
   #unwatch: (() => void) | undefined
 
-  constructor(parts: LiveEditsParts, coordination: Coordination, worktrees: Worktrees) {
-    this.#parts = parts
-    this.#coordination = coordination
-    this.#worktrees = worktrees
+  constructor(
+    private readonly parts: LiveEditsParts,
+    private readonly coordination: Coordination,
+    private readonly worktrees: Worktrees,
+  ) {
     this.#news = new ConflictNews(coordination, parts.events)
     for (const session of coordination.sessions.live()) this.#follow(session)
     coordination.sessions.changed.listen((session) => this.#follow(session))
@@ -46,7 +44,7 @@ export class LiveEdits {
   }
 
   watchCheckouts(): void {
-    this.#unwatch = this.#parts.watcher.watch(this.#parts.root, (paths) => this.#hear(paths))
+    this.#unwatch = this.parts.watcher.watch(this.parts.root, (paths) => this.#hear(paths))
   }
 
   of(session: Session): WorktreeEdits | undefined {
@@ -56,7 +54,7 @@ export class LiveEdits {
   /** Scans a session's worktree now, if it has one. */
   async refresh(session: Session): Promise<void> {
     const edits = this.of(session)
-    if (edits) await this.#worktrees.inTurn(edits.worktree, () => edits.scan())
+    if (edits) await this.worktrees.inTurn(edits.worktree, () => edits.scan())
   }
 
   /** Brings every session up to date on these files of these projects, whatever the watcher has or has not told. */
@@ -85,18 +83,18 @@ export class LiveEdits {
   /** The event keeps the window's diff of a session live. */
   async #looked(session: Session): Promise<void> {
     if (session.edited.length > 0)
-      this.#parts.events.append({ actor: HOST }, 'edits.changed', { session: session.id, agent: session.agent })
+      this.parts.events.append({ actor: HOST }, 'edits.changed', { session: session.id, agent: session.agent })
     await this.#news.check(session)
   }
 
   #follow(session: Session): void {
-    const [known, worktree] = [this.of(session), session.ended ? undefined : this.#worktrees.of(session)]
+    const [known, worktree] = [this.of(session), session.ended ? undefined : this.worktrees.of(session)]
     if (session.ended) this.#news.forget(session)
     if (known?.worktree.path === worktree?.path) return
     void known?.close()
-    const { watcher, log } = this.#parts
+    const { watcher, log } = this.parts
     const looked = (one: Session): Promise<void> => this.#looked(one)
-    const parts = { watcher, log, looked, coordination: this.#coordination, worktrees: this.#worktrees }
+    const parts = { watcher, log, looked, coordination: this.coordination, worktrees: this.worktrees }
     if (worktree) this.#bySession.set(session.id, new WorktreeEdits(parts, session, worktree))
     else this.#bySession.delete(session.id)
   }
@@ -104,11 +102,11 @@ export class LiveEdits {
   #hear(paths: readonly string[]): void {
     let projects: OpenProject[]
     try {
-      projects = this.#coordination.targets.projects()
+      projects = this.coordination.targets.projects()
     } catch (error) {
       // The calls that need a broken manifest will say what is wrong with it.
       if (error instanceof Failure) return
-      return this.#parts.log.error('The projects could not be listed.', error)
+      return this.parts.log.error('The projects could not be listed.', error)
     }
     const dirs = new Set(projects.map(({ dir }) => dir))
     for (const [dir, gone] of this.#byDir) if (!dirs.has(dir) && this.#byDir.delete(dir)) void gone.drop()
@@ -137,7 +135,7 @@ export class LiveEdits {
     let edits = this.#byDir.get(project.dir)
     if (!edits) {
       const looked = (one: Session): Promise<void> => this.#looked(one)
-      edits = new CheckoutEdits({ ...this.#parts, coordination: this.#coordination, looked }, project)
+      edits = new CheckoutEdits({ ...this.parts, coordination: this.coordination, looked }, project)
       this.#byDir.set(project.dir, edits)
     }
     return edits

@@ -6,7 +6,7 @@ import { baseIn, type Session } from '../../../coordination/sessions/session'
 import { type OpenProject, pathIn, type Targets, touches } from '../../../coordination/targets'
 import { hasSavedEdits, requireOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
 
-/** What a session has changed on disk at or below `path`, or had when its edits were saved. Nothing if it never could. */
+/** What a session has changed on disk at or below `path`, or its saved edits. Nothing if it has no files on disk. */
 export async function diffOnDisk(
   targets: Targets,
   session: Session,

@@ -9,17 +9,17 @@ import { isApart, isOnDisk, standingOf, type Tree, type Worktree } from '../work
 import type { Worktrees } from '../worktrees'
 import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 
-// Beyond this many between two looks, anything may have changed.
+// Beyond this many paths between two looks, anything may have changed.
 const MAX_HEARD = 2000
 
-export interface WorktreeEditsParts extends Foundation<'coordination' | 'watcher' | 'log'> {
+interface WorktreeEditsParts extends Foundation<'coordination' | 'watcher' | 'log'> {
   worktrees: Worktrees
   /** Called when the contents of a session's edited files may have changed. */
   looked(session: Session): Promise<void>
 }
 
 interface Scan {
-  /** When it began. */
+  /** When the scan began. */
   at: number
   fork: string | null
   /** Workspace paths. */
@@ -56,7 +56,7 @@ export class WorktreeEdits {
     this.#unwatch = parts.watcher.watch(worktree.path, (paths) => this.#hear(paths))
   }
 
-  /** The commit that its edits in a tree were made to, once that has been scanned. */
+  /** The commit that the edits in a tree were made to. Unknown until the tree is scanned. */
   forkOf(tree: Tree): string | null | undefined {
     return this.#scans.get(tree)?.fork
   }
@@ -71,7 +71,7 @@ export class WorktreeEdits {
     this.#list(asked)
   }
 
-  /** Makes sure that its session lists those of these workspace paths that are edited at this very moment. */
+  /** Makes sure that the session lists each of `files` (workspace paths) that is edited at this very moment. */
   async catchUp(files: readonly string[]): Promise<void> {
     const touched = this.worktree.trees.flatMap((tree) => {
       const inner = files.filter((file) => isWithin(file, tree.path)).map((file) => pathIn(tree, file))
