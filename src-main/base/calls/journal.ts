@@ -151,7 +151,9 @@ export class Journal {
   }
 
   #saveRow(row: CallRow, call?: LiveCall): void {
-    if (this.#accepts()) this.#calls.set(row.id, { row, call })
+    // A call whose start was kept must get its end too, or it would be running for ever.
+    const isKept = this.#calls.has(row.id) || (call !== undefined && this.#bodies.has(call))
+    if (this.#accepts() || isKept) this.#calls.set(row.id, { row, call })
   }
 
   #accepts(): boolean {
