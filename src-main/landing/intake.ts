@@ -113,16 +113,16 @@ export class Intake {
     const earlier = changesets.openOf(caller.agent).map((one) => ({ ...one, blobs: changesets.blobsOf(one) }))
     const meant = coordination.sessions.unambiguous(caller, request.session)
     const { changes, paths, requestId } = request
-    const aim = { ...request, agent: caller.agent, message: messageFor(meant, request) }
+    const aim = { earlier, ...request, session: meant, agent: caller.agent, message: messageFor(meant, request) }
     const begun =
       meant || changes || caller.replay || toCompare ? undefined : await worktreeLands.begin(caller, aim, cause)
-    const draft = begun?.draft ?? (await this.#draft({ ...aim, session: meant, earlier }))
+    const draft = begun?.draft ?? (await this.#draft(aim))
     const id = (meant ?? begun?.session)?.id
     const within = id === undefined ? undefined : coordination.sessions.find(id)
     const isWholeTake = draft.source === 'worktree' && !paths
     return {
-      ...draft,
       draft,
+      ...draft,
       within,
       earlier,
       session: id,
@@ -150,10 +150,10 @@ export class Intake {
     const [first] = draft.parts
     const parts = first && pullRequests.applies(first) ? [await pullRequests.redirect(first, own)] : draft.parts
     const about = { session: own.id, model: own.model, taskKey: own.taskKey, requestId, askedHash, done, parts }
-    const { predecessors, blobs } = await this.#predecessors({ ...work, ...about })
+    const { predecessors, blobs } = await this.#predecessors({ ...work, session: own.id, parts })
     const changeset = await store.transactionSoon(() => {
       if (!within) coordination.sessions.begin(own, cause)
-      const created = this.#create(caller.agent, { ...draft, blobs }, { ...about, follows: predecessors }, cause)
+      const created = this.#create(caller.agent, { ...draft, blobs }, { follows: predecessors, ...about }, cause)
       decisions.supersede(replaces, created, cause)
       return created
     })

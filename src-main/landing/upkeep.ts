@@ -40,10 +40,7 @@ export async function forgetOldChangesets(
     WHERE updated_at < ? OR seq <= (SELECT MAX(seq) FROM changesets) - ?`
   await inSlices(signal, () => {
     const ids = store.all(idRow, old, SLICE, now - KEEP_RECORD_MS, MAX_RECORDS).map(({ id }) => id)
-    store.transaction(() => {
-      store.run('DELETE FROM changeset_blobs WHERE changeset IN (SELECT value FROM json_each(?))', JSON.stringify(ids))
-      store.run('DELETE FROM changesets WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(ids))
-    })
+    changesets.forget(ids)
     return ids.length > 0
   })
 }

@@ -66,9 +66,9 @@ export class Reply {
     else {
       const body = this.isBatch && status === 200 ? `[${this.#unsent.join(',')}]` : (this.#unsent[0] ?? '')
       const headers = {
-        ...this.headers,
         'content-type': 'application/json',
         'content-length': Buffer.byteLength(body),
+        ...this.headers,
       }
       response.writeHead(status, headers).end(body)
     }

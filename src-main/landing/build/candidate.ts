@@ -64,7 +64,7 @@ async function writeMove(lane: Lane, members: readonly PlannedPart[]): Promise<M
     members: members.map((member) => {
       const from = parentOf(next)
       const commits = ids.slice(next, (next += member.steps.length))
-      return { ...member, landed: { from, commits, rebased: from !== member.part.base } }
+      return { landed: { from, commits, rebased: from !== member.part.base }, ...member }
     }),
     commits: steps.map(({ changeset, message, changes }, index) => ({
       commit: ids[index] ?? '',

@@ -9,12 +9,15 @@ import type { SqlValue, Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { dataRow } from '../../base/store/json-column'
 import { Mirror } from '../../base/store/mirror'
+import { RowCache } from '../../base/store/row-cache'
 import { type Changeset, changesetSchema, isHalfLanded, isOpen, CAN_STILL_LAND, type Predecessor } from './changeset'
 import { aheadOf, editedFrom } from './succession'
 
 const MAX_ITEMS_IN_EVENT = 100
+// The callers of a whole batch read their changesets right after it.
+const CACHED_ROWS = 1024
 const changesetRow = dataRow(changesetSchema)
-const latestRow = z.object({ changeset: z.string() })
+const latestRow = z.object({ changeset: z.string(), asked_hash: z.string() }).partial()
 const blobsRow = dataRow(z.array(z.tuple([z.string(), z.string()])))
 
 export interface ChangesetFilter {
@@ -23,9 +26,15 @@ export interface ChangesetFilter {
   limit: number
 }
 
+function unknown(id: string): never {
+  throw new Failure('unknown_changeset', `There is no changeset ${JSON.stringify(id)}.`)
+}
+
 /** Every changeset. The open ones are in memory too. */
 export class Changesets {
   readonly #open: Mirror<Changeset>
+  readonly #closed: RowCache<Changeset>
+  readonly #latest: RowCache<z.infer<typeof latestRow>>
   readonly #blobs: Mirror<Blobs>
 
   constructor(
@@ -33,6 +42,8 @@ export class Changesets {
     private readonly events: EventLog,
   ) {
     this.#open = new Mirror(store, { groupOf: ({ agent }) => agent })
+    this.#closed = new RowCache(store, CACHED_ROWS)
+    this.#latest = new RowCache(store, CACHED_ROWS)
     this.#blobs = new Mirror(store)
     for (const one of this.list({ statuses: CAN_STILL_LAND, limit: -1 }).toReversed()) this.#open.set(one.id, one)
   }
@@ -55,9 +66,7 @@ export class Changesets {
   }
 
   get(id: string): Changeset {
-    const changeset = this.find(id)
-    if (changeset) return changeset
-    throw new Failure('unknown_changeset', `There is no changeset ${JSON.stringify(id)}.`)
+    return this.#open.get(id) ?? this.#closed.get(id, () => this.find(id) ?? unknown(id))
   }
 
   /** Newest first. */
@@ -79,20 +88,15 @@ export class Changesets {
 
   /** That of the agent's latest call, if it asked for the same and no task was started since. */
   latestOf(agent: string, askedHash: string): Changeset | undefined {
-    const sql = 'SELECT changeset FROM latest_changesets WHERE agent = ? AND asked_hash = ?'
-    const latest = this.store.get(latestRow, sql, agent, askedHash)?.changeset
-    return latest === undefined ? undefined : this.find(latest)
+    const sql = 'SELECT changeset, asked_hash FROM latest_changesets WHERE agent = ?'
+    const { changeset, asked_hash } = this.#latest.get(agent, () => this.store.get(latestRow, sql, agent) ?? {})
+    return changeset !== undefined && asked_hash === askedHash ? this.find(changeset) : undefined
   }
 
-  setLatest(agent: string, changeset: Changeset | undefined): void {
-    if (changeset)
-      this.store.run(
-        'INSERT OR REPLACE INTO latest_changesets VALUES (?, ?, ?)',
-        agent,
-        changeset.id,
-        changeset.askedHash,
-      )
+  setLatest(agent: string, latest: Changeset | undefined): void {
+    if (latest) this.store.run('INSERT OR REPLACE INTO latest_changesets VALUES (?, ?, ?)', agent, latest.id, latest.askedHash)
     else this.store.run('DELETE FROM latest_changesets WHERE agent = ?', agent)
+    this.#latest.set(agent, { changeset: latest?.id, asked_hash: latest?.askedHash })
   }
 
   /** Changes what is no part of a changeset's state. `Life` moves the state. */
@@ -119,7 +123,18 @@ export class Changesets {
   /** Changes memory alone. */
   remember(changeset: Changeset): void {
     this.#open.set(changeset.id, isOpen(changeset) ? changeset : undefined)
-    if (!isOpen(changeset)) this.#blobs.delete(changeset.id)
+    if (isOpen(changeset)) return
+    this.#closed.set(changeset.id, changeset)
+    this.#blobs.delete(changeset.id)
+  }
+
+  forget(ids: readonly string[]): void {
+    const listed = JSON.stringify(ids)
+    this.store.transaction(() => {
+      this.store.run('DELETE FROM changeset_blobs WHERE changeset IN (SELECT value FROM json_each(?))', listed)
+      this.store.run('DELETE FROM changesets WHERE id IN (SELECT value FROM json_each(?))', listed)
+    })
+    if (ids.length > 0) this.#closed.clear()
   }
 
   /** The changesets that must land before this one, oldest first. */

@@ -81,7 +81,7 @@ export function byProject<Item extends { path: string }>(
   const located = items.map((item) => ({ item, ...targets.locate(item.path) }))
   return [...groupBy(located, ({ project }) => project.name)].map(([name, group]) => ({
     project: targets.project(name),
-    items: group.map(({ item, path }) => ({ ...item, inner: path })),
+    items: group.map(({ item, path }) => ({ inner: path, ...item })),
   }))
 }
 

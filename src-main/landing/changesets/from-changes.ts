@@ -76,10 +76,10 @@ export async function draftFromChanges(
       draft.files.push(path)
       if (!sameEntry(before, atBase)) overrides.push(changeTo(inner, before))
       if (isCopy)
-        draft.sent.push({ ...after, path, from: before?.oid ?? null, isPatched: change.replace !== undefined })
+        draft.sent.push({ path, mode: after.mode, blob, from: before?.oid ?? null, isPatched: change.replace !== undefined })
     }
     await refuseBadNewPaths(project, footing.base, changes)
-    if (changes.length > 0) draft.parts.push({ ...footing, overrides, steps: [{ message, changes }] })
+    if (changes.length > 0) draft.parts.push({ overrides, steps: [{ message, changes }], ...footing })
   }
   if (draft.files.length > undone.length) return draft
   throw nothingToLand(
@@ -153,7 +153,7 @@ async function editOfBranch(project: OpenProject, place: Place, starts: Starting
   else if (starts && content && isWholeFile(change)) before = await starts.ofWholeFile(inner, atBase, content)
   if (!before && !isWholeFile(change)) throw noSuchFile(change.path)
   const isCopy = isWholeFile(change) || change.delete === true || starts?.isKnownWhole(inner, atBase) === true
-  return { ...place, before, content, isCopy }
+  return { change, inner, atBase, before, content, isCopy }
 }
 
 /** The change made to the newest of the agent's unlanded versions that it fits, if any. */

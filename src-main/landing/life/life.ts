@@ -107,7 +107,7 @@ export class Life {
     for (const one of outcome.commits ?? []) {
       const taskKey = one === outcome.commits?.at(-1) ? landed.taskKey : undefined
       const about = { changeset: id, agent, session, title: titleOf(message), taskKey, at: Date.now() }
-      coordination.lands.record({ ...one, ...about })
+      coordination.lands.record({ project: one.project, commit: one.commit, ...about })
     }
     noteLandedVersions(coordination, sent)
     changesets.setBlobs(id, new Map())

@@ -100,7 +100,7 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
       return `${force ? 'force ' : ''}${titleOf(message ?? changeset ?? files.join(', '))}`
     },
     async run(args, caller, call) {
-      const request = { ...args, targetRef: args.target_ref, createRef: args.create_ref, requestId: args.request_id }
+      const request = { targetRef: args.target_ref, createRef: args.create_ref, requestId: args.request_id, ...args }
       const changeset = await intake.receive(caller, request, call.cause)
       return outcomeOf(changeset, caller, call)
     },
