@@ -124,7 +124,8 @@ describe('ending a host', () => {
   test('a second signal exits at once, and the next host ends what was left', async () => {
     const { cwd, host, pid } = await servingStubborn()
     // Two of one kind could merge, and a wait between them could outlast the shutdown.
-    host.child.kill('SIGINT')
+    // They may arrive in either order, and under npm a SIGINT that comes second is taken for an echo.
+    host.child.kill('SIGHUP')
     host.child.kill('SIGTERM')
     expect(await host.ended).toBe(1)
     expect((await swarmdeck(['calls', '--json'], { cwd })).json).toMatchObject([
