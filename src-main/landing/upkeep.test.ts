@@ -30,16 +30,9 @@ test('one round of clean-up clears a whole backlog, and keeps what can still lan
   const { signal } = new AbortController()
   const { workspace, settings, repositories } = host.core
   const changesets = new Changesets(store, events)
-  const pins = new Pins(
-    host.core,
-    changesets,
-    new Targets(
-      workspace,
-      settings,
-      repositories,
-      new Remotes(store, events, settings, { afterFetch: async () => {}, follow: async () => {} }),
-    ),
-  )
+  const remotes = new Remotes(store, events, settings, { afterFetch: async () => {}, follow: async () => {} })
+  const targets = new Targets(workspace, settings, repositories, remotes)
+  const pins = new Pins({ store, log: host.core.log, targets, changesets })
   await forgetOldChangesets(store, changesets, pins, IN_A_YEAR, signal)
   await forgetOldSessions(store, IN_A_YEAR, signal)
   expect([count('changesets'), count('sessions')]).toEqual([1, 1])

@@ -45,15 +45,18 @@ test("a call's frames do not repeat its arguments or its result", async () => {
   expect(core.calls.journal.store.get(z.unknown(), sql)).toMatchObject({ frames: 4, short: 1 })
 })
 
-test.each([true, false])('a call gets its end while the journal is too far behind for new ones: %s', async (isOnDisk) => {
-  const { calls } = (await testEndpoint()).core
-  const id = await calls.runOwn({ agent: 'host', tool: 'check', summary: '', describe: () => ({}) }, async (call) => {
-    if (isOnDisk) await calls.journal.flush()
-    for (let n = 0; n < 20_000; n++) calls.journal.record({ direction: 'in', text: '' })
-    return call.id
-  })
-  expect(calls.journal.row(id).status).toBe('ok')
-})
+test.each([true, false])(
+  'a call gets its end while the journal is too far behind for new ones: %s',
+  async (isOnDisk) => {
+    const { calls } = (await testEndpoint()).core
+    const id = await calls.runOwn({ agent: 'host', tool: 'check', summary: '', describe: () => ({}) }, async (call) => {
+      if (isOnDisk) await calls.journal.flush()
+      for (let n = 0; n < 20_000; n++) calls.journal.record({ direction: 'in', text: '' })
+      return call.id
+    })
+    expect(calls.journal.row(id).status).toBe('ok')
+  },
+)
 
 test('the journal of format 1 moves to its own file whole, and only once', async () => {
   const file = path.join(sandbox().root, 'state.db')

@@ -94,7 +94,8 @@ export class Changesets {
   }
 
   setLatest(agent: string, latest: Changeset | undefined): void {
-    if (latest) this.store.run('INSERT OR REPLACE INTO latest_changesets VALUES (?, ?, ?)', agent, latest.id, latest.askedHash)
+    if (latest)
+      this.store.run('INSERT OR REPLACE INTO latest_changesets VALUES (?, ?, ?)', agent, latest.id, latest.askedHash)
     else this.store.run('DELETE FROM latest_changesets WHERE agent = ?', agent)
     this.#latest.set(agent, { changeset: latest?.id, asked_hash: latest?.askedHash })
   }

@@ -76,7 +76,13 @@ export async function draftFromChanges(
       draft.files.push(path)
       if (!sameEntry(before, atBase)) overrides.push(changeTo(inner, before))
       if (isCopy)
-        draft.sent.push({ path, mode: after.mode, blob, from: before?.oid ?? null, isPatched: change.replace !== undefined })
+        draft.sent.push({
+          path,
+          mode: after.mode,
+          blob,
+          from: before?.oid ?? null,
+          isPatched: change.replace !== undefined,
+        })
     }
     await refuseBadNewPaths(project, footing.base, changes)
     if (changes.length > 0) draft.parts.push({ overrides, steps: [{ message, changes }], ...footing })

@@ -94,7 +94,10 @@ function setBack(changeset: Changeset, setback: Setback): Changeset {
 
 /** A changeset has landed once all of its parts have. */
 function published(changeset: Changeset, landed: ReadonlyMap<string, Landed>): Changeset {
-  const parts = changeset.parts.map(({ landed: before, ...part }) => ({ landed: landed.get(part.project) ?? before, ...part }))
+  const parts = changeset.parts.map(({ landed: before, ...part }) => ({
+    landed: landed.get(part.project) ?? before,
+    ...part,
+  }))
   if (parts.some((part) => !part.landed)) return { ...changeset, parts }
   const commits = parts.flatMap(
     (part) => part.landed?.commits.map((commit) => ({ project: part.project, commit })) ?? [],
