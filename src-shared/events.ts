@@ -9,6 +9,7 @@ export interface Cause {
 /** Actors that are not agents. No agent may take one of these names. */
 export const OPERATOR = 'operator'
 export const HOST = 'swarmdeck'
+export const BY_HOST = { actor: HOST }
 export const CHECKOUT = 'checkout'
 
 /** Whether a session's agent calls this host. One of another machine is named NAME@MACHINE. */

@@ -1,11 +1,9 @@
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import type { Agent } from '../base/agents/agents'
 import { isAlive, isRelayConnection, type RelayProcess } from '../base/agents/relay-process'
 import type { Coordination } from './coordination'
 import type { Foundation } from './foundation'
 import type { Session } from './sessions/session'
-
-const BY_HOST = { actor: HOST }
 
 interface DepartureParts extends Foundation<'agents' | 'calls' | 'log'> {
   /** Called before a session ends because its client closed. The client may only be restarting. */

@@ -1,5 +1,5 @@
+import { BY_HOST } from '@shared/events'
 import { z } from 'zod'
-import { HOST } from '@shared/events'
 import type { Store } from '../base/store/database'
 import { inSlices } from '../base/store/trim'
 import { EXPIRY_MS } from './sessions/session'
@@ -13,8 +13,7 @@ const SLICE = 250
 /** Ends the sessions that have been silent for a day. */
 export function expireSessions(sessions: Sessions, now: number): void {
   for (const session of sessions.live())
-    if (session.origin !== 'guest' && now - session.activeAt >= EXPIRY_MS)
-      sessions.end(session, { actor: HOST }, 'expired')
+    if (session.origin !== 'guest' && now - session.activeAt >= EXPIRY_MS) sessions.end(session, BY_HOST, 'expired')
 }
 
 /** Forgets the oldest ended sessions, with what they were told. */

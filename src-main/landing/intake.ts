@@ -17,7 +17,7 @@ import { classify, type Known, type NewWork } from './life/classify'
 import type { Needs } from './parts'
 import { severalRemotes } from './publish/push'
 
-// Each is held in memory and pinned in git, and an agent that has this many has lost its way.
+// Open changesets are held in memory and pinned in git, and an agent that has this many has lost its way.
 const MAX_OPEN_PER_AGENT = 500
 
 export type IntakeParts = Needs<
@@ -47,7 +47,7 @@ export class Intake {
 
   constructor(private readonly parts: IntakeParts) {}
 
-  /** One request of an agent at a time, so that a repeat finds the first even while that is being read. */
+  /** One request of an agent at a time, so that a repeat finds its original even while that is being read. */
   receive(caller: Caller, request: LandRequest, cause: Cause): Promise<Changeset> {
     return this.#turns.run(caller.agent, () => this.#receive(caller, request, cause))
   }

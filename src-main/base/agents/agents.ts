@@ -97,7 +97,7 @@ export class Agents {
     return this.#admit(agents, true, cause)
   }
 
-  /** A token for one process: one more for the agent `name`, or that of a new agent named after `client`. */
+  /** Issues a token for one process: to the agent `name`, or to a new agent that is named after `client`. */
   enrol(who: { name?: string; client?: string; toolsets?: Toolset[] }, cause: Cause): Credential {
     const name = who.name ?? this.#freeName(who.client ?? '')
     const known = this.find(name)
@@ -132,7 +132,7 @@ export class Agents {
     this.#setRelays(agent, agent.relays?.filter((other) => other !== relay) ?? [])
   }
 
-  /** The operator gave it a token, so it may have clients beside its relays. */
+  /** Whether the operator gave the agent a token, so that it may have clients beside its relays. */
   hasOwnToken(name: string): boolean {
     return this.#tokens.hasAny(name, { lasting: true })
   }

@@ -45,7 +45,7 @@ export class CallTable {
     }
   }
 
-  /** The caller must `finish` it. During shutdown it begins as cancelled. */
+  /** The caller must `finish` the call. During shutdown the call begins as cancelled. */
   begin(start: CallStart): LiveCall {
     const call = new LiveCall(this.journal.nextSeq(), start, this.#keeper)
     this.#live.set(call.id, call)
@@ -112,7 +112,7 @@ export class CallTable {
     return call?.row ?? this.journal.row(id)
   }
 
-  /** Resolves, with their number, when they have ended. */
+  /** Resolves to the number of calls, once they have ended. */
   async cancelAllOf(agent: string, why: string): Promise<number> {
     return (await Promise.all([...this.liveOf(agent)].map((call) => call.cancel(why)))).length
   }

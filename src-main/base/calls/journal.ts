@@ -39,7 +39,7 @@ export class Journal {
   /** What is not on disk yet, and so is read from here. */
   readonly #calls = new Map<string, { row: CallRow; call?: LiveCall }>()
   readonly #frames: { frame: TrafficFrame; callSeq?: number }[] = []
-  /** Whether the body that is on disk is the one from after the call's end. */
+  /** For each call with a stored body: whether it was stored after the call ended. */
   readonly #bodies = new WeakMap<LiveCall, boolean>()
   #callSeq: number
   #frameSeq: number

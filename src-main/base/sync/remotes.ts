@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { type Freshness, freshnessSchema } from '@shared/api/sync'
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import { codeOf, type ErrorInfo, Failure } from '@shared/failure'
 import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
@@ -188,7 +188,7 @@ export class Remotes {
     if (this.#stop.signal.aborted) return
     this.store.transaction(() => {
       this.store.run('INSERT OR REPLACE INTO sync_states VALUES (?, ?)', state.project, JSON.stringify(state))
-      this.events.append({ actor: HOST }, event, state)
+      this.events.append(BY_HOST, event, state)
     })
     this.#states.set(state.project, state)
   }

@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import type { Log } from '../process/log'
 import type { EventLog } from '../store/event-log'
 import type { Settings } from './settings'
@@ -14,7 +14,7 @@ export function watchSettings(settings: Settings, events: EventLog, log: Log): (
     try {
       const { hash, awaits_trust: awaited } = seen
       seen = settings.state()
-      if (seen.hash !== hash) events.append({ actor: HOST }, 'settings.changed', { hash: seen.hash })
+      if (seen.hash !== hash) events.append(BY_HOST, 'settings.changed', { hash: seen.hash })
       // A file that is removed before it was ever trusted holds up no land any more.
       if (awaited && seen.text === undefined && !seen.awaits_trust) settings.changed.emit()
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { Sharing } from '@shared/api/sync'
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import { codeOf, messageOf } from '@shared/failure'
 import { Upkeep } from '../../base/async/upkeep'
 import { within } from '../../base/async/waits'
@@ -163,7 +163,7 @@ export class SharedSessions {
     if (standing === this.#announced) return
     this.#announced = standing
     try {
-      this.parts.events.append({ actor: HOST }, this.#lost ? 'machines.lost' : 'machines.changed', this.state())
+      this.parts.events.append(BY_HOST, this.#lost ? 'machines.lost' : 'machines.changed', this.state())
     } catch (error) {
       this.parts.log.error('A change among the machines could not be noted.', error)
     }

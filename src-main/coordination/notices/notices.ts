@@ -103,7 +103,7 @@ export class Notices {
   }
 }
 
-/** A notice for each overlap, in their order. A crowd of duplicates becomes one. */
+/** A notice for each overlap, in their order. A crowd of duplicates becomes a single notice. */
 function tellingsOf(overlaps: readonly Overlap[], seen: Seen = new Map()): Telling[] {
   const tellings = overlaps.map((overlap) => ({
     notice: noticeOf(overlap, (reason) => isUnseenStop(seen, overlap, reason)),

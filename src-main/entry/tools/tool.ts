@@ -31,7 +31,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   effect: Effect
   /** A `z.strictObject`, strict at every depth, with a description on each argument. */
   input: Input
-  /** Its calls take turns, fairly between agents, and are refused with the code `busy` when too many wait. */
+  /** The tool's calls take turns, fairly between agents, and are refused with the code `busy` when too many wait. */
   expensive?: boolean
   /** The tool reads branches, so remotes are fetched before it runs. If that fails, the answer is marked `stale`. */
   fetches?: 'when_stale' | 'always'

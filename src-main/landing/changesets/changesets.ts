@@ -86,7 +86,7 @@ export class Changesets {
     return this.where('agent = ? AND request_id = ? ORDER BY seq DESC LIMIT 1', agent, requestId)[0]
   }
 
-  /** That of the agent's latest call, if it asked for the same and no task was started since. */
+  /** The changeset of the agent's latest call, if that call asked for the same and no task was started since. */
   latestOf(agent: string, askedHash: string): Changeset | undefined {
     const sql = 'SELECT changeset, asked_hash FROM latest_changesets WHERE agent = ?'
     const { changeset, asked_hash } = this.#latest.get(agent, () => this.store.get(latestRow, sql, agent) ?? {})
@@ -105,7 +105,7 @@ export class Changesets {
     this.put({ ...this.get(id), ...change })
   }
 
-  /** Stores a new changeset, or what `transition` has made of one. With a `cause`, the event of its status is appended. */
+  /** Stores a new changeset, or the result of a `transition`. With a `cause`, the event of its status is appended. */
   put(record: Changeset, cause?: Cause): Changeset {
     const changeset = cause ? { ...record, updatedAt: Date.now() } : record
     const { id, agent, outcome, requestId = null, updatedAt } = changeset
@@ -143,13 +143,13 @@ export class Changesets {
     return changeset.follows && !isHalfLanded(changeset) ? aheadOf(changeset, this.openOf(changeset.agent)) : []
   }
 
-  /** Whether none of these would pass a changeset that must land before it. */
+  /** Whether the list also holds everything that must land before its members. */
   canLandTogether(changesets: readonly Changeset[]): boolean {
     const ids = new Set(changesets.map(({ id }) => id))
     return changesets.every((one) => this.aheadOf(one).every(({ id }) => ids.has(id)))
   }
 
-  /** Makes a changeset an edit of those that it follows, as far as they have landed. */
+  /** Makes a changeset an edit of its predecessors that have landed. */
   buildOnLanded(changeset: Changeset): void {
     const hasLanded = ({ changeset: id, versions }: Predecessor): boolean =>
       versions.length > 0 && this.where("id = ? AND status IN ('landed', 'reverted')", id).length > 0
@@ -177,7 +177,7 @@ export class Changesets {
     })
   }
 
-  /** Its contents that git may not have yet. */
+  /** A changeset's file contents that git may not have yet. */
   blobsOf(changeset: Changeset): Blobs {
     const known = this.#blobs.get(changeset.id)
     if (known) return known

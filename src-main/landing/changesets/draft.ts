@@ -9,7 +9,7 @@ import type { Blobs } from '../../base/git/fast-import'
 import type { Changeset, changesetSchema, Part } from './changeset'
 
 export const NOTHING_TO_LAND = 'nothing_to_land'
-// Each is held in memory and judged. So many are usually a folder of dependencies that should have been ignored.
+// Every file is held in memory and judged. More usually means a folder of dependencies that is not ignored.
 const MAX_FILES = 50_000
 
 /** A changeset's content, checked and ready to be stored. */

@@ -1,4 +1,4 @@
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { joinPath } from '@shared/paths'
@@ -18,7 +18,6 @@ import { type PullRequest, pullRequestSchema, TASK_BRANCHES, taskBranchOf } from
 
 // Every open branch is looked at after every fetch.
 const MAX_PULL_REQUESTS = 2000
-const BY_HOST = { actor: HOST }
 
 type Foundation = Needs<'store' | 'log' | 'settings' | 'remotes'>
 

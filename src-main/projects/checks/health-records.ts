@@ -1,11 +1,11 @@
-import { z } from 'zod'
 import { checkHealthSchema } from '@shared/checks'
-import { HOST } from '@shared/events'
-import { Mirror } from '../../base/store/mirror'
-import { branchOf } from '../../coordination/targets'
+import { BY_HOST } from '@shared/events'
+import { z } from 'zod'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { dataRow } from '../../base/store/json-column'
+import { Mirror } from '../../base/store/mirror'
+import { branchOf } from '../../coordination/targets'
 
 // Beyond this, the branch that was checked longest ago is forgotten.
 const MAX_BRANCHES = 1000
@@ -66,7 +66,7 @@ export class HealthRecords {
     const failing = next.checks.filter((check) => !check.passed).map((check) => check.name)
     this.store.transaction(() => {
       this.store.run('INSERT OR REPLACE INTO branch_health VALUES (?, ?, ?)', project, ref, JSON.stringify(next))
-      this.events.append({ actor: HOST }, `branch.${verb}`, { project, ref: branchOf(ref), failing })
+      this.events.append(BY_HOST, `branch.${verb}`, { project, ref: branchOf(ref), failing })
     })
     this.#branches.delete(keyOf(branch))
     this.#branches.set(keyOf(branch), next)
@@ -78,7 +78,7 @@ export class HealthRecords {
     const { project, ref } = branch
     this.store.transaction(() => {
       this.store.run('DELETE FROM branch_health WHERE project = ? AND ref = ?', project, ref)
-      this.events.append({ actor: HOST }, 'branch.forgotten', { project, ref: branchOf(ref) })
+      this.events.append(BY_HOST, 'branch.forgotten', { project, ref: branchOf(ref) })
     })
     this.#branches.delete(keyOf(branch))
   }

@@ -1,4 +1,4 @@
-import { HOST } from '@shared/events'
+import { HOST, BY_HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import type { CheckSettings } from '../../base/workspace/settings-file'
 import type { Foundation } from '../../coordination/foundation'
@@ -158,7 +158,7 @@ export class Health {
     const { commit, changeset } = suspect
     const text = `Your changeset ${changeset} turned ${branchOf(ref)} red: the check "${name}" fails since then.\n${output}`
     const about = { agent: HOST, changeset, commit, untrusted: { text } }
-    this.parts.coordination.mailbox.post(suspect.agent, about, { actor: HOST })
+    this.parts.coordination.mailbox.post(suspect.agent, about, BY_HOST)
   }
 }
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
 import type { WorktreeRecords } from './records'
@@ -42,7 +42,7 @@ export class DiskUse {
     void this.#limit(async () => {
       const bytes = await bytesBelow(worktree.path, this.closing)
       this.#sizes.set(worktree.path, { bytes, at: Date.now() })
-      if (bytes !== known && !this.closing.aborted) this.records.announce(worktree, 'measured', { actor: HOST })
+      if (bytes !== known && !this.closing.aborted) this.records.announce(worktree, 'measured', BY_HOST)
     })
     return known
   }

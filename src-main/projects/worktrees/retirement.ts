@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type { WorktreeView } from '@shared/api/overlaps'
-import { type Cause, HOST } from '@shared/events'
+import { type Cause, BY_HOST } from '@shared/events'
 import { codeOf, Failure, messageOf } from '@shared/failure'
 import { statIfPresent } from '../../base/git/files'
 import { deleteRefs } from '../../base/git/refs'
@@ -26,7 +26,6 @@ import type { Worktrees } from './worktrees'
 // As long as the session itself is remembered.
 const KEEP_SAVED_MS = 30 * 86_400_000
 const MAX_SAVED = 2000
-const BY_HOST = { actor: HOST }
 const NOT_SAVED = 'not_saved'
 
 /** Where the work of an ended session is. */

@@ -1,4 +1,4 @@
-import { type Cause, HOST } from '@shared/events'
+import { type Cause, HOST, BY_HOST } from '@shared/events'
 import { type ErrorInfo, messageOf } from '@shared/failure'
 import { FairPool } from '../../base/async/fair-pool'
 import type { Call } from '../../base/calls/call'
@@ -75,7 +75,7 @@ export class SetUps {
     const { records, mailbox } = this.parts
     const worktree = records.present().find((one) => one.path === path)
     if (!worktree) return
-    const cause = { actor: HOST }
+    const cause = BY_HOST
     records.put(
       { ...worktree, setup: problem ? 'failed' : 'done' },
       { verb: problem ? 'setup_failed' : 'set_up', cause },

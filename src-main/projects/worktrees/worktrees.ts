@@ -19,7 +19,7 @@ import { type WorktreeEvent, WorktreeRecords } from './records'
 import { SetUps } from './set-up'
 import { headOf, legacyOf, requireOnDisk, standingOf, type Tree, type Worktree } from './worktree'
 
-// Each is a whole checkout with its own watches, and every batch of lands looks at all of them.
+// A worktree is a whole checkout with its own watches, and every batch of lands looks at all of them.
 const MAX_WORKTREES = 500
 
 export interface WorktreesFoundation {

@@ -141,7 +141,7 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
     async run(args, caller, call) {
       sessions.optional(caller, args.session)
       const changeset = changesets.get(args.changeset)
-      // One that is only on its way through the queue has its outcome in a moment.
+      // A changeset that is only on its way through the queue has its outcome in a moment.
       const seconds = Math.max(args.wait_s ?? 0, changeset.outcome.status === 'queued' ? 1 : 0)
       return answer(await landing.progress.decided(changeset, seconds, call.signal), caller)
     },

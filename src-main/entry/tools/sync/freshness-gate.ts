@@ -5,7 +5,7 @@ import type { Targets } from '../../../coordination/targets'
 import type { Remotes } from '../../../base/sync/remotes'
 import type { Answer, Tool } from '../tool'
 
-// A slow remote makes a read stale, not slow. The fetch goes on for the next one.
+// A slow remote makes a read stale, not slow. The fetch goes on for the next read.
 const PATIENCE_MS = 15_000
 
 /** Resolves to whether every project is fresh now. */

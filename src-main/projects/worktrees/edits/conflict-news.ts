@@ -1,7 +1,7 @@
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
+import type { EventLog } from '../../../base/store/event-log'
 import type { Coordination } from '../../../coordination/coordination'
 import type { Session } from '../../../coordination/sessions/session'
-import type { EventLog } from '../../../base/store/event-log'
 
 /** An edit can bring or end a conflict without changing anyone's paths. This says so in the event log. */
 export class ConflictNews {
@@ -27,7 +27,7 @@ export class ConflictNews {
       // The other side's lines are not known from here, so its next check counts as news too.
       this.#set(other, session.id, conflicts && '')
       const data = { session: session.id, agent: session.agent, other, conflict: conflicts !== undefined }
-      this.events.append({ actor: HOST }, 'overlap.changed', data)
+      this.events.append(BY_HOST, 'overlap.changed', data)
     }
   }
 

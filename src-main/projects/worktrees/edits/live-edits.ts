@@ -1,4 +1,4 @@
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { isWithin } from '@shared/paths'
 import type { Coordination } from '../../../coordination/coordination'
@@ -83,7 +83,7 @@ export class LiveEdits {
   /** The event keeps the window's diff of a session live. */
   async #looked(session: Session): Promise<void> {
     if (session.edited.length > 0)
-      this.parts.events.append({ actor: HOST }, 'edits.changed', { session: session.id, agent: session.agent })
+      this.parts.events.append(BY_HOST, 'edits.changed', { session: session.id, agent: session.agent })
     await this.#news.check(session)
   }
 

@@ -1,4 +1,4 @@
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import { isWithin, joinPath } from '@shared/paths'
 import type { Upkeep } from '../../../base/async/upkeep'
 import { changesBetween } from '../../../base/git/diff-tree'
@@ -92,7 +92,7 @@ export class WorktreeEdits {
       // One broken worktree must neither fail every land nor let one pass unseen.
       this.parts.log.error(`The edits in ${this.worktree.path} could not be read.`, error)
       const edited = [...new Set([...this.#session.edited, ...touched.flatMap((one) => one.files)])]
-      this.parts.coordination.sessions.update(this.#session, { edited }, { actor: HOST })
+      this.parts.coordination.sessions.update(this.#session, { edited }, BY_HOST)
     }
   }
 
