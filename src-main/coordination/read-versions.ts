@@ -4,7 +4,7 @@ import { jsonColumn, nullColumn } from '../base/store/json-column'
 import { RowCache } from '../base/store/row-cache'
 
 const KEEP_MS = 30 * 86_400_000
-// Of one file. The oldest always stays, because a merge from it undoes nothing.
+// Versions of one file. The oldest always stays, because a merge from it undoes nothing.
 const MAX_VERSIONS = 8
 // An agent mostly changes what it has just read or landed.
 const CACHED_FILES = 50_000
@@ -18,10 +18,10 @@ const holdingSchema = z.object({
   versions: z.array(
     z.object({
       oid: version,
-      /** How many were read from the top, for a version that is not known whole. */
+      /** How many lines were read from the top, for a version that is not known whole. */
       lines: z.number().optional(),
       readAt: z.number().optional(),
-      /** The agent landed this version, and may yet go on from one of the others. */
+      /** The agent landed this version, and may still go on from another version. */
       hasRivals: z.boolean().optional(),
     }),
   ),
@@ -47,17 +47,15 @@ const holdingRow = z
 
 /** The versions of each file that an agent has read or landed, and so may still hold. They outlast its sessions. */
 export class ReadVersions {
-  readonly #store: Store
   readonly #recent: RowCache<Holding>
 
-  constructor(store: Store) {
-    this.#store = store
+  constructor(private readonly store: Store) {
     this.#recent = new RowCache(store, CACHED_FILES)
   }
 
   get(agent: string, path: string): Holding {
     const sql = 'SELECT oid, holding FROM read_versions WHERE agent = ? AND path = ?'
-    return this.#recent.get(`${agent}/${path}`, () => this.#store.get(holdingRow, sql, agent, path) ?? { versions: [] })
+    return this.#recent.get(`${agent}/${path}`, () => this.store.get(holdingRow, sql, agent, path) ?? { versions: [] })
   }
 
   /** Whether the last that the agent saw of a file was all of this version. */
@@ -103,13 +101,13 @@ export class ReadVersions {
   }
 
   tidy(now: number): void {
-    this.#store.run('DELETE FROM read_versions WHERE at < ?', now - KEEP_MS)
+    this.store.run('DELETE FROM read_versions WHERE at < ?', now - KEEP_MS)
     this.#recent.clear()
   }
 
   #set(agent: string, path: string, holding: Holding): void {
     const sql = "INSERT OR REPLACE INTO read_versions (agent, path, mode, oid, at, holding) VALUES (?, ?, '', '', ?, ?)"
-    this.#store.run(sql, agent, path, Date.now(), JSON.stringify(holding))
+    this.store.run(sql, agent, path, Date.now(), JSON.stringify(holding))
     this.#recent.set(`${agent}/${path}`, holding)
   }
 }

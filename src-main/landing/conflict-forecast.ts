@@ -1,46 +1,44 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { LRUCache } from 'lru-cache'
 import { codeOf } from '@shared/failure'
 import type { Notice } from '@shared/notices'
-import type { Coordination } from '../coordination/coordination'
-import type { Session } from '../coordination/sessions/session'
-import type { OpenProject } from '../coordination/targets'
+import { LRUCache } from 'lru-cache'
 import { type Entry, entryAfter, isFile } from '../base/git/entries'
 import type { Blobs } from '../base/git/fast-import'
 import { statIfPresent } from '../base/git/files'
 import { objectId } from '../base/git/repository'
+import type { Coordination } from '../coordination/coordination'
+import type { Session } from '../coordination/sessions/session'
+import type { OpenProject } from '../coordination/targets'
 import { type Content, DryRuns, type FileEdit } from '../projects/worktrees/edits/dry-run'
 import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
 import type { Changesets } from './changesets/changesets'
+import { versionAtStart } from './changesets/sent-versions'
 
 // A larger file stays `same_file`. Its land still merges properly.
 const MAX_FILE_BYTES = 2 << 20
 const CACHED_BYTES = 32 << 20
 // Dry runs grow with the square of the sessions on a file. With more, only edits on disk get them.
 const MAX_SESSIONS_FOR_CHANGESETS = 8
-// File times are coarse: one that was written this lately may be written again with the same time.
+// File times are coarse: a file that was written this lately may be written again with the same time.
 const SETTLED_MS = 50
 
 /** Says whether two sessions' present edits of a file would merge: those on disk, or else those in open changesets. */
 export class ConflictForecast {
-  readonly #coordination: Coordination
-  readonly #edits: LiveEdits
-  readonly #changesets: Changesets
   readonly #dryRuns = new DryRuns()
   readonly #files = new LRUCache<string, { stamp: string; size: number; content: Content }>({
     maxSize: CACHED_BYTES,
     sizeCalculation: ({ size }) => size + 200,
   })
 
-  constructor(coordination: Coordination, edits: LiveEdits, changesets: Changesets) {
-    this.#coordination = coordination
-    this.#edits = edits
-    this.#changesets = changesets
-  }
+  constructor(
+    private readonly coordination: Coordination,
+    private readonly edits: LiveEdits,
+    private readonly changesets: Changesets,
+  ) {}
 
   async predict(me: Session, other: Session, file: string): Promise<Notice['lines']> {
-    const { targets, sessions } = this.#coordination
+    const { targets, sessions } = this.coordination
     const isCrowded = (sessions.index.paths.node(file)?.marks.size ?? 0) > MAX_SESSIONS_FOR_CHANGESETS
     if (isCrowded && !me.edited.includes(file) && !other.edited.includes(file)) return undefined
     const { project, path: inner } = targets.locate(file)
@@ -51,12 +49,10 @@ export class ConflictForecast {
   }
 
   async #onDisk(session: Session, project: OpenProject, inner: string): Promise<FileEdit | undefined> {
-    const place = await this.#edits.placeOf(session, project)
+    const place = await this.edits.placeOf(session, project)
     if (!place) return undefined
-    const [entry, algorithm] = [
-      await project.repository.objects.entry(place.base, inner),
-      await project.repository.algorithm(),
-    ]
+    const entry = await project.repository.objects.entry(place.base, inner)
+    const algorithm = await project.repository.algorithm()
     if (await isTooLarge(project, entry)) return undefined
     const before = storedContent(project, entry)
     const file = path.join(place.dir, inner)
@@ -72,23 +68,21 @@ export class ConflictForecast {
       if (Date.now() - stats.ctimeMs > SETTLED_MS) this.#files.set(file, { stamp, size: bytes.length, content })
       return { before, after: content }
     } catch (error) {
-      // It is being replaced or cannot be read, and the overlap stays `same_file`.
+      // The file is being replaced or cannot be read, so the overlap stays `same_file`.
       if (codeOf(error) === undefined) throw error
       return undefined
     }
   }
 
   async #sent(session: Session, project: OpenProject, inner: string, file: string): Promise<FileEdit | undefined> {
-    const changeset = this.#changesets
+    const changeset = this.changesets
       .openOf(session.agent)
       .findLast(({ id, files }) => session.pending?.has(id) && files.includes(file))
     const part = changeset?.parts.find((one) => one.project === project.name)
     const change = part?.steps.flatMap((step) => step.changes).findLast((one) => one.path === inner)
     if (!changeset || !part || !change) return undefined
-    const blobs = this.#changesets.blobsOf(changeset)
-    const { objects } = project.repository
-    const override = part.overrides.find((one) => one.path === inner)
-    const before = override ? entryAfter(override) : await objects.entry(part.base, inner)
+    const blobs = this.changesets.blobsOf(changeset)
+    const before = entryAfter(await versionAtStart(project, part, inner))
     for (const entry of [before, entryAfter(change)]) if (await isTooLarge(project, entry, blobs)) return undefined
     return { before: storedContent(project, before, blobs), after: storedContent(project, entryAfter(change), blobs) }
   }

@@ -6,30 +6,24 @@ import type { Needs } from './parts'
 // Short of the 50 s after which a call answers `running`.
 export const MAX_WAIT_S = 45
 
-type ProgressParts = Needs<'changesets' | 'life' | 'queue' | 'worktreeLands'>
-
 /** Lets a caller wait for a changeset's outcome, and answers with the record as it is then. A cancel ends the wait alone. */
 export class Progress {
-  readonly #parts: ProgressParts
-
-  constructor(parts: ProgressParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: Needs<'changesets' | 'life' | 'queue' | 'worktreeLands'>) {}
 
   /** Waits until the changeset's pass through the queue is over, for 45 s at most. */
   passed(changeset: Changeset, signal?: AbortSignal): Promise<Changeset> {
-    const { queue } = this.#parts
+    const { queue } = this.parts
     return this.#wait(changeset, MAX_WAIT_S, signal, () => queue.ticketOf(changeset.id)?.finished)
   }
 
-  /** The same for the agent's own call. Its answer tells the agent the outcome, so no message does. */
+  /** `passed` for the agent's own call. The answer carries the outcome, so no message is sent. */
   answered(changeset: Changeset, signal?: AbortSignal): Promise<Changeset> {
-    return this.#parts.life.heardDuring(changeset.id, () => this.passed(changeset, signal))
+    return this.parts.life.heardDuring(changeset.id, () => this.passed(changeset, signal))
   }
 
   /** Waits until the changeset is neither queued nor waiting, for `seconds` at most. */
   decided(changeset: Changeset, seconds: number, signal: AbortSignal): Promise<Changeset> {
-    const { changesets, life } = this.#parts
+    const { changesets, life } = this.parts
     const over = new AbortController()
     return this.#wait(changeset, seconds, signal, () => {
       const open = changesets.findOpen(changeset.id)
@@ -37,7 +31,7 @@ export class Progress {
     }).finally(() => over.abort('over'))
   }
 
-  /** Waits for `next` as long as that gives something to wait for, and then for the worktree to follow a land. */
+  /** Awaits what `next` returns until it returns nothing, and then waits for the worktree to follow a land. */
   async #wait(
     changeset: Changeset,
     seconds: number,
@@ -46,9 +40,9 @@ export class Progress {
   ): Promise<Changeset> {
     const wait = async (): Promise<void> => {
       for (let step = next(); step; step = next()) await step
-      await this.#parts.worktreeLands.followed(changeset)
+      await this.parts.worktreeLands.followed(changeset)
     }
     await within(wait(), seconds * 1000, signal)
-    return this.#parts.changesets.get(changeset.id)
+    return this.parts.changesets.get(changeset.id)
   }
 }

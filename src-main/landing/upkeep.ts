@@ -40,24 +40,18 @@ export async function forgetOldChangesets(
     WHERE updated_at < ? OR seq <= (SELECT MAX(seq) FROM changesets) - ?`
   await inSlices(signal, () => {
     const ids = store.all(idRow, old, SLICE, now - KEEP_RECORD_MS, MAX_RECORDS).map(({ id }) => id)
-    store.transaction(() => {
-      store.run('DELETE FROM changeset_blobs WHERE changeset IN (SELECT value FROM json_each(?))', JSON.stringify(ids))
-      store.run('DELETE FROM changesets WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(ids))
-    })
+    changesets.forget(ids)
     return ids.length > 0
   })
 }
 
 /** Merges the packs that lands leave, in the background and one repository at a time. */
 export class Repacker {
-  readonly #log: Log
   readonly #batches = new Map<Repository, number>()
   readonly #stop = new AbortController()
   #running: Promise<void> | undefined
 
-  constructor(log: Log) {
-    this.#log = log
-  }
+  constructor(private readonly log: Log) {}
 
   noteBatch(repository: Repository): void {
     const batches = (this.#batches.get(repository) ?? packsIn(repository)) + 1
@@ -66,7 +60,7 @@ export class Repacker {
     if (!isDue) return
     this.#running = mergeSmallPacks(repository, this.#stop.signal)
       .catch((error) => {
-        if (!this.#stop.signal.aborted) this.#log.error('Packs could not be merged.', error)
+        if (!this.#stop.signal.aborted) this.log.error('Packs could not be merged.', error)
       })
       .finally(() => (this.#running = undefined))
   }

@@ -1,9 +1,9 @@
 /** A wait that is about to begin. To refuse it at once, throw. */
 export interface Wait {
-  /** How many wait already: of this agent, and in all. */
+  /** How many requests wait already: of this agent, and in all. */
   own: number
   all: number
-  /** Ends it later, with an error. */
+  /** Ends the wait later, with an error. */
   refuse(reason: unknown): void
 }
 
@@ -16,18 +16,16 @@ export interface PoolRequest {
 
 /** Bounds how much runs at once. A place that comes free goes to the waiting agent that has the fewest. */
 export class FairPool {
-  readonly #size: number
-  readonly #share: number
   readonly #running = new Map<string, number>()
   // An agent goes to the back when it is served, so that agents with equal counts take turns.
   readonly #waiting = new Map<string, Set<() => void>>()
   #taken = 0
 
   /** One agent has at most `share` of the `size` places, so its long commands cannot keep all others out. */
-  constructor(size: number, share = size) {
-    this.#size = size
-    this.#share = share
-  }
+  constructor(
+    private readonly size: number,
+    private readonly share = size,
+  ) {}
 
   async run<T>(request: PoolRequest, work: () => T | Promise<T>): Promise<T> {
     const waiting = this.#take(request)
@@ -42,7 +40,7 @@ export class FairPool {
 
   #take({ agent, signal, onWait }: PoolRequest): Promise<void> | void {
     signal.throwIfAborted()
-    if (this.#taken < this.#size && this.#runningOf(agent) < this.#share) return this.#count(agent, 1)
+    if (this.#taken < this.size && this.#runningOf(agent) < this.share) return this.#count(agent, 1)
     const line = this.#waiting.get(agent) ?? new Set()
     const all = [...this.#waiting.values()].reduce((sum, one) => sum + one.size, 0)
     return new Promise((resolve, reject) => {
@@ -68,7 +66,7 @@ export class FairPool {
 
   #serveNext(): void {
     let next: [agent: string, line: Set<() => void>] | undefined
-    let fewest = this.#share
+    let fewest = this.share
     for (const entry of this.#waiting) {
       const running = this.#runningOf(entry[0])
       if (running < fewest) [next, fewest] = [entry, running]

@@ -4,6 +4,7 @@ import { withoutCredentials } from '@shared/credentials'
 import type { Cause } from '@shared/events'
 import { type ErrorInfo, Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
+import { deferred } from '../async/waits'
 import { KeptOutput } from '../process/kept-output'
 import { endTree, type ProcessTree } from '../process/process-tree'
 import type { Program, ProgramResult } from '../process/program'
@@ -28,7 +29,7 @@ export interface CallStart {
   causedBy?: string
 }
 
-export interface CallEnd {
+interface CallEnd {
   status: 'ok' | 'error' | 'cancelled'
   error?: ErrorInfo
   outcome?: string
@@ -41,7 +42,7 @@ export interface CallEnd {
 export interface CallKeeper {
   /** The call's row has changed. */
   changed(call: LiveCall): void
-  /** Only its output or its lines have. */
+  /** Only the call's output or lines have changed. */
   active(call: LiveCall): void
   recordProgram(call: LiveCall): Promise<ProgramRecord>
 }
@@ -51,12 +52,11 @@ type Line = Omit<ProjectLine, 'output'> & { kept: KeptOutput }
 export class LiveCall implements Call {
   readonly id = newId('call')
   readonly cause: Cause
-  readonly start: CallStart
   readonly row: CallRow
-  /** Resolves when it has ended and its processes are gone. */
-  readonly ended: Promise<void>
+  readonly #ending = deferred()
+  /** Resolves when the call has ended and its processes are gone. */
+  readonly ended = this.#ending.promise
   end: CallEnd | undefined
-  readonly #keeper: CallKeeper
   readonly #lines = new Map<string, Line>()
   readonly #waits: { reason: string }[] = []
   /** The programs that have exited by themselves, and so may have left children running. */
@@ -65,14 +65,14 @@ export class LiveCall implements Call {
   #controller: AbortController | undefined
   #cancellation: Failure | undefined
   #keptBytes = 0
-  #resolveEnded = (): void => {}
 
-  constructor(seq: number, start: CallStart, keeper: CallKeeper) {
+  constructor(
+    seq: number,
+    readonly start: CallStart,
+    private readonly keeper: CallKeeper,
+  ) {
     const now = Date.now()
-    this.start = start
-    this.#keeper = keeper
     this.cause = { actor: start.agent, call: this.id }
-    this.ended = new Promise((resolve) => (this.#resolveEnded = resolve))
     this.row = {
       id: this.id,
       seq,
@@ -119,7 +119,7 @@ export class LiveCall implements Call {
   }
 
   /**
-   * Call when its work is over. If it was cancelled, resolves once all its processes are gone, with the error to show.
+   * Call when the work is over. After a cancel, resolves to the error to show, once all processes are gone.
    * Otherwise its background children stay, whatever comes later.
    */
   async settle(): Promise<ErrorInfo | undefined> {
@@ -149,7 +149,7 @@ export class LiveCall implements Call {
     const { signal } = this
     signal.throwIfAborted()
     const line = this.#line(project)
-    const recorded = await this.#keeper.recordProgram(this)
+    const recorded = await this.keeper.recordProgram(this)
     // On record while the call lasts, so that the host after a crash also finds a child that left the group.
     const record = { ...recorded, ended: () => void this.ended.then(() => recorded.ended()) }
     const command = [...program.command]
@@ -179,7 +179,7 @@ export class LiveCall implements Call {
     }))
   }
 
-  /** How many of its projects are done, for progress. */
+  /** How many of the call's projects are done. */
   progress(): { done: number; total: number } {
     const lines = [...this.#lines.values()]
     return { done: lines.filter(({ state }) => state !== 'queued' && state !== 'running').length, total: lines.length }
@@ -193,15 +193,15 @@ export class LiveCall implements Call {
     row.outcome = end.outcome
     row.waiting_for = undefined
     row.ended_at = Date.now()
-    this.#keeper.changed(this)
-    this.#resolveEnded()
+    this.keeper.changed(this)
+    this.#ending.resolve()
   }
 
   /** The call's answer has reached the agent. */
   markDelivered(): void {
     if (this.row.delivered !== false) return
     this.row.delivered = true
-    this.#keeper.changed(this)
+    this.keeper.changed(this)
   }
 
   #line(project: string): Line {
@@ -209,7 +209,7 @@ export class LiveCall implements Call {
     if (!line) {
       this.#lines.set(project, (line = { project, state: 'queued', kept: new KeptOutput(LINE_BYTES) }))
       this.row.projects.push(project)
-      this.#keeper.changed(this)
+      this.keeper.changed(this)
     }
     return line
   }
@@ -219,12 +219,12 @@ export class LiveCall implements Call {
     this.row.waiting_for = this.#waits.at(-1)?.reason
     this.row.status = this.row.waiting_for === undefined ? 'running' : 'waiting'
     this.row.active_at = Date.now()
-    this.#keeper.changed(this)
+    this.keeper.changed(this)
   }
 
   #touch(): void {
     this.row.active_at = Date.now()
-    this.#keeper.active(this)
+    this.keeper.active(this)
   }
 }
 

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer'
+import { groupBy } from '@shared/group-by'
 
 // To git a file name is any bytes. In a name that is not UTF-8, each byte above ASCII is kept as one of these
 // private-use characters, so that the name is valid text in every answer and still leads back to its file.
@@ -23,7 +24,7 @@ export function nameBytes(text: string): Buffer {
   return Buffer.concat(parts)
 }
 
-/** Such a name cannot be an argument of a program. It can go to git's input. */
+/** A name that is not UTF-8 cannot be an argument of a program, but can go to git's input. */
 export function hasRawBytes(name: string): boolean {
   return STAND_IN.test(name)
 }
@@ -47,7 +48,5 @@ export function folded(name: string): string {
 
 /** Names by their folded form. */
 export function byFoldedName(names: Iterable<string>): Map<string, string[]> {
-  const groups = new Map<string, string[]>()
-  for (const name of names) groups.set(folded(name), [...(groups.get(folded(name)) ?? []), name])
-  return groups
+  return groupBy(names, folded)
 }

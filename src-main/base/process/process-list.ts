@@ -7,7 +7,7 @@ export interface RunningProcess {
   pid: number
   parent: number
   group: number
-  /** When it began. With the pid, this names one process for good. */
+  /** When the process began. With the pid, this names one process for good. */
   birth: string
   environment(): string
 }
@@ -63,7 +63,16 @@ export function listProcesses(): Promise<RunningProcess[]> {
   return nextList
 }
 
-/** Missing where it cannot be had without starting a process. */
+/** A negative `pid` asks about a process group. */
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+/** When a process began. Missing on systems where finding out would start a process. */
 export function birthOf(pid: number): string | undefined {
   return hasProc ? fromProc(pid)?.birth : undefined
 }

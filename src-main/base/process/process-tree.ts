@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { listProcesses, type RunningProcess } from './process-list'
+import { listProcesses, type RunningProcess, isRunning } from './process-list'
 import type { Environment } from './spawn'
 
 const KILL_AFTER_MS = 2000
@@ -18,7 +18,7 @@ export interface ProcessTree {
   birth?: string
   /** The first process is our child and has not been reaped, so no other process can have its `pid`. */
   held?: boolean
-  /** Who was in its group when the first process exited. Such a child may have emptied its environment. */
+  /** The processes in the group when the first process exited. Such a child may have emptied its environment. */
   orphans?: Pick<RunningProcess, 'pid' | 'birth'>[]
 }
 
@@ -36,11 +36,7 @@ function signal(pid: number, name: NodeJS.Signals): void {
 }
 
 function hasMembers(group: number): boolean {
-  try {
-    return process.platform !== 'win32' && process.kill(-group, 0)
-  } catch {
-    return false
-  }
+  return process.platform !== 'win32' && isRunning(-group)
 }
 
 /** Resolves once a process group is empty. It keeps no host from exiting. */

@@ -1,7 +1,7 @@
+import { Failure } from '@shared/failure'
 import type Database from 'libsql'
 import { LRUCache } from 'lru-cache'
 import type { z } from 'zod'
-import { Failure } from '@shared/failure'
 import { Checkpointer } from './checkpointer'
 import { formatOf, isDamage, isFull, open, pragma, requireWhole, unusable } from './database-file'
 import { MIGRATIONS } from './migrations'
@@ -32,8 +32,6 @@ export interface Transaction {
 
 /** The host's database. Only store/ knows the driver. Rows are checked against a schema as they are read. */
 export class Store {
-  readonly file: string
-  readonly #log: Pick<Console, 'error'>
   readonly #db: Database.Database
   readonly #checkpointer: Checkpointer
   readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
@@ -41,9 +39,10 @@ export class Store {
   #open: Transaction | undefined
 
   /** Opens the database, making it or bringing it to today's format. A refused file is left as it was. */
-  constructor(file: string, log: Pick<Console, 'error'> = console) {
-    this.file = file
-    this.#log = log
+  constructor(
+    readonly file: string,
+    private readonly log: Pick<Console, 'error'> = console,
+  ) {
     this.#db = open(file)
     this.#checkpointer = new Checkpointer(file)
     try {
@@ -113,7 +112,7 @@ export class Store {
       effect()
     } catch (error) {
       // The write stands, so its caller must not hear that it failed.
-      this.#log.error('A step after a commit failed.', error)
+      this.log.error('A step after a commit failed.', error)
     }
   }
 
@@ -127,7 +126,7 @@ export class Store {
     }
   }
 
-  /** The size of what it holds. The file may be larger, and its free pages are used again. */
+  /** The size of the stored data. The file may be larger, and its free pages are used again. */
   usedBytes(): number {
     return (this.#pragma('page_count') - this.#pragma('freelist_count')) * this.#pragma('page_size')
   }
@@ -146,7 +145,7 @@ export class Store {
     try {
       this.transaction(() => group.forEach((one) => one.attempt()))
     } catch (error) {
-      // Each is tried alone, so that one's failure is not another's.
+      // Each transaction is tried alone, so that only the faulty ones fail.
       if (group.length > 1) for (const one of group) this.#commitTogether([one])
       else group[0]?.reject(error)
     }

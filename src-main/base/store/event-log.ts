@@ -1,10 +1,10 @@
-import { z } from 'zod'
 import type { EventData } from '@shared/event-kinds'
 import { type Cause, eventSchema, type LoggedEvent } from '@shared/events'
 import { Signal } from '@shared/signal'
+import { z } from 'zod'
 import type { Store } from './database'
 import { jsonColumn, nullColumn } from './json-column'
-import { type Retention, trim } from './trim'
+import { type Retention, trim, seqRangeOf } from './trim'
 
 // A changeset leaves a handful of events, so this is a timeline of some 100,000 lands.
 const RETENTION: Retention = { maxAgeMs: 90 * 86_400_000, maxRows: 500_000, minRows: 1000 }
@@ -15,28 +15,25 @@ const eventRow = eventSchema.extend({ call: nullColumn(z.string()), data: jsonCo
 export class EventLog {
   /** Fires inside the appending transaction, so a listener only schedules its reading. */
   readonly appended = new Signal()
-  readonly #store: Store
 
-  constructor(store: Store) {
-    this.#store = store
-  }
+  constructor(private readonly store: Store) {}
 
   append<Kind extends keyof EventData>(cause: Cause, kind: Kind, data: EventData[Kind]): void {
     const sql = 'INSERT INTO events (at, actor, call, kind, data) VALUES (?, ?, ?, ?, ?)'
-    this.#store.run(sql, Date.now(), cause.actor, cause.call ?? null, kind, JSON.stringify(data))
+    this.store.run(sql, Date.now(), cause.actor, cause.call ?? null, kind, JSON.stringify(data))
     this.appended.emit()
   }
 
   after(seq: number, limit: number): LoggedEvent[] {
-    return this.#store.all(eventRow, 'SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?', seq, limit)
+    return this.store.all(eventRow, 'SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?', seq, limit)
   }
 
   latestSeq(): number {
-    return this.#store.get(z.object({ seq: z.number() }), 'SELECT COALESCE(MAX(seq), 0) AS seq FROM events')?.seq ?? 0
+    return seqRangeOf(this.store, 'events').last
   }
 
   trim(signal: AbortSignal, retention = RETENTION): Promise<void> {
-    const remove = (seq: number): void => void this.#store.run('DELETE FROM events WHERE seq <= ?', seq)
-    return trim(this.#store, { ...retention, table: 'events', timeColumn: 'at', remove }, signal)
+    const remove = (seq: number): void => void this.store.run('DELETE FROM events WHERE seq <= ?', seq)
+    return trim(this.store, { ...retention, table: 'events', timeColumn: 'at', remove }, signal)
   }
 }

@@ -1,41 +1,40 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import { Failure, messageOf } from '@shared/failure'
 import envPaths from 'env-paths'
 import { z } from 'zod'
-import { Failure, messageOf } from '@shared/failure'
+import { isRunning } from '../process/process-list'
 import { ownGitDirOf, isInside } from './repository'
+import { ancestors } from './root'
 
 export const DATABASE_FILE = 'state.db'
 
 /** A small JSON file in a state folder, which can be read with no host and no database. */
 class StateFile<Content> {
-  readonly #name: string
-  readonly #schema: z.ZodType<Content>
-
-  constructor(name: string, schema: z.ZodType<Content>) {
-    this.#name = name
-    this.#schema = schema
-  }
+  constructor(
+    private readonly name: string,
+    private readonly schema: z.ZodType<Content>,
+  ) {}
 
   /** A damaged file counts as missing: the next host writes it anew. */
   read(stateDir: string): Content | undefined {
     try {
-      return this.#schema.parse(JSON.parse(fs.readFileSync(path.join(stateDir, this.#name), 'utf8')))
+      return this.schema.parse(JSON.parse(fs.readFileSync(path.join(stateDir, this.name), 'utf8')))
     } catch {
       return undefined
     }
   }
 
   write(stateDir: string, content: Content): void {
-    const file = path.join(stateDir, this.#name)
+    const file = path.join(stateDir, this.name)
     fs.writeFileSync(`${file}.new`, `${JSON.stringify(content)}\n`, { mode: 0o600 })
     fs.renameSync(`${file}.new`, file)
   }
 
   remove(stateDir: string): void {
-    fs.rmSync(path.join(stateDir, this.#name), { force: true })
+    fs.rmSync(path.join(stateDir, this.name), { force: true })
   }
 }
 
@@ -49,14 +48,6 @@ export const addressFile = new StateFile(
   'host.json',
   z.object({ pid: z.number().int().positive(), origin: z.url(), token: z.string() }),
 )
-
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
-}
 
 /** Where the workspace's host is, if its process still runs. */
 export function liveAddress(stateDir: string): ReturnType<typeof addressFile.read> {
@@ -79,19 +70,14 @@ export function stateDirOf(root: string): string {
     .basename(root)
     .replace(/[^\w-]+/g, '_')
     .slice(0, 32)
-  return path.join(stateHome(), `${name}-${createHash('sha256').update(root).digest('hex').slice(0, 12)}`)
-}
-
-function checkoutAround(dir: string): string | undefined {
-  if (ownGitDirOf(dir)) return dir
-  return path.dirname(dir) === dir ? undefined : checkoutAround(path.dirname(dir))
+  return path.join(stateHome(), `${name}-${hash('sha256', root).slice(0, 12)}`)
 }
 
 /** Makes the workspace's state folder, for the user alone. */
 export function makeStateDir(root: string): string {
   const dir = stateDirOf(root)
   const hint = 'Set SWARMDECK_HOME to a folder of yours that is outside every repository.'
-  const checkout = checkoutAround(dir)
+  const checkout = ancestors(dir).find(ownGitDirOf)
   // Some keep their dotfiles in a repository at the top of their home folder, where all of their data then lies.
   const inDotfiles = checkout === realLocation(os.homedir()) && !process.env.SWARMDECK_HOME && !isInside(root, dir)
   if (checkout && !inDotfiles) {

@@ -1,6 +1,6 @@
-import pLimit from 'p-limit'
-import { LRUCache } from 'lru-cache'
 import { Signal } from '@shared/signal'
+import { LRUCache } from 'lru-cache'
+import pLimit from 'p-limit'
 import { type BranchCommit, branchCommits } from '../../base/git/log'
 import type { Repository } from '../../base/git/repository'
 import { CommitIndex } from './commit-index'
@@ -21,7 +21,6 @@ interface Detour {
 
 /** A branch's recent first-parent history, so that "what has landed since my base" starts no process. */
 class BranchLog {
-  readonly #dir: string
   #index = new CommitIndex()
   /** How many commits of the log each commit holds. The log's first parent holds none. */
   #held = new Map<string | null, number>()
@@ -31,11 +30,9 @@ class BranchLog {
   })
   readonly #inTurn = pLimit(1)
 
-  constructor(dir: string) {
-    this.#dir = dir
-  }
+  constructor(private readonly dir: string) {}
 
-  /** Commits that do not go on from one in the log begin it anew, as after history was rewritten. */
+  /** Starts the log anew if it lacks the first commit's parent, as after history was rewritten. */
   extend(commits: readonly BranchCommit[]): void {
     const [first] = commits
     if (!first) return
@@ -52,7 +49,7 @@ class BranchLog {
     this.extend(newer)
   }
 
-  /** Use the answer at once: it reads the log as it is now. */
+  /** Use the returned function at once, before the log changes. */
   since(base: string | null, head: string): Since | Promise<Since> {
     return this.#fromMemory(base, head) ?? this.#inTurn(() => this.#read(base, head))
   }
@@ -68,11 +65,11 @@ class BranchLog {
 
   async #read(base: string | null, head: string): Promise<Since> {
     const newest = this.#index.commits.at(-1)?.commit ?? this.#held.keys().next().value
-    if (!this.#held.has(head) && newest) this.extend(await branchCommits(this.#dir, newest, head).catch(() => []))
+    if (!this.#held.has(head) && newest) this.extend(await branchCommits(this.dir, newest, head).catch(() => []))
     if (!this.#held.has(head)) this.#restart(head)
     const known = this.#fromMemory(base, head)
     if (known) return known
-    const index = new CommitIndex(await branchCommits(this.#dir, base, head))
+    const index = new CommitIndex(await branchCommits(this.dir, base, head))
     this.#detours.set(String(base), { index, joinsAt: head })
     return (path) => index.touching(path)
   }

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto'
-import { codeOf } from '@shared/failure'
+import { hash } from 'node:crypto'
+import { attempt } from '@shared/failure'
 import { isWithin, joinPath } from '@shared/paths'
-import { type OpenProject, pathIn, type Targets } from '../targets'
 import { addressOfRemote } from '../../base/sync/remote-address'
 import { ORIGIN, type Remotes } from '../../base/sync/remotes'
 import { cleanPath } from '../../base/workspace/clean-path'
+import { type OpenProject, pathIn, type Targets } from '../targets'
 import type { Places } from './entries'
 
 /** A project with the key that it has on every machine. A project with no remote has no key. */
@@ -12,15 +12,16 @@ type Keyed = OpenProject & { key: string | undefined }
 
 /** Translates this workspace's paths to those that hold on every machine, and back. */
 export class Layout {
-  /** The keys of its projects. */
+  /** The keys of the workspace's projects. */
   readonly remotes: string[]
   /** Innermost first. */
   readonly #projects: Keyed[]
-  readonly #targets: Targets
 
-  private constructor(projects: Keyed[], targets: Targets) {
+  private constructor(
+    projects: Keyed[],
+    private readonly targets: Targets,
+  ) {
     this.#projects = projects.toSorted((a, b) => b.path.length - a.path.length)
-    this.#targets = targets
     this.remotes = this.keysOf(projects.map(({ name }) => name))
   }
 
@@ -29,7 +30,7 @@ export class Layout {
     for (const project of targets.projects()) {
       const address = await addressOfRemote(project.repository, remotes.remoteOf(project) ?? ORIGIN)
       const place = address && `${address.host}/${address.path}`.toLowerCase()
-      projects.push({ ...project, key: place && createHash('sha256').update(place).digest('hex').slice(0, 24) })
+      projects.push({ ...project, key: place && hash('sha256', place).slice(0, 24) })
     }
     return new Layout(projects, targets)
   }
@@ -63,7 +64,7 @@ export class Layout {
     const found: string[][] = []
     for (const project of this.#projects) {
       const paths = (project.key ? places[project.key] : undefined)?.map((inner) => joinPath(project.path, inner)) ?? []
-      found.push(paths.filter(isClean))
+      found.push(paths.filter((path) => attempt(() => cleanPath(path)) === path))
       // No path names the whole workspace.
       if (paths.includes('')) found.push(await this.#topOf(project))
     }
@@ -72,16 +73,7 @@ export class Layout {
 
   async #topOf(project: OpenProject): Promise<string[]> {
     const { objects } = project.repository
-    const head = await this.#targets.startOf(project)
+    const head = await this.targets.startOf(project)
     return head === null ? [] : [...(await objects.tree(await objects.treeOf(head))).keys()]
-  }
-}
-
-function isClean(path: string): boolean {
-  try {
-    return cleanPath(path) === path
-  } catch (error) {
-    if (codeOf(error) === 'bad_path') return false
-    throw error
   }
 }

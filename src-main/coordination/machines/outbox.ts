@@ -4,21 +4,18 @@ import { changedFiles, type Session } from '../sessions/session'
 import type { Entries, Entry } from './entries'
 import type { Layout } from './layout'
 
-/** The newest lands of each host. An older one is still told, by git, without its agent. */
+/** The newest lands of each host. Older lands are still found in git, without their agent. */
 export const LANDS_SHARED = 2000
 // A session goes idle after ten minutes, so others need not hear of each call.
 const ACTIVITY_STEP_MS = 60_000
 
 /** This host's own work, and which of it the database does not have yet. */
 export class Outbox {
-  readonly #coordination: Coordination
   readonly #sessions = new Map<string, Session>()
   readonly #lands: Land[] = []
   readonly #publishedActivity = new Map<string, number>()
 
-  constructor(coordination: Coordination) {
-    this.#coordination = coordination
-  }
+  constructor(private readonly coordination: Coordination) {}
 
   noteSession(session: Session): void {
     this.#sessions.set(session.id, session)
@@ -38,10 +35,10 @@ export class Outbox {
     this.#publishedActivity.clear()
     this.#sessions.clear()
     for (const session of this.#own()) this.noteSession(session)
-    this.#lands.splice(0, Infinity, ...this.#coordination.lands.own(LANDS_SHARED))
+    this.#lands.splice(0, Infinity, ...this.coordination.lands.own(LANDS_SHARED))
   }
 
-  /** Empties it. */
+  /** Empties the outbox. */
   take(layout: Layout, skewMs: number): Entries {
     const entries: Entries = new Map()
     for (const { commit, agent, session, title, taskKey, at, project } of this.#lands.splice(0)) {
@@ -59,7 +56,7 @@ export class Outbox {
   }
 
   #own(): Session[] {
-    return this.#coordination.sessions.live().filter((session) => session.machine === undefined)
+    return this.coordination.sessions.live().filter((session) => session.machine === undefined)
   }
 }
 

@@ -1,13 +1,10 @@
 import type { Sharing } from '@shared/api/sync'
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import { codeOf, messageOf } from '@shared/failure'
-import { within } from '../../base/async/waits'
 import { Upkeep } from '../../base/async/upkeep'
+import { within } from '../../base/async/waits'
 import type { Coordination } from '../coordination'
-import type { Log } from '../../base/process/log'
-import type { Store } from '../../base/store/database'
-import type { EventLog } from '../../base/store/event-log'
-import type { Remotes } from '../../base/sync/remotes'
+import type { Foundation } from '../foundation'
 import { Database } from './database'
 import { Guests } from './guests'
 import { Layout } from './layout'
@@ -21,16 +18,9 @@ const TIDY_MS = 60_000
 // After a sleep, the ends of sessions may have been tidied away unread.
 const MAX_GAP_MS = 5 * 60_000
 
-interface Foundation {
-  store: Store
-  events: EventLog
-  log: Log
-  remotes: Remotes
-}
-
 interface Link {
   database: Database
-  /** What its published paths were translated with. Missing until the first are out. */
+  /** The layout that translated the published paths. Missing until the first publish. */
   layout?: Layout
   openedAt: number
   readAt: number
@@ -39,10 +29,6 @@ interface Link {
 
 /** Publishes this host's sessions under a lease, and keeps other hosts' among its own. Nothing here throws. */
 export class SharedSessions {
-  readonly #foundation: Foundation
-  readonly #coordination: Coordination
-  readonly #settings: SharingSettings
-  readonly #host: string
   readonly #outbox: Outbox
   readonly #guests: Guests
   readonly #exchanges: Upkeep
@@ -53,15 +39,16 @@ export class SharedSessions {
   #isBeatDue = true
   #isClosed = false
 
-  constructor(foundation: Foundation, coordination: Coordination, settings: SharingSettings, host: string) {
-    this.#foundation = foundation
-    this.#coordination = coordination
-    this.#settings = settings
-    this.#host = host
+  constructor(
+    private readonly parts: Foundation<'store' | 'events' | 'log' | 'remotes'>,
+    private readonly coordination: Coordination,
+    private readonly settings: SharingSettings,
+    private readonly host: string,
+  ) {
     this.#outbox = new Outbox(coordination)
-    this.#guests = new Guests(foundation.store, coordination)
-    this.#exchanges = new Upkeep(foundation.log, 'Sessions were not shared.', () => this.#run())
-    // With no link nothing is noted, because the next one publishes everything.
+    this.#guests = new Guests(parts.store, coordination)
+    this.#exchanges = new Upkeep(parts.log, 'Sessions were not shared.', () => this.#run())
+    // With no link nothing is noted, because the next link publishes everything.
     coordination.sessions.changed.listen((session) => {
       if (session.machine !== undefined || !this.#link) return
       this.#outbox.noteSession(session)
@@ -77,7 +64,7 @@ export class SharedSessions {
   }
 
   state(): Sharing {
-    const { address, machine } = this.#settings
+    const { address, machine } = this.settings
     return { address, machine, lost: this.#lost, others: this.#guests.machines() }
   }
 
@@ -116,7 +103,7 @@ export class SharedSessions {
   }
 
   async #connect(): Promise<Link> {
-    const database: Database = new Database(this.#settings, this.#host, {
+    const database: Database = new Database(this.settings, this.host, {
       onNews: () => void this.#exchanges.run(),
       onLost: (error) => this.#link?.database === database && this.#drop(error),
     })
@@ -139,7 +126,7 @@ export class SharedSessions {
     const now = Date.now()
     const peers = await database.read(layout.remotes, isAnew || now - link.readAt > MAX_GAP_MS)
     link.readAt = now
-    const lenient = now - link.openedAt < this.#settings.leaseMs + MAX_BEAT_MS
+    const lenient = now - link.openedAt < this.settings.leaseMs + MAX_BEAT_MS
     await this.#guests.admit({ peers, layout, skewMs: database.skewMs, lenient })
     if (!isBeat || now - link.tidiedAt < TIDY_MS) return
     link.tidiedAt = now
@@ -149,7 +136,7 @@ export class SharedSessions {
   /** A manifest that is being edited changes nothing here until it can be read again. */
   async #layoutNow(last: Layout | undefined): Promise<Layout> {
     try {
-      return await Layout.read(this.#coordination.targets, this.#foundation.remotes)
+      return await Layout.read(this.coordination.targets, this.parts.remotes)
     } catch (error) {
       if (last) return last
       throw error
@@ -166,7 +153,7 @@ export class SharedSessions {
 
   #noteLoss(reason: string): void {
     if (this.#isClosed || this.#lost?.reason === reason) return
-    if (!this.#lost) this.#foundation.log.error(`The database at ${this.#settings.address} is lost: ${reason}`)
+    if (!this.#lost) this.parts.log.error(`The database at ${this.settings.address} is lost: ${reason}`)
     this.#lost = { since: this.#lost?.since ?? Date.now(), reason }
     this.#announce()
   }
@@ -176,9 +163,9 @@ export class SharedSessions {
     if (standing === this.#announced) return
     this.#announced = standing
     try {
-      this.#foundation.events.append({ actor: HOST }, this.#lost ? 'machines.lost' : 'machines.changed', this.state())
+      this.parts.events.append(BY_HOST, this.#lost ? 'machines.lost' : 'machines.changed', this.state())
     } catch (error) {
-      this.#foundation.log.error('A change among the machines could not be noted.', error)
+      this.parts.log.error('A change among the machines could not be noted.', error)
     }
   }
 }

@@ -1,41 +1,34 @@
-import picomatch from 'picomatch'
 import { Failure } from '@shared/failure'
 import type { Notice } from '@shared/notices'
-import { isWithin, joinPath } from '@shared/paths'
+import { joinPath } from '@shared/paths'
+import picomatch from 'picomatch'
 import type { BranchCommit } from '../../base/git/log'
-import type { Settings } from '../../base/workspace/settings'
-import { filesWithin } from '../lands/commit-index'
+import type { Foundation } from '../foundation'
 import type { BranchLogs } from '../lands/branch-log'
+import { filesWithin } from '../lands/commit-index'
 import type { Land, Lands } from '../lands/lands'
 import { type Duplicate, duplicatesOf, liveOverlaps } from '../overlaps/live-overlaps'
 import { byUrgency, EVERY_FILE, type Overlap } from '../overlaps/overlap'
 import { type Base, pathsOf, type Session, titleOf } from '../sessions/session'
-import type { Sessions } from '../sessions/sessions'
-import { type OpenProject, pathIn, type Targets } from '../targets'
+import { type OpenProject, pathIn, touches } from '../targets'
 
-// Each takes a git process or two. Further files that two sessions share stay `same_file`.
+// A dry run takes a git process or two. Further files that two sessions share stay `same_file`.
 const MAX_DRY_RUNS = 20
 
 /** The lines of my version of a file that would not merge with theirs, if any. Both have changed it. */
 export type ConflictPredictor = (mine: Session, theirs: Session, path: string) => Promise<Notice['lines']>
 
-export interface FinderParts {
-  sessions: Sessions
-  targets: Targets
+interface FinderParts extends Foundation<'sessions' | 'targets' | 'settings'> {
   branchLogs: BranchLogs
   lands: Lands
-  settings: Settings
   predictConflict: ConflictPredictor
 }
 
 /** Works out overlaps from the live sessions and from git's history. It throws rather than leave one out. */
 export class OverlapFinder {
-  readonly #parts: FinderParts
   #quiet: { patterns: readonly string[]; matches: (path: string) => boolean } | undefined
 
-  constructor(parts: FinderParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: FinderParts) {}
 
   /** All of a session's overlaps, the most urgent first. */
   ofSession(session: Session, near: boolean): Promise<Overlap[]> {
@@ -58,10 +51,13 @@ export class OverlapFinder {
   }
 
   /** Live work on some paths, other than that of `me`. */
-  onPaths(me: Session | undefined, paths: readonly string[], more: { duplicates?: Duplicate[] } = {}): Overlap[] {
-    const { duplicates = [] } = more
+  onPaths(
+    me: Session | undefined,
+    paths: readonly string[],
+    { duplicates = [] }: { duplicates?: Duplicate[] } = {},
+  ): Overlap[] {
     const question = { me, paths, folders: new Set(me?.folders), duplicates, near: false, isQuiet: this.#isQuiet() }
-    return liveOverlaps(this.#parts.sessions.index, question).toSorted(byUrgency)
+    return liveOverlaps(this.parts.sessions.index, question).toSorted(byUrgency)
   }
 
   async #find(
@@ -71,7 +67,7 @@ export class OverlapFinder {
     bases: Record<string, Base>,
     near: boolean,
   ): Promise<Overlap[]> {
-    const { sessions } = this.#parts
+    const { sessions } = this.parts
     const landed = await this.#landed(asking, paths, bases)
     const [{ index }, me] = [sessions, sessions.findLive(asking.id) ?? asking]
     const duplicates = duplicatesOf(index, me)
@@ -81,7 +77,7 @@ export class OverlapFinder {
   }
 
   async #addConflicts(me: Session, overlaps: Overlap[]): Promise<void> {
-    const { sessions, predictConflict } = this.#parts
+    const { sessions, predictConflict } = this.parts
     for (const { about, reasons } of overlaps) {
       let dryRuns = 0
       for (const reason of reasons) {
@@ -97,7 +93,7 @@ export class OverlapFinder {
   }
 
   async #landed(me: Session, paths: readonly string[], bases: Record<string, Base>): Promise<Overlap[]> {
-    const { targets, branchLogs, lands } = this.#parts
+    const { targets, branchLogs, lands } = this.parts
     const isQuiet = this.#isQuiet()
     const found = new Map<string, Overlap>()
     for (const land of me.taskKey === undefined ? [] : lands.forTask(me.taskKey)) {
@@ -146,7 +142,7 @@ export class OverlapFinder {
    * is an error only for work that lies in it.
    */
   #usable(name: string, paths: readonly string[]): OpenProject | undefined {
-    const { targets } = this.#parts
+    const { targets } = this.parts
     const project = targets.usable(name)
     for (const path of project ? [] : paths) {
       try {
@@ -159,7 +155,7 @@ export class OverlapFinder {
   }
 
   #isQuiet(): (path: string) => boolean {
-    const patterns = this.#parts.settings.current().quiet_paths
+    const patterns = this.parts.settings.current().quiet_paths
     if (this.#quiet?.patterns !== patterns) {
       // As in .gitignore: a pattern with no slash matches at any depth, and a folder stands for all below it.
       const globs = patterns
@@ -171,10 +167,6 @@ export class OverlapFinder {
     }
     return this.#quiet.matches
   }
-}
-
-function touches(project: OpenProject, path: string): boolean {
-  return isWithin(path, project.path) || isWithin(project.path, path)
 }
 
 function aboutLand({ agent, session, commit, changeset }: Land): Omit<Overlap['about'], 'untrusted'> {

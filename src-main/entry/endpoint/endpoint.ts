@@ -1,19 +1,17 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js'
 import { CLIENT_INFO_META_KEY } from '@modelcontextprotocol/server'
-import type { Agents } from '../../base/agents/agents'
 import type { Journal } from '../../base/calls/journal'
-import { CONNECTION_HEADER, REVISION_HEADER } from '../http/wire'
 import { explain } from '../../base/process/internal-error'
-import type { Log } from '../../base/process/log'
+import type { Foundation } from '../../coordination/foundation'
+import { CONNECTION_HEADER, REVISION_HEADER } from '../http/wire'
 import type { Toolbox } from '../tools/toolbox'
 import { Bodies } from './body'
 import { ConnectedServer } from './connected-server'
 import { Connections } from './connections'
-import { Exchange } from './exchange'
-import { clientOf, isRequest, methodOf, parsePost, type Post, type Received, weigh } from './messages'
-import { OpenExchanges } from './open-exchanges'
 import { HttpError, refuse, type Refused } from './errors'
+import { Exchange, OpenExchanges } from './exchange'
+import { clientOf, isRequest, methodOf, parsePost, type Post, type Received, weigh } from './messages'
 import { Reply } from './reply'
 import { authenticate, headerOf, type Sender, senderOf } from './sender'
 import { isStateless, StatelessServer } from './stateless-server'
@@ -21,26 +19,22 @@ import { isStateless, StatelessServer } from './stateless-server'
 // Every call has ended by the time of `close`, so only their answers are still to be written.
 const CLOSE_WAIT_MS = 1000
 
-export interface EndpointParts {
+interface EndpointParts extends Foundation<'agents' | 'log'> {
   toolbox: Toolbox
-  agents: Agents
   journal: Journal
-  log: Log
   version: string
 }
 
 /** MCP over Streamable HTTP, for every revision on one URL. */
 export class McpEndpoint {
-  readonly #parts: EndpointParts
   readonly #connected: ConnectedServer
   readonly #stateless: StatelessServer
   readonly #connections = new Connections()
   readonly #bodies = new Bodies()
   readonly #open = new OpenExchanges()
 
-  constructor(parts: EndpointParts) {
+  constructor(private readonly parts: EndpointParts) {
     const info = { name: 'swarmdeck', title: 'Swarmdeck', version: parts.version }
-    this.#parts = parts
     this.#connected = new ConnectedServer(parts.toolbox, info)
     this.#stateless = new StatelessServer(parts.toolbox, info)
   }
@@ -48,7 +42,7 @@ export class McpEndpoint {
   handle(request: IncomingMessage, response: ServerResponse): void {
     const known: Refused = {}
     this.#serve(request, response, known).catch((error: unknown) => {
-      const { journal, log } = this.#parts
+      const { journal, log } = this.parts
       const refusal =
         error instanceof HttpError ? error : new HttpError(500, explain(error, 'The request', log).message)
       refuse(response, refusal, known, journal)
@@ -62,19 +56,19 @@ export class McpEndpoint {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse, known: Refused): Promise<void> {
-    const agent = authenticate(request, this.#parts.agents)
+    const agent = authenticate(request, this.parts.agents)
     known.agent = agent.name
     const sender = senderOf(request, agent)
     if (request.method === 'DELETE') return this.#endConnection(sender, response)
     if (request.method !== 'POST')
       throw new HttpError(405, 'Send messages with POST. This server opens no stream of its own.')
     const body = (known.body = await this.#bodies.read(request, agent.name))
-    // The operator may have revoked it while its body arrived.
+    // The operator may have revoked the agent while the body arrived.
     if (agent.revoked) throw new HttpError(401, 'This token was revoked.')
     await this.#bodies.withRoomFor(weigh(body), () => this.#post(parsePost(body), sender, response))
   }
 
-  /** Resolves when the calls that it began have ended. */
+  /** Resolves when the calls that the POST began have ended. */
   async #post({ received, isBatch }: Post, sender: Sender, response: ServerResponse): Promise<void> {
     const stateless = received.some(({ message }) => isStateless(response.req, message))
     if (stateless && isBatch) throw new HttpError(400, 'This revision of MCP has no batches.')
@@ -93,7 +87,7 @@ export class McpEndpoint {
       this.#noteClient(sender, opens ? message.params?.clientInfo : message.params?._meta?.[CLIENT_INFO_META_KEY])
       const exchange = new Exchange(message, text, sender, {
         reply,
-        journal: this.#parts.journal,
+        journal: this.parts.journal,
         onEnd: this.#open.remove,
       })
       this.#open.add(exchange)
@@ -115,7 +109,7 @@ export class McpEndpoint {
 
   #hear({ message, text }: Received, sender: Sender): void {
     const { agent, connection } = sender
-    this.#parts.journal.record({ direction: 'in', agent: agent.name, connection, method: methodOf(message), text })
+    this.parts.journal.record({ direction: 'in', agent: agent.name, connection, method: methodOf(message), text })
     if (!('method' in message) || message.method !== 'notifications/cancelled') return
     const named = this.#open.of(sender).filter(({ request }) => request.id === message.params?.requestId)
     // Without a connection, two programs with one token can be using the same id.
@@ -134,9 +128,9 @@ export class McpEndpoint {
   #noteClient({ agent }: Sender, info: unknown): void {
     const client = clientOf(info)
     try {
-      if (client !== undefined) this.#parts.agents.describe(agent, client)
+      if (client !== undefined) this.parts.agents.describe(agent, client)
     } catch (error) {
-      this.#parts.log.error(`The client of ${agent.name} could not be stored.`, error)
+      this.parts.log.error(`The client of ${agent.name} could not be stored.`, error)
     }
   }
 }

@@ -1,6 +1,8 @@
 import type { JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js'
+import { Signal } from '@shared/signal'
 import type { Journal } from '../../base/calls/journal'
 import type { LiveCall } from '../../base/calls/live-call'
+import { SetMap } from '../../coordination/overlaps/set-map'
 import type { Outgoing, Invocation } from '../tools/invocation'
 import type { Reply } from './reply'
 import type { Sender } from './sender'
@@ -12,13 +14,8 @@ const PROGRESS_EVERY_MS = 1000
 
 /** One JSON-RPC request until its answer: its frames in the journal, its progress, and its cancelling. */
 export class Exchange {
-  readonly request: JSONRPCRequest
-  readonly sender: Sender
-  /** Resolves when it has ended, and so has its call, which may outlast it. */
+  /** Resolves when the request has ended, and so has its call, which may last longer. */
   readonly settled: Promise<void>
-  readonly #reply: Reply
-  readonly #journal: Journal
-  readonly #onEnd: (exchange: Exchange) => void
   /** The request's own frame, held back until it is known whether it becomes a call. */
   #unrecorded: string | undefined
   #invocation: Invocation | undefined
@@ -27,14 +24,14 @@ export class Exchange {
   #ended = false
   #settle: (callEnded?: Promise<void>) => void = () => {}
 
-  constructor(request: JSONRPCRequest, text: string, sender: Sender, way: ExchangeWay) {
-    this.request = request
-    this.sender = sender
+  constructor(
+    readonly request: JSONRPCRequest,
+    text: string,
+    readonly sender: Sender,
+    private readonly way: ExchangeWay,
+  ) {
     this.settled = new Promise((resolve) => (this.#settle = resolve))
     this.#unrecorded = text
-    this.#reply = way.reply
-    this.#journal = way.journal
-    this.#onEnd = way.onEnd
   }
 
   /** Resolves with the result to answer with, or with nothing if the client has cancelled. */
@@ -54,13 +51,13 @@ export class Exchange {
     this.#record('out', this.request.method, json, status !== undefined && status >= 400 ? status : undefined)
     const sendable = this.#sendable
     const carriesResult = isResult || this.request.method !== 'tools/call'
-    this.#reply.answer(json, sendable && carriesResult ? () => sendable.delivered() : undefined, status)
+    this.way.reply.answer(json, sendable && carriesResult ? () => sendable.delivered() : undefined, status)
   }
 
   cancel(why: string): void {
     if (!this.#end()) return
     this.#invocation?.abandon(why)
-    this.#reply.leaveOut()
+    this.way.reply.leaveOut()
   }
 
   #end(): boolean {
@@ -68,19 +65,19 @@ export class Exchange {
     this.#ended = true
     clearTimeout(this.#timer)
     this.#recordRequest()
-    this.#onEnd(this)
+    this.way.onEnd(this)
     this.#settle(this.#invocation?.call.ended)
     return true
   }
 
   #showProgress(call: LiveCall, progress: number): void {
-    this.#reply.beginStream()
+    this.way.reply.beginStream()
     const progressToken = this.request.params?._meta?.progressToken
     if (progressToken === undefined) return
     const params = { progressToken, progress, message: progressMessage(call) }
     const method = 'notifications/progress'
     const json = JSON.stringify({ jsonrpc: '2.0', method, params })
-    if (this.#reply.notify(json)) this.#record('out', method, json)
+    if (this.way.reply.notify(json)) this.#record('out', method, json)
     this.#timer = setTimeout(() => this.#showProgress(call, progress + 1), PROGRESS_EVERY_MS)
   }
 
@@ -91,11 +88,11 @@ export class Exchange {
 
   #record(direction: 'in' | 'out', method: string, text: string, refused?: number): void {
     const { agent, connection } = this.sender
-    this.#journal.record({ direction, agent: agent.name, connection, method, refused, text }, this.#invocation?.call)
+    this.way.journal.record({ direction, agent: agent.name, connection, method, refused, text }, this.#invocation?.call)
   }
 }
 
-export interface ExchangeWay {
+interface ExchangeWay {
   reply: Reply
   journal: Journal
   onEnd: (exchange: Exchange) => void
@@ -106,4 +103,28 @@ function progressMessage(call: LiveCall): string {
   const { done, total } = call.progress()
   const running = `Running for ${Math.round((Date.now() - call.row.started_at) / 1000)} s`
   return total > 1 ? `${running}, ${done} of ${total} projects done` : running
+}
+
+/** The requests that have had no answer yet, by agent. */
+export class OpenExchanges {
+  readonly emptied = new Signal()
+  readonly #byAgent = new SetMap<string, Exchange>()
+
+  get isEmpty(): boolean {
+    return this.#byAgent.size === 0
+  }
+
+  add(exchange: Exchange): void {
+    this.#byAgent.add(exchange.sender.agent.name, exchange)
+  }
+
+  readonly remove = (exchange: Exchange): void => {
+    this.#byAgent.delete(exchange.sender.agent.name, exchange)
+    if (this.isEmpty) this.emptied.emit()
+  }
+
+  /** The open requests of the sender's agent on the sender's connection. */
+  of({ agent, connection }: Sender): Exchange[] {
+    return [...this.#byAgent.get(agent.name)].filter(({ sender }) => sender.connection === connection)
+  }
 }

@@ -3,6 +3,7 @@ import http from 'node:http'
 import type { Duplex } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { codeOf, Failure, messageOf } from '@shared/failure'
+import { deferred } from '../../base/async/waits'
 import { explain } from '../../base/process/internal-error'
 import type { Log } from '../../base/process/log'
 import { servedFile } from '../../base/workspace/state-folder'
@@ -12,7 +13,7 @@ const LOOPBACK = '127.0.0.1'
 const BACKLOG = 8192
 
 export const LIMITS = {
-  // Each agent may hold a stream for notifications, a call and an idle connection. This is that for over 6,000.
+  // Each agent may hold a stream for notifications, a call and an idle connection. This allows for over 6,000 agents.
   connections: 20_000,
   headersMs: 15_000,
   bodyMs: 60_000,
@@ -32,14 +33,14 @@ export interface Routes {
 /** The host's one port, on loopback. Requests that come before `serve` wait for it. */
 export class Port {
   readonly #server: http.Server
-  readonly #log: Log
-  #provide = (_routes: Routes): void => {}
-  readonly #routes = new Promise<Routes>((resolve) => (this.#provide = resolve))
+  readonly #routes = deferred<Routes>()
   #accepted = 0
   #accepting: Promise<Routes> | undefined
 
-  constructor(log: Log, limits = LIMITS) {
-    this.#log = log
+  constructor(
+    private readonly log: Log,
+    limits = LIMITS,
+  ) {
     this.#server = http.createServer({
       headersTimeout: limits.headersMs,
       requestTimeout: limits.bodyMs,
@@ -53,14 +54,14 @@ export class Port {
       this.#accepting ??= this.#acceptWaiting(limits.acceptingMs)
     })
     this.#server.on('request', (request, response) => {
-      const ready = this.#accepting ?? this.#routes
+      const ready = this.#accepting ?? this.#routes.promise
       ready
         .then((routes) => (request.destroyed ? undefined : routes.request(request, response)))
         .catch((error: unknown) => this.#fail(response, error))
     })
     this.#server.on('upgrade', (request, socket, head) => {
       socket.on('error', () => socket.destroy())
-      this.#routes
+      this.#routes.promise
         .then((routes) => routes.upgrade(request, socket, head))
         .catch((error: unknown) => {
           log.error('A WebSocket could not be opened.', error)
@@ -78,16 +79,16 @@ export class Port {
       const hint = 'End that program, or choose another port with "swarmdeck serve --port N"; 0 picks a free one.'
       throw new Failure('port_taken', `Port ${port} ${why}.`, { hint, cause: error })
     }
-    this.#server.on('error', (error) => this.#log.error('A connection could not be accepted.', error))
+    this.#server.on('error', (error) => this.log.error('A connection could not be accepted.', error))
     const address = this.#server.address()
     return typeof address === 'object' && address ? address.port : port
   }
 
   serve(routes: Routes): void {
-    this.#provide(routes)
+    this.#routes.resolve(routes)
   }
 
-  /** Takes no new connection. Those that are open can still be answered. */
+  /** Takes no new connection. Open connections can still be answered. */
   stopListening(): void {
     this.#server.close()
   }
@@ -110,11 +111,11 @@ export class Port {
       await nextTurn()
     } while (this.#accepted > before && performance.now() < until)
     this.#accepting = undefined
-    return this.#routes
+    return this.#routes.promise
   }
 
   #fail(response: http.ServerResponse, cause: unknown): void {
-    const error = explain(cause, 'A request', this.#log)
+    const error = explain(cause, 'A request', this.log)
     if (response.headersSent) response.destroy()
     else response.writeHead(500, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
   }

@@ -1,11 +1,19 @@
-import { z } from 'zod'
-import { type MethodName, type OperatorApi, operatorApi, type OutputOf } from '@shared/api'
-import { type OperatorTopics, operatorTopics, type TopicDataOf, type TopicName } from '@shared/api'
+import {
+  type MethodName,
+  type OperatorApi,
+  operatorApi,
+  type OutputOf,
+  type OperatorTopics,
+  operatorTopics,
+  type TopicDataOf,
+  type TopicName,
+} from '@shared/api'
 import type { Method, OperatorRequest, Subscriber } from '@shared/api/method'
 import { STOP_AT_FIRST_PROBLEM } from '@shared/bounded-json'
 import { isJsonObject } from '@shared/calls'
 import { OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
+import { z } from 'zod'
 import type { CallTable } from '../../base/calls/call-table'
 
 // A command's result is journalled for the record, unless it is longer than this.
@@ -32,7 +40,7 @@ interface Checker<T> {
   safeParse(data: unknown, context: z.core.ParseContext<z.core.$ZodIssue>): z.ZodSafeParseResult<T>
 }
 
-// Indexed by a type parameter, these keep each name together with its own type.
+// Indexed by a type parameter, these tables keep each name together with its own type.
 const methods: { [Name in MethodName]: { kind: Method['kind']; input: Checker<MethodInput<Name>> } } = operatorApi
 const topics: { [Name in TopicName]: { input: Checker<TopicInput<Name>> } } = operatorTopics
 
@@ -67,15 +75,11 @@ function summaryOf(input: unknown): string {
 
 /** Checks what the operator asks, journals the commands, and hands each to its handler. */
 export class Dispatcher {
-  readonly #handlers: Handlers
-  readonly #feeds: Feeds
-  readonly #calls: CallTable
-
-  constructor(handlers: Handlers, feeds: Feeds, calls: CallTable) {
-    this.#handlers = handlers
-    this.#feeds = feeds
-    this.#calls = calls
-  }
+  constructor(
+    private readonly handlers: Handlers,
+    private readonly feeds: Feeds,
+    private readonly calls: CallTable,
+  ) {}
 
   isCommand(name: string): boolean {
     return isMethod(name) && methods[name].kind === 'command'
@@ -85,7 +89,7 @@ export class Dispatcher {
     if (!isMethod(name)) throw unknown(name)
     const run = this.#bind(name, input)
     if (!this.isCommand(name)) return run({ cause: { actor: OPERATOR }, signal })
-    return this.#calls.runOwn(
+    return this.calls.runOwn(
       {
         agent: OPERATOR,
         tool: name,
@@ -105,14 +109,14 @@ export class Dispatcher {
   }
 
   #bind<Name extends MethodName>(name: Name, raw: unknown): (request: OperatorRequest) => Promise<unknown> {
-    const handler = this.#handlers[name]
+    const handler = this.handlers[name]
     if (!handler) throw unknown(name)
     const input = checked(name, methods[name].input, raw)
     return async (request) => (await handler(input, request)) ?? {}
   }
 
   #feed<Name extends TopicName>(name: Name, raw: unknown, subscriber: Subscriber<unknown>): void {
-    const feed = this.#feeds[name]
+    const feed = this.feeds[name]
     if (!feed) throw unknown(name)
     feed(checked(name, topics[name].input, raw), subscriber)
   }

@@ -12,13 +12,13 @@ export type Plan = { steps: Step[] } | { conflicted: Merge }
 
 /** A commit's files with changes on top. */
 class Overlay implements Version {
-  readonly commit: string | null
-  readonly #repository: Repository
   readonly #changed = new Map<string, Change>()
 
-  constructor(repository: Repository, commit: string | null, changes: readonly Change[] = []) {
-    this.#repository = repository
-    this.commit = commit
+  constructor(
+    private readonly repository: Repository,
+    readonly commit: string | null,
+    changes: readonly Change[] = [],
+  ) {
     this.apply(changes)
   }
 
@@ -32,7 +32,7 @@ class Overlay implements Version {
 
   async entry(path: string): Promise<Entry | undefined> {
     const change = this.#changed.get(path)
-    return change ? entryAfter(change) : this.#repository.objects.entry(this.commit, path)
+    return change ? entryAfter(change) : this.repository.objects.entry(this.commit, path)
   }
 }
 
@@ -62,7 +62,7 @@ export function mergeWhole(repository: Repository, part: Part, tip: string | nul
   return mergeInRound(repository, { base, ours: { commit: tip }, theirs }, blobs)
 }
 
-/** Puts a part's steps on `tip` one by one. If one of several conflicts, they are tried as one. */
+/** Puts a part's steps on `tip` in turn. If a step conflicts, all steps are tried as a single commit. */
 export async function planPart(repository: Repository, part: Part, tip: string | null, blobs: Blobs): Promise<Plan> {
   if (part.base === tip && part.overrides.length === 0) return { steps: part.steps }
   const base = new Overlay(repository, part.base, part.overrides)

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto'
 import type { CheckResult } from '@shared/changesets'
+import { setRefs, deleteRefs } from '../../base/git/refs'
 import { CheckCancelled } from '../../projects/checks/checks'
 import { type Layout, layoutAt, withCommits } from '../../projects/checks/layout'
 import { sift } from '../../projects/checks/sift'
-import { setRefs } from '../../base/git/refs'
 import { type Move, writeCandidate } from '../build/candidate'
 import { isHalfLanded } from '../changesets/changeset'
 import type { Setback } from '../life/transition'
@@ -23,7 +23,7 @@ type VerifierParts = Needs<'checks' | 'log' | 'calls' | 'settings' | 'targets' |
 /** What the runs of one batch share. */
 interface Round {
   plans: Plans
-  /** These are part of every candidate, and are not judged. */
+  /** Part of every candidate, and never judged. */
   halfLanded: readonly Ticket[]
   /** By ref. Read once, so that the runs of a bisection differ in nothing but their changesets. */
   layouts: Map<string, Layout>
@@ -34,18 +34,14 @@ interface Round {
 
 /** The verify step: runs the gates on what the branches would become. It holds no lock. */
 export class Verifier {
-  readonly #parts: VerifierParts
   readonly #busyLanes = new Set<string>()
 
-  constructor(parts: VerifierParts) {
-    this.#parts = parts
+  constructor(private readonly parts: VerifierParts) {
     parts.queue.submitted.listen((ticket) => this.#noteBehind(ticket))
   }
 
   hasGates(plans: Plans): boolean {
-    return [...plans.keys()].some(({ projects }) =>
-      projects.some((name) => this.#parts.checks.gatesOf(name).length > 0),
-    )
+    return [...plans.keys()].some(({ projects }) => projects.some((name) => this.parts.checks.gatesOf(name).length > 0))
   }
 
   /**
@@ -53,7 +49,7 @@ export class Verifier {
    * to `onFailed` at once, so that its agent need not wait for the rest of a bisection.
    */
   async verify(plans: Plans, onFailed: (ticket: Ticket, setback: Setback) => void): Promise<Ticket[]> {
-    const { calls, life, pins, queue, settings, log } = this.#parts
+    const { calls, life, pins, queue, settings, log } = this.parts
     await pins.tryToPin([...plans.keys()].map(({ id }) => id))
     const tickets = [...plans.keys()].filter((ticket) => ticket.isLive)
     const halfLanded = tickets.filter(({ changeset }) => isHalfLanded(changeset))
@@ -90,9 +86,9 @@ export class Verifier {
     }
   }
 
-  /** The results of all gates if one fails, the failures first. */
+  /** Nothing if every gate passes. Otherwise all results, the failures first. */
   async #test(tickets: readonly Ticket[], round: Round): Promise<CheckResult[] | undefined> {
-    const { checks, targets } = this.#parts
+    const { checks, targets } = this.parts
     const { plans, halfLanded, layouts, signal } = round
     const moves = await writeCandidate([...halfLanded, ...tickets].flatMap((ticket) => plans.get(ticket) ?? []))
     await keepCandidates(moves, round)
@@ -115,10 +111,10 @@ export class Verifier {
   /** A stop, a conflict and a hold in a checkout stay on show, since their next pass builds on them. */
   #noteBehind(ticket: Ticket): void {
     if (!ticket.lanes.some((lane) => this.#busyLanes.has(lane))) return
-    void this.#parts.pins.tryToPin([ticket.id])
+    void this.parts.pins.tryToPin([ticket.id])
     const { status, waiting_for } = ticket.changeset.outcome
     if (status !== 'stopped' && status !== 'conflict' && waiting_for !== 'checkout')
-      this.#parts.life.apply(ticket.id, { type: 'set_back', setback: BEHIND })
+      this.parts.life.apply(ticket.id, { type: 'set_back', setback: BEHIND })
   }
 }
 
@@ -135,9 +131,5 @@ async function keepCandidates(moves: readonly Move[], { kept }: Round): Promise<
 }
 
 async function releaseCandidates({ kept }: Round): Promise<void> {
-  for (const [dir, refs] of kept)
-    await setRefs(
-      dir,
-      [...refs].map((ref) => [ref, null]),
-    )
+  for (const [dir, refs] of kept) await deleteRefs(dir, refs)
 }

@@ -12,20 +12,15 @@ import { type Changeset, type Part, targetOf } from '../changesets/changeset'
 import type { Draft } from '../changesets/draft'
 import type { Needs } from '../parts'
 import { draftFromWorktree, type WorktreeRequest } from './draft'
+import { hasUnfinishedMove, undoUnfinishedMove } from './move'
 import { requireAtRest, WORKTREE_BUSY } from './stack'
 import { type Synced, type Syncing, syncToLand, syncTree } from './sync'
-import { hasUnfinishedMove, undoUnfinishedMove } from './unfinished-move'
-
-type Parts = Needs<'worktrees' | 'edits' | 'coordination' | 'changesets' | 'log'>
 
 /** Takes changesets from worktrees, and keeps each worktree in step with what has landed from it. */
 export class WorktreeLands {
-  readonly #parts: Parts
   readonly #following = new Map<string, Promise<void>>()
 
-  constructor(parts: Parts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: Needs<'worktrees' | 'edits' | 'coordination' | 'changesets' | 'log'>) {}
 
   /** For a caller with no session whose folder is in a worktree: a session that has adopted it, and the draft from there. */
   async begin(
@@ -33,7 +28,7 @@ export class WorktreeLands {
     request: Omit<WorktreeRequest, 'session'>,
     cause: Cause,
   ): Promise<{ session: Session; draft: Draft } | undefined> {
-    const { worktrees, coordination } = this.#parts
+    const { worktrees, coordination } = this.parts
     if (!worktrees.surrounds(caller)) return undefined
     const { agent, connection, cwd } = caller
     const targetRef = request.targetRef === undefined ? undefined : fullRef(request.targetRef)
@@ -54,7 +49,7 @@ export class WorktreeLands {
 
   /** Nothing for a session with no worktree. */
   draft(request: WorktreeRequest): Promise<Draft> | undefined {
-    const { worktrees, coordination } = this.#parts
+    const { worktrees, coordination } = this.parts
     const worktree = worktrees.of(request.session)
     if (!worktree) return undefined
     return worktrees.inTurn(worktree, async () => {
@@ -66,7 +61,7 @@ export class WorktreeLands {
 
   /** Moves a session to `bases`, and its worktree with it. Conflicts are marked in the files. */
   async sync(session: Session, bases: Session['bases'], cause: Cause): Promise<Conflict[]> {
-    const { worktrees, edits, coordination } = this.#parts
+    const { worktrees, edits, coordination } = this.parts
     const { sessions, targets } = coordination
     const worktree = worktrees.of(session)
     const conflicts: Conflict[] = []
@@ -98,7 +93,7 @@ export class WorktreeLands {
 
   /** Call in the transaction that stores a land, so that its worktree follows even after a crash. */
   noteLand(changeset: Changeset): void {
-    const { records } = this.#parts.worktrees
+    const { records } = this.parts.worktrees
     const worktree = this.#holderOf(changeset)
     if (!worktree) return
     records.update(worktree, ({ unsynced }) => ({ unsynced: [...unsynced, changeset.id] }))
@@ -107,7 +102,7 @@ export class WorktreeLands {
 
   /** The worktree that holds a changeset's work: its session's, a later session's, or one that may be restored. */
   #holderOf({ session = '', source }: Changeset): Worktree | undefined {
-    const { worktrees, coordination } = this.#parts
+    const { worktrees, coordination } = this.parts
     const own = worktrees.of(coordination.sessions.findLive(session))
     if (own || source !== 'worktree') return own
     const heirs = worktrees.records.all().filter(({ inherits }) => inherits?.includes(session))
@@ -122,7 +117,7 @@ export class WorktreeLands {
 
   /** Goes on with the worktrees that could not follow a land or finish a sync: git was at work there, or the host ended. */
   resume(): void {
-    for (const worktree of this.#parts.worktrees.records.present())
+    for (const worktree of this.parts.worktrees.records.present())
       if (worktree.unsynced.length > 0 || worktree.trees.some(hasUnfinishedMove)) this.#follow(worktree)
   }
 
@@ -131,14 +126,14 @@ export class WorktreeLands {
   }
 
   #follow(worktree: Worktree): void {
-    const { worktrees, coordination, log } = this.#parts
+    const { worktrees, coordination, log } = this.parts
     const following: Promise<void> = worktrees
       .inTurn(worktree, async () => {
         const session = coordination.sessions.findLive(worktree.session)
         if (session) await this.#followLands(worktree, session)
       })
       .catch((error) => {
-        // The agent is at work with git there. It is tried again later, and before its next land or sync.
+        // The agent is using git there. The move is tried again later, and before the next land or sync.
         if (codeOf(error) !== WORKTREE_BUSY) log.error(`${worktree.path} could not follow its land.`, error)
       })
       .finally(() => this.#following.get(worktree.session) === following && this.#following.delete(worktree.session))
@@ -146,7 +141,7 @@ export class WorktreeLands {
   }
 
   async #followLands(worktree: Worktree, session: Session): Promise<void> {
-    const { worktrees, edits, changesets, coordination } = this.#parts
+    const { worktrees, edits, changesets, coordination } = this.parts
     for (const tree of worktree.trees.filter(hasUnfinishedMove))
       await undoUnfinishedMove(coordination.targets.project(tree.project), tree)
     for (const id of worktrees.records.current(worktree).unsynced) {
@@ -201,7 +196,7 @@ export class WorktreeLands {
   }
 
   #syncing(worktree: Worktree, session: Session, tree: Tree): Syncing {
-    const { worktrees, coordination } = this.#parts
+    const { worktrees, coordination } = this.parts
     const { targets } = coordination
     return {
       targets,
@@ -212,11 +207,11 @@ export class WorktreeLands {
   }
 
   #setBase(session: Session, project: string, base: Base, cause: Cause): void {
-    this.#parts.coordination.sessions.update(session, ({ bases }) => ({ bases: { ...bases, [project]: base } }), cause)
+    this.parts.coordination.sessions.update(session, ({ bases }) => ({ bases: { ...bases, [project]: base } }), cause)
   }
 
   #now(session: Session): Session {
-    return this.#parts.coordination.sessions.current(session)
+    return this.parts.coordination.sessions.current(session)
   }
 }
 

@@ -1,21 +1,16 @@
-import { HOST } from '@shared/events'
+import { HOST, BY_HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
-import type { CallTable } from '../../base/calls/call-table'
-import type { Log } from '../../base/process/log'
 import type { CheckSettings } from '../../base/workspace/settings-file'
-import type { Coordination } from '../../coordination/coordination'
+import type { Foundation } from '../../coordination/foundation'
 import { branchOf, fullRef, type OpenProject } from '../../coordination/targets'
 import { CheckCancelled, type Checks } from './checks'
 import { type Branch, type HealthRecords, isRed, keyOf, type Standing } from './health-records'
 import { layoutAt } from './layout'
 import { Suspects } from './suspects'
 
-interface HealthParts {
+interface HealthParts extends Foundation<'coordination' | 'calls' | 'log'> {
   checks: Checks
   records: HealthRecords
-  coordination: Coordination
-  calls: CallTable
-  log: Log
   /** Whether a changeset was reverted, or is a revert. */
   isUndone: (changeset: string) => boolean
 }
@@ -30,9 +25,10 @@ export class Health {
 
   constructor(private readonly parts: HealthParts) {}
 
+  /** The settings may have changed while no host was running. */
   start(): void {
     this.#started = true
-    this.catchUp()
+    this.settingsChanged()
   }
 
   /** Call in the transaction of the land, so that the next host checks it if this one does not. */
@@ -162,7 +158,7 @@ export class Health {
     const { commit, changeset } = suspect
     const text = `Your changeset ${changeset} turned ${branchOf(ref)} red: the check "${name}" fails since then.\n${output}`
     const about = { agent: HOST, changeset, commit, untrusted: { text } }
-    this.parts.coordination.mailbox.post(suspect.agent, about, { actor: HOST })
+    this.parts.coordination.mailbox.post(suspect.agent, about, BY_HOST)
   }
 }
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { BY_HOST } from '@shared/events'
 import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
-import { HOST } from '@shared/events'
 import type { WorktreeRecords } from './records'
 import type { Worktree } from './worktree'
 
@@ -26,25 +26,23 @@ async function bytesBelow(dir: string, signal: AbortSignal): Promise<number> {
 
 /** Measures worktrees in the background, one at a time, and only when someone asks. */
 export class DiskUse {
-  readonly #records: WorktreeRecords
-  readonly #closing: AbortSignal
   readonly #limit = pLimit(1)
   readonly #sizes = new LRUCache<string, { bytes?: number; at: number }>({ max: MAX_SIZES })
 
-  constructor(records: WorktreeRecords, closing: AbortSignal) {
-    this.#records = records
-    this.#closing = closing
-  }
+  constructor(
+    private readonly records: WorktreeRecords,
+    private readonly closing: AbortSignal,
+  ) {}
 
-  /** The last size known. A new one is announced as `worktree.measured`. */
+  /** The last known size. A new size is announced as `worktree.measured`. */
   of(worktree: Worktree): number | undefined {
     const { bytes: known, at = 0 } = this.#sizes.get(worktree.path) ?? {}
     if (Date.now() - at < FRESH_MS && at >= worktree.changedAt) return known
     this.#sizes.set(worktree.path, { bytes: known, at: Infinity })
     void this.#limit(async () => {
-      const bytes = await bytesBelow(worktree.path, this.#closing)
+      const bytes = await bytesBelow(worktree.path, this.closing)
       this.#sizes.set(worktree.path, { bytes, at: Date.now() })
-      if (bytes !== known && !this.#closing.aborted) this.#records.announce(worktree, 'measured', { actor: HOST })
+      if (bytes !== known && !this.closing.aborted) this.records.announce(worktree, 'measured', BY_HOST)
     })
     return known
   }

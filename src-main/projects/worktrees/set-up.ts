@@ -1,10 +1,9 @@
-import { type Cause, HOST } from '@shared/events'
+import { type Cause, HOST, BY_HOST } from '@shared/events'
 import { type ErrorInfo, messageOf } from '@shared/failure'
 import { FairPool } from '../../base/async/fair-pool'
 import type { Call } from '../../base/calls/call'
-import type { CallTable } from '../../base/calls/call-table'
+import type { Foundation } from '../../coordination/foundation'
 import type { Mailbox } from '../../coordination/notices/mailbox'
-import type { Settings } from '../../base/workspace/settings'
 import type { WorktreeRecords } from './records'
 import type { Worktree } from './worktree'
 
@@ -13,25 +12,20 @@ const TIMEOUT_MS = 30 * 60_000
 const AT_ONCE = 4
 const OUTPUT_IN_MESSAGE = 1500
 
-interface SetUpParts {
-  calls: CallTable
-  settings: Settings
+interface SetUpParts extends Foundation<'calls' | 'settings'> {
   records: WorktreeRecords
   mailbox: Mailbox
 }
 
 /** Runs the set-up command of new worktrees, each as a call that the operator can watch and cancel. */
 export class SetUps {
-  readonly #parts: SetUpParts
   readonly #pool = new FairPool(AT_ONCE)
   readonly #running = new Map<string, { stop: AbortController; over: Promise<void> }>()
 
-  constructor(parts: SetUpParts) {
-    this.#parts = parts
-  }
+  constructor(private readonly parts: SetUpParts) {}
 
   start(worktree: Worktree, cause: Cause): void {
-    const { calls, settings, records } = this.#parts
+    const { calls, settings, records } = this.parts
     const jobs = worktree.trees.flatMap(({ project, dir }) => {
       const command = settings.forProject(project).worktree.setup
       return command ? [{ project, dir, command }] : []
@@ -62,7 +56,7 @@ export class SetUps {
     this.#running.set(worktree.path, { stop, over })
   }
 
-  /** Resolves when its command has ended, well or not. */
+  /** Resolves when the set-up command has ended, well or not. */
   async ready({ path }: Worktree): Promise<void> {
     await this.#running.get(path)?.over
   }
@@ -78,10 +72,10 @@ export class SetUps {
   }
 
   #finish(path: string, problem: string | undefined): void {
-    const { records, mailbox } = this.#parts
+    const { records, mailbox } = this.parts
     const worktree = records.present().find((one) => one.path === path)
     if (!worktree) return
-    const cause = { actor: HOST }
+    const cause = BY_HOST
     records.put(
       { ...worktree, setup: problem ? 'failed' : 'done' },
       { verb: problem ? 'setup_failed' : 'set_up', cause },

@@ -89,7 +89,7 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
       return `${force ? 'force ' : ''}${titleOf(message ?? changeset ?? files.join(', '))}`
     },
     async run(args, caller, call) {
-      const request = { ...args, targetRef: args.target_ref, createRef: args.create_ref, requestId: args.request_id }
+      const request = { targetRef: args.target_ref, createRef: args.create_ref, requestId: args.request_id, ...args }
       const changeset = await intake.receive(caller, request, call.cause)
       return outcomeOf(changeset, caller, call)
     },
@@ -129,7 +129,7 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
     async run(args, caller, call) {
       sessions.optional(caller, args.session)
       const changeset = changesets.get(args.changeset)
-      // One that is only on its way through the queue has its outcome in a moment.
+      // A changeset that is only on its way through the queue has its outcome in a moment.
       const seconds = Math.max(args.wait_s ?? 0, changeset.outcome.status === 'queued' ? 1 : 0)
       return answer(await landing.progress.decided(changeset, seconds, call.signal), caller)
     },

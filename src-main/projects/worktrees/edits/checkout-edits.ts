@@ -1,31 +1,26 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import path from 'node:path'
 import { CHECKOUT } from '@shared/events'
 import { isWithin, joinPath } from '@shared/paths'
 import type { Upkeep } from '../../../base/async/upkeep'
-import type { Coordination } from '../../../coordination/coordination'
-import type { Session } from '../../../coordination/sessions/session'
-import { newSession } from '../../../coordination/sessions/tasks'
-import type { OpenProject } from '../../../coordination/targets'
-import type { BranchCommit } from '../../../base/git/log'
 import { headRefOf } from '../../../base/git/checkouts'
 import { MODE } from '../../../base/git/entries'
 import { rawBlobId } from '../../../base/git/file-ids'
 import { statIfPresent } from '../../../base/git/files'
-import type { ProjectLocks } from '../../../base/git/locks'
+import type { BranchCommit } from '../../../base/git/log'
 import { readRef } from '../../../base/git/refs'
-import type { Log } from '../../../base/process/log'
+import type { Foundation } from '../../../coordination/foundation'
+import type { Session } from '../../../coordination/sessions/session'
+import { newSession } from '../../../coordination/sessions/tasks'
+import type { OpenProject } from '../../../coordination/targets'
 import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 
-// Beyond these, git is quicker than reading the files here.
+// Beyond these limits, git is quicker than reading the files here.
 const MAX_COMPARED_BYTES = 1 << 20
 const MAX_COMPARED_FILES = 2000
 const BY_CHECKOUT = { actor: CHECKOUT }
 
-export interface CheckoutEditsParts {
-  coordination: Coordination
-  locks: ProjectLocks
-  log: Log
+interface CheckoutEditsParts extends Foundation<'coordination' | 'locks' | 'log'> {
   /** Whether a land that was interrupted may have left files of its own in this project. */
   isUnsettled(project: string): boolean
   looked(session: Session): Promise<void>
@@ -36,10 +31,8 @@ export interface CheckoutEditsParts {
  * first compared with HEAD without a process, and git looks only in the project's turn, when no land is half done.
  */
 export class CheckoutEdits {
-  readonly project: OpenProject
   /** The guest session's id. It outlasts a restart, so that the notices about it still count as shown. */
   readonly id: string
-  readonly #parts: CheckoutEditsParts
   readonly #looks: Upkeep
   readonly #heard = new Set<string>()
   #files = new Set<string>()
@@ -48,14 +41,15 @@ export class CheckoutEdits {
   #heads: { known?: string | null; announced?: string } = {}
   #outdated = true
 
-  constructor(parts: CheckoutEditsParts, project: OpenProject) {
-    this.#parts = parts
-    this.project = project
-    this.id = `ses_checkout_${createHash('sha256').update(project.dir).digest('hex').slice(0, 8)}`
+  constructor(
+    private readonly parts: CheckoutEditsParts,
+    readonly project: OpenProject,
+  ) {
+    this.id = `ses_checkout_${hash('sha256', project.dir).slice(0, 8)}`
     this.#looks = looksAt(project.dir, parts.log, () => this.#look())
   }
 
-  /** Paths are the project's own, and the empty one is anything. */
+  /** Paths are relative to the project. The empty path means that anything may have changed. */
   hear(paths: readonly string[]): void {
     for (const file of paths) {
       if (file === '' || this.#heard.size >= MAX_COMPARED_FILES) this.#outdated = true
@@ -71,7 +65,7 @@ export class CheckoutEdits {
       this.hear([''])
   }
 
-  /** Makes sure that its session lists those of these files that are edited at this very moment. */
+  /** Makes sure that the guest session lists each of `files` that is edited at this very moment. */
   async catchUp(files: readonly string[]): Promise<void> {
     const isListed = this.#outdated && files.some((file) => this.#files.has(file))
     const suspects = await this.#unexplained(touchedFiles(this.project.dir, files, this.#scannedAt))
@@ -97,8 +91,8 @@ export class CheckoutEdits {
     const suspects = wasOutdated ? [] : await this.#unexplained(heard)
     if (!this.#outdated && suspects.length === 0 && !(await this.#hasMoved())) return
     await this.#scanIf(suspects, this.#outdated)
-    const session = this.#parts.coordination.sessions.findLive(this.id)
-    if (session && (wasOutdated || heard.some((file) => this.#files.has(file)))) await this.#parts.looked(session)
+    const session = this.parts.coordination.sessions.findLive(this.id)
+    if (session && (wasOutdated || heard.some((file) => this.#files.has(file)))) await this.parts.looked(session)
   }
 
   /** A scan waits for a place before it takes the project's turn, so that no land waits behind other projects' scans. */
@@ -108,12 +102,12 @@ export class CheckoutEdits {
 
   async #scanInTurn(suspects: readonly string[], anyway: boolean): Promise<void> {
     if (this.#looks.closed) return
-    const { locks } = this.#parts
+    const { locks } = this.parts
     const { dir, name } = this.project
     const putOff = (): void => void (this.#outdated = true)
     if (locks.longHolder(dir)) return putOff()
     await locks.withTurn([dir], { holder: 'a look at the checkout' }, async () => {
-      if (this.#parts.isUnsettled(name)) return putOff()
+      if (this.parts.isUnsettled(name)) return putOff()
       if (!anyway && (await this.#unexplained(suspects)).length === 0 && !(await this.#hasMoved())) return
       const at = Date.now()
       this.#outdated = false
@@ -128,7 +122,7 @@ export class CheckoutEdits {
   async #head(): Promise<string | null> {
     const { repository } = this.project
     const ref = await headRefOf(repository)
-    return ref ? readRef(repository, ref) : ((await repository.objects.info('HEAD'))?.oid ?? null)
+    return ref ? readRef(repository, ref) : await repository.objects.idOf('HEAD')
   }
 
   /** Whether someone else has moved HEAD, which can make or end edits without touching a file. */
@@ -166,7 +160,7 @@ export class CheckoutEdits {
   }
 
   #list(asked: readonly string[]): void {
-    const { sessions } = this.#parts.coordination
+    const { sessions } = this.parts.coordination
     const { name, path: folder } = this.project
     const session = sessions.findLive(this.id)
     const inWorkspace = (file: string): string => joinPath(folder, file)

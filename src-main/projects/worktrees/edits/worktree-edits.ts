@@ -1,30 +1,25 @@
-import { HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import { isWithin, joinPath } from '@shared/paths'
 import type { Upkeep } from '../../../base/async/upkeep'
-import type { Coordination } from '../../../coordination/coordination'
+import { changesBetween } from '../../../base/git/diff-tree'
+import type { Foundation } from '../../../coordination/foundation'
 import type { Session } from '../../../coordination/sessions/session'
 import { pathIn } from '../../../coordination/targets'
-import { changesBetween } from '../../../base/git/diff-tree'
-import type { Log } from '../../../base/process/log'
-import type { Watcher } from '../../../base/workspace/watch'
 import { isApart, isOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
 import type { Worktrees } from '../worktrees'
 import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 
-// Beyond this many between two looks, anything may have changed.
+// Beyond this many paths between two looks, anything may have changed.
 const MAX_HEARD = 2000
 
-export interface WorktreeEditsParts {
-  coordination: Coordination
+interface WorktreeEditsParts extends Foundation<'coordination' | 'watcher' | 'log'> {
   worktrees: Worktrees
-  watcher: Watcher
-  log: Log
   /** Called when the contents of a session's edited files may have changed. */
   looked(session: Session): Promise<void>
 }
 
 interface Scan {
-  /** When it began. */
+  /** When the scan began. */
   at: number
   fork: string | null
   /** Workspace paths. */
@@ -33,8 +28,6 @@ interface Scan {
 
 /** Keeps a session's edited files equal to what differs in its worktree, committed or not. */
 export class WorktreeEdits {
-  readonly worktree: Worktree
-  readonly #parts: WorktreeEditsParts
   readonly #firstSeen: Session
   readonly #scans = new Map<Tree, Scan>()
   readonly #due = new Set<Tree>()
@@ -43,10 +36,12 @@ export class WorktreeEdits {
   readonly #looks: Upkeep
   readonly #unwatch: () => void
 
-  constructor(parts: WorktreeEditsParts, session: Session, worktree: Worktree) {
-    this.#parts = parts
+  constructor(
+    private readonly parts: WorktreeEditsParts,
+    session: Session,
+    readonly worktree: Worktree,
+  ) {
     this.#firstSeen = session
-    this.worktree = worktree
     let before = session.edited
     const look = async (): Promise<void> => {
       const heard = [...this.#heard]
@@ -61,7 +56,7 @@ export class WorktreeEdits {
     this.#unwatch = parts.watcher.watch(worktree.path, (paths) => this.#hear(paths))
   }
 
-  /** The commit that its edits in a tree were made to, once that has been scanned. */
+  /** The commit that the edits in a tree were made to. Unknown until the tree is scanned. */
   forkOf(tree: Tree): string | null | undefined {
     return this.#scans.get(tree)?.fork
   }
@@ -76,7 +71,7 @@ export class WorktreeEdits {
     this.#list(asked)
   }
 
-  /** Makes sure that its session lists those of these workspace paths that are edited at this very moment. */
+  /** Makes sure that the session lists each of `files` (workspace paths) that is edited at this very moment. */
   async catchUp(files: readonly string[]): Promise<void> {
     const touched = this.worktree.trees.flatMap((tree) => {
       const inner = files.filter((file) => isWithin(file, tree.path)).map((file) => pathIn(tree, file))
@@ -87,7 +82,7 @@ export class WorktreeEdits {
       [...this.#scans.values()].reduce((sum, scan) => sum + scan.files.length, 0) > this.#session.edited.length
     if (touched.length === 0) return isCut ? this.#list(files) : undefined
     try {
-      await this.#parts.worktrees.inTurn(this.worktree, () =>
+      await this.parts.worktrees.inTurn(this.worktree, () =>
         this.scan(
           touched.map(({ tree }) => tree),
           files,
@@ -95,9 +90,9 @@ export class WorktreeEdits {
       )
     } catch (error) {
       // One broken worktree must neither fail every land nor let one pass unseen.
-      this.#parts.log.error(`The edits in ${this.worktree.path} could not be read.`, error)
+      this.parts.log.error(`The edits in ${this.worktree.path} could not be read.`, error)
       const edited = [...new Set([...this.#session.edited, ...touched.flatMap((one) => one.files)])]
-      this.#parts.coordination.sessions.update(this.#session, { edited }, { actor: HOST })
+      this.parts.coordination.sessions.update(this.#session, { edited }, BY_HOST)
     }
   }
 
@@ -107,7 +102,7 @@ export class WorktreeEdits {
   }
 
   get #session(): Session {
-    return this.#parts.coordination.sessions.current(this.#firstSeen)
+    return this.parts.coordination.sessions.current(this.#firstSeen)
   }
 
   #hear(paths: readonly string[]): void {
@@ -124,9 +119,9 @@ export class WorktreeEdits {
   async #read(tree: Tree): Promise<Scan> {
     const at = Date.now()
     if (!isOnDisk(tree)) return { at, fork: null, files: [] }
-    const project = this.#parts.coordination.targets.project(tree.project)
+    const project = this.parts.coordination.targets.project(tree.project)
     const { files } = await scanning(() => uncommittedFiles(tree.dir))
-    const { head, fork } = await standingOf(this.#parts.coordination.targets, this.#session, tree)
+    const { head, fork } = await standingOf(this.parts.coordination.targets, this.#session, tree)
     const committed = head === null || head === fork ? [] : await changesBetween(project.repository, fork, head)
     const all = [...committed.map((change) => change.path), ...files].filter((file) => !isApart(tree, file))
     return { at, fork, files: [...new Set(all)].map((file) => joinPath(tree.path, file)) }
@@ -138,6 +133,6 @@ export class WorktreeEdits {
     const all = [...[...this.#scans.values()].flatMap((scan) => scan.files), ...unscanned]
     const edited = listing(all, asked, this.#session.edited)
     if (edited && this.#session.worktree !== undefined)
-      this.#parts.coordination.sessions.update(this.#session, { edited }, { actor: this.#session.agent })
+      this.parts.coordination.sessions.update(this.#session, { edited }, { actor: this.#session.agent })
   }
 }
