@@ -1,7 +1,11 @@
 // What only Codex needs: its settings are a profile, which goes with the launch.
+import { execFileSync, spawn } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, say, test } from './rig'
+import { stringify } from 'smol-toml'
+import { hookSettings } from '../../src-main/supervision/programs/codex/hook-settings'
+import { endProcess } from '../fixtures/box'
+import { call, expect, say, shell, test, usageLimit } from './rig'
 
 test.skip(({ program }) => program !== 'codex')
 
@@ -25,4 +29,50 @@ test("trust in a repository's own .codex folder is asked once, and the user's se
   const second = await rig.launch('Look again')
   expect(JSON.stringify((await second.model.asked()).body)).toContain('Words of the project.')
   expect(fs.readFileSync(settings, 'utf8')).toBe(before)
+})
+
+test.describe('with every tool listed', () => {
+  test.use({ settings: 'launch: { toolsets: [swarm, repos] }\n' })
+
+  test("meta_exec needs a permission, the user's own hook runs, and a usage limit is a state", async ({ rig, box }) => {
+    const settings = path.join(box.home, '.codex/config.toml')
+    const mark = path.join(box.root, 'own-hook-ran')
+    const hooks = hookSettings({ PostToolUse: { timeout: 30 } }, `touch ${mark}`, settings)
+    fs.appendFileSync(settings, stringify({ hooks }))
+
+    const agent = await rig.launch('Run a command everywhere')
+    const played = agent.play(call('meta_exec', { command: ['git', 'tag', 'asked'] }))
+    const requests = () => rig.operator.request('permissions.list', {})
+    await expect.poll(requests).toMatchObject([{ tool: 'meta_exec', input: expect.stringContaining('asked') }])
+    expect(rig.repo.git('tag')).toBe('')
+    await rig.operator.request('permissions.answer', {
+      permission: (await requests())[0]!.permission,
+      verdict: 'allow',
+    })
+    await played
+    expect(rig.repo.git('tag')).toBe('asked')
+    expect(fs.existsSync(mark)).toBe(true)
+
+    await agent.play(usageLimit())
+    await expect.poll(() => agent.view()).toMatchObject({ state: 'waiting', need: 'usage_limit' })
+  })
+})
+
+test('connected with hooks, it hears with its own tools', async ({ rig, box, repo }) => {
+  const { command, hooks } = await box.cli(repo.dir, 'connect', 'codex', '--hooks')
+  execFileSync('sh', ['-c', command], { cwd: repo.dir })
+  fs.appendFileSync(hooks.file, hooks.config)
+  const model = rig.models.newScript()
+  const allowed = 'mcp_servers.swarmdeck.default_tools_approval_mode="approve"'
+  const child = spawn('codex', ['exec', '-c', allowed, `Change row 3 ${model.mark}`], {
+    cwd: repo.dir,
+    stdio: 'ignore',
+  })
+  box.atEnd(() => endProcess(child))
+
+  const connected = async () => (await rig.operator.request('agents.list', {})).find(({ client }) => client)?.name
+  await expect.poll(connected).toBeDefined()
+  await model.play(shell('ls'), call('task_start', { task: 'Change row 3', worktree: true }))
+  await rig.operator.request('messages.send', { to: [(await connected())!], text: 'Mind row 4' })
+  expect((await model.play(shell('ls'))).news).toContain('Mind row 4')
 })

@@ -6,7 +6,7 @@ export type ToolUse =
   | { kind: 'read'; name: string; paths: string[] }
   | { kind: 'command'; name: string; command: string }
   /** One of Swarmdeck's tools, without the prefix that the program gives its name. */
-  | { kind: 'swarmdeck'; name: string }
+  | { kind: 'swarmdeck'; name: string; input?: unknown }
   | { kind: 'other'; name: string; input?: unknown }
 
 /** What answers a program's own dialog. */

@@ -1,3 +1,4 @@
+import path from 'node:path'
 import type { Command } from 'commander'
 import type { ClientSetup } from '@shared/launches'
 import { stateDirOf } from '../../../base/workspace/state-folder'
@@ -6,7 +7,7 @@ import { examples, print, workspaceOf } from '../invocation'
 import { requireWorkspace } from '../operate'
 
 function placeOf(file: string): string {
-  return file.startsWith('~') ? file : `${file} in the workspace`
+  return file.startsWith('~') || path.isAbsolute(file) ? file : `${file} in the workspace`
 }
 
 function hooksInWords({ title, hooks }: ClientSetup): string[] {

@@ -27,7 +27,7 @@ export type FileTools = (name: string, input: unknown) => ToolUse | undefined
 function toolOf(payload: Payload, fileTools: FileTools): ToolUse {
   const { tool_name: name, tool_input: input } = toolSchema.parse(payload)
   const ours = OUR_TOOL.exec(name)?.[1]
-  if (ours !== undefined) return { kind: 'swarmdeck', name: ours }
+  if (ours !== undefined) return { kind: 'swarmdeck', name: ours, input }
   if (name === 'Bash') return { kind: 'command', name, command: commandSchema.parse(input).command }
   return fileTools(name, input) ?? { kind: 'other', name, input }
 }

@@ -35,8 +35,8 @@ test('a patch is an edit of each file that it adds, changes, moves or deletes', 
 })
 
 test.each(['mcp__swarmdeck__commit_and_land', 'mcp__swarmdeck___commit_and_land'])('%s is ours', (tool_name) => {
-  const { events } = listening().hook('PreToolUse', { tool_name, tool_input: {} })
-  expect(events[0].tool).toEqual({ kind: 'swarmdeck', name: 'commit_and_land' })
+  const { events } = listening().hook('PreToolUse', { tool_name, tool_input: { done: true } })
+  expect(events[0].tool).toEqual({ kind: 'swarmdeck', name: 'commit_and_land', input: { done: true } })
 })
 
 test('Escape is reported, an unknown hook is not, and a payload of another shape throws', () => {
