@@ -42,4 +42,6 @@ export interface Adapter extends Client, Launcher {
   dialogOn?(screen: readonly string[]): string | undefined
   /** Its input box shows, so no dialog is open, even if the conversation above looks like one. */
   takesText?(screen: readonly string[]): boolean
+  /** The lines of its input box, for a program that may take the Enter after a paste for a new line. */
+  inputOn?(screen: readonly string[]): readonly string[]
 }

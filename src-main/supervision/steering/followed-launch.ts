@@ -32,6 +32,7 @@ export class FollowedLaunch {
       paste: (text: string) => live.terminal?.paste(text),
       type: (keys: string) => live.terminal?.type(keys),
       lines: () => live.terminal?.screen.visibleLines() ?? [],
+      input: () => live.adapter?.inputOn?.(live.terminal?.screen.visibleLines() ?? []) ?? [],
     }
     // A request's hook comes before its dialog is drawn.
     this.typist = new Typist(keyboard, (lines) => asksPermission() || this.#dialogOn(lines) !== undefined)

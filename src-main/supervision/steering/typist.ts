@@ -5,7 +5,9 @@ import { Failure } from '@shared/failure'
 const ENTER_AFTER_PASTE_MS = 150
 // A busy program reads a paste late, and would read its Enter along with it. Some programs never show what was pasted.
 const SHOWS_PASTE_WITHIN_MS = 2000
-const LOOK_FOR_PASTE_MS = 25
+const LOOK_EVERY_MS = 25
+const TAKES_ENTER_WITHIN_MS = 1000
+const MAX_ENTERS = 5
 const TAIL_LENGTH = 12
 const MAX_WAITING = 20
 const MARGIN = /^[\s│┃>❯›]+|[\s│┃]+$/g
@@ -17,13 +19,21 @@ function lettersOf(text: string): string {
 /** How often the end of a text is on a screen, or the word that programs show in place of a long paste. */
 function timesShown(text: string, lines: readonly string[]): number {
   const screen = lettersOf(lines.join(''))
-  return screen.split(lettersOf(text).slice(-TAIL_LENGTH)).length + screen.split('Pasted').length
+  return screen.split(lettersOf(text).slice(-TAIL_LENGTH)).length + screen.split('Pasted').length - 2
+}
+
+async function comesTrue(condition: () => boolean, withinMs: number): Promise<boolean> {
+  const until = Date.now() + withinMs
+  while (!condition() && Date.now() < until) await sleep(LOOK_EVERY_MS)
+  return condition()
 }
 
 interface Keyboard {
   paste(text: string): void
   type(keys: string): void
   lines(): string[]
+  /** The lines of the program's input box, or none if they are not known. */
+  input(): readonly string[]
 }
 
 /** Sends texts to a program's terminal, in order, and never a key while a dialog is open. */
@@ -33,6 +43,7 @@ export class Typist {
   readonly #waiting: string[] = []
   /** A text that is in the program's input, and lacks only its Enter. */
   #pasted: string | undefined
+  #enters = 0
   #sending: Promise<void> = Promise.resolve()
 
   constructor(keyboard: Keyboard, hasDialog: (lines: readonly string[]) => boolean) {
@@ -64,10 +75,7 @@ export class Typist {
   async #sendAll(): Promise<void> {
     while (this.isBusy && !this.#hasDialog(this.#linesOfProgram())) {
       if (this.#pasted === undefined) await this.#paste((this.#pasted = this.#waiting.shift() ?? ''))
-      else {
-        this.#keyboard.type('\r')
-        this.#pasted = undefined
-      }
+      else if (await this.#enter(this.#pasted)) this.#pasted = undefined
       // The next round looks again, since a dialog may open between a paste and its Enter.
       if (this.isBusy) await sleep(ENTER_AFTER_PASTE_MS)
     }
@@ -77,9 +85,16 @@ export class Typist {
   async #paste(text: string): Promise<void> {
     const shown = (): number => timesShown(text, this.#keyboard.lines())
     const before = shown()
-    const until = Date.now() + SHOWS_PASTE_WITHIN_MS
+    this.#enters = 0
     this.#keyboard.paste(text)
-    while (shown() <= before && Date.now() < until) await sleep(LOOK_FOR_PASTE_MS)
+    await comesTrue(() => shown() > before, SHOWS_PASTE_WITHIN_MS)
+  }
+
+  /** Resolves with false if the text is still in the program's input, and another Enter is worth a try. */
+  async #enter(text: string): Promise<boolean> {
+    this.#keyboard.type('\r')
+    const hasLeft = (): boolean => timesShown(text, this.#keyboard.input()) <= 0
+    return ++this.#enters >= MAX_ENTERS || comesTrue(hasLeft, TAKES_ENTER_WITHIN_MS)
   }
 
   /** A pasted list or question must not be taken for a dialog. */

@@ -4,7 +4,7 @@ import { json, SERVER_NAME } from '../mcp-config'
 import { hookSettings } from './hooks'
 import { GeminiListener } from './listener'
 import { plan } from './plan'
-import { dialogOn } from './screen'
+import { dialogOn, inputOn } from './screen'
 
 export const gemini: Adapter = {
   name: 'gemini',
@@ -25,4 +25,5 @@ export const gemini: Adapter = {
   listen: (earlier) => new GeminiListener(earlier),
   waking: { by: 'paste' },
   dialogOn,
+  inputOn,
 }

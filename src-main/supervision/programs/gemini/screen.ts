@@ -3,9 +3,9 @@ import type { AgentEvent } from '../vocabulary'
 export type TurnFailed = Extract<AgentEvent, { kind: 'turn_failed' }>
 
 const FRAME = /[│╭╮╰╯─]/g
-/** Gemini's input line and footer are this high, and a dialog takes their place. */
-const FOOT_LINES = 8
+const INPUT = /^ ?[>!*] /
 const QUOTA = /\b429\b|RESOURCE_EXHAUSTED|\bquota\b|usage limit|spending cap/i
+const FATAL_LINES = 8
 const FATAL = 'An unexpected critical error occurred:'
 
 function unframed(line: string): string {
@@ -15,12 +15,19 @@ function unframed(line: string): string {
 /** The lines of the box in which the screen ends, without its frame. */
 function lastBox(screen: readonly string[]): string[] {
   const bottom = screen.findLastIndex((line) => line.startsWith('╰'))
-  if (bottom < 0 || screen.slice(bottom + 1).some((line) => /^ ?[>!*] /.test(line))) return []
+  if (bottom < 0 || screen.slice(bottom + 1).some((line) => INPUT.test(line))) return []
   const top = screen.findLastIndex((line) => line.startsWith('╭'))
   return screen
     .slice(top + 1, bottom)
     .map(unframed)
     .filter(Boolean)
+}
+
+/** Earlier prompts look like the input box, which is the last of them. Only the footer follows it. */
+export function inputOn(screen: readonly string[]): readonly string[] {
+  const start = screen.findLastIndex((line) => INPUT.test(line))
+  const rest = start < 0 ? [] : screen.slice(start)
+  return rest.some((line) => line.startsWith('╰')) ? [] : rest
 }
 
 /** The text of an open permission dialog. */
@@ -47,7 +54,7 @@ export function limitDialogOn(screen: readonly string[]): TurnFailed | undefined
 
 /** Without its interface, Gemini reports a failed request only in the last lines that it prints. */
 export function fatalErrorOn(screen: readonly string[]): TurnFailed | undefined {
-  const last = screen.filter((line) => line.trim()).slice(-FOOT_LINES)
+  const last = screen.filter((line) => line.trim()).slice(-FATAL_LINES)
   const start = last.findLastIndex((line) => line.startsWith(FATAL))
   return start < 0 ? undefined : failureOf(last.slice(start).join('').slice(FATAL.length).trim())
 }
