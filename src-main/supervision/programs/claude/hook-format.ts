@@ -5,8 +5,7 @@ import type { Hook, Reply } from '../adapter'
 import { SERVER_NAME } from '../mcp-config'
 import type { AgentEvent, Answer, ToolUse } from '../vocabulary'
 
-// Where the user has a server of the same name, ours has further underscores.
-const OUR_TOOL = new RegExp(`^mcp__${SERVER_NAME}__+(.+)$`)
+const OUR_TOOL = new RegExp(`^mcp__${SERVER_NAME}__(.+)$`)
 
 export const payloadSchema = z.looseObject({
   hook_event_name: z.string(),

@@ -34,7 +34,8 @@ test('a patch is an edit of each file that it adds, changes, moves or deletes', 
   expect(conversation).toBe('ID')
 })
 
-test.each(['mcp__swarmdeck__commit_and_land', 'mcp__swarmdeck___commit_and_land'])('%s is ours', (tool_name) => {
+test('one of our tools is reported by its own name, with its arguments', () => {
+  const tool_name = 'mcp__swarmdeck__commit_and_land'
   const { events } = listening().hook('PreToolUse', { tool_name, tool_input: { done: true } })
   expect(events[0].tool).toEqual({ kind: 'swarmdeck', name: 'commit_and_land', input: { done: true } })
 })
