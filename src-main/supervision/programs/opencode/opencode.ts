@@ -15,6 +15,8 @@ import { TOOL_PREFIX } from './tools'
 // The hints under its questions, and under the second step of a permission request.
 const DIALOG_HINT = /\benter (confirm|submit)\b|\besc dismiss\b/
 const HINT_LINES = 4
+// Its other dialogs lie over the conversation, with "esc" at the right of their title.
+const DIALOG_TITLE = /\S {8,}esc( {2}|\s*$)/
 
 function entryOf({ command, args = [], env, url, headers }: Server): Record<string, unknown> {
   if (command === undefined) return { type: 'remote', url, headers, enabled: true }
@@ -26,13 +28,17 @@ function pluginText(setup: PluginSetup): string {
   return `${pluginSource}\nexport default pluginFor(${JSON.stringify(setup)})\n`
 }
 
-/** OpenCode allows every tool for which there is no rule. */
+/**
+ * OpenCode allows every tool for which there is no rule. The pattern `NAME *` matches `NAME`, and is used as the key
+ * because `NAME` would replace the user's own rule: without their `bash: "ask"`, every command would be allowed.
+ */
 function permissionOf({ tools, allowedCommands }: Brief): Config['permission'] {
+  const rules = (prefix: string, names: readonly string[], action: string): Record<string, string> =>
+    Object.fromEntries(names.map((name) => [`${prefix}${name} *`, action]))
   return {
-    ...Object.fromEntries(tools.allowed.map((name) => [TOOL_PREFIX + name, 'allow'])),
-    ...Object.fromEntries(tools.asked.map((name) => [TOOL_PREFIX + name, 'ask'])),
-    // This key matches the tool `bash`. The key `bash` itself would replace a user's `bash: "ask"`, and so allow everything.
-    'bash *': Object.fromEntries(allowedCommands.map((command) => [`${command} *`, 'allow'])),
+    ...rules(TOOL_PREFIX, tools.allowed, 'allow'),
+    ...rules(TOOL_PREFIX, tools.asked, 'ask'),
+    'bash *': rules('', allowedCommands, 'allow'),
   }
 }
 
@@ -60,7 +66,7 @@ function plan(brief: Brief): Plan {
   return {
     args,
     env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
-    files: { [plugin]: pluginText({ address: brief.hooks.address, allowsEdits: true, ...setup }) },
+    files: { [plugin]: pluginText({ address: brief.hooks.address, isLaunch: true, ...setup }) },
   }
 }
 
@@ -72,7 +78,8 @@ function firstRun(): string[] | undefined {
 
 function dialogOn(screen: readonly string[]): string | undefined {
   const foot = screen.filter((line) => /\w/.test(line)).slice(-HINT_LINES)
-  return foot.some((line) => DIALOG_HINT.test(line)) ? 'OpenCode waits for an answer in its terminal' : undefined
+  const isOpen = foot.some((line) => DIALOG_HINT.test(line)) || screen.some((line) => DIALOG_TITLE.test(line))
+  return isOpen ? 'OpenCode waits for an answer in its terminal' : undefined
 }
 
 export const opencode: Adapter = {

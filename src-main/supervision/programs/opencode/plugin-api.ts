@@ -3,8 +3,8 @@
 export interface PluginSetup {
   /** See `HookAccess.address`. */
   address: string
-  /** Whether edits in the worktree need no permission. */
-  allowsEdits?: boolean
+  /** The permissions of an agent that the user starts are left as they are. */
+  isLaunch?: boolean
   /** Only for `opencode run`: the arguments that start it again, without a session or a prompt. */
   rerun?: string[]
   /** What to say first in a resumed conversation. */

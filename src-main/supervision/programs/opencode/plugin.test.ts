@@ -87,9 +87,12 @@ test.each([
     { '*': 'ask', edit: 'deny' },
     { '*': 'ask', edit: 'deny' },
   ],
-  [{ bash: 'ask' }, { bash: 'ask' }],
+  [
+    { 'swarmdeck_meta_*': 'deny', 'swarmdeck_meta_exec *': 'ask' },
+    { 'swarmdeck_meta_exec *': 'ask', 'swarmdeck_meta_*': 'deny' },
+  ],
 ])("edits in the worktree need no permission, but the user's refusals stay: %j", async (permission, expected) => {
-  const { hooks } = await start({}, { allowsEdits: true })
+  const { hooks } = await start({}, { isLaunch: true })
   const config = { permission }
   await hooks.config(config)
   // The order of the rules matters.

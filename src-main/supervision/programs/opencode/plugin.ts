@@ -52,7 +52,16 @@ function allowEdits(config: Config): void {
   if (general === 'ask') config.permission = { ...others, edit: { '*': 'allow', '../*': 'ask', ...particular } }
 }
 
-function hooksOf(client: Client, { address, allowsEdits, rerun }: PluginSetup, resume: PluginSetup['resume']): Hooks {
+/** A launch's rules come last, and would outweigh the user's refusal of some of Swarmdeck's tools. */
+function keepRefusals({ permission = {} }: Config): void {
+  for (const [tool, action] of Object.entries(permission)) {
+    if (action !== 'deny' || !/^swarmdeck_\w/.test(tool)) continue
+    delete permission[tool]
+    permission[tool] = action
+  }
+}
+
+function hooksOf(client: Client, { address, isLaunch, rerun }: PluginSetup, resume: PluginSetup['resume']): Hooks {
   const disposed = new AbortController()
   const subagents = new Set<string | undefined>()
   let conversation = resume?.session ?? ''
@@ -124,7 +133,9 @@ function hooksOf(client: Client, { address, allowsEdits, rerun }: PluginSetup, r
 
   return {
     async config(config) {
-      if (allowsEdits) allowEdits(config)
+      if (!isLaunch) return
+      allowEdits(config)
+      keepRefusals(config)
     },
 
     async event({ event }) {
