@@ -97,6 +97,21 @@ test.each([
   ])
 })
 
+test("a request to use an MCP server's tool has the arguments of its call", () => {
+  const call = (callID: string, command: string) =>
+    posted('tool.execute.before', { tool: 'swarmdeck_meta_exec', callID, args: { command } })
+  const request = {
+    id: 'per_1',
+    permission: 'swarmdeck_meta_exec',
+    patterns: ['*'],
+    metadata: {},
+    tool: { callID: 'a' },
+  }
+  expect(eventsOf([call('a', 'make'), call('b', 'ls'), posted('permission.asked', request)]).at(-1)).toMatchObject({
+    tool: { kind: 'swarmdeck', name: 'meta_exec', input: { command: 'make' } },
+  })
+})
+
 test('an unknown event is passed over, and a known event of a new shape is an error', () => {
   expect(eventsOf([posted('todo.updated', {})])).toEqual([])
   expect(() => eventsOf([posted('session.status', { status: 'idle' })])).toThrow(/status/)

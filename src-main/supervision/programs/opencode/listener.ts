@@ -42,6 +42,7 @@ const partSchema = z.object({
 })
 const callSchema = z.object({
   tool: z.string(),
+  callID: z.string().default(''),
   args: z.unknown(),
   exit: z.number().nullish(),
   diff: z.string().optional(),
@@ -57,6 +58,8 @@ export class OpenCodeListener implements Listener {
   #failure: AgentEvent | undefined
   #lastWords: string | undefined
   readonly #counted = new Set<string>()
+  /** By call, in this turn. A request to use an MCP server's tool does not repeat the arguments. */
+  readonly #args = new Map<string | undefined, unknown>()
   readonly #usage: Usage
 
   constructor(earlier: Usage | undefined) {
@@ -83,7 +86,8 @@ export class OpenCodeListener implements Listener {
       case 'message.part.updated':
         return this.#partEnded(partSchema.parse(properties), subagent)
       case 'tool.execute.before': {
-        const { tool, args } = callSchema.parse(properties)
+        const { tool, callID, args } = callSchema.parse(properties)
+        this.#args.set(callID, args)
         return [...this.#recovered(), { kind: 'before_tool', tool: toolUseOf(tool, args) }]
       }
       case 'tool.execute.after': {
@@ -95,7 +99,9 @@ export class OpenCodeListener implements Listener {
       }
       case 'permission.asked': {
         const request = requestSchema.parse(properties)
-        return [{ kind: 'permission_asked', id: request.id, tool: askedUseOf(request) }]
+        return [
+          { kind: 'permission_asked', id: request.id, tool: askedUseOf(request, this.#args.get(request.tool?.callID)) },
+        ]
       }
       case 'permission.replied':
         return [{ kind: 'permission_settled', id: repliedSchema.parse(properties).requestID }]
@@ -124,6 +130,7 @@ export class OpenCodeListener implements Listener {
     }
     if (status.type !== 'idle' || turn === 'none') return []
     this.#turn = 'none'
+    this.#args.clear()
     if (failure) return [failure]
     return [turn === 'limited' ? { kind: 'interrupted' } : { kind: 'turn_ended', lastWords: this.#lastWords }]
   }
