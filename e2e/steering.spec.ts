@@ -122,7 +122,7 @@ test('a launch takes a model, and a prompt says that it waits for a dialog', asy
 test('the Connect panel offers the hooks', async ({ workbench }) => {
   const { page } = workbench
   await page.getByRole('button', { name: 'Connect an agent' }).first().click()
-  await page.getByRole('switch', { name: /^Add hooks/ }).click()
+  await page.getByRole('button', { name: 'Add hooks' }).click()
   await expect(page.getByRole('dialog')).toContainText(/settings\.local\.json.*PostToolUse/s)
   await workbench.shot('connect-hooks')
 })

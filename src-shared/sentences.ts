@@ -116,7 +116,7 @@ const NEEDS: Record<Need, string> = {
   question: 'waits for input',
   api_error: 'was stopped by an API error',
   usage_limit: 'has reached a usage limit',
-  unlanded: 'has stopped with work that has not landed',
+  unlanded: 'has stopped without landing',
   wake_limit: 'has unread messages, and is no longer woken',
   resume: 'was interrupted when the host ended',
 }

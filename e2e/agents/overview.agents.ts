@@ -1,11 +1,12 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, shell, test } from './rig'
+import { launchTrusted } from './rig/trusted'
 
 test('a request for permission is answered from the Overview', async ({ rig, repo, program, open }) => {
   test.skip(program !== 'claude', 'The window is the same for every program.')
   const workbench = await open(repo.dir)
-  const agent = await rig.launch('Make a mark')
+  const agent = await launchTrusted(rig, 'Make a mark')
   const command = `node -e "require('fs').writeFileSync('mark.txt', '')"`
   const played = agent.play(shell(command))
 

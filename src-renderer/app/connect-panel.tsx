@@ -6,11 +6,12 @@ import { Dot } from '../ui/badge'
 import { Button } from '../ui/button'
 import { CodeBlock, JsonView } from '../ui/code'
 import { Dialog } from '../ui/dialog'
-import { Segmented, Switch, TextField } from '../ui/fields'
+import { Segmented, TextField } from '../ui/fields'
 import { plural } from '../ui/format'
 import { Loaded } from '../ui/states'
 
 const WAYS = { relay: 'By command', http: 'By address and token' }
+const STEPS = { tools: '1. Connect it', hooks: '2. Add hooks (optional)' }
 
 function ByRelay({ info }: { info: HostInfo }): ReactNode {
   const { command, args, env } = info.relay
@@ -117,34 +118,32 @@ export function ConnectPanel({ onClose }: { onClose: () => void }): ReactNode {
   )
 }
 
-function Setup({ setup: { file, config, command, hooks } }: { setup: ClientSetup }): ReactNode {
-  const [hooked, setHooked] = useState(false)
+function Config({ lead, file, config }: { lead: string; file: string; config: string }): ReactNode {
   return (
     <>
-      {command && (
-        <>
-          <p className="soft">Run this in the workspace:</p>
-          <CodeBlock text={command} />
-        </>
-      )}
       <p className="soft">
-        {command ? 'Or add' : 'Add'} this to <code>{file}</code>:
+        {lead} this to <code>{file}</code>:
       </p>
       <CodeBlock json={file.endsWith('.json')} text={config.trimEnd()} />
-      {hooks && (
-        <Switch
-          label="Add hooks, so that it hears of other work when it uses its own tools"
-          checked={hooked}
-          onChange={setHooked}
-        />
-      )}
-      {hooks && hooked && (
+    </>
+  )
+}
+
+function Setup({ setup: { file, config, command, hooks } }: { setup: ClientSetup }): ReactNode {
+  const [step, setStep] = useState<keyof typeof STEPS>('tools')
+  return (
+    <>
+      {hooks && <Segmented label="Step" value={step} options={STEPS} onChange={setStep} />}
+      {hooks && step === 'hooks' ? (
         <>
-          <p className="soft">
-            Add this to <code>{hooks.file}</code>:
-          </p>
-          <CodeBlock json={hooks.file.endsWith('.json')} text={hooks.config.trimEnd()} />
-          {hooks.note && <p className="faint">{hooks.note}</p>}
+          <p className="soft">With hooks, the agent hears of other work when it uses its own tools. {hooks.note}</p>
+          <Config lead="Add" {...hooks} />
+        </>
+      ) : (
+        <>
+          {command && <p className="soft">Run this in the workspace:</p>}
+          {command && <CodeBlock text={command} />}
+          <Config lead={command ? 'Or add' : 'Add'} file={file} config={config} />
         </>
       )}
     </>

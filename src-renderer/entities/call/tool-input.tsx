@@ -8,12 +8,12 @@ import { readPatch } from '../../ui/patch'
 export function ToolInput(use: Pick<Permission, 'command' | 'diff' | 'paths' | 'input'>): ReactNode {
   const { command, diff, paths = [], input } = use
   // A program may write its patches in a form of its own.
-  const unified = diff !== undefined && readPatch(diff).some(({ lines }) => lines.length > 0)
+  const files = readPatch(diff ?? '').filter(({ lines }) => lines.length > 0).length
   return (
     <>
       {command !== undefined && <CodeBlock text={command} />}
-      {!unified && paths.length > 0 && <CodeBlock text={paths.join('\n')} />}
-      {diff && (unified ? <DiffView diff={diff} layout="unified" /> : <CodeBlock text={diff} />)}
+      {paths.length > files && <CodeBlock text={paths.join('\n')} />}
+      {diff && (files > 0 ? <DiffView diff={diff} layout="unified" /> : <CodeBlock text={diff} />)}
       {input !== undefined && <CodeBlock json text={input} />}
     </>
   )

@@ -38,7 +38,7 @@ function Hints({ rule, keyed }: { rule?: string; keyed: boolean }): ReactNode {
       <span className="faint truncate">
         {rule !== undefined && (
           <>
-            For the workspace means every agent, and only <code title={visible(rule)}>{visible(rule)}</code>
+            “Allow for the workspace” covers only <code title={visible(rule)}>{visible(rule)}</code>
           </>
         )}
       </span>
