@@ -105,6 +105,16 @@ test('a long command and a big diff are shown whole, and as text', async ({ work
   await checkAccessibility(workbench.page, 'A request for permission')
 })
 
+test('a request that waits long is no stuck call', async ({ workbench }) => {
+  const { page } = workbench
+  const [ada, bo] = [(await hookedAgents(workbench, 1))[0]!, await workbench.agent('bo')]
+  void ada.askToRun('one')
+  await expect(requestIn(workbench)).toBeVisible()
+  void bo.call('meta_exec', { command: ['sleep', '600'] }).catch(() => {})
+  await page.clock.setFixedTime(Date.now() + 600_000)
+  await expect(workbench.rows('Needs you')).toHaveText([/Stuck.*meta_exec/])
+})
+
 test('each request makes one notification, which leads to it', async ({ workbench }) => {
   const desktop = await recordAlerts(workbench.app!)
   const [ada] = await hookedAgents(workbench, 1)

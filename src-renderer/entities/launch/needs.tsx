@@ -2,10 +2,9 @@ import type { LaunchView } from '@shared/launches'
 import type { Need } from '@shared/steering'
 import { MessageSquare, Play, ShieldQuestion, SquareTerminal, Trash2 } from 'lucide-react'
 import { askHost } from '../../api/connection'
-import { queryClient } from '../../api/refresh'
 import type { Action } from '../../ui/actions'
 import { Confirm, openDialog } from '../../ui/dialog'
-import { toastError } from '../../ui/toast'
+import { toast, toastError } from '../../ui/toast'
 import { reveal, showView } from '../navigation'
 import { isInteractive, useLaunches } from './launch-state'
 import { PromptDialog, reportWait } from './prompt-dialog'
@@ -18,17 +17,23 @@ export function useNeedyLaunches(): NeedyLaunch[] {
   return launches.filter((launch): launch is NeedyLaunch => launch.need !== undefined).toSorted((a, b) => a.at - b.at)
 }
 
-/** The launches that were told to go on, until the list shows what came of it. */
+// A program takes a moment to begin its turn, and its need shows until then.
+const TURN_BEGINS_MS = 5000
+/** The launches that have just been told to go on. A second click would send a second prompt. */
 const continuing = new Set<string>()
 
 async function continueLaunch(launch: LaunchView): Promise<void> {
-  if (continuing.has(launch.launch)) return
-  continuing.add(launch.launch)
+  const id = launch.launch
+  if (continuing.has(id)) return
+  continuing.add(id)
   try {
-    reportWait(launch, await askHost('launches.continue', { launch: launch.launch }))
-    await queryClient.invalidateQueries({ queryKey: ['launches.list'] })
-  } finally {
-    continuing.delete(launch.launch)
+    const answer = await askHost('launches.continue', { launch: id })
+    if (!answer.waits) toast(`${launch.agent} was told to go on`)
+    reportWait(launch, answer)
+    setTimeout(() => continuing.delete(id), TURN_BEGINS_MS)
+  } catch (error) {
+    continuing.delete(id)
+    throw error
   }
 }
 

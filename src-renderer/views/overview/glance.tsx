@@ -46,7 +46,8 @@ export function Glance({ roster }: { roster: RosterEntry[] }): ReactNode {
   const legend = [...counts.keys()].sort().map((state) => (
     <span key={state} className="row faint glance-legend">
       <Dot tone={toneOf(state)} />
-      {formatCount(counts.get(state) ?? 0)} {stateLabel(state).replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}
+      {formatCount(counts.get(state) ?? 0)}{' '}
+      {stateLabel(state).replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}
     </span>
   ))
   return (
