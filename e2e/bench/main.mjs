@@ -5,6 +5,7 @@ import { ensureBuilt, ensureDependencies } from '../../resources/setup/project.m
 import { fail, succeeds } from '../../resources/setup/run.mjs'
 import { ensureElectron } from '../../resources/setup/runtime.mjs'
 import { ensureSystemPackages, missingFor } from '../../resources/setup/system-packages.mjs'
+import { hooks } from './hooks.mjs'
 import { idle } from './idle.mjs'
 import { alone, clones, history, hosts, lands } from './lands.mjs'
 import { notices, status, who } from './reads.mjs'
@@ -12,7 +13,7 @@ import { swarm } from './swarm.mjs'
 
 // Playwright is loaded late, because a fresh clone has to install it first.
 const window = async (options) => (await import('./window.mjs')).window(options)
-const ROWS = { lands, clones, alone, swarm, who, notices, status, history, hosts, idle, window }
+const ROWS = { lands, clones, alone, swarm, who, notices, status, hooks, history, hosts, idle, window }
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
