@@ -19,8 +19,10 @@ jobs:
       fail-fast: false
       matrix:
         node: ['20.19', '22']
+    # Electron's sandbox and `npm run test:agents` need user namespaces, which Ubuntu 24.04 restricts through AppArmor.
+    # There, first run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
     runs-on: ubuntu-22.04
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4

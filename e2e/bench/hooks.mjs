@@ -17,7 +17,12 @@ echo "$SWARMDECK_TOKEN" > "$HOME/$SWARMDECK_AGENT.token"
 exec cat
 `
 
-const claudeHook = (event, tool_name, tool_input) => ({ hook_event_name: event, session_id: 's', tool_name, tool_input })
+const claudeHook = (event, tool_name, tool_input) => ({
+  hook_event_name: event,
+  session_id: 's',
+  tool_name,
+  tool_input,
+})
 const pluginHook = (when, tool, args) => ({ type: `tool.execute.${when}`, properties: { sessionID: 's', tool, args } })
 const bothPluginHooks = (tool, args) => ['before', 'after'].map((when) => pluginHook(when, tool, args))
 const command = { command: 'true' }
@@ -41,7 +46,10 @@ const PROGRAMS = {
     config: (launch, rig) => {
       const state = rig.env.SWARMDECK_HOME
       const ending = path.join(launch, '.gemini', 'settings.json')
-      return path.join(state, fs.readdirSync(state, { recursive: true }).find((file) => file.endsWith(ending)))
+      return path.join(
+        state,
+        fs.readdirSync(state, { recursive: true }).find((file) => file.endsWith(ending)),
+      )
     },
     edit: (file_path) => ['BeforeTool', 'AfterTool'].map((event) => claudeHook(event, 'replace', { file_path })),
     shell: () => [claudeHook('AfterTool', 'run_shell_command', command)],
