@@ -120,16 +120,16 @@ async function measuresOf(rig, operator, origin, launcher) {
   const send = senderFor(rig, launcher, started, origin)
   const file = path.join(started.dir, FILE)
   let edits = 0
-  const use = async (tool) => {
+  const call = async (tool) => {
     const hooks = PROGRAMS[launcher][tool](file).map((hook) => JSON.stringify(hook))
     const after = hooks.pop()
     for (const before of hooks) await send(before)
     if (tool === 'edit') fs.appendFileSync(file, `// edit ${++edits} of ${launcher}\n`)
     return send(after)
   }
-  if (!(await use('edit')).includes(FILE)) throw new Error(`${launcher} was not told of the other agent's edit.`)
+  if (!(await call('edit')).includes(FILE)) throw new Error(`${launcher} was not told of the other agent's edit.`)
   const tools = ['edit', 'shell', 'read'].filter((tool) => PROGRAMS[launcher][tool])
-  return tools.map((tool) => [`${launcher}, ${tool}`, () => medianMs(() => use(tool))])
+  return tools.map((tool) => [`${launcher}, ${tool}`, () => medianMs(() => call(tool))])
 }
 
 export async function hooks({ rounds, surfaces }) {
