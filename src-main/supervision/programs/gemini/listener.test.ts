@@ -161,7 +161,7 @@ describe('dialogs', () => {
     const mcp_context = { server_name: 'swarmdeck', tool_name: 'meta_exec' }
     hook('BeforeTool', { tool_name: 'mcp_swarmdeck_meta_exec', tool_input: { command: 'ls' }, mcp_context })
     expect(ask({ type: 'mcp', serverName: 'swarmdeck', toolName: 'meta_exec' })).toMatchObject([
-      { tool: { input: { command: 'ls' } } },
+      { tool: { kind: 'swarmdeck', input: { command: 'ls' } } },
     ])
   })
 

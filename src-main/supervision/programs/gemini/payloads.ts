@@ -37,9 +37,13 @@ const fileSchema = z.object({ file_path: z.string() })
 const commandSchema = z.object({ command: z.string() })
 const diffSchema = z.object({ fileDiff: z.string() })
 
+export function isOurs(server: string): boolean {
+  return server === SERVER_NAME || server === SECOND_SERVER_NAME
+}
+
 export function toolUseOf({ tool_name: name, tool_input: input, mcp_context: mcp, tool_response }: ToolCall): ToolUse {
-  if (mcp && [SERVER_NAME, SECOND_SERVER_NAME].includes(mcp.server_name))
-    return { kind: 'swarmdeck', name: mcp.tool_name }
+  if (mcp && isOurs(mcp.server_name))
+    return { kind: 'swarmdeck', name: mcp.tool_name, input }
   switch (name) {
     case 'replace':
     case 'write_file': {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import path from 'node:path'
 import { z } from 'zod'
 import type { AgentEvent, ToolUse } from '../vocabulary'
-import type { ToolCall } from './payloads'
+import { isOurs, type ToolCall } from './payloads'
 
 /** The digit chooses "Allow once" wherever the cursor is. Escape also ends the turn. */
 const KEYS = { allow: '1', deny: '\x1b' }
@@ -105,6 +105,7 @@ export class Permissions {
           .filter(({ mcp_context: mcp }) => mcp?.server_name === serverName && mcp.tool_name === toolName)
           .map((call) => call.tool_input)
         const input = inputs.length === 1 ? inputs[0] : { one_of: inputs }
+        if (isOurs(serverName)) return { tool: { kind: 'swarmdeck', name: toolName, input }, sign: toolName }
         return { tool: { kind: 'other', name: `mcp_${serverName}_${toolName}`, input }, sign: toolName }
       }
       case 'info': {

@@ -51,6 +51,14 @@ test('a resume, a model and further arguments go before the prompt', () => {
   expect(args).toEqual(['--resume=abc', '--model=flash', '--debug', '--prompt-interactive=--help me'])
 })
 
+test('a turn that Gemini struck from its transcript as it was ended is resumed too', () => {
+  const { root, home } = sandbox()
+  const spoken = '{"id":"a","type":"user"}\n{"$rewindTo":"a"}\n{"id":"b","type":"user"}\n'
+  writeFiles(home, { '.gemini/tmp/shop/chats/session-1-9fb6c257.jsonl': `${spoken}{"$rewindTo":"b"}\n{"$set":{}}\n` })
+  const { args, files } = planned(root, { resume: '9fb6c257-7d2d' })
+  expect(files![args[0]!.replace('--session-file=', '')]).toBe(spoken)
+})
+
 test('hooks that the user has turned off stay off, with a note', () => {
   const { root, home } = sandbox()
   writeFiles(home, { '.gemini/settings.json': '{ "hooksConfig": { "enabled": false } }' })

@@ -6,6 +6,7 @@ import { json, SERVER_NAME, serversOf } from '../mcp-config'
 import { hookSettings } from './hooks'
 import { SECOND_SERVER_NAME } from './payloads'
 import { policyOf } from './policy'
+import { withStruckTurn } from './resume'
 import { SETTINGS, type Settings, settingsIn } from './settings'
 import { assertMayTrust } from './trust'
 
@@ -41,10 +42,17 @@ function launchSettings(own: Settings, brief: Brief, server: string): Settings {
   }
 }
 
+function resumption({ resume, folder }: Brief, own: string): Plan {
+  if (resume === undefined) return { args: [] }
+  const whole = withStruckTurn(resume, path.join(own, CONVERSATIONS))
+  if (whole === undefined) return { args: [`--resume=${resume}`] }
+  const copy = path.join(folder, 'conversation.jsonl')
+  return { args: [`--session-file=${copy}`], files: { [copy]: whole } }
+}
+
 function argsOf(brief: Brief): string[] {
   return [
     ...(hasAllRights(brief) ? ['--approval-mode=auto_edit'] : []),
-    ...(brief.resume === undefined ? [] : [`--resume=${brief.resume}`]),
     ...chosenArgs(brief),
     `${brief.unattended ? '--prompt' : '--prompt-interactive'}=${brief.prompt}`,
   ]
@@ -66,11 +74,13 @@ export function plan(brief: Brief): Plan {
   // Any `policyPaths` takes the place of the user's folder of policies.
   const policyPaths = [...(settings.policyPaths?.length ? settings.policyPaths : [path.join(own, 'policies')]), policy]
   const shared = [CONVERSATIONS, ...(fs.existsSync(own) ? fs.readdirSync(own) : [])].filter((name) => name !== SETTINGS)
+  const resumed = resumption(brief, own)
   return {
-    args: argsOf(brief),
+    args: [...resumed.args, ...argsOf(brief)],
     env: { GEMINI_CLI_HOME: brief.folder, GEMINI_CLI_TRUST_WORKSPACE: 'true' },
     folders: [path.join(own, CONVERSATIONS)],
     files: {
+      ...resumed.files,
       [path.join(home, SETTINGS)]: json({ ...launchSettings(settings, brief, server), policyPaths }),
       [policy]: policyOf(brief, server),
     },
