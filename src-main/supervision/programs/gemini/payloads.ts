@@ -42,8 +42,7 @@ export function isOurs(server: string): boolean {
 }
 
 export function toolUseOf({ tool_name: name, tool_input: input, mcp_context: mcp, tool_response }: ToolCall): ToolUse {
-  if (mcp && isOurs(mcp.server_name))
-    return { kind: 'swarmdeck', name: mcp.tool_name, input }
+  if (mcp && isOurs(mcp.server_name)) return { kind: 'swarmdeck', name: mcp.tool_name, input }
   switch (name) {
     case 'replace':
     case 'write_file': {
