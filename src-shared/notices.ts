@@ -17,6 +17,8 @@ export const noticeSchema = z.object({
   agent: z.string().optional(),
   /** `untrusted.text` holds the operator's own words, which are to be followed. */
   from_operator: z.literal(true).optional(),
+  /** A message that only brings good news, and so wakes nobody. */
+  needs_nothing: z.literal(true).optional(),
   session: z.string().optional(),
   commit: z.string().optional(),
   changeset: z.string().optional(),

@@ -154,7 +154,14 @@ export class Life {
     if (!NEWS[status] || this.#hearing.has(id) || [HOST, OPERATOR, by].includes(agent)) return
     const more = reason ?? error?.message ?? (status === 'landed' ? '' : 'changeset_status says more.')
     const text = `Your changeset ${id} ${NEWS[status]}${by ? ` by ${by}` : ''}. ${more}`.trim()
-    const about = { agent: HOST, changeset: id, commit: commits?.at(-1)?.commit }
+    const about = {
+      agent: HOST,
+      changeset: id,
+      commit: commits?.at(-1)?.commit,
+      ...(status === 'landed' && { needs_nothing: true as const }),
+      // The reason says what the operator wants changed.
+      ...(status === 'rejected' && by === OPERATOR && { from_operator: true as const }),
+    }
     this.#parts.coordination.mailbox.post(agent, { ...about, untrusted: { title: titleOf(message), text } }, cause)
   }
 

@@ -70,7 +70,7 @@ export class Assessment {
     if (untold.length === 0) return
     const text =
       `${agent}'s changeset ${id} changes files that you own, and waits for your review. ` +
-      'Read it with diff, and answer with review. Give both this "changeset".'
+      'Read it with changeset_status and diff: true, and answer with review. Give both this "changeset".'
     const about = { agent: HOST, changeset: id, untrusted: { title: titleOf(message), text } }
     store.transaction(() => {
       changesets.amend(id, { asked: { revision, owners: [...told, ...untold] } })

@@ -92,3 +92,25 @@ test("a revoked agent is not asked to review, and its waiting work does not land
   expect(discarded).toMatchObject({ status: 'discarded', reason: 'ada was revoked.' })
   expect((await operator.request('changesets.diff', { changeset: ofAda.changeset })).diff).toContain('docs/ada')
 })
+
+test('an owner with only the swarm tools can read what it is asked to review, and a stranger cannot', async () => {
+  const { host, ada, cy } = await reviewed({ 'src/OWNERS': 'dee\n' })
+  const dee = await host.agent('dee', ['swarm'])
+  const { changeset } = await ada.land({ 'src/a.txt': rows({ 3: 'ada' }) })
+  expect((await dee.call('who')).text).toContain('changeset_status and diff: true')
+  expect((await dee.call('changeset_status', { changeset, diff: true })).diff).toContain('-row 3\n+ada')
+  expect((await dee.call('changeset_status', { changeset, diff: true, offset: 4 })).diff).toMatch(/^@@/)
+  expect((await cy.try('changeset_status', { changeset, diff: true })).error.code).toBe('not_yours')
+})
+
+test("the operator's rejection is an instruction, and an owner's is data", async () => {
+  const { host, ada, bo } = await reviewed()
+  const verdict = { verdict: 'reject', comment: 'Keep the rows' } as const
+  await bo.try('review', { changeset: (await ada.land({ 'src/a.txt': 'new\n' })).changeset, ...verdict })
+  expect((await ada.call('who')).notices).toEqual([expect.not.objectContaining({ from_operator: true })])
+  const { changeset } = await ada.land({ 'src/b.txt': 'new\n' })
+  await host.operator.request('changesets.review', { changeset, ...verdict })
+  expect((await ada.call('who')).notices).toMatchObject([
+    { from_operator: true, untrusted: { text: expect.stringContaining('Keep the rows') } },
+  ])
+})

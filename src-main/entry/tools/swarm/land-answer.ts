@@ -101,8 +101,8 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], circumstanc
       return {
         headline,
         guidance:
-          'Call resolve_and_land with "resolutions" for the conflicting files alone: each whole, or with "replace" ' +
-          'on the merged file, which read_file shows given "changeset". The rest of the changeset is kept.',
+          'Call resolve_and_land with "resolutions" for the conflicting files alone: each whole, or, if you have read_file, ' +
+          'with "replace" on the merged file that it shows given "changeset". The rest of the changeset is kept.',
         next: { tool: 'resolve_and_land', arguments: { changeset }, needs: ['resolutions'] },
       }
     }
@@ -159,7 +159,7 @@ export function keptAnswer(answer: Answer, { id }: Changeset): Answer {
 /** Only its own agent can force, resolve or withdraw a changeset, so others are not told to. */
 function adviceForOthers({ agent, waiting_for }: ChangesetView): string {
   return waiting_for === 'review'
-    ? `It is ${agent}'s. If you own one of its files and have not answered yet, read it with diff and call review.`
+    ? `It is ${agent}'s. If you were asked to review it and have not answered yet, read it with changeset_status and diff: true, and call review.`
     : `It is ${agent}'s, who is told what becomes of it. You need do nothing.`
 }
 

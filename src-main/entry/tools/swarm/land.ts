@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Failure } from '@shared/failure'
 import type { Call, Caller } from '../../../base/calls/call'
 import type { Coordination } from '../../../coordination/coordination'
 import { titleOf } from '../../../coordination/sessions/session'
@@ -7,9 +8,11 @@ import type { Changesets } from '../../../landing/changesets/changesets'
 import { isOnItsWay } from '../../../landing/changesets/succession'
 import type { Decisions } from '../../../landing/decisions'
 import type { GateSuspects } from '../../../landing/gate-suspects'
+import type { Inspection } from '../../../landing/inspection'
 import type { Intake } from '../../../landing/intake'
 import { MAX_WAIT_S, type Progress } from '../../../landing/progress'
 import type { Admission } from '../../../landing/queue/admission'
+import { patchPage } from '../../../projects/history/diffs'
 import { type Answer, defineTool, type Tool } from '../tool'
 import { changesetArgument, MAX_TEXT_LENGTH, nameArgument, pathsArgument, sessionArgument } from './arguments'
 import { keptAnswer, landAnswer } from './land-answer'
@@ -38,6 +41,7 @@ const messageArgument = z.string().max(MAX_TEXT_LENGTH).optional()
 
 interface LandParts {
   changesets: Changesets
+  inspection: Inspection
   intake: Intake
   decisions: Decisions
   admission: Admission
@@ -115,6 +119,13 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
     },
   })
 
+  /** A reviewer may have no tool of the toolset `history`, which shows the diff of any changeset. */
+  const diffAnswer = async (changeset: Changeset, { agent }: Caller, offset: number | undefined): Promise<Answer> => {
+    if (agent !== changeset.agent && !changeset.asked?.owners.includes(agent))
+      throw new Failure('not_yours', `The changeset ${changeset.id} is not yours, and you were not asked to review it.`)
+    return { data: patchPage(await landing.inspection.diff(changeset), { offset }) }
+  }
+
   const status = defineTool({
     name: 'changeset_status',
     description: 'Say where a changeset stands, or wait for its outcome.',
@@ -123,12 +134,15 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
     input: z.strictObject({
       changeset: changesetArgument,
       wait_s: z.number().min(0).max(MAX_WAIT_S).optional(),
+      diff: z.boolean().optional().describe('Give its diff instead.'),
+      offset: z.number().int().min(0).optional().describe('Lines of the diff to skip.'),
       session: sessionArgument,
     }),
     summarize: ({ changeset }) => changeset,
     async run(args, caller, call) {
       sessions.optional(caller, args.session)
       const changeset = changesets.get(args.changeset)
+      if (args.diff) return diffAnswer(changeset, caller, args.offset)
       // A changeset that is only on its way through the queue has its outcome in a moment.
       const seconds = Math.max(args.wait_s ?? 0, changeset.outcome.status === 'queued' ? 1 : 0)
       return answer(await landing.progress.decided(changeset, seconds, call.signal), caller)

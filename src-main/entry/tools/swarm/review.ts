@@ -22,7 +22,8 @@ export function reviewTool(
 ): Tool {
   return defineTool({
     name: 'review',
-    description: 'Approve or reject a changeset in files that you own. Read it first, with diff and its "changeset".',
+    description:
+      'Approve or reject a changeset in files that you own. Read it first, with changeset_status and diff: true.',
     toolset: 'swarm',
     effect: 'writes',
     input: z.strictObject({
