@@ -13,7 +13,7 @@ import { launcherNamed } from './launchers'
 import { type LaunchParts, LiveLaunch, type Starter } from './live-launch'
 import { OwnTerminal } from './own-terminal'
 import { Preparation } from './preparation'
-import { reasonToKeep, resumesByItself } from './resumption'
+import { ONLY_ON_A_CLICK, reasonToKeep, resumesByItself } from './resumption'
 
 const LOOK_EVERY_MS = 500
 // Agents that have finished and not exited hold no place in the queue, but each still holds a process and a screen.
@@ -48,7 +48,7 @@ export class Launches {
     return this.#parts.agents.stop(
       agent,
       cause,
-      own.map((live) => live.stop(OPERATOR_STOPPED)),
+      own.map((live) => this.#stopForOperator(live)),
     )
   }
 
@@ -175,14 +175,24 @@ export class Launches {
     // Queued launches go first, so that none takes the place of a launch that has just stopped.
     for (const { launch, resumption } of launches.filter(({ state }) => state === 'queued')) {
       const evidence = 'The operator took it from the queue.'
-      table.finish(launch, { outcome: 'stopped', evidence, ...(resumption && RESUMABLE) }, undefined, cause)
+      table.finish(
+        launch,
+        { outcome: 'stopped', evidence, ...(resumption && { ...RESUMABLE, ...ONLY_ON_A_CLICK }) },
+        undefined,
+        cause,
+      )
     }
     const stopping = launches.map(async ({ launch, agent }) => {
       const live = this.#live.get(launch)
       if (live)
-        await (agent !== undefined && agents.find(agent) ? this.stopAgent(agent, cause) : live.stop(OPERATOR_STOPPED))
+        await (agent !== undefined && agents.find(agent) ? this.stopAgent(agent, cause) : this.#stopForOperator(live))
     })
     await Promise.all(stopping)
+  }
+
+  async #stopForOperator(live: LiveLaunch): Promise<void> {
+    const { resumable } = await live.stop(OPERATOR_STOPPED)
+    if (resumable) this.#parts.table.change(live.id, ONLY_ON_A_CLICK)
   }
 
   #requeue({ launch, resumes = 0 }: Launch, change: Partial<Launch> = {}, cause?: Cause): void {

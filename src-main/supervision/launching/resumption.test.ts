@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { HookedAgent, hookedHost } from '../../testing/hooked-agent'
+import { TestAgent } from '../../testing/host'
 import { eventually } from '../../testing/sandbox'
 
 test('after a restart it holds nobody up, and one click resumes it with its session, edits and claims', async () => {
@@ -65,4 +66,45 @@ test("an automation's run goes on after a restart, as the same run and with ever
   const runs = () => host.operator.request('automations.runs', { automationId })
   await eventually(async () => (await runs())[0]?.status !== 'running')
   expect(await runs()).toMatchObject([{ run, status: 'succeeded' }])
+})
+
+test('an unattended launch that the operator stops before its resume is not resumed by the next restart', async () => {
+  const host = await hookedHost()
+  const ada = await host.launch({ unattended: true })
+  await host.operator.request('pause.set', { paused: true })
+  await host.restart()
+  expect((await ada.view()).state).toBe('queued')
+  await host.operator.request('launches.stop', { launches: [ada.launch] })
+  await host.restart()
+  expect(await ada.view()).toMatchObject({ state: 'exited', need: 'resume' })
+})
+
+test('a restart while a request for permission is held lets the hook go, and a second click resumes nothing', async () => {
+  const host = await hookedHost()
+  const ada = await host.launch()
+  const held = ada.hook('PermissionRequest', { tool_name: 'Bash', tool_input: { command: 'make' } }).catch(() => '')
+  await ada.reaches('waiting')
+  await host.restart()
+  expect(await held).toBe('')
+  expect(await host.operator.request('permissions.list', {})).toEqual([])
+  const click = () => host.operator.request('launches.continue', { launch: ada.launch })
+  await Promise.allSettled([click(), click()])
+  await ada.started()
+  expect(ada.noted('tokens')).toHaveLength(2)
+})
+
+test("a launch in the operator's own terminal is resumed in a terminal of the host", async () => {
+  const host = await hookedHost()
+  const { launch } = await host.operator.request('launches.begin', { launcher: 'claude', task: 'Change row 3' })
+  let token: string | undefined
+  await host.operator.subscribe('launch.program', { launch }, ({ program }) => (token ??= program?.env.SWARMDECK_TOKEN))
+  const ada = new HookedAgent(host, launch)
+  ada.mcp = new TestAgent('claude-1', await eventually(() => token))
+  await ada.mcp.connect(host.info.mcp_url)
+  await ada.hook('UserPromptSubmit')
+  await host.restart()
+  expect(await ada.view()).toMatchObject({ state: 'exited', need: 'resume' })
+  await host.operator.request('launches.continue', { launch })
+  await ada.started()
+  expect(ada.noted('args')).toContain('--resume=conversation-1')
 })

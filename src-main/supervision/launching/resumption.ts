@@ -4,6 +4,9 @@ import type { Launch, Verdict } from './launch'
 /** An unattended launch may be what brings the host down. After this many restarts it waits for the operator. */
 const MAX_AUTOMATIC_RESUMES = 5
 
+/** For a launch that the operator has stopped: no later restart resumes it by itself. */
+export const ONLY_ON_A_CLICK = { resumes: MAX_AUTOMATIC_RESUMES }
+
 /** Why a launch whose program has ended keeps its session and worktree. Nothing if the launch is over. */
 export function reasonToKeep(launch: Launch, outcome: Verdict['outcome'], hostEnds: boolean): Need | undefined {
   const { conversation, origin, resumption, need } = launch
