@@ -10,6 +10,7 @@ import { ADAPTERS } from '../../supervision/programs/adapters'
 import type { HookRequest, HookResponse } from '../../supervision/steering/hook-request'
 import { Bodies } from '../endpoint/body'
 import { HttpError, refuse, type Refused } from '../endpoint/errors'
+import { weigh } from '../endpoint/messages'
 import { authenticate } from '../endpoint/sender'
 
 export const HOOKS_PATH = '/hooks/'
@@ -68,11 +69,17 @@ export class HookRoute {
     const target = targetOf(request.url ?? '')
     const hungUp = new AbortController()
     response.once('close', () => hungUp.abort())
-    const payload = payloadOf(await this.#bodies.read(request, agent))
+    const body = await this.#bodies.read(request, agent)
     // A hook may wait in silence for a person, and has a deadline of its own.
     response.setTimeout(0)
-    const answered = await this.#parts.hear({ ...target, agent, payload, signal: hungUp.signal })
-    if (hungUp.signal.aborted) return
+    await this.#bodies.withRoomFor(weigh(body), () =>
+      this.#answer({ ...target, agent, payload: payloadOf(body), signal: hungUp.signal }, response),
+    )
+  }
+
+  async #answer(hook: HookRequest, response: ServerResponse): Promise<void> {
+    const answered = await this.#parts.hear(hook)
+    if (hook.signal.aborted) return
     const reply = answered?.reply ?? { json: {} }
     const [status, type, body] =
       'json' in reply

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { sandbox } from '../../testing/sandbox'
-import { Transcript } from './transcript'
+import { MAX_BYTES_PER_READ, Transcript } from './transcript'
 
 test('each wanted record is read once, wherever a write ends', () => {
   const bytes = Buffer.from('{"keep":"é"}\n{"skip":1}\n{"keep":"cut\n{"keep":"€"}\n')
@@ -16,4 +16,10 @@ test('each wanted record is read once, wherever a write ends', () => {
     })
     expect(records).toEqual([{ keep: 'é' }, { keep: '€' }])
   }
+})
+
+test('a long transcript is read a part at a time, and past a line that is longer than a part', () => {
+  const transcript = new Transcript(path.join(sandbox().root, 'long.jsonl'))
+  fs.writeFileSync(transcript.file, `{"keep":1}\n{"keep":"${'x'.repeat(MAX_BYTES_PER_READ)}"}\n{"keep":2}\n`)
+  expect([1, 2, 3].map(() => transcript.newRecords(/keep/))).toEqual([[{ keep: 1 }], [], [{ keep: 2 }]])
 })
