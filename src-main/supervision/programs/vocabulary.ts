@@ -1,5 +1,8 @@
 import type { Usage } from '@shared/steering'
 
+/** Swarmdeck's tools that land. A program must report `before_tool` for these, and for its edits. */
+export const LAND_TOOLS = ['commit_and_land', 'resolve_and_land']
+
 /** One use of a tool. Paths are absolute, or relative to the agent's worktree. */
 export type ToolUse =
   | { kind: 'edit'; name: string; paths: string[]; diff?: string }
@@ -21,7 +24,8 @@ export interface PermissionKeys {
 export type AgentEvent =
   /** Also after a wake, which most programs cannot tell from a prompt. */
   | { kind: 'turn_started'; prompt?: string }
-  | { kind: 'before_tool'; tool: ToolUse }
+  /** The answer to a subagent never reaches the agent's own model. */
+  | { kind: 'before_tool'; tool: ToolUse; bySubagent?: boolean }
   /** With `dropsContext`, the program would not pass our answer to the model, so the notices wait. */
   | { kind: 'after_tool'; tool: ToolUse; failed?: boolean; dropsContext?: boolean }
   /** With `keys`, the hook is answered at once, and the verdict is typed into the dialog. Otherwise the hook waits. */

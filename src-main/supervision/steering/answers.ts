@@ -2,14 +2,17 @@ import { setTimeout as rest } from 'node:timers/promises'
 import type { Cause } from '@shared/events'
 import { within } from '../../base/async/waits'
 import type { EventLog } from '../../base/store/event-log'
-import type { AgentEvent, Answer, ToolUse } from '../programs/vocabulary'
+import { type AgentEvent, type Answer, LAND_TOOLS, type ToolUse } from '../programs/vocabulary'
 import type { AgentWork, News } from './agent-work'
 import { type FollowedAgent, TOO_OFTEN } from './followed-agent'
 import { isLandingByItself, looseEndOf } from './nudges'
 import type { Permissions } from './permissions'
 import { isAmong } from './tool-use'
 
-const LAND_TOOL = 'commit_and_land'
+const CLAIMED = 'This edit was not made, because another agent has claimed the file. If you still need it, repeat it.'
+const READ_FIRST = 'Nothing was landed, so that you read the operator first. If that allows it, repeat the call.'
+const REPORT_BACK =
+  'Nothing was landed: the agent that started you must first read a message from the operator. Report back to it.'
 const NOBODY = 'Nobody is there to allow this. Do without it.'
 const LOOK_AT_QUEUE_MS = 250
 // Six times a gate's usual limit. After that the changeset goes on without its agent.
@@ -43,17 +46,24 @@ function telling(
 /** Whether the agent must hear something before this use: a claim on its files, or the operator before a land. */
 export function mustHearFirst(tool: ToolUse, work: AgentWork): boolean {
   if (tool.kind === 'edit') return work.unheardClaims(tool.paths).length > 0
-  return tool.kind === 'swarmdeck' && tool.name === LAND_TOOL && work.mail().some(({ from_operator }) => from_operator)
+  return (
+    tool.kind === 'swarmdeck' &&
+    LAND_TOOLS.includes(tool.name) &&
+    work.mail().some(({ from_operator }) => from_operator)
+  )
 }
 
-async function beforeTool(tool: ToolUse, { agent: { work }, cause }: Occasion): Promise<Decision | undefined> {
+async function beforeTool(
+  { tool, bySubagent }: Extract<AgentEvent, { kind: 'before_tool' }>,
+  { agent: { work }, cause }: Occasion,
+): Promise<Decision | undefined> {
   if (!mustHearFirst(tool, work)) return undefined
   if (tool.kind === 'edit') {
-    const why = 'This edit was not made, because another agent has claimed the file. If you still need it, repeat it.'
-    return telling('refuse', await work.news(cause, work.unheardClaims(tool.paths)), why)
+    const claims = work.unheardClaims(tool.paths)
+    return telling('refuse', bySubagent ? work.newsOfClaims(cause, claims) : await work.news(cause, claims), CLAIMED)
   }
-  const why = 'Nothing was landed, so that you read the operator first. If that allows it, repeat the call.'
-  return telling('refuse', await work.news(cause), why)
+  if (bySubagent) return { answer: { kind: 'refuse', text: REPORT_BACK } }
+  return telling('refuse', await work.news(cause), READ_FIRST)
 }
 
 async function afterTool(
@@ -124,7 +134,7 @@ async function turnEnded(occasion: Occasion): Promise<Decision | undefined> {
 export async function decide(event: AgentEvent, occasion: Occasion): Promise<Decision | undefined> {
   switch (event.kind) {
     case 'before_tool':
-      return beforeTool(event.tool, occasion)
+      return beforeTool(event, occasion)
     case 'after_tool':
       return afterTool(event, occasion)
     case 'permission_asked':

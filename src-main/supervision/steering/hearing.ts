@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import pLimit from 'p-limit'
 import { z } from 'zod'
 import { codeOf, messageOf } from '@shared/failure'
 import type { Usage } from '@shared/steering'
@@ -9,7 +10,7 @@ import type { Decision } from './answers'
 import type { FollowedAgent, FollowingParts } from './followed-agent'
 import { decideInCall } from './hook-calls'
 import type { HookRequest, HookResponse } from './hook-request'
-import { seenFrom } from './tool-use'
+import { seenFrom, withoutSecrets } from './tool-use'
 import { NO_USAGE, type UsageBook } from './usage-book'
 
 const MAX_LAST_WORDS = 2000
@@ -25,7 +26,7 @@ export class Hearing {
   readonly #parts: HearingParts
   #listener: Listener | undefined
   /** Hooks are read in the order of their arrival, although reading one may take a while. */
-  #reading: Promise<unknown> = Promise.resolve()
+  readonly #inOrder = pLimit(1)
 
   constructor(agent: FollowedAgent, parts: HearingParts) {
     this.agent = agent
@@ -84,16 +85,16 @@ export class Hearing {
   /** Takes in all of a hook but the end of a turn, which the host may yet prevent. */
   #read(read: () => Hook | undefined | Promise<Hook | undefined>): Promise<Hook | undefined> {
     const { agent } = this
-    const reading = this.#reading.then(read).then(
-      (hook) => hook && this.#takeIn(hook),
-      (error: unknown) => {
+    return this.#inOrder(async () => {
+      let hook: Hook | undefined
+      try {
+        hook = await read()
+      } catch (error) {
         const why = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
         agent.launch?.note(`A report of its program could not be read, which may be a newer version: ${why}`)
-        return undefined
-      },
-    )
-    this.#reading = reading.catch(() => {})
-    return reading
+      }
+      return hook && this.#takeIn(hook)
+    })
   }
 
   #takeIn(hook: Hook): Hook {
@@ -111,7 +112,8 @@ export class Hearing {
       if (event.kind !== 'turn_ended') agent.note(event)
       else {
         agent.requests.closeAll()
-        if (event.lastWords?.trim()) agent.launch?.report({ last_words: event.lastWords.trim().slice(-MAX_LAST_WORDS) })
+        const words = event.lastWords?.trim().slice(-MAX_LAST_WORDS)
+        if (words) agent.launch?.report({ last_words: withoutSecrets(words) })
       }
     }
     return { ...hook, events }

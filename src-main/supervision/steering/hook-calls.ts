@@ -1,5 +1,4 @@
 import type { JsonObject } from '@shared/calls'
-import { withoutCredentials } from '@shared/credentials'
 import { within } from '../../base/async/waits'
 import type { Call } from '../../base/calls/call'
 import type { CallTable } from '../../base/calls/call-table'
@@ -7,7 +6,7 @@ import { HOOK_TIMEOUT_S } from '../programs/hook-access'
 import type { AgentEvent, Answer } from '../programs/vocabulary'
 import type { AgentWork } from './agent-work'
 import { decide, type Decision, mustHearFirst, type Occasion } from './answers'
-import { summaryOf } from './tool-use'
+import { summaryOf, withoutSecrets } from './tool-use'
 
 // So that the program still listens when the answer comes.
 const SHARE_OF_TIMEOUT = 2 / 3
@@ -48,10 +47,10 @@ function rowOf(event: AgentEvent, work: AgentWork): { tool: string; summary: str
 function argumentsOf(event: AgentEvent): JsonObject {
   if (!('tool' in event)) return { event: event.kind }
   const { tool } = event
-  const command = tool.kind === 'command' ? withoutCredentials(tool.command.slice(0, MAX_COMMAND_LENGTH)) : undefined
+  const command = tool.kind === 'command' ? withoutSecrets(tool.command.slice(0, MAX_COMMAND_LENGTH)) : undefined
   const whole = tool.kind === 'edit' ? tool.diff : undefined
   // The session's live diff has what is too long for the journal.
-  const diff = whole && whole.length <= MAX_DIFF_LENGTH ? withoutCredentials(whole) : undefined
+  const diff = whole && whole.length <= MAX_DIFF_LENGTH ? withoutSecrets(whole) : undefined
   return { event: event.kind, name: tool.name, command, diff, paths: 'paths' in tool ? tool.paths : undefined }
 }
 
@@ -62,7 +61,7 @@ function logUse(event: AgentEvent, { agent: { name: agent, work }, cause, events
   const who = { agent, session: work.session?.id }
   if (tool.kind === 'edit' && !failed) events.append(cause, 'tool.edited', { ...who, paths: tool.paths.slice(0, 100) })
   if (tool.kind !== 'command') return
-  const command = withoutCredentials(tool.command.slice(0, MAX_COMMAND_LENGTH))
+  const command = withoutSecrets(tool.command.slice(0, MAX_COMMAND_LENGTH))
   events.append(cause, 'tool.ran', { ...who, command, failed })
 }
 

@@ -1,7 +1,5 @@
 import { LRUCache } from 'lru-cache'
 import type { ChangesetStatus, WaitReason } from '@shared/changesets'
-import { HOST } from '@shared/events'
-import type { Notice } from '@shared/notices'
 
 /** How often an agent is told to go on while its work stays as it is. */
 export const MAX_FOR_SAME_STATE = 2
@@ -60,11 +58,6 @@ export function isLandingByItself({ changesets }: Work): boolean {
   return changesets.some(
     ({ status, waitingFor }) => status === 'queued' || waitingFor === 'checks' || waitingFor === 'pause',
   )
-}
-
-/** Every message is worth a turn, except the news that a changeset has simply landed. */
-export function isWorthWaking({ agent, changeset, untrusted }: Notice): boolean {
-  return agent !== HOST || !untrusted.text?.startsWith(`Your changeset ${changeset} has landed`)
 }
 
 /** Counts what the host makes an agent do, so that no agent is kept going for ever. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isJsonObject } from '@shared/calls'
 import { type Cause, HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
@@ -7,7 +8,7 @@ import { deferred } from '../../base/async/waits'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import type { Answer, ToolUse } from '../programs/vocabulary'
-import { identityOf, summaryOf } from './tool-use'
+import { identityOf, summaryOf, withoutSecrets } from './tool-use'
 
 // More than a model asks for at once. Further requests are left to the dialog in its terminal.
 const MAX_PER_AGENT = 16
@@ -30,11 +31,16 @@ function shown(text: string | undefined): string | undefined {
   return `${text.slice(0, MAX_SHOWN_LENGTH)}\n… ${text.length - MAX_SHOWN_LENGTH} more characters are not shown.`
 }
 
-/** A rule allows this very command, these very files, or one tool. Swarmdeck's own may run any command, and get none. */
+/** A rule for the whole of such a tool would allow every command. */
+function mayRunAnyCommand(tool: ToolUse): boolean {
+  return tool.kind === 'swarmdeck' || (tool.kind === 'other' && isJsonObject(tool.input) && 'command' in tool.input)
+}
+
+/** A rule allows this very command, these very files, or one tool. Rules are stored, so none may hold a secret. */
 function ruleFor(tool: ToolUse): string | undefined {
   const rule = identityOf(tool)
-  const isVague = tool.kind === 'swarmdeck' || ('paths' in tool && tool.paths.length === 0)
-  return isVague || rule.length > MAX_RULE_LENGTH ? undefined : rule
+  const isVague = mayRunAnyCommand(tool) || ('paths' in tool && tool.paths.length === 0)
+  return isVague || rule.length > MAX_RULE_LENGTH || withoutSecrets(rule) !== rule ? undefined : rule
 }
 
 /** Agents' requests for permission, and what the operator has allowed for the workspace. */

@@ -78,6 +78,8 @@ export class Steering {
   #follow(live: LiveLaunch): void {
     const hearing = this.#hearingOf(this.#parts.table.get(live.id).agent ?? '', live)
     this.#launched.set(live, hearing)
+    // A last hook of the program before a resume may have arrived when its launch had ended.
+    this.#unlaunched.delete(hearing.agent.name)
     // Some programs report their last error and their tokens only in a file.
     live.beforeEnd(async () => {
       this.#launched.delete(live)

@@ -1,8 +1,14 @@
 import path from 'node:path'
 import { withoutCredentials } from '@shared/credentials'
+import { withoutTokens } from '@shared/token-shape'
 import type { ToolUse } from '../programs/vocabulary'
 
 const MAX_SUMMARY_LENGTH = 200
+
+/** An agent can read its token from its environment, and may then write it into a command. */
+export function withoutSecrets(text: string): string {
+  return withoutTokens(withoutCredentials(text))
+}
 
 /** The same use, with the paths that lie inside `dir` relative to it. */
 export function seenFrom(dir: string | undefined, tool: ToolUse): ToolUse {
@@ -24,7 +30,7 @@ const VERBS = { edit: 'Edit', read: 'Read', command: 'Run', swarmdeck: 'Call', o
 
 /** In one line, such as `Run npm test`. */
 export function summaryOf(tool: ToolUse): string {
-  const line = withoutCredentials(objectOf(tool).slice(0, 4 * MAX_SUMMARY_LENGTH)).replace(/\s+/g, ' ')
+  const line = withoutSecrets(objectOf(tool).slice(0, 4 * MAX_SUMMARY_LENGTH)).replace(/\s+/g, ' ')
   return `${VERBS[tool.kind]} ${line.length > MAX_SUMMARY_LENGTH ? `${line.slice(0, MAX_SUMMARY_LENGTH)}…` : line}`
 }
 

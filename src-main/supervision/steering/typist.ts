@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import pLimit from 'p-limit'
 import { Failure } from '@shared/failure'
 
 // Programs take an Enter that comes hard on a paste for a part of it.
@@ -44,7 +45,7 @@ export class Typist {
   /** A text that is in the program's input, and lacks only its Enter. */
   #pasted: string | undefined
   #enters = 0
-  #sending: Promise<void> = Promise.resolve()
+  readonly #inOrder = pLimit(1)
 
   constructor(keyboard: Keyboard, hasDialog: (lines: readonly string[]) => boolean) {
     this.#keyboard = keyboard
@@ -69,7 +70,7 @@ export class Typist {
 
   /** Sends what waits, as far as no dialog is in the way. */
   send(): Promise<void> {
-    return (this.#sending = this.#sending.then(() => this.#sendAll()))
+    return this.#inOrder(() => this.#sendAll())
   }
 
   async #sendAll(): Promise<void> {

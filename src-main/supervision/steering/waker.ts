@@ -19,7 +19,7 @@ export interface WakerParts {
 export class Waker {
   readonly #parts: WakerParts
   #waiter: ((text?: string) => void) | undefined
-  #pending: { news: News; settle(woke: boolean): void } | undefined
+  #pending: { news: News; isSent: boolean; settle(woke: boolean): void } | undefined
   #missingSince: number | undefined
 
   constructor(parts: WakerParts) {
@@ -53,16 +53,19 @@ export class Waker {
     const pending = this.#pending
     this.#pending = this.#missingSince = undefined
     pending?.settle(true)
-    pending?.news.shown()
+    if (pending?.isSent) pending.news.shown()
   }
 
   /** Resolves with whether a turn began. */
   async wake(news: News, waking: Waking, conversation: string | undefined): Promise<boolean> {
     const { promise: woke, resolve: settle } = deferred<boolean>()
-    this.#pending = { news, settle }
+    const pending = (this.#pending = { news, settle, isSent: waking.by !== 'command' })
     try {
       if (waking.by !== 'paste') {
         const problem = await this.#send(news.text, waking, conversation)
+        // A turn that began while the command ran may be a person's. It has the text only if the command succeeded.
+        if (problem === undefined && !pending.isSent && !this.isWaking && (await woke)) news.shown()
+        pending.isSent = true
         if (problem === undefined) await within(woke, WAKES_WITHIN_MS)
         if (!this.isWaking) return await woke
         this.#parts.note(

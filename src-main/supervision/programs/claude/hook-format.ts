@@ -5,7 +5,8 @@ import type { Hook, Reply } from '../adapter'
 import { SERVER_NAME } from '../mcp-config'
 import type { AgentEvent, Answer, ToolUse } from '../vocabulary'
 
-const OUR_TOOL = new RegExp(`^mcp__${SERVER_NAME}__(.+)$`)
+// In Codex, our server's name gains an underscore if the user has a server of that name.
+const OUR_TOOL = new RegExp(`^mcp__${SERVER_NAME}_{2,}(.+)$`)
 
 export const payloadSchema = z.looseObject({
   hook_event_name: z.string(),
@@ -38,7 +39,7 @@ function eventsOf(payload: Payload, fileTools: FileTools): AgentEvent[] {
     case 'UserPromptSubmit':
       return payload.agent_id ? [] : [{ kind: 'turn_started' }]
     case 'PreToolUse':
-      return [{ kind: 'before_tool', tool: toolOf(payload, fileTools) }]
+      return [{ kind: 'before_tool', tool: toolOf(payload, fileTools), ...(payload.agent_id && { bySubagent: true }) }]
     case 'PostToolUse':
       return [{ kind: 'after_tool', tool: toolOf(payload, fileTools), dropsContext }]
     case 'PostToolUseFailure':

@@ -7,10 +7,16 @@ import { HOOK_TIMEOUT_S, type HookAccess } from '../hook-access'
 import type { Brief } from '../launcher'
 import { SERVER_NAME } from '../mcp-config'
 import { parseCommentedJson, readOwnSettings } from '../user-files'
+import { LAND_TOOLS } from '../vocabulary'
 import { STATUS_CHANNEL, WAITER_CHANNEL } from './listener'
 
 const { quick, held } = HOOK_TIMEOUT_S
-const GUARDED_TOOLS = `Edit|Write|NotebookEdit|mcp__${SERVER_NAME}__commit_and_land`
+const GUARDED_TOOLS = [
+  'Edit',
+  'Write',
+  'NotebookEdit',
+  ...LAND_TOOLS.map((tool) => `mcp__${SERVER_NAME}__${tool}`),
+].join('|')
 const NO_COST = 'Claude Code reports its cost only to a status line, which it does not have when it is unattended.'
 
 const ownSchema = z.object({ statusLine: z.looseObject({ command: z.string() }).optional() })

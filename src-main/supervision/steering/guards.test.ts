@@ -1,0 +1,67 @@
+import { expect, test, vi } from 'vitest'
+import { hookedHost } from '../../testing/hooked-agent'
+import { eventually } from '../../testing/sandbox'
+import { Waker } from './waker'
+
+const using = (tool_name: string, tool_input: object = {}) => ({ tool_name, tool_input })
+
+test("every tool that lands is refused past the operator's unread word, by either name of our server", async () => {
+  const host = await hookedHost()
+  const ada = await host.launch()
+  for (const tool of ['mcp__swarmdeck__resolve_and_land', 'mcp__swarmdeck___commit_and_land']) {
+    await host.operator.request('messages.send', { to: [ada.name], text: 'Do not land this' })
+    expect(await ada.hook('PreToolUse', using(tool))).toMatch(/"deny".*Do not land this/)
+  }
+})
+
+test("a subagent is refused like its agent, and leaves the agent's messages unread", async () => {
+  const host = await hookedHost()
+  const [ada, bo] = await Promise.all([host.launch(), host.agent('bo')])
+  await bo.start('Reorder the sources', { claims: ['src'] })
+  await host.operator.request('messages.send', { to: [ada.name], text: 'Do not land this' })
+  const tries = (tool: object) => ada.hook('PreToolUse', { ...tool, agent_id: 'a-subagent' })
+  expect(await tries(ada.editing('src/a.txt'))).toMatch(/"deny".*bo has claimed/)
+  expect(await tries(ada.editing('src/a.txt'))).toBe('')
+  expect(await tries(using('mcp__swarmdeck__commit_and_land'))).toContain('"deny"')
+  expect(await ada.run('ls')).toContain('Do not land this')
+})
+
+test('no rule is offered for a tool that runs any command, and no token is stored', async () => {
+  const host = await hookedHost()
+  const ada = await host.launch()
+  const command = `curl -H "Authorization: Bearer ${ada.mcp.token}"`
+  for (const tool of [using('PowerShell', { command: 'dir' }), using('Bash', { command })]) {
+    const asking = ada.hook('PermissionRequest', tool)
+    const { permission, rule } = await eventually(async () => (await host.operator.request('permissions.list', {}))[0])
+    expect(rule).toBeUndefined()
+    await host.operator.request('permissions.answer', { permission, verdict: 'allow' })
+    await asking
+  }
+  await ada.run(command)
+  await ada.endTurn(`I ran ${command}`)
+  const stored = JSON.stringify([await host.operator.request('events.list', {}), await ada.view()])
+  expect(stored).toContain('Bearer [token]')
+  expect(stored).not.toContain(ada.mcp.token)
+})
+
+test('a large output of a tool is heard, and a hook with too many values is refused', async () => {
+  const host = await hookedHost()
+  const ada = await host.launch()
+  await host.operator.request('messages.send', { to: [ada.name], text: 'Mind row 4' })
+  expect(await ada.run('seq', { tool_response: Array(300_000).fill(0) })).toContain('past a limit')
+  expect(await ada.run('cat', { tool_response: 'x'.repeat(30 << 20) })).toContain('Mind row 4')
+})
+
+test.each([
+  [undefined, 1],
+  ['status 1', 0],
+])('a turn that begins during a waking command with the problem %s shows the text %i times', async (problem, times) => {
+  const runProgram = async () => {
+    waker.turnBegan()
+    return problem
+  }
+  const waker = new Waker({ runProgram, paste: async () => false, note: () => {} })
+  const shown = vi.fn()
+  await waker.wake({ text: 'A message', shown }, { by: 'command', args: () => [] }, 'conversation-1')
+  expect(shown).toHaveBeenCalledTimes(times)
+})
