@@ -88,7 +88,7 @@ test("a dialog that opens after a paste holds its Enter back, and the paste's ow
   const keys: string[] = []
   let lines: string[] = []
   const paste = (text: string) => void (keys.push(text), (lines = [`> ${text}`, 'Delete it?']))
-  const keyboard = { paste, type: (key: string) => void keys.push(key), lines: () => lines }
+  const keyboard = { paste, type: (key: string) => void keys.push(key), lines: () => lines, input: () => [] }
   const typist = new Typist(keyboard, (shown) => shown.some((line) => line.endsWith('?')))
   expect(await typist.submit('Is it safe?')).toBe(true)
   expect(keys).toEqual(['Is it safe?'])
