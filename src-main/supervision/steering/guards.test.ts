@@ -1,6 +1,8 @@
+import path from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { hookedHost } from '../../testing/hooked-agent'
-import { eventually } from '../../testing/sandbox'
+import { makeRepo } from '../../testing/repo'
+import { eventually, rows } from '../../testing/sandbox'
 import { Waker } from './waker'
 
 const using = (tool_name: string, tool_input: object = {}) => ({ tool_name, tool_input })
@@ -64,4 +66,17 @@ test.each([
   const shown = vi.fn()
   await waker.wake({ text: 'A message', shown }, { by: 'command', args: () => [] }, 'conversation-1')
   expect(shown).toHaveBeenCalledTimes(times)
+})
+
+test('in a worktree of several repositories, claims and unlanded edits are found in an inner one', async () => {
+  const host = await hookedHost({ '.meta.yaml': 'projects:\n  web: { path: apps/web }\n', '.gitignore': '/apps\n' })
+  makeRepo(path.join(host.repo.dir, 'apps/web'), { 'a.txt': rows(), 'b.txt': rows() })
+  const [ada, bo] = await Promise.all([host.launch(), host.agent('bo')])
+  await bo.start('Reorder the page', { claims: ['apps/web/a.txt'] })
+  expect(await ada.hook('PreToolUse', ada.editing('apps/web/b.txt'))).toBe('')
+  expect(await ada.hook('PreToolUse', ada.editing('apps/web/a.txt'))).toMatch(/"deny".*bo has claimed/)
+  await ada.edit('apps/web/b.txt', 'mine\n')
+  await host.restart()
+  await host.operator.request('launches.continue', { launch: ada.launch })
+  expect(await (await ada.started()).endTurn()).toContain('Your edits to 1 file have not landed')
 })
