@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { writeFiles } from '../../src-main/testing/repo'
 import { endProcess } from '../fixtures/box'
-import { call, expect, read, shell, test } from './rig'
+import { call, expect, read, shell, test, write } from './rig'
 
 test.skip(({ program }) => program !== 'claude')
 
@@ -39,4 +39,18 @@ test('connected with hooks, it hears with its own tools, and before it lands', a
   await tell('Do not land this')
   const refused = await model.play(call('resolve_and_land', { changeset: 'cs_1', resolutions: [] }))
   expect(refused.news).toMatch(/Do not land this[^]*Nothing was landed/)
+})
+
+test.describe('with an allowed command', () => {
+  test.use({ settings: 'automations: true\nlaunch: { allow: ["git tag settled"] }\n' })
+
+  test('nothing is allowed along with it, nor an edit outside the worktree', async ({ rig, repo }) => {
+    const agent = await rig.launch('Tag it', { unattended: true })
+    const outside = path.join(repo.dir, 'outside.txt')
+    for (const joined of [' && git tag other', '; git tag other', ' $(git tag other)', '-other'])
+      await agent.play(shell(`git tag settled${joined}`))
+    await agent.play(write(outside, 'text\n'), shell('git tag settled'))
+    expect(repo.git('tag')).toBe('settled')
+    expect(fs.existsSync(outside)).toBe(false)
+  })
 })
