@@ -11,6 +11,8 @@ const MAX_TIMEOUT_S = 2_000_000
 const MAX_PATTERNS = 1000
 const MAX_PATTERN_LENGTH = 1024
 const MAX_TOKENS = 50_000
+// Each spare is a whole checkout with all that its set-up installs.
+const MAX_SPARES = 32
 
 const word = z.string().min(1)
 const gitName = word.regex(/^[^\s-]\S*$/, 'expected a name with no spaces and no leading "-"')
@@ -27,7 +29,13 @@ const innerPath = word.refine(
   'expected a path inside the project',
 )
 
-const worktreeSchema = z.strictObject({ setup: command.optional(), copy: listOf(innerPath).optional() })
+const worktreeSchema = z.strictObject({
+  setup: command.optional(),
+  copy: listOf(innerPath).optional(),
+  run: command.optional(),
+  teardown: command.optional(),
+  spare: amount.pipe(z.int('expected a whole number').max(MAX_SPARES, `expected at most ${MAX_SPARES}`)).optional(),
+})
 const checkSchema = z.strictObject({
   name: word,
   command,

@@ -31,6 +31,8 @@ test.each([
   ['target: main\ncheks: []', 'line 2: cheks: unknown key'],
   ['checks:\n  - name: a\n    command: npm test', 'line 3: checks.0.command: expected a list'],
   ['worktree: { copy: [../secret] }', 'expected a path inside the project'],
+  ['worktree: { spare: 1.5 }', 'expected a whole number'],
+  ['worktree: { spare: 33 }', 'expected at most 32'],
   ['remote: --upload-pack=x', 'line 1: remote'],
 ])('%j is refused with its line', (text, message) => expect(() => parseSettings(Buffer.from(text))).toThrow(message))
 
@@ -50,7 +52,7 @@ test('only the version that was trusted applies, also after a restart', () => {
   expect(open().forProject('wiki')).toEqual({
     target: 'pages',
     pullRequests: false,
-    worktree: { setup: ['npm', 'ci'], copy: ['.env'] },
+    worktree: { setup: ['npm', 'ci'], copy: ['.env'], spare: 0 },
   })
   fs.rmSync(path.join(home, 'swarmdeck.yaml'))
   expect(open().current().target).toBe('1.10')

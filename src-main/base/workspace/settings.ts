@@ -15,7 +15,7 @@ export interface ProjectSettings {
   target?: string
   remote?: string
   pullRequests: boolean
-  worktree: { setup?: string[]; copy: string[] }
+  worktree: { setup?: string[]; copy: string[]; run?: string[]; teardown?: string[]; spare: number }
 }
 
 const NO_FILE = Buffer.alloc(0)
@@ -58,6 +58,9 @@ export class Settings {
       worktree: {
         setup: own?.worktree?.setup ?? all.worktree?.setup,
         copy: own?.worktree?.copy ?? all.worktree?.copy ?? [],
+        run: own?.worktree?.run ?? all.worktree?.run,
+        teardown: own?.worktree?.teardown ?? all.worktree?.teardown,
+        spare: own?.worktree?.spare ?? all.worktree?.spare ?? 0,
       },
     }
   }
