@@ -75,6 +75,9 @@ const KINDS = [
   kinds('usage', ['changed'], { agent: id }),
   kinds('permission', ['asked', 'allowed', 'denied', 'closed'], { permission: id, agent: id, summary: text }),
   kinds('permission', ['remembered', 'forgotten'], { rule: text }),
+  kinds('question', ['asked', 'answered', 'closed'], { question: id, agent: id, task: maybe, text }),
+  kinds('budget', ['spent', 'extended'], { task: maybe, text }),
+  kinds('attention', ['changed', 'looked'], {}),
   kinds('launch', ['limited'], { at_once: z.number() }),
   kinds('mcp_server', ['trusted', 'distrusted'], { server: id, hash: maybe }),
   kinds('automation', ['created', 'updated', 'paused', 'resumed', 'started', 'ran', 'deleted'], {

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { agentsApi } from './agents'
+import { attentionApi, attentionTopics } from './attention'
 import { automationsApi } from './automations'
 import { callsApi, callTopics } from './calls'
 import { gatesApi } from './gates'
@@ -30,10 +31,18 @@ export const operatorApi = {
   ...knowledgeApi,
   ...launchesApi,
   ...steeringApi,
+  ...attentionApi,
   ...automationsApi,
   ...demoApi,
 }
-export const operatorTopics = { ...hostTopics, ...callTopics, ...launchTopics, ...reposTopics, ...demoTopics }
+export const operatorTopics = {
+  ...hostTopics,
+  ...callTopics,
+  ...launchTopics,
+  ...reposTopics,
+  ...attentionTopics,
+  ...demoTopics,
+}
 
 export type OperatorApi = typeof operatorApi
 export type MethodName = keyof OperatorApi
