@@ -17,7 +17,10 @@ export function verify({ rig, workspace, batchLog }, swarm) {
     const promised = swarm.lands.flatMap(({ changeset, commits }) =>
       commits.filter((one) => one.project === project).map(({ commit }) => `${commit} ${changeset}`),
     )
-    assert.deepEqual(onBranch.toSorted(), promised.toSorted(), `${project} has each acknowledged land, and no other`)
+    const unasked = onBranch.filter((line) => !promised.includes(line)).map((line) => line.split(' ')[0])
+    const told = unasked.map((commit) => git(project, ['show', '--stat', '--format=%h %an: %B', commit]))
+    assert.deepEqual(told, [], `${project} has no land that was not acknowledged`)
+    assert.deepEqual(onBranch.toSorted(), promised.toSorted(), `${project} has each acknowledged land`)
     assert.equal(new Set(onBranch.map((line) => line.split(' ')[1])).size, onBranch.length, 'No land is there twice')
 
     for (const name of WORKERS) {

@@ -45,3 +45,14 @@ test('an effect that fails is logged, and neither fails nor repeats the work tha
   expect(inMemory).toEqual(['a'])
   expect(log.error).toHaveBeenCalledOnce()
 })
+
+test('a query answers for its own values, whatever was asked or failed before', async () => {
+  const { store, add } = scene()
+  await Promise.all(['a', 'b'].map(add))
+  const row = z.object({ name: z.string() })
+  const select = 'SELECT name FROM names WHERE name = ?'
+  expect([store.all(row, select, 'a'), store.get(row, select, 'b')]).toEqual([[{ name: 'a' }], { name: 'b' }])
+  const insert = 'INSERT INTO names VALUES (?) RETURNING name'
+  expect(() => store.get(row, insert, 'a')).toThrow('UNIQUE')
+  expect(store.get(row, insert, 'c')).toEqual({ name: 'c' })
+})

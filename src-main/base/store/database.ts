@@ -57,16 +57,16 @@ export class Store {
   /** Returns how many rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
     this.#checkpointer.noteWrite()
-    return this.#execute(sql, (statement) => statement.run(values).changes)
+    return this.#execute('run', sql, (statement) => statement.run(values).changes)
   }
 
   get<Row>(schema: z.ZodType<Row>, sql: string, ...values: SqlValue[]): Row | undefined {
-    const row = this.#execute(sql, (statement) => statement.get(values))
+    const row = this.#execute('get', sql, (statement) => statement.get(values))
     return row === undefined ? undefined : schema.parse(row)
   }
 
   all<Row>(schema: z.ZodType<Row>, sql: string, ...values: SqlValue[]): Row[] {
-    return this.#execute(sql, (statement) => statement.all(values)).map((row) => schema.parse(row))
+    return this.#execute('all', sql, (statement) => statement.all(values)).map((row) => schema.parse(row))
   }
 
   /** All or nothing, and safe from a crash of the host. A transaction inside another joins it. */
@@ -151,12 +151,18 @@ export class Store {
     }
   }
 
-  #execute<T>(sql: string, work: (statement: Database.Statement) => T): T {
+  /**
+   * After `all`, and after a failure, the driver's `get` ignores its values and answers for the earlier ones. So a
+   * statement serves one method, and is dropped when it fails.
+   */
+  #execute<T>(method: string, sql: string, work: (statement: Database.Statement) => T): T {
+    const key = `${method} ${sql}`
     try {
-      let statement = this.#statements.get(sql)
-      if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
+      let statement = this.#statements.get(key)
+      if (!statement) this.#statements.set(key, (statement = this.#db.prepare(sql)))
       return work(statement)
     } catch (error) {
+      this.#statements.delete(key)
       throw isDamage(error) || isFull(error) ? unusable(this.file, error) : error
     }
   }
