@@ -15,6 +15,7 @@ const ROWS = {
   'src-renderer': ['main', 'app', 'views', 'entities', 'ui', 'api'],
   'src-renderer/views': ['*', 'view'],
   'src-renderer/entities': [
+    'task',
     'agent check terminal',
     'changeset launch permission',
     'session notice call project usage exported-run',

@@ -1,4 +1,4 @@
-import { Keyboard, Monitor, Moon, Pause, Play, Plug, Search, Sun } from 'lucide-react'
+import { ChevronRight, Keyboard, Monitor, Moon, Pause, Play, Plug, Search, Sun } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useCanAct, useConnection } from '../api/connection'
 import { openPanel, showView } from '../entities/navigation'
@@ -10,7 +10,7 @@ import { KeyHint } from '../ui/key-hint'
 import logo from '../ui/logo.svg'
 import { Menu } from '../ui/menu'
 import { usePause } from './bars/pause'
-import { VIEWS } from './views'
+import { type View, VIEWS } from './views'
 
 const THEMES = [
   { theme: 'system', label: 'System', icon: Monitor },
@@ -39,9 +39,29 @@ function HostState({ paused }: { paused: boolean }): ReactNode {
   return paused ? <StatusBadge bare status="paused" /> : <StatusBadge bare status="live" tone="ok" />
 }
 
+function Entry({ view, isCurrent }: { view: View; isCurrent: boolean }): ReactNode {
+  const { id, title, icon: Icon, key, Badge } = view
+  return (
+    <button
+      type="button"
+      className="sidebar-item"
+      data-view={id}
+      title={`${title} (G then ${key.toUpperCase()})`}
+      aria-current={isCurrent ? 'page' : undefined}
+      onClick={() => showView(id)}
+    >
+      <Icon />
+      <span className="grow truncate">{title}</span>
+      {Badge && <Badge />}
+    </button>
+  )
+}
+
 export function Sidebar({ root, current }: { root?: string; current?: string }): ReactNode {
   const pause = usePause()
   const canAct = useCanAct()
+  const rare = VIEWS.filter((view) => view.rare)
+  const entry = (view: View): ReactNode => <Entry key={view.id} view={view} isCurrent={view.id === current} />
   return (
     <aside className="sidebar" aria-label="Workspace">
       <div className="row sidebar-workspace" title={root}>
@@ -54,21 +74,14 @@ export function Sidebar({ root, current }: { root?: string; current?: string }):
         <KeyHint keys="mod+k" />
       </button>
       <nav aria-label="Views">
-        {VIEWS.map(({ id, title, icon: Icon, key, Badge }) => (
-          <button
-            key={id}
-            type="button"
-            className="sidebar-item"
-            data-view={id}
-            title={`${title} (G then ${key.toUpperCase()})`}
-            aria-current={id === current ? 'page' : undefined}
-            onClick={() => showView(id)}
-          >
-            <Icon />
-            <span className="grow truncate">{title}</span>
-            {Badge && <Badge />}
-          </button>
-        ))}
+        {VIEWS.filter((view) => !view.rare && !view.within).map(entry)}
+        <details open={rare.some(({ id }) => id === current)}>
+          <summary className="sidebar-item sidebar-more">
+            <ChevronRight />
+            More
+          </summary>
+          {rare.map(entry)}
+        </details>
       </nav>
       <button type="button" className="sidebar-item" disabled={!canAct} onClick={() => openPanel('connect')}>
         <Plug />

@@ -16,22 +16,26 @@ import type { ComponentType } from 'react'
 import { Agents } from '../views/agents/view'
 import { Automations } from '../views/automations/view'
 import { Calls } from '../views/calls/view'
+import { Queue } from '../views/changesets/queue'
 import { ChangesetCommands, Changesets, OpenCount } from '../views/changesets/view'
 import { Notes } from '../views/notes/view'
 import { Overlaps } from '../views/overlaps/view'
 import { Overview, PermissionCommands, RequestCount } from '../views/overview/view'
-import { Queue, RedCount } from '../views/queue/view'
 import { Repositories } from '../views/repositories/view'
 import { TerminalCommands, Terminals, WaitingCount } from '../views/terminals/view'
 import { RunCommands, Timeline } from '../views/timeline/view'
 
-interface View {
+export interface View {
   id: string
   title: string
   icon: LucideIcon
   /** Pressed after G to go there. */
   key: string
   Component: ComponentType
+  /** It is rarely needed, so the sidebar lists it under More. */
+  rare?: boolean
+  /** It is reached from the toolbar of this other view, and has no entry in the sidebar. */
+  within?: string
   /** Beside its title in the sidebar, such as a count of what needs the operator. */
   Badge?: ComponentType
   /** Always mounted: for commands that work from every view. */
@@ -59,8 +63,7 @@ export const VIEWS: readonly View[] = [
     Badge: OpenCount,
     Resident: ChangesetCommands,
   },
-  { id: 'queue', title: 'Queue', icon: ListOrdered, key: 'q', Component: Queue, Badge: RedCount },
-  { id: 'agents', title: 'Agents', icon: Bot, key: 'a', Component: Agents },
+  { id: 'queue', title: 'Queue and checks', icon: ListOrdered, key: 'q', Component: Queue, within: 'changesets' },
   {
     id: 'terminals',
     title: 'Terminals',
@@ -71,8 +74,17 @@ export const VIEWS: readonly View[] = [
     Resident: TerminalCommands,
   },
   { id: 'overlaps', title: 'Overlaps', icon: Blend, key: 'v', Component: Overlaps },
-  { id: 'timeline', title: 'Timeline', icon: ChartNoAxesGantt, key: 't', Component: Timeline, Resident: RunCommands },
   { id: 'repositories', title: 'Repositories', icon: FolderGit2, key: 'r', Component: Repositories },
-  { id: 'knowledge', title: 'Notes', icon: BookOpen, key: 'n', Component: Notes },
-  { id: 'automations', title: 'Automations', icon: CalendarClock, key: 'u', Component: Automations },
+  { id: 'agents', title: 'Agents', icon: Bot, key: 'a', Component: Agents, rare: true },
+  {
+    id: 'timeline',
+    title: 'Timeline',
+    icon: ChartNoAxesGantt,
+    key: 't',
+    Component: Timeline,
+    Resident: RunCommands,
+    rare: true,
+  },
+  { id: 'knowledge', title: 'Notes', icon: BookOpen, key: 'n', Component: Notes, rare: true },
+  { id: 'automations', title: 'Automations', icon: CalendarClock, key: 'u', Component: Automations, rare: true },
 ]

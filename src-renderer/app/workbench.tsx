@@ -99,7 +99,7 @@ export function Workbench(): ReactNode {
 
   return (
     <div className="workbench">
-      <Sidebar root={root} current={view?.id} />
+      <Sidebar root={root} current={view?.within ?? view?.id} />
       <main ref={main} className="workbench-main">
         {BARS.map((Bar, index) => (
           <Bar key={index} />

@@ -4,6 +4,7 @@ import { create } from 'zustand'
 const VIEW_OF = {
   permission: 'overview',
   attention: 'overview',
+  task: 'tasks',
   call: 'calls',
   changeset: 'changesets',
   check: 'queue',
@@ -56,22 +57,25 @@ export function showWholeView(view: string): void {
   showView(view)
 }
 
-function setSelected(kind: ItemKind, id: string | undefined): void {
+function setSelected(view: string, kind: ItemKind, id: string | undefined): void {
   const item = id === undefined ? undefined : { kind, id }
-  useNavigation.setState(({ selected }) => ({ selected: { ...selected, [VIEW_OF[kind]]: item } }))
+  useNavigation.setState(({ selected }) => ({ selected: { ...selected, [view]: item } }))
 }
 
 /** Goes to the view that shows this item, and selects it. */
 export function reveal(kind: ItemKind, id: string): void {
-  setSelected(kind, id)
+  setSelected(VIEW_OF[kind], kind, id)
   showView(VIEW_OF[kind])
 }
 
 /** The selected item of a kind. A view has one selection, so choosing a session lets go of an agent. */
-export function useSelected(kind: ItemKind): [string | undefined, (id: string | undefined) => void] {
-  const item = useNavigation((state) => state.selected[VIEW_OF[kind]])
+export function useSelected(
+  kind: ItemKind,
+  view = VIEW_OF[kind],
+): [string | undefined, (id: string | undefined) => void] {
+  const item = useNavigation((state) => state.selected[view])
   const select = (id: string | undefined): void => {
-    setSelected(kind, id)
+    setSelected(view, kind, id)
     writeAddress('replaceState')
   }
   return [item?.kind === kind ? item.id : undefined, select]

@@ -11,20 +11,19 @@ import {
   titleOf,
   useOpenChangesets,
 } from '../../entities/changeset/open-changesets'
+import { useBranches } from '../../entities/check/branches'
 import { reveal, useSelected } from '../../entities/navigation'
 import { PauseView } from '../../ui/actions'
 import { Badge, StatusBadge } from '../../ui/badge'
 import { APP_GROUPS, useCommands } from '../../ui/commands'
-import { Segmented } from '../../ui/fields'
 import { FilterField, matchesWords } from '../../ui/filter-field'
 import { formatCount, plural, visible } from '../../ui/format'
 import { Page, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
 import { EmptyState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
+import { type Scope, Scopes, useScope } from './scopes'
 
-const SCOPES = { all: 'All', open: 'Open', landed: 'Landed' }
-type Scope = keyof typeof SCOPES
 const LANDED: ChangesetStatus[] = ['landed', 'reverted']
 const PAGE = 200
 const MOST_LISTED = 5000
@@ -58,7 +57,7 @@ function Empty({ scope, filtered }: { scope: Scope; filtered: boolean }): ReactN
 
 export function Changesets(): ReactNode {
   const [selected, select] = useSelected('changeset')
-  const [scope, setScope] = useState<Scope>('all')
+  const scope = useScope()
   const [filter, setFilter] = useState('')
   const [limit, setLimit] = useState(PAGE)
   const [still, setStill] = useState(false)
@@ -87,7 +86,7 @@ export function Changesets(): ReactNode {
 
   const toolbar = (
     <>
-      <Segmented label="Which changesets" value={scope} options={SCOPES} onChange={setScope} />
+      <Scopes value={scope} />
       <PauseView view="Changesets" paused={still} toggle={() => setStill(!still)} />
       <span className="grow" />
       <FilterField
@@ -143,7 +142,13 @@ export function Changesets(): ReactNode {
 
 export function OpenCount(): ReactNode {
   const count = useOpenChangesets().data?.filter(needsOperator).length ?? 0
-  return count > 0 && <Badge tone="warn">{formatCount(count)}</Badge>
+  const red = useBranches().data?.filter((branch) => branch.red).length ?? 0
+  return (
+    <>
+      {red > 0 && <Badge tone="danger">{red} red</Badge>}
+      {count > 0 && <Badge tone="warn">{formatCount(count)}</Badge>}
+    </>
+  )
 }
 
 export function ChangesetCommands(): ReactNode {

@@ -8,11 +8,12 @@ import { HookHints } from '../../entities/check/hook-hint'
 import { RunDetails, RunList } from '../../entities/check/runs'
 import { ItemLink } from '../../entities/item-link'
 import { useSelected } from '../../entities/navigation'
-import { Badge, StatusBadge } from '../../ui/badge'
+import { StatusBadge } from '../../ui/badge'
 import { formatCount, visible } from '../../ui/format'
 import { Page, Scroll, Section, Split } from '../../ui/layout'
 import { Loaded } from '../../ui/states'
 import { Duration } from '../../ui/time'
+import { Scopes } from './scopes'
 
 const MOST_ASKED = 1000
 const MOST_SHOWN = 12
@@ -59,7 +60,7 @@ function Waiting(): ReactNode {
             {all.length > MOST_SHOWN && (
               <li className="queue-row faint">
                 and {all.length === MOST_ASKED && 'at least '}
-                {formatCount(all.length - MOST_SHOWN)} more, which the Changesets view lists
+                {formatCount(all.length - MOST_SHOWN)} more, which All lists
               </li>
             )}
           </ul>
@@ -101,13 +102,8 @@ export function Queue(): ReactNode {
     />
   )
   return (
-    <Page title="Queue">
+    <Page title="Changesets" toolbar={<Scopes value="queue" />}>
       <Split id="queue" detailsPercent={45} list={main} details={details} />
     </Page>
   )
-}
-
-export function RedCount(): ReactNode {
-  const count = useBranches().data?.filter((branch) => branch.red).length ?? 0
-  return count > 0 && <Badge tone="danger">{count} red</Badge>
 }
