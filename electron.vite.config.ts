@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import bundleSyntax from './resources/setup/syntax-bundle.mjs'
 
 const at = (name: string): string => fileURLToPath(new URL(name, import.meta.url))
 const resolve = { alias: { '@shared': at('src-shared') } }
@@ -9,6 +10,7 @@ export default defineConfig({
   // `dependencies` in package.json are the native modules, which stay outside. Everything else is bundled.
   main: {
     resolve,
+    plugins: [{ name: 'syntax-bundle', writeBundle: bundleSyntax }],
     // ws probes for two optional native speed-ups, which a bundle would replace with empty stand-ins.
     define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
     build: {

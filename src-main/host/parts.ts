@@ -21,6 +21,7 @@ import { AtomicBatchRecords } from '../projects/repos/atomic/records'
 import { AtomicBatches } from '../projects/repos/atomic/atomic-batches'
 import { FanOut } from '../projects/repos/fan-out'
 import { GitCommands } from '../projects/repos/git-commands'
+import { SyntaxThread } from '../projects/syntax/syntax-thread'
 import { LiveEdits } from '../projects/worktrees/edits/live-edits'
 import { Retirement } from '../projects/worktrees/retirement'
 import { Workplaces } from '../projects/worktrees/workplaces'
@@ -41,6 +42,7 @@ import { buildLanding, type Landing } from './landing'
 
 export interface Parts {
   watcher: Watcher
+  syntax: SyntaxThread
   remotes: Remotes
   coordination: Coordination
   machines: Machines
@@ -78,6 +80,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
   const { root, stateDir, store, events, log, workspace, settings } = core
   const { repositories, locks, pause, programs, calls, agents } = core
   const watcher = new Watcher(log, () => workspace.listed().map(({ path }) => path))
+  const syntax = new SyntaxThread(log)
   const remotes: Remotes = new Remotes(store, events, settings, {
     afterFetch: (project) => landing.afterFetch(project),
     follow: (project) => landing.follow(project),
@@ -196,6 +199,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
 
   return {
     watcher,
+    syntax,
     remotes,
     coordination,
     machines,

@@ -64,6 +64,8 @@ const projectSchema = z.strictObject({
 })
 const settingsSchema = projectSchema.extend({
   force: z.enum(['agent', 'operator']).default('agent'),
+  merge: z.enum(['git', 'structural']).default('git'),
+  stop_on: z.enum(['overlap', 'conflict']).default('overlap'),
   quiet_paths: listOf(word).default([]),
   checks: checksSchema.default([]),
   review: z
