@@ -6,6 +6,7 @@ import { checkStartSchema } from './checks'
 import type { LoggedEvent } from './events'
 import { launchViewSchema } from './launches'
 import { noticeSchema } from './notices'
+import { taskStatusSchema } from './tasks'
 
 /** Declares the kinds `SUBJECT.VERB` that carry the same data. */
 function kinds<const Subject extends string, const Verb extends string, Data extends z.ZodRawShape>(
@@ -48,6 +49,9 @@ const KINDS = [
     stopped_by: outcomeSchema.shape.stopped_by.catch([]),
     conflicts: texts.optional(),
   }),
+  // A status is the verb when a task takes it. `changed` is any other change of its row.
+  kinds('task', [...taskStatusSchema.options, 'changed'], { task: id, title: text, why: text }),
+  kinds('task', ['forgotten'], {}),
   kinds('notice', ['told'], { ...ofSession, notice: noticeSchema }),
   kinds('message', ['sent'], { to: texts, text: maybe, changeset: maybe }),
   kinds('overlap', ['changed'], { ...ofSession, other: id, conflict: z.boolean() }),

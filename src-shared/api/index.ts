@@ -14,6 +14,7 @@ import { settingsApi } from './settings'
 import { steeringApi } from './steering'
 import { swarmApi } from './swarm'
 import { syncApi } from './sync'
+import { tasksApi } from './tasks'
 import { timelineApi } from './timeline'
 
 /** The operator API: all that the window and the command line can ask of a host. */
@@ -29,6 +30,7 @@ export const operatorApi = {
   ...timelineApi,
   ...reposApi,
   ...knowledgeApi,
+  ...tasksApi,
   ...launchesApi,
   ...steeringApi,
   ...attentionApi,
