@@ -2,16 +2,33 @@ import { z } from 'zod'
 
 export const MAX_COMMENT_LENGTH = 4000
 export const MAX_LINE_COMMENTS = 50
+export const MAX_QUOTE_LENGTH = 200
 
 const commentText = z.string().max(MAX_COMMENT_LENGTH)
 
 export const lineCommentSchema = z.object({
   path: z.string().max(4096),
-  /** In the file as the changeset leaves it. */
+  /** In the file as the change leaves it. With `removed`, in the file as it was. */
   line: z.number().int().positive(),
+  removed: z.boolean().optional(),
+  /** The start of the line, by which it is found again when the file has changed. */
+  quote: z.string().max(MAX_QUOTE_LENGTH).optional(),
   text: commentText.min(1),
 })
 export type LineComment = z.infer<typeof lineCommentSchema>
+
+/** Where a comment is. */
+export type Spot = Omit<LineComment, 'text'>
+
+export function spotName({ path, line, removed }: Spot): string {
+  return removed ? `${path}, removed line ${line}` : `${path}:${line}`
+}
+
+/** A comment on a line, as an agent reads it. */
+export function lineCommentText(comment: LineComment): string {
+  const quote = comment.quote?.trim()
+  return `${spotName(comment)}: ${comment.text}${quote ? `\n  > ${quote}` : ''}`
+}
 
 export const remarksSchema = z.object({
   comment: commentText.optional(),

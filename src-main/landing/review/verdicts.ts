@@ -1,6 +1,6 @@
 import { type Cause, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
-import type { Remarks, Review, Verdict } from '@shared/reviews'
+import { lineCommentText, type Remarks, type Review, type Verdict } from '@shared/reviews'
 import { titleOf } from '../../coordination/sessions/session'
 import { type Changeset, isOpen } from '../changesets/changeset'
 import { wrongStatus } from '../life/transition'
@@ -81,7 +81,7 @@ export class Verdicts {
 
 /** Nothing if there is nothing to add to the changeset's outcome, which has a rejection's comment as its reason. */
 function remarksText(id: string, { verdict, untrusted: { comment, lines = [] } }: Review): string | undefined {
-  const onLines = lines.map(({ path, line, text }) => `${path}:${line}: ${text}`)
+  const onLines = lines.map(lineCommentText)
   const remarks = [...(comment && verdict !== 'reject' ? [comment] : []), ...onLines]
   return remarks.length > 0 ? [`${DEEDS[verdict]} your changeset ${id}:`, ...remarks].join('\n') : undefined
 }

@@ -7,10 +7,10 @@ import { useHostQuery } from '../../api/hooks'
 import { CodeBlock } from '../../ui/code'
 import { APP_GROUPS, useCommands } from '../../ui/commands'
 import { FormDialog, openDialog } from '../../ui/dialog'
-import { DiffView } from '../../ui/diff-view'
+import { DiffView } from '../../ui/diff/view'
 import { baseName, visible } from '../../ui/format'
 import { Section } from '../../ui/layout'
-import { patchBetween } from '../../ui/patch'
+import { patchBetween } from '../../ui/diff/patch'
 import { Bar, Callout, ErrorNote } from '../../ui/states'
 import { toast } from '../../ui/toast'
 
@@ -43,7 +43,7 @@ function TrustDialog({ settings }: { settings: SettingsState }): ReactNode {
       )}
       {trustedText !== undefined && (
         <Section title="Since the version that you trusted">
-          <DiffView layout="unified" diff={patchBetween(name, trustedText, text ?? '')} />
+          <DiffView diff={patchBetween(name, trustedText, text ?? '')} />
         </Section>
       )}
       {text !== undefined && (

@@ -4,6 +4,7 @@ import { BellOff, GitPullRequestArrow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { StatusBadge } from '../../ui/badge'
+import { DiffPane } from '../../ui/diff/pane'
 import { formatMoment, visible } from '../../ui/format'
 import { Facts, KeyedTabs, Scroll, Section } from '../../ui/layout'
 import { EmptyState, Loaded } from '../../ui/states'
@@ -11,7 +12,7 @@ import { RelativeTime } from '../../ui/time'
 import { titleOf } from '../changeset/open-changesets'
 import { ItemLink } from '../item-link'
 import { NoticeLine } from '../notice/notice-line'
-import { SessionDiff, SessionPaths } from '../session/work'
+import { SessionPaths } from '../session/work'
 import { useWorktrees, WorktreeLine } from '../session/worktrees'
 
 const MOST_LISTED = 200
@@ -45,6 +46,10 @@ function Work({ session }: { session: SessionView }): ReactNode {
       </Section>
     </Scroll>
   )
+}
+
+function LiveDiff({ session }: { session: string }): ReactNode {
+  return <DiffPane subject={session} query={useHostQuery('sessions.diff', { session })} empty="No unlanded changes." />
 }
 
 function Notices({ told }: { told: Told[] }): ReactNode {
@@ -109,11 +114,7 @@ export function SessionTabs({ session }: { session: SessionView }): ReactNode {
       id: 'diff',
       title: 'Live diff',
       count: session.changed.length || undefined,
-      content: (
-        <Scroll label="Live diff">
-          <SessionDiff session={id} />
-        </Scroll>
-      ),
+      content: <LiveDiff session={id} />,
     },
     {
       id: 'changesets',

@@ -1,8 +1,8 @@
 import type { Permission } from '@shared/steering'
 import type { ReactNode } from 'react'
 import { CodeBlock } from '../../ui/code'
-import { DiffView } from '../../ui/diff-view'
-import { readPatch } from '../../ui/patch'
+import { DiffView } from '../../ui/diff/view'
+import { readPatch } from '../../ui/diff/patch'
 
 /** What an agent gives one of its own tools: a command, a diff, paths, or other arguments. */
 export function ToolInput(use: Pick<Permission, 'command' | 'diff' | 'paths' | 'input'>): ReactNode {
@@ -13,7 +13,7 @@ export function ToolInput(use: Pick<Permission, 'command' | 'diff' | 'paths' | '
     <>
       {command !== undefined && <CodeBlock text={command} />}
       {paths.length > files && <CodeBlock text={paths.join('\n')} />}
-      {diff && (files > 0 ? <DiffView diff={diff} layout="unified" /> : <CodeBlock text={diff} />)}
+      {diff && (files > 0 ? <DiffView diff={diff} /> : <CodeBlock text={diff} />)}
       {input !== undefined && <CodeBlock json text={input} />}
     </>
   )

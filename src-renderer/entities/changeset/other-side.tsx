@@ -4,14 +4,14 @@ import { ChevronDown, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { Button } from '../../ui/button'
-import { PatchView } from '../../ui/diff-view'
+import { PatchView } from '../../ui/diff/view'
 import { visible } from '../../ui/format'
 import { Scroll } from '../../ui/layout'
 import { NoticeLine } from '../notice/notice-line'
 import { SessionDiff, SessionPaths } from '../session/work'
 
 function CommitWork({ commit }: { commit: string }): ReactNode {
-  return <PatchView query={useHostQuery('commits.diff', { commit })} layout="unified" empty="It changed nothing." />
+  return <PatchView query={useHostQuery('commits.diff', { commit })} empty="It changed nothing." />
 }
 
 function SessionWork({ id }: { id: string }): ReactNode {
@@ -22,7 +22,7 @@ function SessionWork({ id }: { id: string }): ReactNode {
         <p className="prose soft task-text">{visible(session.task)}</p>
       )}
       {session && <SessionPaths session={session} />}
-      <SessionDiff session={id} layout="unified" />
+      <SessionDiff session={id} />
     </>
   )
 }

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostQuery } from '../../api/hooks'
 import { Confirm, openDialog } from '../../ui/dialog'
-import { DiffView } from '../../ui/diff-view'
+import { DiffView } from '../../ui/diff/view'
 import { Segmented } from '../../ui/fields'
 import { plural, visible } from '../../ui/format'
 import { Scroll } from '../../ui/layout'
@@ -57,7 +57,7 @@ function Preview({ preview, isSingle }: { preview: RevertPreview; isSingle: bool
         </Callout>
       )}
       {more && <Callout tone="warn">Older changesets are left for another revert.</Callout>}
-      {diff && <DiffView diff={diff} truncated={truncated} layout="unified" />}
+      {diff && <DiffView diff={diff} truncated={truncated} />}
     </Scroll>
   )
 }

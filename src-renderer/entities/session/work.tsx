@@ -2,14 +2,13 @@ import type { SessionView } from '@shared/sessions'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { Badge } from '../../ui/badge'
-import { PatchView } from '../../ui/diff-view'
+import { PatchView } from '../../ui/diff/view'
 import { formatCount, visible } from '../../ui/format'
 
 /** What a session has changed and not yet landed, kept up to date. */
-export function SessionDiff(props: { session: string; path?: string; layout?: 'unified' }): ReactNode {
-  const { session, path, layout } = props
+export function SessionDiff({ session, path }: { session: string; path?: string }): ReactNode {
   const query = useHostQuery('sessions.diff', { session, path })
-  return <PatchView query={query} layout={layout} empty={`No unlanded changes${path === undefined ? '' : ' here'}.`} />
+  return <PatchView query={query} empty={`No unlanded changes${path === undefined ? '' : ' here'}.`} />
 }
 
 const MOST_LISTED = 100

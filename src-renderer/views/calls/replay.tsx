@@ -8,10 +8,10 @@ import { useHostQuery } from '../../api/hooks'
 import { useCallsView } from '../../entities/call/call-state'
 import { reveal } from '../../entities/navigation'
 import { FormDialog } from '../../ui/dialog'
-import { DiffView } from '../../ui/diff-view'
+import { DiffView } from '../../ui/diff/view'
 import { TextArea } from '../../ui/fields'
 import { Section } from '../../ui/layout'
-import { patchBetween } from '../../ui/patch'
+import { patchBetween } from '../../ui/diff/patch'
 import { Callout, Loaded } from '../../ui/states'
 
 const MOST_PROBLEMS = 4
@@ -90,11 +90,7 @@ export function ReplayDialog({ call, tool }: { call: CallDetails; tool: ToolView
 function Compared({ name, before, after }: { name: string; before: unknown; after: unknown }): ReactNode {
   const [old, now] = [asText(before), asText(after)]
   const diff = useMemo(() => patchBetween(`${name}.json`, old, now), [name, old, now])
-  return old === now ? (
-    <p className="faint">The same as in the first call.</p>
-  ) : (
-    <DiffView diff={diff} layout="unified" />
-  )
+  return old === now ? <p className="faint">The same as in the first call.</p> : <DiffView diff={diff} />
 }
 
 /** A replay against the call that it repeats. */

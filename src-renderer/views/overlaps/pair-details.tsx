@@ -56,7 +56,7 @@ function Side({ pair, side, whole }: { pair: OverlapPair; side: OverlapSide; who
         <ToldLine pair={pair} side={side} />
         {lines && lines.length > 0 && <p className="faint pair-told">Would not merge at {lineRanges(lines)}</p>}
       </div>
-      <SessionDiff session={session} path={whole || paths.length !== 1 ? undefined : paths[0]} layout="unified" />
+      <SessionDiff session={session} path={whole || paths.length !== 1 ? undefined : paths[0]} />
     </section>
   )
 }

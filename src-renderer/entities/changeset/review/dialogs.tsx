@@ -1,37 +1,13 @@
 import type { ChangesetView } from '@shared/changesets'
-import { type LineComment, MAX_COMMENT_LENGTH, type Verdict } from '@shared/reviews'
+import { MAX_COMMENT_LENGTH, type Verdict } from '@shared/reviews'
 import { type ReactNode, useState } from 'react'
-import { create } from 'zustand'
 import { askHost } from '../../../api/connection'
 import { FormDialog } from '../../../ui/dialog'
+import { LineRemarks } from '../../../ui/diff/comments'
+import { forgetDrafts, useWrittenDrafts } from '../../../ui/diff/drafts'
 import { TextArea } from '../../../ui/fields'
 import { toast } from '../../../ui/toast'
 import { describe, toastOutcome } from '../dialogs'
-import { LineRemarks } from './reviews'
-
-const NONE: readonly LineComment[] = []
-
-/** Comments on lines that have not been sent, by changeset and revision. They outlast a look at another view. */
-const useAllDrafts = create<Record<string, readonly LineComment[] | undefined>>(() => ({}))
-
-function keyOf({ changeset, revision }: ChangesetView): string {
-  return `${changeset} ${revision}`
-}
-
-export function useDrafts(
-  changeset: ChangesetView,
-): [readonly LineComment[], (drafts: readonly LineComment[]) => void] {
-  const key = keyOf(changeset)
-  const set = (drafts: readonly LineComment[]): void => {
-    const { [key]: _replaced, ...others } = useAllDrafts.getState()
-    useAllDrafts.setState(drafts.length > 0 ? { ...others, [key]: drafts } : others, true)
-  }
-  return [useAllDrafts((all) => all[key] ?? NONE), set]
-}
-
-export function written(drafts: readonly LineComment[]): LineComment[] {
-  return drafts.filter(({ text }) => text.trim() !== '')
-}
 
 const WORDS: Record<Verdict, { title: string; action: string; effect: string }> = {
   approve: { title: 'Approve this changeset?', action: 'Approve', effect: 'It lands once its gates have passed.' },
@@ -42,8 +18,7 @@ const WORDS: Record<Verdict, { title: string; action: string; effect: string }> 
 export function ReviewDialog({ changeset, verdict }: { changeset: ChangesetView; verdict: Verdict }): ReactNode {
   const { agent, revision } = changeset
   const [comment, setComment] = useState('')
-  const [drafts, setDrafts] = useDrafts(changeset)
-  const lines = written(drafts)
+  const lines = useWrittenDrafts(changeset.changeset)
   const { title, action, effect } = WORDS[verdict]
   const send = async (): Promise<void> => {
     const now = await askHost('changesets.review', {
@@ -53,7 +28,7 @@ export function ReviewDialog({ changeset, verdict }: { changeset: ChangesetView;
       comment,
       lines,
     })
-    setDrafts([])
+    forgetDrafts(changeset.changeset, lines)
     if (verdict === 'comment') toast(`${agent} gets your comments with its next call`)
     else toastOutcome(now)
   }

@@ -1,9 +1,10 @@
 import type { ChangesetView } from '@shared/changesets'
-import type { LineComment, ReviewedPath, Verdict } from '@shared/reviews'
+import type { ReviewedPath, Verdict } from '@shared/reviews'
 import { actorName } from '@shared/sentences'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../../api/hooks'
 import { StatusBadge } from '../../../ui/badge'
+import { LineRemarks } from '../../../ui/diff/comments'
 import { formatCount, visible } from '../../../ui/format'
 import { Scroll, Section } from '../../../ui/layout'
 import { ErrorNote } from '../../../ui/states'
@@ -17,14 +18,6 @@ const RULES = new Map([
   ['whitespace_only', 'Only whitespace'],
   ['comment_only', 'Only comments'],
 ])
-
-export function LineRemarks({ lines = [] }: { lines?: readonly LineComment[] }): ReactNode {
-  return lines.map(({ path, line, text }) => (
-    <p key={`${path} ${line}`} className="prose">
-      <span className="mono faint">{visible(`${path}:${line}`)}</span> {visible(text)}
-    </p>
-  ))
-}
 
 function standing({ owners, cleared_by }: ReviewedPath): string {
   if (cleared_by !== undefined) return RULES.get(cleared_by) ?? `Approved by ${actorName(cleared_by)}`

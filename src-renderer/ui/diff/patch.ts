@@ -11,12 +11,16 @@ export interface PatchFile {
   path: string
   /** Such as "added", "binary" or "renamed from a.ts". */
   notes: string[]
+  /** The ids of its content before and after, if git wrote the patch. */
+  blobs?: string
   lines: PatchLine[]
 }
 
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' }
 // Past this, working out a diff would stall the window.
 const DIFF_TIMEOUT_MS = 80
+// A block of this size is coloured and drawn within a few frames.
+const BLOCK_LINES = { usual: 150, most: 300 }
 
 /** Undoes git's quoting of unusual names. */
 function unquote(name: string): string {
@@ -35,6 +39,7 @@ function pathIn(name: string): string {
 
 function readHeader(file: PatchFile, line: string): void {
   if (/^(---|\+\+\+) /.test(line) && line.slice(4) !== '/dev/null') file.path = pathIn(line.slice(4))
+  else if (line.startsWith('index ')) file.blobs = line.slice(6)
   else if (line.startsWith('new file')) file.notes.push('added')
   else if (line.startsWith('deleted file')) file.notes.push('deleted')
   else if (line.startsWith('new mode'))
@@ -85,6 +90,21 @@ export function pairLines(lines: readonly PatchLine[]): { left?: PatchLine; righ
     else next = pairs.push({ left: line, right: line })
   }
   return pairs
+}
+
+/**
+ * Cuts a file's lines into blocks, each of which is coloured and drawn only when it comes near the screen. A cut is
+ * best before a line with no indent, where no comment or string is likely to be open.
+ */
+export function inBlocks(lines: readonly PatchLine[]): PatchLine[][] {
+  const blocks: PatchLine[][] = []
+  for (const line of lines) {
+    const block = blocks.at(-1)
+    const most = /^[@\w]/.test(line.text) ? BLOCK_LINES.usual : BLOCK_LINES.most
+    if (block && block.length < most) block.push(line)
+    else blocks.push([line])
+  }
+  return blocks
 }
 
 /** A unified diff of two texts, for DiffView. */
