@@ -20,6 +20,12 @@ export function firstAndRest(names: readonly string[]): string {
   return names.length > 1 ? `${names[0]} and ${names.length - 1} more` : (names[0] ?? '')
 }
 
+/** A title after its task key, unless the title has the key already. */
+export function keyedTitle({ title, task_key }: { title: string; task_key?: string }): string {
+  const isNamed = !task_key || ` ${title.replace(/[[\]():,]/g, ' ')} `.includes(` ${task_key} `)
+  return isNamed ? title : `${task_key}: ${title}`
+}
+
 /** "line 3", "lines 3–5, 9". */
 export function lineRanges(lines: NonNullable<Notice['lines']>): string {
   const ranges = lines.map(({ from, to }) => (to > from ? `${from}–${to}` : `${from}`)).join(', ')

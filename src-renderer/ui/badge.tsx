@@ -8,6 +8,7 @@ const STATES: Record<Exclude<Tone, 'neutral'>, string[]> = {
   ok: ['ok', 'landed', 'passed', 'completed', 'approved', 'allowed'],
   warn: [
     'waiting',
+    'waits_for_input',
     'stopped',
     'partial',
     'paused',

@@ -27,7 +27,14 @@ export const swarmApi = {
   /** What a session has changed and not yet landed. */
   'sessions.diff': query(sessionId.extend({ path: z.string().optional() }), patchSchema, thatSession),
   'commits.diff': query(z.object({ commit: z.string() }), patchSchema),
-  'messages.send': command(z.object({ to: z.array(z.string()).min(1), text: z.string().min(1) }), nothing),
+  /**
+   * Those who are `away` are not running, and read it if they come back. Those who are `gone` never will, and get nothing.
+   * If all have gone, it fails with `agent_gone`.
+   */
+  'messages.send': command(
+    z.object({ to: z.array(z.string()).min(1), text: z.string().min(1) }),
+    z.object({ away: z.array(z.string()).optional(), gone: z.array(z.string()).optional() }),
+  ),
 
   /** Newest first. */
   'changesets.list': query(

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { Failure, attempt } from '@shared/failure'
-import { isInside } from './repository'
+import { isInside, ownGitDirOf } from './repository'
 import { findWorkspaceRoot, realFolder } from './root'
 import { servedFile, stateDirOf, stateHome } from './state-folder'
 import { Workspace } from './workspace'
@@ -13,6 +13,16 @@ export function wasServed(root: string): boolean {
 export function hasProjects(dir: string): boolean {
   const workspace = attempt(() => new Workspace(dir))
   return workspace instanceof Failure || attempt(() => workspace.manifest() ?? workspace.listed()[0]) !== undefined
+}
+
+/** The served repositories in a plain folder that has never been a workspace itself. */
+export function servedWithin(dir: string): string[] {
+  if (wasServed(dir) || ownGitDirOf(dir)) return []
+  const held = attempt(() => {
+    const workspace = new Workspace(dir)
+    return workspace.manifest() ? [] : workspace.listed().map((project) => path.resolve(dir, project.path))
+  })
+  return held instanceof Failure ? [] : held.filter(wasServed)
 }
 
 /** Worktrees lie in their workspace's state folder. */

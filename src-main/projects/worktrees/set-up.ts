@@ -77,7 +77,7 @@ export class SetUps {
     if (!worktree) return
     const cause = BY_HOST
     records.put(
-      { ...worktree, setup: problem ? 'failed' : 'done' },
+      { ...worktree, setup: problem ? 'failed' : 'done', setupProblem: problem },
       { verb: problem ? 'setup_failed' : 'set_up', cause },
     )
     if (problem)

@@ -16,7 +16,7 @@ export interface Workplace {
   dir: string
   /** The projects' own checkouts, of which `dir` holds copies. */
   repositories: string[]
-  /** Resolves when the set-up command is done. */
+  /** Resolves when the set-up command is done. Rejects with `setup_failed` if no program is to start there. */
   ready: Promise<void>
   isLive(): boolean
   /** Call when the program has ended. */
@@ -95,14 +95,25 @@ export class Workplaces {
     const { sessions } = this.#coordination
     const dir = worktree.path
     this.#worktrees.occupied.add(dir)
+    const ready = this.#requireSetUp(worktree)
+    // A launch that is stopped early never waits for this.
+    ready.catch(() => {})
     return {
       session: session.id,
       dir,
       repositories: worktree.trees.map(({ project }) => this.#coordination.targets.project(project).dir),
-      ready: this.#worktrees.setUps.ready(worktree),
+      ready,
       isLive: () => sessions.findLive(this.#at(dir)?.session ?? '') !== undefined,
       leave: () => this.#vacate(dir, [session.id, this.#at(dir)?.session]),
     }
+  }
+
+  /** Work that was taken up may itself have broken the set-up, and then only an agent can mend it. */
+  async #requireSetUp(worktree: Worktree): Promise<void> {
+    await this.#worktrees.setUps.ready(worktree)
+    const { setup, setupProblem, inherits } = this.#worktrees.records.current(worktree)
+    if (setup === 'failed' && inherits === undefined)
+      throw new Failure('setup_failed', `Its worktree could not be set up. ${setupProblem ?? ''}`.trim())
   }
 
   /** Keeps a session's worktree on disk for a while after the session has ended. */

@@ -42,6 +42,8 @@ export const worktreeSchema = z.object({
   /** `left`: removed, or no longer this session's. Only its saved edits are still of interest. */
   state: z.enum(['making', 'present', 'removing', 'left']),
   setup: z.enum(['running', 'done', 'failed']).optional(),
+  /** Why the set-up failed, with the end of its output. */
+  setupProblem: z.string().optional(),
   /** Landed changesets that the worktree has not been synced to yet. */
   unsynced: z.array(z.string()),
   /** The earlier sessions whose work is in the worktree. Their changesets may still land. */

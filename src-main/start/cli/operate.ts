@@ -3,10 +3,10 @@ import { OperatorClient } from '@shared/api/client'
 import { codeOf, Failure } from '@shared/failure'
 import { attachToHost } from '../attach'
 import type { Host } from '../../host/host'
-import { hasProjects, wasServed } from '../../base/workspace/locate'
+import { hasProjects, servedWithin, wasServed } from '../../base/workspace/locate'
 import { stopOnSignals } from '../signals'
 import { STARTED_BY_HOST } from '../../base/process/spawn'
-import { type Output, print, say, workspaceOf } from './invocation'
+import { globalOptions, type Output, print, say, workspaceOf } from './invocation'
 
 // Quicker commands need no word of progress.
 const SLOW_MS = 1500
@@ -29,6 +29,16 @@ export function requireWorkspace(root: string): void {
   if (wasServed(root) || hasProjects(root)) return
   throw new Failure('no_workspace', `${root} is not a git repository, and holds none.`, {
     hint: 'Go to a repository, or name one with --workspace DIR.',
+  })
+}
+
+/** The workspace of a command that would make a new one, unless the person is probably just one folder too high. */
+export function intendedWorkspace(command: Command): string {
+  const root = workspaceOf(command)
+  const [served] = globalOptions(command).workspace === undefined ? servedWithin(root) : []
+  if (served === undefined) return root
+  throw new Failure('no_workspace', `${root} is not a workspace, but it holds the workspace ${served}.`, {
+    hint: 'Go there, or name it with --workspace. To make a workspace of this whole folder, add "--workspace .".',
   })
 }
 
@@ -57,7 +67,7 @@ async function reachHost(root: string): Promise<{ operator: OperatorClient; host
 /** Runs an operator's command against the workspace's host, or with none running against one of its own, and prints the result. */
 export async function asOperator(command: Command, work: (operating: Operating) => Promise<Output>): Promise<void> {
   refuseUnderAgent()
-  const { operator, host } = await reachHost(workspaceOf(command))
+  const { operator, host } = await reachHost(intendedWorkspace(command))
   try {
     print(command, await work({ operator, command, brief: host !== undefined }))
   } finally {

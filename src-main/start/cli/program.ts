@@ -11,6 +11,7 @@ import { addConnect } from './commands/connect'
 import { addDemo } from './commands/demo'
 import { addDoctor } from './commands/doctor'
 import { addMcp } from './commands/mcp'
+import { addMessage } from './commands/message'
 import { addOpen } from './commands/open'
 import { addPause } from './commands/pause'
 import { addRevert } from './commands/revert'
@@ -31,6 +32,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addConnect,
   addRun,
   addAgent,
+  addMessage,
   addSessions,
   addCalls,
   addChangesets,

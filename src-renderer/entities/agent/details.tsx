@@ -12,11 +12,13 @@ import { Details } from '../../ui/layout'
 import { Menu } from '../../ui/menu'
 import { EmptyState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
+import { useAgentName } from '../agent-name'
 import { useCallsView } from '../call/call-state'
 import { ItemLink } from '../item-link'
 import { LaunchCard } from '../launch/launch-card'
 import { showView, useSelected } from '../navigation'
 import { UsageText, useUsageByAgent } from '../usage/usage'
+import { AgentStatus } from './agent-status'
 import { EndDialog, MessageDialog } from './dialogs'
 import type { RosterEntry } from './roster'
 import { SessionTabs } from './session-tabs'
@@ -64,8 +66,9 @@ interface AgentDetailsProps {
 }
 
 export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): ReactNode {
-  const { name, state, agent, launch, seenAt } = entry
+  const { name, agent, launch, seenAt } = entry
   const sessions = useHostQuery('sessions.list', { agent: name, limit: MOST_SESSIONS })
+  const shownName = useAgentName(name)
   const usage = useUsageByAgent().get(name)
   const session = chosen ?? entry.session ?? sessions.data?.[0]
   const actions = agentActions(entry)
@@ -74,10 +77,10 @@ export function AgentDetails({ entry, chosen, onClose }: AgentDetailsProps): Rea
     showView('calls')
   }
   useCommands('Agent', [...actions, { title: `Show ${name}’s calls`, icon: Activity, keys: 'c', run: showCalls }])
-  const status = <StatusBadge status={state} />
+  const status = <AgentStatus entry={entry} />
   const buttons = <ActionButtons actions={actions} />
   return (
-    <Details label="Agent details" title={name} after={status} actions={buttons} onClose={onClose}>
+    <Details label="Agent details" title={shownName} after={status} actions={buttons} onClose={onClose}>
       <div className="details-summary">
         {session && <SessionHead session={session} all={sessions.data ?? []} />}
         <p className="faint byline">

@@ -6,16 +6,30 @@ import { TextArea } from '../../ui/fields'
 import { plural } from '../../ui/format'
 import { toast } from '../../ui/toast'
 
+function whom(names: readonly string[]): string {
+  return names.length === 2 ? names.join(' and ') : firstAndRest(names)
+}
+
+async function send(to: string[], text: string): Promise<void> {
+  const { away = [], gone = [] } = await askHost('messages.send', { to, text })
+  const reached = to.filter((name) => !away.includes(name) && !gone.includes(name))
+  const [first = '', ...rest] = [
+    reached.length > 0 && `Sent to ${whom(reached)}`,
+    away.length > 0 && `Kept for ${whom(away)}, not running now`,
+    gone.length > 0 && `Not sent to ${whom(gone)}, gone for good`,
+  ].filter((line) => line !== false)
+  toast(first, { detail: rest.join('. ') || undefined })
+}
+
 export function MessageDialog({ to }: { to: string[] }): ReactNode {
   const [text, setText] = useState('')
-  const whom = to.length === 2 ? to.join(' and ') : firstAndRest(to)
   return (
     <FormDialog
-      title={`Message ${whom}`}
+      title={`Message ${whom(to)}`}
       description="An agent reads it in the result of its next tool call."
       action="Send"
       disabled={text.trim() === ''}
-      onSubmit={() => askHost('messages.send', { to, text }).then(() => toast(`Sent to ${whom}`))}
+      onSubmit={() => send(to, text)}
     >
       <TextArea
         hideLabel

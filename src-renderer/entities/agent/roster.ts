@@ -1,18 +1,19 @@
 import type { AgentView } from '@shared/agents'
 import type { ChangesetView } from '@shared/changesets'
 import type { LaunchView } from '@shared/launches'
+import { keyedTitle } from '@shared/sentences'
 import type { SessionView } from '@shared/sessions'
 import type { UseQueryResult } from '@tanstack/react-query'
 import { useMemo } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { byName } from '../../ui/format'
 import { byUrgency, useOpenChangesets } from '../changeset/open-changesets'
-import { statusOfNeed, useLaunches } from '../launch/launch-state'
+import { stateOfLaunch, useLaunches } from '../launch/launch-state'
 
 /** An agent at a glance. */
 export interface RosterEntry {
   name: string
-  /** Its program's need, the status of its most pressing open changeset, or `working`, `idle`, `unmerged`, `done`, `ready` or `revoked`. */
+  /** Its launch's state. Without a launch, the status of its most pressing open changeset, or `working`, `idle`, `unmerged`, `done`, `ready` or `revoked`. */
   state: string
   /** Missing for the checkout, and for an agent of another machine. */
   agent?: AgentView
@@ -29,10 +30,9 @@ export function isLiveSession({ state }: SessionView): boolean {
 
 function stateOf(agent?: AgentView, session?: SessionView, open?: ChangesetView, launch?: LaunchView): string {
   if (agent?.revoked) return 'revoked'
-  if (launch?.need) return statusOfNeed(launch.need)
+  if (launch) return stateOfLaunch(launch)
   if (open) return open.status
-  if (launch?.state === 'idle') return 'idle'
-  if (agent?.live_calls || launch?.state === 'working' || session?.state === 'active') return 'working'
+  if (agent?.live_calls || session?.state === 'active') return 'working'
   if (!session) return 'ready'
   if (session.branch !== undefined) return 'unmerged'
   return session.state === 'ended' ? 'done' : 'idle'
@@ -69,7 +69,7 @@ export function useRoster(): { query: UseQueryResult; roster: RosterEntry[] } {
 
 /** One line on what an agent has in hand. */
 export function workOf({ session, agent, launch }: RosterEntry): string {
-  if (session) return session.title
+  if (session) return keyedTitle(session)
   if (launch) return launch.title
   return agent?.seen_at === undefined ? 'Has not connected yet' : 'No task'
 }

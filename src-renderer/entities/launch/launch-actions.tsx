@@ -9,17 +9,20 @@ import { Confirm, openDialog } from '../../ui/dialog'
 import { plural } from '../../ui/format'
 import { Menu } from '../../ui/menu'
 import { reveal } from '../navigation'
-import { isInteractive } from './launch-state'
+import { isInteractive, useLaunches } from './launch-state'
 import { dismissAction } from './needs'
 import { PromptDialog } from './prompt-dialog'
 
 export function StopDialog({ launches }: { launches: LaunchView[] }): ReactNode {
   const who = launches.length === 1 ? (launches[0]?.agent ?? 'this agent') : plural(launches.length, 'agent')
+  const stopped = new Set(launches.map(({ launch }) => launch))
+  const isNextDue = useLaunches().data?.launches.some(({ launch, state }) => state === 'queued' && !stopped.has(launch))
+  const ending = `Programs end with all that they started${isNextDue ? ', and the next in the queue takes the place' : ''}.`
   return (
     <Confirm
       danger
       title={`Stop ${who}?`}
-      description="Programs end with all that they started, and nothing queued starts. Edits that have not landed are saved, and can be restored from the session."
+      description={`${ending} Edits that have not landed are saved, and can be restored from the session.`}
       action="Stop"
 
       onConfirm={() => askHost('launches.stop', { launches: launches.map(({ launch }) => launch) })}

@@ -24,12 +24,17 @@ export function isInteractive({ state }: LaunchView): boolean {
   return state === 'working' || state === 'waiting' || state === 'idle'
 }
 
+/** The state of an agent that Swarmdeck started. Every view takes it from here. */
+export function stateOfLaunch({ state, need, outcome }: LaunchView): string {
+  if (need && need !== 'question') return need
+  if (state === 'waiting') return 'waits_for_input'
+  return state === 'exited' && outcome === 'failed' ? 'failed' : state
+}
+
 export function LaunchStatus({ launch, bare }: { launch: LaunchView; bare?: boolean }): ReactNode {
   const { state, need, outcome, exit_code } = launch
-  if (need && need !== 'question') return <StatusBadge bare={bare} status={need} />
-  if (state === 'waiting') return <StatusBadge bare={bare} status={state} label="Waits for input" />
-  if (state !== 'exited') return <StatusBadge bare={bare} status={state} />
-  if (outcome === 'stopped') return <StatusBadge bare={bare} status="stopped" tone="neutral" />
-  const label = exit_code === undefined ? 'Failed' : `Exited ${exit_code}`
-  return <StatusBadge bare={bare} status={outcome === 'succeeded' ? 'ok' : 'failed'} label={label} />
+  const status = stateOfLaunch(launch)
+  if (state !== 'exited' || need) return <StatusBadge bare={bare} status={status} />
+  const label = outcome === 'stopped' ? 'Stopped' : exit_code === undefined ? 'Failed' : `Exited ${exit_code}`
+  return <StatusBadge bare={bare} status={status} label={label} />
 }

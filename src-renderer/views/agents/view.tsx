@@ -3,6 +3,8 @@ import type { Usage } from '@shared/steering'
 import { MessageSquare, SearchX } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
+import { useAgentName } from '../../entities/agent-name'
+import { AgentStatus } from '../../entities/agent/agent-status'
 import { AgentDetails } from '../../entities/agent/details'
 import { MessageDialog } from '../../entities/agent/dialogs'
 import { NoAgents } from '../../entities/agent/no-agents'
@@ -11,7 +13,6 @@ import { useSelected } from '../../entities/navigation'
 import { pathsOf } from '../../entities/session/work'
 import { diskUse, useWorktrees, WorktreeList } from '../../entities/session/worktrees'
 import { TotalUsage, UsageText, useUsageByAgent } from '../../entities/usage/usage'
-import { StatusBadge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
 import { openDialog } from '../../ui/dialog'
@@ -50,19 +51,17 @@ const HEADER = (
 )
 
 function Row({ entry, usage }: { entry: RosterEntry; usage?: Usage }): ReactNode {
-  const { name, state, session, seenAt } = entry
+  const { name, session, seenAt } = entry
+  const shownName = useAgentName(name.replace(/@.*/, ''))
   const live = session && isLiveSession(session)
   return (
     <>
       <strong className="truncate" title={session?.machine && `On the machine ${session.machine}`}>
-        {name.replace(/@.*/, '')}
+        {shownName}
         {session?.machine && <span className="faint">@{session.machine}</span>}
       </strong>
-      <StatusBadge bare status={state} />
-      <span className={`truncate ${live ? '' : 'faint'}`}>
-        {session?.task_key && <span className="faint">{visible(session.task_key)} </span>}
-        {visible(workOf(entry))}
-      </span>
+      <AgentStatus bare entry={entry} />
+      <span className={`truncate ${live ? '' : 'faint'}`}>{visible(workOf(entry))}</span>
       <span className="agents-wide faint truncate">{live && visible(firstAndRest(pathsOf(session)))}</span>
       <span className="agents-wide agents-usage faint number">{usage && <UsageText usage={usage} />}</span>
       <span className="agents-wide faint number">{seenAt && <RelativeTime at={seenAt} />}</span>

@@ -85,7 +85,10 @@ export function othersTools({ sessions, mailbox }: Coordination, agents: Agents)
       }
       if (agents.get(to).revoked) throw new Failure('agent_revoked', `The agent "${to}" has been revoked.`)
       mailbox.send(to, text, call.cause)
-      return { session, data: { sent: true, to } }
+      const away = agents.isGone(to) && {
+        guidance: 'That agent is not running, and may never read this. Do not wait for it.',
+      }
+      return { session, data: { sent: true, to, ...away } }
     },
   })
 

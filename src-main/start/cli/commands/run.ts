@@ -9,8 +9,8 @@ import { Failure, messageOf } from '@shared/failure'
 import { findOrStartHost } from '../../attach'
 import { childEnvironment } from '../../../base/process/spawn'
 import type { Exit } from '../../../supervision/terminals/terminal'
-import { examples, globalOptions, print, say, workspaceOf } from '../invocation'
-import { refuseUnderAgent, requireWorkspace, waitingFor } from '../operate'
+import { examples, globalOptions, print, say } from '../invocation'
+import { intendedWorkspace, refuseUnderAgent, requireWorkspace, waitingFor } from '../operate'
 
 type Program = NonNullable<TopicDataOf<'launch.program'>['program']>
 
@@ -56,7 +56,7 @@ async function runHere(operator: OperatorClient, launch: string, program: Progra
 
 async function run(launcher: string, { task, taskKey, project, model }: Options, command: Command): Promise<void> {
   refuseUnderAgent()
-  const root = workspaceOf(command)
+  const root = intendedWorkspace(command)
   requireWorkspace(root)
   const operator = await findOrStartHost(root)
   try {

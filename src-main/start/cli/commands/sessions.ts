@@ -1,11 +1,12 @@
 import type { Command } from 'commander'
+import { keyedTitle } from '@shared/sentences'
 import type { SessionView } from '@shared/sessions'
 import { wholeNumber } from '../invocation'
 import { operatorAction } from '../operate'
 import { ago, table } from '../terminal-text'
 
 function rowOf(view: SessionView): string[] {
-  const title = view.task_key ? `${view.task_key}: ${view.title}` : view.title
+  const title = keyedTitle(view)
   return [view.session, view.agent, view.state, ago(view.active_at), String(view.changed.length), title]
 }
 
@@ -22,6 +23,20 @@ export function addSessions(program: Command): void {
           json: views,
           text: table(headings, views.map(rowOf), 'No sessions yet. An agent begins one with task_start.'),
         }
+      }),
+    )
+
+  program
+    .command('end')
+    .description('end a session: its edits are saved, and its claims are freed')
+    .argument('<session>')
+    .action(
+      operatorAction(async ({ operator }, session: string) => {
+        const ended = await operator.request('sessions.end', { session })
+        const edits = ended.saved
+          ? `Its edits are saved: "swarmdeck restore ${session}" brings them back.`
+          : 'It left no edits.'
+        return { json: ended, text: `The session has ended. ${edits}` }
       }),
     )
 
