@@ -72,7 +72,7 @@ export async function applyReplacements(
         {
           hint:
             result === 0
-              ? 'Look at the file with read_file, which shows it at your base.'
+              ? 'Look at the file as it is at your base, with read_file if you have it. Or send the whole file.'
               : 'Include more of the lines around it.',
         },
       )

@@ -77,7 +77,7 @@ function refuseMismatch({ outcome }: Changeset, resolutions: ReadonlyMap<string,
   const missing = conflicted.filter((path) => !resolutions.has(path))
   if (missing.length === 0) return
   throw new Failure('unresolved', `These files still need a resolution: ${JSON.stringify(missing)}.`, {
-    hint: 'Send each whole, or with "replace" on the merged file that read_file shows given "changeset", or with "delete".',
+    hint: 'Send each whole, or with "delete", or, if you have read_file, with "replace" on the merged file that it shows given "changeset".',
   })
 }
 
@@ -183,6 +183,6 @@ async function withUnreadEdits(
   const { hunks, below } = await mergeTexts({ base: copy, ours: withEdits, theirs: resolution.content })
   if (hunks.length === 0) return Buffer.from(below, 'latin1')
   throw new Failure('unread_changes', `${JSON.stringify(resolution.path)} would undo edits that you have not read.`, {
-    hint: 'Read the merged file with read_file, given "changeset", and resolve that.',
+    hint: 'Resolve the merged file, which read_file shows given "changeset". If you lack read_file, withdraw the changeset and land again from a worktree.',
   })
 }
