@@ -22,9 +22,10 @@ const FORMAT = ['--porcelain=v2', '-z', '--branch', '--ahead-behind', '--renames
 const STATUS = ['status', ...FORMAT, '--untracked-files=all', '--ignore-submodules=none']
 const FOLDERS_KEY = 'swarmdeck.folder'
 
-/** One git process, which takes no lock. */
-export async function readStatus(dir: string, signal?: AbortSignal): Promise<Status> {
-  const [status] = parseStatuses(nameText((await runGit(dir, STATUS, { signal })).stdout))
+/** One git process, which takes no lock. With `paths`, it looks at those alone. */
+export async function readStatus(dir: string, signal?: AbortSignal, paths: readonly string[] = []): Promise<Status> {
+  const args = paths.length > 0 ? [...STATUS, '--', ...paths.map((one) => one || '.')] : STATUS
+  const [status] = parseStatuses(nameText((await runGit(dir, args, { signal })).stdout))
   if (!status) throw new Failure('git_failed', `git status printed nothing in ${dir}.`)
   return status
 }

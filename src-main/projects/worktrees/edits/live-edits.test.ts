@@ -3,6 +3,7 @@ import diagnostics from 'node:diagnostics_channel'
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { hookedHost } from '../../../testing/hooked-agent'
 import { type TestAgent, type TestHost, testHost } from '../../../testing/host'
 import { rows } from '../../../testing/sandbox'
 import { landPast, startInWorktree } from '../../../testing/worktree'
@@ -37,6 +38,22 @@ test("edits and commits become the session's paths, ignored files aside, and go 
   expect(diff.match(/^\+.*/gm)).toEqual(['+++ b/src/a.txt', '+committed'])
   tree.git('reset', '--quiet', '--hard', 'HEAD~1')
   await expect.poll(() => changedBy(host, 'ada')).toEqual(['deep/er/é [1].txt'])
+})
+
+test("an agent's own edit has git look at that file alone, and only until it is listed", async () => {
+  silenceWatcher()
+  const host = await hookedHost({ '.gitignore': '*.log\n' })
+  const ada = await host.launch()
+  await ada.run('ls')
+  fs.writeFileSync(path.join(ada.dir, 'unreported.txt'), 'new\n')
+  await ada.edit('noise.log', 'x')
+  await ada.edit('src/a.txt', rows({}))
+  await ada.edit('deep/é [1].txt', 'new\n')
+  expect(await changedBy(host, ada.name)).toEqual(['deep/é [1].txt'])
+
+  const commands = gitCommandsFromNow()
+  await ada.edit('deep/é [1].txt', 'newer\n')
+  expect(commands()).not.toContain('status')
 })
 
 test('a land is stopped by edits that the watcher has not told of', async () => {

@@ -57,12 +57,15 @@ export class LiveEdits {
     if (edits) await this.worktrees.inTurn(edits.worktree, () => edits.scan())
   }
 
-  /** Brings every session up to date on these files of these projects, whatever the watcher has or has not told. */
-  async catchUp(files: readonly string[], projects: readonly OpenProject[]): Promise<void> {
+  /**
+   * Brings every session up to date on these files of these projects, whatever the watcher has or has not told.
+   * `how` is the way of `WorktreeEdits` to do that.
+   */
+  async catchUp(files: readonly string[], projects: readonly OpenProject[], how: 'catchUp' | 'glance' = 'catchUp'): Promise<void> {
     const checkouts = [...this.#byProject(files, projects)]
     await Promise.all([
       ...checkouts.map(([project, inner]) => this.#checkout(project).catchUp(inner)),
-      ...[...this.#bySession.values()].map((edits) => edits.catchUp(files)),
+      ...[...this.#bySession.values()].map((edits) => edits[how](files)),
     ])
   }
 

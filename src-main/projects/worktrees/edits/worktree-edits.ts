@@ -26,6 +26,12 @@ interface Scan {
   files: string[]
 }
 
+/** The files of a tree that may have been written since its scan, as workspace paths. */
+interface Touched {
+  tree: Tree
+  files: string[]
+}
+
 /** Keeps a session's edited files equal to what differs in its worktree, committed or not. */
 export class WorktreeEdits {
   readonly #firstSeen: Session
@@ -72,28 +78,18 @@ export class WorktreeEdits {
   }
 
   /** Makes sure that the session lists each of `files` (workspace paths) that is edited at this very moment. */
-  async catchUp(files: readonly string[]): Promise<void> {
-    const touched = this.worktree.trees.flatMap((tree) => {
-      const inner = files.filter((file) => isWithin(file, tree.path)).map((file) => pathIn(tree, file))
-      const found = touchedFiles(tree.dir, inner, this.#scans.get(tree)?.at ?? 0)
-      return found.length > 0 ? [{ tree, files: found.map((file) => joinPath(tree.path, file)) }] : []
+  catchUp(files: readonly string[]): Promise<void> {
+    return this.#ifTouched(files, (touched) => this.scan(touched.map(({ tree }) => tree), files))
+  }
+
+  /** A cheap `catchUp`, which scans no tree. An edit that was just undone or just committed is left to the watcher. */
+  glance(files: readonly string[]): Promise<void> {
+    const listed = new Set(this.#session.edited)
+    const unlisted = files.filter((file) => !listed.has(file))
+    return this.#ifTouched(unlisted, async (touched) => {
+      for (const one of touched) await this.#readFiles(one)
+      await this.scan(touched.map(({ tree }) => tree).filter((tree) => !this.#scans.has(tree)), files)
     })
-    const isCut =
-      [...this.#scans.values()].reduce((sum, scan) => sum + scan.files.length, 0) > this.#session.edited.length
-    if (touched.length === 0) return isCut ? this.#list(files) : undefined
-    try {
-      await this.parts.worktrees.inTurn(this.worktree, () =>
-        this.scan(
-          touched.map(({ tree }) => tree),
-          files,
-        ),
-      )
-    } catch (error) {
-      // One broken worktree must neither fail every land nor let one pass unseen.
-      this.parts.log.error(`The edits in ${this.worktree.path} could not be read.`, error)
-      const edited = [...new Set([...this.#session.edited, ...touched.flatMap((one) => one.files)])]
-      this.parts.coordination.sessions.update(this.#session, { edited }, BY_HOST)
-    }
   }
 
   close(): Promise<void> {
@@ -103,6 +99,25 @@ export class WorktreeEdits {
 
   get #session(): Session {
     return this.parts.coordination.sessions.current(this.#firstSeen)
+  }
+
+  async #ifTouched(files: readonly string[], read: (touched: readonly Touched[]) => Promise<void>): Promise<void> {
+    const touched = this.worktree.trees.flatMap((tree) => {
+      const inner = files.filter((file) => isWithin(file, tree.path)).map((file) => pathIn(tree, file))
+      const found = touchedFiles(tree.dir, inner, this.#scans.get(tree)?.at ?? 0)
+      return found.length > 0 ? [{ tree, files: found.map((file) => joinPath(tree.path, file)) }] : []
+    })
+    const isCut =
+      [...this.#scans.values()].reduce((sum, scan) => sum + scan.files.length, 0) > this.#session.edited.length
+    if (touched.length === 0) return isCut ? this.#list(files) : undefined
+    try {
+      await this.parts.worktrees.inTurn(this.worktree, () => read(touched))
+    } catch (error) {
+      // One broken worktree must neither fail every land nor let one pass unseen.
+      this.parts.log.error(`The edits in ${this.worktree.path} could not be read.`, error)
+      const edited = [...new Set([...this.#session.edited, ...touched.flatMap((one) => one.files)])]
+      this.parts.coordination.sessions.update(this.#session, { edited }, BY_HOST)
+    }
   }
 
   #hear(paths: readonly string[]): void {
@@ -125,6 +140,15 @@ export class WorktreeEdits {
     const committed = head === null || head === fork ? [] : await changesBetween(project.repository, fork, head)
     const all = [...committed.map((change) => change.path), ...files].filter((file) => !isApart(tree, file))
     return { at, fork, files: [...new Set(all)].map((file) => joinPath(tree.path, file)) }
+  }
+
+  /** Adds those of the files that are edits to their tree's last scan. */
+  async #readFiles({ tree, files }: Touched): Promise<void> {
+    const scan = this.#scans.get(tree)
+    if (!scan || !isOnDisk(tree)) return
+    const found = await uncommittedFiles(tree.dir, files.map((file) => pathIn(tree, file)))
+    const edited = found.files.filter((file) => !isApart(tree, file)).map((file) => joinPath(tree.path, file))
+    scan.files = [...new Set([...scan.files, ...edited])]
   }
 
   #list(asked: readonly string[]): void {
