@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { HOOK_TIMEOUT_S } from '../hook-access'
+import { LAND_TOOLS } from '../vocabulary'
 
 interface Wanted {
   timeout: number
@@ -11,7 +12,7 @@ const { quick, held } = HOOK_TIMEOUT_S
 /** Enough for an agent that runs in the user's own terminal, where the host cannot answer a dialog. */
 export const STEERING_HOOKS: Record<string, Wanted> = {
   UserPromptSubmit: { timeout: quick },
-  PreToolUse: { timeout: quick, matcher: '^apply_patch$|__commit_and_land$' },
+  PreToolUse: { timeout: quick, matcher: `^apply_patch$|__(${LAND_TOOLS.join('|')})$` },
   PostToolUse: { timeout: quick },
   Stop: { timeout: held },
   // The longest that Codex allows this hook.
