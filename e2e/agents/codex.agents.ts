@@ -23,9 +23,8 @@ test("trust in a repository's own .codex folder is asked once, and the user's se
   await first.becomes('waiting')
   await first.type('\r')
   await first.play(say('Nothing to do.'))
-  await rig.operator.request('launches.stop', { launches: [first.launch] })
-  await first.becomes('exited')
 
+  // The first is still running.
   const second = await rig.launch('Look again')
   expect(JSON.stringify((await second.model.asked()).body)).toContain('Words of the project.')
   expect(fs.readFileSync(settings, 'utf8')).toBe(before)

@@ -97,7 +97,7 @@ async function launched(rig, operator, launcher) {
 function senderFor(rig, launcher, { launch, token }, origin) {
   const config = PROGRAMS[launcher].config?.(launch, rig)
   if (config) {
-    const line = JSON.parse(/command"?(?: =|:) (".*hook\.js.*")/.exec(fs.readFileSync(config, 'utf8'))[1])
+    const line = JSON.parse(/command"?(?: =|:) (".*hook\.(?:js|curl).*")/.exec(fs.readFileSync(config, 'utf8'))[1])
     return (body) => inShell(rig, line, body)
   }
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' }

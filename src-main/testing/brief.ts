@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { vi } from 'vitest'
-import { hookAccess } from '../supervision/programs/hook-access'
+import { launchHooks } from '../supervision/programs/hook-access'
 import type { Brief } from '../supervision/programs/launcher'
 
 export const BRIEF_TOKEN = 'secret-token'
@@ -22,10 +22,7 @@ export function briefIn(root: string, more: Partial<Brief> = {}): Brief {
     repositories: [path.join(root, 'shop')],
     url: 'http://127.0.0.1:4000/mcp',
     token: BRIEF_TOKEN,
-    hooks: {
-      ...hookAccess(hookProgram, 'program', path.join(folder, 'hook.json')),
-      url: 'http://127.0.0.1:4000/hooks/program',
-    },
+    hooks: launchHooks(hookProgram, 'program', { folder, origin: 'http://127.0.0.1:4000', token: BRIEF_TOKEN }),
     servers: new Map([['docs', { command: 'docs-server', env: { KEY: '${NO_SUCH_NAME:-fallback}' } }]]),
     folder,
     lastingFolder: path.join(root, 'lasting'),

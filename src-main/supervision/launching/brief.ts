@@ -4,7 +4,7 @@ import type { Settings } from '../../base/workspace/settings'
 import type { SettingsValues } from '../../base/workspace/settings-file'
 import type { Workspace } from '../../base/workspace/workspace'
 import type { Relay } from '../programs/client'
-import { hookAccess } from '../programs/hook-access'
+import { launchHooks } from '../programs/hook-access'
 import type { Brief } from '../programs/launcher'
 import { isUnattended, type Launch } from './launch'
 import type { McpServers } from './mcp-servers'
@@ -62,10 +62,7 @@ export function briefOf(
     repositories: place.repositories,
     url: listed ? `${mcpUrl}?listed=${listed.join(',')}` : mcpUrl,
     token,
-    hooks: {
-      ...hookAccess(parts.hookProgram, launch.launcher, path.join(folder, 'hook.json')),
-      url: new URL(`/hooks/${launch.launcher}`, mcpUrl).href,
-    },
+    hooks: launchHooks(parts.hookProgram, launch.launcher, { folder, origin: new URL(mcpUrl).origin, token }),
     servers: parts.servers.trusted(),
     folder,
     lastingFolder: path.join(parts.stateDir, 'programs', launch.launcher),

@@ -8,7 +8,7 @@ import type { Program } from '../../base/process/program'
 import type { ProgramRecord } from '../../base/process/run-program'
 import type { Adapter } from '../programs/adapter'
 import { ADAPTERS } from '../programs/adapters'
-import type { Brief } from '../programs/launcher'
+import type { Brief, Plan } from '../programs/launcher'
 import { Terminal } from '../terminals/terminal'
 import { type Ending, lastStatus, type Running, type Verdict, verdictOn } from './launch'
 import { Preparation, type PreparationParts } from './preparation'
@@ -59,6 +59,10 @@ export class LiveLaunch {
     return this.#preparation.brief
   }
 
+  get plan(): Plan | undefined {
+    return this.#preparation.plan
+  }
+
   get terminal(): Terminal | undefined {
     return this.running instanceof Terminal ? this.running : undefined
   }
@@ -72,6 +76,14 @@ export class LiveLaunch {
   stop(why: string): Promise<Ending> {
     this.#stopper.abort(why)
     return this.ended
+  }
+
+  keepAnswers(): void {
+    try {
+      this.plan?.keepAnswers?.()
+    } catch (error) {
+      this.#parts.log.error(`The answers given to the program of ${this.id} could not be kept.`, error)
+    }
   }
 
   /** Runs once its program has ended, while its screen is still there. It must not reject. */
@@ -121,11 +133,7 @@ export class LiveLaunch {
     const { table, calls, log } = this.#parts
     const note = (error: unknown): void => log.error(`Clearing up after ${this.id} failed.`, error)
     await this.#beforeEnd?.()
-    try {
-      this.#preparation.plan?.atEnd?.()
-    } catch (error) {
-      note(error)
-    }
+    this.keepAnswers()
     const launch = table.get(this.id)
     const reason = reasonToKeep(launch, verdict.outcome, calls.closing)
     const resumable = (await this.#preparation.clear(reason !== undefined).catch(note)) === true

@@ -6,7 +6,6 @@ import type { Call } from '../../base/calls/call'
 import type { Program } from '../../base/process/program'
 import type { Workplace, Workplaces } from '../../projects/worktrees/workplaces'
 import type { Brief, Launcher, Plan } from '../programs/launcher'
-import { json } from '../programs/mcp-config'
 import { briefOf, type BriefParts } from './brief'
 import { findProgram } from './find-program'
 import { awaitFirstRun } from './first-run'
@@ -71,7 +70,7 @@ export class Preparation {
     const { folder, hooks } = brief
     const plan = (this.plan = launcher.plan(brief))
     table.change(this.#id, { files: [folder, ...Object.keys(plan.files ?? {})], notes: plan.notes })
-    carryOut({ ...plan, files: { ...plan.files, [hooks.address]: json({ origin: new URL(mcpUrl).origin, token }) } })
+    carryOut({ ...plan, files: { ...plan.files, ...hooks.files } })
     const ours = { SWARMDECK_URL: mcpUrl, SWARMDECK_TOKEN: token, SWARMDECK_AGENT: agent, SWARMDECK_SESSION: session }
     return { command: [file, ...plan.args], cwd: dir, env: { PATH: searchPath, PWD: dir, ...plan.env, ...ours } }
   }

@@ -1,4 +1,4 @@
-import type { HookAccess } from './hook-access'
+import type { LaunchHooks } from './hook-access'
 import type { Server } from './mcp-config'
 
 /** All that one launch hands to its program. */
@@ -26,10 +26,7 @@ export interface Brief {
   repositories: readonly string[]
   url: string
   token: string
-  hooks: HookAccess & {
-    /** For a program that posts its hooks itself, with the token as bearer. A channel is a further path segment. */
-    url: string
-  }
+  hooks: LaunchHooks
   /** The trusted servers of the workspace. */
   servers: ReadonlyMap<string, Server>
   /** For its files: private, outside every repository, and removed when it has ended. */
@@ -41,6 +38,8 @@ export interface Brief {
 /** How a program is given its brief. No token goes into `args`, which every user of the machine can read. */
 export interface Plan {
   args: string[]
+  /** The prompt is not among `args`. The host pastes it once the program reports `ready`. */
+  pastesPrompt?: boolean
   env?: Record<string, string>
   /** Made first if they are missing, and never removed. */
   folders?: string[]
@@ -50,8 +49,8 @@ export interface Plan {
   links?: Record<string, string>
   /** Tells the operator what will not work in this launch. */
   notes?: string[]
-  /** Called when the program has ended, before its files are removed. */
-  atEnd?: () => void
+  /** Saves what the user has told the program from its files. Called as each turn begins and ends, and at its end. */
+  keepAnswers?: () => void
 }
 
 export interface Launcher {

@@ -22,6 +22,8 @@ export interface PermissionKeys {
 
 /** What an agent program reports, in the words that all programs share. */
 export type AgentEvent =
+  /** It has started, and takes a paste. */
+  | { kind: 'ready' }
   /** Also after a wake, which most programs cannot tell from a prompt. */
   | { kind: 'turn_started'; prompt?: string }
   /** The answer to a subagent never reaches the agent's own model. */

@@ -65,7 +65,8 @@ export class AgentWork {
     if (tool.kind === 'command' || tool.kind === 'other') await edits.refresh(session)
     const edited = tool.kind === 'edit' ? this.inWorkspace(tool.paths) : []
     const files = new Set([...edited, ...pathsOf(this.session ?? session)])
-    if (files.size > 0) await edits.catchUp([...files].slice(0, MAX_PATHS_CAUGHT_UP), coordination.targets.projects(), 'glance')
+    if (files.size > 0)
+      await edits.catchUp([...files].slice(0, MAX_PATHS_CAUGHT_UP), coordination.targets.projects(), 'glance')
   }
 
   /** Other agents' claims on these files, of which its session has not heard. */

@@ -4,6 +4,7 @@ import type { Launch } from '../launching/launch'
 import type { LaunchTable } from '../launching/launch-table'
 import type { LiveLaunch } from '../launching/live-launch'
 import type { Adapter } from '../programs/adapter'
+import type { AgentEvent } from '../programs/vocabulary'
 import { dialogOn } from '../terminals/question'
 import type { Signs, Status } from './turn'
 import { Typist } from './typist'
@@ -11,6 +12,8 @@ import { Typist } from './typist'
 const MAX_NOTES = 8
 const MAX_NOTE_LENGTH = 400
 const RUN_TIMEOUT_MS = 60_000
+// After this, a program that has not reported `ready` gets its prompt anyway.
+const READY_WITHIN_MS = 120_000
 
 /** What a terminal shows at one moment. */
 export interface Sight extends Pick<Signs, 'screen' | 'dialog'> {
@@ -24,6 +27,8 @@ export class FollowedLaunch {
   readonly live: LiveLaunch
   readonly typist: Typist
   readonly #parts: { table: LaunchTable; calls: CallTable }
+  /** Until then, texts wait for the program to be ready. */
+  #startsUntil = 0
 
   constructor(live: LiveLaunch, parts: { table: LaunchTable; calls: CallTable }, asksPermission: () => boolean) {
     this.live = live
@@ -35,7 +40,12 @@ export class FollowedLaunch {
       input: () => live.adapter?.inputOn?.(live.terminal?.screen.visibleLines() ?? []) ?? [],
     }
     // A request's hook comes before its dialog is drawn.
-    this.typist = new Typist(keyboard, (lines) => asksPermission() || this.#dialogOn(lines) !== undefined)
+    const hasDialog = (lines: readonly string[]): boolean => asksPermission() || this.#dialogOn(lines) !== undefined
+    this.typist = new Typist(keyboard, (lines) => Date.now() < this.#startsUntil || hasDialog(lines))
+    if (live.plan?.pastesPrompt && live.brief) {
+      this.#startsUntil = Date.now() + READY_WITHIN_MS
+      void this.typist.submit(live.brief.prompt)
+    }
   }
 
   get record(): Launch {
@@ -55,6 +65,12 @@ export class FollowedLaunch {
     const screen = terminal.watch.look(lines, call?.row, now, this.adapter && (() => dialog))
     const settled = screen.state === 'waiting' ? dialog : undefined
     return { lines, screen, hasDialog: dialog !== undefined, dialog: settled }
+  }
+
+  hear({ kind }: AgentEvent): void {
+    if (kind === 'ready' || kind === 'turn_started') this.#startsUntil = 0
+    // So that a launch that starts meanwhile, or after a crash of the host, does not ask again.
+    if (kind === 'turn_started' || kind === 'turn_ended') this.live.keepAnswers()
   }
 
   show(status: Status): void {

@@ -107,6 +107,7 @@ export class Hearing {
       'tool' in event ? { ...event, tool: seenFrom(dir, event.tool) } : event,
     )
     for (const event of events) {
+      agent.launch?.hear(event)
       if (event.kind === 'usage') this.#count(event.usage)
       if (event.kind === 'note') agent.launch?.note(event.text)
       if (event.kind !== 'turn_ended') agent.note(event)

@@ -22,7 +22,10 @@ export function looksAt(dir: string, log: Log, look: () => Promise<void>): Upkee
 }
 
 /** The files that git sees as changed in a checkout, or in its `only` paths. Repositories inside it are not its work. */
-export async function uncommittedFiles(dir: string, only?: readonly string[]): Promise<{ head: string | null; files: string[] }> {
+export async function uncommittedFiles(
+  dir: string,
+  only?: readonly string[],
+): Promise<{ head: string | null; files: string[] }> {
   const { commit, files } = await readStatus(dir, undefined, only)
   const paths = files.flatMap((file) => (file.from === undefined ? [file.path] : [file.path, file.from]))
   return { head: commit, files: paths.filter((file) => !file.endsWith('/')) }

@@ -61,7 +61,11 @@ export class LiveEdits {
    * Brings every session up to date on these files of these projects, whatever the watcher has or has not told.
    * `how` is the way of `WorktreeEdits` to do that.
    */
-  async catchUp(files: readonly string[], projects: readonly OpenProject[], how: 'catchUp' | 'glance' = 'catchUp'): Promise<void> {
+  async catchUp(
+    files: readonly string[],
+    projects: readonly OpenProject[],
+    how: 'catchUp' | 'glance' = 'catchUp',
+  ): Promise<void> {
     const checkouts = [...this.#byProject(files, projects)]
     await Promise.all([
       ...checkouts.map(([project, inner]) => this.#checkout(project).catchUp(inner)),

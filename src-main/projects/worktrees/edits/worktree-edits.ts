@@ -79,7 +79,12 @@ export class WorktreeEdits {
 
   /** Makes sure that the session lists each of `files` (workspace paths) that is edited at this very moment. */
   catchUp(files: readonly string[]): Promise<void> {
-    return this.#ifTouched(files, (touched) => this.scan(touched.map(({ tree }) => tree), files))
+    return this.#ifTouched(files, (touched) =>
+      this.scan(
+        touched.map(({ tree }) => tree),
+        files,
+      ),
+    )
   }
 
   /** A cheap `catchUp`, which scans no tree. An edit that was just undone or just committed is left to the watcher. */
@@ -88,7 +93,10 @@ export class WorktreeEdits {
     const unlisted = files.filter((file) => !listed.has(file))
     return this.#ifTouched(unlisted, async (touched) => {
       for (const one of touched) await this.#readFiles(one)
-      await this.scan(touched.map(({ tree }) => tree).filter((tree) => !this.#scans.has(tree)), files)
+      await this.scan(
+        touched.map(({ tree }) => tree).filter((tree) => !this.#scans.has(tree)),
+        files,
+      )
     })
   }
 
@@ -146,7 +154,10 @@ export class WorktreeEdits {
   async #readFiles({ tree, files }: Touched): Promise<void> {
     const scan = this.#scans.get(tree)
     if (!scan || !isOnDisk(tree)) return
-    const found = await uncommittedFiles(tree.dir, files.map((file) => pathIn(tree, file)))
+    const found = await uncommittedFiles(
+      tree.dir,
+      files.map((file) => pathIn(tree, file)),
+    )
     const edited = found.files.filter((file) => !isApart(tree, file)).map((file) => joinPath(tree.path, file))
     scan.files = [...new Set([...scan.files, ...edited])]
   }

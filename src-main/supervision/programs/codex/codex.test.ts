@@ -48,12 +48,18 @@ test.each([
   expect(args.join(' ')).toBe(expected.replace('OPTIONS', '--profile swarmdeck-launch_1'))
 })
 
+test('each tool that edits or lands has a hook before it, and no other', () => {
+  const matcher = new RegExp(planned(briefIn(sandbox().root)).profile.hooks.PreToolUse[0].matcher)
+  const guarded = ['apply_patch', 'mcp__swarmdeck__commit_and_land', 'mcp__swarmdeck___resolve_and_land']
+  expect([...guarded, 'Bash', 'mcp__swarmdeck__who'].filter((tool) => matcher.test(tool))).toEqual(guarded)
+})
+
 test('hooks are trusted under the real path of a linked CODEX_HOME', () => {
   const { root, home } = sandbox()
   const brief = briefIn(root)
   fs.symlinkSync(home, path.join(root, 'link'))
   vi.stubEnv('CODEX_HOME', path.join(root, 'link'))
-  const hashed = `{"event_name":"post_tool_use","hooks":[{"async":false,"command":"${brief.hooks.command()}","timeout":30,"type":"command"}]}`
+  const hashed = `{"event_name":"post_tool_use","hooks":[{"async":false,"command":${JSON.stringify(brief.hooks.command())},"timeout":30,"type":"command"}]}`
   expect(planned(brief).profile.hooks.state[`${home}/swarmdeck-launch_1.config.toml:post_tool_use:0:0`]).toEqual({
     trusted_hash: `sha256:${createHash('sha256').update(hashed).digest('hex')}`,
   })
@@ -84,12 +90,12 @@ test('the answers that Codex saved in the profiles of two launches reach a third
   const { root } = sandbox()
   const brief = briefIn(root)
   const launches = ['search', 'fetch'].map((tool) => {
-    const { file, profile, atEnd } = planned({ ...brief, launch: tool, worktree: path.join(root, tool) })
+    const { file, profile, keepAnswers } = planned({ ...brief, launch: tool, worktree: path.join(root, tool) })
     profile.projects[brief.repositories[0]] = TRUSTED
     profile.mcp_servers.docs.tools = { [tool]: APPROVED }
     profile.mcp_servers.swarmdeck.tools.meta_exec = APPROVED
     writeFiles(path.dirname(file), { [path.basename(file)]: stringify(profile) })
-    return atEnd!
+    return keepAnswers!
   })
   for (const end of launches) end()
   const { projects, mcp_servers } = planned(brief).profile

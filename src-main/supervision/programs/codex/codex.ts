@@ -51,7 +51,7 @@ export const codex: Adapter = {
     return {
       args: argsOf(brief, profile),
       files: { [file]: profileOf(brief, file) },
-      atEnd: () => keepAnswers(brief, file),
+      keepAnswers: () => keepAnswers(brief, file),
     }
   },
 }

@@ -67,5 +67,8 @@ export function keepAnswers(brief: Brief, file: string): void {
     if (tools && name.replace(/_+$/, '') !== SERVER_NAME)
       servers[name] = { tools: { ...servers[name]?.tools, ...tools } }
   fs.mkdirSync(brief.lastingFolder, { recursive: true })
-  fs.writeFileSync(answersFile(brief), stringify({ projects, mcp_servers: servers }))
+  // Half a file would fail every later launch.
+  const draft = `${answersFile(brief)}.new`
+  fs.writeFileSync(draft, stringify({ projects, mcp_servers: servers }))
+  fs.renameSync(draft, answersFile(brief))
 }

@@ -27,6 +27,15 @@ function running(earlier?: Usage) {
   return { listener, hook, record, ask, end }
 }
 
+test('it is ready once, when its input box has stayed after its start and after the loading of a conversation', () => {
+  const listener = new GeminiListener(undefined)
+  const looks = (count: number, screen: string[]) => Array.from({ length: count }, () => listener.poll(screen)).flat()
+  expect(looks(5, INPUT_LINE)).toEqual([])
+  listener.read({ session_id: 'chat', hook_event_name: 'SessionStart' })
+  expect([...looks(1, INPUT_LINE), ...looks(5, [' > An earlier prompt', '⠋ Resuming session...'])]).toEqual([])
+  expect(looks(9, INPUT_LINE)).toEqual([{ kind: 'ready' }])
+})
+
 describe('tools', () => {
   test('an edit is refused, and news is added to a result, in its terms', () => {
     const { hook } = running()

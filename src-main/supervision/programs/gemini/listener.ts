@@ -13,10 +13,12 @@ import {
   turnStartSchema,
 } from './payloads'
 import { Permissions } from './permissions'
-import { failureOf, fatalErrorOn, limitDialogOn, permissionDialogOn, type TurnFailed } from './screen'
+import { failureOf, fatalErrorOn, limitDialogOn, permissionDialogOn, takesPaste, type TurnFailed } from './screen'
 
 /** Gemini's stand-in for the words of a turn in which the model said nothing. */
 const NO_WORDS = '[no response text]'
+/** Its input box also shows for a moment between its start and the loading of a conversation. */
+const LOOKS_UNTIL_READY = 3
 
 function reply(answer: Answer): Reply {
   if (answer.kind === 'add_context')
@@ -29,6 +31,8 @@ export class GeminiListener implements Listener {
   readonly #permissions = new Permissions()
   #isInTurn = false
   #isFailureShown = false
+  /** How many looks in a row have found its input box. Counted from its SessionStart until it is ready. */
+  #calmLooks: number | undefined
 
   constructor(earlier: Usage | undefined) {
     this.#conversation = new Conversation(earlier)
@@ -43,6 +47,7 @@ export class GeminiListener implements Listener {
 
   poll(screen: readonly string[]): AgentEvent[] {
     return [
+      ...this.#readinessOn(screen),
       ...this.#conversation.readOn(),
       ...this.#permissions.follow(permissionDialogOn(screen)),
       ...this.#failureOn(screen),
@@ -52,6 +57,9 @@ export class GeminiListener implements Listener {
 
   #eventsOf(name: string, payload: JsonObject): AgentEvent[] {
     switch (name) {
+      case 'SessionStart':
+        this.#calmLooks = 0
+        return []
       case 'BeforeAgent':
         this.#isInTurn = true
         this.#conversation.beginTurn()
@@ -96,6 +104,14 @@ export class GeminiListener implements Listener {
   /** Gemini forgets a prompt that the model has not answered. */
   #failed(failure: TurnFailed): TurnFailed {
     return { ...failure, promptLost: !this.#conversation.turn.isAnswered }
+  }
+
+  #readinessOn(screen: readonly string[]): AgentEvent[] {
+    if (this.#calmLooks === undefined) return []
+    this.#calmLooks = takesPaste(screen) ? this.#calmLooks + 1 : 0
+    if (this.#calmLooks < LOOKS_UNTIL_READY) return []
+    this.#calmLooks = undefined
+    return [{ kind: 'ready' }]
   }
 
   #failureOn(screen: readonly string[]): AgentEvent[] {

@@ -47,8 +47,15 @@ test("an automation's run may use every tool of every server", () => {
 })
 
 test('a resume, a model and further arguments go before the prompt', () => {
-  const { args } = planned(sandbox().root, { resume: 'abc', model: 'flash', furtherArgs: ['--debug'] })
-  expect(args).toEqual(['--resume=abc', '--model=flash', '--debug', '--prompt-interactive=--help me'])
+  const more = { resume: 'abc', model: 'flash', furtherArgs: ['--debug'], unattended: true }
+  const args = ['--resume=abc', '--model=flash', '--debug', '--prompt=--help me']
+  expect(planned(sandbox().root, more)).toMatchObject({ args, pastesPrompt: false })
+})
+
+test('with its interface, it is given the prompt of a resume by a paste', () => {
+  const { root } = sandbox()
+  expect(planned(root)).toMatchObject({ args: ['--prompt-interactive=--help me'], pastesPrompt: false })
+  expect(planned(root, { resume: 'abc' })).toMatchObject({ args: ['--resume=abc'], pastesPrompt: true })
 })
 
 test('a turn that Gemini struck from its transcript as it was ended is resumed too', () => {

@@ -50,11 +50,16 @@ function resumption({ resume, folder }: Brief, own: string): Plan {
   return { args: [`--session-file=${copy}`], files: { [copy]: whole } }
 }
 
+/** With its interface, Gemini sends a prompt from its arguments before it has loaded the conversation to resume. */
+function pastesPrompt({ resume, unattended }: Brief): boolean {
+  return resume !== undefined && !unattended
+}
+
 function argsOf(brief: Brief): string[] {
   return [
     ...(hasAllRights(brief) ? ['--approval-mode=auto_edit'] : []),
     ...chosenArgs(brief),
-    `${brief.unattended ? '--prompt' : '--prompt-interactive'}=${brief.prompt}`,
+    ...(pastesPrompt(brief) ? [] : [`${brief.unattended ? '--prompt' : '--prompt-interactive'}=${brief.prompt}`]),
   ]
 }
 
@@ -77,6 +82,7 @@ export function plan(brief: Brief): Plan {
   const resumed = resumption(brief, own)
   return {
     args: [...resumed.args, ...argsOf(brief)],
+    pastesPrompt: pastesPrompt(brief),
     env: { GEMINI_CLI_HOME: brief.folder, GEMINI_CLI_TRUST_WORKSPACE: 'true' },
     folders: [path.join(own, CONVERSATIONS)],
     files: {

@@ -30,6 +30,10 @@ export function inputOn(screen: readonly string[]): readonly string[] {
   return rest.some((line) => line.startsWith('╰')) ? [] : rest
 }
 
+export function takesPaste(screen: readonly string[]): boolean {
+  return inputOn(screen).length > 0 && !screen.some((line) => line.includes('Resuming session...'))
+}
+
 /** The text of an open permission dialog. */
 export function permissionDialogOn(screen: readonly string[]): string | undefined {
   const box = lastBox(screen)
