@@ -11,6 +11,7 @@ import { baseName, formatBytes, plural, visible } from '../../ui/format'
 import { List } from '../../ui/list'
 import { EmptyState, Loaded } from '../../ui/states'
 import { toast } from '../../ui/toast'
+import { Named } from '../agent-name'
 import { useSelected } from '../navigation'
 
 export function useWorktrees(): UseQueryResult<WorktreeView[]> {
@@ -91,7 +92,9 @@ export function WorktreeList({ filter }: { filter: string }): ReactNode {
         >
           {(worktree) => (
             <>
-              <strong className="truncate">{worktree.agent}</strong>
+              <strong className="truncate">
+                <Named text={worktree.agent} />
+              </strong>
               <WorktreeLine worktree={worktree} />
             </>
           )}

@@ -1,6 +1,7 @@
 import type { CallRow } from '@shared/calls'
 import { Repeat2 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { Named } from '../../entities/agent-name'
 import { CancelButton, isCancellable, stateOf } from '../../entities/call/call-state'
 import { StatusBadge, toneOf } from '../../ui/badge'
 import { formatClock, formatDuration, visible } from '../../ui/format'
@@ -64,7 +65,7 @@ export function CallCells({ call, inSight }: { call: CallRow; inSight: readonly 
         <StatusBadge bare status={stateOf(call)} />
       </span>
       <span className="truncate" title={call.agent}>
-        {call.agent}
+        <Named text={call.agent} />
       </span>
       <span className="row soft" title={call.tool}>
         <span className="truncate">{visible(call.tool)}</span>

@@ -2,6 +2,7 @@ import type { ChangesetView } from '@shared/changesets'
 import type { CheckRun, CheckStart } from '@shared/checks'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
+import { Named } from '../../entities/agent-name'
 import { titleOf } from '../../entities/changeset/open-changesets'
 import { Branches, useBranches } from '../../entities/check/branches'
 import { HookHints } from '../../entities/check/hook-hint'
@@ -32,7 +33,7 @@ function Row({ changeset }: { changeset: ChangesetView }): ReactNode {
         label={waiting_for ? `Waiting for ${waiting_for}` : 'Landing'}
       />
       <span className="faint truncate" title={detail}>
-        {detail}
+        <Named text={detail} />
       </span>
       <span className="faint">
         <Duration from={updated_at} />

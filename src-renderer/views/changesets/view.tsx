@@ -3,6 +3,7 @@ import { changesetSentence, firstAndRest } from '@shared/sentences'
 import { CircleCheck, GitPullRequestArrow, Hand, SearchX } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
+import { Named } from '../../entities/agent-name'
 import { ChangesetDetails } from '../../entities/changeset/details'
 import {
   byUrgency,
@@ -36,7 +37,7 @@ function Row({ changeset }: { changeset: ChangesetView }): ReactNode {
       <span className="truncate">{visible(titleOf(changeset))}</span>
       <StatusBadge bare status={changeset.status} />
       <span className="faint truncate" title={visible(detail)}>
-        {visible(detail)}
+        <Named text={detail} />
       </span>
       <span className="faint">
         <RelativeTime at={changeset.updated_at} />

@@ -1,4 +1,5 @@
 import { memo, type ReactNode } from 'react'
+import { Named } from '../../entities/agent-name'
 import { isLiveSession, type RosterEntry, workOf } from '../../entities/agent/roster'
 import { reveal } from '../../entities/navigation'
 import { Dot, StatusBadge, stateLabel, toneOf } from '../../ui/badge'
@@ -15,7 +16,9 @@ function Tile({ entry }: { entry: RosterEntry }): ReactNode {
   return (
     <button type="button" className="card agent-tile" title={work} onClick={() => reveal('agent', name)}>
       <span className="row">
-        <strong className="grow truncate">{name}</strong>
+        <strong className="grow truncate">
+          <Named text={name} />
+        </strong>
         <StatusBadge bare status={state} />
       </span>
       <span className={`truncate ${session && isLiveSession(session) ? 'soft' : 'faint'}`}>{work}</span>

@@ -1,5 +1,6 @@
 import { SearchX } from 'lucide-react'
 import { memo, type PointerEvent, type ReactNode } from 'react'
+import { Named } from '../../entities/agent-name'
 import { formatClock, formatMoment, visible } from '../../ui/format'
 import { List } from '../../ui/list'
 import { EmptyState } from '../../ui/states'
@@ -106,7 +107,9 @@ export function Chart({ lanes, axis, at, onScrub, onStep, selected, onSelect }: 
     >
       {(lane) => (
         <>
-          <span className="truncate">{lane.agent}</span>
+          <span className="truncate">
+            <Named text={lane.agent} />
+          </span>
           {/* oxlint-disable-next-line jsx-a11y/no-static-element-interactions, jsx-a11y/click-events-have-key-events -- the ruler does the same by keyboard */}
           <div
             className="lane"

@@ -2,6 +2,7 @@ import type { Happening, HappeningOf } from '@shared/event-kinds'
 import { actorName, firstAndRest } from '@shared/sentences'
 import { momentAt } from '@shared/timeline/moment'
 import { memo, type ReactNode } from 'react'
+import { Named } from '../../entities/agent-name'
 import { ItemLink } from '../../entities/item-link'
 import { reveal } from '../../entities/navigation'
 import { Dot, StatusBadge } from '../../ui/badge'
@@ -37,7 +38,7 @@ function Listing<Item extends Happening>(props: {
 function Story({ happening }: { happening: Happening }): ReactNode {
   const { data, call, at } = happening
   const changeset = 'changeset' in data ? data.changeset : undefined
-  const story = visible(storyOf(happening))
+  const story = <Named text={storyOf(happening)} />
   return (
     <>
       <Dot tone={toneOfHappening(happening)} />
@@ -65,7 +66,9 @@ function Session({ happening }: { happening: HappeningOf<'session'> }): ReactNod
   return (
     <div className="grow">
       <p className="row">
-        <strong>{actorName(laneOf(happening))}</strong>
+        <strong>
+          <Named text={actorName(laneOf(happening))} />
+        </strong>
         <ItemLink kind="session" id={session} text={title} />
       </p>
       <p className="faint truncate">
