@@ -4,10 +4,12 @@ import { Network, TriangleAlert } from 'lucide-react'
 import { type CSSProperties, type ReactNode, useMemo, useState } from 'react'
 import { Dot } from '../../ui/badge'
 import { plural, visible } from '../../ui/format'
+import { edgeBetween, layOut } from '../../ui/graph-layout'
 import { Scroll, Section } from '../../ui/layout'
 import { Callout, EmptyState } from '../../ui/states'
-import { edgeBetween, layOut, NODE } from './graph-layout'
 import { ProjectName } from './project-list'
+
+const NODE = { width: 9.5, height: 2, columnGap: 3.5, rowGap: 0.75 }
 
 interface GraphProps {
   needs: Needs
@@ -25,7 +27,7 @@ function describeImpact(name: string | undefined, direct: number, transitive: nu
 }
 
 export function Graph({ needs, rows, selected, onSelect }: GraphProps): ReactNode {
-  const { places, width, height, apart, unordered } = useMemo(() => layOut(needs), [needs])
+  const { places, width, height, apart, unordered } = useMemo(() => layOut(needs, NODE), [needs])
   const [pointed, point] = useState<string>()
   if (places.size === 0)
     return (
@@ -65,7 +67,7 @@ export function Graph({ needs, rows, selected, onSelect }: GraphProps): ReactNod
   const edges = [...places].flatMap(([name, to]) =>
     (needs.get(name) ?? []).flatMap((needed) => {
       const from = places.get(needed)
-      return from ? [{ key: `${needed}\n${name}`, path: edgeBetween(from, to), lit: impact.has(needed) }] : []
+      return from ? [{ key: `${needed}\n${name}`, path: edgeBetween(from, to, NODE), lit: impact.has(needed) }] : []
     }),
   )
   return (
