@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { ClientFrame } from './api/frames'
+import { editorSchema } from './editors'
 import type { ErrorInfo } from './failure'
 
 export const themeSchema = z.enum(['system', 'light', 'dark'])
@@ -30,6 +31,7 @@ export const pageMessageSchema = z.discriminatedUnion('type', [
   /** This window leaves its workspace, which is about to go, for another. */
   z.object({ type: z.literal('move'), folder: z.string() }),
   z.object({ type: z.literal('forget'), folder: z.string() }),
+  z.object({ type: z.literal('edit'), editor: editorSchema, folder: z.string().startsWith('/') }),
   z.object({ type: z.literal('theme'), theme: themeSchema }),
 ])
 export type PageMessage = z.infer<typeof pageMessageSchema>

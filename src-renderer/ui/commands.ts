@@ -2,6 +2,7 @@ import type { LucideIcon } from 'lucide-react'
 import { useId, useLayoutEffect } from 'react'
 import { useConnection } from '../api/connection'
 import { strokeOf } from './keys'
+import './stray-keys'
 
 export interface Command {
   /** Only for a command that a native menu runs. */

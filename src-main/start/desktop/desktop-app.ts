@@ -1,11 +1,12 @@
 import { app, dialog, nativeTheme } from 'electron'
 import { OperatorClient } from '@shared/api/client'
 import type { DesktopMessage, PageMessage } from '@shared/desktop'
-import { type ErrorInfo, Failure } from '@shared/failure'
+import { type ErrorInfo, Failure, messageOf } from '@shared/failure'
 import type { Presentation } from '../demo/presentation'
 import type { Host } from '../../host/host'
 import { hasProjects, locateWorkspace, wasServed } from '../../base/workspace/locate'
 import { alertOperator } from './alerts'
+import { openInEditor } from './editor'
 import { HostAccess } from './host-access'
 import { startInstance } from './instance'
 import { installMenu } from './menu'
@@ -154,6 +155,8 @@ export class DesktopApp {
         forgetWorkspace(message.folder)
         this.#installMenu()
         return this.#sendState()
+      case 'edit':
+        return void openInEditor(message.editor, message.folder).catch((error: unknown) => this.#warn(messageOf(error)))
       case 'theme':
         nativeTheme.themeSource = message.theme
         return savePreferences({ theme: message.theme })

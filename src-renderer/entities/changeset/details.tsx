@@ -15,7 +15,7 @@ import { ItemLink } from '../item-link'
 import { reveal } from '../navigation'
 import { changesetActions } from './actions'
 import { titleOf } from './open-changesets'
-import { CHANGESET_TABS } from './tabs'
+import { tabsOf } from './tabs'
 
 /** How a land on a task's branch gets to its real target. The window opens no addresses, so the address is shown for copying. */
 function PullRequestLine({ changeset }: { changeset: ChangesetView }): ReactNode {
@@ -72,15 +72,6 @@ function Summary({ changeset }: { changeset: ChangesetView }): ReactNode {
       </div>
     </div>
   )
-}
-
-function tabsOf(changeset: ChangesetView): { id: string; title: string; count?: number; content: ReactNode }[] {
-  return CHANGESET_TABS.map(({ id, title, count, Content }) => ({
-    id,
-    title,
-    count: count?.(changeset),
-    content: <Content key={changeset.changeset} changeset={changeset} />,
-  })).filter(({ count }) => count !== 0)
 }
 
 interface ChangesetDetailsProps {

@@ -1,11 +1,10 @@
 import { type ChangesetView, otherSideOf } from '@shared/changesets'
 import { actorName, shortCommit } from '@shared/sentences'
 import type { ComponentType, ReactNode } from 'react'
-import { AnsiOutput } from '../../ui/ansi-output'
-import { StatusBadge } from '../../ui/badge'
 import { CopyButton } from '../../ui/copy-button'
 import { formatMoment, visible } from '../../ui/format'
 import { Facts, Scroll, Section } from '../../ui/layout'
+import { CheckResults } from './check-results'
 import { ItemLink } from '../item-link'
 import { branchOf } from './open-changesets'
 import { OtherSide } from './other-side'
@@ -13,24 +12,10 @@ import { Resolver } from './resolver/resolver'
 import { CommentedDiff } from './review/commented-diff'
 import { Reviews } from './review/reviews'
 
-/** The results of a changeset's gates, with the output that its agent was given. */
-function FailedChecks({ changeset }: { changeset: ChangesetView }): ReactNode {
+function Checks({ changeset: { checks = [] } }: { changeset: ChangesetView }): ReactNode {
   return (
     <Scroll label="Checks">
-      {changeset.checks?.map(({ name, project = '.', passed, output, call }) => (
-        <Section
-          key={`${name} ${project}`}
-          title={visible(project === '.' ? name : `${name} in ${project}`)}
-          actions={
-            <>
-              {call && <ItemLink kind="check" id={call} text="the run" />}
-              <StatusBadge status={passed ? 'passed' : 'failed'} />
-            </>
-          }
-        >
-          {output && <AnsiOutput label={`Output of ${name}`} text={output} />}
-        </Section>
-      ))}
+      <CheckResults checks={checks} />
     </Scroll>
   )
 }
@@ -71,14 +56,14 @@ interface ChangesetTab {
 }
 
 /** The details open on the first tab that a changeset has. */
-export const CHANGESET_TABS: readonly ChangesetTab[] = [
+const CHANGESET_TABS: readonly ChangesetTab[] = [
   {
     id: 'conflicts',
     title: 'Conflicts',
     count: ({ status, conflicts = [] }) => (status === 'conflict' ? conflicts.length : 0),
     Content: Resolver,
   },
-  { id: 'checks', title: 'Checks', count: ({ checks = [] }) => checks.length, Content: FailedChecks },
+  { id: 'checks', title: 'Checks', count: ({ checks = [] }) => checks.length, Content: Checks },
   { id: 'changes', title: 'Changes', Content: CommentedDiff },
   {
     id: 'review',
@@ -89,3 +74,12 @@ export const CHANGESET_TABS: readonly ChangesetTab[] = [
   { id: 'other-side', title: 'Other side', count: (changeset) => otherSideOf(changeset).length, Content: OtherSide },
   { id: 'about', title: 'About', Content: About },
 ]
+
+export function tabsOf(changeset: ChangesetView): { id: string; title: string; count?: number; content: ReactNode }[] {
+  return CHANGESET_TABS.map(({ id, title, count, Content }) => ({
+    id,
+    title,
+    count: count?.(changeset),
+    content: <Content key={changeset.changeset} changeset={changeset} />,
+  })).filter(({ count }) => count !== 0)
+}

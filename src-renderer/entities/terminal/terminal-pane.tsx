@@ -75,8 +75,15 @@ function NoScreen({ launch }: { launch: LaunchView }): ReactNode {
   )
 }
 
-/** With `focused`, keys go to it as soon as it shows. */
-export function TerminalPane({ launch, focused }: { launch: LaunchView; focused?: boolean }): ReactNode {
+interface TerminalPaneProps {
+  launch: LaunchView
+  /** Keys go to it as soon as it shows. Only for a terminal that the operator has just asked for. */
+  focused?: boolean
+  /** What is around it names its task already. */
+  untitled?: boolean
+}
+
+export function TerminalPane({ launch, focused, untitled }: TerminalPaneProps): ReactNode {
   const [emulator, setEmulator] = useState<Emulator>()
   const [finding, setFinding] = useState(false)
   const head = useRef<HTMLDivElement>(null)
@@ -103,7 +110,7 @@ export function TerminalPane({ launch, focused }: { launch: LaunchView; focused?
         <div className="row">
           <h2>{name}</h2>
           <span className="grow truncate soft" title={launch.title}>
-            {visible(launch.title)}
+            {!untitled && visible(launch.title)}
           </span>
           {emulator && <IconButton small icon={Search} label="Find" onClick={() => setFinding(!finding)} />}
           <LaunchActions launch={launch} />

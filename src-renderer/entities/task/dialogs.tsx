@@ -1,0 +1,105 @@
+import type { TaskRow } from '@shared/tasks'
+import { type ReactNode, useState } from 'react'
+import { askHost } from '../../api/connection'
+import { Confirm, FormDialog } from '../../ui/dialog'
+import { TextArea, TextField } from '../../ui/fields'
+import { visible } from '../../ui/format'
+import { toast } from '../../ui/toast'
+import { toastOutcome } from '../changeset/dialogs'
+import { LauncherField, useLauncher } from '../launch/launcher-field'
+import { nameOf, TASK_TONES } from './status'
+
+const underWay = new Map<string, Promise<unknown>>()
+
+/** A dialog can be closed and opened again while its command runs. The second one then waits for the first's result. */
+function once(key: string, command: () => Promise<unknown>): Promise<unknown> {
+  const running = underWay.get(key) ?? command().finally(() => underWay.delete(key))
+  underWay.set(key, running)
+  return running
+}
+
+export function StartDialog({ row }: { row: TaskRow }): ReactNode {
+  const [wanted, setWanted] = useState(row.launcher)
+  const launcher = useLauncher(wanted).launcher?.name
+  const start = (): Promise<unknown> => askHost('tasks.start', { tasks: [row.task], launcher })
+  return (
+    <FormDialog
+      title={`Start “${nameOf(row)}”?`}
+      description={visible(`${row.why}${row.status === 'blocked' ? ' It will start without that work.' : ''}`)}
+      action="Start"
+      onSubmit={() => once(`start ${row.task}`, start)}
+    >
+      {row.launcher === undefined && <LauncherField wanted={wanted} onChange={setWanted} />}
+    </FormDialog>
+  )
+}
+
+interface ContinueProps {
+  row: TaskRow
+  /** What the message begins as. */
+  said?: string
+  onSent?: () => void
+}
+
+export function ContinueDialog({ row, said = '', onSent }: ContinueProps): ReactNode {
+  const [wanted, setWanted] = useState(row.launcher)
+  const [text, setText] = useState(said)
+  const launcher = useLauncher(wanted).launcher?.name
+  const goOn = async (): Promise<void> => {
+    const now = await askHost('tasks.continue', { task: row.task, launcher, message: text.trim() || undefined })
+    onSent?.()
+    toast(`“${nameOf(now)}” goes on`, { tone: TASK_TONES[now.status], detail: visible(now.why) })
+  }
+  return (
+    <FormDialog
+      title={`Continue “${nameOf(row)}”`}
+      description="An agent goes on with the saved work, in the same conversation where its program can."
+      action="Continue"
+      onSubmit={() => once(`continue ${row.task}`, goOn)}
+    >
+      <TextArea
+        label="Message for the agent (optional)"
+        rows={said ? 8 : 3}
+        value={text}
+        onChange={setText}
+        onKeyDown={(event) => {
+          if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.form?.requestSubmit()
+        }}
+      />
+      <LauncherField wanted={wanted} onChange={setWanted} />
+    </FormDialog>
+  )
+}
+
+export function LandDialog({ row }: { row: TaskRow }): ReactNode {
+  const [text, setText] = useState('')
+  const land = (): Promise<void> =>
+    askHost('tasks.land', { task: row.task, message: text.trim() || undefined }).then(toastOutcome)
+  const warning = row.status === 'working' ? ' Its agent is still at work, and may be halfway through an edit.' : ''
+  return (
+    <FormDialog
+      title={`Land “${nameOf(row)}”?`}
+      description={`Its work lands as it is now, through the same stops, gates and review as any other.${warning}`}
+      action="Land"
+      onSubmit={() => once(`land ${row.task}`, land)}
+    >
+      <TextField label="Commit message (optional)" placeholder={visible(row.title)} value={text} onChange={setText} />
+    </FormDialog>
+  )
+}
+
+export function CancelDialog({ row }: { row: TaskRow }): ReactNode {
+  const cancel = async (): Promise<void> => {
+    const [now] = await askHost('tasks.cancel', { tasks: [row.task] })
+    if (now?.status === 'landed') toast(`“${nameOf(row)}” had already landed`, { tone: 'warn' })
+  }
+  return (
+    <Confirm
+      danger
+      title={`Cancel “${nameOf(row)}”?`}
+      description="Any agent on it is stopped. Edits that have not landed are saved, and the task can be continued later."
+      action="Cancel the task"
+      onConfirm={() => once(`cancel ${row.task}`, cancel)}
+    />
+  )
+}

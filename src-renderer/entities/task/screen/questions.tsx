@@ -1,0 +1,39 @@
+import type { Question } from '@shared/attention'
+import { MessageCircleQuestion } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { visible } from '../../../ui/format'
+import { Scroll } from '../../../ui/layout'
+import { EmptyState } from '../../../ui/states'
+import { RelativeTime } from '../../../ui/time'
+
+export function TaskQuestions({ questions }: { questions: Question[] }): ReactNode {
+  if (questions.length === 0) {
+    return (
+      <EmptyState icon={MessageCircleQuestion} title="Its agents have asked nothing">
+        An agent asks you by calling <code>ask_operator</code>.
+      </EmptyState>
+    )
+  }
+  return (
+    <Scroll label="Questions">
+      <ul className="card" aria-label="Questions">
+        {questions.toReversed().map(({ question, agent, text, asked_at, answer, closed_at }) => (
+          <li key={question} className="task-question">
+            <p className="faint byline">
+              <span>{agent}</span>
+              <RelativeTime at={asked_at} />
+            </p>
+            <p className="prose">{visible(text)}</p>
+            <p className="prose soft">
+              {answer !== undefined
+                ? `You: ${visible(answer)}`
+                : closed_at === undefined
+                  ? 'It waits for your answer.'
+                  : 'It was closed with no answer.'}
+            </p>
+          </li>
+        ))}
+      </ul>
+    </Scroll>
+  )
+}

@@ -1,0 +1,62 @@
+import type { TaskStory } from '@shared/tasks'
+import { ArrowLeft } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useHostQuery } from '../../../api/hooks'
+import { ActionButtons } from '../../../ui/actions'
+import { IconButton } from '../../../ui/button'
+import { useCommands } from '../../../ui/commands'
+import { Split } from '../../../ui/layout'
+import { Loaded } from '../../../ui/states'
+import { taskActions } from '../actions'
+import { TaskName, TaskStatusBadge } from '../status'
+import { OpenInEditor } from './editor'
+import './screen.css'
+import { Standing } from './standing'
+import { TaskTabs } from './tabs'
+import { TaskTerminal } from './terminal'
+
+function Head({ story }: { story: TaskStory }): ReactNode {
+  const actions = taskActions(story)
+  useCommands('Task', actions)
+  return (
+    <>
+      <h1 className="row">
+        <TaskName task={story} />
+      </h1>
+      <TaskStatusBadge status={story.status} />
+      <span className="grow" />
+      <OpenInEditor story={story} />
+      <ActionButtons actions={actions} />
+    </>
+  )
+}
+
+function Body({ story }: { story: TaskStory }): ReactNode {
+  const tabs = <TaskTabs story={story} />
+  // An agent that connected by itself has no terminal here, and its diff takes the whole width.
+  const hasTerminal = story.launcher !== undefined || story.launches.length > 0
+  return (
+    <>
+      <Standing story={story} />
+      {hasTerminal ? (
+        <Split id="task" detailsPercent={54} list={<TaskTerminal story={story} />} details={tabs} />
+      ) : (
+        tabs
+      )}
+    </>
+  )
+}
+
+/** All about one task, and all that can be done to it. It takes the whole view. */
+export function TaskScreen({ task, onClose }: { task: string; onClose: () => void }): ReactNode {
+  const query = useHostQuery('tasks.show', { task })
+  return (
+    <section className="fill task-screen" aria-label="Task">
+      <div className="page-head">
+        <IconButton icon={ArrowLeft} label="Back to the tasks" keys="escape" onClick={onClose} />
+        {query.data ? <Head story={query.data} /> : <h1>Task</h1>}
+      </div>
+      <Loaded query={query}>{(story) => <Body story={story} />}</Loaded>
+    </section>
+  )
+}

@@ -1,0 +1,49 @@
+import type { TaskStory } from '@shared/tasks'
+import { Hourglass, SquareTerminal } from 'lucide-react'
+import { type ReactNode, useRef, useState } from 'react'
+import { useCommands } from '../../../ui/commands'
+import { EmptyState } from '../../../ui/states'
+import { useLaunches } from '../../launch/launch-state'
+import { TerminalPane } from '../../terminal/terminal-pane'
+
+/**
+ * The terminal of the task's latest agent. It never takes the keyboard by itself, and while it has the keyboard it stays,
+ * even if another agent takes the task up.
+ */
+export function TaskTerminal({ story }: { story: TaskStory }): ReactNode {
+  const [typedIn, setTypedIn] = useState<string>()
+  const frame = useRef<HTMLDivElement>(null)
+  const listed = useLaunches({ fresh: true }).data?.launches
+  const told = story.launches.find(({ launch }) => launch === typedIn) ?? story.launches.at(-1)
+  const launch = told && (listed?.find((each) => each.launch === told.launch) ?? told)
+  const enter = (): void => frame.current?.querySelector('textarea')?.focus()
+  useCommands('Task', [
+    {
+      title: 'Type in its terminal',
+      icon: SquareTerminal,
+      keys: 't',
+      enabled: launch?.has_screen === true,
+      run: enter,
+    },
+  ])
+  if (!launch) {
+    const isToCome = story.session === undefined && story.status !== 'cancelled'
+    return isToCome ? (
+      <EmptyState icon={Hourglass} title="No agent has started on it">
+        Its terminal will appear here.
+      </EmptyState>
+    ) : (
+      <EmptyState icon={SquareTerminal} title="It has no terminal to show" />
+    )
+  }
+  return (
+    <div
+      ref={frame}
+      className="fill"
+      onFocus={({ target }) => setTypedIn(target.matches('textarea') ? launch.launch : undefined)}
+      onBlur={() => setTypedIn(undefined)}
+    >
+      <TerminalPane key={launch.launch} untitled launch={launch} />
+    </div>
+  )
+}
