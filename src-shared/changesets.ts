@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { errorSchema } from './failure'
+import { joinedFileSchema } from './joins'
 import { type Notice, noticeSchema } from './notices'
 import { reviewSchema } from './reviews'
 
@@ -30,6 +31,10 @@ export const conflictSchema = z.object({
   kind: z.string(),
   /** `ours` is the target. `line` is where the hunk starts in the merged file with its markers. */
   hunks: z.array(z.object({ line: z.number(), base: z.string(), ours: z.string(), theirs: z.string() })),
+  /** In each hunk both sides only add lines, so the target's and then the other's may do. Never applied unasked. */
+  proposal: z.literal('keep_both').optional(),
+  /** For a lock file: the command that writes it anew. */
+  regenerate: z.string().optional(),
 })
 export type Conflict = z.infer<typeof conflictSchema>
 
@@ -78,6 +83,8 @@ export const changesetViewSchema = outcomeSchema.extend({
   files_changed: z.array(z.string()),
   /** Whole files that were merged as edits of an older version, which their agent held. */
   merged_from_older: z.array(z.string()).optional(),
+  /** What the structural merge joined as it landed. */
+  joined: z.array(joinedFileSchema).optional(),
   forced: z.object({ by: z.string(), reason: z.string().optional(), over: z.array(noticeSchema) }).optional(),
   /** Counts the changes of its content. */
   revision: z.number(),

@@ -13,6 +13,8 @@ import { Settings } from '../base/workspace/settings'
 import { DATABASE_FILE } from '../base/workspace/state-folder'
 import { Workspace } from '../base/workspace/workspace'
 import type { Foundation } from '../coordination/foundation'
+import { structuralJoiner } from '../projects/merging/structural-joiner'
+import { SyntaxThread } from '../projects/syntax/syntax-thread'
 
 /** What every part of a host is built on. */
 export interface Core extends Foundation<
@@ -22,6 +24,7 @@ export interface Core extends Foundation<
   /** This workspace's own folder, outside every repository. */
   stateDir: string
   programs: Programs
+  syntax: SyntaxThread
 }
 
 export function hostLog(stateDir: string): Log {
@@ -35,6 +38,7 @@ export function openCore(root: string, stateDir: string, log = hostLog(stateDir)
   const settings = new Settings(workspace.root, store, events)
   const programs = new Programs(store, log)
   const calls = new CallTable(new Journal(store, log), programs, log)
+  const syntax = new SyntaxThread(log)
   return {
     root: workspace.root,
     stateDir,
@@ -43,10 +47,11 @@ export function openCore(root: string, stateDir: string, log = hostLog(stateDir)
     log,
     workspace,
     settings,
-    repositories: new Repositories(),
+    repositories: new Repositories(structuralJoiner(settings, syntax)),
     locks: new ProjectLocks(),
     pause: new Pause(store, events),
     programs,
+    syntax,
     calls,
     agents: new Agents(store, events, calls),
   }

@@ -45,7 +45,7 @@ export class ConflictForecast {
     const editBy = (session: Session): Promise<FileEdit | undefined> =>
       session.edited.includes(file) ? this.#onDisk(session, project, inner) : this.#sent(session, project, inner, file)
     const [mine, theirs] = await Promise.all([editBy(me), editBy(other)])
-    return mine && theirs && this.#dryRuns.conflictOf(mine, theirs)
+    return mine && theirs && this.#dryRuns.conflictOf(project.repository, inner, mine, theirs)
   }
 
   async #onDisk(session: Session, project: OpenProject, inner: string): Promise<FileEdit | undefined> {

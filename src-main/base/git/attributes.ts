@@ -6,7 +6,7 @@ import { stagedBlobs } from './checkout-files'
 import { type GitConfig, userGitFile } from './config'
 import { readStateFile, withScratchFolder } from './files'
 import type { Repository } from './repository'
-import { runGit } from './run'
+import { gitFields, runGit } from './run'
 
 const ATTRIBUTES = '.gitattributes'
 const REWRITES_ANY_BYTE = /\b(filter=|ident\b|working-tree-encoding=)/
@@ -68,4 +68,18 @@ export async function addWithAttributes(
     await runGit(tree, ['update-index', '--add', '--replace', '-z', '--stdin'], { ...options, input })
     return new Map([...(await stagedBlobs(tree, options))].filter(([file]) => files.has(file)))
   })
+}
+
+/** The files that git does not merge as plain text, because the checkout's attributes or the config name a driver. */
+export async function filesWithDriver(repository: Repository, files: readonly string[]): Promise<Set<string>> {
+  const config = await repository.config()
+  const input = files.join('\0')
+  // For each file: its name, the attribute's, and the value.
+  const fields = await gitFields(repository.dir, ['check-attr', '-z', '--stdin', 'merge'], { input })
+  const hasDriver = (_: string, index: number): boolean => {
+    const value = fields[index * 3 + 2]
+    const name = (value === 'unspecified' ? config.get('merge.default') : value) ?? 'text'
+    return ['unset', 'binary', 'union'].includes(name) || config.get(`merge.${name}.driver`) !== undefined
+  }
+  return new Set(files.filter(hasDriver))
 }

@@ -1,8 +1,8 @@
 import { type Entry, isBinary, isFile, MODE } from './entries'
 import { escapeSeparators, type MarkedText, readMarkers, type Side, unescapeSeparators } from './markers'
-import { type Merge, mergeVersions, type Version } from './merge-tree'
+import { type Merge, mergeContents } from './merge-tree'
 import { MAX_BLOB_BYTES } from './objects'
-import { objectId, type Repository } from './repository'
+import type { Repository } from './repository'
 
 /** A file as a merge left it. */
 export interface MarkedFile {
@@ -48,16 +48,9 @@ async function readMerged({ objects }: Repository, merge: Merge, path: string): 
 
 /** Merges one file again, with none of its own lines looking like git's separator. */
 async function mergeEscaped(repository: Repository, merge: Merge, path: string): Promise<MarkedText | undefined> {
-  const blobs = new Map<string, Buffer>()
-  const version = async (side: Side): Promise<Version> => {
-    const text = await textOfSide(repository, merge, path, side)
-    if (text === '' && side === 'base') return { commit: null }
-    const content = Buffer.from(escapeSeparators(text), 'latin1')
-    const blob = objectId(await repository.algorithm(), 'blob', content)
-    blobs.set(blob, content)
-    return { commit: null, changes: [{ path, mode: MODE.file, blob }] }
-  }
-  const versions = { base: await version('base'), ours: await version('ours'), theirs: await version('theirs') }
-  const escaped = await readMerged(repository, await mergeVersions(repository, versions, blobs), path)
+  const side = async (name: Side): Promise<Buffer> =>
+    Buffer.from(escapeSeparators(await textOfSide(repository, merge, path, name)), 'latin1')
+  const contents = { base: await side('base'), ours: await side('ours'), theirs: await side('theirs') }
+  const escaped = await readMerged(repository, await mergeContents(repository, path, contents), path)
   return escaped?.text && unescapeSeparators(escaped.text)
 }

@@ -1,7 +1,9 @@
-import type { Change, Entry } from './entries'
+import type { JoinedFile } from '@shared/joins'
+import { type Change, type Entry, MODE } from './entries'
 import { type Blobs, type NewCommit, writeCommits } from './fast-import'
+import { withJoins } from './joins'
 import { nameText } from './names'
-import type { Repository } from './repository'
+import { objectId, type Repository } from './repository'
 import { runGit } from './run'
 
 /** The files of a commit (null: none), with `changes` on top. */
@@ -20,6 +22,8 @@ export interface Merge {
   stages: Map<string, Partial<Record<keyof Versions, Entry>>>
   /** What git wrote after its markers, and after `~` in the name of a file that it moved aside. */
   labels: Record<keyof Versions, string>
+  /** The files that git left in conflict, and that were merged by their structure. */
+  joined?: JoinedFile[]
 }
 
 export const MERGE_CONFIG = [
@@ -70,7 +74,7 @@ export function scratchCommits(repository: Repository, versions: Versions, first
   return Promise.all([scratch('base'), scratch('ours'), scratch('theirs')])
 }
 
-/** Git's own three-way merge, touching no checkout. */
+/** The one merge: git's own with its drivers, and then the repository's joiner. It touches no checkout. */
 export async function mergeVersions(repository: Repository, versions: Versions, blobs?: Blobs): Promise<Merge> {
   const [base = '', ours = '', theirs = ''] = await writeCommits(
     repository,
@@ -79,5 +83,22 @@ export async function mergeVersions(repository: Repository, versions: Versions, 
   )
   const args = ['merge-tree', '--write-tree', '-z', ours, theirs]
   const { stdout } = await runGit(repository.dir, args, { config: MERGE_CONFIG, expect: [1] })
-  return parseMerge(nameText(stdout), { base, ours, theirs })
+  return withJoins(repository, parseMerge(nameText(stdout), { base, ours, theirs }))
+}
+
+/** Merges three contents as if they were versions of the file at `path`. An empty base is no file. */
+export async function mergeContents(
+  repository: Repository,
+  path: string,
+  contents: Record<keyof Versions, Buffer>,
+): Promise<Merge> {
+  const algorithm = await repository.algorithm()
+  const blobs = new Map<string, Buffer>()
+  const version = (content: Buffer): Version => {
+    const blob = objectId(algorithm, 'blob', content)
+    blobs.set(blob, content)
+    return { commit: null, changes: [{ path, mode: MODE.file, blob }] }
+  }
+  const base = contents.base.length > 0 ? version(contents.base) : { commit: null }
+  return mergeVersions(repository, { base, ours: version(contents.ours), theirs: version(contents.theirs) }, blobs)
 }

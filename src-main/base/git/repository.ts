@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import path from 'node:path'
 import { GitConfig } from './config'
 import { readStateFile } from './files'
+import type { Joiner } from './joins'
 import { KeptGits } from './kept-git'
 import { Objects } from './objects'
 
@@ -31,7 +32,10 @@ export class Repository {
   #config: GitConfig | undefined
   #reading: Promise<GitConfig> | undefined
 
-  constructor(readonly dir: string) {
+  constructor(
+    readonly dir: string,
+    readonly joiner?: Joiner,
+  ) {
     this.gitDir = gitDirOf(dir)
     this.commonDir = commonDirOf(this.gitDir)
     this.objects = new Objects(dir)
@@ -58,9 +62,11 @@ export class Repository {
 export class Repositories {
   readonly #open = new Map<string, Repository>()
 
+  constructor(private readonly joiner?: Joiner) {}
+
   at(dir: string): Repository {
     let repository = this.#open.get(dir)
-    if (!repository) this.#open.set(dir, (repository = new Repository(dir)))
+    if (!repository) this.#open.set(dir, (repository = new Repository(dir, this.joiner)))
     return repository
   }
 

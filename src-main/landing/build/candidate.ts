@@ -1,11 +1,12 @@
 import { groupBy } from '@shared/group-by'
+import { joinPath } from '@shared/paths'
 import type { OpenProject } from '../../coordination/targets'
 import { titleOf } from '../../coordination/sessions/session'
 import type { BranchCommit } from '../../base/git/log'
 import { type Blobs, type NewCommit, writeCommits } from '../../base/git/fast-import'
 import { signCommits } from '../../base/git/sign'
-import type { Changeset, Landed, Part, Step } from '../changesets/changeset'
-import { authorOf, commitMessage, committerOf } from './commit-text'
+import { type Changeset, joinedIn, type Landed, type Part, type Step } from '../changesets/changeset'
+import { authorOf, commitMessage, committerOf, mergeTrailer } from './commit-text'
 
 /** One branch of one project, as a batch found it. */
 export interface Lane {
@@ -44,10 +45,10 @@ async function writeMove(lane: Lane, members: readonly PlannedPart[]): Promise<M
   const { repository } = lane.project
   const committer = await committerOf(repository)
   const steps = members.flatMap(({ changeset, steps: own }) => own.map((step) => ({ changeset, ...step })))
-  const newCommits = steps.map(({ changeset, message, changes }, index): NewCommit => ({
+  const newCommits = steps.map(({ changeset, message, changes, joined }, index): NewCommit => ({
     parent: index === 0 ? lane.tip : index - 1,
     changes,
-    message: commitMessage(message, { Changeset: changeset.id, Model: changeset.model }),
+    message: commitMessage(message, { Changeset: changeset.id, Model: changeset.model, Merge: mergeTrailer(joined) }),
     author: authorOf(changeset),
     committer,
   }))
@@ -64,7 +65,8 @@ async function writeMove(lane: Lane, members: readonly PlannedPart[]): Promise<M
     members: members.map((member) => {
       const from = parentOf(next)
       const commits = ids.slice(next, (next += member.steps.length))
-      return { landed: { from, commits, rebased: from !== member.part.base }, ...member }
+      const joined = joinedIn(member.steps)?.map((file) => ({ ...file, path: joinPath(lane.project.path, file.path) }))
+      return { landed: { from, commits, rebased: from !== member.part.base, joined }, ...member }
     }),
     commits: steps.map(({ changeset, message, changes }, index) => ({
       commit: ids[index] ?? '',

@@ -1,3 +1,4 @@
+import type { JoinedFile } from '@shared/joins'
 import { HOST_ADDRESS, HOST_NAME, identity } from '../../base/git/fast-import'
 import type { Repository } from '../../base/git/repository'
 
@@ -14,6 +15,10 @@ export async function committerOf(repository: Repository): Promise<string> {
   const name = GIT_COMMITTER_NAME || config.get('committer.name') || config.get('user.name') || HOST_NAME
   const address = GIT_COMMITTER_EMAIL || config.get('committer.email') || config.get('user.email') || EMAIL
   return identity(name, address || HOST_ADDRESS)
+}
+
+export function mergeTrailer(joined: readonly JoinedFile[] | undefined): string | undefined {
+  return joined && `merged_structurally ${JSON.stringify(joined.map(({ path }) => path))}`
 }
 
 /** An agent's words with the host's trailers, such as `Changeset`. No line of the words can pass for a trailer. */

@@ -6,6 +6,7 @@ import { type MarkedFile, markedFile } from '../../base/git/marked-file'
 import { markerNumbers, withMarkers } from '../../base/git/markers'
 import type { Merge } from '../../base/git/merge-tree'
 import type { OpenProject } from '../../coordination/targets'
+import { regeneratedBy } from '../../projects/merging/lock-files'
 
 // A hunk is there to be read. The whole file is a `read_file` away.
 const MAX_HUNK_SIDE_LENGTH = 16 << 10
@@ -42,7 +43,10 @@ export async function conflictsOf(project: OpenProject, merge: Merge): Promise<C
       ours: readable(ours),
       theirs: readable(theirs),
     }))
-    conflicts.push({ path: joinPath(project.path, path), kind, hunks })
+    const regenerate = regeneratedBy(path)
+    const onlyAdds = merge.stages.get(path)?.base && all.length > 0 && all.every(({ base }) => base === '')
+    const advice = regenerate ? { regenerate } : onlyAdds && { proposal: 'keep_both' as const }
+    conflicts.push({ path: joinPath(project.path, path), kind, hunks, ...advice })
   }
   return conflicts
 }

@@ -5,7 +5,7 @@ import type { Blobs } from '../../base/git/fast-import'
 import { mergeInRound } from '../../base/git/merge-rounds'
 import type { Merge, Version } from '../../base/git/merge-tree'
 import type { Repository } from '../../base/git/repository'
-import { netChanges, type Part, type Step } from '../changesets/changeset'
+import { joinedIn, netChanges, type Part, type Step } from '../changesets/changeset'
 
 /** The commits that a part becomes on top of a tip, or the merge that stands in the way. */
 export type Plan = { steps: Step[] } | { conflicted: Merge }
@@ -55,7 +55,7 @@ async function isPlainStep({ changes }: Step, base: Overlay, ours: Overlay): Pro
   return true
 }
 
-/** Git's merge of all a part's steps at once with `tip`. */
+/** The merge of all a part's steps at once with `tip`. */
 export function mergeWhole(repository: Repository, part: Part, tip: string | null, blobs: Blobs): Promise<Merge> {
   const base = { commit: part.base, changes: part.overrides }
   const theirs = { commit: part.base, changes: netChanges([base, ...part.steps]) }
@@ -69,17 +69,18 @@ export async function planPart(repository: Repository, part: Part, tip: string |
   const ours = new Overlay(repository, tip)
   const steps: Step[] = []
   for (const step of part.steps) {
-    let { changes } = step
+    let { changes, joined } = step
     if (!(await isPlainStep(step, base, ours))) {
       const theirs = { commit: part.base, changes: netChanges([base, step]) }
       const merge = await mergeInRound(repository, { base, ours, theirs }, blobs)
       if (merge.conflicts.length > 0)
         return part.steps.length === 1 ? { conflicted: merge } : planAsOne(repository, part, tip, blobs)
       changes = await changesBetweenTrees(repository, await repository.objects.treeOf(merge.labels.ours), merge.tree)
+      joined = joinedIn([step, merge])
     }
     base.apply(step.changes)
     ours.apply(changes)
-    if (changes.length > 0) steps.push({ message: step.message, changes })
+    if (changes.length > 0) steps.push({ message: step.message, changes, joined })
   }
   return { steps }
 }
@@ -89,5 +90,5 @@ async function planAsOne(repository: Repository, part: Part, tip: string | null,
   if (merge.conflicts.length > 0) return { conflicted: merge }
   const changes = await changesBetween(repository, tip, merge.tree)
   const message = part.steps.map((step) => step.message.trim()).join('\n\n')
-  return { steps: changes.length > 0 ? [{ message, changes }] : [] }
+  return { steps: changes.length > 0 ? [{ message, changes, joined: joinedIn([...part.steps, merge]) }] : [] }
 }

@@ -5,17 +5,21 @@ import {
   type Outcome,
   outcomeSchema,
 } from '@shared/changesets'
+import { groupBy } from '@shared/group-by'
+import { type JoinedFile, joinedFileSchema } from '@shared/joins'
 import { z } from 'zod'
 import { type Change, changeSchema } from '../../base/git/entries'
 import type { Base } from '../../coordination/sessions/session'
 import { branchOf } from '../../coordination/targets'
 
 const commit = z.string().nullable()
-const stepSchema = z.object({ message: z.string(), changes: z.array(changeSchema) })
+/** The files that were merged by their structure on the way, by their paths in the project. */
+const joined = z.array(joinedFileSchema).optional()
+const stepSchema = z.object({ message: z.string(), changes: z.array(changeSchema), joined })
 export type Step = z.infer<typeof stepSchema>
 
-/** The commits that a part became, and the one they follow. */
-export const landedSchema = z.object({ from: commit, commits: z.array(z.string()), rebased: z.boolean() })
+/** The commits that a part became, and the one they follow. Here `joined` has workspace paths. */
+export const landedSchema = z.object({ from: commit, commits: z.array(z.string()), rebased: z.boolean(), joined })
 export type Landed = z.infer<typeof landedSchema>
 
 /** A changeset's work in one project. Its paths are the project's own. */
@@ -136,6 +140,17 @@ export function netChanges(steps: readonly Pick<Step, 'changes'>[]): Change[] {
   return [...new Map(steps.flatMap((step) => step.changes).map((change) => [change.path, change])).values()]
 }
 
+/** The joins of a row of steps, with each file once. Nothing if there are none. */
+export function joinedIn(steps: readonly Pick<Step, 'joined'>[]): JoinedFile[] | undefined {
+  const files = groupBy(
+    steps.flatMap((step) => step.joined ?? []),
+    ({ path }) => path,
+  )
+  return files.size > 0
+    ? [...files].map(([path, all]) => ({ path, joins: all.flatMap(({ joins }) => joins) }))
+    : undefined
+}
+
 /** The branch whose lands the part's session hears of. */
 export function targetOf({ ref, into }: Part): string {
   return into ?? ref
@@ -165,6 +180,7 @@ export function changesetView(changeset: Changeset): ChangesetView {
     compare_url: changeset.outcome.status === 'landed' ? compare : undefined,
     files_changed: changeset.files,
     merged_from_older: changeset.mergedFromOlder,
+    joined: joinedIn(changeset.parts.flatMap((part) => part.landed ?? [])),
     forced: changeset.forced,
     revision: changeset.revision,
     reviews: changeset.reviews,

@@ -13,7 +13,7 @@ import type { Coordination } from '../../coordination/coordination'
 import type { OpenProject } from '../../coordination/targets'
 import { withSide, markedContent } from '../build/conflicts'
 import { mergeWhole } from '../build/plan'
-import { type Changeset, netChanges, type Part } from './changeset'
+import { type Changeset, joinedIn, netChanges, type Part } from './changeset'
 import type { Draft } from './draft'
 import {
   badChange,
@@ -60,8 +60,16 @@ export async function resolvedDraft(
     const project = targets.project(old.project)
     let part: Part = { ...old, pin: undefined }
     if (old.conflictAt !== undefined) {
-      const changes = await resolvedChanges(project, old, { resolutions, draft, blobs, isByOperator, hasRead })
-      part = { ...part, base: old.conflictAt, conflictAt: undefined, overrides: [], steps: [{ message, changes }] }
+      const merge = await mergeWhole(project.repository, old, old.conflictAt, blobs)
+      const changes = await resolvedChanges(project, old.conflictAt, merge, {
+        resolutions,
+        draft,
+        blobs,
+        isByOperator,
+        hasRead,
+      })
+      const steps = [{ message, changes, joined: joinedIn([...old.steps, merge]) }]
+      part = { ...part, base: old.conflictAt, conflictAt: undefined, overrides: [], steps }
     } else if (old.steps.length === 1) part = { ...part, steps: old.steps.map((step) => ({ ...step, message })) }
     const changes = netChanges(part.steps)
     if (changes.length > 0) draft.parts.push(part)
@@ -81,11 +89,14 @@ function refuseMismatch({ outcome }: Changeset, resolutions: ReadonlyMap<string,
   })
 }
 
-async function resolvedChanges(project: OpenProject, part: Part, resolving: Resolving): Promise<Change[]> {
-  const { resolutions, blobs } = resolving
+async function resolvedChanges(
+  project: OpenProject,
+  tip: string | null,
+  merge: Merge,
+  resolving: Resolving,
+): Promise<Change[]> {
+  const { resolutions } = resolving
   const { repository } = project
-  const tip = part.conflictAt ?? null
-  const merge = await mergeWhole(repository, part, tip, blobs)
   const movedAside = ({ path }: Change): boolean => Object.values(merge.labels).some((id) => path.endsWith(`~${id}`))
   let changes = (await changesBetween(repository, tip, merge.tree)).filter((change) => !movedAside(change))
   for (const { path } of merge.conflicts) {

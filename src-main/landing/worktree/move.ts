@@ -52,7 +52,7 @@ interface Course {
   marking?: Marking
 }
 
-/** Moves a tree's HEAD and files, and keeps its commits and edits. Answers with the merge, if that had conflicts. */
+/** Moves a tree's HEAD and files, and keeps its commits and edits. Answers with the merge, if one was needed. */
 export async function moveTree(project: OpenProject, tree: Tree, course: Course): Promise<Merge | undefined> {
   try {
     return await moveFilesAndHead(project, tree, course)
@@ -85,8 +85,7 @@ async function moveFilesAndHead(project: OpenProject, tree: Tree, course: Course
       tree.dir,
       added.filter((one) => one.blob && tracked.has(one.path)).map((one) => one.path),
     )
-    if (!moved.merge?.conflicts.length) return undefined
-    await nameMarkers(project, tree, moved.merge)
+    if (moved.merge) await nameMarkers(project, tree, moved.merge)
     return moved.merge
   }
   throw busy('its files keep changing.')

@@ -26,7 +26,7 @@ export interface Syncing {
 export interface Synced {
   /** The tree's new base. */
   commit: string
-  conflicted?: Merge
+  merge?: Merge
   /** Why the tree stays behind. */
   problem?: string
 }
@@ -46,7 +46,7 @@ export async function syncTree(
   const commits = await commitsOf(tree, standing)
   const steps = await stackOf(project, commits, standing)
   const course = { head, from: { commit: fork }, onto, steps, commits, keeper, marking }
-  return { commit: onto, conflicted: await moveTree(project, tree, course) }
+  return { commit: onto, merge: await moveTree(project, tree, course) }
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Conflict } from '@shared/changesets'
 import { type Cause, HOST } from '@shared/events'
 import { codeOf, Failure, messageOf } from '@shared/failure'
+import { joinPath } from '@shared/paths'
 import type { Caller } from '../../base/calls/call'
 import { type Base, baseIn, type Session } from '../../coordination/sessions/session'
 import { newSession } from '../../coordination/sessions/tasks'
@@ -60,11 +61,16 @@ export class WorktreeLands {
   }
 
   /** Moves a session to `bases`, and its worktree with it. Conflicts are marked in the files. */
-  async sync(session: Session, bases: Session['bases'], cause: Cause): Promise<Conflict[]> {
+  async sync(
+    session: Session,
+    bases: Session['bases'],
+    cause: Cause,
+  ): Promise<{ conflicts: Conflict[]; joined: string[] }> {
     const { worktrees, edits, coordination } = this.parts
     const { sessions, targets } = coordination
     const worktree = worktrees.of(session)
     const conflicts: Conflict[] = []
+    const joined: string[] = []
     if (worktree) {
       await worktrees.inTurn(worktree, async () => {
         for (const tree of worktree.trees) await requireAtRest(tree)
@@ -73,7 +79,7 @@ export class WorktreeLands {
         for (const tree of worktree.trees) {
           const base = baseIn({ bases }, tree.project)
           if (!base?.commit) continue
-          const { commit, conflicted } = await syncTree(this.#syncing(worktree, session, tree), base.commit, {
+          const { commit, merge } = await syncTree(this.#syncing(worktree, session, tree), base.commit, {
             backupRef: beforeSyncRef(session.id),
             announce: (paths) =>
               worktrees.records.updateTree(worktree, tree, ({ marked }) => ({
@@ -82,13 +88,15 @@ export class WorktreeLands {
           })
           reached[tree.project] = { ...base, commit }
           if (worktree.trees.length > 1) this.#setBase(session, tree.project, { ...base, commit }, cause)
-          if (conflicted) conflicts.push(...(await conflictsOf(targets.project(tree.project), conflicted)))
+          const project = targets.project(tree.project)
+          if (merge) conflicts.push(...(await conflictsOf(project, merge)))
+          for (const { path } of merge?.joined ?? []) joined.push(joinPath(project.path, path))
         }
         sessions.update(session, { bases: reached }, cause)
         await edits.of(session)?.scan()
       })
     } else sessions.update(session, { bases }, cause)
-    return conflicts
+    return { conflicts, joined }
   }
 
   /** Call in the transaction that stores a land, so that its worktree follows even after a crash. */

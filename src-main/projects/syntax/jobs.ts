@@ -1,8 +1,7 @@
-import type { Grammar } from './languages'
-import { readTree } from './trees'
+import { mergeStructurally } from './merge/structural-merge'
 
 const jobs = {
-  parses: ({ grammar, text }: { grammar: Grammar; text: string }) => readTree(grammar, text, (root) => !root.hasError),
+  merge: mergeStructurally,
 }
 
 export type JobName = keyof typeof jobs

@@ -6,6 +6,7 @@ import { NOTHING_TO_LAND } from '../../../landing/changesets/draft'
 import type { SinceBase } from '../../../landing/gate-suspects'
 import { MAX_WAIT_S } from '../../../landing/progress'
 import type { Answer } from '../tool'
+import { conflictAdvice } from './conflict-advice'
 
 const NOT_ERRORS = new Set(['landed', 'stopped', 'waiting'])
 
@@ -94,15 +95,17 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], circumstanc
       }
     case 'conflict': {
       const headline = `NOT LANDED: ${count(view.conflicts, 'file')} would not merge. In each hunk, "ours" is the target.`
+      const more = conflictAdvice(view.conflicts ?? [])
       if (source === 'worktree' && session) {
-        const guidance = 'Call task_sync, mend the marked files in your worktree, and land again.'
+        const guidance = `Call task_sync, mend the marked files in your worktree, and land again.${more}`
         return { headline, guidance, next: { tool: 'task_sync', arguments: { session } } }
       }
       return {
         headline,
         guidance:
           'Call resolve_and_land with "resolutions" for the conflicting files alone: each whole, or, if you have read_file, ' +
-          'with "replace" on the merged file that it shows given "changeset". The rest of the changeset is kept.',
+          'with "replace" on the merged file that it shows given "changeset". The rest of the changeset is kept.' +
+          more,
         next: { tool: 'resolve_and_land', arguments: { changeset }, needs: ['resolutions'] },
       }
     }
@@ -140,6 +143,12 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], circumstanc
   }
 }
 
+function joinedNote({ joined }: ChangesetView): string {
+  return joined
+    ? ` In ${count(joined, 'file')}, your additions were joined with the target's: see merged_structurally.`
+    : ''
+}
+
 function supersededNote({ superseded = [] }: ChangesetView): string {
   if (superseded.length === 0) return ''
   const leftOut = [...new Set(superseded.flatMap((one) => one.left_out))]
@@ -174,7 +183,7 @@ export function landAnswer(changeset: Changeset, asker: string, circumstances: C
   const more = { commits, rebased, stopped_by, waiting_for, conflicts, checks, error, by, reason }
   const isOwn = asker === changeset.agent
   return {
-    headline: headline + supersededNote(view),
+    headline: headline + joinedNote(view) + supersededNote(view),
     isError: !NOT_ERRORS.has(status),
     data: {
       status,
@@ -196,6 +205,7 @@ export function landAnswer(changeset: Changeset, asker: string, circumstances: C
       pull_request_into: view.pull_request_into,
       compare_url: view.compare_url,
       merged_from_older: view.merged_from_older,
+      merged_structurally: view.joined?.map(({ path }) => path),
       files_changed,
     },
     ...(isOwn && { session: changeset.session, mustTell: stopped_by, omitFromText: ['stopped_by'] }),

@@ -13,6 +13,7 @@ import type { Retirement } from '../../../projects/worktrees/retirement'
 import { beforeSyncRef } from '../../../projects/worktrees/worktree'
 import type { Worktrees } from '../../../projects/worktrees/worktrees'
 import { defineTool, type Tool } from '../tool'
+import { conflictAdvice } from './conflict-advice'
 import { nameArgument, pathsArgument, sessionArgument, taskArgument } from './arguments'
 import { budgetArgument } from './context'
 
@@ -134,16 +135,18 @@ export function taskTools(
       const beforeSync = sessions.current(session)
       const passed = await notices.landsSince(beforeSync, beforeSync.bases)
       const older = new Set(keptCopiesOf(worktrees.of(session)).map((copy) => copy.ref))
-      const conflicts = await lands.sync(session, bases, call.cause)
+      const { conflicts, joined } = await lands.sync(session, bases, call.cause)
       const kept = keptCopiesOf(worktrees.of(session)).filter((copy) => !older.has(copy.ref))
       const refs = kept.length > 0 ? kept.map((copy) => copy.ref) : [beforeSyncRef(session.id)]
       const guidance =
         'Mend these files in your worktree, then land. Between the markers, "ours" is the target and "theirs" is your edit. ' +
         "A binary file cannot be marked, so the target's version has replaced yours. " +
-        `Your files as they were are in ${refs.join(' and ')}. "git restore --source REF FILE" brings one back.`
+        `Your files as they were are in ${refs.join(' and ')}. "git restore --source REF FILE" brings one back.` +
+        conflictAdvice(conflicts)
       const data = {
         base: baseAnswer(sessions.current(session)),
         conflicts,
+        ...(joined.length > 0 && { merged_structurally: joined }),
         ...(conflicts.length > 0 && { guidance }),
         ...(kept.length > 0 && { kept }),
       }
