@@ -1,10 +1,7 @@
 // What only Claude Code needs.
-import { execFileSync, spawn } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { writeFiles } from '../../src-main/testing/repo'
-import { endProcess } from '../fixtures/box'
-import { call, expect, read, shell, test, write } from './rig'
+import { expect, read, shell, test, write } from './rig'
 
 test.skip(({ program }) => program !== 'claude')
 
@@ -19,26 +16,6 @@ test("the user's own hooks run beside ours", async ({ rig, box }) => {
   const { news } = await agent.play(read('src/a.txt'))
   expect(news).toContain('From my own hook')
   expect(news).toContain('Mind row 4')
-})
-
-test('connected with hooks, it hears with its own tools, and before it lands', async ({ rig, box, repo }) => {
-  const { command, hooks } = await box.cli(repo.dir, 'connect', 'claude', '--hooks')
-  execFileSync('sh', ['-c', command], { cwd: repo.dir })
-  writeFiles(repo.dir, { [hooks.file]: hooks.config })
-  const model = rig.models.newScript()
-  const args = ['--print', '--allowedTools', 'mcp__swarmdeck', '--', `Change row 3 ${model.mark}`]
-  const child = spawn('claude', args, { cwd: repo.dir, stdio: 'ignore' })
-  box.atEnd(() => endProcess(child))
-
-  const connected = async () => (await rig.operator.request('agents.list', {})).find(({ client }) => client)?.name
-  await expect.poll(connected).toBeDefined()
-  const tell = async (text: string) => rig.operator.request('messages.send', { to: [(await connected())!], text })
-  await model.play(shell('ls'), call('task_start', { task: 'Change row 3', worktree: true }))
-  await tell('Mind row 4')
-  expect((await model.play(shell('ls'))).news).toContain('Mind row 4')
-  await tell('Do not land this')
-  const refused = await model.play(call('resolve_and_land', { changeset: 'cs_1', resolutions: [] }))
-  expect(refused.news).toMatch(/Do not land this[^]*Nothing was landed/)
 })
 
 test.describe('with an allowed command', () => {

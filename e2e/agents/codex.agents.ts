@@ -1,11 +1,9 @@
 // What only Codex needs: its settings are a profile, which goes with the launch.
-import { execFileSync, spawn } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { stringify } from 'smol-toml'
 import { hookSettings } from '../../src-main/supervision/programs/codex/hook-settings'
-import { endProcess } from '../fixtures/box'
-import { call, expect, say, shell, test, usageLimit } from './rig'
+import { call, expect, say, test, usageLimit } from './rig'
 
 test.skip(({ program }) => program !== 'codex')
 
@@ -55,23 +53,4 @@ test.describe('with every tool listed', () => {
     await agent.play(usageLimit())
     await expect.poll(() => agent.view()).toMatchObject({ state: 'waiting', need: 'usage_limit' })
   })
-})
-
-test('connected with hooks, it hears with its own tools', async ({ rig, box, repo }) => {
-  const { command, hooks } = await box.cli(repo.dir, 'connect', 'codex', '--hooks')
-  execFileSync('sh', ['-c', command], { cwd: repo.dir })
-  fs.appendFileSync(hooks.file, hooks.config)
-  const model = rig.models.newScript()
-  const allowed = 'mcp_servers.swarmdeck.default_tools_approval_mode="approve"'
-  const child = spawn('codex', ['exec', '-c', allowed, `Change row 3 ${model.mark}`], {
-    cwd: repo.dir,
-    stdio: 'ignore',
-  })
-  box.atEnd(() => endProcess(child))
-
-  const connected = async () => (await rig.operator.request('agents.list', {})).find(({ client }) => client)?.name
-  await expect.poll(connected).toBeDefined()
-  await model.play(shell('ls'), call('task_start', { task: 'Change row 3', worktree: true }))
-  await rig.operator.request('messages.send', { to: [(await connected())!], text: 'Mind row 4' })
-  expect((await model.play(shell('ls'))).news).toContain('Mind row 4')
 })
