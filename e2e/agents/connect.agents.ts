@@ -24,7 +24,12 @@ function addTo(dir: string, { file, config }: { file: string; config: string }) 
   fs.writeFileSync(whole, isJson ? JSON.stringify({ ...JSON.parse(before), ...JSON.parse(config) }) : before + config)
 }
 
-test('connected by its user, it is told to ask for a worktree, and hears through its hooks', async ({ rig, box, repo, program }) => {
+test('connected by its user, it is told to ask for a worktree, and hears through its hooks', async ({
+  rig,
+  box,
+  repo,
+  program,
+}) => {
   const { command, file, config, hooks } = await box.cli(repo.dir, 'connect', program, '--hooks')
   if (command) execFileSync('sh', ['-c', command], { cwd: repo.dir })
   else addTo(repo.dir, { file, config })

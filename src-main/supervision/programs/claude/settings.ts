@@ -35,9 +35,13 @@ function hooksBy(handler: JsonObject, alsoAtStop: JsonObject[]): JsonObject {
   }
 }
 
-/** Stays in the background after a turn, and starts the next one by exiting with status 2. */
+/**
+ * Stays in the background after a turn, and starts the next one by exiting with status 2. Under `claude --print` it
+ * would keep the program from exiting.
+ */
 function waiter(hooks: HookAccess): JsonObject {
-  return { type: 'command', command: hooks.command(WAITER_CHANNEL), asyncRewake: true, timeout: held }
+  const command = `case "$CLAUDE_CODE_ENTRYPOINT" in sdk-*) ;; *) ${hooks.command(WAITER_CHANNEL)} ;; esac`
+  return { type: 'command', command, asyncRewake: true, timeout: held }
 }
 
 /** For an agent that the user starts, whose token only the hook program can find. */
