@@ -36,6 +36,8 @@ export const launchViewSchema = z.object({
   launch: z.string(),
   launcher: z.string(),
   title: z.string(),
+  /** The task that it belongs to. */
+  task_id: z.string().optional(),
   origin: z.enum(['queue', 'automation', 'own_terminal']),
   state: launchStateSchema,
   /** Why we think so. It may quote the program. */

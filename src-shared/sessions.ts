@@ -12,6 +12,8 @@ export const sessionViewSchema = z.object({
   title: z.string(),
   task: z.string(),
   task_key: z.string().optional(),
+  /** The task that it belongs to. A session that a land began may belong to none. */
+  task_id: z.string().optional(),
   model: z.string().optional(),
   /** Set for a session of another host, whose agent is then called NAME@MACHINE. */
   machine: z.string().optional(),

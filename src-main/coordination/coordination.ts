@@ -7,7 +7,7 @@ import { Notices } from './notices/notices'
 import { type ConflictPredictor, OverlapFinder } from './notices/overlap-finder'
 import { SeenBook } from './notices/seen'
 import { ReadVersions } from './read-versions'
-import { Sessions } from './sessions/sessions'
+import { type Enlist, Sessions } from './sessions/sessions'
 import { Tasks } from './sessions/tasks'
 import { Targets } from './targets'
 import { expireSessions, forgetOldSessions } from './upkeep'
@@ -18,6 +18,7 @@ interface CoordinationParts extends Foundation<
   predictConflict: ConflictPredictor
   /** Runs in the transaction in which an agent starts or resumes a task. */
   onTaskStart: (agent: string) => void
+  enlist: Enlist
 }
 
 /** Who is working on what, and who has been told. */
@@ -39,7 +40,7 @@ export class Coordination {
     this.#store = store
     this.targets = new Targets(workspace, settings, repositories, remotes)
     this.readVersions = new ReadVersions(store)
-    this.sessions = new Sessions(store, events, agents)
+    this.sessions = new Sessions(store, events, agents, parts.enlist)
     this.tasks = new Tasks(store, this.sessions, this.targets, parts.onTaskStart)
     this.lands = new Lands(store)
     const { sessions, targets, branchLogs, lands } = this
@@ -49,11 +50,12 @@ export class Coordination {
     this.notices = new Notices(this.overlaps, this.seen, this.mailbox)
   }
 
-  async tidy(signal: AbortSignal, now = Date.now()): Promise<void> {
+  /** The `needed` sessions stay, however long ago they ended. */
+  async tidy(signal: AbortSignal, needed: readonly string[], now = Date.now()): Promise<void> {
     this.sessions.saveActivity()
     expireSessions(this.sessions, now)
     this.readVersions.tidy(now)
     this.lands.tidy(now)
-    await forgetOldSessions(this.#store, now, signal)
+    await forgetOldSessions(this.#store, now, signal, needed)
   }
 }

@@ -16,12 +16,18 @@ export function expireSessions(sessions: Sessions, now: number): void {
     if (session.origin !== 'guest' && now - session.activeAt >= EXPIRY_MS) sessions.end(session, BY_HOST, 'expired')
 }
 
-/** Forgets the oldest ended sessions, with what they were told. */
-export async function forgetOldSessions(store: Store, now: number, signal: AbortSignal): Promise<void> {
+/** Forgets the oldest ended sessions, with what they were told, except for those that are `needed`. */
+export async function forgetOldSessions(
+  store: Store,
+  now: number,
+  signal: AbortSignal,
+  needed: readonly string[],
+): Promise<void> {
   const surplus = 'SELECT ended_at FROM sessions WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT 1 OFFSET ?'
   const newestSurplus = store.get(z.object({ ended_at: z.number() }), surplus, MAX_ENDED)?.ended_at ?? 0
-  const old = 'SELECT id FROM sessions WHERE ended_at <= ? ORDER BY ended_at LIMIT ?'
-  const bounds = [Math.max(newestSurplus, now - KEEP_ENDED_MS), SLICE]
+  const old = `SELECT id FROM sessions WHERE ended_at <= ? AND id NOT IN (SELECT value FROM json_each(?))
+    ORDER BY ended_at LIMIT ?`
+  const bounds = [Math.max(newestSurplus, now - KEEP_ENDED_MS), JSON.stringify(needed), SLICE]
   await inSlices(signal, () => {
     store.transaction(() => {
       store.run(`DELETE FROM seen WHERE session IN (${old})`, ...bounds)

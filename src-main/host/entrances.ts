@@ -13,6 +13,7 @@ import { repoHandlers } from '../entry/operator/handlers/repos'
 import { sessionHandlers } from '../entry/operator/handlers/sessions'
 import { steeringHandlers } from '../entry/operator/handlers/steering'
 import { syncHandlers } from '../entry/operator/handlers/sync'
+import { taskHandlers } from '../entry/operator/handlers/tasks'
 import { timelineHandlers } from '../entry/operator/handlers/timeline'
 import { automationTools } from '../entry/tools/automations/automation-tools'
 import { mcpTrustMethod } from '../entry/tools/automations/mcp-trust'
@@ -93,6 +94,7 @@ export function buildDispatcher(
       agents,
       departures,
       retirement,
+      restoration: parts.restoration,
       edits,
       launches,
       table,
@@ -105,7 +107,18 @@ export function buildDispatcher(
     ...repoHandlers(repos),
     ...syncHandlers(workspace, parts.remotes, targets, parts.machines),
     ...timelineHandlers(events),
-    ...launchHandlers({ root, relay: host.info.relay, forHooks, settings, log, launches, table, servers }),
+    ...launchHandlers({
+      root,
+      relay: host.info.relay,
+      forHooks,
+      settings,
+      log,
+      launches,
+      table,
+      servers,
+      queue: parts.tasks.queue,
+    }),
+    ...taskHandlers(parts.tasks, coordination.sessions),
     ...steeringHandlers(parts.steering, parts.permissions, parts.usage),
     ...automationHandlers(parts.automations, parts.scheduler, parts.runs),
     ...extras.handlers,

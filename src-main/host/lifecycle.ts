@@ -39,7 +39,9 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
 
   teardown.add(() => coordination.sessions.saveActivity())
   await coordination.targets.start()
-  void repeat(MINUTE_MS, 'Old sessions were not tidied.', (closing) => coordination.tidy(closing)).run()
+  void repeat(MINUTE_MS, 'Old sessions were not tidied.', (closing) =>
+    coordination.tidy(closing, parts.tasks.neededSessions()),
+  ).run()
   teardown.add(() => machines.close())
   await machines.start()
 
@@ -59,8 +61,11 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
   if (!brief) health.start()
   await parts.repos.atomicBatches.start()
 
+  teardown.add(() => parts.tasks.close())
   teardown.add(() => launches.close())
   await launches.recover()
+  await parts.tasks.start(brief)
+  repeat(MINUTE_MS, 'Old tasks were not tidied.', (closing) => parts.tasks.tidy(closing))
   teardown.add(() => parts.steering.close())
   repeat(AGENTS_MS, 'Agents could not be followed.', () => {
     parts.steering.look()

@@ -23,6 +23,7 @@ import { FanOut } from '../projects/repos/fan-out'
 import { GitCommands } from '../projects/repos/git-commands'
 import { SyntaxThread } from '../projects/syntax/syntax-thread'
 import { LiveEdits } from '../projects/worktrees/edits/live-edits'
+import { Restoration } from '../projects/worktrees/restoration'
 import { Retirement } from '../projects/worktrees/retirement'
 import { Workplaces } from '../projects/worktrees/workplaces'
 import { Worktrees } from '../projects/worktrees/worktrees'
@@ -35,10 +36,14 @@ import { McpServers } from '../supervision/launching/mcp-servers'
 import { Permissions } from '../supervision/steering/permissions'
 import { Steering } from '../supervision/steering/steering'
 import { UsageBook } from '../supervision/steering/usage-book'
+import { Enlistment } from '../supervision/tasks/enlistment'
+import { TaskRecords } from '../supervision/tasks/records'
+import { isNeeded } from '../supervision/tasks/upkeep'
 import { noticeText } from '../entry/tools/notice-text'
 import type { Core } from './core'
 import { hookCommand } from './installation'
 import { buildLanding, type Landing } from './landing'
+import { buildTasks, type Tasks } from './tasks'
 
 export interface Parts {
   watcher: Watcher
@@ -49,6 +54,7 @@ export interface Parts {
   departures: Departures
   worktrees: Worktrees
   retirement: Retirement
+  restoration: Restoration
   workplaces: Workplaces
   edits: LiveEdits
   checks: Checks
@@ -67,6 +73,7 @@ export interface Parts {
   steering: Steering
   permissions: Permissions
   usage: UsageBook
+  tasks: Tasks
   automations: Automations
   runs: Runs
   scheduler: Scheduler
@@ -86,6 +93,8 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     follow: (project) => landing.follow(project),
   })
 
+  const taskRecords = new TaskRecords(store)
+  const enlistment = new Enlistment(taskRecords)
   const coordination: Coordination = new Coordination({
     store,
     events,
@@ -96,6 +105,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     agents,
     predictConflict: (mine, theirs, path) => forecast.predict(mine, theirs, path),
     onTaskStart: (agent) => changesets.setLatest(agent, undefined),
+    enlist: (session) => enlistment.session(session),
   })
   const { targets } = coordination
   const machines = new Machines({ stateDir, store, events, log, remotes, coordination })
@@ -104,8 +114,9 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
   const intents = new Intents(store)
   const isUnsettled = (project: string): boolean => intents.isUnsettled(project)
   const worktrees = new Worktrees({ stateDir, store, events, log, settings, calls }, coordination)
-  const retirement = new Retirement(worktrees, coordination, log)
-  const workplaces = new Workplaces(coordination, worktrees, retirement)
+  const retirement = new Retirement(worktrees, coordination, log, (session) => isNeeded(taskRecords, session))
+  const restoration = new Restoration(store, coordination, worktrees)
+  const workplaces = new Workplaces(coordination, worktrees, retirement, restoration)
   const edits = new LiveEdits({ root, events, locks, log, watcher, isUnsettled }, coordination, worktrees)
 
   const checks = new Checks({ stateDir, store, events, settings, calls })
@@ -146,7 +157,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
   })
   const noteWriter = new NoteWriter(notes, coordination, landing)
 
-  const launchTable = new LaunchTable(store, events)
+  const launchTable = new LaunchTable(store, events, (launch, cause) => enlistment.launch(launch, cause))
   const servers = new McpServers({ root, store, events })
   const launches = new Launches({
     root,
@@ -183,6 +194,8 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     usage,
     noticeText,
   })
+  const below = { coordination, worktrees, retirement, restoration, edits, landing }
+  const tasks = buildTasks(core, taskRecords, { ...below, launches, launchTable, steering, permissions })
   const automations = new Automations({ store, events, settings })
   const runs = new Runs(store)
   const scheduler = new Scheduler({
@@ -206,6 +219,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     departures,
     worktrees,
     retirement,
+    restoration,
     workplaces,
     edits,
     checks,
@@ -224,6 +238,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     steering,
     permissions,
     usage,
+    tasks,
     automations,
     runs,
     scheduler,

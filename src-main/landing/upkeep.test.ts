@@ -34,7 +34,7 @@ test('one round of clean-up clears a whole backlog, and keeps what can still lan
   const targets = new Targets(workspace, settings, repositories, remotes)
   const pins = new Pins({ store, log: host.core.log, targets, changesets })
   await forgetOldChangesets(store, changesets, pins, IN_A_YEAR, signal)
-  await forgetOldSessions(store, IN_A_YEAR, signal)
+  await forgetOldSessions(store, IN_A_YEAR, signal, [])
   expect([count('changesets'), count('sessions')]).toEqual([1, 1])
   expect(host.repo.git('for-each-ref', '--format=%(refname:lstrip=3)', 'refs/swarmdeck/changesets')).toBe(changeset)
 })

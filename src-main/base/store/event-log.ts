@@ -11,17 +11,19 @@ const RETENTION: Retention = { maxAgeMs: 90 * 86_400_000, maxRows: 500_000, minR
 
 const eventRow = eventSchema.extend({ call: nullColumn(z.string()), data: jsonColumn(eventSchema.shape.data) })
 
+export type Appended = Pick<LoggedEvent, 'kind' | 'data'>
+
 /** Every change of state, in order. Append in the transaction that makes the change. */
 export class EventLog {
   /** Fires inside the appending transaction, so a listener only schedules its reading. */
-  readonly appended = new Signal()
+  readonly appended = new Signal<Appended>()
 
   constructor(private readonly store: Store) {}
 
   append<Kind extends keyof EventData>(cause: Cause, kind: Kind, data: EventData[Kind]): void {
     const sql = 'INSERT INTO events (at, actor, call, kind, data) VALUES (?, ?, ?, ?, ?)'
     this.store.run(sql, Date.now(), cause.actor, cause.call ?? null, kind, JSON.stringify(data))
-    this.appended.emit()
+    this.appended.emit({ kind, data })
   }
 
   after(seq: number, limit: number): LoggedEvent[] {

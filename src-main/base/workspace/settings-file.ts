@@ -84,6 +84,7 @@ const settingsSchema = projectSchema.extend({
       args: z.record(word, z.array(z.string(), 'expected a list of arguments, such as [--verbose]')).default({}),
     })
     .prefault({}),
+  tasks: z.strictObject({ agents_may_start: amount.pipe(z.int('expected a whole number')).default(0) }).prefault({}),
   automations: flag.default(false),
   freshness_minutes: amount.default(10),
   knowledge: word.optional(),

@@ -17,6 +17,7 @@ export const sessionSchema = z.object({
   agent: z.string(),
   task: z.string(),
   taskKey: z.string().optional(),
+  taskId: z.string().optional(),
   model: z.string().optional(),
   /** `commit`: begun by a land. `guest`: work that is not this host's agents', kept in memory only. */
   origin: z.enum(['task', 'commit', 'guest']),
@@ -113,6 +114,7 @@ export function sessionView(session: Session): SessionView {
     title: titleOf(session.task),
     task: session.task,
     task_key: session.taskKey,
+    task_id: session.taskId,
     model: session.model,
     machine: session.machine,
     branch: session.branch,

@@ -18,7 +18,7 @@ function scene() {
   const events = new EventLog(store)
   const agents = new Agents(store, events, undefined)
   agents.add(['ada'], undefined, cause)
-  const sessions = new Sessions(store, events, agents)
+  const sessions = new Sessions(store, events, agents, () => undefined)
   const begin = (file) => {
     const session = newSession({ agent: 'ada', task: file, origin: 'task', paths: [file] })
     sessions.begin(session, cause)

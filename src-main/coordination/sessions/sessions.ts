@@ -17,7 +17,9 @@ const MAX_LISTED_IN_ERROR = 20
 const MAX_PATHS_IN_EVENT = 100
 const sessionRow = dataRow(sessionSchema)
 
-export type SessionChange = Partial<Omit<Session, 'id' | 'agent' | 'origin' | 'taskKey' | 'pending' | 'ended'>>
+export type SessionChange = Partial<
+  Omit<Session, 'id' | 'agent' | 'origin' | 'taskKey' | 'taskId' | 'pending' | 'ended'>
+>
 
 /** A change goes by id, so a session that was read long ago cannot undo a later change. */
 type Named = Pick<Session, 'id'>
@@ -33,6 +35,9 @@ function sessionEnded({ id, ended }: Session): Failure {
   })
 }
 
+/** Answers with the id of the task that a new session belongs to. It runs in the transaction that begins the session. */
+export type Enlist = (session: Session) => string | undefined
+
 /** The live sessions: an index in memory, written through to the store. */
 export class Sessions {
   readonly index = new WorkIndex()
@@ -41,10 +46,12 @@ export class Sessions {
   readonly #store: Store
   readonly #events: EventLog
   readonly #agents: Agents
+  readonly #enlist: Enlist
   readonly #live: Mirror<Session>
   readonly #touched = new Set<string>()
 
-  constructor(store: Store, events: EventLog, agents: Agents) {
+  constructor(store: Store, events: EventLog, agents: Agents, enlist: Enlist) {
+    this.#enlist = enlist
     this.#agents = agents
     this.#store = store
     this.#events = events
@@ -124,7 +131,10 @@ export class Sessions {
       })
     }
     const isUnattended = session.origin === 'task' && this.#agents.isGone(session.agent)
-    this.#record(isUnattended ? changed(session, { unattended: true }) : session, 'started', cause)
+    this.#store.transaction(() => {
+      const taskId = session.origin === 'guest' ? undefined : this.#enlist(session)
+      this.#record(changed(session, { taskId, ...(isUnattended && { unattended: true }) }), 'started', cause)
+    })
   }
 
   /** A change that builds on the session's fields is a function of the session as it is now. */

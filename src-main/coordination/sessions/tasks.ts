@@ -19,6 +19,7 @@ export interface TaskRequest extends Scope {
   agent: string
   task: string
   taskKey?: string
+  taskId?: string
   targetRef?: string
   projects?: readonly string[]
   model?: string
@@ -54,7 +55,7 @@ export class Tasks {
 
   /** Begins a session, or resumes the agent's live one with this task key or this very task. */
   async start(request: TaskRequest, cause: Cause): Promise<{ session: Session; resumed: boolean }> {
-    const { agent, task, taskKey, model, noticeLevel, connection } = request
+    const { agent, task, taskKey, taskId, model, noticeLevel, connection } = request
     if (task.trim() === '') throw new Failure('invalid_arguments', 'The task is blank: say what you are about to do.')
     const targetRef = request.targetRef === undefined ? undefined : fullRef(request.targetRef)
     const bases = await this.heads(targetRef)
@@ -65,7 +66,7 @@ export class Tasks {
 
     const known = this.#resumable(request)
     if (!known) {
-      const about = { agent, task, taskKey, model, noticeLevel, connection, targetRef, call: cause.call }
+      const about = { agent, task, taskKey, taskId, model, noticeLevel, connection, targetRef, call: cause.call }
       const session = newSession({ origin: 'task', ...about, ...scope, projects, bases })
       this.store.transaction(() => {
         this.onStart(agent)

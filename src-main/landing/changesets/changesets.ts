@@ -16,6 +16,8 @@ import { aheadOf, editedFrom } from './succession'
 const MAX_ITEMS_IN_EVENT = 100
 // The callers of a whole batch read their changesets right after it.
 const CACHED_ROWS = 1024
+const MAX_OF_SESSION = 200
+const idRow = z.object({ id: z.string() })
 const changesetRow = dataRow(changesetSchema)
 const latestRow = z.object({ changeset: z.string(), asked_hash: z.string() }).partial()
 const blobsRow = dataRow(z.array(z.tuple([z.string(), z.string()])))
@@ -82,6 +84,15 @@ export class Changesets {
     return stored.map((changeset) => this.#open.get(changeset.id) ?? changeset)
   }
 
+  /** The newest that a session has sent, oldest first. */
+  ofSession(session: string): Changeset[] {
+    const sql = 'SELECT id FROM changesets WHERE session = ? ORDER BY seq DESC LIMIT ?'
+    return this.store
+      .all(idRow, sql, session, MAX_OF_SESSION)
+      .map(({ id }) => this.get(id))
+      .toReversed()
+  }
+
   ofRequest(agent: string, requestId: string): Changeset | undefined {
     return this.where('agent = ? AND request_id = ? ORDER BY seq DESC LIMIT 1', agent, requestId)[0]
   }
@@ -108,13 +119,13 @@ export class Changesets {
   /** Stores a new changeset, or the result of a `transition`. With a `cause`, the event of its status is appended. */
   put(record: Changeset, cause?: Cause): Changeset {
     const changeset = cause ? { ...record, updatedAt: Date.now() } : record
-    const { id, agent, outcome, requestId = null, updatedAt } = changeset
+    const { id, agent, outcome, requestId = null, session = null, updatedAt } = changeset
     const pinned = Number(changeset.parts.some((part) => part.pin))
-    const sql = `INSERT INTO changesets (id, agent, status, request_id, pinned, updated_at, data)
-      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+    const sql = `INSERT INTO changesets (id, agent, status, request_id, pinned, updated_at, data, session)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
       ON CONFLICT (id) DO UPDATE SET status = ?3, request_id = ?4, pinned = ?5, updated_at = ?6, data = ?7`
     this.store.transaction(() => {
-      this.store.run(sql, id, agent, outcome.status, requestId, pinned, updatedAt, JSON.stringify(changeset))
+      this.store.run(sql, id, agent, outcome.status, requestId, pinned, updatedAt, JSON.stringify(changeset), session)
       if (cause) this.announce(changeset, outcome.status, cause)
       this.remember(changeset)
     })

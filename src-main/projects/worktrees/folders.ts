@@ -25,8 +25,7 @@ export class Folders {
   ) {}
 
   /** Where a session's projects will lie: as in the workspace, the outer ones first. */
-  plan(session: Session): Worktree {
-    const folder = path.join(this.home, `${session.agent}-${session.id}`)
+  plan(session: Session, folder = path.join(this.home, `${session.agent}-${session.id}`)): Worktree {
     const projects = session.projects.map((name) => this.targets.project(name))
     const trees = projects
       .toSorted((a, b) => a.path.length - b.path.length)

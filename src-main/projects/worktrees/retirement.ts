@@ -1,26 +1,17 @@
 import path from 'node:path'
 import type { WorktreeView } from '@shared/api/overlaps'
-import { type Cause, BY_HOST } from '@shared/events'
+import { BY_HOST } from '@shared/events'
 import { codeOf, Failure, messageOf } from '@shared/failure'
 import { statIfPresent } from '../../base/git/files'
 import { deleteRefs } from '../../base/git/refs'
 import type { Log } from '../../base/process/log'
 import type { Coordination } from '../../coordination/coordination'
 import type { Session } from '../../coordination/sessions/session'
-import { newSession } from '../../coordination/sessions/tasks'
 import { DiskUse } from './disk-use'
 import { Keeper, type KeptCopy, keptCopiesOf } from './kept-copies'
-import { bringBack, saveEdits, unsavableIn } from './saved-edits'
-import {
-  beforeSyncRef,
-  hasSavedEdits,
-  isOnDisk,
-  isUnlinked,
-  legacyOf,
-  savedRef,
-  type Tree,
-  type Worktree,
-} from './worktree'
+import { leftOverIn } from './left-over'
+import { saveEdits, unsavableIn } from './saved-edits'
+import { beforeSyncRef, hasSavedEdits, isOnDisk, isUnlinked, savedRef, type Tree, type Worktree } from './worktree'
 import type { Worktrees } from './worktrees'
 
 // As long as the session itself is remembered.
@@ -36,7 +27,7 @@ interface Remains {
   stays?: { path: string; why: string }
 }
 
-/** What becomes of a worktree once its session has ended: its edits are saved, it goes, and they can come back. */
+/** What becomes of a worktree once its session has ended: its edits are saved, and it goes. */
 export class Retirement {
   readonly #closing = new AbortController()
   readonly #diskUse: DiskUse
@@ -47,6 +38,8 @@ export class Retirement {
     private readonly worktrees: Worktrees,
     private readonly coordination: Coordination,
     private readonly log: Log,
+    /** Whether a task still needs a session's saved edits. */
+    private readonly isNeeded: (session: string) => boolean,
   ) {
     this.#diskUse = new DiskUse(worktrees.records, this.#closing.signal)
     coordination.sessions.changed.listen((session) => {
@@ -85,40 +78,22 @@ export class Retirement {
     }
   }
 
-  /** Begins a session like an ended one, in a worktree that holds its saved commits and edits. */
-  async restore(id: string, cause: Cause): Promise<Session> {
-    const { sessions } = this.coordination
-    const old = sessions.get(id)
-    if (old.unattended && !old.ended) return old
-    if (!old.ended) throw new Failure('session_live', `The session ${id} has not ended.`)
-    await this.#settled(id)
-    const saved = this.worktrees.records.get(id)
-    const restored = sessions.findLive(saved?.restoredAs ?? '')
-    if (restored) return restored
-    if (!saved || (saved.state === 'left' && !hasSavedEdits(saved)))
-      throw new Failure('nothing_saved', `The session ${id} left no unlanded edits.`)
-    const { agent, task, taskKey, model, paths, claims, folders, projects, bases, targetRef } = old
-    const like = { agent, task, taskKey, model, paths, claims, folders, projects, bases, targetRef }
-    const session = newSession({ origin: 'task', ...like, call: cause.call })
-    sessions.begin(session, cause)
-    this.worktrees.records.put({ ...saved, restoredAs: session.id }, { verb: 'restored', cause })
-    try {
-      if (!(await this.worktrees.handOver(saved, session, cause))) await this.#remake(saved, session, cause)
-    } catch (error) {
-      this.worktrees.records.update(saved, () => ({ restoredAs: undefined }))
-      sessions.end(session, cause)
-      throw error
-    }
-    return sessions.current(session)
+  /** Resolves when the edits of an ended session are saved, or with `false` if they cannot be. */
+  async hasSaved(id: string): Promise<boolean> {
+    const worktree = await this.#settled(id)
+    const isFromLastHost =
+      worktree?.state === 'present' && !this.worktrees.occupied.has(worktree.path) && !this.#failures.has(id)
+    if (isFromLastHost) await this.retire(worktree)
+    return codeOf(this.#failures.get(id)) !== NOT_SAVED
   }
 
   list(): WorktreeView[] {
     return this.worktrees.records.all().flatMap((worktree): WorktreeView[] => {
       const { session, agent, state, folder, trees, restoredAs } = worktree
       const view = { session, agent, adopted: folder === undefined }
-      const saved = hasSavedEdits(worktree) && { saved_ref: savedRef(session) }
+      const saved = hasSavedEdits(worktree) && leftOverIn(worktree)?.length !== 0 && { saved_ref: savedRef(session) }
       if (state === 'present') return [{ ...view, ...saved, path: worktree.path, bytes: this.#diskUse.of(worktree) }]
-      return saved && restoredAs === undefined && !trees.some(isOnDisk) ? [{ ...view, ...saved }] : []
+      return saved && (restoredAs ?? session) === session && !trees.some(isOnDisk) ? [{ ...view, ...saved }] : []
     })
   }
 
@@ -134,8 +109,12 @@ export class Retirement {
       ...newestFirst.filter(({ trees }) => trees.some(hasRefs)),
     ])
     const kept = new Set([...holding].slice(0, MAX_SAVED).filter(({ changedAt }) => now - changedAt < KEEP_SAVED_MS))
-    for (const worktree of left)
-      if (!kept.has(worktree) && records.current(worktree) === worktree && !this.#closing.signal.aborted)
+    for (const worktree of left.filter((one) => !kept.has(one)))
+      if (
+        !(hasSavedEdits(worktree) && this.isNeeded(worktree.session)) &&
+        records.current(worktree) === worktree &&
+        !this.#closing.signal.aborted
+      )
         await this.#forget(worktree)
   }
 
@@ -190,22 +169,6 @@ export class Retirement {
       throw new Failure(NOT_SAVED, message, { hint, cause: error })
     }
     if (records.current(worktree).trees !== worktree.trees) records.announce(worktree, 'saved', BY_HOST)
-  }
-
-  async #remake(saved: Worktree, session: Session, cause: Cause): Promise<void> {
-    const heads = new Map<string, string>()
-    for (const tree of saved.trees) {
-      if (!tree.saved) continue
-      const { parents } = await this.coordination.targets.project(tree.project).repository.objects.commit(tree.saved)
-      heads.set(tree.project, parents[0] ?? tree.saved)
-    }
-    const fill = async (tree: Tree): Promise<Tree> => {
-      const [old, head] = [saved.trees.find((one) => one.project === tree.project), heads.get(tree.project)]
-      if (old?.saved && head) await bringBack(tree, head, old.saved)
-      return { ...tree, marked: old?.marked ?? [] }
-    }
-    const { records } = this.worktrees
-    records.update(await this.worktrees.make(session, cause, { heads, fill }), () => legacyOf(records.current(saved)))
   }
 
   async #forget(worktree: Worktree): Promise<void> {

@@ -1,8 +1,9 @@
 import { type Cause, HOST } from '@shared/events'
-import { Failure } from '@shared/failure'
+import { codeOf, Failure } from '@shared/failure'
 import type { Coordination } from '../../coordination/coordination'
 import type { Session } from '../../coordination/sessions/session'
 import type { TaskRequest } from '../../coordination/sessions/tasks'
+import { NOTHING_SAVED, type Restoration } from './restoration'
 import type { Retirement } from './retirement'
 import { requireOnDisk, type Worktree } from './worktree'
 import type { Worktrees } from './worktrees'
@@ -28,9 +29,11 @@ export class Workplaces {
   readonly #coordination: Coordination
   readonly #worktrees: Worktrees
   readonly #retirement: Retirement
+  readonly #restoration: Restoration
   readonly #lingering = new Set<NodeJS.Timeout>()
 
-  constructor(coordination: Coordination, worktrees: Worktrees, retirement: Retirement) {
+  constructor(coordination: Coordination, worktrees: Worktrees, retirement: Retirement, restoration: Restoration) {
+    this.#restoration = restoration
     this.#coordination = coordination
     this.#worktrees = worktrees
     this.#retirement = retirement
@@ -44,9 +47,20 @@ export class Workplaces {
         setUps.start(worktree, { actor: HOST })
   }
 
-  async open(request: TaskRequest, cause: Cause): Promise<Workplace> {
+  /** With `earlier`, the worktree holds whatever that session has left. */
+  async open(
+    request: TaskRequest,
+    cause: Cause,
+    earlier?: { session: string; isInPlace: boolean },
+  ): Promise<Workplace> {
     const { sessions, tasks } = this.#coordination
-    const { session } = await tasks.start(request, cause)
+    const heir = { agent: request.agent, isInPlace: earlier?.isInPlace }
+    const restored =
+      earlier &&
+      (await this.#restoration.restore(earlier.session, cause, heir).catch((error: unknown) => {
+        if (codeOf(error) !== NOTHING_SAVED) throw error
+      }))
+    const session = restored ?? (await tasks.start(request, cause)).session
     const worktree =
       this.#worktrees.of(session) ??
       (await this.#worktrees.make(session, cause).catch((error: unknown) => {

@@ -48,7 +48,10 @@ export const worktreeSchema = z.object({
   unsynced: z.array(z.string()),
   /** The earlier sessions whose work is in the worktree. Their changesets may still land. */
   inherits: z.array(z.string()).optional(),
+  /** The later session that has taken up its work. */
   restoredAs: z.string().optional(),
+  /** Of an ended session: the files whose edits have not landed. Read it with `leftOverIn`. */
+  leftOver: z.object({ key: z.string(), paths: z.array(z.string()) }).optional(),
   changedAt: z.number(),
 })
 /** A worktree's record at one moment. After an await or a change, `WorktreeRecords.current` has the latest. */

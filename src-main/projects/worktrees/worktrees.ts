@@ -39,6 +39,15 @@ export interface Wish {
   relayCwd?: string
 }
 
+/** What a new worktree holds in place of its session's base. */
+interface Contents {
+  heads: ReadonlyMap<string, string>
+  fill(tree: Tree): Promise<Tree>
+  /** Default: a new one. */
+  folder?: string
+  skipsSetUp?: boolean
+}
+
 /** Gives sessions their worktrees: made for them, or adopted. */
 export class Worktrees {
   readonly records: WorktreeRecords
@@ -106,12 +115,7 @@ export class Worktrees {
     })
   }
 
-  /** `contents` says what it holds in place of the session's base. */
-  async make(
-    session: Session,
-    cause: Cause,
-    contents?: { heads: ReadonlyMap<string, string>; fill(tree: Tree): Promise<Tree> },
-  ): Promise<Worktree> {
+  async make(session: Session, cause: Cause, contents?: Contents): Promise<Worktree> {
     const halfMade = this.records.get(session.id)
     if (halfMade?.state === 'making') {
       await this.inTurn(halfMade, async () => {
@@ -124,7 +128,7 @@ export class Worktrees {
         hint: 'End the sessions that are done, or work without one by sending "changes".',
       })
     }
-    let worktree = this.folders.plan(session)
+    let worktree = this.folders.plan(session, contents?.folder)
     this.records.put(worktree)
     await this.inTurn(worktree, async () => {
       try {
@@ -141,7 +145,7 @@ export class Worktrees {
         throw error
       }
       this.#assign(worktree, session, undefined, { verb: 'made', cause })
-      this.setUps.start(worktree, cause)
+      if (!contents?.skipsSetUp) this.setUps.start(worktree, cause)
     })
     return this.records.current(worktree)
   }
@@ -154,9 +158,10 @@ export class Worktrees {
       const trees = old.trees.map((tree) => ({ ...tree, saved: undefined, kept: undefined }))
       const bases = await this.#basesIn(trees, session, sessions.find(old.session))
       const [former, latest] = [sessions.findLive(old.session), this.records.current(old)]
-      const worktree = { ...latest, session: session.id, agent: session.agent, trees, ...legacyOf(latest) }
+      const own = { session: session.id, agent: session.agent, trees, restoredAs: undefined }
+      const worktree = { ...latest, ...own, ...legacyOf(latest) }
       this.#store.transaction(() => {
-        this.records.put({ ...latest, state: 'left', unsynced: [] })
+        this.records.put({ ...latest, state: 'left', unsynced: [], restoredAs: session.id })
         if (former) sessions.update(former, { worktree: undefined, edited: [] }, cause)
         this.#assign(worktree, session, bases, { verb: 'adopted', cause })
         if (!former || former.agent === session.agent) return

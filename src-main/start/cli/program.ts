@@ -9,6 +9,7 @@ import { addChangesets, addReview } from './commands/changesets'
 import { addExport } from './commands/export'
 import { addConnect } from './commands/connect'
 import { addDemo } from './commands/demo'
+import { addDiff } from './commands/diff'
 import { addDoctor } from './commands/doctor'
 import { addMcp } from './commands/mcp'
 import { addMessage } from './commands/message'
@@ -18,6 +19,7 @@ import { addRevert } from './commands/revert'
 import { addRun } from './commands/run'
 import { addServe } from './commands/serve'
 import { addSessions } from './commands/sessions'
+import { addTask } from './commands/task'
 import { addTrust } from './commands/trust'
 import { VERSION } from '../../host/installation'
 import { examples, say } from './invocation'
@@ -30,6 +32,8 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addServe,
   addMcp,
   addConnect,
+  addTask,
+  addDiff,
   addRun,
   addAgent,
   addMessage,

@@ -9,7 +9,7 @@ import type { Brief } from '../programs/launcher'
 import { isUnattended, type Launch } from './launch'
 import type { McpServers } from './mcp-servers'
 import { resumePrompt } from './resumption'
-import { briefed } from './task'
+import { briefed, continued } from './task'
 
 /** None of their tools runs a command of the caller's choice. */
 const ALLOWED_TOOLSETS: readonly Toolset[] = ['swarm', 'history']
@@ -46,8 +46,8 @@ export function briefOf(
   const isAllowed = (toolset: Toolset): boolean => launch.origin === 'automation' || ALLOWED_TOOLSETS.includes(toolset)
   return {
     launch: launch.launch,
-    task: launch.task,
-    prompt: launch.resumption ? resumePrompt(launch.resumption.text) : briefed(launch.task),
+    task: continued(launch.task, launch),
+    prompt: launch.resumption ? resumePrompt(launch.resumption.text) : continued(briefed(launch.task), launch),
     resume: launch.resumption && launch.conversation,
     model: launch.model,
     furtherArgs: new Map(Object.entries(settings.launch.args)).get(launch.launcher) ?? [],

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { type Cause, HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
+import { newId } from '@shared/ids'
 import { type TerminalFrame, terminalFrameSchema } from '@shared/terminals'
 import { Mirror } from '../../base/store/mirror'
 import { titleOf } from '../../coordination/sessions/session'
@@ -14,13 +15,18 @@ const DEFAULT_AT_ONCE = 4
 // Each keeps its last screen. An automation keeps its own history, and must not crowd out the operator's launches.
 const KEPT_EXITED = { queue: 100, own_terminal: 20, automation: 20 }
 
+/** Tells a launch's task of it. It runs in the transaction that gives the launch a new state. */
+type Enlist = (launch: Launch, cause: Cause) => void
+
 /** Every launch that is queued, running or lately exited. All are in memory, written through to the store. */
 export class LaunchTable {
   readonly #store: Store
   readonly #events: EventLog
+  readonly #enlist: Enlist
   readonly #all: Mirror<Launch>
 
-  constructor(store: Store, events: EventLog) {
+  constructor(store: Store, events: EventLog, enlist: Enlist) {
+    this.#enlist = enlist
     this.#store = store
     this.#events = events
     this.#all = new Mirror(store)
@@ -33,6 +39,10 @@ export class LaunchTable {
     return this.#all.values()
   }
 
+  find(id: string): Launch | undefined {
+    return this.#all.get(id)
+  }
+
   get(id: string): Launch {
     const launch = this.#all.get(id)
     if (launch) return launch
@@ -42,7 +52,9 @@ export class LaunchTable {
   /** All or none. */
   add(orders: ReadonlyMap<string, Order>, cause: Cause): void {
     const queued = { state: 'queued', evidence: 'Waits for its turn', at: Date.now() } as const
-    const launches = [...orders].map(([launch, order]) => ({ ...order, ...queued, launch, title: titleOf(order.task) }))
+    const launches = [...orders].map(([launch, order]) => {
+      return { ...order, ...queued, launch, title: titleOf(order.task), task_id: order.task_id ?? newId('task') }
+    })
     this.#store.transaction(() => launches.forEach((launch) => this.#save(launch, cause)))
   }
 
@@ -126,7 +138,9 @@ export class LaunchTable {
     const sql = 'INSERT INTO launches (id, data) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET data = excluded.data'
     this.#store.run(sql, launch, JSON.stringify(saved))
     this.#all.set(launch, saved)
-    if (cause) this.#events.append(cause, `launch.${state}`, { launch, launcher, agent, title, outcome })
+    if (!cause) return
+    this.#enlist(saved, cause)
+    this.#events.append(cause, `launch.${state}`, { launch, launcher, agent, title, outcome })
   }
 
   #remove(id: string): void {

@@ -8,13 +8,25 @@ export interface Order extends LaunchRequest {
   origin: LaunchView['origin']
   /** Default: a new agent, named after the launcher. */
   agent?: string
+  /** Default: a new task. */
+  task_id?: string
+  takes_up?: string
+  message?: string
 }
+
+export const HOST_ENDED = 'The host ended under it.'
+export const OPERATOR_STOPPED = 'The operator stopped it.'
+export const OPERATOR_UNQUEUED = 'The operator took it from the queue.'
 
 export const launchSchema = launchViewSchema.extend({
   ...launchRequestSchema.shape,
   /** What was written for its program, and must go afterwards. */
   files: z.array(z.string()).optional(),
   worktree: z.string().optional(),
+  /** The earlier session of its task whose work it goes on with. */
+  takes_up: z.string().optional(),
+  /** The operator's words, with which its prompt ends. */
+  message: z.string().optional(),
   /** The id by which its program can resume. */
   conversation: z.string().optional(),
   /** Its conversation is to be resumed, with the operator's `text`. It is cleared once the program has started. */
@@ -26,6 +38,10 @@ export type Launch = z.infer<typeof launchSchema>
 
 export function isUnattended({ origin, unattended }: Launch): boolean {
   return origin === 'automation' || unattended === true
+}
+
+export function isStoppedByOperator({ outcome, evidence }: Pick<Launch, 'outcome' | 'evidence'>): boolean {
+  return outcome === 'stopped' && (evidence === OPERATOR_STOPPED || evidence === OPERATOR_UNQUEUED)
 }
 
 export interface Verdict {

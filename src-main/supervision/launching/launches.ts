@@ -8,7 +8,7 @@ import type { Program } from '../../base/process/program'
 import { Pacer } from '../terminals/pacer'
 import { Terminal } from '../terminals/terminal'
 import { findProgram } from './find-program'
-import type { Ending, Launch, Order } from './launch'
+import { type Ending, HOST_ENDED, type Launch, OPERATOR_STOPPED, OPERATOR_UNQUEUED, type Order } from './launch'
 import { launcherNamed } from './launchers'
 import { type LaunchParts, LiveLaunch, type Starter } from './live-launch'
 import { OwnTerminal } from './own-terminal'
@@ -18,9 +18,7 @@ import { ONLY_ON_A_CLICK, reasonToKeep, resumesByItself } from './resumption'
 const LOOK_EVERY_MS = 500
 // Agents that have finished and not exited hold no place in the queue, but each still holds a process and a screen.
 const MAX_LIVE = 128
-const HOST_ENDED = 'The host ended under it.'
 const RESUMABLE = { resumable: true, need: 'resume' } as const
-const OPERATOR_STOPPED = 'The operator stopped it.'
 
 interface Parts extends LaunchParts {
   pause: Pause
@@ -30,6 +28,8 @@ interface Parts extends LaunchParts {
 export class Launches {
   /** Fires when a launch's program has been started. */
   readonly started = new Signal<LiveLaunch>()
+  /** Fires, again and again, while the queue is empty and has `room`. */
+  readonly vacant = new Signal()
   readonly #parts: Parts
   readonly #live = new Map<string, LiveLaunch>()
   readonly #pacer = new Pacer()
@@ -73,14 +73,17 @@ export class Launches {
         table.report(launch, { resumable: undefined, need: undefined })
   }
 
-  /** Starts a `resumable` launch again at once, in its conversation and its worktree. */
-  resume(id: string, text: string | undefined, cause: Cause): void {
+  /**
+   * Starts a `resumable` launch again at once, in its conversation and its worktree. With `takesUp`, that worktree
+   * is made anew from what this session has left.
+   */
+  resume(id: string, text: string | undefined, cause: Cause, takesUp?: string): void {
     const launch = this.#parts.table.get(id)
-    if (!launch.resumable || launch.origin === 'automation' || this.#live.has(id)) {
-      const hint = 'Start its task again, or restore its session to get its edits back.'
+    if (!(launch.resumable || takesUp) || launch.origin === 'automation' || this.#live.has(id)) {
+      const hint = 'Continue its task, which starts an agent on its saved edits.'
       throw new Failure('not_resumable', `“${launch.title}” has no conversation and worktree to go on with.`, { hint })
     }
-    this.#requeue(launch, { resumption: { text }, resumes: 0 }, cause)
+    this.#requeue(launch, { resumption: { text }, resumes: 0, takes_up: takesUp }, cause)
     this.#begin(id, this.#inTerminal)
   }
 
@@ -126,29 +129,38 @@ export class Launches {
     return running instanceof OwnTerminal ? running : undefined
   }
 
-  /** Adds all or none, and resolves with their ids. A request that is sure to fail is refused now, not at its turn. */
-  async add(requests: readonly LaunchRequest[], origin: 'queue' | 'own_terminal', cause: Cause): Promise<string[]> {
-    const { table, settings, workspace, root } = this.#parts
+  /** Refuses requests that are sure to fail at their turn. */
+  async requireStartable(requests: readonly Pick<LaunchRequest, 'launcher' | 'projects'>[]): Promise<void> {
+    const { settings, workspace, root } = this.#parts
     for (const name of new Set(requests.map(({ launcher }) => launcher)))
       await findProgram(launcherNamed(name, settings.current()), root)
     for (const name of new Set(requests.flatMap(({ projects = [] }) => projects))) workspace.resolve(name)
+  }
+
+  /** Adds all or none, and answers with their ids. */
+  enqueue(requests: readonly Order[], cause: Cause): string[] {
+    const { table } = this.#parts
     if (table.list().filter(({ state }) => state === 'queued').length + requests.length > MAX_QUEUED)
       throw new Failure('queue_full', `At most ${MAX_QUEUED} launches can be queued.`)
-    const orders = new Map(requests.map((request) => [newId('launch'), { ...request, origin }]))
+    const orders = new Map(requests.map((request) => [newId('launch'), request]))
     table.add(orders, cause)
     this.advance()
     return [...orders.keys()]
   }
 
+  /** How many more launches of the queue could start now. */
+  room(): number {
+    const { table, pause, calls } = this.#parts
+    if (!this.#open || pause.paused || calls.closing) return 0
+    const working = [...this.#live.values()].filter(({ id, done }) => !done && table.find(id)?.origin === 'queue')
+    return Math.max(0, Math.min(table.atOnce() - working.length, MAX_LIVE - this.#live.size))
+  }
+
   /** Starts the queue's next launches, if there is room. */
   advance(): void {
-    const { table, pause, calls } = this.#parts
-    if (!this.#open || pause.paused || calls.closing) return
-    const own = table.list().filter(({ origin }) => origin === 'queue')
-    const working = own.filter(({ launch }) => this.#live.get(launch)?.done === false).length
-    const room = Math.max(0, Math.min(table.atOnce() - working, MAX_LIVE - this.#live.size))
-    for (const { launch } of own.filter(({ state }) => state === 'queued').slice(0, room))
-      this.#begin(launch, this.#inTerminal)
+    const queued = this.#parts.table.list().filter(({ origin, state }) => origin === 'queue' && state === 'queued')
+    for (const { launch } of queued.slice(0, this.room())) this.#begin(launch, this.#inTerminal)
+    if (this.room() > 0) this.vacant.emit()
   }
 
   /** Starts a program at once, outside the queue. If `signal` aborts, its reason is shown as why the launch stopped. */
@@ -174,10 +186,9 @@ export class Launches {
     const launches = ids.map((id) => table.get(id))
     // Queued launches go first, so that none takes the place of a launch that has just stopped.
     for (const { launch, resumption } of launches.filter(({ state }) => state === 'queued')) {
-      const evidence = 'The operator took it from the queue.'
       table.finish(
         launch,
-        { outcome: 'stopped', evidence, ...(resumption && { ...RESUMABLE, ...ONLY_ON_A_CLICK }) },
+        { outcome: 'stopped', evidence: OPERATOR_UNQUEUED, ...(resumption && { ...RESUMABLE, ...ONLY_ON_A_CLICK }) },
         undefined,
         cause,
       )
@@ -198,7 +209,11 @@ export class Launches {
   #requeue({ launch, resumes = 0 }: Launch, change: Partial<Launch> = {}, cause?: Cause): void {
     const past = { resumable: undefined, need: undefined, outcome: undefined, exit_code: undefined }
     const queued = { state: 'queued', evidence: 'Waits for its turn to be resumed', at: Date.now() } as const
-    this.#parts.table.change(launch, { ...past, ...queued, resumption: {}, resumes: resumes + 1, ...change }, cause)
+    this.#parts.table.change(
+      launch,
+      { ...past, ...queued, resumption: {}, takes_up: undefined, resumes: resumes + 1, ...change },
+      cause,
+    )
   }
 
   #begin(id: string, start: Starter): LiveLaunch {

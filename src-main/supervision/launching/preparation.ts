@@ -51,10 +51,12 @@ export class Preparation {
     const { name: agent, token } = agents.enrol({ name: launch.agent, client: launcher.name }, call.cause)
     table.change(this.#id, { agent })
 
-    const { task, task_key: taskKey, projects } = launch
-    this.workplace = launch.resumption
-      ? workplaces.reopen(launch.worktree, agent)
-      : await workplaces.open({ agent, task, taskKey, projects }, call.cause)
+    const { task, task_key: taskKey, task_id: taskId, projects, resumption, takes_up } = launch
+    const earlier = takes_up === undefined ? undefined : { session: takes_up, isInPlace: resumption !== undefined }
+    this.workplace =
+      resumption && !earlier
+        ? workplaces.reopen(launch.worktree, agent)
+        : await workplaces.open({ agent, task, taskKey, taskId, projects }, call.cause, earlier)
     const { session, dir, ready } = this.workplace
     table.change(this.#id, {
       session,

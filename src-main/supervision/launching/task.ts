@@ -7,3 +7,12 @@ export function briefed(task: string): string {
       'When the work is finished, land it with `commit_and_land` and `done: true`; if nothing had to change, call `task_end`.',
   ].join('\n\n')
 }
+
+const TAKEN_UP =
+  'An earlier agent began this task and did not finish it. Its work is in your worktree and has not landed: ' +
+  'see it with `git status`, `git diff` and `git log`, and go on from there.'
+
+/** A prompt, followed by what an agent that continues the task must know. The operator's message comes last. */
+export function continued(prompt: string, { takes_up, message }: { takes_up?: string; message?: string }): string {
+  return [prompt, takes_up && TAKEN_UP, message].filter(Boolean).join('\n\n')
+}

@@ -11,7 +11,7 @@ export const NO_USAGE: Usage = { input_tokens: 0, output_tokens: 0 }
 const usageRow = z.object({ agent: z.string(), data: jsonColumn(usageSchema) })
 
 /** What neither side reports stays unknown. */
-function sum(a: Usage, b: Usage): Usage {
+export function sumUsage(a: Usage, b: Usage): Usage {
   const ifReported = (x?: number, y?: number): number | undefined => (x === undefined ? y : x + (y ?? 0))
   return {
     input_tokens: a.input_tokens + b.input_tokens,
@@ -48,9 +48,9 @@ export class UsageBook {
   list(): OutputOf<'usage.list'> {
     const byAgent = new Map<string, Usage>()
     for (const { agent, data } of this.#store.all(usageRow, 'SELECT agent, data FROM agent_usage ORDER BY rowid'))
-      byAgent.set(agent, sum(byAgent.get(agent) ?? NO_USAGE, data))
+      byAgent.set(agent, sumUsage(byAgent.get(agent) ?? NO_USAGE, data))
     return {
-      total: [...byAgent.values()].reduce(sum, NO_USAGE),
+      total: [...byAgent.values()].reduce(sumUsage, NO_USAGE),
       agents: [...byAgent].map(([agent, usage]) => ({ agent, usage })),
     }
   }

@@ -5,12 +5,14 @@ import { explain } from '../../../base/process/internal-error'
 import type { Log } from '../../../base/process/log'
 import type { Settings } from '../../../base/workspace/settings'
 import { findProgram } from '../../../supervision/launching/find-program'
+import type { Order } from '../../../supervision/launching/launch'
 import type { LaunchTable } from '../../../supervision/launching/launch-table'
 import { launchersOf } from '../../../supervision/launching/launchers'
 import type { Launches } from '../../../supervision/launching/launches'
 import type { McpServers } from '../../../supervision/launching/mcp-servers'
 import { CLIENTS, setupOf } from '../../../supervision/launching/setups'
 import { show } from '../../../supervision/terminals/viewer'
+import type { TaskQueue } from '../../../supervision/tasks/queue'
 import type { Feeds, Handlers } from '../dispatcher'
 
 interface Needs {
@@ -22,16 +24,15 @@ interface Needs {
   launches: Launches
   table: LaunchTable
   servers: McpServers
+  queue: TaskQueue
 }
 
 /** Agents' programs with their terminals, clients' set-up, and trust in the workspace's MCP servers. */
-export function launchHandlers({ root, relay, forHooks, settings, log, launches, table, servers }: Needs): Handlers {
-  const addOne = async (
-    request: LaunchRequest,
-    origin: 'queue' | 'own_terminal',
-    cause: Cause,
-  ): Promise<{ launch: string }> => {
-    const [launch = ''] = await launches.add([request], origin, cause)
+export function launchHandlers(needs: Needs): Handlers {
+  const { root, relay, forHooks, settings, log, launches, table, servers, queue } = needs
+  const addOne = async (request: LaunchRequest, order: () => Order, cause: Cause): Promise<{ launch: string }> => {
+    await launches.requireStartable([request])
+    const [launch = ''] = launches.enqueue([order()], cause)
     return { launch }
   }
   return {
@@ -50,10 +51,16 @@ export function launchHandlers({ root, relay, forHooks, settings, log, launches,
       launches: table.list().map((launch) => launchViewSchema.parse(launch)),
       at_once: table.atOnce(),
     }),
-    'launches.add': async ({ requests }, { cause }) =>
-      (await launches.add(requests, 'queue', cause)).map((launch) => ({ launch })),
-    'launches.repeat': ({ launch }, { cause }) => addOne(launchRequestSchema.parse(table.get(launch)), 'queue', cause),
-    'launches.begin': (request, { cause }) => addOne(request, 'own_terminal', cause),
+    'launches.add': async ({ requests }, { cause }) => {
+      await launches.requireStartable(requests)
+      const orders = requests.map((request): Order => ({ ...request, origin: 'queue' }))
+      return launches.enqueue(orders, cause).map((launch) => ({ launch }))
+    },
+    'launches.repeat': ({ launch }, { cause }) => {
+      const request = launchRequestSchema.parse(table.get(launch))
+      return addOne(request, () => queue.orderAgain(launch) ?? { ...request, origin: 'queue' }, cause)
+    },
+    'launches.begin': (request, { cause }) => addOne(request, () => ({ ...request, origin: 'own_terminal' }), cause),
     'launches.limit': ({ at_once }, { cause }) => {
       table.setAtOnce(at_once, cause)
       launches.advance()

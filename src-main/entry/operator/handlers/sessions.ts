@@ -5,6 +5,7 @@ import type { Foundation } from '../../../coordination/foundation'
 import { overlapPairs } from '../../../coordination/overlap-pairs'
 import { sessionView } from '../../../coordination/sessions/session'
 import type { LiveEdits } from '../../../projects/worktrees/edits/live-edits'
+import type { Restoration } from '../../../projects/worktrees/restoration'
 import type { Retirement } from '../../../projects/worktrees/retirement'
 import type { Automations } from '../../../supervision/automations/automations'
 import type { LaunchTable } from '../../../supervision/launching/launch-table'
@@ -16,6 +17,7 @@ const ENDED_SESSIONS_LISTED = 200
 interface Needs extends Foundation<'coordination' | 'agents'> {
   departures: Departures
   retirement: Retirement
+  restoration: Restoration
   edits: LiveEdits
   launches: Launches
   table: LaunchTable
@@ -23,7 +25,7 @@ interface Needs extends Foundation<'coordination' | 'agents'> {
 }
 
 export function sessionHandlers(needs: Needs): Handlers {
-  const { coordination, agents, departures, retirement, edits, launches, table, automations } = needs
+  const { coordination, agents, departures, retirement, restoration, edits, launches, table, automations } = needs
   const { sessions, seen, mailbox } = coordination
   const mayComeBack = (agent: string): boolean =>
     sessions.liveOf(agent).length > 0 || automations.find(agent) !== undefined
@@ -62,7 +64,7 @@ export function sessionHandlers(needs: Needs): Handlers {
     },
     'worktrees.list': () => retirement.list(),
     async 'sessions.restore'({ session }, { cause }) {
-      const restored = await retirement.restore(session, cause)
+      const restored = await restoration.restore(session, cause)
       await edits.refresh(restored)
       return sessionView(sessions.current(restored))
     },

@@ -1,0 +1,211 @@
+import { isDeepStrictEqual } from 'node:util'
+import { BY_HOST } from '@shared/events'
+import { Signal } from '@shared/signal'
+import { standingSchema, type Standing, type TaskRow } from '@shared/tasks'
+import type { Appended } from '../../base/store/event-log'
+import type { Foundation } from '../../coordination/foundation'
+import { changesetView } from '../../landing/changesets/changeset'
+import type { Permissions } from '../steering/permissions'
+import { sumUsage } from '../steering/usage-book'
+import type { TaskRecords } from './records'
+import { actionsOf, type Facts, type Hold, statusOf } from './status'
+import { isOver, type Task } from './task'
+import { type Work, workOf, type WorkParts } from './work'
+
+// A land moves a task's session and changeset several times in a row.
+const GATHER_MS = 25
+const MAX_COMMITS_IN_ROW = 100
+const MAX_WHY_LENGTH = 600
+
+export interface BoardParts extends WorkParts, Foundation<'store' | 'events' | 'log'> {
+  records: TaskRecords
+  permissions: Permissions
+  holdsOn(task: Task): Hold[]
+}
+
+/** Keeps each task's standing in step with its sessions, launches and changesets. Whatever it answers is up to date. */
+export class TaskBoard {
+  /** Fires after the commit that changed a task's row. */
+  readonly changed = new Signal<TaskRow>()
+  readonly #parts: BoardParts
+  readonly #stale = new Set<string>()
+  /** The tasks whose own record has changed, and with it their row. */
+  readonly #written = new Set<string>()
+  #isOpen = false
+  #timer: NodeJS.Timeout | undefined
+
+  constructor(parts: BoardParts) {
+    this.#parts = parts
+    parts.records.written.listen((id) => {
+      this.#written.add(id)
+      this.touch(id)
+    })
+    parts.events.appended.listen((event) => this.#hear(event))
+  }
+
+  /** Call once the last host's launches have been cleared up. That host may have ended before it had caught up. */
+  open(): void {
+    const { records, sessions, changesets } = this.#parts
+    this.#isOpen = true
+    this.touchAll()
+    for (const task of records.all()) if (task.turn?.state === 'wanted') this.touch(task.id)
+    for (const id of [...sessions.live().map((one) => one.id), ...changesets.open().map((one) => one.session)])
+      this.touch(records.ownerOf(id)?.id)
+    this.catchUp()
+  }
+
+  close(): void {
+    this.#isOpen = false
+    clearTimeout(this.#timer)
+  }
+
+  /** Oldest first. */
+  rows(): TaskRow[] {
+    this.catchUp()
+    return this.#parts.records.all().map((task) => this.#rowOf(task))
+  }
+
+  /** By id or task key. */
+  row(name: string): TaskRow {
+    return this.#rowOf(this.task(name))
+  }
+
+  /** By id or task key, with its standing up to date. */
+  task(name: string): Task {
+    this.catchUp()
+    return this.#parts.records.get(name)
+  }
+
+  workOf(task: Task): Work {
+    return workOf(task, this.#parts)
+  }
+
+  /** Says that a task's standing may have changed. An event about the task, or its session or launch, says so too. */
+  touch(id: string | undefined): void {
+    if (id === undefined) return
+    this.#stale.add(id)
+    if (!this.#isOpen) return
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined
+      try {
+        this.catchUp()
+      } catch (error) {
+        this.#parts.log.error('The status of tasks could not be stored.', error)
+      }
+    }, GATHER_MS)
+  }
+
+  /** Touches all that are not over. */
+  touchAll(): void {
+    for (const task of this.#parts.records.all()) if (!isOver(task)) this.touch(task.id)
+  }
+
+  catchUp(): void {
+    if (!this.#isOpen || this.#stale.size === 0) return
+    const due = [...this.#stale]
+    try {
+      this.#parts.store.transaction(() => {
+        // A change adds the tasks that come after it to the set.
+        for (const id of this.#stale) this.#refresh(id)
+      })
+    } catch (error) {
+      for (const id of due) this.#stale.add(id)
+      throw error
+    }
+  }
+
+  #hear({ kind, data }: Appended): void {
+    const { records, sessions } = this.#parts
+    if (kind.startsWith('task.')) return
+    const { task, session, launch, agent } = data
+    if (typeof task === 'string') this.touch(task)
+    for (const id of [session, launch]) if (typeof id === 'string') this.touch(records.ownerOf(id)?.id)
+    if (kind.startsWith('permission.') && typeof agent === 'string')
+      for (const { taskId } of sessions.liveOf(agent)) this.touch(taskId)
+  }
+
+  #refresh(id: string): void {
+    const { records, store, events } = this.#parts
+    this.#stale.delete(id)
+    const task = records.find(id)
+    if (!task) return
+    const standing = this.#standingOf(task)
+    if (!this.#written.delete(id) && isDeepStrictEqual(standing, task.standing)) return
+    const { status, why } = standing
+    const isNew = status !== task.standing?.status
+    // A task that an earlier version stored comes with its time, and is no news.
+    const pastTime = task.standing ? undefined : task.updatedAt
+    records.setStanding(task, standing, isNew ? { at: pastTime ?? Date.now(), status, why } : undefined)
+    if (pastTime !== undefined) return
+    events.append(BY_HOST, `task.${isNew ? status : 'changed'}`, { task: id, title: task.title, why })
+    if (isNew || standing.stuck_behind !== task.standing?.stuck_behind)
+      for (const follower of records.followersOf(id)) this.#stale.add(follower)
+    store.afterCommit(() => this.changed.emit(this.#rowOf(records.get(id))))
+  }
+
+  #factsOf(task: Task, { sessions, launches, changesets, outdated }: Work): Facts {
+    const { records, permissions } = this.#parts
+    const { turn, cancelledAt, dismissed } = task
+    const awaited = turn?.state === 'wanted' && !turn.anyway ? task.after : []
+    const present = sessions.filter(({ state }) => state === 'attended').map(({ agent }) => agent)
+    return {
+      turn: turn?.state === 'given' ? undefined : turn?.state,
+      before: awaited
+        .flatMap((id) => records.find(id) ?? [])
+        .map(({ id, title, standing }) => {
+          return { task: id, title, status: standing?.status ?? 'queued', stuck_behind: standing?.stuck_behind }
+        }),
+      cancelledAt,
+      dismissed,
+      holds: this.#parts.holdsOn(task),
+      permission: permissions.list().find(({ agent }) => present.includes(agent)),
+      launch: launches.at(-1),
+      sessions,
+      changesets: changesets.filter((one) => !outdated.includes(one)).map(changesetView),
+    }
+  }
+
+  #standingOf(task: Task): Standing {
+    const work = this.workOf(task)
+    const facts = this.#factsOf(task, work)
+    const status = statusOf(facts)
+    const [session, launch] = [work.sessions.at(-1), work.launches.at(-1)]
+    const counted = facts.changesets.filter((one) => one.status !== 'superseded')
+    const files = [...counted.flatMap((one) => one.files_changed), ...work.sessions.flatMap((one) => one.unlanded)]
+    const usages = work.launches.flatMap(({ usage }) => usage ?? [])
+    const standing = {
+      changeset: facts.changesets.at(-1)?.changeset,
+      ...status,
+      why: status.why.slice(0, MAX_WHY_LENGTH),
+      actions: actionsOf(facts, status.status),
+      agent: session?.agent ?? launch?.agent,
+      launch: launch?.launch,
+      session: session?.id,
+      worktree: session?.worktree?.state === 'present' ? session.worktree.path : undefined,
+      files: new Set(files).size,
+      commits: counted.flatMap(({ commits = [] }) => commits).slice(-MAX_COMMITS_IN_ROW),
+      usage: usages.length > 0 ? usages.reduce(sumUsage) : undefined,
+    }
+    // As it will be read back from the store, so that the two compare equal.
+    return standingSchema.parse(JSON.parse(JSON.stringify(standing)))
+  }
+
+  #rowOf(task: Task): TaskRow {
+    const { id, title, key, origin, launcher, after, proposedBy, parent, automation, dismissed, createdAt } = task
+    return {
+      task: id,
+      title,
+      task_key: key,
+      ...(task.standing ?? this.#standingOf(task)),
+      origin,
+      launcher,
+      after,
+      proposed_by: proposedBy,
+      parent,
+      automation,
+      dismissed,
+      created_at: createdAt,
+      updated_at: task.updatedAt ?? createdAt,
+    }
+  }
+}

@@ -1,0 +1,14 @@
+import type { TaskBoard } from './board'
+import type { Planning } from './planning'
+import type { TaskQueue } from './queue'
+import type { TaskRecords } from './records'
+import type { Settlement } from './settlement'
+
+/** The parts of tasks/ that the ways in are handed. */
+export interface TaskParts {
+  records: TaskRecords
+  board: TaskBoard
+  planning: Planning
+  queue: TaskQueue
+  settlement: Settlement
+}

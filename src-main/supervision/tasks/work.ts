@@ -1,0 +1,70 @@
+import type { Agents } from '../../base/agents/agents'
+import type { Session } from '../../coordination/sessions/session'
+import type { Sessions } from '../../coordination/sessions/sessions'
+import { type Changeset, isOpen } from '../../landing/changesets/changeset'
+import type { Changesets } from '../../landing/changesets/changesets'
+import { isOnItsWay } from '../../landing/changesets/succession'
+import { leftOverIn } from '../../projects/worktrees/left-over'
+import type { WorktreeRecords } from '../../projects/worktrees/records'
+import type { Worktree } from '../../projects/worktrees/worktree'
+import { isStoppedByOperator } from '../launching/launch'
+import type { LaunchTable } from '../launching/launch-table'
+import type { LaunchFact, SessionFact } from './status'
+import type { LaunchNote, Task } from './task'
+
+export interface SessionWork extends SessionFact {
+  id: string
+  live?: Session
+  worktree?: Worktree
+}
+
+/** What has been done for a task. Lists are oldest first. */
+export interface Work {
+  sessions: SessionWork[]
+  launches: (LaunchNote & LaunchFact)[]
+  changesets: Changeset[]
+  /** Those of `changesets` that were held back, and whose work has gone on in a later session. */
+  outdated: Changeset[]
+}
+
+export interface WorkParts {
+  agents: Agents
+  sessions: Sessions
+  changesets: Changesets
+  worktrees: WorktreeRecords
+  launchTable: LaunchTable
+}
+
+function sessionWork({ session: id, agent }: Task['sessions'][number], parts: WorkParts): SessionWork {
+  const [live, worktree] = [parts.sessions.findLive(id), parts.worktrees.get(id)]
+  const known = { id, agent, live, worktree }
+  if (live) return { ...known, state: live.unattended ? 'unattended' : 'attended', unlanded: live.edited }
+  if (worktree && (worktree.restoredAs ?? id) !== id) return { ...known, state: 'ended', unlanded: [], isTakenUp: true }
+  const unlanded = worktree ? leftOverIn(worktree) : []
+  return { ...known, state: unlanded ? 'ended' : 'saving', unlanded: unlanded ?? [] }
+}
+
+export function workOf(task: Task, parts: WorkParts): Work {
+  const sessions = task.sessions.map((member) => sessionWork(member, parts))
+  const launches = task.launches.map((note) => {
+    const launch = parts.launchTable.find(note.launch) ?? { ...note, resumable: undefined }
+    const isEnding = launch.state !== 'exited' && parts.agents.isGone(launch.agent ?? '')
+    return { ...launch, isEnding, isStoppedByOperator: isStoppedByOperator(launch) }
+  })
+  const changesets = sessions
+    .flatMap(({ id }) => parts.changesets.ofSession(id))
+    .toSorted((a, b) => a.createdAt - b.createdAt)
+  const isAttended = sessions.some(({ state }) => state === 'attended')
+  const outdated = changesets.filter((one) => {
+    if (!isOpen(one) || isOnItsWay(one) || one.source !== 'worktree') return false
+    return (
+      sessions.some(({ id, isTakenUp }) => isTakenUp && id === one.session) && (isAttended || one !== changesets.at(-1))
+    )
+  })
+  return { sessions, launches, changesets, outdated }
+}
+
+/** The newest session whose agent has gone and left work. */
+export function leftBehind({ sessions }: Work): SessionWork | undefined {
+  return sessions.findLast(({ state, unlanded }) => state !== 'attended' && unlanded.length > 0)
+}
