@@ -11,6 +11,7 @@ import { launchFeeds, launchHandlers } from '../entry/operator/handlers/launches
 import { noteHandlers } from '../entry/operator/handlers/notes'
 import { repoHandlers } from '../entry/operator/handlers/repos'
 import { sessionHandlers } from '../entry/operator/handlers/sessions'
+import { settingsFeeds, settingsHandlers } from '../entry/operator/handlers/settings'
 import { steeringHandlers } from '../entry/operator/handlers/steering'
 import { syncHandlers } from '../entry/operator/handlers/sync'
 import { taskHandlers } from '../entry/operator/handlers/tasks'
@@ -32,6 +33,7 @@ import { withFreshness } from '../entry/tools/sync/freshness-gate'
 import { withSharing } from '../entry/tools/sync/sharing-gate'
 import { syncTools } from '../entry/tools/sync/sync-tools'
 import { Toolbox } from '../entry/tools/toolbox'
+import { SettingsTrials } from '../projects/init/trial'
 import { Board } from '../projects/repos/board'
 import { GateSuspects } from '../landing/gate-suspects'
 import type { Core } from './core'
@@ -84,7 +86,8 @@ export function buildDispatcher(
   const { targets } = coordination
   const forHooks = { hookProgram: hookCommand(), stateDir: core.stateDir }
   const handlers: Handlers = {
-    ...hostHandlers({ host, events, pause, settings, workspace, repositories }),
+    ...hostHandlers({ host, events, pause }),
+    ...settingsHandlers({ settings, workspace, repositories, targets, lastTargets: parts.lastTargets }),
     ...agentHandlers({ agents, launches, decisions: landing.decisions }),
     ...callHandlers({ calls, agents, workspace }),
     'tools.list': () => toolbox.views(),
@@ -125,6 +128,7 @@ export function buildDispatcher(
   }
   const feeds: Feeds = {
     ...liveFeeds(calls, events, log),
+    ...settingsFeeds(new SettingsTrials({ stateDir: core.stateDir, calls, log, targets })),
     ...launchFeeds(launches, table),
     repos: (_, subscriber) => new Board({ workspace, watcher, fanOut: repos.fanOut }, subscriber).follow(),
     ...extras.feeds,

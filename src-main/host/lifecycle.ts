@@ -39,6 +39,7 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
 
   teardown.add(() => coordination.sessions.saveActivity())
   await coordination.targets.start()
+  if (!brief) await new Upkeep(log, 'The targets were not noted.', () => parts.lastTargets.remember()).run()
   void repeat(MINUTE_MS, 'Old sessions were not tidied.', (closing) =>
     coordination.tidy(closing, parts.tasks.neededSessions()),
   ).run()

@@ -3,6 +3,7 @@ import { Remotes } from '../base/sync/remotes'
 import { Watcher } from '../base/workspace/watch'
 import { Coordination } from '../coordination/coordination'
 import { Departures } from '../coordination/departures'
+import { LastTargets } from '../coordination/last-targets'
 import { Machines } from '../coordination/machines/machines'
 import type { ReposServices } from '../entry/tools/repos/repos-tool'
 import { Changesets } from '../landing/changesets/changesets'
@@ -50,6 +51,7 @@ export interface Parts {
   syntax: SyntaxThread
   remotes: Remotes
   coordination: Coordination
+  lastTargets: LastTargets
   machines: Machines
   departures: Departures
   worktrees: Worktrees
@@ -215,6 +217,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     syntax,
     remotes,
     coordination,
+    lastTargets: new LastTargets(stateDir, targets),
     machines,
     departures,
     worktrees,

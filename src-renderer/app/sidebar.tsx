@@ -2,6 +2,7 @@ import { ChevronRight, Keyboard, Monitor, Moon, Pause, Play, Plug, Search, Sun }
 import type { ReactNode } from 'react'
 import { useCanAct, useConnection } from '../api/connection'
 import { openPanel, showView } from '../entities/navigation'
+import { TargetItem } from '../entities/settings/target'
 import { useAppearance } from '../ui/appearance'
 import { StatusBadge } from '../ui/badge'
 import { IconButton } from '../ui/button'
@@ -83,6 +84,7 @@ export function Sidebar({ root, current }: { root?: string; current?: string }):
           {rare.map(entry)}
         </details>
       </nav>
+      <TargetItem />
       <button type="button" className="sidebar-item" disabled={!canAct} onClick={() => openPanel('connect')}>
         <Plug />
         <span className="truncate">Connect an agent</span>

@@ -3,6 +3,8 @@ import { useHostQuery } from '../api/hooks'
 import { HookHintBar } from '../entities/check/hook-hint'
 import { OpenedRunBar } from '../entities/exported-run'
 import { closePanel, useNavigation, usePanel } from '../entities/navigation'
+import { SetUpBar } from '../entities/settings/set-up-bar'
+import { TargetChangedBar } from '../entities/settings/target'
 import { OpenedDialogs } from '../ui/dialog'
 import { baseName } from '../ui/format'
 import { ErrorState } from '../ui/states'
@@ -28,6 +30,8 @@ const BARS: readonly ComponentType[] = [
   PauseBar,
   InterruptedBatchBar,
   TrustBar,
+  TargetChangedBar,
+  SetUpBar,
   HookHintBar,
 ]
 

@@ -10,7 +10,7 @@ import { launchesApi, launchTopics } from './launches'
 import { knowledgeApi } from './knowledge'
 import { overlapsApi } from './overlaps'
 import { reposApi, reposTopics } from './repos'
-import { settingsApi } from './settings'
+import { settingsApi, settingsTopics } from './settings'
 import { steeringApi } from './steering'
 import { swarmApi } from './swarm'
 import { syncApi } from './sync'
@@ -39,6 +39,7 @@ export const operatorApi = {
 }
 export const operatorTopics = {
   ...hostTopics,
+  ...settingsTopics,
   ...callTopics,
   ...launchTopics,
   ...reposTopics,

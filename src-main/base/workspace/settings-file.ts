@@ -16,8 +16,8 @@ const MAX_SPARES = 32
 
 const word = z.string().min(1)
 const gitName = word.regex(/^[^\s-]\S*$/, 'expected a name with no spaces and no leading "-"')
-const flag = z.stringbool({ truthy: ['true', 'yes', 'on'], falsy: ['false', 'no', 'off'] })
-const amount = z
+export const flag = z.stringbool({ truthy: ['true', 'yes', 'on'], falsy: ['false', 'no', 'off'] })
+export const amount = z
   .string('expected a number')
   .regex(/^\d+(\.\d+)?$/, 'expected a number')
   .transform(Number)
@@ -62,7 +62,7 @@ const projectSchema = z.strictObject({
   pull_requests: flag.optional(),
   worktree: worktreeSchema.optional(),
 })
-const settingsSchema = projectSchema.extend({
+export const settingsSchema = projectSchema.extend({
   force: z.enum(['agent', 'operator']).default('agent'),
   merge: z.enum(['git', 'structural']).default('git'),
   stop_on: z.enum(['overlap', 'conflict']).default('overlap'),

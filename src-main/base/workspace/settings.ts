@@ -4,12 +4,13 @@ import path from 'node:path'
 import { z } from 'zod'
 import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
-import type { SettingsState } from '@shared/api/settings'
+import { NO_SETTINGS, type SettingsState } from '@shared/api/settings'
 import { Signal } from '@shared/signal'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
 import { parseSettings, parseTrustedSettings, SETTINGS_FILE, type SettingsValues } from './settings-file'
 import { decodeText, readUserFile } from './text'
+import { writeUserFile } from './write-user-file'
 
 export interface ProjectSettings {
   target?: string
@@ -22,7 +23,23 @@ const NO_FILE = Buffer.alloc(0)
 const trustedRow = z.object({ base64: z.string() }).transform((row) => Buffer.from(row.base64, 'base64'))
 
 function hashOf(bytes: Buffer | undefined): string {
-  return bytes ? createHash('sha256').update(bytes).digest('hex') : 'absent'
+  return bytes ? createHash('sha256').update(bytes).digest('hex') : NO_SETTINGS
+}
+
+export function projectSettingsOf(all: SettingsValues, name: string): ProjectSettings {
+  const own = Object.hasOwn(all.projects, name) ? all.projects[name] : undefined
+  return {
+    target: own?.target ?? all.target,
+    remote: own?.remote ?? all.remote,
+    pullRequests: own?.pull_requests ?? all.pull_requests ?? false,
+    worktree: {
+      setup: own?.worktree?.setup ?? all.worktree?.setup,
+      copy: own?.worktree?.copy ?? all.worktree?.copy ?? [],
+      run: own?.worktree?.run ?? all.worktree?.run,
+      teardown: own?.worktree?.teardown ?? all.worktree?.teardown,
+      spare: own?.worktree?.spare ?? all.worktree?.spare ?? 0,
+    },
+  }
 }
 
 /** The settings in the version that the operator last trusted. The file on disk changes nothing by itself. */
@@ -49,20 +66,7 @@ export class Settings {
   }
 
   forProject(name: string): ProjectSettings {
-    const all = this.#values
-    const own = Object.hasOwn(all.projects, name) ? all.projects[name] : undefined
-    return {
-      target: own?.target ?? all.target,
-      remote: own?.remote ?? all.remote,
-      pullRequests: own?.pull_requests ?? all.pull_requests ?? false,
-      worktree: {
-        setup: own?.worktree?.setup ?? all.worktree?.setup,
-        copy: own?.worktree?.copy ?? all.worktree?.copy ?? [],
-        run: own?.worktree?.run ?? all.worktree?.run,
-        teardown: own?.worktree?.teardown ?? all.worktree?.teardown,
-        spare: own?.worktree?.spare ?? all.worktree?.spare ?? 0,
-      },
-    }
+    return projectSettingsOf(this.#values, name)
   }
 
   /** The file exists, and no version of it has been trusted. */
@@ -90,6 +94,17 @@ export class Settings {
     this.#trusted = bytes
     this.#values = values
     this.changed.emit()
+  }
+
+  /** Writes the file and trusts it. `replacedHash` names the version that the operator's edits began from. */
+  save(cause: Cause, text: string, replacedHash: string): void {
+    const before = readUserFile(this.#file)
+    if (hashOf(before) !== replacedHash)
+      throw new Failure('settings_changed', `${SETTINGS_FILE} has changed on disk, so nothing was written.`)
+    const bytes = Buffer.from(before?.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text)
+    parseSettings(bytes)
+    writeUserFile(this.#file, bytes, before === undefined)
+    this.trust(cause, hashOf(bytes))
   }
 
   state(): SettingsState {

@@ -12,7 +12,7 @@ import { ancestors } from './root'
 export const DATABASE_FILE = 'state.db'
 
 /** A small JSON file in a state folder, which can be read with no host and no database. */
-class StateFile<Content> {
+export class StateFile<Content> {
   constructor(
     private readonly name: string,
     private readonly schema: z.ZodType<Content>,

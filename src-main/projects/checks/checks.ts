@@ -133,7 +133,7 @@ export class Checks {
 }
 
 /** Its paths are from the workspace root, as agents know them. */
-function outputOf(result: ProgramResult, { root }: Scratch, troubles?: FirstTroubles): string {
+export function outputOf(result: ProgramResult, { root }: Scratch, troubles?: FirstTroubles): string {
   const { stdout, stderr, truncated, error, exitCode } = result
   const kept = [stdout.trimEnd(), stderr].filter(Boolean).join('\n')
   const printed = truncated && troubles ? troubles.addedTo(kept) : kept

@@ -14,7 +14,7 @@ export interface BuildSystem {
   commands(): Commands
 }
 
-interface Folder {
+export interface Folder {
   has(...names: string[]): boolean
   /** The first of these files that exists, or nothing. */
   read(...names: string[]): string
@@ -22,19 +22,28 @@ interface Folder {
 
 const WINDOWS = process.platform === 'win32'
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile']
+// Bun comes before Yarn, because it can keep a `yarn.lock` beside its own.
+const NODE_MARKS = {
+  pnpm: ['pnpm-lock.yaml', 'pnpm-workspace.yaml'],
+  bun: ['bun.lock', 'bun.lockb'],
+  yarn: ['yarn.lock'],
+}
 const packageSchema = z.object({ scripts: z.record(z.string(), z.unknown()).nullish() })
 
-/** The build systems of a project. For a task, the first that has a command for it is used. */
 export function detectBuildSystems(dir: string): BuildSystem[] {
   const names = new Set(fs.readdirSync(dir))
-  const folder: Folder = {
+  return buildSystemsIn({
     has: (...wanted) => wanted.some((name) => names.has(name)),
     read(...wanted) {
       const name = wanted.find((one) => names.has(one))
       const bytes = name && readUserFile(path.join(dir, name))
       return bytes ? decodeText(bytes) : ''
     },
-  }
+  })
+}
+
+/** The build systems of a project. For a task, the first that has a command for it is used. */
+export function buildSystemsIn(folder: Folder): BuildSystem[] {
   return [node, cargo, go, make, maven, gradle, python].flatMap((detect) => detect(folder) || [])
 }
 
@@ -53,8 +62,8 @@ export function commandFor(
 function node(folder: Folder): BuildSystem | false {
   if (!folder.has('package.json')) return false
   const text = folder.read('package.json')
-  const locked = folder.has('pnpm-lock.yaml', 'pnpm-workspace.yaml') ? 'pnpm' : folder.has('yarn.lock') ? 'yarn' : 'npm'
-  const name = /"packageManager"\s*:\s*"(npm|pnpm|yarn)@/.exec(text)?.[1] ?? locked
+  const locked = Object.entries(NODE_MARKS).find(([, files]) => folder.has(...files))?.[0] ?? 'npm'
+  const name = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(text)?.[1] ?? locked
   const commands = (): Commands => {
     const scripts = scriptsOf(text)
     const script = (task: string): string[] | undefined => {
@@ -62,7 +71,9 @@ function node(folder: Folder): BuildSystem | false {
       // `npm init` writes a test script that only fails.
       return typeof line === 'string' && !line.includes('no test specified') ? [name, 'run', task] : undefined
     }
-    return { build: script('build'), test: script('test') && [name, 'test'], clean: script('clean') }
+    // `bun test` is Bun's own runner, whatever the script says.
+    const test = script('test') && (name === 'bun' ? script('test') : [name, 'test'])
+    return { build: script('build'), test, clean: script('clean') }
   }
   return { name, languages: ['javascript', ...(folder.has('tsconfig.json') ? ['typescript'] : [])], commands }
 }

@@ -11,6 +11,7 @@ import { addConnect } from './commands/connect'
 import { addDemo } from './commands/demo'
 import { addDiff } from './commands/diff'
 import { addDoctor } from './commands/doctor'
+import { addInit } from './commands/init'
 import { addMcp } from './commands/mcp'
 import { addMessage } from './commands/message'
 import { addOpen } from './commands/open'
@@ -28,6 +29,7 @@ import { jsonLine } from './terminal-text'
 /** In the order of the help. A command imports what is heavy only when it runs, so that all start quickly. */
 export const COMMANDS: readonly ((program: Command) => void)[] = [
   addOpen,
+  addInit,
   addDemo,
   addServe,
   addMcp,

@@ -1,7 +1,5 @@
 import type { HostInfo } from '@shared/api/host'
-import type { SettingsState } from '@shared/api/settings'
 import type { Foundation } from '../../../coordination/foundation'
-import { missingNamesWarning } from '../../../coordination/missing-names'
 import type { Handlers } from '../dispatcher'
 
 export interface HostControl {
@@ -12,15 +10,11 @@ export interface HostControl {
   stop(): Promise<void>
 }
 
-interface Needs extends Foundation<'events' | 'pause' | 'settings' | 'workspace' | 'repositories'> {
+interface Needs extends Foundation<'events' | 'pause'> {
   host: HostControl
 }
 
-export function hostHandlers({ host, events, pause, settings, workspace, repositories }: Needs): Handlers {
-  const state = async (): Promise<SettingsState> => {
-    const now = settings.state()
-    return { ...now, warning: await missingNamesWarning(now.text ?? '', { workspace, repositories }) }
-  }
+export function hostHandlers({ host, events, pause }: Needs): Handlers {
   return {
     'host.info': () => host.info,
     'host.link': () => ({ ui_url: host.uiUrl() }),
@@ -33,11 +27,6 @@ export function hostHandlers({ host, events, pause, settings, workspace, reposit
     'pause.set': ({ paused }, { cause }) => {
       pause.set(paused, cause)
       return { paused }
-    },
-    'settings.state': state,
-    'settings.trust': ({ hash }, { cause }) => {
-      settings.trust(cause, hash)
-      return state()
     },
   }
 }
