@@ -82,7 +82,22 @@ describe('CODEOWNERS', () => {
     expect(await of('keys/a.md')).toEqual(['dee'])
   })
 
+  test("each of GitLab's sections names its own owners", async () => {
+    const lines = ['* @rhea', '[Manual] @bo # writers', 'docs/', 'docs/api/ @ada', '!*.png', '']
+    lines.push('^[Core code][2] @cy @dee', 'src/*', '[MANUAL]', '/docs/old/', '/NOTES @eve')
+    const { of } = ownersIn({ CODEOWNERS: `\ufeff${lines.join('\r\n')}` })
+    const files = ['docs/a.md', 'web/docs/api/a', 'docs/a.png', 'docs/old/a', 'docs/src/a', 'src/deep/a', 'NOTES']
+    const owners = await Promise.all(files.map(async (file) => (await of(file)).join(' ')))
+    expect(owners).toEqual(['rhea bo', 'rhea ada', 'rhea', 'rhea', 'rhea bo cy dee', 'rhea', 'rhea eve'])
+  })
+
+  test("the file in .gitlab is read by GitLab's rules with no section too", async () => {
+    const { of } = ownersIn({ '.gitlab/CODEOWNERS': '* @rhea\n!*.lock\n' })
+    expect([await of('a.ts'), await of('a.lock')]).toEqual([['rhea'], []])
+  })
+
   test.each([
+    ['[id]/', '[id]/page.tsx', true],
     ['docs/*', 'docs/a.md', true],
     ['docs/*', 'docs/deep/a.md', false],
     ['apps/', 'web/apps/a/b', true],

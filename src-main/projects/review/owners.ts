@@ -8,8 +8,6 @@ import { decodeText } from '../../base/workspace/text'
 import { codeownersOf, parseCodeowners } from './codeowners'
 import { parseOwnersFile } from './owners-file'
 
-/** Where GitHub looks, in its order. The first that exists is the only one read. */
-const CODEOWNERS_LOCATIONS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS']
 // GitHub's own limit for CODEOWNERS.
 const MAX_FILE_BYTES = 3 << 20
 // A file for every folder of a large repository.
@@ -37,6 +35,14 @@ function cachedReader<Parsed extends object>(
 const readOwnersFile = cachedReader(parseOwnersFile)
 const readCodeowners = cachedReader(parseCodeowners)
 
+/** Where GitHub and GitLab look, in their order. The first that exists is the only one read. */
+const CODEOWNERS_READERS = Object.entries({
+  '.github/CODEOWNERS': readCodeowners,
+  CODEOWNERS: readCodeowners,
+  'docs/CODEOWNERS': readCodeowners,
+  '.gitlab/CODEOWNERS': cachedReader((text) => parseCodeowners(text, true)),
+})
+
 export function isOwnersFile(path: string): boolean {
   return /(^|\/)(CODE)?OWNERS$/.test(path)
 }
@@ -52,8 +58,8 @@ export async function ownersOf({ objects }: Repository, commit: string | null, f
     for (const name of owners?.names ?? []) names.push(name)
     if (owners?.noParent) return [...new Set(names)]
   }
-  for (const location of CODEOWNERS_LOCATIONS) {
-    const rules = await readCodeowners(objects, commit, location)
+  for (const [location, read] of CODEOWNERS_READERS) {
+    const rules = await read(objects, commit, location)
     if (rules) return [...new Set([...names, ...codeownersOf(rules, file)])]
   }
   return [...new Set(names)]
