@@ -56,6 +56,21 @@ test.each(['2025-03-26', '2025-06-18', '2025-11-25'])('revision %s is agreed to'
   expect((await send(hello(revision))).messages[0].result.protocolVersion).toBe(revision)
 })
 
+test('an unknown method gets 404 under 2026-07-28, but not where that would mean a lost connection', async () => {
+  const { send } = await testEndpoint()
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+    'io.modelcontextprotocol/clientInfo': { name: 'raw', version: '1' },
+    'io.modelcontextprotocol/clientCapabilities': {},
+  }
+  for (const method of ['no/such', 'prompts/list', 'ping']) {
+    const answer = await send(rpc(method, { _meta }), { 'mcp-protocol-version': '2026-07-28', 'mcp-method': method })
+    expect([answer.status, answer.messages[0].error.code], method).toEqual([404, -32601])
+  }
+  const answer = await send(rpc('no/such'), await connect(send))
+  expect([answer.status, answer.messages[0].error.code]).toEqual([200, -32601])
+})
+
 test("a call's frames are journalled with it", async () => {
   const { send, core } = await testEndpoint()
   const ids = new Set<string>()

@@ -55,6 +55,9 @@ export class StatelessServer {
     const answered = await this.#handler.fetch(request, { parsedBody: exchange.request })
     const json = await answered.text()
     const message: unknown = JSON.parse(json)
-    exchange.answer(json, isJsonObject(message) && 'result' in message, answered.status)
+    const { result, error } = isJsonObject(message) ? message : {}
+    // The SDK cannot know which methods `dispatch` lacks, and would answer for them with 200.
+    const isUnknown = isJsonObject(error) && error.code === METHOD_NOT_FOUND
+    exchange.answer(json, result !== undefined, isUnknown ? 404 : answered.status)
   }
 }
