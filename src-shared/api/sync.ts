@@ -24,6 +24,8 @@ export const sharingSchema = z.object({
   address: z.string().optional(),
   machine: z.string().optional(),
   lost: z.object({ since: z.number(), reason: z.string() }).optional(),
+  /** What is wrong with a database that works all the same. */
+  warning: z.string().optional(),
   others: z.array(machineSchema),
 })
 export type Sharing = z.infer<typeof sharingSchema>

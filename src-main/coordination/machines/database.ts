@@ -76,11 +76,24 @@ interface Listener {
   onLost(error: Error): void
 }
 
+function clientFor({ url, machine }: SharingSettings): Client {
+  return new Client({
+    connectionString: url,
+    application_name: `swarmdeck ${machine}`,
+    connectionTimeoutMillis: TIMEOUT_MS,
+    query_timeout: TIMEOUT_MS,
+    keepAlive: true,
+  })
+}
+
 /** One connection to the database that hosts share. After any error it is of no more use. */
 export class Database {
   /** How far the database's clock is ahead of this machine's. */
   skewMs = 0
+  /** Notifications do not reach this connection. */
+  isDeaf = false
   readonly #client: Client
+  #probe: Client | undefined
   /** The version of each peer's run that has been read. */
   #versions = new Map<string, number>()
 
@@ -89,13 +102,7 @@ export class Database {
     private readonly host: string,
     listener: Listener,
   ) {
-    this.#client = new Client({
-      connectionString: settings.url,
-      application_name: `swarmdeck ${settings.machine}`,
-      connectionTimeoutMillis: TIMEOUT_MS,
-      query_timeout: TIMEOUT_MS,
-      keepAlive: true,
-    })
+    this.#client = clientFor(settings)
     this.#client.on('error', (error) => listener.onLost(error))
     this.#client.on('notification', ({ payload }) => payload !== host && listener.onNews())
   }
@@ -107,6 +114,8 @@ export class Database {
     if (Math.abs(now - Date.now()) > MIN_SKEW_MS) this.skewMs = Math.round(now - Date.now())
     if (!ready) await this.#client.query(SCHEMA)
     await this.#client.query(`LISTEN ${CHANNEL}`)
+    // A role may be allowed one connection only, and then nothing is known.
+    this.isDeaf = await this.#missesNotifications().catch(() => false)
   }
 
   /** Replaces all that this host has published, in one step. */
@@ -149,6 +158,22 @@ export class Database {
 
   /** Waits for no answer, because a server that is lost gives none. */
   close(): void {
-    this.#client.connection.stream.destroy()
+    for (const client of [this.#client, this.#probe]) client?.connection.stream.destroy()
+  }
+
+  /** A pooler in transaction mode takes LISTEN with no error, so only a notification from elsewhere shows it. */
+  async #missesNotifications(): Promise<boolean> {
+    let isHeard = false
+    this.#client.once('notification', () => (isHeard = true))
+    const probe = (this.#probe = clientFor(this.settings).on('error', () => {}))
+    try {
+      await probe.connect()
+      await probe.query(`SELECT pg_notify('${CHANNEL}', $1)`, [this.host])
+    } finally {
+      void probe.end()
+    }
+    // The server sends what is due before it ends this answer.
+    await this.#client.query('SELECT 1')
+    return !isHeard
   }
 }

@@ -1,6 +1,8 @@
+import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import net from 'node:net'
 import path from 'node:path'
+import { TLSSocket } from 'node:tls'
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { startSwarmdeck, swarmdeck } from '../../testing/command-line'
 import { serveWorkspace, TestAgent } from '../../testing/host'
@@ -116,6 +118,8 @@ test('the sessions of a host that dies lapse with its lease, and return with it'
 test.each([
   ['a wrong password', (url: string) => url.replace(postgres.password, 'pear-secret'), /authentication failed/],
   ['an address that is none', (url: string) => url.replace(postgres.password, '12/pear-secret'), /not of the form/],
+  ['TLS that the server lacks', (url: string) => `${url}?sslmode=verify-full`, /the server offers none/],
+  ['a certificate file that is missing', (url: string) => `${url}?sslrootcert=/no/such.pem`, /no\/such\.pem/],
 ])('%s is reported without the password, which no program inherits', async (_, spoil, reason) => {
   const { serve } = twoWorkspaces()
   vi.stubEnv('SWARMDECK_DATABASE_URL', spoil(postgres.url))
@@ -131,11 +135,51 @@ test.each([
   expect([JSON.stringify(seen), ...texts].some((text) => text.includes('pear-secret'))).toBe(false)
 })
 
+/** The database's address, with the port of a server that the test plays. */
+async function addressOf(serve: (socket: net.Socket) => void) {
+  const server = net.createServer((socket) => serve(socket.on('error', () => {})))
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
+  onTestFinished(() => void server.close())
+  return postgres.url.replace(/:\d+\//, `:${(server.address() as net.AddressInfo).port}/`)
+}
+
+test('under sslmode=require, a certificate that nobody vouches for is explained', async () => {
+  const { box, serve } = twoWorkspaces()
+  const file = path.join(box.root, 'own.pem')
+  const make = 'req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=db -keyout'
+  const cert = execFileSync('openssl', [...make.split(' '), file], { stdio: 'pipe' })
+  const address = await addressOf((socket) =>
+    socket.once('data', () => {
+      socket.write('S')
+      new TLSSocket(socket, { isServer: true, cert, key: fs.readFileSync(file) }).on('error', () => {})
+    }),
+  )
+  const { state } = await serve('laptop', `${address}?sslmode=require`)
+  expect((await eventually(async () => (await state()).lost)).reason).toMatch(/not trusted: self.signed.*sslrootcert/)
+})
+
+test('behind a pooler that drops notifications the host says so, and a claim still stops a land', async () => {
+  const NOTIFICATION = 'A'.charCodeAt(0)
+  const address = await addressOf((client) => {
+    const server = net.connect(Number(new URL(postgres.url).port), '127.0.0.1').on('error', () => {})
+    let rest = Buffer.of()
+    client.on('close', () => server.destroy()).pipe(server)
+    server.on('data', (chunk) => {
+      rest = Buffer.concat([rest, chunk])
+      for (let size; rest.length > 4 && rest.length >= (size = 1 + rest.readInt32BE(1)); rest = rest.subarray(size))
+        if (rest[0] !== NOTIFICATION) client.write(rest.subarray(0, size))
+    })
+  })
+  const { serve } = twoWorkspaces()
+  const [laptop, desktop] = [await serve('laptop'), await serve('desktop', address)]
+  expect(await eventually(async () => (await desktop.state()).warning)).toContain('pooler in transaction mode')
+  await laptop.ada.start('Split the module', { claims: ['src'] })
+  expect((await desktop.ada.land({ 'shop/src/b.txt': 'new' })).status).toBe('stopped')
+  expect((await laptop.state()).warning).toBeUndefined()
+})
+
 test('a database that never answers holds up no land', async () => {
-  const mute = net.createServer((socket) => socket.resume().on('error', () => {}))
-  await new Promise<void>((resolve) => mute.listen(0, '127.0.0.1', resolve))
-  onTestFinished(() => void mute.close())
-  const address = `postgres://swarm@127.0.0.1:${(mute.address() as net.AddressInfo).port}/postgres`
+  const address = await addressOf((socket) => socket.resume())
   const { ada } = await twoWorkspaces().serve('laptop', address)
   const landed = await ada.land({ 'a.txt': 'new' })
   expect(landed).toMatchObject({ status: 'landed', shared_sessions: { lost_since: expect.any(String) } })

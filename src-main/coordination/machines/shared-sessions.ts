@@ -1,10 +1,10 @@
 import type { Sharing } from '@shared/api/sync'
 import { BY_HOST } from '@shared/events'
-import { codeOf, messageOf } from '@shared/failure'
 import { Upkeep } from '../../base/async/upkeep'
 import { within } from '../../base/async/waits'
 import type { Coordination } from '../coordination'
 import type { Foundation } from '../foundation'
+import { POOLER_WARNING, problemOf } from './connection-problems'
 import { Database } from './database'
 import { Guests } from './guests'
 import { Layout } from './layout'
@@ -35,6 +35,7 @@ export class SharedSessions {
   readonly #timer: NodeJS.Timeout
   #link: Link | undefined
   #lost: Sharing['lost']
+  #warning: string | undefined
   #announced = ''
   #isBeatDue = true
   #isClosed = false
@@ -65,7 +66,7 @@ export class SharedSessions {
 
   state(): Sharing {
     const { address, machine } = this.settings
-    return { address, machine, lost: this.#lost, others: this.#guests.machines() }
+    return { address, machine, lost: this.#lost, warning: this.#warning, others: this.#guests.machines() }
   }
 
   /** Resolves once the database has all of this host's work, and this host all of the others'. At once while it is lost. */
@@ -98,6 +99,8 @@ export class SharedSessions {
       this.#lost = undefined
       this.#announce()
     } catch (error) {
+      // The driver reads the certificates that the address names before there is a link.
+      if (!this.#link && !this.#lost) this.#noteLoss(problemOf(error))
       this.#drop(error)
     }
   }
@@ -109,6 +112,8 @@ export class SharedSessions {
     })
     const link = (this.#link = { database, openedAt: Date.now(), readAt: 0, tidiedAt: Date.now() })
     await database.open()
+    if (database.isDeaf && !this.#warning) this.parts.log.error(POOLER_WARNING)
+    this.#warning = database.isDeaf ? POOLER_WARNING : undefined
     return link
   }
 
@@ -147,8 +152,7 @@ export class SharedSessions {
     const { database } = this.#link ?? {}
     this.#link = undefined
     database?.close()
-    // A refusal on each of a name's addresses has a code and no words.
-    if (database) this.#noteLoss(messageOf(error) || (codeOf(error) ?? 'It does not answer.'))
+    if (database) this.#noteLoss(problemOf(error))
   }
 
   #noteLoss(reason: string): void {
@@ -159,7 +163,7 @@ export class SharedSessions {
   }
 
   #announce(): void {
-    const standing = JSON.stringify([this.#lost, this.#guests.machines().map(({ host }) => host)])
+    const standing = JSON.stringify([this.#lost, this.#warning, this.#guests.machines().map(({ host }) => host)])
     if (standing === this.#announced) return
     this.#announced = standing
     try {

@@ -39,8 +39,15 @@ export function RefusedCredentialsBar(): ReactNode {
 }
 
 export function DatabaseLostBar(): ReactNode {
-  const { lost, address } = useHostQuery('machines.state', {}).data ?? {}
-  if (!lost) return null
+  const { lost, warning, address } = useHostQuery('machines.state', {}).data ?? {}
+  if (!lost && warning === undefined) return null
+  if (!lost) {
+    return (
+      <Bar tone="warn" icon={DatabaseZap}>
+        <strong>Sessions are shared with a delay.</strong> {warning}
+      </Bar>
+    )
+  }
   if (address === undefined) {
     return (
       <Bar tone="danger" icon={DatabaseZap}>
