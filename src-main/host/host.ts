@@ -16,6 +16,7 @@ import type { Toolbox } from '../entry/tools/toolbox'
 import { type Core, hostLog, openCore } from './core'
 import { buildDispatcher, buildToolbox, type Extras } from './entrances'
 import { relayCommand, RENDERER_DIR, VERSION } from './installation'
+import { followWorkspace } from './relocation'
 import { startParts } from './lifecycle'
 import { takeOwnership } from '../base/workspace/ownership'
 import { buildParts } from './parts'
@@ -64,6 +65,7 @@ export async function startHost(options: HostOptions): Promise<Host> {
     teardown.add(() => core.repositories.close())
     teardown.add(() => core.programs.endAll())
     await core.programs.endAll()
+    await followWorkspace(core)
     if (options.trust) core.settings.trust({ actor: OPERATOR })
     const served = await serve(core, options, teardown)
     links = served.links

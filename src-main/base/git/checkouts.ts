@@ -16,12 +16,21 @@ export interface Checkout {
   gitDir: string
 }
 
+/** Whether a git folder is a store with no files checked out of its own. */
+export function isBare(gitDir: string): boolean {
+  const configs = ['config', 'config.worktree'].map((name) => readStateFile(gitDir, name) ?? '')
+  return configs.some((text) => /^\s*bare\s*=\s*true\b/im.test(text)) && fs.existsSync(path.join(gitDir, 'objects'))
+}
+
 /** Read from git's own files, since this is asked for every batch. Folders deleted by hand are left out. */
-export function checkoutsOf(repository: Repository): Checkout[] {
-  const { commonDir } = repository
+export function checkoutsOf({ dir, gitDir, commonDir }: Repository): Checkout[] {
+  const linked = linkedCheckoutsOf(commonDir)
+  const own = gitDir === commonDir ? dir : path.basename(commonDir) === '.git' && path.dirname(commonDir)
+  return own && !isBare(commonDir) ? [{ dir: own, gitDir: commonDir }, ...linked] : linked
+}
+
+export function linkedCheckoutsOf(commonDir: string): Checkout[] {
   const checkouts: Checkout[] = []
-  if (repository.gitDir === commonDir) checkouts.push({ dir: repository.dir, gitDir: commonDir })
-  else if (path.basename(commonDir) === '.git') checkouts.push({ dir: path.dirname(commonDir), gitDir: commonDir })
   const linked = path.join(commonDir, 'worktrees')
   for (const name of namesIn(linked)) {
     const gitDir = path.join(linked, name)

@@ -1,5 +1,7 @@
 import path from 'node:path'
 import { Failure, attempt } from '@shared/failure'
+import { bareStoreAt, mainWorktreeOf } from './bare-store'
+import { ManifestReader } from './manifest'
 import { isInside, ownGitDirOf } from './repository'
 import { findWorkspaceRoot, realFolder } from './root'
 import { servedFile, stateDirOf, stateHome } from './state-folder'
@@ -32,9 +34,16 @@ function ownerOf(dir: string): string | undefined {
   return name ? servedFile.read(path.join(home, name))?.root : undefined
 }
 
+/** A bare store has no files, so its main worktree is opened in its place, unless a manifest beside it lists projects. */
+function worktreeFor(dir: string): string | undefined {
+  const store = bareStoreAt(dir)
+  return store && !attempt(() => new ManifestReader(dir).read()) ? mainWorktreeOf(store, wasServed) : undefined
+}
+
 /** A named folder that can be a workspace is the root. Otherwise the root is the workspace around the folder. */
 export function locateWorkspace(named?: string): string {
-  const dir = realFolder(named ?? '.')
+  const given = realFolder(named ?? '.')
+  const dir = worktreeFor(given) ?? given
   if (named !== undefined && (wasServed(dir) || hasProjects(dir))) return dir
   return ownerOf(dir) ?? findWorkspaceRoot(dir, wasServed)
 }

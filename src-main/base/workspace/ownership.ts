@@ -2,7 +2,7 @@ import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Failure } from '@shared/failure'
 import { lockFile } from '../store/database-file'
-import { addressFile, liveAddress } from './state-folder'
+import { addressFile, lastPlaceOf, liveAddress } from './state-folder'
 
 // An owner with no address is starting, stopping, or there for one command. That is usually over in a second.
 const PATIENCE_MS = 30_000
@@ -18,6 +18,11 @@ export async function takeOwnership(root: string, stateDir: string): Promise<() 
     }
     const address = liveAddress(stateDir)
     if (!address) continue
+    const formerRoot = lastPlaceOf(stateDir)?.root ?? root
+    if (formerRoot !== root) {
+      const message = `The host of ${formerRoot} still runs, although that folder has moved to ${root}.`
+      throw new Failure('host_running', message, { hint: 'End it with "swarmdeck stop", and start again.' })
+    }
     const hint =
       '"swarmdeck" opens its window, "swarmdeck link" gives an address for a browser, and "swarmdeck stop" ends it.'
     const where = `at ${address.origin} (process ${address.pid})`

@@ -1,8 +1,10 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { Failure, messageOf } from '@shared/failure'
+import { isBare } from '../git/checkouts'
+import { bareStoreAt, mainWorktreeOf } from './bare-store'
 import { ManifestReader } from './manifest'
-import { realCommonDirOf, ownGitDirOf } from './repository'
+import { isInside, realCommonDirOf, ownGitDirOf } from './repository'
 
 /**
  * The workspace that holds a folder: the nearest manifest, unless a repository that it does not list comes first.
@@ -11,13 +13,14 @@ import { realCommonDirOf, ownGitDirOf } from './repository'
 export function findWorkspaceRoot(dir: string, isKnown: (root: string) => boolean = () => false): string {
   const start = realFolder(dir)
   const checkout = ancestors(start).find(ownGitDirOf)
-  const main = checkout && mainCheckoutOf(checkout)
+  const main = checkout && mainCheckoutOf(checkout, isKnown)
   const from = checkout && main ? path.join(main, path.relative(checkout, start)) : start
   const candidates = ancestors(from)
   const withManifest = candidates.find((candidate) => hasManifestFor(candidate, main))
   if (withManifest) return withManifest
   if (!main) return candidates.find(isKnown) ?? start
-  const parent = path.dirname(main)
+  const top = path.dirname(main)
+  const parent = bareStoreAt(top) ? path.dirname(top) : top
   return !isKnown(main) && isKnown(parent) && !ownGitDirOf(parent) ? parent : main
 }
 
@@ -34,9 +37,11 @@ export function ancestors(dir: string): string[] {
   return parent === dir ? [dir] : [dir, ...ancestors(parent)]
 }
 
-function mainCheckoutOf(checkout: string): string {
+function mainCheckoutOf(checkout: string, isKnown: (root: string) => boolean): string {
   const gitDir = ownGitDirOf(checkout)
   const common = gitDir && realCommonDirOf(gitDir)
+  if (common && isBare(common))
+    return gitDir !== common && isKnown(checkout) ? checkout : (mainWorktreeOf(common, isKnown) ?? checkout)
   return common && path.basename(common) === '.git' ? path.dirname(common) : checkout
 }
 
@@ -45,7 +50,8 @@ function hasManifestFor(dir: string, checkout: string | undefined): boolean {
     const manifest = new ManifestReader(dir).read()
     if (!manifest || !checkout || dir.length >= checkout.length) return manifest !== undefined
     const listed = manifest.projects.map((project) => path.resolve(dir, project.path))
-    return listed.some((folder) => fs.existsSync(folder) && fs.realpathSync.native(folder) === checkout)
+    const real = listed.filter((folder) => fs.existsSync(folder)).map((folder) => fs.realpathSync.native(folder))
+    return real.some((folder) => folder === checkout || (bareStoreAt(folder) && isInside(folder, checkout)))
   } catch (error) {
     // A broken manifest still marks its workspace, whose tools then say what is wrong with it.
     if (error instanceof Failure) return true

@@ -5,7 +5,9 @@ import path from 'node:path'
 import { Failure, messageOf } from '@shared/failure'
 import envPaths from 'env-paths'
 import { z } from 'zod'
+import { namesIn } from '../git/files'
 import { isRunning } from '../process/process-list'
+import { hasMovedTo, type Place } from './moves'
 import { ownGitDirOf, isInside } from './repository'
 import { ancestors } from './root'
 
@@ -43,6 +45,8 @@ export const servedFile = new StateFile(
   'workspace.json',
   z.object({ root: z.string(), port: z.number().int().min(1).max(65_535) }),
 )
+/** Written by every host. It is what finds the state folder again when the workspace has moved. */
+export const placeFile = new StateFile('place.json', z.object({ root: z.string(), identity: z.string().optional() }))
 /** Exists while a host serves, and after it has crashed. The token is good for that one run. */
 export const addressFile = new StateFile(
   'host.json',
@@ -65,12 +69,28 @@ export function stateHome(): string {
   return realLocation(path.resolve(process.env.SWARMDECK_HOME || envPaths('swarmdeck', { suffix: '' }).data))
 }
 
+export function lastPlaceOf(stateDir: string): Place | undefined {
+  return placeFile.read(stateDir) ?? servedFile.read(stateDir)
+}
+
+/** A state folder is named after its workspace's first place. It keeps that name, since agents work in its worktrees. */
 export function stateDirOf(root: string): string {
+  const home = stateHome()
   const name = path
     .basename(root)
     .replace(/[^\w-]+/g, '_')
     .slice(0, 32)
-  return path.join(stateHome(), `${name}-${hash('sha256', root).slice(0, 12)}`)
+  const usual = path.join(home, `${name}-${hash('sha256', root).slice(0, 12)}`)
+  const isTaken = (dir: string): boolean => (placeFile.read(dir)?.root ?? root) !== root
+  if (fs.existsSync(usual) && !isTaken(usual)) return usual
+  const places = namesIn(home).flatMap((other) => {
+    const last = lastPlaceOf(path.join(home, other))
+    return last ? [{ dir: path.join(home, other), last }] : []
+  })
+  const found = places.find(({ last }) => last.root === root) ?? places.find(({ dir, last }) => hasMovedTo(root, dir, last))
+  let free = usual
+  for (let count = 2; isTaken(free); count++) free = `${usual}-${count}`
+  return found?.dir ?? free
 }
 
 /** Makes the workspace's state folder, for the user alone. */

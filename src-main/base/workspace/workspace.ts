@@ -2,6 +2,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { codeOf, Failure, messageOf, attempt } from '@shared/failure'
 import { isWithin } from '@shared/paths'
+import { isBare } from '../git/checkouts'
+import { mainWorktreeOf } from './bare-store'
 import { type Manifest, ManifestReader } from './manifest'
 import { type ListedProject, type Project, ROOT } from './project'
 import { ownGitDirOf, isInside } from './repository'
@@ -78,7 +80,8 @@ export class Workspace {
   open(listed: ListedProject): Project {
     const { name } = listed
     const dir = this.#realLocation(listed)
-    if (ownGitDirOf(dir)) return { name, path: listed.path, dir }
+    const gitDir = ownGitDirOf(dir)
+    if (gitDir) return { name, path: listed.path, dir: isBare(gitDir) ? this.#worktreeOf(name, gitDir) : dir }
     // An empty folder is what git leaves for a submodule that was never fetched.
     if (fs.statSync(dir).isDirectory() && fs.readdirSync(dir).length === 0) throw notCloned(listed)
     throw new Failure('not_a_repository', `Project "${name}" is refused: ${dir} is not a git repository of its own.`)
@@ -108,6 +111,14 @@ export class Workspace {
       })
     }
     return { project: this.open(holder), path: workspacePath.slice(holder.path.length).replace(/^\//, '') }
+  }
+
+  #worktreeOf(name: string, store: string): string {
+    const dir = mainWorktreeOf(store)
+    if (dir && isInside(this.root, dir)) return dir
+    throw new Failure('bare_repository', `Project "${name}" is a bare repository with no worktree in the workspace.`, {
+      hint: 'Make one in its folder, as with "git worktree add main".',
+    })
   }
 
   #rootIsProject(): boolean {
