@@ -21,5 +21,10 @@ linux:
 mac:
   target: [dmg]
   category: public.app-category.developer-tools
+  # Signed ad hoc: with no signature at all, Apple Silicon calls the app damaged, and it shows no notifications.
+  identity: '-'
+  # The hardened runtime is for notarizing, and would refuse native modules that are signed ad hoc.
+  hardenedRuntime: false
 win:
-  target: [nsis]
+  # libsql has no build for Windows on Arm.
+  target: [{ target: nsis, arch: [x64] }]

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { newId } from '@shared/ids'
 import type { Log } from '../process/log'
-import { birthOf } from '../process/process-list'
+import { stampOf } from '../process/process-list'
 import { endTree } from '../process/process-tree'
 import type { ProgramRecord } from '../process/run-program'
 import type { Store } from '../store/database'
@@ -32,7 +32,7 @@ export class Programs {
     }
     return {
       mark,
-      started: (pid) => note('UPDATE programs SET pid = ?, birth = ? WHERE mark = ?', pid, birthOf(pid) ?? null),
+      started: (pid) => note('UPDATE programs SET pid = ?, birth = ? WHERE mark = ?', pid, stampOf(pid) ?? null),
       ended: () => {
         note('DELETE FROM programs WHERE mark = ?')
         this.#open.delete(mark)

@@ -50,7 +50,8 @@ async function replacePacks(
   const input = packs.map((pack) => `${pack}.pack\n`).join('')
   const ids = await gitText(repository.dir, [...args, path.join(folder, 'pack')], { config: CONFIG, input, signal })
   const merged = ids.split('\n').map((id) => `pack-${id}`)
-  if (isPromisor) for (const pack of merged) fs.writeFileSync(path.join(folder, `${pack}.promisor`), '', { flush: true })
+  if (isPromisor)
+    for (const pack of merged) fs.writeFileSync(path.join(folder, `${pack}.promisor`), '', { flush: true })
   repository.objects.release()
   // This cache would name packs that have gone. `git repack` deletes it too.
   for (const name of namesIn(folder).filter((one) => one.startsWith('multi-pack-index')))

@@ -2,17 +2,12 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import fs from 'node:fs'
 import { Failure, messageOf } from '@shared/failure'
 import { type Environment, spawnInGroup } from '../process/spawn'
+import { hostConfig } from './host-config'
 import { nameBytes, nameText } from './names'
 
 // Far above any listing of a real repository, and low enough that a surprise cannot exhaust memory.
 const DEFAULT_MAX_BYTES = 256 << 20
 const MAX_STDERR_BYTES = 64 << 10
-
-/** Overrides of what users configure, so that results are the same everywhere. */
-const PLAIN_CONFIG = ['-c', 'color.ui=false', '-c', 'core.quotePath=false', '-c', 'log.showSignature=false']
-const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false', '-c', 'gc.auto=0']
-// With reftable all refs share one lock, which a land holds while it updates the checkout. Git would wait 0.1 s.
-const PATIENCE = ['-c', 'reftable.lockTimeout=5000']
 
 export const GIT_ENVIRONMENT: Environment = {
   GIT_OPTIONAL_LOCKS: '0',
@@ -54,8 +49,8 @@ export function startGit(
   args: readonly string[],
   options: Pick<GitOptions, 'env' | 'config'> = {},
 ): ChildProcessWithoutNullStreams {
-  const config = (options.config ?? []).flatMap((setting) => ['-c', setting])
-  const child = spawnInGroup('git', [...PLAIN_CONFIG, ...NO_HOOKS, ...PATIENCE, ...config, ...args], dir, {
+  const config = [...hostConfig(process.platform), ...(options.config ?? [])].flatMap((setting) => ['-c', setting])
+  const child = spawnInGroup('git', [...config, ...args], dir, {
     ...GIT_ENVIRONMENT,
     ...options.env,
   })

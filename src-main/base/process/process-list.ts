@@ -43,7 +43,10 @@ function fromProc(pid: number): RunningProcess | undefined {
 async function fromPs(): Promise<RunningProcess[]> {
   const withEnvironment = process.platform === 'darwin' ? '-E' : '-e'
   const args = ['-axww', withEnvironment, '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command=']
-  const { stdout } = await promisify(execFile)('/bin/ps', args, { env: { LC_ALL: 'C' }, maxBuffer: 256 << 20 })
+  const { stdout } = await promisify(execFile)('/bin/ps', args, {
+    env: { LC_ALL: 'C', TZ: 'UTC' },
+    maxBuffer: 256 << 20,
+  })
   return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(.{24})(.*)$/gm)].map((row) => ({
     pid: Number(row[1]),
     parent: Number(row[2]),
@@ -75,4 +78,18 @@ export function isRunning(pid: number): boolean {
 /** When a process began. Missing on systems where finding out would start a process. */
 export function birthOf(pid: number): string | undefined {
   return hasProc ? fromProc(pid)?.birth : undefined
+}
+
+/**
+ * Tells a running process from a later one with its id. Where there is no `birthOf`, it is the present moment: a later
+ * process will have been born after that.
+ */
+export function stampOf(pid: number): string | undefined {
+  return hasProc ? birthOf(pid) : new Date().toISOString()
+}
+
+/** Whether `one` is the process whose stamp this is, or where the stamp is a moment, was in its group by then. */
+export function fitsStamp(one: RunningProcess, pid: number, stamp: string): boolean {
+  if (hasProc) return one.pid === pid && one.birth === stamp
+  return (one.pid === pid || one.group === pid) && Date.parse(`${one.birth} UTC`) <= Date.parse(stamp)
 }

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { listProcesses, type RunningProcess, isRunning } from './process-list'
+import { fitsStamp, listProcesses, type RunningProcess, isRunning } from './process-list'
 import type { Environment } from './spawn'
 
 const KILL_AFTER_MS = 2000
@@ -15,8 +15,9 @@ export interface ProcessTree {
   /** A value in the environment of each process, which finds the processes that have left the group. */
   mark: string
   pid?: number
+  /** From `stampOf`. macOS hides the environment of its own programs, so the mark alone would miss a shell. */
   birth?: string
-  /** The first process is our child and has not been reaped, so no other process can have its `pid`. */
+  /** The first process has not been reaped, so no other process can have its `pid`. */
   held?: boolean
   /** The processes in the group when the first process exited. Such a child may have emptied its environment. */
   orphans?: Pick<RunningProcess, 'pid' | 'birth'>[]
@@ -56,15 +57,17 @@ class Members {
   readonly #births = new Map<number, string>()
 
   constructor(private readonly tree: ProcessTree) {
-    if (tree.pid !== undefined && tree.birth !== undefined) this.#births.set(tree.pid, tree.birth)
     for (const { pid, birth } of tree.orphans ?? []) this.#births.set(pid, birth)
   }
 
   async find(): Promise<RunningProcess[]> {
-    const { mark, pid, held } = this.tree
+    const { mark, pid, birth, held } = this.tree
     const all = (await listProcesses()).filter((one) => one.pid !== process.pid)
     const isKnown = (one: RunningProcess): boolean =>
-      (held && one.group === pid) || this.#births.get(one.pid) === one.birth || one.environment().includes(mark)
+      (held && one.group === pid) ||
+      (pid !== undefined && birth !== undefined && fitsStamp(one, pid, birth)) ||
+      this.#births.get(one.pid) === one.birth ||
+      one.environment().includes(mark)
     const members = new Set(all.filter(isKnown))
     for (const member of members) {
       this.#births.set(member.pid, member.birth)

@@ -16,6 +16,7 @@ const LONGEST_TIMEOUT_MS = 2 ** 31 - 1
 /** Where a program is written down while it has processes, so that they can be ended after a crash. */
 export interface ProgramRecord {
   mark: string
+  /** Says that the process with this id, or its group, is ours at this moment. */
   started(pid: number): void
   ended(): void
 }
@@ -82,6 +83,7 @@ async function supervise(
   const timeout = hasExited || signal.aborted ? undefined : `It timed out after ${Number(timeoutMs) / 1000} s.`
   const held = child.exitCode === null && child.signalCode === null
   const tree = { mark: record.mark, pid: child.pid, held, orphans: held ? [] : await orphansOf(child.pid) }
+  if (child.pid !== undefined && tree.orphans?.length) record.started(child.pid)
   if (hasExited) await drained(closed)
   const reason = timeout ?? (signal.aborted ? 'It was cancelled.' : undefined)
   if (!reason) supervision.onExit(tree)

@@ -2,6 +2,7 @@ import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_pr
 import spawn from 'cross-spawn'
 import { Failure } from '@shared/failure'
 import { dropAgentMarks, exemptLoopback } from './inheritance'
+import { pastShim } from './windows-commands'
 
 /** The address of the database that machines share, which may hold the operator's password. */
 export const DATABASE_VARIABLE = 'SWARMDECK_DATABASE_URL'
@@ -41,7 +42,8 @@ export function spawnInGroup(
   overrides?: Environment,
 ): ChildProcessWithoutNullStreams {
   const detached = process.platform !== 'win32'
-  const child = spawn(program, args, { cwd, env: childEnvironment(overrides), detached, windowsHide: true })
+  const [file = program, ...rest] = pastShim([program, ...args])
+  const child = spawn(file, rest, { cwd, env: childEnvironment(overrides), detached, windowsHide: true })
   if (hasPipes(child)) return child
   // Node reports this case as a later event, which would end the host if nobody listened.
   child.on('error', () => {})

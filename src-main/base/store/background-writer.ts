@@ -1,5 +1,6 @@
 import AsyncDatabase from 'libsql/promise'
 import type { SqlValue } from './database'
+import { SYNCING } from './database-file'
 
 const STATEMENT_LENGTH = 1 << 20
 
@@ -20,7 +21,7 @@ export class BackgroundWriter {
 
   /** Each statement is committed by itself. */
   async run(sql: string): Promise<void> {
-    await this.#db.exec(`PRAGMA synchronous = NORMAL; ${sql}`)
+    await this.#db.exec(`${SYNCING}; ${sql}`)
   }
 
   /** Inserts or replaces rows, which must all have the same keys in the same order. */

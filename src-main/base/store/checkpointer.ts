@@ -1,4 +1,5 @@
 import AsyncDatabase from 'libsql/promise'
+import { SYNCING } from './database-file'
 
 const AFTER_WRITE_MS = 400
 
@@ -25,7 +26,7 @@ export class Checkpointer {
     this.#running = true
     try {
       this.#db ??= new AsyncDatabase(this.file, {})
-      await this.#db.exec('PRAGMA wal_checkpoint(PASSIVE)')
+      await this.#db.exec(`${SYNCING}; PRAGMA wal_checkpoint(PASSIVE)`)
     } catch {
       // The store's own connection then makes the checkpoint, and reports what is wrong.
     }

@@ -5,6 +5,9 @@ import { MIGRATIONS } from './migrations'
 
 const BUSY_MS = 5000
 
+/** For every connection that writes. Without `fullfsync`, a sync on macOS leaves the data in the drive's cache. */
+export const SYNCING = 'PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON'
+
 export function isDamage(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '') || messageOf(error).includes('disk image is malformed')
 }

@@ -3,7 +3,7 @@ import type Database from 'libsql'
 import { LRUCache } from 'lru-cache'
 import type { z } from 'zod'
 import { Checkpointer } from './checkpointer'
-import { formatOf, isDamage, isFull, open, pragma, requireWhole, unusable } from './database-file'
+import { formatOf, isDamage, isFull, open, pragma, requireWhole, SYNCING, unusable } from './database-file'
 import { MIGRATIONS } from './migrations'
 
 // Far more than the code has, but the operator's filters make new ones.
@@ -174,7 +174,7 @@ export class Store {
   #migrate(): void {
     const version = formatOf(this.#db, this.file)
     if (this.usedBytes() <= CHECKED_AT_START_BYTES) requireWhole(this.#db, this.file)
-    this.#db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
+    this.#db.exec(`PRAGMA journal_mode = WAL; ${SYNCING}`)
     this.#db.exec(`PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}; PRAGMA cache_size = ${CACHED_PAGES}`)
     for (const [index, sql] of MIGRATIONS.entries()) {
       if (index < version) continue

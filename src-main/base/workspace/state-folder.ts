@@ -87,7 +87,8 @@ export function stateDirOf(root: string): string {
     const last = lastPlaceOf(path.join(home, other))
     return last ? [{ dir: path.join(home, other), last }] : []
   })
-  const found = places.find(({ last }) => last.root === root) ?? places.find(({ dir, last }) => hasMovedTo(root, dir, last))
+  const found =
+    places.find(({ last }) => last.root === root) ?? places.find(({ dir, last }) => hasMovedTo(root, dir, last))
   let free = usual
   for (let count = 2; isTaken(free); count++) free = `${usual}-${count}`
   return found?.dir ?? free

@@ -3,11 +3,13 @@ import { adoptLoginEnvironment } from '../cli/login-environment'
 import { WINDOW_SHOWN } from '../cli/open-window'
 import { VERSION } from '../../host/installation'
 import { stopOnSignals } from '../signals'
+import { windowsAppId } from './app-id'
 import { DesktopApp } from './desktop-app'
 import { claimInstance, workspaceAskedFor } from './instance'
 import { sandboxPages } from './sandbox'
 
 function run(folder: string | undefined): void {
+  if (process.platform === 'win32') app.setAppUserModelId(windowsAppId(app.isPackaged, process.execPath))
   app.setAboutPanelOptions({ applicationName: 'Swarmdeck', applicationVersion: VERSION })
   const desktop = new DesktopApp(adoptLoginEnvironment('desktop'))
   if (folder !== undefined) desktop.open(folder)

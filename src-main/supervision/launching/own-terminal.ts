@@ -1,4 +1,4 @@
-import { birthOf } from '../../base/process/process-list'
+import { stampOf } from '../../base/process/process-list'
 import { endTree, markedEnvironment, type ProcessTree } from '../../base/process/process-tree'
 import type { Program } from '../../base/process/program'
 import type { ProgramRecord } from '../../base/process/run-program'
@@ -21,10 +21,12 @@ export class OwnTerminal implements Running {
 
   started(pid: number): void {
     this.#record.started(pid)
-    this.#tree = { ...this.#tree, pid, birth: birthOf(pid) }
+    // `swarmdeck run` holds its child until it reports the exit. On Windows, nothing else makes the id safe to use.
+    this.#tree = { ...this.#tree, pid, birth: stampOf(pid), held: true }
   }
 
   report(exit: Exit): void {
+    this.#tree = { ...this.#tree, held: false }
     this.#settle(exit)
   }
 

@@ -1,9 +1,11 @@
 import { type IPty, spawn } from 'node-pty'
 import type { Size } from '@shared/terminals'
+import { stampOf } from '../../base/process/process-list'
 import { endTree, markedEnvironment } from '../../base/process/process-tree'
 import type { Program } from '../../base/process/program'
 import type { ProgramRecord } from '../../base/process/run-program'
 import { childEnvironment } from '../../base/process/spawn'
+import { forTerminal } from '../../base/process/windows-commands'
 import { ActivityWatch } from './activity'
 import { Backlog } from './backlog'
 import { onLastOutput } from './last-output'
@@ -28,14 +30,16 @@ export class Terminal implements Paced {
   readonly #mark: string
   readonly #backlog = new Backlog()
   #alive = true
+  /** Finds what the program left in its group when it exited. */
+  #stamp: string | undefined
   #mayRead: number
   #showing = false
 
-  constructor({ command: [file = '', ...args], cwd, env }: Program, record: ProgramRecord, pacer: Pacer) {
+  constructor({ command, cwd, env }: Program, record: ProgramRecord, pacer: Pacer) {
     const all = childEnvironment({ COLORTERM: 'truecolor', ...env, ...markedEnvironment(record.mark) })
     // node-pty would pass on a removed variable as the word "undefined".
     const set = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined))
-    this.#pty = spawn(file, args, { name: 'xterm-256color', ...FIRST_SIZE, cwd, env: set })
+    this.#pty = spawn(...forTerminal(command), { name: 'xterm-256color', ...FIRST_SIZE, cwd, env: set })
     this.#mark = record.mark
     this.#mayRead = pacer.share().read
     record.started(this.#pty.pid)
@@ -51,6 +55,7 @@ export class Terminal implements Paced {
     this.exited = new Promise((resolve) => {
       this.#pty.onExit(({ exitCode, signal }) => {
         this.#alive = false
+        this.#stamp = stampOf(this.#pty.pid)
         const rest = this.screen.write(this.#backlog.take(Infinity))
         void rest.then(() => resolve(signal ? { signal } : { code: exitCode }))
       })
@@ -92,7 +97,7 @@ export class Terminal implements Paced {
 
   /** Ends the program and all that it started. Resolves with the processes that outlived SIGKILL. */
   end(): Promise<number[]> {
-    return endTree({ mark: this.#mark, pid: this.#pty.pid, held: this.#alive })
+    return endTree({ mark: this.#mark, pid: this.#pty.pid, birth: this.#stamp, held: this.#alive })
   }
 
   #write(data: string): void {

@@ -8,6 +8,7 @@ import type { OperatorClient } from '@shared/api/client'
 import { Failure, messageOf } from '@shared/failure'
 import { findOrStartHost } from '../../attach'
 import { childEnvironment } from '../../../base/process/spawn'
+import { pastShim } from '../../../base/process/windows-commands'
 import type { Exit } from '../../../supervision/terminals/terminal'
 import { examples, globalOptions, print, say } from '../invocation'
 import { intendedWorkspace, refuseUnderAgent, requireWorkspace, waitingFor } from '../operate'
@@ -31,11 +32,8 @@ function programOf(operator: OperatorClient, launch: string): Promise<Program> {
 }
 
 async function runHere(operator: OperatorClient, launch: string, program: Program, json: boolean): Promise<Exit> {
-  const {
-    command: [file = '', ...args],
-    cwd,
-    env,
-  } = program
+  const { command, cwd, env } = program
+  const [file = '', ...args] = pastShim(command)
   const PATH = [process.env.PATH, env.PATH].filter(Boolean).join(path.delimiter)
   // With --json, stdout is for the one value at the end.
   const child = spawn(file, args, { cwd, env: childEnvironment({ ...env, PATH }), stdio: [0, json ? 2 : 1, 2] })
