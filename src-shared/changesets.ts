@@ -90,6 +90,8 @@ export const changesetViewSchema = outcomeSchema.extend({
   revision: z.number(),
   /** Oldest first. */
   reviews: z.array(reviewSchema).optional(),
+  /** The first of the changesets that this one has replaced or mends, one after another. */
+  first_round: z.string().optional(),
   /** The changesets that this one undoes. */
   reverts: z.array(z.string()).optional(),
   superseded: z.array(supersededSchema).optional(),

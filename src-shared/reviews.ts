@@ -44,16 +44,29 @@ export const reviewSchema = z.object({
   verdict: verdictSchema,
   /** The revision of the changeset that was reviewed. An approval counts for no other. */
   revision: z.number(),
+  /** The earlier changeset that it was given on, from which this one has kept it. */
+  changeset: z.string().optional(),
   at: z.number(),
   untrusted: remarksSchema,
 })
 export type Review = z.infer<typeof reviewSchema>
 
+/** The changeset of the latest earlier round that was reviewed. */
+export function lastReviewedRound(reviews: readonly Review[] = []): string | undefined {
+  return reviews.findLast(({ changeset }) => changeset !== undefined)?.changeset
+}
+
+/** Those whose last word on a changeset as it is now is a comment, with no approval after it. */
+export function commentersOf({ reviews = [], revision }: { reviews?: readonly Review[]; revision: number }): string[] {
+  const last = new Map(reviews.filter((one) => one.revision === revision).map(({ by, verdict }) => [by, verdict]))
+  return [...last].flatMap(([by, verdict]) => (verdict === 'comment' ? [by] : []))
+}
+
 /** How one changed path stands in review. Without `cleared_by` it still needs an approval. */
 export const reviewedPathSchema = z.object({
   path: z.string(),
   owners: z.array(z.string()),
-  /** An auto rule, or who approved it. */
+  /** An auto rule, `unowned`, or who approved it. */
   cleared_by: z.string().optional(),
 })
 export type ReviewedPath = z.infer<typeof reviewedPathSchema>

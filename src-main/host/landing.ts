@@ -16,6 +16,8 @@ import { LandingQueue } from '../landing/queue/queue'
 import { Verifier } from '../landing/queue/verifier'
 import { Reverts } from '../landing/revert/reverts'
 import { Assessment } from '../landing/review/assessment'
+import { EarlyGates } from '../landing/review/early-gates'
+import { Rounds } from '../landing/review/rounds'
 import { Verdicts } from '../landing/review/verdicts'
 import { forgetOldChangesets, Repacker } from '../landing/upkeep'
 import { WorktreeLands } from '../landing/worktree/worktree-lands'
@@ -26,7 +28,7 @@ type Below = Needs<
   'coordination' | 'remotes' | 'machines' | 'worktrees' | 'edits' | 'checks' | 'health' | 'changesets' | 'intents'
 >
 type Acting = Needs<'intake' | 'decisions' | 'verdicts' | 'reverts' | 'life' | 'worktreeLands' | 'pullRequests'>
-type Reading = Needs<'changesets' | 'admission' | 'policy' | 'assessment' | 'inspection' | 'progress'>
+type Reading = Needs<'changesets' | 'admission' | 'policy' | 'assessment' | 'inspection' | 'rounds' | 'progress'>
 
 export interface Landing extends FetchHooks, Acting, Reading {
   start(): void
@@ -47,7 +49,17 @@ export function buildLanding(core: Core, below: Below): Landing {
   const worktreeLands = new WorktreeLands({ worktrees, edits, coordination, changesets, log })
   const pullRequests = new PullRequests({ store, log, settings, remotes }, coordination)
   const queue: LandingQueue = new LandingQueue(changesets, (tickets) => new Batch(batchParts, tickets).run())
-  const life = new Life({ store, coordination, health, changesets, intents, queue, worktreeLands, pullRequests })
+  const life = new Life({
+    store,
+    coordination,
+    health,
+    changesets,
+    assessment,
+    intents,
+    queue,
+    worktreeLands,
+    pullRequests,
+  })
   const waits = new Waits({ pause, settings, changesets, intents, queue, life })
   const verifier = new Verifier({ checks, log, calls, settings, targets, life, pins, queue })
   const publisher = new Publisher({ coordination, remotes, intents, life })
@@ -68,12 +80,14 @@ export function buildLanding(core: Core, below: Below): Landing {
     verifier,
   }
   const decisions = new Decisions({ store, agents, coordination, changesets, admission, life, queue, pins })
-  const progress = new Progress({ changesets, life, queue, worktreeLands })
+  const inspection = new Inspection({ targets, changesets, pins })
+  const rounds = new Rounds({ changesets, assessment, inspection })
   const intake = new Intake({
     store,
     coordination,
     changesets,
     decisions,
+    rounds,
     pins,
     remotes,
     pullRequests,
@@ -82,7 +96,8 @@ export function buildLanding(core: Core, below: Below): Landing {
   })
   const verdicts = new Verdicts({ store, coordination, changesets, decisions, assessment, waits })
   const reverts = new Reverts({ coordination, changesets, decisions, intake, pullRequests })
-  const inspection = new Inspection({ targets, changesets, pins })
+  const progress = new Progress({ coordination, changesets, life, queue, worktreeLands, verdicts })
+  const earlyGates = new EarlyGates({ log, settings, targets, checks, changesets, life, queue, verifier })
 
   coordination.branchLogs.announced.listen(({ repository }) => repacker.noteBatch(repository))
 
@@ -100,6 +115,7 @@ export function buildLanding(core: Core, below: Below): Landing {
     verdicts,
     reverts,
     inspection,
+    rounds,
     follow: (project) => followRemote({ targets, remotes, publisher, intents, locks, log }, project.name),
     afterFetch(project) {
       const fetched = targets.usable(project.name)
@@ -110,13 +126,14 @@ export function buildLanding(core: Core, below: Below): Landing {
       pullRequests.start()
       worktreeLands.resume()
       waits.start()
+      earlyGates.start()
     },
     tidy(signal) {
       worktreeLands.resume()
       return forgetOldChangesets(store, changesets, pins, Date.now(), signal)
     },
     async close() {
-      await Promise.all([queue.close(), repacker.close()])
+      await Promise.all([queue.close(), earlyGates.close(), repacker.close()])
       await Promise.all([worktreeLands.close(), pins.close()])
       waits.close()
     },

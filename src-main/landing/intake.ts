@@ -25,6 +25,7 @@ export type IntakeParts = Needs<
   | 'coordination'
   | 'changesets'
   | 'decisions'
+  | 'rounds'
   | 'pins'
   | 'remotes'
   | 'pullRequests'
@@ -155,6 +156,7 @@ export class Intake {
       if (!within) coordination.sessions.begin(own, cause)
       const created = this.#create(caller.agent, { ...draft, blobs }, { follows: predecessors, ...about }, cause)
       decisions.supersede(replaces, created, cause)
+      this.parts.rounds.carryOver(created.id)
       return created
     })
     if (pins.isExposed(changeset)) await pins.tryToPin([changeset.id])

@@ -21,6 +21,7 @@ import type { LandingQueue } from './queue/queue'
 import type { Verifier } from './queue/verifier'
 import type { Reverts } from './revert/reverts'
 import type { Assessment } from './review/assessment'
+import type { Rounds } from './review/rounds'
 import type { Verdicts } from './review/verdicts'
 import type { WorktreeLands } from './worktree/worktree-lands'
 
@@ -46,10 +47,11 @@ interface Parts extends Foundation {
   verifier: Verifier
   publisher: Publisher
   decisions: Decisions
+  inspection: Inspection
+  rounds: Rounds
   intake: Intake
   verdicts: Verdicts
   reverts: Reverts
-  inspection: Inspection
   progress: Progress
 }
 

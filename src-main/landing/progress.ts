@@ -1,4 +1,6 @@
+import { commentersOf } from '@shared/reviews'
 import { within } from '../base/async/waits'
+import type { Letter } from '../coordination/notices/mailbox'
 import type { Changeset } from './changesets/changeset'
 import { isOnItsWay } from './changesets/succession'
 import type { Needs } from './parts'
@@ -6,9 +8,11 @@ import type { Needs } from './parts'
 // Short of the 50 s after which a call answers `running`.
 export const MAX_WAIT_S = 45
 
+type ProgressParts = Needs<'coordination' | 'changesets' | 'life' | 'queue' | 'worktreeLands' | 'verdicts'>
+
 /** Lets a caller wait for a changeset's outcome, and answers with the record as it is then. A cancel ends the wait alone. */
 export class Progress {
-  constructor(private readonly parts: Needs<'changesets' | 'life' | 'queue' | 'worktreeLands'>) {}
+  constructor(private readonly parts: ProgressParts) {}
 
   /** Waits until the changeset's pass through the queue is over, for 45 s at most. */
   passed(changeset: Changeset, signal?: AbortSignal): Promise<Changeset> {
@@ -21,14 +25,22 @@ export class Progress {
     return this.parts.life.heardDuring(changeset.id, () => this.passed(changeset, signal))
   }
 
-  /** Waits until the changeset is neither queued nor waiting, for `seconds` at most. */
-  decided(changeset: Changeset, seconds: number, signal: AbortSignal): Promise<Changeset> {
-    const { changesets, life } = this.parts
+  /** Waits until the changeset is neither queued nor waiting, or has a comment that is news, for `seconds` at most. */
+  decided(changeset: Changeset, asker: string, seconds: number, signal: AbortSignal): Promise<Changeset> {
+    const { coordination, changesets, life, verdicts } = this.parts
     const over = new AbortController()
+    const commenters = commentersOf(changeset)
+    const isComment = ({ notice }: Letter): boolean =>
+      notice.changeset === changeset.id && commenters.includes(notice.agent ?? '')
+    if (coordination.mailbox.unread(asker).some(isComment)) over.abort('comment')
+    const stopListening = verdicts.commented.listen((id) => id === changeset.id && over.abort('comment'))
     return this.#wait(changeset, seconds, signal, () => {
       const open = changesets.findOpen(changeset.id)
       return open && isOnItsWay(open) && !over.signal.aborted ? life.changed.next(over.signal) : undefined
-    }).finally(() => over.abort('over'))
+    }).finally(() => {
+      stopListening()
+      over.abort('over')
+    })
   }
 
   /** Awaits what `next` returns until it returns nothing, and then waits for the worktree to follow a land. */

@@ -48,7 +48,9 @@ export const gatesApi = {
     `changeset ${changeset}`,
     'settings',
   ]),
-  /** Refused if `revision` is no longer the changeset's own. */
+  /** What has changed since its last earlier round that was reviewed. */
+  'changesets.since_review': query(changesetId, patchSchema, ({ changeset }) => [`changeset ${changeset}`]),
+  /** A verdict is refused if `revision` is no longer the changeset's own. A comment is taken in any state. */
   'changesets.review': command(
     changesetId.extend({ ...remarksSchema.shape, verdict: verdictSchema, revision: z.number().optional() }),
     changesetViewSchema,

@@ -83,6 +83,7 @@ export const changesetSchema = z.object({
   done: z.boolean(),
   forced: changesetViewSchema.shape.forced,
   reviews: changesetViewSchema.shape.reviews,
+  firstRound: changesetViewSchema.shape.first_round,
   /** The owners who have been asked to review it. */
   asked: z.object({ revision: z.number(), owners: z.array(z.string()) }).optional(),
   /** For a revert: what it undoes, newest first. */
@@ -184,6 +185,7 @@ export function changesetView(changeset: Changeset): ChangesetView {
     forced: changeset.forced,
     revision: changeset.revision,
     reviews: changeset.reviews,
+    first_round: changeset.firstRound,
     reverts: changeset.reverts?.changesets,
     superseded: changeset.superseded,
     call: changeset.call,

@@ -21,7 +21,15 @@ const NEWS: Partial<Record<ChangesetStatus, string>> = {
 }
 
 type LifeParts = Needs<
-  'store' | 'coordination' | 'health' | 'changesets' | 'intents' | 'queue' | 'worktreeLands' | 'pullRequests'
+  | 'store'
+  | 'coordination'
+  | 'health'
+  | 'changesets'
+  | 'assessment'
+  | 'intents'
+  | 'queue'
+  | 'worktreeLands'
+  | 'pullRequests'
 >
 
 /** Applies a transition: the record, its event and every write that must follow are one transaction. */
@@ -58,6 +66,7 @@ export class Life {
       if (event.type === 'forced') changesets.announce(stored, 'forced', cause)
       if (event.type === 'resolved') this.countFiles(stored)
       if (after.outcome.status !== before.outcome.status) this.#tellAgent(after, cause)
+      if (!isOpen(after) || after.outcome.status === 'failed_checks') this.#parts.assessment.stopAsking(id)
       if (event.type === 'published') this.#followLand(before, after, cause)
       else if (event.type !== 'reverted') this.#releaseSession(after, cause)
       store.afterCommit(() => {

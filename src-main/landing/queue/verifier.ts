@@ -4,7 +4,7 @@ import { setRefs, deleteRefs } from '../../base/git/refs'
 import { CheckCancelled } from '../../projects/checks/checks'
 import { type Layout, layoutAt, withCommits } from '../../projects/checks/layout'
 import { sift } from '../../projects/checks/sift'
-import { type Move, writeCandidate } from '../build/candidate'
+import { type Move, type PlannedPart, writeCandidate } from '../build/candidate'
 import { isHalfLanded } from '../changesets/changeset'
 import type { Setback } from '../life/transition'
 import type { Needs } from '../parts'
@@ -86,12 +86,27 @@ export class Verifier {
     }
   }
 
-  /** Nothing if every gate passes. Otherwise all results, the failures first. */
+  /** The results of the gates on one changeset, outside any batch. It moves no state. */
+  async tryAlone(planned: readonly PlannedPart[], signal: AbortSignal, causedBy?: string): Promise<CheckResult[]> {
+    return this.#runGates(await writeCandidate(planned), { layouts: new Map(), signal }, causedBy)
+  }
+
+  /** Nothing if every gate passes. Otherwise all results. */
   async #test(tickets: readonly Ticket[], round: Round): Promise<CheckResult[] | undefined> {
-    const { checks, targets } = this.parts
-    const { plans, halfLanded, layouts, signal } = round
+    const { plans, halfLanded } = round
     const moves = await writeCandidate([...halfLanded, ...tickets].flatMap((ticket) => plans.get(ticket) ?? []))
     await keepCandidates(moves, round)
+    const results = await this.#runGates(moves, round, tickets.at(-1)?.cause.call)
+    return results.some((result) => !result.passed) ? results : undefined
+  }
+
+  /** The failures come first, and only they have their output. */
+  async #runGates(
+    moves: readonly Move[],
+    { layouts, signal }: Pick<Round, 'layouts' | 'signal'>,
+    causedBy: string | undefined,
+  ): Promise<CheckResult[]> {
+    const { checks, targets } = this.parts
     const placed = moves.map(({ lane, to }) => ({ project: lane.project, commit: to }))
     const results: CheckResult[] = []
     for (const { lane, to, members } of moves) {
@@ -99,13 +114,13 @@ export class Verifier {
       const layout = layouts.get(ref) ?? (await layoutAt(targets, ref))
       layouts.set(ref, layout)
       const trial = { own: { project, commit: to }, beside: withCommits(layout, placed), ref, signal }
-      const about = { changesets: members.length, causedBy: tickets.at(-1)?.cause.call }
+      const about = { changesets: members.length, causedBy }
       for (const check of checks.gatesOf(project.name))
         results.push({ ...(await checks.run({ ...trial, ...about, check, purpose: 'gate' })), project: project.name })
     }
     const failures = results.filter((result) => !result.passed)
     const passes = results.filter((result) => result.passed).map((result) => ({ ...result, output: '' }))
-    return failures.length > 0 ? [...failures, ...passes] : undefined
+    return [...failures, ...passes]
   }
 
   /** A stop, a conflict and a hold in a checkout stay on show, since their next pass builds on them. */

@@ -1,5 +1,5 @@
 import { HOST, OPERATOR } from '@shared/events'
-import type { ReviewedPath } from '@shared/reviews'
+import { lastReviewedRound, type ReviewedPath } from '@shared/reviews'
 import { entryAfter } from '../../base/git/entries'
 import { titleOf } from '../../coordination/sessions/session'
 import type { PlannedPart } from '../build/candidate'
@@ -8,6 +8,8 @@ import type { Setback } from '../life/transition'
 import type { Needs } from '../parts'
 
 const MAX_NAMED_REVIEWERS = 8
+// No changeset has this revision.
+const WITHDRAWN = 0
 
 type Work = Pick<Part, 'project' | 'ref' | 'base' | 'overrides' | 'steps'>
 
@@ -57,20 +59,33 @@ export class Assessment {
     const named = reviewers.slice(0, MAX_NAMED_REVIEWERS).join(', ')
     const who = open.every((path) => path.owners.some(isAgent)) ? `an owner (${named}) or the operator` : 'the operator'
     const reason = `${open.length === 1 ? '1 file needs' : `${open.length} files need`} the approval of ${who}.`
-    return { status: 'waiting', waiting_for: 'review', reason }
+    // Its gates may have passed during this wait.
+    const { waiting_for, checks } = this.parts.changesets.get(changeset.id).outcome
+    return { status: 'waiting', waiting_for: 'review', reason, checks: waiting_for === 'review' ? checks : undefined }
+  }
+
+  /** Takes back the requests that owners have not read. They are asked anew if the changeset comes to wait again. */
+  stopAsking(id: string): void {
+    const { changesets, coordination } = this.parts
+    const { asked } = changesets.get(id)
+    if (!asked || asked.revision === WITHDRAWN) return
+    const letters = asked.owners.flatMap((name) => coordination.mailbox.unread(name))
+    coordination.mailbox.remove(letters.filter(({ notice }) => notice.agent === HOST && notice.changeset === id))
+    changesets.amend(id, { asked: { ...asked, revision: WITHDRAWN } })
   }
 
   /** Each owner is asked once for each revision. */
   #ask(changeset: Changeset, owners: readonly string[]): void {
     const { store, changesets, coordination } = this.parts
     const { id, agent, revision, message, call } = changeset
-    const { asked } = changesets.get(id)
+    const { asked, reviews } = changesets.get(id)
     const told = asked?.revision === revision ? asked.owners : []
     const untold = owners.filter((name) => !told.includes(name))
-    if (untold.length === 0) return
+    if (untold.length === 0 || !changesets.findOpen(id)) return
     const text =
       `${agent}'s changeset ${id} changes files that you own, and waits for your review. ` +
-      'Read it with changeset_status and diff: true, and answer with review. Give both this "changeset".'
+      'Read it with changeset_status and diff: true, and answer with review. Give both this "changeset".' +
+      (lastReviewedRound(reviews) ? ' It is a new version: since_review: true shows only what has changed.' : '')
     const about = { agent: HOST, changeset: id, untrusted: { title: titleOf(message), text } }
     store.transaction(() => {
       changesets.amend(id, { asked: { revision, owners: [...told, ...untold] } })

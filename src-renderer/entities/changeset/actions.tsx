@@ -8,10 +8,11 @@ import { DiscardDialog, ForceDialog, ReplayDialog, toastOutcome } from './dialog
 import { isOpen } from './open-changesets'
 import { openRevertDialog } from './revert-dialog'
 import { ReviewDialog } from './review/dialogs'
+import { type Reviewed, subjectOf } from './review/unsent'
 
 interface ChangesetAction extends Omit<Action, 'run'> {
   applies: (changeset: ChangesetView) => boolean
-  run: (changeset: ChangesetView) => void
+  run: (reviewed: Reviewed) => void
 }
 
 /** All that can be done to a changeset: in its details, on the overview, in the palette and by key. */
@@ -23,14 +24,14 @@ const ACTIONS: readonly ChangesetAction[] = [
     primary: true,
     // A forced land that ended in an error may be tried again.
     applies: ({ status, forced }) => status === 'stopped' || (status === 'failed' && forced !== undefined),
-    run: (changeset) => openDialog(<ForceDialog changeset={changeset} />),
+    run: (reviewed) => openDialog(<ForceDialog {...reviewed} />),
   },
   {
     title: 'Replay',
     icon: RotateCw,
     keys: 'r',
     applies: ({ status }) => status === 'stopped',
-    run: (changeset) => openDialog(<ReplayDialog changeset={changeset} />),
+    run: (reviewed) => openDialog(<ReplayDialog {...reviewed} />),
   },
   {
     title: 'Approve',
@@ -38,42 +39,44 @@ const ACTIONS: readonly ChangesetAction[] = [
     keys: 'y',
     primary: true,
     applies: ({ waiting_for }) => waiting_for === 'review',
-    run: (changeset) => openDialog(<ReviewDialog changeset={changeset} verdict="approve" />),
+    run: (reviewed) => openDialog(<ReviewDialog {...reviewed} verdict="approve" />),
   },
   {
     title: 'Reject',
     icon: Ban,
     keys: 'x',
     applies: ({ waiting_for }) => waiting_for === 'review',
-    run: (changeset) => openDialog(<ReviewDialog changeset={changeset} verdict="reject" />),
+    run: (reviewed) => openDialog(<ReviewDialog {...reviewed} verdict="reject" />),
   },
   {
     title: 'Check again',
     icon: RotateCw,
     keys: 'r',
     applies: ({ status }) => status === 'failed_checks',
-    run: ({ changeset }) => void askHost('changesets.recheck', { changeset }).then(toastOutcome, toastError),
+    run: ({ changeset: { changeset } }) =>
+      void askHost('changesets.recheck', { changeset }).then(toastOutcome, toastError),
   },
   {
     title: 'Revert',
     icon: Undo2,
     keys: 'u',
     applies: ({ status }) => status === 'landed',
-    run: ({ changeset, session, agent }) => openRevertDialog({ changeset, session, agent }),
+    run: ({ changeset: { changeset, session, agent } }) => openRevertDialog({ changeset, session, agent }),
   },
   {
     title: 'Discard',
     icon: Trash2,
     keys: 'd',
     applies: isOpen,
-    run: (changeset) => openDialog(<DiscardDialog changeset={changeset} />),
+    run: (reviewed) => openDialog(<DiscardDialog {...reviewed} />),
   },
 ]
 
-export function changesetActions(changeset: ChangesetView): Action[] {
+/** `subject` names the diff whose unsent comments go along with a decision. */
+export function changesetActions(changeset: ChangesetView, subject = subjectOf(changeset)): Action[] {
   return ACTIONS.filter(({ applies }) => applies(changeset)).map(({ run, ...action }) => ({
     ...action,
     acts: true,
-    run: () => run(changeset),
+    run: () => run({ changeset, subject }),
   }))
 }

@@ -15,6 +15,7 @@ import { toast } from '../../ui/toast'
 import { reveal } from '../navigation'
 import { NoticeList } from '../notice/notice-line'
 import { branchOf, titleOf } from './open-changesets'
+import { type Reviewed, useUnsent } from './review/unsent'
 
 /** Says what really came of a command: a forced changeset may still conflict or wait. */
 export function toastOutcome(changeset: ChangesetView): void {
@@ -40,7 +41,8 @@ function overlapKey({ level, session, commit, untrusted }: Notice): string {
   return [level, session, commit, untrusted.path].join('\n')
 }
 
-export function ForceDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
+export function ForceDialog({ changeset, subject }: Reviewed): ReactNode {
+  const unsent = useUnsent({ changeset, subject })
   const id = { changeset: changeset.changeset }
   const now = useHostQuery('changesets.rehearse', id).data
   const all = [...otherSideOf(changeset), ...(now?.stopped_by ?? [])]
@@ -51,17 +53,23 @@ export function ForceDialog({ changeset }: { changeset: ChangesetView }): ReactN
       description={`${describe(changeset)}. The agents on the other side are told.`}
       action="Force land"
       asksReason
-      onConfirm={(reason) => askHost('changesets.force', { ...id, reason }).then(toastOutcome)}
+      onConfirm={(reason) =>
+        askHost('changesets.force', { ...id, reason })
+          .then(toastOutcome)
+          .then(unsent.send)
+      }
     >
       <Section title="This overrides">
         <NoticeList label="What this overrides" notices={overridden} linked={false} />
       </Section>
       {now && now.conflicts.length > 0 && <MergeOutlook changeset={changeset} conflicts={now.conflicts} />}
+      {unsent.note}
     </Confirm>
   )
 }
 
-export function DiscardDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
+export function DiscardDialog({ changeset, subject }: Reviewed): ReactNode {
+  const unsent = useUnsent({ changeset, subject })
   return (
     <Confirm
       danger
@@ -70,18 +78,20 @@ export function DiscardDialog({ changeset }: { changeset: ChangesetView }): Reac
       action="Discard"
       asksReason
       onConfirm={(reason) =>
-        askHost('changesets.discard', { changeset: changeset.changeset, reason }).then(toastOutcome)
+        askHost('changesets.discard', { changeset: changeset.changeset, reason }).then(toastOutcome).then(unsent.send)
       }
-    />
+    >
+      {unsent.note}
+    </Confirm>
   )
 }
 
-export function ReplayDialog({ changeset }: { changeset: ChangesetView }): ReactNode {
+export function ReplayDialog({ changeset, subject }: Reviewed): ReactNode {
   const { data, error, isFetching, refetch } = useHostQuery('changesets.rehearse', { changeset: changeset.changeset })
   const close = use(CloseDialog)
   const force = (): void => {
     close()
-    openDialog(<ForceDialog changeset={changeset} />)
+    openDialog(<ForceDialog changeset={changeset} subject={subject} />)
   }
   const footer = (
     <>

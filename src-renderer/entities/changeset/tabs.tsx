@@ -1,4 +1,5 @@
 import { type ChangesetView, otherSideOf } from '@shared/changesets'
+import { lastReviewedRound } from '@shared/reviews'
 import { actorName, shortCommit } from '@shared/sentences'
 import type { ComponentType, ReactNode } from 'react'
 import { CopyButton } from '../../ui/copy-button'
@@ -9,7 +10,7 @@ import { ItemLink } from '../item-link'
 import { branchOf } from './open-changesets'
 import { OtherSide } from './other-side'
 import { Resolver } from './resolver/resolver'
-import { CommentedDiff } from './review/commented-diff'
+import { CommentedDiff, SinceReview } from './review/commented-diff'
 import { Reviews } from './review/reviews'
 
 function Checks({ changeset: { checks = [] } }: { changeset: ChangesetView }): ReactNode {
@@ -55,6 +56,10 @@ interface ChangesetTab {
   Content: ComponentType<{ changeset: ChangesetView }>
 }
 
+function checksCounted({ status, checks = [] }: ChangesetView, when: ChangesetView['status']): number {
+  return status === when ? checks.length : 0
+}
+
 /** The details open on the first tab that a changeset has. */
 const CHANGESET_TABS: readonly ChangesetTab[] = [
   {
@@ -63,8 +68,15 @@ const CHANGESET_TABS: readonly ChangesetTab[] = [
     count: ({ status, conflicts = [] }) => (status === 'conflict' ? conflicts.length : 0),
     Content: Resolver,
   },
-  { id: 'checks', title: 'Checks', count: ({ checks = [] }) => checks.length, Content: Checks },
+  { id: 'checks', title: 'Checks', count: (one) => checksCounted(one, 'failed_checks'), Content: Checks },
   { id: 'changes', title: 'Changes', Content: CommentedDiff },
+  {
+    id: 'since',
+    title: 'Since review',
+    count: ({ reviews }) => (lastReviewedRound(reviews) ? undefined : 0),
+    Content: SinceReview,
+  },
+  { id: 'passed', title: 'Checks', count: (one) => checksCounted(one, 'waiting'), Content: Checks },
   {
     id: 'review',
     title: 'Review',

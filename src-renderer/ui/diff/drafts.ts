@@ -10,7 +10,15 @@ export interface Draft extends LineComment {
 const MOST_SUBJECTS = 500
 const drafts = keptLists<Draft>('swarmdeck.drafts', MOST_SUBJECTS)
 
+const overall = keptLists<string>('swarmdeck.overall', MOST_SUBJECTS)
+
 export const useDrafts = drafts.useList
+
+/** The unsent comment on a diff as a whole. */
+export function useOverallDraft(subject: string): [string, (text: string) => void] {
+  const [text = ''] = overall.useList(subject)
+  return [text, (typed) => overall.update(subject, () => (typed === '' ? [] : [typed]))]
+}
 
 export function isWritten({ text }: Draft): boolean {
   return text.trim() !== ''

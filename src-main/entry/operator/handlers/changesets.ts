@@ -11,9 +11,11 @@ import type { Handlers } from '../dispatcher'
 
 const CHANGESETS_LISTED = 1000
 
+type LandingParts = Needs<'changesets' | 'inspection' | 'admission' | 'assessment' | 'rounds'>
+
 /** What the operator reads about changesets. */
 export function changesetHandlers(
-  { changesets, inspection, admission, assessment }: Needs<'changesets' | 'inspection' | 'admission' | 'assessment'>,
+  { changesets, inspection, admission, assessment, rounds }: LandingParts,
   coordination: Coordination,
   worktrees: Worktrees,
 ): Handlers {
@@ -22,6 +24,7 @@ export function changesetHandlers(
       changesets.list({ ...filter, limit: filter.limit ?? CHANGESETS_LISTED }).map(changesetView),
     'changesets.get': ({ changeset }) => changesetView(changesets.get(changeset)),
     'changesets.diff': ({ changeset }) => inspection.diff(changesets.get(changeset)),
+    'changesets.since_review': ({ changeset }) => rounds.changedSince(changesets.get(changeset)),
     'commits.diff': ({ commit }) => inspection.commitDiff(commit),
     async 'sessions.diff'({ session, path }) {
       const asked = coordination.sessions.get(session)

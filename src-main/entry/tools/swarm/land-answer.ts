@@ -7,6 +7,7 @@ import type { SinceBase } from '../../../landing/gate-suspects'
 import { MAX_WAIT_S } from '../../../landing/progress'
 import type { Answer } from '../tool'
 import { conflictAdvice } from './conflict-advice'
+import { adviceForOthers, commentAdvice, reviewsShown, waitAdvice } from './review-advice'
 
 const NOT_ERRORS = new Set(['landed', 'stopped', 'waiting'])
 
@@ -87,12 +88,13 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], circumstanc
     }
     case 'queued':
     case 'waiting':
-      return {
-        headline: `Not landed yet: waiting for ${view.waiting_for}${view.behind ? `, behind your ${view.behind}` : ''}.`,
-        guidance:
-          'It lands by itself when that clears, and a notice tells you. Do not send it again or work around it.',
-        next: { tool: 'changeset_status', arguments: { changeset, wait_s: MAX_WAIT_S } },
-      }
+      return (
+        commentAdvice(view) ?? {
+          headline: `Not landed yet: waiting for ${view.waiting_for}${view.behind ? `, behind your ${view.behind}` : ''}.`,
+          guidance: waitAdvice(view),
+          next: { tool: 'changeset_status', arguments: { changeset, wait_s: MAX_WAIT_S } },
+        }
+      )
     case 'conflict': {
       const headline = `NOT LANDED: ${count(view.conflicts, 'file')} would not merge. In each hunk, "ours" is the target.`
       const more = conflictAdvice(view.conflicts ?? [])
@@ -165,13 +167,6 @@ export function keptAnswer(answer: Answer, { id }: Changeset): Answer {
   return { ...answer, headline, data: { ...answer.data, kept: true, guidance } }
 }
 
-/** Only its own agent can force, resolve or withdraw a changeset, so others are not told to. */
-function adviceForOthers({ agent, waiting_for }: ChangesetView): string {
-  return waiting_for === 'review'
-    ? `It is ${agent}'s. If you were asked to review it and have not answered yet, read it with changeset_status and diff: true, and call review.`
-    : `It is ${agent}'s, who is told what becomes of it. You need do nothing.`
-}
-
 /** The answer that every tool gives about a changeset. Only its own agent is shown its stops as notices. */
 export function landAnswer(changeset: Changeset, asker: string, circumstances: Circumstances): Answer {
   const full = changesetView(changeset)
@@ -193,12 +188,7 @@ export function landAnswer(changeset: Changeset, asker: string, circumstances: C
       suspects: circumstances.sinceBase?.suspects.length ? circumstances.sinceBase.suspects : undefined,
       behind: view.behind,
       superseded: view.superseded,
-      reviews: view.reviews?.map(({ by: reviewer, verdict, revision, untrusted }) => ({
-        by: reviewer,
-        verdict,
-        ...(verdict === 'approve' && revision !== view.revision && { lapsed: true }),
-        untrusted,
-      })),
+      reviews: reviewsShown(view),
       guidance: isOwn || landed ? guidance : adviceForOthers(view),
       ...(isOwn && { next }),
       target_ref,

@@ -12,6 +12,7 @@ import type { Inspection } from '../../../landing/inspection'
 import type { Intake } from '../../../landing/intake'
 import { MAX_WAIT_S, type Progress } from '../../../landing/progress'
 import type { Admission } from '../../../landing/queue/admission'
+import type { Rounds } from '../../../landing/review/rounds'
 import { patchPage } from '../../../projects/history/diffs'
 import { type Answer, defineTool, type Tool } from '../tool'
 import { changesetArgument, MAX_TEXT_LENGTH, nameArgument, pathsArgument, sessionArgument } from './arguments'
@@ -42,6 +43,7 @@ const messageArgument = z.string().max(MAX_TEXT_LENGTH).optional()
 interface LandParts {
   changesets: Changesets
   inspection: Inspection
+  rounds: Rounds
   intake: Intake
   decisions: Decisions
   admission: Admission
@@ -120,10 +122,15 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
   })
 
   /** A reviewer may have no tool of the toolset `history`, which shows the diff of any changeset. */
-  const diffAnswer = async (changeset: Changeset, { agent }: Caller, offset: number | undefined): Promise<Answer> => {
+  const diffAnswer = async (
+    changeset: Changeset,
+    { agent }: Caller,
+    wish: { offset?: number; since_review?: boolean },
+  ): Promise<Answer> => {
     if (agent !== changeset.agent && !changeset.asked?.owners.includes(agent))
       throw new Failure('not_yours', `The changeset ${changeset.id} is not yours, and you were not asked to review it.`)
-    return { data: patchPage(await landing.inspection.diff(changeset), { offset }) }
+    const patch = wish.since_review ? landing.rounds.changedSince(changeset) : landing.inspection.diff(changeset)
+    return { data: patchPage(await patch, { offset: wish.offset }) }
   }
 
   const status = defineTool({
@@ -135,6 +142,7 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
       changeset: changesetArgument,
       wait_s: z.number().min(0).max(MAX_WAIT_S).optional(),
       diff: z.boolean().optional().describe('Give its diff instead.'),
+      since_review: z.boolean().optional().describe('Give its diff since the last review.'),
       offset: z.number().int().min(0).optional().describe('Lines of the diff to skip.'),
       session: sessionArgument,
     }),
@@ -142,10 +150,10 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
     async run(args, caller, call) {
       sessions.optional(caller, args.session)
       const changeset = changesets.get(args.changeset)
-      if (args.diff) return diffAnswer(changeset, caller, args.offset)
+      if (args.diff || args.since_review) return diffAnswer(changeset, caller, args)
       // A changeset that is only on its way through the queue has its outcome in a moment.
       const seconds = Math.max(args.wait_s ?? 0, changeset.outcome.status === 'queued' ? 1 : 0)
-      return answer(await landing.progress.decided(changeset, seconds, call.signal), caller)
+      return answer(await landing.progress.decided(changeset, caller.agent, seconds, call.signal), caller)
     },
   })
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { MAX_COMMENT_LENGTH } from '@shared/reviews'
+import { MAX_COMMENT_LENGTH, verdictSchema } from '@shared/reviews'
 import type { Coordination } from '../../../coordination/coordination'
 import type { Changesets } from '../../../landing/changesets/changesets'
 import type { Progress } from '../../../landing/progress'
@@ -22,14 +22,13 @@ export function reviewTool(
 ): Tool {
   return defineTool({
     name: 'review',
-    description:
-      'Approve or reject a changeset in files that you own. Read it first, with changeset_status and diff: true.',
+    description: 'Review a changeset in files that you own. Read it first, with changeset_status and diff: true.',
     toolset: 'swarm',
     effect: 'writes',
     input: z.strictObject({
       changeset: changesetArgument,
-      verdict: z.enum(['approve', 'reject']),
-      comment: z.string().max(MAX_COMMENT_LENGTH).optional().describe('If you reject, what to change.'),
+      verdict: verdictSchema,
+      comment: z.string().max(MAX_COMMENT_LENGTH).optional().describe('What to change.'),
       session: sessionArgument,
     }),
     summarize: ({ changeset, verdict }) => `${verdict} ${changeset}`,

@@ -17,6 +17,7 @@ const RULES = new Map([
   ['docs_only', 'Only docs'],
   ['whitespace_only', 'Only whitespace'],
   ['comment_only', 'Only comments'],
+  ['unowned', 'Has no owner'],
 ])
 
 function standing({ owners, cleared_by }: ReviewedPath): string {
@@ -52,7 +53,8 @@ export function Reviews({ changeset }: { changeset: ChangesetView }): ReactNode 
               <li key={`${by} ${at}`}>
                 <p className="faint">
                   {actorName(by)} {DEEDS[verdict]}
-                  {revision !== changeset.revision && ' an earlier version'} · <RelativeTime at={at} />
+                  {revision !== changeset.revision && `${verdict === 'comment' ? ' on' : ''} an earlier version`} ·{' '}
+                  <RelativeTime at={at} />
                 </p>
                 {untrusted.comment && <p className="prose">{visible(untrusted.comment)}</p>}
                 <LineRemarks lines={untrusted.lines} />

@@ -5,6 +5,7 @@ import { StatusBadge } from '../../../ui/badge'
 import { formatMoment, visible } from '../../../ui/format'
 import { Facts, Scroll, Section } from '../../../ui/layout'
 import { RelativeTime } from '../../../ui/time'
+import { Named } from '../../agent-name'
 import { titleOf } from '../../changeset/open-changesets'
 import { ItemLink } from '../../item-link'
 import { nameOf, TaskStatusBadge } from '../status'
@@ -62,7 +63,7 @@ export function TaskHistory({ story }: { story: TaskStory }): ReactNode {
       <Lines title="What happened">
         {history.map(({ at, status, why }, index) => (
           <Line key={index} at={at} badge={<TaskStatusBadge bare status={status} />}>
-            {visible(why)}
+            <Named text={why} />
           </Line>
         ))}
       </Lines>

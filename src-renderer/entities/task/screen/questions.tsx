@@ -5,6 +5,7 @@ import { visible } from '../../../ui/format'
 import { Scroll } from '../../../ui/layout'
 import { EmptyState } from '../../../ui/states'
 import { RelativeTime } from '../../../ui/time'
+import { Named } from '../../agent-name'
 
 export function TaskQuestions({ questions }: { questions: Question[] }): ReactNode {
   if (questions.length === 0) {
@@ -20,7 +21,9 @@ export function TaskQuestions({ questions }: { questions: Question[] }): ReactNo
         {questions.toReversed().map(({ question, agent, text, asked_at, answer, closed_at }) => (
           <li key={question} className="task-question">
             <p className="faint byline">
-              <span>{agent}</span>
+              <span>
+                <Named text={agent} />
+              </span>
               <RelativeTime at={asked_at} />
             </p>
             <p className="prose">{visible(text)}</p>

@@ -9,6 +9,7 @@ import { Confirm, openDialog } from '../../../ui/dialog'
 import { visible } from '../../../ui/format'
 import { Callout } from '../../../ui/states'
 import { RelativeTime } from '../../../ui/time'
+import { Named } from '../../agent-name'
 import { changesetActions } from '../../changeset/actions'
 import { ItemLink } from '../../item-link'
 import { reveal } from '../../navigation'
@@ -35,7 +36,7 @@ function useSettling(story: TaskStory): Action[] {
   const request = usePermissions().find(({ agent }) => agent === story.agent)
   const changeset = changesetOf(story)
   const taken = taskActions(story).map(({ keys }) => keys)
-  const actions = (changeset ? changesetActions(changeset) : []).map((action) =>
+  const actions = (changeset ? changesetActions(changeset, story.task) : []).map((action) =>
     taken.includes(action.keys) ? { ...action, keys: undefined } : action,
   )
   if (story.need === 'budget') actions.push({ title: 'Allow as much again', acts: true, run: () => askToExtend(story) })
@@ -54,7 +55,10 @@ function OpenQuestions({ task }: { task: string }): ReactNode {
     <Callout key={question} tone="warn" icon={MessageCircleQuestion}>
       <div className="stack" role="group" aria-label={`Question of ${agent}`}>
         <p className="prose">
-          <strong>{agent} asks:</strong> {visible(text)}
+          <strong>
+            <Named text={agent} /> asks:
+          </strong>{' '}
+          {visible(text)}
         </p>
         <AnswerForm question={question} />
       </div>
@@ -72,7 +76,7 @@ export function Standing({ story }: { story: TaskStory }): ReactNode {
     <div className="stack task-standing">
       <div className="row task-why" data-tone={TASK_TONES[status]}>
         <p className="prose grow" role="status">
-          {need === 'question' ? 'It waits for your answer.' : visible(why)}{' '}
+          {need === 'question' ? 'It waits for your answer.' : <Named text={why} />}{' '}
           {stuck_behind && <ItemLink kind="task" id={stuck_behind} text="Show the task in its way" />}
         </p>
         <p className="faint byline">

@@ -10,7 +10,7 @@ import { TaskQuestions } from './questions'
 import { changesetOf, useQuestions } from './story'
 
 /** The tabs of the task's changeset that the task has no tab of its own for. */
-const BORROWED = ['conflicts', 'review', 'other-side']
+const BORROWED = ['conflicts', 'since', 'review', 'other-side']
 
 export function TaskTabs({ story }: { story: TaskStory }): ReactNode {
   const overlaps = useOverlaps(story)
