@@ -20,6 +20,7 @@ export default defineConfig({
           desktop: at('src-main/start/desktop/main.ts'),
           cli: at('src-main/start/cli/main.ts'),
           hook: at('src-main/start/hook/main.ts'),
+          'demo-agent': at('src-main/start/demo/launched-agent.ts'),
         },
         output: {
           format: 'es',

@@ -38,7 +38,7 @@ export type PageMessage = z.infer<typeof pageMessageSchema>
 
 /** What a notification leads to. */
 export interface Revealed {
-  kind: 'changeset' | 'permission' | 'terminal'
+  kind: 'changeset' | 'permission' | 'attention'
   id: string
 }
 

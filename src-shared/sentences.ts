@@ -125,6 +125,7 @@ const NEEDS: Record<Need, string> = {
   unlanded: 'has stopped without landing',
   wake_limit: 'has unread messages, and is no longer woken',
   resume: 'was interrupted when the host ended',
+  budget: 'was halted by a budget',
 }
 
 export function needSentence(need: Need, agent = 'An agent'): string {

@@ -23,6 +23,8 @@ export const needSchema = z.enum([
   'wake_limit',
   /** The host ended under it, and its conversation can be resumed. */
   'resume',
+  /** A budget has halted it, and its conversation can be resumed. */
+  'budget',
 ])
 export type Need = z.infer<typeof needSchema>
 

@@ -1,2 +1,4 @@
 checks:
   - { name: imports, command: [git, check] }
+launchers:
+  script: { command: [git, agent] }

@@ -9,7 +9,7 @@ const ROWS = {
   'src-main': ['start', 'host', 'entry', 'supervision', 'landing', 'projects', 'coordination', 'base'],
   'src-main/start': ['desktop', 'cli', 'demo hook', 'attach signals'],
   'src-main/entry': ['hooks', 'endpoint operator', 'tools http'],
-  'src-main/supervision': ['tasks', 'automations steering', 'launching', 'programs terminals'],
+  'src-main/supervision': ['attention', 'tasks', 'automations steering', 'launching', 'programs terminals'],
   'src-main/projects': ['init', 'checks context', 'review worktrees repos history', 'merging', 'syntax'],
   'src-main/base': ['agents sync', 'calls', 'workspace', 'git', 'process store', 'async'],
   'src-renderer': ['main', 'app', 'views', 'entities', 'ui', 'api'],

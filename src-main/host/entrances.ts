@@ -1,6 +1,7 @@
 import { Dispatcher, type Feeds, type Handlers } from '../entry/operator/dispatcher'
 import { liveFeeds } from '../entry/operator/feeds'
 import { agentHandlers } from '../entry/operator/handlers/agents'
+import { attentionFeeds, attentionHandlers } from '../entry/operator/handlers/attention'
 import { automationHandlers } from '../entry/operator/handlers/automations'
 import { callHandlers } from '../entry/operator/handlers/calls'
 import { changesetHandlers } from '../entry/operator/handlers/changesets'
@@ -23,6 +24,7 @@ import { fileTools } from '../entry/tools/history/files'
 import { noteTools } from '../entry/tools/knowledge/notes'
 import { tasksAggregateTool } from '../entry/tools/knowledge/tasks-aggregate'
 import { reposTools } from '../entry/tools/repos'
+import { askTool } from '../entry/tools/swarm/ask'
 import { contextTool } from '../entry/tools/swarm/context'
 import { landTools } from '../entry/tools/swarm/land'
 import { othersTools } from '../entry/tools/swarm/others'
@@ -58,6 +60,7 @@ export function buildToolbox({ root, workspace, calls, agents, log }: Core, part
     ...taskTools(coordination, { packs, places, worktrees, retirement, edits, lands, pullRequests }),
     contextTool(sessions, packs),
     ...othersTools(coordination, agents),
+    askTool(parts.attention.questions, sessions),
     ...landTools(landing, coordination, new GateSuspects(coordination, commits, landing.changesets)),
     reviewTool(landing, coordination),
     ...fileTools(history),
@@ -122,6 +125,7 @@ export function buildDispatcher(
       queue: parts.tasks.queue,
     }),
     ...taskHandlers(parts.tasks, coordination.sessions),
+    ...attentionHandlers(parts.attention, parts.tasks.board, parts.usage),
     ...steeringHandlers(parts.steering, parts.permissions, parts.usage),
     ...automationHandlers(parts.automations, parts.scheduler, parts.runs),
     ...extras.handlers,
@@ -131,6 +135,7 @@ export function buildDispatcher(
     ...settingsFeeds(new SettingsTrials({ stateDir: core.stateDir, calls, log, targets })),
     ...launchFeeds(launches, table),
     repos: (_, subscriber) => new Board({ workspace, watcher, fanOut: repos.fanOut }, subscriber).follow(),
+    ...attentionFeeds(parts.attention),
     ...extras.feeds,
   }
   return new Dispatcher(handlers, feeds, calls)

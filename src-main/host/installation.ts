@@ -23,10 +23,15 @@ export function ownCommand(...args: string[]): HostInfo['relay'] {
   }
 }
 
-/** The small program that carries an agent program's command hooks to the host. */
-export function hookCommand(): HostInfo['relay'] {
+/** One of the small programs that are built beside the command line. */
+export function ownProgram(name: 'hook' | 'demo-agent'): HostInfo['relay'] {
   const env: Record<string, string> = process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {}
-  return { command: process.execPath, args: [path.join(OUT_DIR, 'main', 'hook.js')], env }
+  return { command: process.execPath, args: [path.join(OUT_DIR, 'main', `${name}.js`)], env }
+}
+
+/** The program that carries an agent program's command hooks to the host. */
+export function hookCommand(): HostInfo['relay'] {
+  return ownProgram('hook')
 }
 
 export function relayCommand(root: string): HostInfo['relay'] {

@@ -12,6 +12,8 @@ const TRIM_MS = 20_000
 const DEAD_RELAYS_MS = 400
 // How soon a dialog or a message for an idle agent is noticed.
 const AGENTS_MS = 500
+// What needs the operator is announced at the second look that finds it.
+const ATTENTION_MS = 700
 
 /**
  * Starts the parts, after a crashed host's programs have been ended and before any request. They close in the reverse
@@ -79,6 +81,13 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
   teardown.add(() => scheduler.close())
   await scheduler.recover()
   if (!brief) scheduler.open()
+
+  const { budgets, list } = parts.attention
+  teardown.add(() => list.close())
+  if (!brief) {
+    repeat(AGENTS_MS, 'Budgets could not be enforced.', () => budgets.look())
+    repeat(ATTENTION_MS, 'What needs the operator could not be worked out.', () => list.look())
+  }
 
   // Remotes close first, so that no land waits for a remote at shutdown.
   teardown.add(() => parts.remotes.close())

@@ -28,6 +28,9 @@ import { Restoration } from '../projects/worktrees/restoration'
 import { Retirement } from '../projects/worktrees/retirement'
 import { Workplaces } from '../projects/worktrees/workplaces'
 import { Worktrees } from '../projects/worktrees/worktrees'
+import { BudgetAccounts } from '../supervision/attention/budget-accounts'
+import { holdsOn } from '../supervision/attention/holds'
+import type { AttentionParts } from '../supervision/attention/parts'
 import { Automations } from '../supervision/automations/automations'
 import { Runs } from '../supervision/automations/runs'
 import { Scheduler } from '../supervision/automations/scheduler'
@@ -35,12 +38,14 @@ import { LaunchTable } from '../supervision/launching/launch-table'
 import { Launches } from '../supervision/launching/launches'
 import { McpServers } from '../supervision/launching/mcp-servers'
 import { Permissions } from '../supervision/steering/permissions'
+import { Questions } from '../supervision/steering/questions'
 import { Steering } from '../supervision/steering/steering'
 import { UsageBook } from '../supervision/steering/usage-book'
 import { Enlistment } from '../supervision/tasks/enlistment'
 import { TaskRecords } from '../supervision/tasks/records'
 import { isNeeded } from '../supervision/tasks/upkeep'
 import { noticeText } from '../entry/tools/notice-text'
+import { buildAttention } from './attention'
 import type { Core } from './core'
 import { hookCommand } from './installation'
 import { buildLanding, type Landing } from './landing'
@@ -76,6 +81,7 @@ export interface Parts {
   permissions: Permissions
   usage: UsageBook
   tasks: Tasks
+  attention: AttentionParts
   automations: Automations
   runs: Runs
   scheduler: Scheduler
@@ -107,7 +113,11 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     agents,
     predictConflict: (mine, theirs, path) => forecast.predict(mine, theirs, path),
     onTaskStart: (agent) => changesets.setLatest(agent, undefined),
-    enlist: (session) => enlistment.session(session),
+    enlist(session) {
+      const task = enlistment.session(session)
+      if (task !== undefined) attention.answering.retell(task, session.agent)
+      return task
+    },
   })
   const { targets } = coordination
   const machines = new Machines({ stateDir, store, events, log, remotes, coordination })
@@ -177,7 +187,9 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     tools,
     hookProgram: hookCommand(),
     table: launchTable,
+    isDaySpent: (): boolean => attention.budgets.daySpent() !== undefined,
   })
+  const questions = new Questions(store, events)
   const permissions = new Permissions(store, events)
   const usage = new UsageBook(store, events)
   const steering = new Steering({
@@ -193,11 +205,28 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     launches,
     table: launchTable,
     permissions,
+    questions,
     usage,
     noticeText,
   })
   const below = { coordination, worktrees, retirement, restoration, edits, landing }
-  const tasks = buildTasks(core, taskRecords, { ...below, launches, launchTable, steering, permissions })
+  const accounts = new BudgetAccounts(store)
+  const tasks = buildTasks(core, taskRecords, { ...below, launches, launchTable, steering, permissions }, (task) =>
+    holdsOn(task, questions, accounts),
+  )
+  const watched = {
+    coordination,
+    remotes,
+    worktrees,
+    healthRecords,
+    landing,
+    tasks,
+    launches,
+    launchTable,
+    permissions,
+    usage,
+  }
+  const attention: AttentionParts = buildAttention(core, watched, questions, accounts)
   const automations = new Automations({ store, events, settings })
   const runs = new Runs(store)
   const scheduler = new Scheduler({
@@ -242,6 +271,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     permissions,
     usage,
     tasks,
+    attention,
     automations,
     runs,
     scheduler,

@@ -1,5 +1,5 @@
 import { Leftovers } from '../landing/worktree/leftovers'
-import { TaskBoard } from '../supervision/tasks/board'
+import { type BoardParts, TaskBoard } from '../supervision/tasks/board'
 import type { TaskParts } from '../supervision/tasks/parts'
 import { Planning } from '../supervision/tasks/planning'
 import { TaskQueue } from '../supervision/tasks/queue'
@@ -33,7 +33,7 @@ export interface Tasks extends TaskParts {
 }
 
 /** Builds the parts that follow tasks and act on them. `records` is built earlier, since sessions and launches join it. */
-export function buildTasks(core: Core, records: TaskRecords, below: Below): Tasks {
+export function buildTasks(core: Core, records: TaskRecords, below: Below, holdsOn: BoardParts['holdsOn']): Tasks {
   const { store, events, log, settings, agents } = core
   const {
     coordination,
@@ -51,7 +51,7 @@ export function buildTasks(core: Core, records: TaskRecords, below: Below): Task
   const { changesets } = landing
   const leftovers = new Leftovers({ events, log, coordination, worktrees, changesets, retirement })
   const work = { agents, sessions, changesets, worktrees: worktrees.records, launchTable }
-  const board = new TaskBoard({ store, events, log, records, permissions, ...work, holdsOn: () => [] })
+  const board = new TaskBoard({ store, events, log, records, permissions, ...work, holdsOn })
   const planning = new Planning({ store, settings, sessions, records, board, launches })
   const queue = new TaskQueue({ log, agents, records, board, launches, launchTable, steering })
   const acting = { records, board, launches, restoration, leftovers, edits, landing }

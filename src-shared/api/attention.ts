@@ -4,7 +4,7 @@ import { promptSchema } from '../launches'
 import { usageSchema } from '../steering'
 import { command, type Cue, nothing, query, topic } from './method'
 
-const NEEDS: Cue[] = ['attention', 'question', 'budget', 'changeset', 'launch', 'permission', 'branch']
+const NEEDS: Cue[] = ['attention', 'question', 'budget', 'task', 'changeset', 'launch', 'permission', 'branch']
 
 const outcomes = z.array(z.object({ task: z.string(), title: z.string(), at: z.number() }))
 
@@ -52,6 +52,6 @@ export const attentionApi = {
 }
 
 export const attentionTopics = {
-  /** How many things need the operator, at once and on each change. `fresh` has each item once, ever. */
+  /** How many things need the operator, at once and on each change. `fresh` has each item once. */
   attention: topic(nothing, z.object({ count: z.number(), fresh: z.array(attentionSchema) })),
 }

@@ -6,7 +6,7 @@ export const DEMO_SPEEDS = [0.5, 1, 2, 4] as const
 /** What the window should show: a view, or one item in its view. */
 const focusSchema = z.union([
   z.object({ view: z.string() }),
-  z.object({ kind: z.enum(['call', 'changeset', 'check', 'overlap']), id: z.string() }),
+  z.object({ kind: z.enum(['call', 'changeset', 'check', 'overlap', 'task']), id: z.string() }),
 ])
 export type Focus = z.infer<typeof focusSchema>
 

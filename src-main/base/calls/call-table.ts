@@ -94,6 +94,10 @@ export class CallTable {
     return this.#live.get(id)
   }
 
+  allLive(): LiveCall[] {
+    return [...this.#live.values()]
+  }
+
   liveOf(agent: string): ReadonlySet<LiveCall> {
     return this.#byAgent.get(agent) ?? new Set()
   }

@@ -4,6 +4,8 @@ export interface Program {
   command: readonly string[]
   cwd: string
   env?: Environment
+  /** All that it reads from stdin. */
+  input?: string
   timeoutMs?: number
 }
 

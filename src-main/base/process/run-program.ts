@@ -63,10 +63,10 @@ export async function runProgram(program: Program, supervision: Supervision): Pr
   }
 }
 
-function start({ command, cwd, env }: Program, record: ProgramRecord): Promise<ChildProcessWithoutNullStreams> {
+function start({ command, cwd, env, input }: Program, record: ProgramRecord): Promise<ChildProcessWithoutNullStreams> {
   const [name = '', ...args] = command
   const child = spawnInGroup(name, args, cwd, { PWD: cwd, ...env, ...markedEnvironment(record.mark) })
-  child.stdin.on('error', () => {}).end()
+  child.stdin.on('error', () => {}).end(input)
   if (child.pid !== undefined) record.started(child.pid)
   return new Promise((resolve, reject) => child.on('error', reject).once('spawn', () => resolve(child)))
 }

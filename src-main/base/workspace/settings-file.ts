@@ -85,6 +85,14 @@ export const settingsSchema = projectSchema.extend({
     })
     .prefault({}),
   tasks: z.strictObject({ agents_may_start: amount.pipe(z.int('expected a whole number')).default(0) }).prefault({}),
+  budget: z
+    .strictObject({
+      usd_per_task: amount.optional(),
+      usd_per_day: amount.optional(),
+      tokens_per_task: amount.optional(),
+    })
+    .prefault({}),
+  notify: z.strictObject({ command: command.optional() }).prefault({}),
   automations: flag.default(false),
   freshness_minutes: amount.default(10),
   knowledge: word.optional(),

@@ -21,6 +21,7 @@ import { addRun } from './commands/run'
 import { addServe } from './commands/serve'
 import { addSessions } from './commands/sessions'
 import { addTask } from './commands/task'
+import { addStatus } from './commands/status'
 import { addTrust } from './commands/trust'
 import { VERSION } from '../../host/installation'
 import { examples, say } from './invocation'
@@ -34,6 +35,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addServe,
   addMcp,
   addConnect,
+  addStatus,
   addTask,
   addDiff,
   addRun,

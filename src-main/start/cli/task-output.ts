@@ -1,3 +1,4 @@
+import type { Question } from '@shared/attention'
 import { keyedTitle } from '@shared/sentences'
 import type { Usage } from '@shared/steering'
 import type { TaskAction, TaskRow, TaskStory } from '@shared/tasks'
@@ -35,13 +36,22 @@ function section(heading: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [[`${heading}:`, ...lines.map((line) => `  ${line}`)].join('\n')] : []
 }
 
-export function storyText(story: TaskStory): string {
+function questionLines({ question, agent, text, answer, closed_at }: Question): string[] {
+  const none = closed_at === undefined ? `swarmdeck task answer ${question} TEXT` : 'It got no answer.'
+  return [
+    `${agent}: ${oneLine(text, Infinity)}`,
+    `  ${answer === undefined ? none : `You: ${oneLine(answer, Infinity)}`}`,
+  ]
+}
+
+export function storyText(story: TaskStory, questions: readonly Question[]): string {
   const { task, text, title, after, sessions, changesets, commits, history, usage, actions } = story
   const next = COMMANDS.filter((one) => actions.includes(one)).map((one) => `swarmdeck task ${one} ${task}`)
   return [
     standingText(story) + (usage ? `\nIt has cost ${costText(usage)}.` : ''),
     ...section('Text', text.trim() === title ? [] : text.trim().split('\n')),
     ...section('Comes after', after),
+    ...section('Questions', questions.flatMap(questionLines)),
     ...section(
       'Sessions',
       sessions.map(({ session, agent, state }) => `${session}  ${agent}, ${state}`),

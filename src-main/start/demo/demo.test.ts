@@ -23,7 +23,7 @@ test('every claim holds, whatever the git settings of the user, and no process i
   fs.writeFileSync(`${box.home}/.gitconfig`, '[commit]\ngpgSign = true\n[core]\nautocrlf = true\n')
   const { code, json } = await swarmdeck(['demo', '--headless', '--json'], { cwd: box.root })
   expect(json.claims.filter((claim) => !claim.holds)).toEqual([])
-  expect([code, json.agents.length, json.claims.length]).toEqual([0, 20, 12])
+  expect([code, json.agents.length, json.claims.length]).toEqual([0, 20, 15])
   const authors = execFileSync('git', ['log', '--format=%an'], { cwd: json.workspace, encoding: 'utf8' }).split('\n')
   expect(json.agents.filter((name) => !authors.includes(name))).toEqual(['eli'])
   expect(await box.processes()).toEqual([])
@@ -53,6 +53,24 @@ test('with the stop rule switched off, the demo fails at the land of dee', async
     problem: `dee's land was answered with "landed".`,
   })
 })
+
+test('a pause in the middle of any step that lands is waited out', async () => {
+  demoBox()
+  const take = await Take.open()
+  onTestFinished(() => take.stop())
+  const { operator } = take.scene
+  const pause = (paused) => operator.request('pause.set', { paused })
+  let resumed = 0
+  operator.subscribe('events', {}, ({ events }) => {
+    if (!events.some(({ data }) => data.waiting_for === 'pause')) return
+    resumed++
+    void pause(false)
+  })
+  const lands = /forces dee|bo lands|reverts bo|Ten agents/
+  await take.play({ before: ({ caption }) => pause(lands.test(caption)), after() {} })
+  expect(take.report().claims.filter(({ holds }) => !holds)).toEqual([])
+  expect(resumed).toBeGreaterThanOrEqual(4)
+}, 300_000)
 
 test('a presenter steps and restarts, and only the last take is kept', async () => {
   const box = demoBox()

@@ -7,6 +7,7 @@ import { type Audience, STORY } from './story/story'
 // Time to find one's way in a new view, and to read the caption aloud.
 const READING = { ms: 2500, msPerCharacter: 50 }
 const TITLE = 'Twenty scripted agents are about to work on one small web shop. Each claim is checked as it is made.'
+const RESUME = 'press Resume. The story waits while everything is paused.'
 
 /** Paces the story for people: holds each step back until the last has been read, or until it is asked for. */
 export class Player implements Audience {
@@ -49,10 +50,15 @@ export class Player implements Audience {
       this.#ended.signal.throwIfAborted()
       const woken = this.#woken.next(this.#ended.signal)
       const { playing, speed, by_hand } = this.#state
+      if (await this.scene.isPaused()) {
+        this.#update({ phase: 'cue', note: RESUME })
+        await woken
+        continue
+      }
       const cue = by_hand ? step.cue : undefined
       const leftMs = playing && !cue ? began + readingMs / speed - performance.now() : undefined
       if (this.#stepAsked || (leftMs !== undefined && leftMs <= 0) || (await step.cue?.isTaken(this.scene))) break
-      if (step.cue) this.#update(cue ? { phase: 'cue', note: cue.prompt } : { phase, note })
+      this.#update(cue ? { phase: 'cue', note: cue.prompt } : { phase, note })
       const timer = leftMs === undefined ? undefined : setTimeout(() => this.#woken.emit(), leftMs)
       await woken
       clearTimeout(timer)

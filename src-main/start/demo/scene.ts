@@ -62,12 +62,24 @@ export class Scene {
     return changeset
   }
 
-  /** Asks until `probe` gives something. `what` completes "Gave up waiting for". */
+  /** Resolves when the queue has decided on every changeset. While everything is paused, that takes until Resume. */
+  async queueIsEmpty(): Promise<void> {
+    await this.until('the queue to empty', async () => {
+      return (await this.operator.request('changesets.list', { statuses: ['queued', 'waiting'] })).length === 0
+    })
+  }
+
+  async isPaused(): Promise<boolean> {
+    return (await this.operator.request('pause.get', {})).paused
+  }
+
+  /** Asks until `probe` gives something. `what` completes "Gave up waiting for". A pause may last any time. */
   async until<Found>(what: string, probe: () => Promise<Found | undefined | false>): Promise<Found> {
-    const deadline = performance.now() + WAIT.atMostMs
+    let deadline = performance.now() + WAIT.atMostMs
     for (;;) {
       const found = await probe()
       if (found) return found
+      if (await this.isPaused()) deadline = performance.now() + WAIT.atMostMs
       check(performance.now() < deadline, `Gave up waiting for ${what}.`)
       await delay(WAIT.everyMs)
     }

@@ -93,11 +93,13 @@ export class ScriptedAgent {
     return this.call('read_file', { path: this.role.path })
   }
 
-  /** Sends its role's edit, or what its worktree holds. Resolves whatever the status. */
+  /** Sends its role's edit, or what its worktree holds. Resolves whatever the outcome, and waits out a pause. */
   async land(): Promise<Land> {
     const { task, path, edit } = this.role
     const work = this.started.worktree ? { done: true } : { changes: [{ path, replace: [edit] }] }
-    const land = landSchema.parse(await this.call('commit_and_land', { message: task, ...work }))
+    let land = landSchema.parse(await this.call('commit_and_land', { message: task, ...work }))
+    while (land.status === 'queued' || land.waiting_for === 'pause')
+      land = landSchema.parse(await this.call('changeset_status', { changeset: land.changeset, wait_s: 45 }))
     this.lands.push(land)
     return land
   }

@@ -3,6 +3,7 @@ import os from 'node:os'
 import path from 'node:path'
 import { isWithin } from '@shared/paths'
 import { gitText } from '../../base/git/run'
+import { ownProgram } from '../../host/installation'
 
 // Bundled as text, so that every kind of installation has them.
 const FILES = import.meta.glob<string>('./**', {
@@ -48,6 +49,13 @@ check = !sh scripts/check.sh
 watch = !sh scripts/watch.sh
 `
 
+/** The shop's launcher is an alias, since a launcher of the settings cannot set a variable. */
+function agentAlias(): string {
+  const { command, args, env } = ownProgram('demo-agent')
+  const words = [command, ...args].map((word) => `'${word.replaceAll("'", "'\\''")}'`)
+  return `!${[...Object.entries(env).map(([name, value]) => `${name}=${value}`), ...words].join(' ')}`
+}
+
 function writeFiles(root: string, paths: readonly string[]): void {
   for (const [key, content] of Object.entries(FILES)) {
     const name = path.posix.normalize(key)
@@ -63,6 +71,7 @@ export async function makeShop(): Promise<string> {
   fs.mkdirSync(root)
   await gitText(root, ['init', '--quiet', '--template=', '--initial-branch=main'])
   fs.appendFileSync(path.join(root, '.git', 'config'), CONFIG)
+  await gitText(root, ['config', 'alias.agent', agentAlias()])
   for (const [index, [subject, ...paths]] of HISTORY.entries()) {
     const date = `${Math.floor(Date.now() / 1000) - (HISTORY.length - index) * WEEK_S} +0000`
     writeFiles(root, paths)

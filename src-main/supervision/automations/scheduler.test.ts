@@ -39,7 +39,7 @@ function world() {
       signal.addEventListener('abort', () => resolve({ outcome: 'stopped', evidence: signal.reason, output: '' }))
       launched.push({ order, end: (outcome) => (resolve({ outcome, evidence: '', output: 'said' }), minutes(0)) })
     })
-  const launches = { run: launch, canRunOn: () => false, giveUp: async () => {} }
+  const launches = { run: launch, canRunOn: () => false, isOverBudget: () => false, giveUp: async () => {} }
   const boot = (now = Date.now()) => {
     vi.clearAllTimers()
     vi.setSystemTime(now)

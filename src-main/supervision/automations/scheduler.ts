@@ -24,7 +24,7 @@ export interface SchedulerParts {
   runs: Runs
   pause: Pause
   log: Log
-  launches: Pick<Launches, 'run' | 'canRunOn' | 'giveUp'>
+  launches: Pick<Launches, 'run' | 'canRunOn' | 'giveUp' | 'isOverBudget'>
 }
 
 interface LiveRun {
@@ -109,6 +109,7 @@ export class Scheduler {
   #startDue(): void {
     const { automations, pause, log } = this.parts
     if (!automations.enabled || pause.paused) return
+    if (this.parts.launches.isOverBudget()) return this.wake(LONGEST_WAIT_MS)
     const waiting = automations
       .list()
       .flatMap((automation) => (automation.nextRunAt === undefined ? [] : { automation, at: automation.nextRunAt }))

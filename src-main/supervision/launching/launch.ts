@@ -15,6 +15,7 @@ export interface Order extends LaunchRequest {
 }
 
 export const HOST_ENDED = 'The host ended under it.'
+export const OVER_BUDGET = 'A budget halted it.'
 export const OPERATOR_STOPPED = 'The operator stopped it.'
 export const OPERATOR_UNQUEUED = 'The operator took it from the queue.'
 

@@ -8,7 +8,15 @@ import type { Program } from '../../base/process/program'
 import { Pacer } from '../terminals/pacer'
 import { Terminal } from '../terminals/terminal'
 import { findProgram } from './find-program'
-import { type Ending, HOST_ENDED, type Launch, OPERATOR_STOPPED, OPERATOR_UNQUEUED, type Order } from './launch'
+import {
+  type Ending,
+  HOST_ENDED,
+  type Launch,
+  OPERATOR_STOPPED,
+  OPERATOR_UNQUEUED,
+  type Order,
+  OVER_BUDGET,
+} from './launch'
 import { launcherNamed } from './launchers'
 import { type LaunchParts, LiveLaunch, type Starter } from './live-launch'
 import { OwnTerminal } from './own-terminal'
@@ -18,10 +26,12 @@ import { ONLY_ON_A_CLICK, reasonToKeep, resumesByItself } from './resumption'
 const LOOK_EVERY_MS = 500
 // Agents that have finished and not exited hold no place in the queue, but each still holds a process and a screen.
 const MAX_LIVE = 128
+const CUT_OFF = { outcome: 'stopped', evidence: HOST_ENDED } as const
 const RESUMABLE = { resumable: true, need: 'resume' } as const
 
 interface Parts extends LaunchParts {
   pause: Pause
+  isDaySpent(): boolean
 }
 
 /** Starts agents' programs: from the queue as places come free, or at once for a run or the operator's terminal. */
@@ -58,8 +68,8 @@ export class Launches {
     for (const launch of table.list()) {
       const { launch: id, state, origin } = launch
       if (state === 'exited' || (state === 'queued' && origin === 'queue')) continue
-      const isKept = await new Preparation(id, this.#parts).clear(reasonToKeep(launch, 'stopped', true) !== undefined)
-      table.finish(id, { outcome: 'stopped', evidence: HOST_ENDED, ...(isKept && RESUMABLE) })
+      const isKept = await new Preparation(id, this.#parts).clear(reasonToKeep(launch, CUT_OFF, true) !== undefined)
+      table.finish(id, { ...CUT_OFF, ...(isKept && RESUMABLE) })
     }
     this.forgetLostPlaces()
     for (const launch of table.list()) if (launch.origin === 'queue' && resumesByItself(launch)) this.#requeue(launch)
@@ -148,10 +158,21 @@ export class Launches {
     return [...orders.keys()]
   }
 
+  /** While the day's budget is spent, nothing starts by itself. */
+  isOverBudget(): boolean {
+    return this.#parts.isDaySpent()
+  }
+
+  /** Ends a program that is past a budget. Its work is kept, and its conversation where it can be resumed. */
+  halt(id: string): void {
+    this.#parts.table.change(id, ONLY_ON_A_CLICK)
+    void this.#live.get(id)?.stop(OVER_BUDGET)
+  }
+
   /** How many more launches of the queue could start now. */
   room(): number {
     const { table, pause, calls } = this.#parts
-    if (!this.#open || pause.paused || calls.closing) return 0
+    if (!this.#open || pause.paused || calls.closing || this.isOverBudget()) return 0
     const working = [...this.#live.values()].filter(({ id, done }) => !done && table.find(id)?.origin === 'queue')
     return Math.max(0, Math.min(table.atOnce() - working.length, MAX_LIVE - this.#live.size))
   }

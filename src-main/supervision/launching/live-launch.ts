@@ -135,7 +135,7 @@ export class LiveLaunch {
     await this.#beforeEnd?.()
     this.keepAnswers()
     const launch = table.get(this.id)
-    const reason = reasonToKeep(launch, verdict.outcome, calls.closing)
+    const reason = reasonToKeep(launch, verdict, calls.closing)
     const resumable = (await this.#preparation.clear(reason !== undefined).catch(note)) === true
     const { need, ...ending } = lastStatus(launch, verdict, resumable ? reason : undefined)
     const screen = this.terminal?.screen

@@ -1,5 +1,5 @@
 import type { Need } from '@shared/steering'
-import type { Launch, Verdict } from './launch'
+import { type Launch, OVER_BUDGET, type Verdict } from './launch'
 
 /** An unattended launch may be what brings the host down. After this many restarts it waits for the operator. */
 const MAX_AUTOMATIC_RESUMES = 5
@@ -8,9 +8,10 @@ const MAX_AUTOMATIC_RESUMES = 5
 export const ONLY_ON_A_CLICK = { resumes: MAX_AUTOMATIC_RESUMES }
 
 /** Why a launch whose program has ended keeps its session and worktree. Nothing if the launch is over. */
-export function reasonToKeep(launch: Launch, outcome: Verdict['outcome'], hostEnds: boolean): Need | undefined {
+export function reasonToKeep(launch: Launch, { outcome, evidence }: Verdict, hostEnds: boolean): Need | undefined {
   const { conversation, origin, resumption, need } = launch
   if (conversation === undefined) return undefined
+  if (evidence === OVER_BUDGET) return origin === 'automation' ? undefined : 'budget'
   if (hostEnds) return 'resume'
   // An automation's next run starts afresh.
   if (origin === 'automation') return undefined

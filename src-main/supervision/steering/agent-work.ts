@@ -11,6 +11,7 @@ import type { LiveEdits } from '../../projects/worktrees/edits/live-edits'
 import type { Worktrees } from '../../projects/worktrees/worktrees'
 import type { ToolUse } from '../programs/vocabulary'
 import type { Work } from './nudges'
+import type { Questions } from './questions'
 
 // Each is looked at in every worktree, at every tool call. The watcher covers the rest within a second.
 const MAX_PATHS_CAUGHT_UP = 100
@@ -22,6 +23,7 @@ export interface WorkParts {
   changesets: Changesets
   worktrees: Worktrees
   edits: LiveEdits
+  questions: Questions
   /** A notice as a model reads it. */
   noticeText(notice: Notice): string
 }
@@ -46,6 +48,11 @@ export class AgentWork {
   get session(): Session | undefined {
     const all = [...this.#parts.coordination.sessions.liveOf(this.#agent)].toSorted((a, b) => b.activeAt - a.activeAt)
     return all.find(({ worktree }) => worktree !== undefined) ?? all[0]
+  }
+
+  /** Whether it has asked the operator something that has no answer yet. */
+  awaitsAnswer(): boolean {
+    return this.#parts.questions.openOf(this.#agent).length > 0
   }
 
   /** The unread messages that are worth a turn. */

@@ -118,7 +118,8 @@ async function turnEnded(occasion: Occasion): Promise<Decision | undefined> {
   await work.refresh()
   const news = await work.news(cause)
   if (signal.aborted) return undefined
-  const loose = looseEndOf(work.inHand())
+  // An agent that has asked the operator is right to stop with its work unfinished.
+  const loose = work.awaitsAnswer() ? undefined : looseEndOf(work.inHand())
   const hasMail = work.mail().length > 0
   const isTold = loose !== undefined && agent.nudges.take(loose.state)
   if (!isTold && !(hasMail && news && agent.mayNudge())) {

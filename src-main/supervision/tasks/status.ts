@@ -9,6 +9,7 @@ import { hasEnded, type Standing, type TaskAction, type TaskNeed, type TaskRow, 
 export interface Hold {
   need: 'question' | 'budget'
   why: string
+  at: number
 }
 
 export interface SessionFact {
@@ -78,7 +79,13 @@ const cancelled: Rule = (facts) => {
   return { status: 'cancelled', why: 'The operator cancelled it.' }
 }
 
-const held: Rule = ({ holds: [hold], permission }) => {
+const held: Rule = (facts) => {
+  const { holds, permission, changesets } = facts
+  // Work that has all landed since waits for nothing.
+  const isOvertaken = ({ at }: Hold): boolean =>
+    changesets.some((one) => hasLanded(one) && one.updated_at >= at) &&
+    statusOf({ ...facts, holds: [] }).status === 'landed'
+  const hold = holds.find((one) => !isOvertaken(one))
   if (hold) return { status: 'needs_you', need: hold.need, why: hold.why }
   return permission && { status: 'needs_you', need: 'permission', why: sentence(permissionSentence(permission)) }
 }

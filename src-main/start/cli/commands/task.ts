@@ -7,6 +7,7 @@ import { changesetOutput } from '../changeset-output'
 import { examples, LIMIT_HELP, type Output, rowsWanted, say, wholeNumber } from '../invocation'
 import { asOperator, type Operating, operatorAction, waitingFor } from '../operate'
 import { standingText, storyText, taskTable } from '../task-output'
+import { oneLine } from '../terminal-text'
 
 const TASK_HELP = 'its id or task key'
 const UNIT_MS = new Map([
@@ -80,7 +81,15 @@ async function list({ operator, command }: Operating, { since }: { since?: numbe
 
 async function show({ operator }: Operating, task: string): Promise<Output> {
   const story = await operator.request('tasks.show', { task })
-  return { json: story, text: storyText(story) }
+  const questions = await operator.request('questions.list', { task: story.task })
+  return { json: { ...story, questions }, text: storyText(story, questions) }
+}
+
+async function answer(operating: Operating, id: string, text: string): Promise<Output> {
+  const answered = await operating.operator.request('questions.answer', { id, text })
+  sayIfNoHost(operating)
+  const reader = answered.kept ? 'Its agent has gone, so the next agent on the task' : 'The agent'
+  return { json: answered, text: `Answered “${oneLine(answered.text)}”. ${reader} gets your answer.` }
 }
 
 function standing(row: TaskRow): Output {
@@ -161,5 +170,8 @@ export function addTask(program: Command): void {
     .option('--message <text>', "the commit's message (default: the task's title)")
     .option('--force', 'over the overlaps that stop it')
     .action(operatorAction(land))
+  about('answer', "answer a task's oldest open question, or name a question by its id")
+    .argument('<text>')
+    .action(operatorAction(answer))
   about('cancel', 'give a task up: its agent is stopped, and its edits are saved').action(operatorAction(cancel))
 }

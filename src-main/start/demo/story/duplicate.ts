@@ -49,6 +49,7 @@ export const DUPLICATE: readonly Step[] = [
       const { changeset, status } = await deesChangeset(scene)
       scene.show({ kind: 'changeset', id: changeset })
       if (status === 'stopped') await scene.operator.request('changesets.force', { changeset, reason: 'dee was first' })
+      await scene.queueIsEmpty()
       const all = await scene.operator.request('changesets.list', { agent: 'dee' })
       check(all.length === 1, `dee has ${all.length} changesets.`)
       check(all[0]?.landed && all[0].forced, `dee's changeset is ${all[0]?.status}.`)

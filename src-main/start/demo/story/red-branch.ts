@@ -76,6 +76,7 @@ export const RED_BRANCH: readonly Step[] = [
       // A presenter may have pressed Revert already.
       if ((await scene.operator.request('changesets.get', { changeset })).status === 'landed')
         await scene.operator.request('changesets.revert', { changesets: [changeset], reason: 'It broke session.ts' })
+      await scene.queueIsEmpty()
       check((await scene.git('show', `main:${TOKEN}`)).includes('verifyToken'), "main still holds bo's rename.")
       check(!(await settledHealth(scene)).red, 'main is still red.')
     },

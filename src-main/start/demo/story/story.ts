@@ -6,6 +6,7 @@ import { DUPLICATE } from './duplicate'
 import { OPENING } from './opening'
 import { RED_BRANCH } from './red-branch'
 import { RUNAWAY } from './runaway'
+import { TASKS } from './tasks'
 import { WORKTREES } from './worktrees'
 
 const ENDING: Step = {
@@ -27,6 +28,7 @@ export const STORY: readonly Step[] = [
   ...CROWD,
   ...WORKTREES,
   ...RUNAWAY,
+  ...TASKS,
   ENDING,
 ]
 
