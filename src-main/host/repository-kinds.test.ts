@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
+import { namedHooksOff, noteGitVersion } from '../base/git/named-hooks'
 import { mergeSmallPacks } from '../base/git/repack'
 import { locateWorkspace } from '../base/workspace/locate'
 import { stateDirOf } from '../base/workspace/state-folder'
@@ -138,4 +139,6 @@ test("hooks that git's config names do not run for the host", async () => {
   expect(fs.existsSync(ran)).toBe(false)
   repo.git('branch', 'by-hand')
   expect(fs.existsSync(ran)).toBe(Number(/ 2\.(\d+)/.exec(repo.git('version'))![1]) >= 54)
+  noteGitVersion(2, 54)
+  expect(namedHooksOff(repo.dir)).toEqual(['hook.note.enabled=false'])
 })

@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import { Failure, messageOf } from '@shared/failure'
 import { type Environment, spawnInGroup } from '../process/spawn'
 import { hostConfig } from './host-config'
+import { namedHooksOff } from './named-hooks'
 import { nameBytes, nameText } from './names'
 
 // Far above any listing of a real repository, and low enough that a surprise cannot exhaust memory.
@@ -49,7 +50,9 @@ export function startGit(
   args: readonly string[],
   options: Pick<GitOptions, 'env' | 'config'> = {},
 ): ChildProcessWithoutNullStreams {
-  const config = [...hostConfig(process.platform), ...(options.config ?? [])].flatMap((setting) => ['-c', setting])
+  const config = [...hostConfig(process.platform), ...namedHooksOff(dir), ...(options.config ?? [])].flatMap(
+    (setting) => ['-c', setting],
+  )
   const child = spawnInGroup('git', [...config, ...args], dir, {
     ...GIT_ENVIRONMENT,
     ...options.env,

@@ -1,5 +1,6 @@
 import os from 'node:os'
 import { Failure } from '@shared/failure'
+import { noteGitVersion } from './named-hooks'
 import { gitText } from './run'
 
 const NEEDED = 'Swarmdeck needs git 2.38 or later'
@@ -13,4 +14,5 @@ export async function requireGit(): Promise<void> {
   const [major = 0, minor = 0] = words.match(/\d+/g)?.map(Number) ?? []
   if (major < 2 || (major === 2 && minor < 38))
     throw new Failure('git_too_old', `${NEEDED}; this is ${words}.`, { hint })
+  noteGitVersion(major, minor)
 }
