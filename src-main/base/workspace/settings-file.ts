@@ -73,6 +73,7 @@ export const settingsSchema = projectSchema.extend({
       refs: listOf(gitName).default([]),
       auto: listOf(z.enum(['docs_only', 'whitespace_only', 'comment_only'])).default([]),
       docs: listOf(word).optional(),
+      unowned: z.enum(['operator', 'pass']).default('operator'),
     })
     .prefault({}),
   launchers: z.record(word, z.strictObject({ command })).default({}),

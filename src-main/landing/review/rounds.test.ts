@@ -17,6 +17,19 @@ async function reviewed(files: Record<string, string> = {}) {
 
 const changedLines = (diff: string) => diff.split('\n').filter((line) => /^[-+][^-+]/.test(line))
 
+test('with unowned: pass, only owned paths and owners files wait', async () => {
+  const { ada, bo } = await reviewed({
+    'swarmdeck.yaml': 'review: { refs: [main], unowned: pass }\n',
+    CODEOWNERS: '/own/ @ada\n/team/ @shop/billing\n',
+  })
+  expect((await ada.land({ 'lib/free': 'x\n' })).status).toBe('landed')
+  for (const path of ['own/x', 'team/x', 'CODEOWNERS', 'lib/OWNERS'])
+    expect((await ada.land({ [path]: 'x\n' })).reason, path).toBe('1 file needs the approval of the operator.')
+  const { changeset, reason } = await ada.land({ [A]: 'x\n', 'lib/other': 'x\n' })
+  expect(reason).toBe('1 file needs the approval of an owner (bo, cy) or the operator.')
+  expect((await bo.call('review', { changeset, verdict: 'approve' })).status).toBe('landed')
+})
+
 test('gates run during review: a failure goes to the author, and a pass to the reviewers', async () => {
   const { host, ada, bo, view } = await reviewed(checkSettings(`${HELD}; ${NOT_BROKEN}`, 'gate: true', REVIEW))
   const broken = await ada.land({ [A]: rows({ 3: 'BROKEN' }) })
@@ -38,6 +51,17 @@ test('gates run during review: a failure goes to the author, and a pass to the r
   })
   expect((await bo.call('review', { changeset, verdict: 'approve' })).status).toBe('landed')
   expect(counted()).toBe(2)
+})
+
+test('a gate that runs for a review holds up no land, and ends with its changeset', async () => {
+  const settings = checkSettings(`! grep -r SLOW src || ${HELD}`, 'gate: true', 'review: { refs: [main], unowned: pass }\n')
+  const { host, ada, bo } = await reviewed(settings)
+  const running = async () => (await host.operator.request('checks.runs', {})).running
+  const { changeset } = await ada.land({ [A]: 'SLOW\n' })
+  await expect.poll(running).toHaveLength(1)
+  expect((await bo.land({ 'lib/free': 'x\n' })).status).toBe('landed')
+  await ada.call('withdraw', { changeset })
+  await expect.poll(running).toEqual([])
 })
 
 test('work that builds on a changeset in review is checked once that has landed', async () => {
@@ -85,17 +109,10 @@ test('work that mends a rejected changeset is its next round, whatever the targe
   await bo.try('review', { changeset: first, verdict: 'reject', comment: 'To two places' })
   host.repo.commit({ [A]: rows({ 15: 'by hand' }) })
   await ada.start('Round the totals')
-  const second = await ada.land({
-    [A]: rows({ 3: 'to two places', 15: 'by hand' }),
-    'lib/x': 'x\n',
-    'docs/c.txt': 'x\n',
-  })
+  const second = await ada.land({ [A]: rows({ 3: 'to two places', 15: 'by hand' }), 'lib/x': 'x\n', 'docs/c.txt': 'x\n' })
   expect(second).toMatchObject({
     reason: '3 files need the approval of the operator.',
-    reviews: [
-      { by: 'cy', lapsed: true },
-      { by: 'bo', untrusted: { comment: 'To two places' } },
-    ],
+    reviews: [{ by: 'cy', lapsed: true }, { by: 'bo', untrusted: { comment: 'To two places' } }],
   })
   expect(await since(second.changeset)).toEqual(['-rounded', '+to two places'])
 
@@ -120,9 +137,7 @@ test('comments that come too late still reach the author, once, and no owner is 
   for (const _ of [1, 2]) expect((await review(changeset, 'approve', 'Add a test')).status).toBe('landed')
   await expect(review(changeset, 'reject', 'Too risky')).rejects.toThrow('have gone to ada all the same')
   await cy.call('review', { changeset, verdict: 'comment', comment: 'Rename it' })
-  expect((await dee.try('review', { changeset, verdict: 'comment', comment: 'Me too' })).error.code).toBe(
-    'wrong_status',
-  )
+  expect((await dee.try('review', { changeset, verdict: 'comment', comment: 'Me too' })).error.code).toBe('wrong_status')
   const comments = ['On the old one', 'Add a test', 'Too risky', 'Rename it']
   expect((await view(changeset)).reviews!.flatMap(({ untrusted }) => untrusted.comment ?? [])).toEqual(comments)
   const heard = (await ada.call('who')).text + (await ada.call('who')).text

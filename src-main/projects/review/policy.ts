@@ -5,7 +5,7 @@ import { branchOf, type OpenProject, type Targets } from '../../coordination/tar
 import type { Settings } from '../../base/workspace/settings'
 import { needsReview } from '../../base/workspace/settings-file'
 import { AutoRules, type FileEdit } from './auto/rules'
-import { ownersOf } from './owners'
+import { isOwnersFile, ownersOf } from './owners'
 
 /** Changes that are meant for one branch. A path comes once for each commit that changes it. */
 export interface Proposal {
@@ -35,13 +35,17 @@ export class ReviewPolicy {
   async assess(proposal: Proposal, author: string, approvers: readonly string[]): Promise<ReviewedPath[]> {
     const { project, ref, edits, blobs } = proposal
     const target = await this.targets.startOf(project, ref)
+    const { unowned } = this.settings.current().review
     const paths = new Map<string, ReviewedPath>()
     for (const edit of edits) {
       const earlier = paths.get(edit.path)
       if (earlier && earlier.cleared_by === undefined) continue
-      const owners = (await ownersOf(project.repository, target, edit.path)).filter((name) => name !== author)
+      const allOwners = await ownersOf(project.repository, target, edit.path)
+      const owners = allOwners.filter((name) => name !== author)
       const approver = approvers.find((name) => name === OPERATOR || owners.includes(name))
-      const cleared_by = approver ?? (await this.#rules.ruleFor(project, edit, blobs))
+      // If an owners file passed, any path could be made unowned.
+      const isFree = unowned === 'pass' && allOwners.length === 0 && !isOwnersFile(edit.path)
+      const cleared_by = approver ?? (isFree ? 'unowned' : await this.#rules.ruleFor(project, edit, blobs))
       paths.set(edit.path, { path: joinPath(project.path, edit.path), owners, cleared_by })
     }
     return [...paths.values()]
