@@ -54,7 +54,11 @@ test('gates run during review: a failure goes to the author, and a pass to the r
 })
 
 test('a gate that runs for a review holds up no land, and ends with its changeset', async () => {
-  const settings = checkSettings(`! grep -r SLOW src || ${HELD}`, 'gate: true', 'review: { refs: [main], unowned: pass }\n')
+  const settings = checkSettings(
+    `! grep -r SLOW src || ${HELD}`,
+    'gate: true',
+    'review: { refs: [main], unowned: pass }\n',
+  )
   const { host, ada, bo } = await reviewed(settings)
   const running = async () => (await host.operator.request('checks.runs', {})).running
   const { changeset } = await ada.land({ [A]: 'SLOW\n' })
@@ -109,10 +113,17 @@ test('work that mends a rejected changeset is its next round, whatever the targe
   await bo.try('review', { changeset: first, verdict: 'reject', comment: 'To two places' })
   host.repo.commit({ [A]: rows({ 15: 'by hand' }) })
   await ada.start('Round the totals')
-  const second = await ada.land({ [A]: rows({ 3: 'to two places', 15: 'by hand' }), 'lib/x': 'x\n', 'docs/c.txt': 'x\n' })
+  const second = await ada.land({
+    [A]: rows({ 3: 'to two places', 15: 'by hand' }),
+    'lib/x': 'x\n',
+    'docs/c.txt': 'x\n',
+  })
   expect(second).toMatchObject({
     reason: '3 files need the approval of the operator.',
-    reviews: [{ by: 'cy', lapsed: true }, { by: 'bo', untrusted: { comment: 'To two places' } }],
+    reviews: [
+      { by: 'cy', lapsed: true },
+      { by: 'bo', untrusted: { comment: 'To two places' } },
+    ],
   })
   expect(await since(second.changeset)).toEqual(['-rounded', '+to two places'])
 
@@ -137,7 +148,9 @@ test('comments that come too late still reach the author, once, and no owner is 
   for (const _ of [1, 2]) expect((await review(changeset, 'approve', 'Add a test')).status).toBe('landed')
   await expect(review(changeset, 'reject', 'Too risky')).rejects.toThrow('have gone to ada all the same')
   await cy.call('review', { changeset, verdict: 'comment', comment: 'Rename it' })
-  expect((await dee.try('review', { changeset, verdict: 'comment', comment: 'Me too' })).error.code).toBe('wrong_status')
+  expect((await dee.try('review', { changeset, verdict: 'comment', comment: 'Me too' })).error.code).toBe(
+    'wrong_status',
+  )
   const comments = ['On the old one', 'Add a test', 'Too risky', 'Rename it']
   expect((await view(changeset)).reviews!.flatMap(({ untrusted }) => untrusted.comment ?? [])).toEqual(comments)
   const heard = (await ada.call('who')).text + (await ada.call('who')).text
