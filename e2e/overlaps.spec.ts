@@ -55,11 +55,48 @@ test('edits to the same lines in two worktrees show as a conflict, with no tool 
   const cysSide = page.getByRole('region', { name: 'cy’s side' })
   await expect(page.getByRole('region', { name: 'bo’s side' })).toContainText('shorter')
   await expect(cysSide).toContainText('logged')
-  await expect(cysSide).toContainText('Would not merge at line 3')
+  await expect(page.getByRole('list', { name: 'Where they meet' })).toContainText(/Conflict.*src\/a.txt.*cy: line 3/)
   await workbench.shot('overlaps-conflict')
 
   writeFiles(cys, { 'src/a.txt': rows({ 3: 'logged twice' }) })
   await expect(cysSide).toContainText('logged twice')
   writeFiles(cys, { 'src/a.txt': rows({ 15: 'logged' }) })
   await expect(pairs).toHaveText([/Same file/])
+})
+
+test('each shared file has its own level, with the function or the name that it is about', async ({
+  workbench,
+  repo,
+}) => {
+  const { page } = workbench
+  const cart = (first: string, last: string) =>
+    `export class Cart {\n  total() {\n    const sum = ${first}\n\n\n\n    return ${last}\n  }\n}\n`
+  repo.commit({ 'src/cart.ts': cart('0', 'sum'), 'src/price.ts': 'export const parsePrice = 1\n' })
+  const [bo, cy] = await workbench.agents('bo', 'cy')
+  writeFiles((await bo.start('Shorten the tokens', { worktree: true })).worktree, {
+    'src/a.txt': rows({ 3: 'shorter' }),
+    'src/cart.ts': cart('1', 'sum'),
+    'src/price.ts': 'export const readPrice = 1\n',
+  })
+  writeFiles((await cy.start('Log each refresh', { worktree: true })).worktree, {
+    'src/a.txt': rows({ 3: 'logged' }),
+    'src/cart.ts': cart('0', '-sum'),
+    'src/log.ts': "import { parsePrice } from './price'\n",
+  })
+  await workbench.show('overlaps')
+  await workbench.rows('Overlaps').click()
+  await expect(page.getByRole('list', { name: 'Where they meet' }).getByRole('listitem')).toHaveText([
+    /Conflict.*src\/a.txt/,
+    /Breaks.*parsePrice/,
+    /Same file.*src\/cart.ts.*in Cart.total/,
+  ])
+  await expect(workbench.rows('Who is where').filter({ hasText: 'cart.ts' })).toContainText('Same file')
+  await workbench.shot('overlaps-files')
+
+  await page.getByRole('button', { name: 'Message cy' }).click()
+  await page.getByRole('dialog').getByRole('textbox').fill('Wait for bo')
+  await page.getByRole('dialog').getByRole('button', { name: 'Send' }).click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  expect((await cy.call('who')).text).toContain('Wait for bo')
+  expect((await bo.call('who')).text).not.toContain('Wait for bo')
 })

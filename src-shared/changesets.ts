@@ -54,6 +54,8 @@ export const outcomeSchema = z.object({
   commits: z.array(z.object({ project: z.string(), commit: z.string() })).optional(),
   rebased: z.boolean().optional(),
   stopped_by: z.array(noticeSchema).optional(),
+  /** For a stop that force cannot help: the files that would not merge. */
+  would_conflict: z.array(z.string()).optional(),
   waiting_for: waitReasonSchema.optional(),
   /** The earlier changeset of the same agent that must land first. */
   behind: z.string().optional(),

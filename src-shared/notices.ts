@@ -1,13 +1,35 @@
 import { z } from 'zod'
 
 /** Highest first. */
-const NOTICE_LEVELS = ['message', 'conflict', 'landed', 'possible_duplicate', 'claimed', 'same_file', 'near'] as const
-export const noticeLevelSchema = z.enum(NOTICE_LEVELS)
+export const noticeLevelSchema = z.enum([
+  'message',
+  'conflict',
+  'breaks',
+  'same_number',
+  'landed',
+  'possible_duplicate',
+  'claimed',
+  'same_file',
+  'near',
+])
 export type NoticeLevel = z.infer<typeof noticeLevelSchema>
+
+// State folders hold these numbers, so a new level goes between two of them.
+const RANKS: Record<NoticeLevel, number> = {
+  message: 7,
+  conflict: 6,
+  breaks: 5.5,
+  same_number: 5.25,
+  landed: 5,
+  possible_duplicate: 4,
+  claimed: 3,
+  same_file: 2,
+  near: 1,
+}
 
 /** A larger number is a higher level. */
 export function rankOf(level: NoticeLevel): number {
-  return NOTICE_LEVELS.length - NOTICE_LEVELS.indexOf(level)
+  return RANKS[level]
 }
 
 export const noticeSchema = z.object({
@@ -28,10 +50,14 @@ export const noticeSchema = z.object({
   via: z.literal('related').optional(),
   /** For a `conflict`: the ranges of lines that would not merge, in my version of the file. */
   lines: z.array(z.object({ from: z.number(), to: z.number() })).optional(),
+  /** With `untrusted.name`: who removed that name or made it ask for more. The other side's new lines use it. */
+  changed_by: z.enum(['me', 'them']).optional(),
   untrusted: z.object({
     title: z.string().optional(),
     path: z.string().optional(),
     other_path: z.string().optional(),
+    /** The name that breaks. */
+    name: z.string().optional(),
     /** Further paths of theirs that would stop a land. */
     also: z.array(z.string()).optional(),
     /** Who made a commit that was not landed here. */

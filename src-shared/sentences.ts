@@ -33,7 +33,8 @@ export function lineRanges(lines: NonNullable<Notice['lines']>): string {
 }
 
 /** What a notice says of the other side, such as "eli has the same task, BILL-42". */
-export function noticeClause({ level, agent, by, commit, count, lines, via, untrusted }: Notice): string {
+export function noticeClause(notice: Notice): string {
+  const { level, agent, by, commit, count, lines, via, untrusted } = notice
   const who = agent === undefined ? 'someone' : actorName(agent)
   const path = untrusted.other_path ?? untrusted.path ?? 'the same files'
   const task = untrusted.task_key === undefined ? 'the same task' : `the same task, ${untrusted.task_key}`
@@ -46,12 +47,18 @@ export function noticeClause({ level, agent, by, commit, count, lines, via, untr
       return `${agent === undefined ? '' : `${who} wrote: `}${untrusted.text ?? ''}`
     case 'conflict':
       return `${who} has edits that would conflict in ${path}${lines?.length ? `, ${lineRanges(lines)}` : ''}`
+    case 'breaks':
+      return notice.changed_by === 'me'
+        ? `${who} ${commit ? 'landed' : 'has'} a new use of ${untrusted.name} in ${path}, which this work removes or changes`
+        : `${who} ${commit ? 'has removed or changed' : 'is removing or changing'} ${untrusted.name} in ${path}, which this work uses`
+    case 'same_number':
+      return `${who} ${commit ? 'landed' : 'is adding'} ${path}, with the same number as ${untrusted.path}`
     case 'landed':
       if (by === 'task_key') return `${who} has already landed ${task}`
       if (agent === undefined && commit !== undefined) return `commit ${shortCommit(commit)} changed ${path}`
       return `${who} landed a change to ${path}`
     case 'possible_duplicate':
-      return by === 'similar' ? `${who} describes much the same task` : `${who} has ${task}`
+      return `${who} ${by === 'similar' ? 'describes much the same task' : `has ${task}`}${untrusted.path ? `, and is also in ${path}` : ''}`
     case 'claimed':
       return `${who} has claimed ${path}`
     case 'same_file':

@@ -4,7 +4,7 @@ import { BranchLogs } from './lands/branch-log'
 import { Lands } from './lands/lands'
 import { Mailbox } from './notices/mailbox'
 import { Notices } from './notices/notices'
-import { type ConflictPredictor, OverlapFinder } from './notices/overlap-finder'
+import { type Forecasts, OverlapFinder } from './notices/overlap-finder'
 import { SeenBook } from './notices/seen'
 import { ReadVersions } from './read-versions'
 import { type Enlist, Sessions } from './sessions/sessions'
@@ -15,7 +15,7 @@ import { expireSessions, forgetOldSessions } from './upkeep'
 interface CoordinationParts extends Foundation<
   'store' | 'events' | 'workspace' | 'settings' | 'repositories' | 'remotes' | 'agents'
 > {
-  predictConflict: ConflictPredictor
+  forecasts: Forecasts
   /** Runs in the transaction in which an agent starts or resumes a task. */
   onTaskStart: (agent: string) => void
   enlist: Enlist
@@ -36,7 +36,7 @@ export class Coordination {
   readonly #store: Store
 
   constructor(parts: CoordinationParts) {
-    const { store, events, workspace, settings, repositories, remotes, agents, predictConflict } = parts
+    const { store, events, workspace, settings, repositories, remotes, agents, forecasts } = parts
     this.#store = store
     this.targets = new Targets(workspace, settings, repositories, remotes)
     this.readVersions = new ReadVersions(store)
@@ -44,7 +44,7 @@ export class Coordination {
     this.tasks = new Tasks(store, this.sessions, this.targets, parts.onTaskStart)
     this.lands = new Lands(store)
     const { sessions, targets, branchLogs, lands } = this
-    this.overlaps = new OverlapFinder({ sessions, targets, branchLogs, lands, settings, predictConflict })
+    this.overlaps = new OverlapFinder({ sessions, targets, branchLogs, lands, settings, forecasts })
     this.seen = new SeenBook(store, events)
     this.mailbox = new Mailbox(store, events)
     this.notices = new Notices(this.overlaps, this.seen, this.mailbox)

@@ -1,8 +1,16 @@
-import type { OverlapPair, OverlapSide } from '@shared/api/overlaps'
+import type { OverlapPair, OverlapSide, SidePath } from '@shared/api/overlaps'
 import { rankOf } from '@shared/notices'
 import type { Coordination } from './coordination'
 import { type Session, titleOf } from './sessions/session'
 import { noticeOf, type Overlap } from './overlaps/overlap'
+
+function meetsOf({ reasons }: Overlap): SidePath[] {
+  return reasons
+    .flatMap(({ path, otherPath, level, lines, name, changedBy }) =>
+      path === undefined ? [] : [{ path, other_path: otherPath ?? path, level, lines, name, changed_by: changedBy }],
+    )
+    .toSorted((a, b) => rankOf(b.level) - rankOf(a.level))
+}
 
 /** The overlaps between live sessions as the operator sees them: each pair once, highest level first. */
 export async function overlapPairs(
@@ -22,7 +30,8 @@ export async function overlapPairs(
     const { level, lines, untrusted } = noticeOf(overlap)
     const paths = [untrusted.path, ...overlap.reasons.map((reason) => reason.path)].filter((path) => path !== undefined)
     const told = seen.lastTold(me, overlap.subject)
-    return { session: me.id, agent: me.agent, title: titleOf(me.task), level, paths: [...new Set(paths)], lines, told }
+    const about = { session: me.id, agent: me.agent, title: titleOf(me.task) }
+    return { ...about, level, paths: [...new Set(paths)], meets: meetsOf(overlap), lines, told }
   }
   const ranked = [...found.values()]
     .flatMap(([a, b]) => {

@@ -101,6 +101,7 @@ export function buildDispatcher(
       departures,
       retirement,
       restoration: parts.restoration,
+      forecast: parts.forecast,
       edits,
       launches,
       table,

@@ -31,7 +31,7 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
 
   teardown.add(watchSettings(settings, events, log))
   teardown.add(() => parts.watcher.close())
-  teardown.add(() => parts.syntax.close())
+  teardown.add(() => core.syntax.close())
   teardown.add(() => agents.tidy())
   repeat(TRIM_MS, 'The state could not be trimmed.', async (closing) => {
     await trimJournal(calls.journal, closing)

@@ -7,9 +7,11 @@ import { LastTargets } from '../coordination/last-targets'
 import { Machines } from '../coordination/machines/machines'
 import type { ReposServices } from '../entry/tools/repos/repos-tool'
 import { Changesets } from '../landing/changesets/changesets'
+import { ClashForecast } from '../landing/clashes/clash-forecast'
 import { ConflictForecast } from '../landing/conflict-forecast'
 import { NoteWriter } from '../landing/knowledge/note-writer'
 import { Notes } from '../landing/knowledge/notes'
+import { PresentEdits } from '../landing/present-edits'
 import { Intents } from '../landing/publish/intents'
 import { Checks } from '../projects/checks/checks'
 import { Health } from '../projects/checks/health'
@@ -22,7 +24,6 @@ import { AtomicBatchRecords } from '../projects/repos/atomic/records'
 import { AtomicBatches } from '../projects/repos/atomic/atomic-batches'
 import { FanOut } from '../projects/repos/fan-out'
 import { GitCommands } from '../projects/repos/git-commands'
-import { SyntaxThread } from '../projects/syntax/syntax-thread'
 import { LiveEdits } from '../projects/worktrees/edits/live-edits'
 import { Restoration } from '../projects/worktrees/restoration'
 import { Retirement } from '../projects/worktrees/retirement'
@@ -53,7 +54,7 @@ import { buildTasks, type Tasks } from './tasks'
 
 export interface Parts {
   watcher: Watcher
-  syntax: SyntaxThread
+  forecast: ConflictForecast
   remotes: Remotes
   coordination: Coordination
   lastTargets: LastTargets
@@ -95,7 +96,6 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
   const { root, stateDir, store, events, log, workspace, settings } = core
   const { repositories, locks, pause, programs, calls, agents } = core
   const watcher = new Watcher(log, () => workspace.listed().map(({ path }) => path))
-  const syntax = new SyntaxThread(log)
   const remotes: Remotes = new Remotes(store, events, settings, {
     afterFetch: (project) => landing.afterFetch(project),
     follow: (project) => landing.follow(project),
@@ -111,7 +111,10 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     repositories,
     remotes,
     agents,
-    predictConflict: (mine, theirs, path) => forecast.predict(mine, theirs, path),
+    forecasts: {
+      conflict: (mine, theirs, path) => forecast.predict(mine, theirs, path),
+      clashes: (me, files, bases) => clashes.find(me, files, bases),
+    },
     onTaskStart: (agent) => changesets.setLatest(agent, undefined),
     enlist(session) {
       const task = enlistment.session(session)
@@ -155,7 +158,9 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
   const repos = { workspace, calls, pause, fanOut, atomicBatches, git, worktreeOf: worktrees.foldersOf.bind(worktrees) }
 
   const changesets = new Changesets(store, events)
-  const forecast = new ConflictForecast(coordination, edits, changesets)
+  const presentEdits = new PresentEdits(edits, changesets)
+  const forecast = new ConflictForecast(coordination, presentEdits, core.syntax)
+  const clashes = new ClashForecast(coordination, presentEdits, core.syntax)
   const landing = buildLanding(core, {
     coordination,
     remotes,
@@ -243,7 +248,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
 
   return {
     watcher,
-    syntax,
+    forecast,
     remotes,
     coordination,
     lastTargets: new LastTargets(stateDir, targets),

@@ -1,101 +1,46 @@
-import fs from 'node:fs'
-import path from 'node:path'
-import { codeOf } from '@shared/failure'
 import type { Notice } from '@shared/notices'
-import { LRUCache } from 'lru-cache'
-import { type Entry, entryAfter, isFile } from '../base/git/entries'
-import type { Blobs } from '../base/git/fast-import'
-import { statIfPresent } from '../base/git/files'
-import { objectId } from '../base/git/repository'
 import type { Coordination } from '../coordination/coordination'
 import type { Session } from '../coordination/sessions/session'
-import type { OpenProject } from '../coordination/targets'
-import { type Content, DryRuns, type FileEdit } from '../projects/worktrees/edits/dry-run'
-import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
-import type { Changesets } from './changesets/changesets'
-import { versionAtStart } from './changesets/sent-versions'
+import type { SyntaxThread } from '../projects/syntax/syntax-thread'
+import { DryRuns } from '../projects/worktrees/edits/dry-run'
+import { codeGrammarOf } from './clashes/name-book'
+import type { PresentEdits } from './present-edits'
 
-// A larger file stays `same_file`. Its land still merges properly.
-const MAX_FILE_BYTES = 2 << 20
-const CACHED_BYTES = 32 << 20
 // Dry runs grow with the square of the sessions on a file. With more, only edits on disk get them.
 const MAX_SESSIONS_FOR_CHANGESETS = 8
-// File times are coarse: a file that was written this lately may be written again with the same time.
-const SETTLED_MS = 50
 
-/** Says whether two sessions' present edits of a file would merge: those on disk, or else those in open changesets. */
+/** Compares two sessions' present edits of one file. */
 export class ConflictForecast {
   readonly #dryRuns = new DryRuns()
-  readonly #files = new LRUCache<string, { stamp: string; size: number; content: Content }>({
-    maxSize: CACHED_BYTES,
-    sizeCalculation: ({ size }) => size + 200,
-  })
 
   constructor(
     private readonly coordination: Coordination,
-    private readonly edits: LiveEdits,
-    private readonly changesets: Changesets,
+    private readonly edits: PresentEdits,
+    private readonly syntax: SyntaxThread,
   ) {}
 
+  /** The lines of my version that would not merge, if any. */
   async predict(me: Session, other: Session, file: string): Promise<Notice['lines']> {
     const { targets, sessions } = this.coordination
     const isCrowded = (sessions.index.paths.node(file)?.marks.size ?? 0) > MAX_SESSIONS_FOR_CHANGESETS
     if (isCrowded && !me.edited.includes(file) && !other.edited.includes(file)) return undefined
     const { project, path: inner } = targets.locate(file)
-    const editBy = (session: Session): Promise<FileEdit | undefined> =>
-      session.edited.includes(file) ? this.#onDisk(session, project, inner) : this.#sent(session, project, inner, file)
-    const [mine, theirs] = await Promise.all([editBy(me), editBy(other)])
+    const [mine, theirs] = await Promise.all([me, other].map((one) => this.edits.editOf(one, project, inner)))
     return mine && theirs && this.#dryRuns.conflictOf(project.repository, inner, mine, theirs)
   }
 
-  async #onDisk(session: Session, project: OpenProject, inner: string): Promise<FileEdit | undefined> {
-    const place = await this.edits.placeOf(session, project)
-    if (!place) return undefined
-    const entry = await project.repository.objects.entry(place.base, inner)
-    const algorithm = await project.repository.algorithm()
-    if (await isTooLarge(project, entry)) return undefined
-    const before = storedContent(project, entry)
-    const file = path.join(place.dir, inner)
-    const stats = statIfPresent(file)
-    if (!stats) return { before }
-    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return undefined
-    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`
-    const known = this.#files.get(file)
-    if (known?.stamp === stamp) return { before, after: known.content }
-    try {
-      const bytes = await fs.promises.readFile(file)
-      const content = { id: objectId(algorithm, 'blob', bytes), read: () => Promise.resolve(bytes) }
-      if (Date.now() - stats.ctimeMs > SETTLED_MS) this.#files.set(file, { stamp, size: bytes.length, content })
-      return { before, after: content }
-    } catch (error) {
-      // The file is being replaced or cannot be read, so the overlap stays `same_file`.
-      if (codeOf(error) === undefined) throw error
-      return undefined
+  /** The innermost functions and classes that both have changed, such as `Cart.total`. */
+  async meeting(pair: readonly Session[], file: string): Promise<string[]> {
+    const { project, path: inner } = this.coordination.targets.locate(file)
+    const grammar = codeGrammarOf(file)
+    const scopesOf = async (session: Session): Promise<string[]> => {
+      const { before, after } = (await this.edits.editOf(session, project, inner)) ?? {}
+      if (!grammar || !before || !after) return []
+      const texts = { before: String(await before.read()), after: String(await after.read()) }
+      return (await this.syntax.run('changedScopes', { grammar, ...texts })) ?? []
     }
+    const [mine = [], theirs = []] = await Promise.all(pair.map(scopesOf))
+    const shared = mine.filter((scope) => theirs.includes(scope))
+    return shared.filter((scope) => !shared.some((other) => other.startsWith(`${scope}.`)))
   }
-
-  async #sent(session: Session, project: OpenProject, inner: string, file: string): Promise<FileEdit | undefined> {
-    const changeset = this.changesets
-      .openOf(session.agent)
-      .findLast(({ id, files }) => session.pending?.has(id) && files.includes(file))
-    const part = changeset?.parts.find((one) => one.project === project.name)
-    const change = part?.steps.flatMap((step) => step.changes).findLast((one) => one.path === inner)
-    if (!changeset || !part || !change) return undefined
-    const blobs = this.changesets.blobsOf(changeset)
-    const before = entryAfter(await versionAtStart(project, part, inner))
-    for (const entry of [before, entryAfter(change)]) if (await isTooLarge(project, entry, blobs)) return undefined
-    return { before: storedContent(project, before, blobs), after: storedContent(project, entryAfter(change), blobs) }
-  }
-}
-
-/** A blob that git no longer has cannot be read either. */
-async function isTooLarge({ repository }: OpenProject, entry: Entry | undefined, blobs?: Blobs): Promise<boolean> {
-  if (!entry || !isFile(entry)) return false
-  const size = blobs?.get(entry.oid)?.length ?? (await repository.objects.info(entry.oid))?.size
-  return size === undefined || size > MAX_FILE_BYTES
-}
-
-function storedContent({ repository }: OpenProject, entry: Entry | undefined, blobs?: Blobs): Content | undefined {
-  if (!entry || !isFile(entry)) return undefined
-  return { id: entry.oid, read: async () => blobs?.get(entry.oid) ?? repository.objects.blob(entry.oid) }
 }

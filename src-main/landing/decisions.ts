@@ -91,7 +91,7 @@ export class Decisions {
     const changeset = changesets.get(id)
     const { outcome, revision } = changeset
     if (outcome.status === 'landed' || (revision > 1 && outcome.status === 'waiting')) return
-    if (outcome.status !== 'conflict') throw wrongStatus(changeset, 'Only one with a conflict can be resolved.')
+    if (!outcome.conflicts) throw wrongStatus(changeset, 'Only one with a conflict can be resolved.')
     const request = { resolutions, message: message?.trim() || changeset.message, blobs: changesets.blobsOf(changeset) }
     const { blobs, ...content } = await resolvedDraft(coordination, changeset, {
       ...request,

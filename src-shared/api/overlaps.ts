@@ -5,6 +5,17 @@ import { noticeLevelSchema, noticeSchema } from '../notices'
 import { sessionViewSchema } from '../sessions'
 import { command, nothing, query } from './method'
 
+/** One path of a side, at the level that it has by itself. */
+const sidePathSchema = z.object({
+  path: z.string(),
+  other_path: z.string(),
+  level: noticeLevelSchema,
+  lines: noticeSchema.shape.lines,
+  name: z.string().optional(),
+  changed_by: noticeSchema.shape.changed_by,
+})
+export type SidePath = z.infer<typeof sidePathSchema>
+
 const overlapSideSchema = z.object({
   session: z.string(),
   agent: z.string(),
@@ -13,6 +24,8 @@ const overlapSideSchema = z.object({
   level: noticeLevelSchema,
   /** This side's paths that the overlap is about. Empty for a duplicate that shares none. */
   paths: z.array(z.string()),
+  /** What each of `paths` meets, highest level first. A path may come more than once. */
+  meets: z.array(sidePathSchema),
   /** For a `conflict`: the lines that would not merge, in this side's version of its first path. */
   lines: noticeSchema.shape.lines,
   /** The last notice about the other side that reached this agent. Its level may be lower than the overlap's by now. */
@@ -63,6 +76,12 @@ export const overlapsApi = {
     z.object({ near: z.boolean().default(false), limit: z.number().int().positive().max(5000).default(500) }),
     z.object({ pairs: z.array(overlapPairSchema), truncated: z.boolean() }),
     ['session', 'notice', 'overlap', 'changeset'],
+  ),
+  /** The innermost functions and classes of a file that two live sessions have both changed. */
+  'overlaps.meeting': query(
+    z.object({ sessions: z.tuple([z.string(), z.string()]), path: z.string() }),
+    z.array(z.string()),
+    ['edits', 'changeset'],
   ),
   'changesets.merged': query(z.object({ changeset: z.string(), path: z.string() }), mergedViewSchema),
   /** As `resolve_and_land`. */

@@ -51,15 +51,16 @@ export class Notices {
 
   /** What a session has not been told yet, the most urgent first. */
   async #news(session: Session): Promise<Overlap[]> {
-    return this.#untold(session, await this.#finder.ofSession(session, session.noticeLevel === 'near'))
+    return this.untold(session, await this.#finder.ofSession(session, session.noticeLevel === 'near'))
   }
 
   /** The lands since `bases` that a session has not been told of. Once its base has moved, no later look finds them. */
   async landsSince(session: Session, bases: Session['bases']): Promise<Overlap[]> {
-    return this.#untold(session, await this.#finder.landedSince(session, bases))
+    return this.untold(session, await this.#finder.landedSince(session, bases))
   }
 
-  #untold(session: Session, overlaps: Overlap[]): Overlap[] {
+  /** Those of `overlaps` that are news to a session. */
+  untold(session: Session, overlaps: Overlap[]): Overlap[] {
     if (overlaps.length === 0) return overlaps
     const lowest = rankOf(session.noticeLevel ?? 'same_file')
     const seen = this.#seen.of(session)

@@ -7,21 +7,27 @@ import type { Foundation } from '../foundation'
 import type { BranchLogs } from '../lands/branch-log'
 import { filesWithin } from '../lands/commit-index'
 import type { Land, Lands } from '../lands/lands'
-import { type Duplicate, duplicatesOf, liveOverlaps } from '../overlaps/live-overlaps'
-import { byUrgency, EVERY_FILE, type Overlap } from '../overlaps/overlap'
+import { aboutSession, type Duplicate, duplicatesOf, liveOverlaps } from '../overlaps/live-overlaps'
+import { byUrgency, type Clash, EVERY_FILE, type Overlap } from '../overlaps/overlap'
+import { applyStopOn } from '../overlaps/stop-rule'
 import { type Base, pathsOf, type Session, titleOf } from '../sessions/session'
 import { type OpenProject, pathIn, touches } from '../targets'
 
 // A dry run takes a git process or two. Further files that two sessions share stay `same_file`.
 const MAX_DRY_RUNS = 20
 
-/** The lines of my version of a file that would not merge with theirs, if any. Both have changed it. */
-export type ConflictPredictor = (mine: Session, theirs: Session, path: string) => Promise<Notice['lines']>
+/** What takes a look inside the files. */
+export interface Forecasts {
+  /** The lines of my version of a file that would not merge with theirs, if any. Both have changed it. */
+  conflict(mine: Session, theirs: Session, path: string): Promise<Notice['lines']>
+  /** The clashes of some files of mine with live sessions, and with the lands since `bases`. */
+  clashes(me: Session, files: readonly string[], bases: Record<string, Base>): Promise<Clash[]>
+}
 
 interface FinderParts extends Foundation<'sessions' | 'targets' | 'settings'> {
   branchLogs: BranchLogs
   lands: Lands
-  predictConflict: ConflictPredictor
+  forecasts: Forecasts
 }
 
 /** Works out overlaps from the live sessions and from git's history. It throws rather than leave one out. */
@@ -41,8 +47,10 @@ export class OverlapFinder {
   }
 
   /** The lands on a session's paths since `bases`. */
-  landedSince(session: Session, bases: Record<string, Base>): Promise<Overlap[]> {
-    return this.#landed(session, pathsOf(session), bases)
+  async landedSince(session: Session, bases: Record<string, Base>): Promise<Overlap[]> {
+    const paths = pathsOf(session)
+    const all = await this.#withClashes(session, paths, bases, await this.#landed(session, paths, bases))
+    return this.#judged(all.filter(({ about }) => about.commit !== undefined))
   }
 
   /** A session's overlaps with other live sessions, leaving out lands. */
@@ -57,7 +65,7 @@ export class OverlapFinder {
     { duplicates = [] }: { duplicates?: Duplicate[] } = {},
   ): Overlap[] {
     const question = { me, paths, folders: new Set(me?.folders), duplicates, near: false, isQuiet: this.#isQuiet() }
-    return liveOverlaps(this.parts.sessions.index, question).toSorted(byUrgency)
+    return this.#judged(liveOverlaps(this.parts.sessions.index, question))
   }
 
   async #find(
@@ -73,11 +81,50 @@ export class OverlapFinder {
     const duplicates = duplicatesOf(index, me)
     const live = liveOverlaps(index, { me, paths, folders, duplicates, near, isQuiet: this.#isQuiet() })
     await this.#addConflicts(me, live)
-    return [...landed, ...live].toSorted(byUrgency)
+    return this.#judged(await this.#withClashes(me, paths, bases, [...landed, ...live]))
+  }
+
+  #judged(overlaps: readonly Overlap[]): Overlap[] {
+    applyStopOn(this.parts.settings.current().stop_on, overlaps)
+    return overlaps.toSorted(byUrgency)
+  }
+
+  async #withClashes(
+    me: Session,
+    paths: readonly string[],
+    bases: Record<string, Base>,
+    overlaps: Overlap[],
+  ): Promise<Overlap[]> {
+    const { sessions, forecasts } = this.parts
+    const clashes = await forecasts.clashes(sessions.current(me), paths, bases)
+    if (clashes.length === 0) return overlaps
+    const found = new Map(overlaps.map((overlap) => [overlap.subject, overlap]))
+    const isQuiet = this.#isQuiet()
+    for (const { other, ...clash } of clashes) {
+      const subject = 'session' in other ? other.session : other.commit
+      const about = 'session' in other ? this.#aboutLive(subject) : this.#aboutOthersCommit(me, other)
+      if (!about) continue
+      const overlap = found.get(subject) ?? { subject, about, reasons: [] }
+      overlap.reasons.push({ ...clash, stops: isQuiet(clash.path) ? undefined : clash.path })
+      found.set(subject, overlap)
+    }
+    return [...found.values()]
+  }
+
+  #aboutLive(id: string): Overlap['about'] | undefined {
+    const session = this.parts.sessions.findLive(id)
+    return session && aboutSession(session)
+  }
+
+  /** Nothing for a commit that the session's agent has landed itself, and so knows. */
+  #aboutOthersCommit(me: Session, commit: BranchCommit): Overlap['about'] | undefined {
+    const land = this.parts.lands.of(commit.commit)
+    const isOwn = land?.agent === me.agent && (land.session === me.id || land.at <= me.startedAt)
+    return isOwn ? undefined : aboutCommit(commit, land)
   }
 
   async #addConflicts(me: Session, overlaps: Overlap[]): Promise<void> {
-    const { sessions, predictConflict } = this.parts
+    const { sessions, forecasts } = this.parts
     for (const { about, reasons } of overlaps) {
       let dryRuns = 0
       for (const reason of reasons) {
@@ -86,7 +133,7 @@ export class OverlapFinder {
         const marks = sessions.index.paths.node(path)?.marks
         const theirs = marks?.get(me.id)?.changed ? sessions.find(about.session) : undefined
         if (!theirs || !marks?.get(theirs.id)?.changed || ++dryRuns > MAX_DRY_RUNS) continue
-        const lines = await predictConflict(sessions.current(me), theirs, path)
+        const lines = await forecasts.conflict(sessions.current(me), theirs, path)
         if (lines) Object.assign(reason, { level: 'conflict', lines })
       }
     }
@@ -114,13 +161,9 @@ export class OverlapFinder {
       for (const path of mine) {
         const inner = pathIn(project, path)
         for (const commit of since(inner)) {
-          const land = lands.of(commit.commit)
-          if (land?.agent === me.agent && (land.session === me.id || land.at <= me.startedAt)) continue
-          const overlap = found.get(commit.commit) ?? {
-            subject: commit.commit,
-            about: aboutCommit(commit, land),
-            reasons: [],
-          }
+          const about = this.#aboutOthersCommit(me, commit)
+          if (!about) continue
+          const overlap = found.get(commit.commit) ?? { subject: commit.commit, about, reasons: [] }
           found.set(commit.commit, overlap)
           for (const file of filesWithin(commit, inner)) {
             const otherPath = joinPath(project.path, file)

@@ -31,6 +31,11 @@ export function duplicatesOf(index: WorkIndex, me: Session): Duplicate[] {
   ]
 }
 
+export function aboutSession({ id, agent, task, taskKey }: Session): Overlap['about'] {
+  const untrusted = { ...(task && { title: titleOf(task) }), ...(taskKey !== undefined && { task_key: taskKey }) }
+  return { agent, session: id, untrusted }
+}
+
 /** What other live sessions have in common with some paths: one overlap for each session or crowd. */
 export function liveOverlaps(index: WorkIndex, question: Question): Overlap[] {
   const search = new Search(index, question)
@@ -59,12 +64,7 @@ class Search {
   ) {}
 
   with(id: string): Overlap {
-    const { agent, task, taskKey } = this.index.session(id)
-    return this.#overlap(id, () => ({
-      agent,
-      session: id,
-      untrusted: { ...(task && { title: titleOf(task) }), ...(taskKey !== undefined && { task_key: taskKey }) },
-    }))
+    return this.#overlap(id, () => aboutSession(this.index.session(id)))
   }
 
   above(path: string, folder: string, node: PathNode<string> | undefined): void {

@@ -1,4 +1,5 @@
 import { type Notice, type NoticeLevel, rankOf } from '@shared/notices'
+import type { BranchCommit } from '../../base/git/log'
 
 /** More sessions than this on one path become one notice. */
 export const CROWD = 50
@@ -19,6 +20,16 @@ export interface Reason {
   /** When the other side came to `otherPath`, or for a crowd, when its newest member did. */
   since?: number
   lines?: Notice['lines']
+  name?: string
+  changedBy?: Notice['changed_by']
+}
+
+/** Changes in a file of mine and one of theirs that would merge, and yet break each other. */
+export interface Clash extends Pick<Reason, 'name' | 'changedBy'> {
+  level: 'breaks' | 'same_number'
+  path: string
+  otherPath: string
+  other: { session: string } | BranchCommit
 }
 
 /** All that one other session, commit or crowd has in common with mine. */
@@ -52,11 +63,15 @@ export function byUrgency(a: Overlap, b: Overlap): number {
 
 /** The notice at the overlap's highest level. Among equal reasons, a reason that `isNews` comes first. */
 export function noticeOf(overlap: Overlap, isNews: (reason: Reason) => boolean = () => false): Notice {
-  const weight = (reason: Reason): number =>
-    rankOf(reason.level) * 4 + Number(isNews(reason)) * 2 + Number(reason.stops !== undefined)
-  const reasons = overlap.reasons.map((reason) => ({ reason, weight: weight(reason) }))
-  const ordered = reasons.toSorted((a, b) => b.weight - a.weight).map(({ reason }) => reason)
-  const { level = 'near', path, otherPath, lines } = ordered[0] ?? {}
+  const ordered = overlap.reasons
+    .map((reason) => ({ reason, weight: Number(isNews(reason)) * 2 + Number(reason.stops !== undefined) }))
+    .toSorted((a, b) => rankOf(b.reason.level) - rankOf(a.reason.level) || b.weight - a.weight)
+    .map(({ reason }) => reason)
+  const { level = 'near', lines } = ordered[0] ?? {}
+  // A higher level hides neither a shared path nor a broken name.
+  const { path, otherPath } =
+    ordered.find((reason, at) => reason.path !== undefined && (at === 0 || reason.level !== 'near')) ?? {}
+  const broken = ordered.find(({ name }) => name !== undefined)
   const further = new Set(ordered.flatMap((reason) => (reason.stops && reason.otherPath ? [reason.otherPath] : [])))
   if (otherPath !== undefined) further.delete(otherPath)
   const { untrusted, ...about } = overlap.about
@@ -65,8 +80,10 @@ export function noticeOf(overlap: Overlap, isNews: (reason: Reason) => boolean =
     stops: canStop(overlap),
     ...about,
     ...(lines && { lines }),
+    ...(broken && { changed_by: broken.changedBy }),
     untrusted: {
       ...untrusted,
+      ...(broken && { name: broken.name }),
       ...(path !== undefined && { path, other_path: otherPath }),
       ...(further.size > 0 && { also: [...further].slice(0, MAX_FURTHER_PATHS) }),
     },

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { isWithin } from '@shared/paths'
 import { newSession } from '../sessions/tasks'
-import { muchTheSame, trigramsOf } from './wording'
+import { muchTheSame, wordingOf } from './wording'
 import { liveOverlaps } from './live-overlaps'
 import { afterShowing, isNews, unseenStops } from './stop-rule'
 import { WorkIndex } from './work-index'
@@ -100,7 +100,7 @@ test('the index finds the same similar tasks as a comparison with each', () => {
     const index = new WorkIndex()
     const sessions = theirs.map((text) => newSession({ agent: 'other', task: text, origin: 'task' }))
     for (const session of sessions) index.place(session)
-    const expected = sessions.filter((other) => muchTheSame(trigramsOf(mine), trigramsOf(other.task)))
+    const expected = sessions.filter((other) => muchTheSame(wordingOf(mine), wordingOf(other.task)))
     expect(new Set(index.similarTo({ agent: 'me', task: mine, paths: [], claims: [] }))).toEqual(new Set(expected))
   })
   fc.assert(property, { seed: 4, numRuns: 300 })

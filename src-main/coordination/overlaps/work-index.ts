@@ -2,7 +2,7 @@ import { foldersAbove } from '@shared/paths'
 import { changedFiles, namedPaths, type Session } from '../sessions/session'
 import { type MarkForm, PathIndex } from './path-index'
 import { SetMap } from './set-map'
-import { muchTheSame, type Trigrams, trigramsOf, WordingIndex } from './wording'
+import { muchTheSame, type Wording, WordingIndex, wordingOf } from './wording'
 
 // Well into a crowd, where one more makes no difference to what an agent is told.
 const MAX_SIMILAR = 200
@@ -28,7 +28,7 @@ export class WorkIndex {
   readonly byTaskKey = new SetMap<string, string>()
   readonly similar = new SetMap<string, string>()
   readonly #sessions = new Map<string, Session>()
-  readonly #trigrams = new Map<string, Trigrams>()
+  readonly #wordings = new Map<string, Wording>()
   readonly #everyPlan = new WordingIndex<string>()
   readonly #pathlessPlans = new WordingIndex<string>()
   #clock = 0
@@ -66,14 +66,14 @@ export class WorkIndex {
     this.#removePlan(session)
     if (session.taskKey !== undefined) this.byTaskKey.add(session.taskKey, session.id)
     if (session.origin === 'commit' || session.byCommit || session.task === '') return
-    const trigrams = trigramsOf(session.task)
-    for (const other of this.similarTo(session, trigrams)) {
+    const wording = wordingOf(session.task)
+    for (const other of this.similarTo(session, wording)) {
       this.similar.add(session.id, other.id)
       this.similar.add(other.id, session.id)
     }
-    this.#trigrams.set(session.id, trigrams)
-    this.#everyPlan.add(session.id, trigrams)
-    if (namedPaths(session).length === 0) this.#pathlessPlans.add(session.id, trigrams)
+    this.#wordings.set(session.id, wording)
+    this.#everyPlan.add(session.id, wording)
+    if (namedPaths(session).length === 0) this.#pathlessPlans.add(session.id, wording)
   }
 
   remove(session: Session): void {
@@ -83,24 +83,24 @@ export class WorkIndex {
   }
 
   /** Other agents' sessions that describe much the same task, unless both name paths and share none. */
-  similarTo(plan: Plan, trigrams = trigramsOf(plan.task)): Session[] {
+  similarTo(plan: Plan, wording = wordingOf(plan.task)): Session[] {
     const compared = new Set<string>()
     const found: Session[] = []
     const named = namedPaths(plan).length > 0
-    for (const id of this.#candidates(plan, trigrams)) {
+    for (const id of this.#candidates(plan, wording)) {
       if (found.length >= MAX_SIMILAR || compared.size >= MAX_COMPARISONS) break
-      const [other, theirs] = [this.session(id), this.#trigrams.get(id)]
+      const [other, theirs] = [this.session(id), this.#wordings.get(id)]
       if (!theirs || other.agent === plan.agent || compared.has(id)) continue
       compared.add(id)
-      if (!muchTheSame(trigrams, theirs)) continue
+      if (!muchTheSame(wording, theirs)) continue
       if (!named || namedPaths(other).length === 0 || sharePaths(plan, other)) found.push(other)
     }
     return found
   }
 
-  *#candidates(plan: Plan, trigrams: Trigrams): Generator<string> {
+  *#candidates(plan: Plan, wording: Wording): Generator<string> {
     const named = namedPaths(plan)
-    yield* (named.length > 0 ? this.#pathlessPlans : this.#everyPlan).candidates(trigrams)
+    yield* (named.length > 0 ? this.#pathlessPlans : this.#everyPlan).candidates(wording)
     for (const path of named) yield* this.paths.holdersAround(path)
   }
 
@@ -110,10 +110,10 @@ export class WorkIndex {
       this.similar.delete(other, session.id)
       this.similar.delete(session.id, other)
     }
-    const trigrams = this.#trigrams.get(session.id)
-    if (!trigrams) return
-    this.#everyPlan.delete(session.id, trigrams)
-    this.#pathlessPlans.delete(session.id, trigrams)
-    this.#trigrams.delete(session.id)
+    const wording = this.#wordings.get(session.id)
+    if (!wording) return
+    this.#everyPlan.delete(session.id, wording)
+    this.#pathlessPlans.delete(session.id, wording)
+    this.#wordings.delete(session.id)
   }
 }

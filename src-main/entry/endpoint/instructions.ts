@@ -7,7 +7,7 @@ const IN_ONE_LINE =
 
 const SWARM = `${IN_ONE_LINE}
 Give task_start the paths that you expect to change. Leave the project's own checkout, which is a person's, alone, and do not use git push.
-Read the notices on every result: they say who else is on your files or your task. Each is sent once. By level: conflict, your edits and theirs would not merge; landed, a path of yours has changed on the branch; possible_duplicate, they have your task; claimed or same_file, they have claimed or work on a path of yours.
+Read the notices on every result: they say who else is on your files or your task. Each is sent once. By level: conflict, your edits and theirs would not merge; breaks, one of you changes a name that the other's new lines use; same_number, you both add a file with one number; landed, a path of yours has changed on the branch; possible_duplicate, they have your task; claimed or same_file, they have claimed or work on a path of yours.
 The status of commit_and_land says what to do, as do a result's guidance and next:
 - landed: it is on the branch.
 - stopped: NOT landed. Read stopped_by, then change your work, withdraw it, or send its changeset with force: true if the overlap is harmless.

@@ -1,18 +1,30 @@
 import type { Notice } from '@shared/notices'
 import { escapeHidden, fenced } from './fence'
 
-function sentence({ level, agent, count, by, commit, changeset }: Notice): string {
+function breakage({ changed_by }: Notice, who: string): string {
+  return changed_by === 'me'
+    ? `new lines of ${who} use a name that you remove, rename or give another required parameter`
+    : `your new lines use a name that ${who} removes, renames or gives another required parameter`
+}
+
+function sentence(notice: Notice): string {
+  const { level, agent, count, by, commit, changeset, untrusted } = notice
+  const landedIn = commit ? `. Theirs has landed, in commit ${commit}` : ''
   const who = count === undefined ? (agent ?? 'someone') : `${count} sessions`
   const has = count === undefined ? 'has' : 'have'
   switch (level) {
     case 'message':
       return changeset === undefined ? `from ${who}` : `from ${who}, about changeset ${changeset}`
     case 'conflict':
-      return `your edits and those of ${who} would not merge`
+      return `your edits and those of ${who} would not merge${untrusted.name ? `, and ${breakage(notice, who)}` : ''}`
+    case 'breaks':
+      return `${breakage(notice, who)}. The two would merge, and then fail${landedIn}`
+    case 'same_number':
+      return `you and ${who} each add a file with the same number to one folder. One needs another number${landedIn}`
     case 'landed':
       return `${who} landed ${by === 'task_key' ? 'the task that you are on' : 'a change to a path of yours'}${commit ? ` in commit ${commit}` : ''}`
     case 'possible_duplicate':
-      return `${who} ${has} ${by === 'task_key' ? 'your task key' : 'much the same task as you'}`
+      return `${who} ${has} ${by === 'task_key' ? 'your task key' : 'much the same task as you'}${untrusted.path ? ', and work on a path of yours' : ''}`
     case 'claimed':
       return `${who} ${has} claimed a path of yours`
     case 'same_file':

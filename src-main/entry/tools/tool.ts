@@ -16,7 +16,7 @@ export interface Answer {
   carried?: readonly Notice[]
   /** Notices that ride on the result beyond the usual three. */
   mustTell?: readonly Notice[]
-  /** Lands that this call moved the session's base past, untold. */
+  /** What this call's land or sync went past, untold. */
   passed?: readonly Overlap[]
   /** Keys of `data` that the text leaves out, because the headline or the notices say the same. */
   omitFromText?: readonly string[]

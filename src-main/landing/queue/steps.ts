@@ -65,7 +65,26 @@ export async function admit(
     if (taskKey !== undefined) taskKeys.add(taskKey)
     admitted.add(id)
   }
+  const stopped = [...sorted.setbacks].filter(([, { status }]) => status === 'stopped')
+  await Promise.all(
+    stopped.map(async ([ticket, stop]) => sorted.setbacks.set(ticket, await foresee(parts, ticket, lanes, stop))),
+  )
   return sorted
+}
+
+/** Force cannot help a changeset that would not merge, so its stop says that. */
+async function foresee(
+  { changesets, admission }: StepParts,
+  { changeset }: Ticket,
+  lanes: Lanes,
+  stop: Setback,
+): Promise<Setback> {
+  // Any other fault of the changeset is reported once it is forced.
+  const planning = planChangeset(changeset, lanes, changesets.blobsOf(changeset)).catch(() => undefined)
+  const { conflicts = [], conflictedAt } = (await planning) ?? {}
+  if (conflicts.length === 0) return stop
+  if (admission.conflictsComeFirst) return { status: 'conflict', conflicts, conflictedAt }
+  return { ...stop, would_conflict: conflicts.map((conflict) => conflict.path), conflicts, conflictedAt }
 }
 
 /** The stop rule first, then pause and trust, then review. */

@@ -1,6 +1,10 @@
+import { changedScopes } from './changed-scopes'
+import { readNames } from './names/read-names'
 import { mergeStructurally } from './merge/structural-merge'
 
 const jobs = {
+  names: readNames,
+  changedScopes,
   merge: mergeStructurally,
 }
 

@@ -1,6 +1,6 @@
 import type { OverlapPair, OverlapSide } from '@shared/api/overlaps'
 import { CHECKOUT, isAgentHere } from '@shared/events'
-import { actorName, lineRanges } from '@shared/sentences'
+import { actorName } from '@shared/sentences'
 import { Check, EarOff, MessageSquare } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { MessageDialog } from '../../entities/agent/dialogs'
@@ -8,6 +8,7 @@ import { ItemLink } from '../../entities/item-link'
 import { LevelBadge, levelTone } from '../../entities/notice/notice-line'
 import { SessionDiff } from '../../entities/session/work'
 import { ActionButtons } from '../../ui/actions'
+import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
 import { openDialog } from '../../ui/dialog'
 import { Switch } from '../../ui/fields'
@@ -16,6 +17,7 @@ import { Details, Scroll } from '../../ui/layout'
 import { Callout } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
 import { isTold, pairNames, pairSentence } from './pair'
+import { SharedFiles } from './shared-files'
 
 function ToldLine({ pair, side }: { pair: OverlapPair; side: OverlapSide }): ReactNode {
   const { told, agent } = side
@@ -45,16 +47,22 @@ function ToldLine({ pair, side }: { pair: OverlapPair; side: OverlapSide }): Rea
 }
 
 function Side({ pair, side, whole }: { pair: OverlapPair; side: OverlapSide; whole: boolean }): ReactNode {
-  const { agent, session, title, paths, lines } = side
+  const { agent, session, title, paths } = side
   return (
     <section className="stack" aria-label={`${agent}’s side`}>
       <div>
         <p className="row">
           <strong>{actorName(agent)}</strong>
-          <ItemLink kind="session" id={session} text={title} />
+          <span className="grow truncate">
+            <ItemLink kind="session" id={session} text={title} />
+          </span>
+          {isAgentHere(agent) && (
+            <Button small acts icon={MessageSquare} onClick={() => openDialog(<MessageDialog to={[agent]} />)}>
+              Message {actorName(agent)}
+            </Button>
+          )}
         </p>
         <ToldLine pair={pair} side={side} />
-        {lines && lines.length > 0 && <p className="faint pair-told">Would not merge at {lineRanges(lines)}</p>}
       </div>
       <SessionDiff session={session} path={whole || paths.length !== 1 ? undefined : paths[0]} />
     </section>
@@ -86,6 +94,7 @@ export function PairDetails({ pair, onClose }: { pair: OverlapPair; onClose: () 
         >
           <p className="prose">{visible(pairSentence(pair))}</p>
         </Callout>
+        <SharedFiles pair={pair} />
         <div className="pair-sides">
           {pair.sides.map((side) => (
             <Side key={side.session} pair={pair} side={side} whole={whole} />

@@ -14,11 +14,25 @@ export function pairPaths({ sides }: OverlapPair): string[] {
   return [...new Set(sides.flatMap(({ paths }) => paths))]
 }
 
+/** The paths that give the pair its level. Others that both are in may merge well. */
+export function worstPaths(pair: OverlapPair): string[] {
+  const worst = pair.sides.flatMap(({ meets }) => meets).filter(({ level }) => level === pair.level)
+  return worst.length > 0 ? [...new Set(worst.map(({ path }) => path))] : pairPaths(pair)
+}
+
 export function pairSentence(pair: OverlapPair): string {
-  const [both, where] = [pairNames(pair), firstAndRest(pairPaths(pair))]
+  const [both, where] = [pairNames(pair), firstAndRest(worstPaths(pair))]
   switch (pair.level) {
     case 'conflict':
       return `${both} have edits that would conflict in ${where}`
+    case 'breaks': {
+      const [one, other] = pair.sides
+      const broken = one.meets.find(({ level }) => level === 'breaks')
+      const [changer, user] = broken?.changed_by === 'me' ? [one, other] : [other, one]
+      return `${actorName(changer.agent)} removes or changes ${broken?.name ?? 'a name'}, which new lines of ${actorName(user.agent)} use`
+    }
+    case 'same_number':
+      return `${both} add files with the same number: ${worstPaths(pair).join(' and ')}`
     case 'possible_duplicate':
       if (pair.by === 'similar') return `${both} describe much the same task`
       return `${both} have the same task${pair.task_key === undefined ? '' : `, ${pair.task_key}`}`

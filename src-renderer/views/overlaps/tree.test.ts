@@ -19,7 +19,11 @@ function session(agent: string, ...paths: string[]): SessionView {
 }
 
 test('overlaps come first, lone folders are joined, and each takes the highest level below it', () => {
-  const side = (agent: string) => ({ session: agent, agent, title: '', paths: ['src/auth/token.ts'] })
+  const meets = [
+    { path: 'src/auth/token.ts', level: 'conflict' },
+    { path: 'README.md', level: 'same_file' },
+  ]
+  const side = (agent: string) => ({ session: agent, agent, title: '', meets })
   const pair: OverlapPair = { level: 'conflict', sides: [side('bo'), side('cy')] }
   const sessions = [
     session('bo', 'README.md', 'src/auth/token.ts', 'src/auth/keys.ts'),

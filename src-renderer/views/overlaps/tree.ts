@@ -53,11 +53,9 @@ export function buildTree(sessions: readonly SessionView[], pairs: readonly Over
     for (const path of new Set([...session.paths, ...session.claims, ...session.changed]))
       nodeAt(path).sessions.push(session)
   }
-  for (const { level, sides } of pairs) {
-    for (const path of sides.flatMap(({ paths }) => paths)) {
-      const node = nodes.get(path)
-      if (node) node.level = higher(node.level, level)
-    }
+  for (const { path, level } of pairs.flatMap(({ sides }) => sides).flatMap(({ meets }) => meets)) {
+    const node = nodes.get(path)
+    if (node) node.level = higher(node.level, level)
   }
   return settle(root)
 }

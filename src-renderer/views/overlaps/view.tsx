@@ -15,7 +15,7 @@ import { List } from '../../ui/list'
 import { Callout, EmptyState, Loaded } from '../../ui/states'
 import { FileTree } from './file-tree'
 import './overlaps.css'
-import { isTold, pairKey, pairNames, pairPaths, pairSentence } from './pair'
+import { isTold, pairKey, pairNames, pairPaths, pairSentence, worstPaths } from './pair'
 import { PairDetails } from './pair-details'
 import { HotFiles, touches, WhoIsIn } from './places'
 import { buildTree } from './tree'
@@ -34,7 +34,7 @@ function PairRow({ pair }: { pair: OverlapPair }): ReactNode {
         : agents.length === 2
           ? 'both told'
           : 'told'
-  const about = pair.level === 'possible_duplicate' ? pair.sides[0].title : pairPaths(pair).join(', ')
+  const about = pair.level === 'possible_duplicate' ? pair.sides[0].title : worstPaths(pair).join(', ')
   return (
     <div className="grow two-lines" title={visible(pairSentence(pair))}>
       <span className="truncate">{pairNames(pair)}</span>

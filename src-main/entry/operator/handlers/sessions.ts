@@ -1,9 +1,11 @@
 import { Failure } from '@shared/failure'
 import { firstAndRest } from '@shared/sentences'
+import { cleanPath } from '../../../base/workspace/clean-path'
 import type { Departures } from '../../../coordination/departures'
 import type { Foundation } from '../../../coordination/foundation'
 import { overlapPairs } from '../../../coordination/overlap-pairs'
 import { sessionView } from '../../../coordination/sessions/session'
+import type { ConflictForecast } from '../../../landing/conflict-forecast'
 import type { LiveEdits } from '../../../projects/worktrees/edits/live-edits'
 import type { Restoration } from '../../../projects/worktrees/restoration'
 import type { Retirement } from '../../../projects/worktrees/retirement'
@@ -19,6 +21,7 @@ interface Needs extends Foundation<'coordination' | 'agents'> {
   retirement: Retirement
   restoration: Restoration
   edits: LiveEdits
+  forecast: ConflictForecast
   launches: Launches
   table: LaunchTable
   automations: Automations
@@ -38,6 +41,11 @@ export function sessionHandlers(needs: Needs): Handlers {
     'sessions.get': ({ session }) => sessionView(sessions.get(session)),
     'sessions.told': ({ session }) => seen.told(session),
     'overlaps.list': ({ near, limit }) => overlapPairs(coordination, near, limit),
+    'overlaps.meeting': ({ sessions: ids, path }) =>
+      needs.forecast.meeting(
+        ids.map((id) => sessions.get(id)),
+        cleanPath(path),
+      ),
     'messages.send': ({ to, text }, { cause }) => {
       const names = to.map((name) => agents.get(name).name)
       const gone = names.filter((name) => agents.isSignedOut(name) && !mayComeBack(name))

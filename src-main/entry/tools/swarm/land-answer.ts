@@ -34,12 +34,12 @@ function count(items: readonly unknown[] | undefined, noun: string): string {
 /** Only a live session of this machine has an agent to write to, and only a land can be synced to. */
 function waysToLook({ stopped_by: stops = [] }: ChangesetView, canSync: boolean): string {
   const canWrite = stops.some(
-    ({ level, agent }) => level !== 'landed' && agent && agent !== CHECKOUT && !agent.includes('@'),
+    ({ commit, agent }) => commit === undefined && agent && agent !== CHECKOUT && !agent.includes('@'),
   )
   return [
     'Read stopped_by, which the notices repeat. ',
     canWrite ? 'who lists the files that others have in hand, and send_message lets you agree with them. ' : '',
-    canSync && stops.some(({ level }) => level === 'landed') ? 'task_sync brings in what has landed. ' : '',
+    canSync && stops.some(({ commit }) => commit !== undefined) ? 'task_sync brings in what has landed. ' : '',
   ].join('')
 }
 
@@ -53,6 +53,25 @@ function afterFailedGate({ liveSession: session, sinceBase }: Circumstances): Om
   return {
     guidance: `${ran}${blame}${catchUp}, read the check's output, mend your work, and land it again.`,
     next: session ? { tool: 'task_sync', arguments: { session } } : undefined,
+  }
+}
+
+function mendingOf(
+  { changeset, conflicts = [] }: ChangesetView,
+  source: Changeset['source'],
+  session?: string,
+): Omit<Advice, 'headline'> {
+  const more = conflictAdvice(conflicts)
+  if (source === 'worktree' && session) {
+    const guidance = `Call task_sync, mend the marked files in your worktree, and land again.${more}`
+    return { guidance, next: { tool: 'task_sync', arguments: { session } } }
+  }
+  return {
+    guidance:
+      'Call resolve_and_land with "resolutions" for the conflicting files alone: each whole, or, if you have read_file, ' +
+      'with "replace" on the merged file that it shows given "changeset". The rest of the changeset is kept.' +
+      more,
+    next: { tool: 'resolve_and_land', arguments: { changeset }, needs: ['resolutions'] },
   }
 }
 
@@ -72,6 +91,14 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], circumstanc
     }
     case 'stopped': {
       const headline = `NOT LANDED: stopped by ${count(view.stopped_by, 'overlap')}. The changes are kept.`
+      if (view.would_conflict) {
+        const { guidance, next } = mendingOf(view, source, session)
+        return {
+          headline,
+          guidance: `Read stopped_by. Force cannot help: the files of would_conflict do not merge. ${guidance}`,
+          next,
+        }
+      }
       const read = waysToLook(view, session !== undefined)
       const drop = 'If your work is no longer needed, withdraw it; if it must change, send the changed work.'
       return mayForce
@@ -97,19 +124,7 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], circumstanc
       )
     case 'conflict': {
       const headline = `NOT LANDED: ${count(view.conflicts, 'file')} would not merge. In each hunk, "ours" is the target.`
-      const more = conflictAdvice(view.conflicts ?? [])
-      if (source === 'worktree' && session) {
-        const guidance = `Call task_sync, mend the marked files in your worktree, and land again.${more}`
-        return { headline, guidance, next: { tool: 'task_sync', arguments: { session } } }
-      }
-      return {
-        headline,
-        guidance:
-          'Call resolve_and_land with "resolutions" for the conflicting files alone: each whole, or, if you have read_file, ' +
-          'with "replace" on the merged file that it shows given "changeset". The rest of the changeset is kept.' +
-          more,
-        next: { tool: 'resolve_and_land', arguments: { changeset }, needs: ['resolutions'] },
-      }
+      return { headline, ...mendingOf(view, source, session) }
     }
     case 'failed_checks':
       return {
@@ -186,6 +201,7 @@ export function landAnswer(changeset: Changeset, asker: string, circumstances: C
       changeset: changeset.id,
       ...more,
       suspects: circumstances.sinceBase?.suspects.length ? circumstances.sinceBase.suspects : undefined,
+      would_conflict: view.would_conflict,
       behind: view.behind,
       superseded: view.superseded,
       reviews: reviewsShown(view),

@@ -65,9 +65,11 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
     const changeset = await landing.progress[caller.replay ? 'passed' : 'answered'](sent, call.signal)
     if (call.signal.aborted && isOnItsWay(changeset)) return keptAnswer(await answer(changeset, caller), changeset)
     const session = sessions.findLive(changeset.session ?? '')
-    if (!session || !before || session.bases === before) return answer(changeset, caller)
+    const met = caller.replay || caller.agent !== changeset.agent ? [] : admission.takePassed(changeset)
+    const hasMoved = session && before && session.bases !== before
     // The land has happened, and its answer must say so even if history cannot be read.
-    const passed = await notices.landsSince(session, before).catch(() => [])
+    const lands = hasMoved ? await notices.landsSince(session, before).catch(() => []) : []
+    const passed = [...met, ...lands.filter(({ subject }) => !met.some((one) => one.subject === subject))]
     return { ...(await answer(changeset, caller)), passed }
   }
 

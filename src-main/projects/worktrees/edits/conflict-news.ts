@@ -1,9 +1,10 @@
 import { BY_HOST } from '@shared/events'
+import { rankOf } from '@shared/notices'
 import type { EventLog } from '../../../base/store/event-log'
 import type { Coordination } from '../../../coordination/coordination'
 import type { Session } from '../../../coordination/sessions/session'
 
-/** An edit can bring or end a conflict without changing anyone's paths. This says so in the event log. */
+/** An edit can bring or end a conflict or a clash without changing anyone's paths. This says so in the event log. */
 export class ConflictNews {
   /** By session and other session: the files and lines in conflict. */
   readonly #pairs = new Map<string, Map<string, string>>()
@@ -16,8 +17,9 @@ export class ConflictNews {
   async check(session: Session): Promise<void> {
     const now = new Map<string, string>()
     for (const { about, reasons } of await this.coordination.overlaps.withLiveWork(session, false)) {
-      const conflicts = reasons.filter(({ level }) => level === 'conflict').map(({ path, lines }) => [path, lines])
-      if (about.session !== undefined && conflicts.length > 0) now.set(about.session, JSON.stringify(conflicts))
+      const conflicts = reasons.filter(({ level }) => rankOf(level) > rankOf('landed'))
+      if (about.session !== undefined && conflicts.length > 0)
+        now.set(about.session, JSON.stringify(conflicts.map(({ path, lines, name }) => [path, lines, name])))
     }
     if (!this.coordination.sessions.findLive(session.id)) return
     for (const other of new Set([...now.keys(), ...(this.#pairs.get(session.id)?.keys() ?? [])])) {
