@@ -116,6 +116,36 @@ test('a conflict is resolved hunk by hunk, and lands', async ({ workbench, repo 
   expect([repo.show('src/b.txt'), repo.show('new.txt')]).toEqual(['kept\n', 'new\n'])
 })
 
+test('what was joined is shown, and what was not gets a proposal', async ({ workbench, repo }) => {
+  const { page } = workbench
+  const files = (...names: string[]) => ({
+    'shop.py': `def total(lines${names.map((name) => `, ${name}=None`).join('')}):\n    return sum(lines)\n${names.map((name) => `\n\ndef ${name}_of(line):\n    return line.${name}\n`).join('')}`,
+    'run.py': `start()\n${names.map((name) => `add_${name}()\n`).join('')}`,
+    'uv.lock': `version = 1\n${names.map((name) => `name = "${name}"\n`).join('')}`,
+  })
+  repo.commit({ 'swarmdeck.yaml': 'merge: structural\n', ...files() })
+  await workbench.trust()
+  const bo = await workbench.agent('bo')
+  await bo.start('Add a fee')
+  repo.commit(files('tax'))
+  const { changeset } = await bo.land(files('fee'))
+  expect((await bo.try('commit_and_land', { changeset, force: true })).status).toBe('conflict')
+
+  await workbench.rows('Needs you').getByRole('button', { name: 'Resolve' }).click()
+  const details = page.getByRole('region', { name: 'Changeset details' })
+  await expect(details).toContainText('run uv lock in its folder')
+  await expect(details).toContainText('0 of 2 resolved')
+  await workbench.shot('changesets-proposal')
+  await details.getByRole('button', { name: 'Keep both in this file' }).click()
+  await details.getByRole('group', { name: 'uv.lock' }).getByRole('button', { name: 'Keep main’s' }).click()
+  await details.getByRole('button', { name: 'Resolve and land' }).click()
+
+  await details.getByRole('tab', { name: 'Joined' }).click()
+  await expect(details.getByRole('group', { name: 'shop.py · line 1' })).toContainText(/main.*tax=None.*bo.*fee=None/)
+  await workbench.shot('changesets-joined')
+  for (const file of ['shop.py', 'run.py'] as const) expect(repo.show(file)).toBe(files('tax', 'fee')[file])
+})
+
 test('an underlined heading is text in the resolver, and no line end is added', async ({ workbench, repo }) => {
   const { page } = workbench
   const bo = await workbench.agent('bo')

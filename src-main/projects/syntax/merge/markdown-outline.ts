@@ -17,5 +17,12 @@ export function markdownOutline(source: string): Piece {
       pieceOf(source, block.type, start, end, [pieceOf(source, 'marker', start, start + marker.length), ...content]),
     ]
   }
-  return pieceOf(source, 'root', 0, source.length, fromMarkdown(source).children.flatMap(read))
+  const headings: string[] = []
+  const pieces = fromMarkdown(source).children.flatMap((block) => {
+    if (block.type === 'heading') headings.length = block.depth - 1
+    const own = read(block).map((piece) => Object.assign(piece, { section: headings.join('\n') }))
+    if (block.type === 'heading') headings.push(own[0]?.text ?? '')
+    return own
+  })
+  return pieceOf(source, 'root', 0, source.length, pieces)
 }

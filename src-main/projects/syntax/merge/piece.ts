@@ -8,6 +8,8 @@ export interface Piece {
   start: number
   end: number
   text: string
+  /** In Markdown, the headings that it stands under. */
+  section?: string
   parent?: Piece
   children: Piece[]
 }

@@ -136,7 +136,7 @@ class Shop {
 `,
   json: `{\n  "files": ["a"«, "$"»],\n  "scripts": {\n«    "_$": "x",\n»    "a": "b",\n    "c": "d"«,\n    "$": "y"»\n  }\n}\n`,
   yaml: `flow: [a«, $»]\nsteps:\n  - a\n«  - name: $\n    run: x\n»env:\n  a: 1\n«  $: 2\n»last: 1\n«$:\n  b: 2\n»`,
-  markdown: `# Notes\n\nFirst.\n«More on $.\n»\n- a\n«- $\n»\n## Old\n\nText.\n«\n## $\n\nAbout it.\n»`,
+  markdown: `# Notes\n\nFirst.\n«More on $.\n»\n- a\n«- $\n»\n## Old\n\nText.\n«\n## $\n\n### Fixed\n\n- Nothing.\n»`,
 }
 
 const SAVED = {

@@ -14,11 +14,12 @@ import { Scroll } from '../../../ui/layout'
 import { Loaded } from '../../../ui/states'
 import { toastOutcome } from '../dialogs'
 import { branchOf } from '../open-changesets'
+import { Advice } from './advice'
 import { CHOICE_KEYS, editOf, HunkCard } from './hunk-card'
 import { type Choice, type Hunk, joinHunks, type MergedFile, splitHunks } from './hunks'
 import './resolver.css'
 
-type ConflictedFile = Pick<Conflict, 'path' | 'kind'> & MergedFile
+type ConflictedFile = Omit<Conflict, 'hunks'> & MergedFile
 
 /** One thing to decide: a hunk, or a whole file that has none. */
 interface Decision {
@@ -31,6 +32,11 @@ interface Decision {
 // Choices outlast a look at another tab or view. They are keyed by the hunk's text, so none applies to a changed hunk.
 const MOST_CHOICES = 2000
 const useChoices = create<ReadonlyMap<string, Choice>>(() => new Map())
+
+function remember(keys: readonly string[], choice: Choice): void {
+  const made = keys.map((key) => [key, choice] as const)
+  useChoices.setState((choices) => new Map([...choices, ...made].slice(-MOST_CHOICES)), true)
+}
 
 function decisionsOf(changeset: string, { path, kind, hunks, below }: ConflictedFile): Decision[] {
   if (hunks.length === 0)
@@ -73,7 +79,7 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
   const go = (index: number): void => setAt(Math.max(0, Math.min(decisions.length - 1, index)))
   const choose = (index: number, choice: Choice): void => {
     const key = decisions[index]?.key
-    if (key !== undefined) useChoices.setState(new Map([...choices, [key, choice] as const].slice(-MOST_CHOICES)), true)
+    if (key !== undefined) remember([key], choice)
     go(index)
   }
   const chooseAndGoOn = (choice: Choice): void => {
@@ -107,6 +113,11 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
   return (
     <>
       <Scroll label="Conflicts">
+        {files.map((file) => {
+          const open = decisionsOf(id, file).flatMap(({ key, hunk: own }) => (own && !choices.has(key) ? key : []))
+          const onKeepBoth = open.length > 0 ? () => remember(open, 'both') : undefined
+          return <Advice key={file.path} file={file} branch={names.ours} onKeepBoth={onKeepBoth} />
+        })}
         <div ref={cards} className="stack">
           {decisions.map(({ key, label, ...decision }, index) => (
             <HunkCard
@@ -139,9 +150,9 @@ export function Resolver({ changeset }: { changeset: ChangesetView }): ReactNode
     queryKey: ['conflicted files', changeset.changeset, changeset.updated_at, changeset.conflicts],
     queryFn: async ({ signal }) => {
       const files: ConflictedFile[] = []
-      for (const { path, kind } of changeset.conflicts ?? []) {
-        const merged = await askHost('changesets.merged', { changeset: changeset.changeset, path }, signal)
-        files.push({ path, kind, ...splitHunks(merged) })
+      for (const conflict of changeset.conflicts ?? []) {
+        const merged = await askHost('changesets.merged', { changeset: changeset.changeset, path: conflict.path }, signal)
+        files.push({ ...conflict, ...splitHunks(merged) })
       }
       return files
     },

@@ -35,14 +35,14 @@ export const yaml: Rules = {
 
 export const markdown: Rules = {
   separators: new Map(),
-  itemOf({ type, text }) {
+  itemOf({ type, text, section = '' }) {
     if (type === 'heading') {
       // What is added to the section above must not come to stand under the other side's new heading.
       const depth = /^#+/.exec(text)?.[0].length ?? (text.endsWith('=') ? 1 : 2)
-      return { names: [text], rank: USUAL + DEEPEST_HEADING - depth }
+      return { names: [`${section}\n${text}`], rank: USUAL + DEEPEST_HEADING - depth }
     }
     if (type === 'definition') return { names: [text.slice(0, text.indexOf(']:')).toLowerCase()], rank: EARLY }
-    if (type === 'listItem') return { names: [/^\d+/.exec(text)?.[0] ?? text], rank: EARLY }
+    if (type === 'listItem') return { names: [`${section}\n${/^\d+/.exec(text)?.[0] ?? text}`], rank: EARLY }
     return type === 'marker' ? undefined : { names: [], rank: EARLY }
   },
 }
