@@ -124,7 +124,7 @@ test('what was joined is shown, and what was not gets a proposal', async ({ work
     'uv.lock': `version = 1\n${names.map((name) => `name = "${name}"\n`).join('')}`,
   })
   repo.commit({ 'swarmdeck.yaml': 'merge: structural\n', ...files() })
-  await workbench.trust()
+  await workbench.operator.request('settings.trust', {})
   const bo = await workbench.agent('bo')
   await bo.start('Add a fee')
   repo.commit(files('tax'))
