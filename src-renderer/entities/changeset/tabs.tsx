@@ -7,6 +7,7 @@ import { formatMoment, visible } from '../../ui/format'
 import { Facts, Scroll, Section } from '../../ui/layout'
 import { CheckResults } from './check-results'
 import { ItemLink } from '../item-link'
+import { Joins } from './joins'
 import { branchOf } from './open-changesets'
 import { OtherSide } from './other-side'
 import { Resolver } from './resolver/resolver'
@@ -70,6 +71,7 @@ const CHANGESET_TABS: readonly ChangesetTab[] = [
   },
   { id: 'checks', title: 'Checks', count: (one) => checksCounted(one, 'failed_checks'), Content: Checks },
   { id: 'changes', title: 'Changes', Content: CommentedDiff },
+  { id: 'joined', title: 'Joined', count: ({ joined = [] }) => joined.length, Content: Joins },
   {
     id: 'since',
     title: 'Since review',
