@@ -21,7 +21,8 @@ export function Joins({ changeset }: { changeset: ChangesetView }): ReactNode {
   return (
     <Scroll label="Joined">
       <p className="soft prose">
-        Git could not merge these places. Both sides only added things there whose order does not matter, so both were kept.
+        Git could not merge these places. Both sides only added things there whose order does not matter, so both were
+        kept.
       </p>
       <div className="stack">
         {joins.map(({ path, line, ours, theirs }) => {

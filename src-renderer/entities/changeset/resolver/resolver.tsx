@@ -151,7 +151,11 @@ export function Resolver({ changeset }: { changeset: ChangesetView }): ReactNode
     queryFn: async ({ signal }) => {
       const files: ConflictedFile[] = []
       for (const conflict of changeset.conflicts ?? []) {
-        const merged = await askHost('changesets.merged', { changeset: changeset.changeset, path: conflict.path }, signal)
+        const merged = await askHost(
+          'changesets.merged',
+          { changeset: changeset.changeset, path: conflict.path },
+          signal,
+        )
         files.push({ ...conflict, ...splitHunks(merged) })
       }
       return files
