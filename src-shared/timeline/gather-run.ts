@@ -57,7 +57,9 @@ export async function gatherRun(ask: Ask): Promise<Run> {
   const open = await ask('changesets.list', { statuses: HELD_STATUSES, limit: MOST.rows })
   const changesets = [...new Map([...newest, ...open].map((each) => [each.changeset, each])).values()]
   const { calls } = await ask('calls.list', { limit: MOST.rows })
+  const tasks = await ask('tasks.list', { limit: MOST.rows })
 
+  const taskIds = tasks.map(({ task }) => task)
   const commits = changesets.flatMap(otherSideOf).flatMap(({ commit }) => commit ?? [])
   const editing = sessions.filter(({ changed }) => changed.length > 0).map(({ session }) => session)
   const telling = [...open, ...changesets.filter(({ forced }) => forced), ...changesets]
@@ -75,6 +77,9 @@ export async function gatherRun(ask: Ask): Promise<Run> {
     overlaps: (await ask('overlaps.list', { near: true })).pairs,
     changesets,
     calls,
+    tasks,
+    task_stories: await byId(taskIds, MOST.diffs, (task) => ask('tasks.show', { task })),
+    needs_you: await ask('attention.list', {}),
     told: await byId(
       sessions.map(({ session }) => session),
       MOST.told,
@@ -87,6 +92,7 @@ export async function gatherRun(ask: Ask): Promise<Run> {
         (changeset) => ask('changesets.diff', { changeset }),
       )),
       ...(await byId(editing, MOST.diffs, (session) => ask('sessions.diff', { session }))),
+      ...(await byId(taskIds, MOST.diffs, (task) => ask('tasks.diff', { task }))),
       ...(await byId(commits, MOST.diffs, (commit) => ask('commits.diff', { commit }))),
     },
     merged: await byId(conflicted, MOST.diffs, (id) => {

@@ -111,3 +111,10 @@ test('an opened run answers queries, and no command', async () => {
   })
   await expect(client.request('changesets.discard', { changeset: 'c' })).rejects.toMatchObject({ code: 'not_in_run' })
 })
+
+test('a run with no tasks lists its held changesets as what needs the operator', async () => {
+  const changesets = [...run.changesets, { ...run.changesets[0], changeset: 'held', status: 'conflict' as const }]
+  const client = new OperatorClient(linkToRun({ ...run, changesets }))
+  expect(await client.request('attention.list', {})).toMatchObject([{ kind: 'conflict', changeset: 'held' }])
+  expect(await client.request('tasks.list', {})).toEqual([])
+})

@@ -70,18 +70,10 @@ function checkTimes(run: Run): void {
   const details = Object.values(run.call_details)
   const sides = run.overlaps.flatMap((pair) => pair.sides.map((side) => side.told ?? {}))
   const inCalls = details.flatMap(({ lines, frames }) => [...lines, ...frames])
-  for (const item of [
-    run,
-    run.events,
-    run.agents,
-    run.sessions,
-    run.changesets,
-    run.calls,
-    told,
-    details,
-    sides,
-    inCalls,
-  ].flat()) {
+  const stories = Object.values(run.task_stories ?? {})
+  const inStories = stories.flatMap((story) => [...story.history, ...story.sessions, ...story.launches, ...story.changesets])
+  const lists = [run.events, run.agents, run.sessions, run.changesets, run.calls, run.tasks ?? [], run.needs_you ?? []]
+  for (const item of [run, ...lists, told, details, sides, inCalls, stories, inStories].flat()) {
     for (const [key, value] of Object.entries(item)) {
       if (/(^|_)at$/.test(key) && typeof value === 'number' && (value < 0 || value > MAX_TIME))
         throw damaged(`${value} is not a time`)

@@ -1,9 +1,12 @@
 import type { z } from 'zod'
 import { type MethodName, type OperatorApi, operatorApi, operatorTopics, type OutputOf } from '../api'
 import type { ClientFrame, HostFrame, OpenLink } from '../api/frames'
+import { type Attention, attentionKindSchema } from '../attention'
 import { matchesFilter, parseCallFilter } from '../call-filter'
 import type { CallDetails } from '../calls'
+import type { ChangesetView } from '../changesets'
 import { Failure } from '../failure'
+import { changesetSentence } from '../sentences'
 import { StandingEvents } from './moment'
 import type { Run } from './run'
 import { Tally } from './tally'
@@ -30,8 +33,17 @@ function callIn(run: Run, id: string): CallDetails {
   return entry(run.call_details, id) ?? { ...held(run.calls.find((call) => call.id === id)), lines: [], frames: [] }
 }
 
+/** All that a run from before there were tasks can tell of what needed the operator. */
+function setbackOf(view: ChangesetView): Attention[] {
+  const { changeset, status, waiting_for, message, updated_at: at } = view
+  const state = status === 'failed' ? 'land_failed' : status === 'waiting' ? waiting_for : status
+  const kind = attentionKindSchema.safeParse(state).data
+  const title = message.split('\n', 1)[0] ?? ''
+  return kind ? [{ key: changeset, kind, text: changesetSentence(view), title, at, changeset }] : []
+}
+
 function answersOf(run: Run): Answers {
-  const { events, sessions, changesets, calls } = run
+  const { events, sessions, changesets, calls, tasks = [], task_stories = {} } = run
   const tally = new Tally()
   for (const event of events) tally.add(event)
   const distinct = (values: string[]): string[] => [...new Set(values)].sort()
@@ -58,6 +70,10 @@ function answersOf(run: Run): Answers {
     }),
     'events.standing': ({ seq }) => standingAt(seq),
     'pause.get': () => ({ paused: events.findLast(({ kind }) => kind.startsWith('pause.'))?.kind === 'pause.began' }),
+    'attention.list': () => run.needs_you ?? changesets.flatMap(setbackOf),
+    'tasks.list': ({ statuses, limit }) => tasks.filter(({ status }) => statuses?.includes(status) ?? true).slice(0, limit),
+    'tasks.show': ({ task }) => held(entry(task_stories, task)),
+    'tasks.diff': ({ task }) => held(entry(run.diffs, task)),
     'agents.list': () => run.agents,
     'sessions.list': ({ agent, limit }) =>
       sessions.filter((each) => (agent ?? each.agent) === each.agent).slice(0, limit),
