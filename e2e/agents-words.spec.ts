@@ -24,6 +24,8 @@ test('markup and escape sequences in all that an agent can write stay text in ev
   await cy.call('changeset_status', { changeset, wait_s: 30 })
   for (const agent of [bo, ada]) await agent.start(WORDS, { task_key: WORDS, paths: [FILE], claims: [FILE] })
   expect((await bo.land({ [FILE]: `${WORDS}\nmore\n` }, { message: WORDS })).status).toBe('stopped')
+  await ada.call('task_add', { task: WORDS })
+  await ada.call('ask_operator', { text: WORDS, wait_s: 0 })
   await bo.call('send_message', { to: 'ada', text: WORDS })
   await cy.try(WORDS, { [WORDS]: WORDS }).catch(() => {})
   await cy.try('read_file', { [WORDS]: WORDS })
@@ -52,6 +54,6 @@ test('markup and escape sequences in all that an agent can write stay text in ev
       await workbench.show(view)
     }
   }
-  const expected = ['overview', 'agents', 'calls', 'changesets', 'overlaps', 'automations', 'knowledge']
+  const expected = ['overview', 'tasks', 'agents', 'calls', 'changesets', 'overlaps', 'automations', 'knowledge']
   expect([...shownIn]).toEqual(expect.arrayContaining(expected))
 })

@@ -45,7 +45,7 @@ test('a silent call comes up on the overview, and is cancelled there', async ({ 
   const sleeping = cy.try('meta_exec', { command: ['sleep', '600'] })
   await expect(page.getByRole('button', { name: /^cy Working/ })).toBeVisible()
   await expect(page.getByText('Nothing needs you.')).toBeVisible()
-  await page.clock.setSystemTime(Date.now() + 120_000)
+  await workbench.skipTime(120_000)
   const row = workbench.rows('Needs you')
   await expect(row).toContainText('cy’s meta_exec has been silent for')
   await row.getByRole('button', { name: 'Cancel' }).click()

@@ -7,9 +7,9 @@ test('agents are started from a list: one is answered and lands, another is stop
   const workbench = await open(repo.dir)
   const { page, operator } = workbench
   await operator.request('settings.trust', {})
-  await workbench.show('terminals')
-  await page.getByRole('button', { name: 'Start an agent' }).click()
-  const dialog = page.getByRole('dialog', { name: 'Start an agent' })
+  await workbench.show('tasks')
+  await page.getByRole('button', { name: 'Add tasks' }).click()
+  const dialog = page.getByRole('dialog', { name: 'Add tasks' })
 
   await dialog.getByRole('button', { name: 'Review' }).click()
   await page.getByRole('button', { name: 'Trust: docs' }).click()
@@ -19,20 +19,21 @@ test('agents are started from a list: one is answered and lands, another is stop
 
   await dialog.getByRole('button', { name: 'A list of tasks' }).click()
   await dialog
-    .getByLabel('Tasks')
+    .getByLabel('Tasks', { exact: true })
     .fill('- ask for a greeting and land it\n- edit a draft and hang\n- wait in the queue')
   await dialog.getByLabel('At work together').fill('2')
-  await workbench.shot('launch-dialog')
-  await dialog.getByRole('button', { name: 'Start 3 agents' }).click()
+  await workbench.shot('add-dialog')
+  await dialog.getByRole('button', { name: 'Add 3 tasks' }).click()
 
-  const rows = workbench.rows('Terminals')
+  const rows = workbench.rows('Tasks')
   const pane = page.getByRole('region', { name: /^Terminal of/ })
-  await expect(rows).toContainText([/Waits for input/, /Working|Idle/, /Queued/])
-  await workbench.shot('terminals')
-  await page.getByRole('button', { name: 'Grid' }).click()
+  await expect(rows).toContainText(['Needs you', 'ask for', 'Working', 'edit a draft', 'Queued', 'wait in'])
+  await page.getByRole('button', { name: 'Terminals' }).click()
   await expect(pane).toContainText([/Working on ask/, /Working on edit/])
   await workbench.shot('terminals-grid')
 
+  await page.getByRole('button', { name: 'List' }).click()
+  await rows.getByText('ask for a greeting').click()
   await page.reload()
   await expect(pane.locator('.xterm-rows')).toContainText('What shall the greeting say?')
   await pane.getByRole('button', { name: 'Find' }).click()
@@ -44,7 +45,8 @@ test('agents are started from a list: one is answered and lands, another is stop
   await page.keyboard.type('good morning\n')
   await expect(pane.locator('.xterm-rows')).toContainText('landed')
   expect(repo.show('greeting.txt')).toBe('good morning\n')
-  await expect(rows.filter({ hasText: 'wait in the queue' })).toContainText('Exited 0')
+  await workbench.show('tasks')
+  await expect(rows).toContainText(['Landed', 'ask for', 'No change', 'wait in'])
 
   await rows.filter({ hasText: 'edit a draft' }).click()
   const pids: number[] = leftBy((await pane.getByRole('heading').textContent())!, 'pids')
@@ -78,6 +80,15 @@ test('an automation is made, run, paused by its run, edited, resumed and deleted
   await expect(details).toContainText('Paused by its own run.')
   await workbench.shot('automations')
 
+  await workbench.show('tasks')
+  await expect(workbench.rows('Tasks')).toContainText(['No change', /(Look at the logs, then pause.*){2}/])
+  for (const view of ['calls', 'timeline', 'agents', 'overview']) {
+    await workbench.show(view)
+    await expect(page.getByRole('main')).toContainText('Look at the logs')
+    await expect(page.getByRole('main').getByText(/^auto_/)).toHaveCount(0)
+  }
+
+  await workbench.show('automations')
   await details.getByRole('button', { name: 'Edit' }).click()
   await dialog.getByLabel('Title').fill('Yearly look')
   await dialog.getByRole('button', { name: 'Save' }).click()

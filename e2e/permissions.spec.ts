@@ -106,12 +106,17 @@ test('a long command and a big diff are shown whole, and as text', async ({ work
 })
 
 test('a request that waits long is no stuck call', async ({ workbench }) => {
-  const { page } = workbench
   const [ada, bo] = [(await hookedAgents(workbench, 1))[0]!, await workbench.agent('bo')]
   void ada.askToRun('one')
   await expect(requestIn(workbench)).toBeVisible()
   void bo.call('meta_exec', { command: ['sleep', '600'] }).catch(() => {})
-  await page.clock.setFixedTime(Date.now() + 600_000)
+  await expect
+    .poll(
+      async () =>
+        (await workbench.operator.request('calls.list', { filter: 'tool:meta_exec status:running' })).matching,
+    )
+    .toBe(1)
+  await workbench.skipTime(120_000)
   await expect(workbench.rows('Needs you')).toHaveText([/Stuck.*meta_exec/])
 })
 

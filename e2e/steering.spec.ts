@@ -29,7 +29,7 @@ test('an error, a limit and unlanded edits need the operator, and one click cont
   const told = /API error.*124K tokens, \$1\.50.*overloaded.*I have read <b>the totals<\/b>.*could not wake it/
   await needs.getByRole('button', { name: /^script-1/ }).click()
   await expect(card).toContainText(told)
-  await workbench.shot('card-in-terminals')
+  await workbench.shot('card-in-task')
   await workbench.show('agents')
   await expect(workbench.rows('Agents')).toContainText([
     /API error.*\$1\.50/,
@@ -62,8 +62,8 @@ test('an agent that a restart cut off is resumed with one click', async ({ box, 
   await workbench.shot('needs-resume')
   await need.getByRole('button', { name: 'Resume' }).click()
   await expect(need).toBeHidden()
-  await workbench.show('terminals')
-  await expect(workbench.rows('Terminals')).toContainText([/script-1(Working|Idle)/])
+  await workbench.show('tasks')
+  await expect(workbench.rows('Tasks')).toContainText(['Working', 'script-1'])
 })
 
 test("an agent's own edits and commands read as sentences in Calls and on the timeline", async ({ workbench }) => {
@@ -101,13 +101,13 @@ test("an agent's own edits and commands read as sentences in Calls and on the ti
 test('a launch takes a model, and a prompt says that it waits for a dialog', async ({ workbench }) => {
   const { page, operator } = workbench
   await operator.request('settings.trust', {})
-  await workbench.show('terminals')
-  await page.getByRole('button', { name: 'Start an agent' }).click()
+  await workbench.show('tasks')
+  await page.getByRole('button', { name: 'Add tasks' }).click()
   const dialog = page.getByRole('dialog')
-  await dialog.getByLabel('Task').fill('note and hang\nProceed? [y/n]')
+  await dialog.getByLabel('Task', { exact: true }).fill('note and hang\nProceed? [y/n]')
   await dialog.getByLabel('Model').fill('small-1')
   await workbench.shot('launch-model')
-  await dialog.getByRole('button', { name: 'Start', exact: true }).click()
+  await dialog.getByRole('button', { name: 'Add', exact: true }).click()
   await expect(page.getByRole('group', { name: 'State of the program' })).toContainText(/Waits for input.*small-1/)
   expect(leftBy('script-1', 'note').env.SWARMDECK_MODEL).toBe('small-1')
 

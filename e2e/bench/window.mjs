@@ -73,7 +73,8 @@ export function window({ minutes }) {
     })
     const [cancels, tasks, heaps, totals] = [[], [], [], []]
     for (let minute = 1; minute <= minutes; minute++) {
-      await page.locator('nav [data-view="terminals"]').click()
+      await page.locator('nav [data-view="tasks"]').click()
+      await page.getByRole('grid', { name: 'Tasks' }).getByText('Print 0').click()
       await pause(20_000)
       await page.locator('nav [data-view="calls"]').click()
       cancels.push(await cancelDelay(page, canceller))

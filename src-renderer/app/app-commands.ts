@@ -13,17 +13,17 @@ import {
   Sun,
 } from 'lucide-react'
 import { desktop } from '../api/desktop'
-import { openPanel, showView } from '../entities/navigation'
+import { openPanel } from '../entities/navigation'
 import { useAppearance } from '../ui/appearance'
 import { APP_GROUPS, useCommands } from '../ui/commands'
 import { PAUSE_KEYS, usePause } from './bars/pause'
-import { VIEWS } from './views'
+import { goTo, VIEWS } from './views'
 
 export function useAppCommands(): void {
   const pause = usePause()
   const { dark, theme, largeType } = useAppearance()
   useCommands(APP_GROUPS.views, [
-    ...VIEWS.map(({ id, title, icon, key }) => ({ title, icon, keys: `g ${key}`, run: () => showView(id) })),
+    ...VIEWS.map((view) => ({ title: view.title, icon: view.icon, keys: `g ${view.key}`, run: () => goTo(view) })),
     { id: 'back', title: 'Back', icon: ArrowLeft, keys: 'mod+[', run: () => history.back() },
     { id: 'forward', title: 'Forward', icon: ArrowRight, keys: 'mod+]', run: () => history.forward() },
   ])

@@ -1,23 +1,38 @@
 import { Command as Menu } from 'cmdk'
-import { Bot, Hash } from 'lucide-react'
+import { Bot, Hash, ListTodo } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { closePanel, type ItemKind, reveal } from '../entities/navigation'
+import { nameOf } from '../entities/task/status'
 import { type Command, commandGroups, isAvailable } from '../ui/commands'
+import { matchesWords } from '../ui/filter-field'
 import { KeyHint } from '../ui/key-hint'
 
-const MOST_AGENTS = 6
-const KIND_OF_PREFIX: Record<string, ItemKind> = { call: 'call', cs: 'changeset', ses: 'session' }
+const MOST_OF_A_KIND = 6
+const KIND_OF_PREFIX: Record<string, ItemKind> = { call: 'call', cs: 'changeset', ses: 'session', task: 'task' }
 
-/** What the typed text names: agents, or the call, changeset or session whose id was pasted. */
+/** What the typed text names: tasks and agents, or the item whose id was pasted. */
 function useJumps(typed: string): Command[] {
   const agents = useHostQuery('agents.list', {}, { enabled: typed !== '' }).data ?? []
+  const tasks = useHostQuery('tasks.list', {}, { enabled: typed !== '' }).data ?? []
   const kind = KIND_OF_PREFIX[/^([a-z]+)_\w{12}$/.exec(typed)?.[1] ?? '']
   if (kind) return [{ title: `Show the ${kind} ${typed}`, icon: Hash, run: () => reveal(kind, typed) }]
-  return agents
-    .filter(({ name }) => typed !== '' && name.toLowerCase().includes(typed))
-    .slice(0, MOST_AGENTS)
-    .map(({ name }) => ({ title: `Agent ${name}`, icon: Bot, run: () => reveal('agent', name) }))
+  if (typed === '') return []
+  return [
+    ...agents
+      .filter(({ name }) => name.toLowerCase().includes(typed))
+      .slice(0, MOST_OF_A_KIND)
+      .map(({ name }) => ({ title: `Agent ${name}`, icon: Bot, run: () => reveal('agent', name) })),
+    ...tasks
+      .filter(({ title, task_key }) => matchesWords(typed, [title, task_key]))
+      .slice(0, MOST_OF_A_KIND)
+      .map((row) => ({
+        id: row.task,
+        title: `Task ${nameOf(row)}`,
+        icon: ListTodo,
+        run: () => reveal('task', row.task),
+      })),
+  ]
 }
 
 export function Palette(): ReactNode {
@@ -56,13 +71,17 @@ export function Palette(): ReactNode {
       contentClassName="dialog palette"
       onOpenChange={() => close()}
     >
-      <Menu.Input placeholder="Type a command, an agent's name or an id…" value={search} onValueChange={setSearch} />
+      <Menu.Input
+        placeholder="Type a command, a task, an agent's name or an id…"
+        value={search}
+        onValueChange={setSearch}
+      />
       <Menu.List>
         <Menu.Empty>Nothing matches.</Menu.Empty>
         {shown.map(({ name, commands }) => (
           <Menu.Group key={name} heading={name}>
-            {commands.map(({ title, icon: Icon, keys, run }) => (
-              <Menu.Item key={title} value={`${name} ${title}`} className="menu-item" onSelect={() => close(run)}>
+            {commands.map(({ title, id = title, icon: Icon, keys, run }) => (
+              <Menu.Item key={id} value={`${name} ${id}`} className="menu-item" onSelect={() => close(run)}>
                 {Icon ? <Icon /> : <span className="palette-no-icon" />}
                 <span className="grow truncate">{title}</span>
                 {keys && <KeyHint keys={keys} />}

@@ -1,7 +1,7 @@
 import { ChevronRight, Keyboard, Monitor, Moon, Pause, Play, Plug, Search, Sun } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useCanAct, useConnection } from '../api/connection'
-import { openPanel, showView } from '../entities/navigation'
+import { openPanel } from '../entities/navigation'
 import { TargetItem } from '../entities/settings/target'
 import { useAppearance } from '../ui/appearance'
 import { StatusBadge } from '../ui/badge'
@@ -11,7 +11,7 @@ import { KeyHint } from '../ui/key-hint'
 import logo from '../ui/logo.svg'
 import { Menu } from '../ui/menu'
 import { usePause } from './bars/pause'
-import { type View, VIEWS } from './views'
+import { goTo, type View, VIEWS } from './views'
 
 const THEMES = [
   { theme: 'system', label: 'System', icon: Monitor },
@@ -49,7 +49,7 @@ function Entry({ view, isCurrent }: { view: View; isCurrent: boolean }): ReactNo
       data-view={id}
       title={`${title} (G then ${key.toUpperCase()})`}
       aria-current={isCurrent ? 'page' : undefined}
-      onClick={() => showView(id)}
+      onClick={() => goTo(view)}
     >
       <Icon />
       <span className="grow truncate">{title}</span>

@@ -9,10 +9,13 @@ import {
   GitPullRequestArrow,
   LayoutDashboard,
   ListOrdered,
+  ListTodo,
   type LucideIcon,
   SquareTerminal,
+  Waypoints,
 } from 'lucide-react'
 import type { ComponentType } from 'react'
+import { showView, showWholeView } from '../entities/navigation'
 import { Agents } from '../views/agents/view'
 import { Automations } from '../views/automations/view'
 import { Calls } from '../views/calls/view'
@@ -20,9 +23,9 @@ import { Queue } from '../views/changesets/queue'
 import { ChangesetCommands, Changesets, OpenCount } from '../views/changesets/view'
 import { Notes } from '../views/notes/view'
 import { Overlaps } from '../views/overlaps/view'
-import { Overview, PermissionCommands, RequestCount } from '../views/overview/view'
+import { AttentionCount, Overview, PermissionCommands } from '../views/overview/view'
 import { Repositories } from '../views/repositories/view'
-import { TerminalCommands, Terminals, WaitingCount } from '../views/terminals/view'
+import { TaskCommands, Tasks } from '../views/tasks/view'
 import { RunCommands, Timeline } from '../views/timeline/view'
 
 export interface View {
@@ -36,6 +39,8 @@ export interface View {
   rare?: boolean
   /** It is reached from the toolbar of this other view, and has no entry in the sidebar. */
   within?: string
+  /** A selected item would hide its list, so it opens with nothing selected. */
+  opensWhole?: boolean
   /** Beside its title in the sidebar, such as a count of what needs the operator. */
   Badge?: ComponentType
   /** Always mounted: for commands that work from every view. */
@@ -50,8 +55,27 @@ export const VIEWS: readonly View[] = [
     icon: LayoutDashboard,
     key: 'o',
     Component: Overview,
-    Badge: RequestCount,
+    Badge: AttentionCount,
     Resident: PermissionCommands,
+  },
+  { id: 'tasks', title: 'Tasks', icon: ListTodo, key: 'w', Component: Tasks, Resident: TaskCommands, opensWhole: true },
+  {
+    id: 'order',
+    title: 'Order of tasks',
+    icon: Waypoints,
+    key: 'd',
+    Component: Tasks,
+    within: 'tasks',
+    opensWhole: true,
+  },
+  {
+    id: 'terminals',
+    title: 'Terminals',
+    icon: SquareTerminal,
+    key: 'e',
+    Component: Tasks,
+    within: 'tasks',
+    opensWhole: true,
   },
   { id: 'calls', title: 'Calls', icon: Activity, key: 'c', Component: Calls },
   {
@@ -64,15 +88,6 @@ export const VIEWS: readonly View[] = [
     Resident: ChangesetCommands,
   },
   { id: 'queue', title: 'Queue and checks', icon: ListOrdered, key: 'q', Component: Queue, within: 'changesets' },
-  {
-    id: 'terminals',
-    title: 'Terminals',
-    icon: SquareTerminal,
-    key: 'e',
-    Component: Terminals,
-    Badge: WaitingCount,
-    Resident: TerminalCommands,
-  },
   { id: 'overlaps', title: 'Overlaps', icon: Blend, key: 'v', Component: Overlaps },
   { id: 'repositories', title: 'Repositories', icon: FolderGit2, key: 'r', Component: Repositories },
   { id: 'agents', title: 'Agents', icon: Bot, key: 'a', Component: Agents, rare: true },
@@ -88,3 +103,8 @@ export const VIEWS: readonly View[] = [
   { id: 'knowledge', title: 'Notes', icon: BookOpen, key: 'n', Component: Notes, rare: true },
   { id: 'automations', title: 'Automations', icon: CalendarClock, key: 'u', Component: Automations, rare: true },
 ]
+
+export function goTo({ id, opensWhole }: View): void {
+  if (opensWhole) showWholeView(id)
+  else showView(id)
+}

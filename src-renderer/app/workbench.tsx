@@ -109,7 +109,7 @@ export function Workbench(): ReactNode {
           <Bar key={index} />
         ))}
         {view && (
-          <Boundary key={view.id}>
+          <Boundary key={view.within ?? view.id}>
             <view.Component />
           </Boundary>
         )}

@@ -12,7 +12,7 @@ const VIEW_OF = {
   agent: 'agents',
   project: 'repositories',
   overlap: 'overlaps',
-  terminal: 'terminals',
+  terminal: 'tasks',
   automation: 'automations',
   note: 'knowledge',
 }
@@ -68,15 +68,15 @@ export function reveal(kind: ItemKind, id: string): void {
   showView(VIEW_OF[kind])
 }
 
+/** With `remember`, Back undoes the choice, as befits an item that takes the whole view. */
+type Select = (id: string | undefined, options?: { remember: boolean }) => void
+
 /** The selected item of a kind. A view has one selection, so choosing a session lets go of an agent. */
-export function useSelected(
-  kind: ItemKind,
-  view = VIEW_OF[kind],
-): [string | undefined, (id: string | undefined) => void] {
+export function useSelected(kind: ItemKind, view = VIEW_OF[kind]): [string | undefined, Select] {
   const item = useNavigation((state) => state.selected[view])
-  const select = (id: string | undefined): void => {
+  const select: Select = (id, options) => {
     setSelected(view, kind, id)
-    writeAddress('replaceState')
+    writeAddress(options?.remember ? 'pushState' : 'replaceState')
   }
   return [item?.kind === kind ? item.id : undefined, select]
 }

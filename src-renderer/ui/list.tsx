@@ -21,6 +21,8 @@ interface ListProps<Item> {
   onSelect?: (key: string | undefined) => void
   /** Enter, or a double click. */
   onActivate?: (item: Item) => void
+  /** One click activates a row. */
+  activatesOnClick?: boolean
   /** With this option, Shift and Ctrl select several rows. */
   marked?: ReadonlySet<string>
   onMark?: (keys: ReadonlySet<string>) => void
@@ -88,6 +90,7 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
       if (marked?.size) props.onMark?.(new Set())
     }
     props.onSelect?.(key)
+    if (props.activatesOnClick && event.type === 'click' && !event.shiftKey) props.onActivate?.(item)
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
@@ -165,7 +168,7 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
                   !onControl(event) &&
                   choose(index, event)
                 }
-                onDoubleClick={(event) => onControl(event) || props.onActivate?.(item)}
+                onDoubleClick={(event) => onControl(event) || props.activatesOnClick || props.onActivate?.(item)}
               >
                 <div role="gridcell" className="list-cells" style={cells}>
                   {props.children(item, inSight)}

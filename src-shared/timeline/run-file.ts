@@ -71,7 +71,12 @@ function checkTimes(run: Run): void {
   const sides = run.overlaps.flatMap((pair) => pair.sides.map((side) => side.told ?? {}))
   const inCalls = details.flatMap(({ lines, frames }) => [...lines, ...frames])
   const stories = Object.values(run.task_stories ?? {})
-  const inStories = stories.flatMap((story) => [...story.history, ...story.sessions, ...story.launches, ...story.changesets])
+  const inStories = stories.flatMap((story) => [
+    ...story.history,
+    ...story.sessions,
+    ...story.launches,
+    ...story.changesets,
+  ])
   const lists = [run.events, run.agents, run.sessions, run.changesets, run.calls, run.tasks ?? [], run.needs_you ?? []]
   for (const item of [run, ...lists, told, details, sides, inCalls, stories, inStories].flat()) {
     for (const [key, value] of Object.entries(item)) {

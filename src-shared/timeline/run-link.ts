@@ -71,7 +71,8 @@ function answersOf(run: Run): Answers {
     'events.standing': ({ seq }) => standingAt(seq),
     'pause.get': () => ({ paused: events.findLast(({ kind }) => kind.startsWith('pause.'))?.kind === 'pause.began' }),
     'attention.list': () => run.needs_you ?? changesets.flatMap(setbackOf),
-    'tasks.list': ({ statuses, limit }) => tasks.filter(({ status }) => statuses?.includes(status) ?? true).slice(0, limit),
+    'tasks.list': ({ statuses, limit }) =>
+      tasks.filter(({ status }) => statuses?.includes(status) ?? true).slice(0, limit),
     'tasks.show': ({ task }) => held(entry(task_stories, task)),
     'tasks.diff': ({ task }) => held(entry(run.diffs, task)),
     'agents.list': () => run.agents,

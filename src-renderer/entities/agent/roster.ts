@@ -13,7 +13,7 @@ import { stateOfLaunch, useLaunches } from '../launch/launch-state'
 /** An agent at a glance. */
 export interface RosterEntry {
   name: string
-  /** Its launch's state. Without a launch, the status of its most pressing open changeset, or `working`, `idle`, `unmerged`, `done`, `ready` or `revoked`. */
+  /** `unlanded` if it has gone and left work, or else its launch's state. Without a launch, the status of its most pressing open changeset, or `working`, `idle`, `unmerged`, `done`, `ready` or `revoked`. */
   state: string
   /** Missing for the checkout, and for an agent of another machine. */
   agent?: AgentView
@@ -52,7 +52,9 @@ export function useRoster(): { query: UseQueryResult; roster: RosterEntry[] } {
   const sessions = useSessions().data
   const changesets = useOpenChangesets().data
   const launches = useLaunches().data?.launches
+  const tasks = useHostQuery('tasks.list', { statuses: ['unlanded'] }).data
   const roster = useMemo(() => {
+    const unlanded = new Set(tasks?.flatMap(({ session }) => session ?? []))
     const agents = new Map(query.data?.map((agent) => [agent.name, agent]))
     const sessionOf = firstByAgent(sessions ?? [])
     const openOf = firstByAgent(changesets?.toSorted(byUrgency) ?? [])
@@ -61,9 +63,11 @@ export function useRoster(): { query: UseQueryResult; roster: RosterEntry[] } {
     return [...new Set([...agents.keys(), ...others])].sort(byName).map((name) => {
       const [agent, session, launch] = [agents.get(name), sessionOf.get(name), launchOf.get(name)]
       const seenAt = Math.max(agent?.seen_at ?? 0, session?.active_at ?? 0) || undefined
-      return { name, agent, session, launch, seenAt, state: stateOf(agent, session, openOf.get(name), launch) }
+      const leftWork = session && !agent?.revoked && unlanded.has(session.session)
+      const state = leftWork ? 'unlanded' : stateOf(agent, session, openOf.get(name), launch)
+      return { name, agent, session, launch, seenAt, state }
     })
-  }, [query.data, sessions, changesets, launches])
+  }, [query.data, sessions, changesets, launches, tasks])
   return { query, roster }
 }
 

@@ -2,30 +2,27 @@ import type { LaunchView } from '@shared/launches'
 import { Ellipsis, MessageSquare, RotateCcw, Square, User } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'
-import { useHostCommand } from '../../api/hooks'
+import { useHostCommand, useHostQuery } from '../../api/hooks'
 import { ActionButtons } from '../../ui/actions'
 import { Button } from '../../ui/button'
 import { Confirm, openDialog } from '../../ui/dialog'
-import { plural } from '../../ui/format'
 import { Menu } from '../../ui/menu'
+import { useAgentName } from '../agent-name'
 import { reveal } from '../navigation'
-import { isInteractive, useLaunches } from './launch-state'
+import { isInteractive } from './launch-state'
 import { dismissAction } from './needs'
 import { PromptDialog } from './prompt-dialog'
 
-export function StopDialog({ launches }: { launches: LaunchView[] }): ReactNode {
-  const who = launches.length === 1 ? (launches[0]?.agent ?? 'this agent') : plural(launches.length, 'agent')
-  const stopped = new Set(launches.map(({ launch }) => launch))
-  const isNextDue = useLaunches().data?.launches.some(({ launch, state }) => state === 'queued' && !stopped.has(launch))
-  const ending = `Programs end with all that they started${isNextDue ? ', and the next in the queue takes the place' : ''}.`
+function StopDialog({ launch }: { launch: LaunchView }): ReactNode {
+  const isNextDue = useHostQuery('tasks.list', { statuses: ['queued'], limit: 1 }).data?.length === 1
+  const ending = `Its program ends with all that it started${isNextDue ? ', and the next task in the queue takes the place' : ''}.`
   return (
     <Confirm
       danger
-      title={`Stop ${who}?`}
-      description={`${ending} Edits that have not landed are saved, and can be restored from the session.`}
+      title={`Stop ${useAgentName(launch.agent ?? 'this agent')}?`}
+      description={`${ending} Edits that have not landed are saved, and its task can be continued.`}
       action="Stop"
-
-      onConfirm={() => askHost('launches.stop', { launches: launches.map(({ launch }) => launch) })}
+      onConfirm={() => askHost('launches.stop', { launches: [launch.launch] })}
     />
   )
 }
@@ -35,7 +32,7 @@ export function LaunchActions({ launch }: { launch: LaunchView }): ReactNode {
   const stop = useHostCommand('launches.stop')
   const repeat = useHostCommand('launches.repeat')
   const askToStop = (): void =>
-    state === 'queued' ? stop.mutate({ launches: [id] }) : openDialog(<StopDialog launches={[launch]} />)
+    state === 'queued' ? stop.mutate({ launches: [id] }) : openDialog(<StopDialog launch={launch} />)
   const ending =
     state === 'exited' ? dismissAction(launch) : { title: 'Stop', icon: Square, acts: true, run: askToStop }
   const items = [

@@ -1,6 +1,5 @@
 import type { OutputOf } from '@shared/api'
 import type { LaunchView } from '@shared/launches'
-import type { Need } from '@shared/steering'
 import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
@@ -12,11 +11,6 @@ const EVIDENCE_EVERY_MS = 2000
 
 export function useLaunches({ fresh = false } = {}): UseQueryResult<OutputOf<'launches.list'>> {
   return useHostQuery('launches.list', {}, { everyMs: fresh ? EVIDENCE_EVERY_MS : undefined })
-}
-
-/** A need as the status of a badge, which is the same in every view. */
-export function statusOfNeed(need: Need): string {
-  return need === 'question' ? 'waiting' : need
 }
 
 /** Whether the launch's program runs in a terminal that this window can type into. */

@@ -1,21 +1,12 @@
 import type { LaunchView } from '@shared/launches'
-import type { Need } from '@shared/steering'
 import { MessageSquare, Play, ShieldQuestion, SquareTerminal, Trash2 } from 'lucide-react'
 import { askHost } from '../../api/connection'
 import type { Action } from '../../ui/actions'
 import { Confirm, openDialog } from '../../ui/dialog'
 import { toast, toastError } from '../../ui/toast'
 import { reveal, showView } from '../navigation'
-import { isInteractive, useLaunches } from './launch-state'
+import { isInteractive } from './launch-state'
 import { PromptDialog, reportWait } from './prompt-dialog'
-
-export type NeedyLaunch = LaunchView & { need: Need }
-
-/** The longest wait first. */
-export function useNeedyLaunches(): NeedyLaunch[] {
-  const launches = useLaunches().data?.launches ?? []
-  return launches.filter((launch): launch is NeedyLaunch => launch.need !== undefined).toSorted((a, b) => a.at - b.at)
-}
 
 // A program takes a moment to begin its turn, and its need shows until then.
 const TURN_BEGINS_MS = 5000

@@ -26,6 +26,16 @@ export function UsageText({ usage }: { usage: Usage }): ReactNode {
   )
 }
 
+/** For a narrow column: the cost, or the tokens where the program reports no cost. */
+export function Cost({ usage }: { usage: Usage }): ReactNode {
+  const { input_tokens, output_tokens, usd } = usage
+  return (
+    <span className="number" title={inFull(usage)}>
+      {usd === undefined ? `${compact.format(input_tokens + output_tokens)} tokens` : formatCost(usd)}
+    </span>
+  )
+}
+
 export function useUsageByAgent(): ReadonlyMap<string, Usage> {
   const agents = useHostQuery('usage.list', {}).data?.agents
   return useMemo(() => new Map(agents?.map(({ agent, usage }) => [agent, usage])), [agents])

@@ -1,24 +1,52 @@
-import type { Permission } from '@shared/steering'
+import type { Attention, AttentionKind } from '@shared/attention'
 import { CircleCheck } from 'lucide-react'
 import type { MouseEvent, ReactNode } from 'react'
+import { Named } from '../../entities/agent-name'
 import { useSelected } from '../../entities/navigation'
 import { PermissionInbox } from '../../entities/permission/inbox'
+import { usePermissions } from '../../entities/permission/request'
 import { ActionButtons } from '../../ui/actions'
-import { Badge, StatusBadge } from '../../ui/badge'
+import { Badge, StatusBadge, stateLabel } from '../../ui/badge'
 import { useCommands } from '../../ui/commands'
 import { formatCount, visible } from '../../ui/format'
 import { Section } from '../../ui/layout'
 import { List } from '../../ui/list'
 import { RelativeTime } from '../../ui/time'
-import type { Attention } from './attention'
+import { Plans } from './plans'
+import { show, useSettling } from './settle'
 
 const ROW_HEIGHT = 50
 // Half a row shows that there are more.
-const ROWS_IN_SIGHT = 5.5
+const ROWS_IN_SIGHT = 7.5
+
+const LABELS: Partial<Record<AttentionKind, string>> = {
+  input: 'Question',
+  day_budget: 'Budget',
+  red_branch: 'Red branch',
+  failed_checks: 'Failed checks',
+  stalled: 'Unlanded',
+  setup_failed: 'Set-up failed',
+  unheard: 'Failed call',
+  notify_failed: 'Notify failed',
+}
+const FAILURES: readonly AttentionKind[] = [
+  'red_branch',
+  'remote',
+  'conflict',
+  'failed_checks',
+  'land_failed',
+  'api_error',
+  'setup_failed',
+  'failed',
+  'unheard',
+  'notify_failed',
+]
 
 function AttentionList({ items }: { items: Attention[] }): ReactNode {
   const [selected, select] = useSelected('attention')
-  useCommands('Overview', items.find(({ key }) => key === selected)?.actions ?? [])
+  const actionsOf = useSettling(items)
+  const current = items.find(({ key }) => key === selected)
+  useCommands('Overview', current ? actionsOf(current) : [])
   return (
     <div
       className="card needs-you"
@@ -33,25 +61,43 @@ function AttentionList({ items }: { items: Attention[] }): ReactNode {
         columns="6.25rem minmax(0, 1fr) auto"
         selected={selected}
         onSelect={select}
-        onActivate={({ show }) => show()}
+        onActivate={show}
       >
-        {({ status, sentence, detail, at, show, actions }) => (
-          <>
-            <StatusBadge bare status={status} tone={status === 'stuck' ? 'warn' : undefined} />
-            <div>
-              <button type="button" className="truncate needs-you-sentence" title={visible(sentence)} onClick={show}>
-                {visible(sentence)}
-              </button>
-              <p className="faint byline">
-                {detail && <span className="truncate">{visible(detail)}</span>}
-                <RelativeTime at={at} />
-              </p>
-            </div>
-            <div className="row">
-              <ActionButtons small actions={actions} />
-            </div>
-          </>
-        )}
+        {(item) => {
+          const { kind, text, title, detail, at } = item
+          const more = [title, detail].filter((part) => part && !text.includes(part))
+          return (
+            <>
+              <StatusBadge
+                bare
+                status={kind}
+                label={LABELS[kind] ?? stateLabel(kind)}
+                tone={FAILURES.includes(kind) ? 'danger' : 'warn'}
+              />
+              <div>
+                <button
+                  type="button"
+                  className="truncate needs-you-sentence"
+                  title={visible(text)}
+                  onClick={() => show(item)}
+                >
+                  <Named text={text} />
+                </button>
+                <p className="faint byline">
+                  {more.map((part = '', index) => (
+                    <span key={index} className="truncate" title={visible(part)}>
+                      {visible(part)}
+                    </span>
+                  ))}
+                  <RelativeTime at={at} />
+                </p>
+              </div>
+              <div className="row">
+                <ActionButtons small actions={actionsOf(item)} />
+              </div>
+            </>
+          )
+        }}
       </List>
     </div>
   )
@@ -62,20 +108,23 @@ function dropSecondClick(event: MouseEvent): void {
   if (event.detail > 1) event.stopPropagation()
 }
 
-export function NeedsYou({ requests, items }: { requests: Permission[]; items: Attention[] }): ReactNode {
-  const count = requests.length + items.length
-  if (count === 0) {
+/** `all` is the host's list. Its requests for permission and its proposals are shown whole, and the rest as rows. */
+export function NeedsYou({ all }: { all: Attention[] }): ReactNode {
+  const requests = usePermissions()
+  if (all.length + requests.length === 0) {
     return (
       <p className="card row all-clear" data-tone="ok">
         <CircleCheck className="toned" />
         <strong>Nothing needs you.</strong>
-        <span className="faint truncate">Requests for permission, stops, conflicts and failures appear here.</span>
+        <span className="faint truncate">Questions, requests for permission, stops and unlanded work appear here.</span>
       </p>
     )
   }
+  const proposals = all.filter(({ kind }) => kind === 'proposed')
+  const items = all.filter(({ kind }) => kind !== 'permission' && kind !== 'proposed')
   const title = (
     <span className="row">
-      Needs you <Badge tone="warn">{formatCount(count)}</Badge>
+      Needs you <Badge tone="warn">{formatCount(requests.length + items.length + proposals.length)}</Badge>
     </span>
   )
   return (
@@ -83,6 +132,7 @@ export function NeedsYou({ requests, items }: { requests: Permission[]; items: A
       <Section title={title}>
         {requests.length > 0 && <PermissionInbox requests={requests} />}
         {items.length > 0 && <AttentionList items={items} />}
+        {proposals.length > 0 && <Plans />}
       </Section>
     </div>
   )

@@ -2,30 +2,30 @@ import { CHECKOUT } from '@shared/events'
 import { ListChecks, ShieldQuestion } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
-import { NoAgents } from '../../entities/agent/no-agents'
 import { useRoster } from '../../entities/agent/roster'
 import { reveal } from '../../entities/navigation'
 import { openAllowances } from '../../entities/permission/allowances'
 import { usePermissions } from '../../entities/permission/request'
+import { NoAgents } from '../../entities/task/no-agents'
 import { TotalUsage } from '../../entities/usage/usage'
 import { Badge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { APP_GROUPS, useCommands } from '../../ui/commands'
-import { plural } from '../../ui/format'
+import { formatCount, plural } from '../../ui/format'
 import { Page, Scroll } from '../../ui/layout'
-import { Loaded } from '../../ui/states'
+import { ErrorNote, Loaded } from '../../ui/states'
 import { Activity } from './activity'
-import { useAttention } from './attention'
 import { Glance } from './glance'
 import { NeedsYou } from './needs-you'
 import './overview.css'
+import { Since } from './since'
 
 export function Overview(): ReactNode {
   const { query, roster } = useRoster()
-  const requests = usePermissions()
-  const attention = useAttention()
+  const attention = useHostQuery('attention.list', {})
+  const anyTask = useHostQuery('tasks.list', { limit: 1 }).data
   const allowances = useHostQuery('permissions.rules', {}).data?.length ?? 0
-  const unused = attention.length === 0 && roster.every(({ name }) => name === CHECKOUT)
+  const unused = attention.data?.length === 0 && anyTask?.length === 0 && roster.every(({ name }) => name === CHECKOUT)
   const toolbar = (
     <>
       <span className="grow" />
@@ -45,7 +45,13 @@ export function Overview(): ReactNode {
             <NoAgents />
           ) : (
             <Scroll label="Overview">
-              <NeedsYou requests={requests} items={attention} />
+              <Since />
+              {/* A list that could not be fetched again may be out of date, so it cannot say that all is well. */}
+              {attention.error && attention.data?.length === 0 ? (
+                <ErrorNote error={attention.error} />
+              ) : (
+                <Loaded query={attention}>{(all) => <NeedsYou all={all} />}</Loaded>
+              )}
               <Activity />
               <Glance roster={roster} />
             </Scroll>
@@ -56,12 +62,12 @@ export function Overview(): ReactNode {
   )
 }
 
-export function RequestCount(): ReactNode {
-  const count = usePermissions().length
+export function AttentionCount(): ReactNode {
+  const count = useHostQuery('attention.list', {}).data?.length ?? 0
   return (
     count > 0 && (
-      <Badge tone="warn" title="Requests for permission">
-        {count}
+      <Badge tone="warn" title="What needs you">
+        {formatCount(count)}
       </Badge>
     )
   )

@@ -8,6 +8,7 @@ import { useCommands } from '../../../ui/commands'
 import { Split } from '../../../ui/layout'
 import { Loaded } from '../../../ui/states'
 import { taskActions } from '../actions'
+import { orderActions } from '../order-dialog'
 import { TaskName, TaskStatusBadge } from '../status'
 import { OpenInEditor } from './editor'
 import './screen.css'
@@ -16,7 +17,7 @@ import { TaskTabs } from './tabs'
 import { TaskTerminal } from './terminal'
 
 function Head({ story }: { story: TaskStory }): ReactNode {
-  const actions = taskActions(story)
+  const actions = [...orderActions(story), ...taskActions(story)]
   useCommands('Task', actions)
   return (
     <>
