@@ -58,6 +58,7 @@ const KINDS = [
   kinds('edits', ['changed'], ofSession),
   kinds('worktree', ['made', 'adopted', 'set_up', 'setup_failed', 'measured'], { ...ofSession, path: maybe }),
   kinds('worktree', ['saved', 'restored', 'released', 'removed'], { ...ofSession, path: maybe }),
+  kinds('worktree', ['run_started', 'run_ended'], { ...ofSession, path: maybe }),
   kinds('check', ['started', 'passed', 'failed', 'cancelled'], checkStartSchema.shape),
   kinds('branch', ['checked', 'turned_red', 'turned_green', 'forgotten'], {
     project: id,

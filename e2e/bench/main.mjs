@@ -10,10 +10,11 @@ import { idle } from './idle.mjs'
 import { alone, clones, history, hosts, lands } from './lands.mjs'
 import { notices, status, who } from './reads.mjs'
 import { swarm } from './swarm.mjs'
+import { worktrees } from './worktrees.mjs'
 
 // Playwright is loaded late, because a fresh clone has to install it first.
 const window = async (options) => (await import('./window.mjs')).window(options)
-const ROWS = { lands, clones, alone, swarm, who, notices, status, hooks, history, hosts, idle, window }
+const ROWS = { lands, clones, alone, swarm, who, notices, status, hooks, history, hosts, worktrees, idle, window }
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

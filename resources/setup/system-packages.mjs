@@ -23,6 +23,7 @@ export const missingFor = {
   },
   virtualDisplay: () => [...unlessOnPath('xvfb-run', 'xvfb', 'fonts-dejavu-core'), ...unlessOnPath('xauth', 'xauth')],
   machines: () => [...(findPostgres() ? [] : ['postgresql']), ...unlessOnPath('git-lfs', 'git-lfs')],
+  repositories: () => [...unlessOnPath('git-crypt', 'git-crypt'), ...unlessOnPath('python3', 'python3')],
   browser: () => (findChromium() ? [] : ['chromium']),
 }
 

@@ -12,6 +12,8 @@ const CHANNEL = ['--override-channels', '-c', 'conda-forge']
 /** PostgreSQL and Git LFS, for this process and its children: Debian's as root, else conda-forge's, inside the project. */
 export function ensureTestPrograms() {
   process.env.PATH += `${path.delimiter}${path.join(PREFIX, 'bin')}`
+  // The tests that need these are skipped without them.
+  ensureSystemPackages(missingFor.repositories)
   if (missingFor.machines().length === 0) return
   if (canUseApt() && ensureSystemPackages(missingFor.machines)) return
   if (findOnPath('micromamba')) {

@@ -1,11 +1,27 @@
+import fs from 'node:fs'
+import path from 'node:path'
 import { rawChanges } from './diff-tree'
 import type { Change } from './entries'
-import type { Repository } from './repository'
+import { gitDirOf, type Repository } from './repository'
 import { gitFields, runGit } from './run'
 
-/** Detached, so that it leaves no branch behind. The caller makes one at a time per repository. */
+/**
+ * Detached, so that it leaves no branch behind, and with no files until `checkOutFiles`. It is as sparse as the
+ * project's own checkout. The caller adds one at a time per repository.
+ */
 export async function addWorktree(repository: Repository, dir: string, commit: string): Promise<void> {
-  await runGit(repository.dir, ['worktree', 'add', '--quiet', '--detach', dir, commit])
+  await runGit(repository.dir, ['worktree', 'add', '--quiet', '--detach', '--no-checkout', dir, commit])
+  await lendKeys(repository, dir)
+}
+
+export async function checkOutFiles(dir: string): Promise<void> {
+  await runGit(dir, ['reset', '--quiet', '--hard', '--no-recurse-submodules'])
+}
+
+/** git-crypt looks for its keys in a worktree's own git folder, and fails the checkout without them. */
+async function lendKeys({ gitDir, commonDir }: Repository, dir: string): Promise<void> {
+  const keys = [gitDir, commonDir].map((folder) => path.join(folder, 'git-crypt')).find((one) => fs.existsSync(one))
+  if (keys) await fs.promises.cp(keys, path.join(gitDirOf(dir), 'git-crypt'), { recursive: true, dereference: true })
 }
 
 /** Removes a worktree together with its edits. Git refuses a worktree that the user has locked. */
@@ -38,9 +54,10 @@ export async function stagedChanges(dir: string, from: string): Promise<Change[]
 const WHOLE = ['core.sparseCheckout=false', 'submodule.recurse=false']
 
 /** A linked worktree with no files yet. If git still lists a deleted worktree at `dir`, this replaces it. */
-export async function addEmptyWorktree(repositoryDir: string, dir: string, commit: string): Promise<void> {
+export async function addEmptyWorktree(repository: Repository, dir: string, commit: string): Promise<void> {
   const args = ['worktree', 'add', '--quiet', '--force', '--force', '--detach', '--no-checkout', dir, commit]
-  await runGit(repositoryDir, args, { config: WHOLE })
+  await runGit(repository.dir, args, { config: WHOLE })
+  await lendKeys(repository, dir)
 }
 
 /** Makes the files those of `commit`, and deletes all others but the ignored ones and `keep`. Only for our own scratch. */

@@ -1,27 +1,16 @@
-import path from 'node:path'
 import { Failure } from '@shared/failure'
 import { joinPath, withinAny } from '@shared/paths'
-import { type Change, changeTo, entryAfter, MODE } from '../../base/git/entries'
+import { type Change, changeTo } from '../../base/git/entries'
 import { entryIn } from '../../base/git/entry-in'
-import { statIfPresent } from '../../base/git/files'
-import { leftoverMarker, markerLinesOf } from '../../base/git/marker-lines'
 import { cleanPath } from '../../base/workspace/clean-path'
 import type { Session } from '../../coordination/sessions/session'
 import { type OpenProject, pathIn, type Targets, touches } from '../../coordination/targets'
-import { editsSince } from '../../projects/worktrees/saved-edits'
-import {
-  beforeSyncRef,
-  isApart,
-  type Standing,
-  standingOf,
-  type Tree,
-  type Worktree,
-} from '../../projects/worktrees/worktree'
+import { editsSince, ownAmong } from '../../projects/worktrees/own-work'
+import { type Standing, standingOf, type Tree, type Worktree } from '../../projects/worktrees/worktree'
 import { netChanges, type Step } from '../changesets/changeset'
 import { type Aim, type Draft, footingIn, nothingToLand } from '../changesets/draft'
+import { refuseMarkers } from './left-markers'
 import { commitsOf, effectiveSteps, requireAtRest, stackOf } from './stack'
-
-const SYNC_MARKER = /^(<+|[|]+|>+) (ours|base|theirs|[0-9a-f]{7,})/
 
 export interface WorktreeRequest extends Aim {
   session: Session
@@ -49,7 +38,7 @@ export async function draftFromWorktree(
     const isNamed = withinAny(only ?? [''])
     const isWanted = (change: Change): boolean => isNamed(change.path)
     const changesSince = async (commit: string | null): Promise<Change[]> =>
-      (await withoutStrayRepositories(project, tree, commit, await editsSince(project, tree, commit))).filter(isWanted)
+      (await editsSince(project, tree, commit)).filter(isWanted)
     let changes = await changesSince(own.fork)
     if (changes.length === 0) continue
 
@@ -80,10 +69,9 @@ function requireInWorktree(targets: Targets, { trees, path: folder }: Worktree, 
 
 /** The agent's commits, and then what it takes to come to `whole`. */
 async function stepsTo(project: OpenProject, tree: Tree, standing: Standing, whole: Step): Promise<Step[]> {
-  const stack = (await stackOf(project, await commitsOf(tree, standing), standing)).map((step) => ({
-    ...step,
-    changes: step.changes.filter((change) => !isApart(tree, change.path)),
-  }))
+  const stack: Step[] = []
+  for (const step of await stackOf(project, await commitsOf(tree, standing), standing))
+    stack.push({ ...step, changes: await ownAmong(project, tree, standing.fork, step.changes) })
   if (stack.length === 0) return [whole]
   const undone: Change[] = []
   for (const { path: file } of netChanges(stack)) {
@@ -93,48 +81,4 @@ async function stepsTo(project: OpenProject, tree: Tree, standing: Standing, who
   }
   const rest = { ...whole, changes: netChanges([{ changes: undone }, whole]) }
   return effectiveSteps(project.repository, { commit: standing.fork }, [...stack, rest])
-}
-
-/** Git takes any repository that it finds for a submodule, whose commit nobody else could fetch. */
-async function withoutStrayRepositories(
-  { repository }: OpenProject,
-  tree: Tree,
-  base: string | null,
-  changes: Change[],
-): Promise<Change[]> {
-  const stray = new Set<Change>()
-  for (const change of changes.filter(({ mode }) => mode === MODE.submodule)) {
-    const isCloned = statIfPresent(path.join(tree.dir, change.path, '.git'))?.isDirectory()
-    if (isCloned && !(await repository.objects.entry(base, change.path))) stray.add(change)
-  }
-  return changes.some((change) => change.path === '.gitmodules') ? changes : changes.filter((one) => !stray.has(one))
-}
-
-async function refuseMarkers(
-  { repository, path: prefix }: OpenProject,
-  session: Session,
-  tree: Tree,
-  base: string | null,
-  changes: Change[],
-): Promise<void> {
-  const marked = changes.filter((change) => tree.marked.includes(change.path))
-  if (marked.length === 0) return
-  const { objects } = repository
-  const beforeSync = await objects.idOf(beforeSyncRef(session.id))
-  const [oldHead = null] = beforeSync ? (await objects.commit(beforeSync)).parents : []
-  const left: string[] = []
-  for (const change of marked) {
-    const [was, ours, theirs] = await Promise.all(
-      [oldHead, base, beforeSync].map((at) => objects.entry(at, change.path)),
-    )
-    // The markers of an earlier sync may be in the agent's side, and are not its own text.
-    const isMended = ![...(await markerLinesOf(repository, theirs)).keys()].some((line) => SYNC_MARKER.test(line))
-    const sides = isMended ? { base: was, ours, theirs } : { ours }
-    if (await leftoverMarker(repository, await markerLinesOf(repository, entryAfter(change)), sides))
-      left.push(JSON.stringify(joinPath(prefix, change.path)))
-  }
-  if (left.length === 0) return
-  throw new Failure('conflict_markers', `Conflict markers from task_sync are left in ${left.join(', ')}.`, {
-    hint: 'Edit each marked place to what it should be, and land again.',
-  })
 }

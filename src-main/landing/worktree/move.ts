@@ -19,6 +19,7 @@ import { withScratchIndex, type Snapshot, withSnapshot } from '../../base/git/sn
 import { moveHead, trackFiles } from '../../base/git/worktree'
 import type { OpenProject } from '../../coordination/targets'
 import type { Keeper } from '../../projects/worktrees/kept-copies'
+import { withoutOutdated } from '../../projects/worktrees/own-work'
 import { headOf, isOnDisk, type Tree } from '../../projects/worktrees/worktree'
 import { committerOf } from '../build/commit-text'
 import type { Step } from '../changesets/changeset'
@@ -112,7 +113,8 @@ async function moveFiles(
   { head, from, onto, keeper, marking }: Course,
   now: Snapshot,
 ): Promise<{ tree: string; merge?: Merge } | undefined> {
-  const theirs = { commit: from.commit, changes: await changesBetween(repository, from.commit, now.tree) }
+  const edits = await changesBetween(repository, from.commit, now.tree)
+  const theirs = { commit: from.commit, changes: await withoutOutdated(repository, tree, edits, [from.commit, onto]) }
   const hasEdits = JSON.stringify(theirs.changes) !== JSON.stringify(from.changes ?? [])
   const merge = hasEdits ? await mergeVersions(repository, { base: from, ours: { commit: onto }, theirs }) : undefined
   const conflicted = merge?.conflicts.map((conflict) => conflict.path) ?? []

@@ -53,11 +53,12 @@ export class WorktreeLands {
     const { worktrees, coordination } = this.parts
     const worktree = worktrees.of(request.session)
     if (!worktree) return undefined
-    return worktrees.inTurn(worktree, async () => {
+    const take = async (): Promise<Draft> => {
       await this.#followLands(worktree, request.session)
       const session = this.#now(request.session)
       return draftFromWorktree(coordination.targets, worktrees.records.current(worktree), { ...request, session })
-    })
+    }
+    return worktrees.setUps.sorted(worktree).then(() => worktrees.inTurn(worktree, take))
   }
 
   /** Moves a session to `bases`, and its worktree with it. Conflicts are marked in the files. */
@@ -72,6 +73,7 @@ export class WorktreeLands {
     const conflicts: Conflict[] = []
     const joined: string[] = []
     if (worktree) {
+      await worktrees.setUps.sorted(worktree)
       await worktrees.inTurn(worktree, async () => {
         for (const tree of worktree.trees) await requireAtRest(tree)
         await this.#followLands(worktree, session)
@@ -94,6 +96,7 @@ export class WorktreeLands {
         }
         sessions.update(session, { bases: reached }, cause)
         await edits.of(session)?.scan()
+        await worktrees.setUps.follow(worktree, this.#now(session), cause)
       })
     } else sessions.update(session, { bases }, cause)
     return { conflicts, joined }
@@ -171,12 +174,12 @@ export class WorktreeLands {
       if (problem) tell(`Your worktree was not moved to the landed commit. ${problem} Call task_sync.`)
       passOver()
       await edits.of(session)?.scan()
-      if (!changeset.done || changeset.session !== session.id) continue
-      // What landed on another branch than the session's own still differs from its base.
-      const isAllElsewhere = changeset.parts.every((part) => isElsewhere(this.#now(session), part))
-      const landed = new Set(isAllElsewhere ? changeset.files : [])
-      if (this.#now(session).edited.every((file) => landed.has(file))) coordination.sessions.end(session, cause)
-      else tell('Your session stays live, because its worktree holds edits that have not landed. task_end saves them.')
+      if (changeset.done && changeset.session === session.id) {
+        if (isAllLanded(this.#now(session), changeset)) coordination.sessions.end(session, cause)
+        else
+          tell('Your session stays live, because its worktree holds edits that have not landed. task_end saves them.')
+      }
+      if (!this.#now(session).ended) await worktrees.setUps.follow(worktree, this.#now(session), cause)
     }
   }
 
@@ -209,7 +212,7 @@ export class WorktreeLands {
     return {
       targets,
       session: this.#now(session),
-      tree,
+      tree: worktrees.records.current(worktree).trees.find((one) => one.project === tree.project) ?? tree,
       keeper: new Keeper(worktrees.records, worktree, targets.project(tree.project), tree),
     }
   }
@@ -221,6 +224,12 @@ export class WorktreeLands {
   #now(session: Session): Session {
     return this.parts.coordination.sessions.current(session)
   }
+}
+
+function isAllLanded(session: Session, { parts, files }: Changeset): boolean {
+  // What landed on another branch than the session's own still differs from its base.
+  const landed = new Set(parts.every((part) => isElsewhere(session, part)) ? files : [])
+  return session.edited.every((file) => landed.has(file))
 }
 
 function isElsewhere(session: Session, part: Part): boolean {

@@ -124,7 +124,7 @@ export class Checks {
       const output = `It could not start, because the set-up command failed.\n${outputOf(failedSetup, scratch)}`
       return { passed: false, lasting: false, output }
     }
-    const program = { command: check.command, cwd: scratch.dirOf(own), timeoutMs: check.timeout_s * 1000 }
+    const program = { command: check.command, ...scratch.placeOf(own), timeoutMs: check.timeout_s * 1000 }
     const troubles = new FirstTroubles()
     const result = await call.run(name, program, (chunk) => troubles.write(chunk))
     const lasting = result.error === undefined

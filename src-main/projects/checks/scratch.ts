@@ -7,15 +7,16 @@ import type { Call } from '../../base/calls/call'
 import { readStateFile, statIfPresent } from '../../base/git/files'
 import { gitDirOf } from '../../base/git/repository'
 import { addEmptyWorktree, overwriteWorktree, untrackedEntries } from '../../base/git/worktree'
-import type { ProgramResult } from '../../base/process/program'
+import type { Program, ProgramResult } from '../../base/process/program'
 import type { ProjectSettings } from '../../base/workspace/settings'
 import { pathIn } from '../../coordination/targets'
-import { copyInto } from '../worktrees/folders'
+import { copyInto } from '../worktrees/copies/copy'
+import { sourcesIn } from '../worktrees/copies/sources'
+import { leasePorts, worktreeEnvironment } from '../worktrees/ports'
+import { LOCK_FILE } from '../worktrees/set-up/provided'
 import type { Layout, Placed } from './layout'
 
 const SETUP_TIMEOUT_MS = 30 * 60_000
-// Without this, a changeset that adds a dependency could never pass.
-const LOCK_FILE = /(\.lockb?|[-.]lock\.(json|yaml)|^npm-shrinkwrap\.json|^go\.sum|^requirements.*\.txt)$/
 // This note lies in the worktree's own git folder, and so goes when the worktree does.
 const SETUP_NOTE = 'swarmdeck-setup.json'
 
@@ -26,8 +27,14 @@ type SetupNote = z.infer<typeof setupNoteSchema>
 export class Scratch {
   /** The commit of each worktree in which no check has run since it was written. */
   readonly #untouched = new Map<string, string>()
+  #port: number | undefined
 
   constructor(readonly root: string) {}
+
+  /** Where the set-up and the checks of a project run, and what they are told. Call after `prepare`. */
+  placeOf(placed: Placed): Pick<Program, 'cwd' | 'env'> {
+    return { cwd: this.dirOf(placed), env: worktreeEnvironment(placed.project.dir, this.#port) }
+  }
 
   dirOf({ project }: Placed): string {
     return path.join(this.root, project.path)
@@ -51,13 +58,17 @@ export class Scratch {
     }
     const dir = this.dirOf(own)
     this.#untouched.delete(dir)
-    const stamp = JSON.stringify([settings, await lockFilesOf(own)])
+    this.#port = await leasePorts(this.root)
+    const { setup: command, copy } = settings
+    const sources = await sourcesIn(own.project.dir, copy)
+    const stamp = JSON.stringify([command, sources, this.#port, await lockFilesOf(own)])
     if (readNote(dir)?.stamp === stamp) return undefined
 
     fs.rmSync(noteFile(dir), { force: true })
-    const { setup: command, copy } = settings
-    await copyInto(own.project.dir, dir, copy)
-    const result = command && (await call.run(own.project.name, { command, cwd: dir, timeoutMs: SETUP_TIMEOUT_MS }))
+    const beside = layout.map((placed) => ({ from: placed.project.dir, to: this.dirOf(placed) }))
+    await copyInto({ from: own.project.dir, to: dir }, sources, beside)
+    const program = command && { command, ...this.placeOf(own), timeoutMs: SETUP_TIMEOUT_MS }
+    const result = program && (await call.run(own.project.name, program))
     if (result && (result.exitCode !== 0 || result.error)) return result
     fs.writeFileSync(noteFile(dir), JSON.stringify({ stamp, made: await untrackedEntries(dir) }))
     if (result) await this.#write(own, layout, call.signal)
@@ -71,7 +82,7 @@ export class Scratch {
       const isThere = statIfPresent(path.join(dir, '.git')) !== undefined
       if (isThere && this.#untouched.get(dir) === placed.commit) continue
       this.#untouched.delete(dir)
-      if (!isThere) await addEmptyWorktree(placed.project.dir, dir, placed.commit)
+      if (!isThere) await addEmptyWorktree(placed.project.repository, dir, placed.commit)
       await this.#write(placed, layout, signal)
       this.#untouched.set(dir, placed.commit)
     }
@@ -103,6 +114,7 @@ function readNote(dir: string): SetupNote | undefined {
   return text === undefined ? undefined : setupNoteSchema.parse(JSON.parse(text))
 }
 
+/** Without these, a changeset that adds a dependency could never pass. */
 async function lockFilesOf({ project, commit }: Placed): Promise<string[]> {
   const { objects } = project.repository
   const top = await objects.tree(await objects.treeOf(commit))

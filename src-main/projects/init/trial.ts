@@ -82,9 +82,10 @@ export class SettingsTrials {
         if (worktree.setup && !(await step({ project, command: commandLine(worktree.setup) }, prepare))) continue
         for (const { name, command, gate, projects, timeout_s } of values.checks) {
           if (!gate || projects?.includes(project) === false) continue
-          const program = { command, cwd: scratch.dirOf(placed), timeoutMs: timeout_s * 1000 }
+          const run = (): Promise<ProgramResult> =>
+            call.run(project, { command, ...scratch.placeOf(placed), timeoutMs: timeout_s * 1000 })
           const about = { project, gate: name, command: commandLine(command) }
-          await step(about, async () => (await prepare()) ?? call.run(project, program))
+          await step(about, async () => (await prepare()) ?? run())
         }
       }
     } finally {

@@ -8,6 +8,6 @@ export function leftOverKey({ session, trees, unsynced }: Worktree): string {
 /** The files that an ended session has changed and that have not landed. Nothing while that is not known yet. */
 export function leftOverIn(worktree: Worktree): readonly string[] | undefined {
   const { state, leftOver } = worktree
-  if (state === 'making' || (state === 'left' && !hasSavedEdits(worktree))) return []
+  if (state === 'making' || (state !== 'present' && !hasSavedEdits(worktree))) return []
   return leftOver?.key === leftOverKey(worktree) ? leftOver.paths : undefined
 }

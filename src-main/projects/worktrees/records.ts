@@ -32,6 +32,11 @@ export class WorktreeRecords {
     return this.all().filter((worktree) => worktree.state === 'present')
   }
 
+  /** The worktree that is in a folder now, whichever session has it. */
+  at(path: string): Worktree | undefined {
+    return this.present().find((worktree) => worktree.path === path)
+  }
+
   get(session: string): Worktree | undefined {
     return this.#bySession.get(session)
   }

@@ -46,7 +46,7 @@ export class Restoration {
       if (laterSession && heir.agent === undefined) return laterSession
       // The later session has all of this work, and perhaps more.
       if (later && (laterSession || hasSavedEdits(later))) return this.restore(later.session, cause, heir)
-      if (!saved || (saved.state === 'left' && leftOverIn(saved)?.length === 0))
+      if (!saved || (['removing', 'left'].includes(saved.state) && leftOverIn(saved)?.length === 0))
         throw new Failure(NOTHING_SAVED, `The session ${id} left no unlanded edits.`)
       return this.#begin(sessions.get(id), saved, heir, cause)
     })
@@ -86,7 +86,8 @@ export class Restoration {
     const fill = async (tree: Tree): Promise<Tree> => {
       const [old, head] = [saved.trees.find((one) => one.project === tree.project), heads.get(tree.project)]
       if (old?.saved && head) await bringBack(tree, head, old.saved)
-      return { ...tree, marked: old?.marked ?? [] }
+      // The agent may have committed what the set-up did.
+      return { ...tree, marked: old?.marked ?? [], provided: old?.provided }
     }
     const place = { folder: heir.isInPlace ? saved.folder : undefined, skipsSetUp: heir.isForLand }
     const made = await this.worktrees.make(session, cause, { heads, fill, ...place })

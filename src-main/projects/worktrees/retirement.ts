@@ -10,13 +10,16 @@ import type { Session } from '../../coordination/sessions/session'
 import { DiskUse } from './disk-use'
 import { Keeper, type KeptCopy, keptCopiesOf } from './kept-copies'
 import { leftOverIn } from './left-over'
-import { saveEdits, unsavableIn } from './saved-edits'
+import { saveEdits } from './saved-edits'
+import { unsavableIn } from './unsavable'
 import { beforeSyncRef, hasSavedEdits, isOnDisk, isUnlinked, savedRef, type Tree, type Worktree } from './worktree'
 import type { Worktrees } from './worktrees'
 
 // As long as the session itself is remembered.
 const KEEP_SAVED_MS = 30 * 86_400_000
 const MAX_SAVED = 2000
+// What a set-up changed is only saved in vain, so the end of a session waits just briefly to know it.
+const SET_UP_PATIENCE_MS = { setUp: 0, rehearsal: 3000 }
 const NOT_SAVED = 'not_saved'
 
 /** Where the work of an ended session is. */
@@ -120,7 +123,7 @@ export class Retirement {
 
   async close(): Promise<void> {
     this.#closing.abort()
-    await this.worktrees.turns.idle()
+    await this.worktrees.close()
   }
 
   /** A session's worktree, once the work on it that is under way is over. */
@@ -130,24 +133,46 @@ export class Retirement {
   }
 
   async #retire(worktree: Worktree): Promise<void> {
-    const { records, folders, setUps, occupied } = this.worktrees
-    const { sessions } = this.coordination
+    const { records, commands, setUps, runs, occupied } = this.worktrees
+    const { sessions, targets } = this.coordination
     if (worktree.state === 'left') return
     if (worktree.state === 'present') {
       const session = sessions.get(worktree.session)
       if (!session.ended) return
-      if (!occupied.has(worktree.path)) await setUps.stop(worktree)
-      await this.#save(worktree, session)
-      if (occupied.has(worktree.path)) return
-      for (const tree of worktree.folder === undefined ? [] : worktree.trees) {
-        const inner = await unsavableIn(tree)
+      await setUps.sorted(worktree, SET_UP_PATIENCE_MS)
+      const wasOccupied = occupied.has(worktree.path)
+      if (!wasOccupied) await Promise.all([setUps.stop(worktree), runs.forget(worktree)])
+      await this.#save(records.current(worktree), session)
+      // A program that has left since may have edited after the save. Its leaving retires the worktree again.
+      if (wasOccupied || occupied.has(worktree.path)) return
+      for (const tree of worktree.folder === undefined ? [] : records.current(worktree).trees) {
+        const inner = await unsavableIn(targets.project(tree.project), tree)
         if (inner) throw new Failure('unsavable', `${inner} is a repository of its own, so its files cannot be saved.`)
         if (statIfPresent(path.join(tree.gitDir, 'locked'))) throw new Failure('locked', `${tree.dir} is locked.`)
       }
       // If a crash leaves the folder half removed, the remains must not replace the saved edits.
       if (!worktree.trees.some(isUnlinked)) records.update(worktree, () => ({ state: 'removing' }))
     }
-    await folders.remove(records.current(worktree))
+    const { folder, state } = records.current(worktree)
+    if (folder === undefined || state !== 'removing' || commands.jobs('teardown', worktree).length === 0)
+      return this.#remove(worktree)
+    this.worktrees.removals
+      .run(folder, () => this.#tearDown(worktree))
+      .catch((error: unknown) => this.log.error(`The worktree ${worktree.path} is kept.`, error))
+  }
+
+  /** A teardown that fails shows as a failed call. One that a shutdown cuts short is run again by the next host. */
+  async #tearDown(worktree: Worktree): Promise<void> {
+    const { records, commands } = this.worktrees
+    if (records.current(worktree).state !== 'removing') return
+    await commands.run('teardown', worktree)
+    if (!commands.closing) await this.#remove(worktree)
+  }
+
+  async #remove(worktree: Worktree): Promise<void> {
+    const { records, folders } = this.worktrees
+    const now = records.current(worktree)
+    await folders.remove(now, now.state)
     records.update(worktree, () => ({ state: 'left' }), {
       verb: worktree.folder ? 'removed' : 'released',
       cause: BY_HOST,

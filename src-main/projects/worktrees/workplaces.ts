@@ -17,6 +17,8 @@ export interface Workplace {
   dir: string
   /** The projects' own checkouts, of which `dir` holds copies. */
   repositories: string[]
+  /** The first of its ten ports. */
+  port?: number
   /** Resolves when the set-up command is done. Rejects with `setup_failed` if no program is to start there. */
   ready: Promise<void>
   isLive(): boolean
@@ -39,12 +41,8 @@ export class Workplaces {
     this.#retirement = retirement
   }
 
-  /** Runs the set-up commands again that the last host left unfinished. */
   resume(): void {
-    const { records, setUps } = this.#worktrees
-    for (const worktree of records.present())
-      if (worktree.setup === 'running' && this.#coordination.sessions.findLive(worktree.session))
-        setUps.start(worktree, { actor: HOST })
+    this.#worktrees.resume()
   }
 
   /** With `earlier`, the worktree holds whatever that session has left. */
@@ -116,6 +114,7 @@ export class Workplaces {
       session: session.id,
       dir,
       repositories: worktree.trees.map(({ project }) => this.#coordination.targets.project(project).dir),
+      port: worktree.port,
       ready,
       isLive: () => sessions.findLive(this.#at(dir)?.session ?? '') !== undefined,
       leave: () => this.#vacate(dir, [session.id, this.#at(dir)?.session]),
@@ -148,7 +147,7 @@ export class Workplaces {
 
   /** A program may have ended its first session and begun another in the same folder. */
   #at(dir: string): Worktree | undefined {
-    return this.#worktrees.records.present().find(({ path }) => path === dir)
+    return this.#worktrees.records.at(dir)
   }
 
   #sessionAt(dir: string | undefined, agent: string): Session | undefined {

@@ -2,6 +2,7 @@ import { Failure } from '@shared/failure'
 import { isWithin } from '@shared/paths'
 import { z } from 'zod'
 import { detachedHeadOf, headRefOf } from '../../base/git/checkouts'
+import { changeSchema } from '../../base/git/entries'
 import { statIfPresent } from '../../base/git/files'
 import { forkPoint, formerTip } from '../../base/git/log'
 import { contains, readRef } from '../../base/git/refs'
@@ -16,8 +17,12 @@ const treeSchema = z.object({
   path: z.string(),
   dir: z.string(),
   gitDir: z.string(),
-  /** What lies in its folder and is not its work: copied files, and other projects. */
+  /** What lies in its folder and is never its work: ignored copies, installed packages and other projects. */
   apart: z.array(z.string()),
+  /** Files as `copy` and the set-up left them. They are the agent's work once it changes them further. */
+  provided: z.array(changeSchema).optional(),
+  /** The commit that its copies and its set-up are good for. */
+  providedAt: z.string().optional(),
   /** The files in which a sync has left conflict markers. */
   marked: z.array(z.string()),
   /** The commit under the session's saved ref. Its parent is the HEAD that the worktree had. */
@@ -41,9 +46,13 @@ export const worktreeSchema = z.object({
   trees: z.array(treeSchema.readonly()),
   /** `left`: removed, or no longer this session's. Only its saved edits are still of interest. */
   state: z.enum(['making', 'present', 'removing', 'left']),
+  /** The first of its ten ports. */
+  port: z.number().optional(),
   setup: z.enum(['running', 'done', 'failed']).optional(),
   /** Why the set-up failed, with the end of its output. */
   setupProblem: z.string().optional(),
+  /** While the set-up runs: the agent's edits from before it began, by project. */
+  editedBeforeSetUp: z.record(z.string(), z.array(z.string())).optional(),
   /** Landed changesets that the worktree has not been synced to yet. */
   unsynced: z.array(z.string()),
   /** The earlier sessions whose work is in the worktree. Their changesets may still land. */
@@ -56,6 +65,26 @@ export const worktreeSchema = z.object({
 })
 /** A worktree's record at one moment. After an await or a change, `WorktreeRecords.current` has the latest. */
 export type Worktree = Readonly<z.infer<typeof worktreeSchema>>
+
+/** A worktree's place on disk, be it a session's or a spare. */
+export type Site = Pick<Worktree, 'path' | 'folder' | 'trees' | 'port'>
+
+/** A commit for each project, by its name. */
+export type Heads = ReadonlyMap<string, string>
+
+export function recordOf({ path, folder, trees, port }: Site, { id, agent }: Session): Worktree {
+  return { session: id, agent, path, folder, trees, port, state: 'making', unsynced: [], changedAt: 0 }
+}
+
+/** The commits that a session's projects begin at. A project with no commit yet is left out. */
+export function basesOf(session: Session): Heads {
+  const bases = new Map<string, string>()
+  for (const project of session.projects) {
+    const commit = baseIn(session, project)?.commit
+    if (commit) bases.set(project, commit)
+  }
+  return bases
+}
 
 export function savedRef(session: string): string {
   return `refs/swarmdeck/saved/${session}`

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { type Cause, HOST } from '@shared/events'
+import { BY_HOST, type Cause, HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { Turns } from '../../base/async/turns'
 import type { Caller } from '../../base/calls/call'
@@ -14,10 +14,27 @@ import type { Project } from '../../base/workspace/project'
 import { isInside } from '../../base/workspace/repository'
 import type { Settings } from '../../base/workspace/settings'
 import { linkedTreeAround, realFolder } from './adoption'
+import { Commands } from './commands'
 import { Folders } from './folders'
+import { leasePorts } from './ports'
 import { type WorktreeEvent, WorktreeRecords } from './records'
-import { SetUps } from './set-up'
-import { headOf, legacyOf, requireOnDisk, standingOf, type Tree, type Worktree } from './worktree'
+import { Runs } from './runs'
+import { Rehearsals } from './set-up/rehearsals'
+import { SetUps } from './set-up/set-ups'
+import { Spares } from './spares/spares'
+import { type Spare, Stock } from './spares/stock'
+import { Trash } from './trash'
+import {
+  basesOf,
+  headOf,
+  type Heads,
+  legacyOf,
+  recordOf,
+  requireOnDisk,
+  standingOf,
+  type Tree,
+  type Worktree,
+} from './worktree'
 
 // A worktree is a whole checkout with its own watches, and every batch of lands looks at all of them.
 const MAX_WORKTREES = 500
@@ -41,8 +58,8 @@ export interface Wish {
 
 /** What a new worktree holds in place of its session's base. */
 interface Contents {
-  heads: ReadonlyMap<string, string>
-  fill(tree: Tree): Promise<Tree>
+  heads: Heads
+  fill: (tree: Tree) => Promise<Tree>
   /** Default: a new one. */
   folder?: string
   skipsSetUp?: boolean
@@ -52,20 +69,50 @@ interface Contents {
 export class Worktrees {
   readonly records: WorktreeRecords
   readonly folders: Folders
+  readonly commands: Commands
   readonly setUps: SetUps
+  readonly runs: Runs
   /** The paths of the worktrees in which a program that we started is running. */
   readonly occupied = new Set<string>()
   /** By a worktree's path, and by the id of a session that is looking for a worktree. */
   readonly turns = new Turns()
+  /** Teardowns, by folder. They may be slow, so they do not hold the worktree's turn. */
+  readonly removals = new Turns()
+  readonly #trash: Trash
+  readonly #stock: Stock
+  readonly #spares: Spares
   readonly #coordination: Coordination
   readonly #store: Store
 
-  constructor({ stateDir, store, events, settings, calls }: WorktreesFoundation, coordination: Coordination) {
+  constructor({ stateDir, store, events, log, settings, calls }: WorktreesFoundation, coordination: Coordination) {
     this.#coordination = coordination
     this.#store = store
-    this.records = new WorktreeRecords(store, events)
-    this.folders = new Folders(path.join(stateDir, 'worktrees'), coordination.targets, settings)
-    this.setUps = new SetUps({ calls, settings, records: this.records, mailbox: coordination.mailbox })
+    const { targets } = coordination
+    const records = (this.records = new WorktreeRecords(store, events))
+    this.#trash = new Trash(path.join(stateDir, 'trash'), log)
+    const folders = (this.folders = new Folders(stateDir, targets, settings, this.#trash))
+    const commands = (this.commands = new Commands({ calls, settings }, targets))
+    const isTaken = (folder: string): boolean => records.all().some((worktree) => worktree.folder === folder)
+    this.#stock = new Stock(stateDir, { log, targets, folders, commands }, isTaken)
+    this.#spares = new Spares({ settings, log }, targets, this.#stock)
+    const rehearsals = new Rehearsals(settings, targets, this.#stock)
+    this.setUps = new SetUps({ log, coordination, records, commands, rehearsals })
+    this.runs = new Runs({ calls, records, commands, setUps: this.setUps })
+  }
+
+  /** Begins to keep spares, and goes on with the set-ups and deletions that the last host left unfinished. */
+  resume(): void {
+    for (const worktree of this.records.present())
+      if (worktree.setup === 'running' && this.#coordination.sessions.findLive(worktree.session))
+        this.setUps.start(worktree, BY_HOST)
+    this.#trash.empty()
+    this.#spares.open()
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#spares.close(), this.setUps.close(), this.turns.idle()])
+    await Promise.all([this.removals.idle(), this.#stock.close()])
+    await this.#trash.close()
   }
 
   of(session: Session | undefined): Worktree | undefined {
@@ -116,10 +163,12 @@ export class Worktrees {
   }
 
   async make(session: Session, cause: Cause, contents?: Contents): Promise<Worktree> {
+    // The folder's last worktree may still be in its teardown.
+    if (contents?.folder !== undefined) await this.removals.idle(contents.folder)
     const halfMade = this.records.get(session.id)
     if (halfMade?.state === 'making') {
       await this.inTurn(halfMade, async () => {
-        await this.folders.remove(halfMade)
+        await this.folders.remove(halfMade, 'making')
         this.records.forget(halfMade)
       })
     }
@@ -128,24 +177,28 @@ export class Worktrees {
         hint: 'End the sessions that are done, or work without one by sending "changes".',
       })
     }
-    let worktree = this.folders.plan(session, contents?.folder)
+    const heads = new Map([...basesOf(session), ...(contents?.heads ?? [])])
+    const canBeSpare = !contents && heads.size === session.projects.length
+    const spare = canBeSpare ? await this.#spares.take(heads, (one) => this.#give(one, session, cause)) : undefined
+    if (spare) return spare
+    this.#requireLive(session)
+    const name = contents?.folder === undefined ? `${session.agent}-${session.id}` : path.basename(contents.folder)
+    const site = this.folders.plan(name, session.projects)
+    let worktree = recordOf(site, session)
     this.records.put(worktree)
     await this.inTurn(worktree, async () => {
       try {
-        worktree = { ...worktree, trees: await this.folders.make(worktree, session, contents?.heads) }
-        const trees: Tree[] = []
-        for (const tree of worktree.trees) trees.push(contents ? await contents.fill(tree) : tree)
-        worktree = { ...worktree, trees }
+        worktree = { ...worktree, ...(await this.folders.make(worktree, { heads, fill: contents?.fill })) }
       } catch (error) {
         // If this fails too, the record stays, and upkeep tries again.
-        await this.folders.remove(worktree).then(
+        await this.folders.remove(worktree, 'making').then(
           () => this.records.forget(worktree),
           () => {},
         )
         throw error
       }
       this.#assign(worktree, session, undefined, { verb: 'made', cause })
-      if (!contents?.skipsSetUp) this.setUps.start(worktree, cause)
+      if (!contents?.skipsSetUp) this.setUps.start(worktree, cause, !contents)
     })
     return this.records.current(worktree)
   }
@@ -174,7 +227,7 @@ export class Worktrees {
 
   async #adopt(session: Session, wish: Wish, cause: Cause): Promise<Worktree | undefined> {
     const dir = this.#whereabouts(session.agent, wish)
-    if (dir === undefined) return undefined
+    if (dir === undefined || this.#stock.holds(dir)) return undefined
     const { tree, known } = this.#around(dir)
     const holder = known && this.#coordination.sessions.findLive(known.session)
     if (known && holder && holder.agent !== session.agent && stateOf(holder) === 'active') {
@@ -187,10 +240,22 @@ export class Worktrees {
     const taken = known && (await this.handOver(known, session, cause))
     if (taken || !tree || known?.folder !== undefined) return taken
     const foundAt = await headOf(this.#coordination.targets.project(tree.project), tree)
-    const place = { path: tree.dir, trees: [{ ...tree, foundAt }], state: 'present' as const }
-    const worktree = { session: session.id, agent: session.agent, ...place, unsynced: [], changedAt: 0 }
+    const site = { path: tree.dir, trees: [{ ...tree, foundAt }], port: await leasePorts(tree.dir) }
+    const worktree = recordOf(site, session)
     this.#assign(worktree, session, await this.#basesIn([tree], session), { verb: 'adopted', cause })
-    return worktree
+    return this.records.current(worktree)
+  }
+
+  #give(spare: Spare, session: Session, cause: Cause): Worktree {
+    this.#requireLive(session)
+    const worktree = { ...recordOf(spare, session), setup: spare.setup }
+    this.#assign(worktree, session, undefined, { verb: 'made', cause })
+    return this.records.current(worktree)
+  }
+
+  /** A worktree that is given to a session after its end would not be retired. */
+  #requireLive({ id }: Session): void {
+    if (!this.#coordination.sessions.findLive(id)) throw new Failure('session_ended', `The session ${id} has ended.`)
   }
 
   /** The linked worktree that holds a folder, and our record of the worktree that does. */

@@ -4,6 +4,7 @@ import type { Agents } from '../../base/agents/agents'
 import { unlessAborted } from '../../base/async/waits'
 import type { Call } from '../../base/calls/call'
 import type { Program } from '../../base/process/program'
+import { worktreeEnvironment } from '../../projects/worktrees/ports'
 import type { Workplace, Workplaces } from '../../projects/worktrees/workplaces'
 import type { Brief, Launcher, Plan } from '../programs/launcher'
 import { briefOf, type BriefParts } from './brief'
@@ -11,6 +12,7 @@ import { findProgram } from './find-program'
 import { awaitFirstRun } from './first-run'
 import type { LaunchTable } from './launch-table'
 import { launcherNamed } from './launchers'
+import { linkTo } from './link'
 
 export interface PreparationParts extends BriefParts {
   root: string
@@ -25,7 +27,7 @@ function carryOut({ folders = [], files = {}, links = {} }: Plan): void {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
     fs.writeFileSync(file, content, { mode: 0o600 })
   }
-  for (const [link, target] of Object.entries(links)) fs.symlinkSync(target, link)
+  for (const [link, target] of Object.entries(links)) linkTo(target, link)
 }
 
 /** All that one launch's program needs: an agent, a session, a worktree and its MCP config. */
@@ -57,7 +59,7 @@ export class Preparation {
       resumption && !earlier
         ? workplaces.reopen(launch.worktree, agent)
         : await workplaces.open({ agent, task, taskKey, taskId, projects }, call.cause, earlier)
-    const { session, dir, ready } = this.workplace
+    const { session, dir, ready, port, repositories } = this.workplace
     table.change(this.#id, {
       session,
       worktree: dir,
@@ -74,7 +76,9 @@ export class Preparation {
     table.change(this.#id, { files: [folder, ...Object.keys(plan.files ?? {})], notes: plan.notes })
     carryOut({ ...plan, files: { ...plan.files, ...hooks.files } })
     const ours = { SWARMDECK_URL: mcpUrl, SWARMDECK_TOKEN: token, SWARMDECK_AGENT: agent, SWARMDECK_SESSION: session }
-    return { command: [file, ...plan.args], cwd: dir, env: { PATH: searchPath, PWD: dir, ...plan.env, ...ours } }
+    const [checkout = root] = repositories.length === 1 ? repositories : []
+    const env = { PATH: searchPath, PWD: dir, ...plan.env, ...worktreeEnvironment(checkout, port), ...ours }
+    return { command: [file, ...plan.args], cwd: dir, env }
   }
 
   /**

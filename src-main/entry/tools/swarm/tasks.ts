@@ -1,10 +1,12 @@
 import { z } from 'zod'
 import { noticeLevelSchema } from '@shared/notices'
+import { within } from '../../../base/async/waits'
 import type { Packs } from '../../../projects/context/packs'
 import type { Coordination } from '../../../coordination/coordination'
 import { baseAnswer, pathsOf, type Session, titleOf } from '../../../coordination/sessions/session'
 import { fullRef } from '../../../coordination/targets'
 import type { Places } from '../../../projects/history/places'
+import { MAX_WAIT_S } from '../../../landing/progress'
 import type { PullRequests } from '../../../landing/pull-requests/pull-requests'
 import type { WorktreeLands } from '../../../landing/worktree/worktree-lands'
 import type { LiveEdits } from '../../../projects/worktrees/edits/live-edits'
@@ -21,6 +23,8 @@ const paths = pathsArgument.optional().describe('Files or folders to change, fro
 const claims = pathsArgument.optional().describe('Paths for others to keep out of.')
 
 const ALREADY_BEGUN = 'Your session had begun already, and goes on with its task. Edit in its worktree.'
+const BEING_SET_UP =
+  'Your worktree is being set up again. Before you build or test, call task_start with the same task and wait_s.'
 const NO_WORKTREE =
   "You have no worktree, and the project's own checkout is a person's: do not edit it. To edit files on disk, call " +
   'task_start again with the same task and worktree: true. Otherwise send your edits to commit_and_land as "changes".'
@@ -62,6 +66,7 @@ export function taskTools(
       claims,
       target_ref: nameArgument.optional().describe('The branch to land on.'),
       worktree: z.boolean().optional().describe('Makes a git worktree for you alone.'),
+      wait_s: z.number().min(0).optional().describe('For its set-up.'),
       cwd: z.string().min(1).optional().describe('Your folder, if it is a linked worktree.'),
       projects: pathsArgument.optional().describe('Default: those of your paths.'),
       model: nameArgument.optional().describe('The model that you are.'),
@@ -81,8 +86,14 @@ export function taskTools(
         if (!resumed) sessions.end(session, call.cause)
         throw error
       })
+      if (worktree?.setup === 'running' && args.wait_s) {
+        const waited = call.waitFor('the set-up of its worktree')
+        await within(worktrees.setUps.ready(worktree), Math.min(args.wait_s, MAX_WAIT_S) * 1000, call.signal)
+        waited()
+      }
+      if (worktree) worktrees.setUps.share(worktree)
       if (worktree && (resumed || worktree.folder === undefined)) await edits.refresh(session)
-      const place = worktree && { worktree: worktree.path, setup: worktree.setup }
+      const { path, port, setup } = (worktree && worktrees.records.current(worktree)) ?? {}
       const { pack, carried } = await packs.build({ agent, session: sessions.current(session) }, args.budget_bytes)
       return {
         session: session.id,
@@ -90,7 +101,7 @@ export function taskTools(
           session: session.id,
           ...(resumed && { resumed }),
           base: baseAnswer(sessions.current(session)),
-          ...place,
+          ...(worktree && { worktree: path, port, setup }),
           ...(begun && { guidance: ALREADY_BEGUN }),
           ...(!worktree && args.worktree === undefined && { guidance: NO_WORKTREE }),
           context: pack,
@@ -147,6 +158,7 @@ export function taskTools(
         base: baseAnswer(sessions.current(session)),
         conflicts,
         ...(joined.length > 0 && { merged_structurally: joined }),
+        ...(worktrees.of(session)?.setup === 'running' && { setup: 'running', guidance: BEING_SET_UP }),
         ...(conflicts.length > 0 && { guidance }),
         ...(kept.length > 0 && { kept }),
       }

@@ -4,6 +4,7 @@ import { joinPatches, patchBetween } from '../../../base/git/diff-tree'
 import { snapshotTree } from '../../../base/git/snapshot'
 import { baseIn, type Session } from '../../../coordination/sessions/session'
 import { type OpenProject, pathIn, type Targets, touches } from '../../../coordination/targets'
+import { ownVersion } from '../own-work'
 import { hasSavedEdits, requireOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
 
 /** What a session has changed on disk at or below `path`, or its saved edits. Nothing if it has no files on disk. */
@@ -20,7 +21,8 @@ export async function diffOnDisk(
     if (worktree?.state !== 'present')
       return tree.saved ? [baseIn(session, project.name)?.commit ?? null, tree.saved] : undefined
     requireOnDisk(tree)
-    return [(await standingOf(targets, session, tree)).fork, await snapshotTree(tree.dir)]
+    const { fork } = await standingOf(targets, session, tree)
+    return [fork, await ownVersion(project, tree, fork)]
   }
   const patches: Patch[] = []
   for (const project of session.projects.map((name) => targets.project(name))) {

@@ -5,7 +5,8 @@ import { changesBetween } from '../../../base/git/diff-tree'
 import type { Foundation } from '../../../coordination/foundation'
 import type { Session } from '../../../coordination/sessions/session'
 import { pathIn } from '../../../coordination/targets'
-import { isApart, isOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
+import { ownFiles } from '../own-work'
+import { isOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
 import type { Worktrees } from '../worktrees'
 import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 
@@ -41,6 +42,7 @@ export class WorktreeEdits {
   readonly #heard = new Set<string>()
   readonly #looks: Upkeep
   readonly #unwatch: () => void
+  readonly #unlisten: () => void
 
   constructor(
     private readonly parts: WorktreeEditsParts,
@@ -60,6 +62,7 @@ export class WorktreeEdits {
     }
     this.#looks = looksAt(worktree.path, parts.log, look)
     this.#unwatch = parts.watcher.watch(worktree.path, (paths) => this.#hear(paths))
+    this.#unlisten = parts.worktrees.setUps.sortedOut.listen((path) => path === worktree.path && this.#hear(['']))
   }
 
   /** The commit that the edits in a tree were made to. Unknown until the tree is scanned. */
@@ -102,6 +105,7 @@ export class WorktreeEdits {
 
   close(): Promise<void> {
     this.#unwatch()
+    this.#unlisten()
     return this.#looks.close()
   }
 
@@ -146,8 +150,16 @@ export class WorktreeEdits {
     const { files } = await scanning(() => uncommittedFiles(tree.dir))
     const { head, fork } = await standingOf(this.parts.coordination.targets, this.#session, tree)
     const committed = head === null || head === fork ? [] : await changesBetween(project.repository, fork, head)
-    const all = [...committed.map((change) => change.path), ...files].filter((file) => !isApart(tree, file))
-    return { at, fork, files: [...new Set(all)].map((file) => joinPath(tree.path, file)) }
+    const all = new Set([...committed.map((change) => change.path), ...files])
+    return { at, fork, files: await this.#own(tree, fork, [...all]) }
+  }
+
+  /** The agent's own among a tree's changed files, as workspace paths. */
+  async #own(known: Tree, fork: string | null, files: readonly string[]): Promise<string[]> {
+    const { worktrees, coordination } = this.parts
+    const tree = worktrees.records.current(this.worktree).trees.find((one) => one.project === known.project) ?? known
+    const own = await ownFiles(coordination.targets.project(tree.project), tree, fork, files)
+    return own.map((file) => joinPath(tree.path, file))
   }
 
   /** Adds those of the files that are edits to their tree's last scan. */
@@ -158,7 +170,7 @@ export class WorktreeEdits {
       tree.dir,
       files.map((file) => pathIn(tree, file)),
     )
-    const edited = found.files.filter((file) => !isApart(tree, file)).map((file) => joinPath(tree.path, file))
+    const edited = await this.#own(tree, scan.fork, found.files)
     scan.files = [...new Set([...scan.files, ...edited])]
   }
 
