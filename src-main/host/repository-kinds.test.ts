@@ -66,7 +66,7 @@ test('a partial clone takes lands, and its packs are merged with nothing fetched
   for (let round = 0; round < 5; round++) {
     expect((await ada.land({ 'a.txt': `${round}\n` })).status).toBe('landed')
     seed.commit({ 'b.txt': `${round}\n` })
-    repo.git('fetch', '--quiet')
+    repo.git('fetch', '--quiet', '--no-auto-maintenance')
   }
   const packs = (ending: string) =>
     fs.readdirSync(path.join(repo.dir, '.git/objects/pack')).filter((name) => name.endsWith(ending)).length
