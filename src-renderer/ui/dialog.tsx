@@ -85,13 +85,16 @@ export function Dialog(props: DialogProps): ReactNode {
 interface FormDialogProps extends Omit<DialogProps, 'footer' | 'onClose'> {
   /** The label of the confirming button. */
   action: string
+  /** The label of the other button, where "Cancel" would be taken for the action. */
+  refusal?: string
   danger?: boolean
   disabled?: boolean
   /** The dialog closes when this has succeeded, and shows why if it fails. */
   onSubmit: () => Promise<unknown>
 }
 
-export function FormDialog({ action, danger, disabled, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
+export function FormDialog(props: FormDialogProps): ReactNode {
+  const { action, refusal = 'Cancel', danger, disabled, onSubmit, children, ...dialog } = props
   const form = useId()
   const close = use(CloseDialog)
   const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit, onSuccess: close })
@@ -101,7 +104,7 @@ export function FormDialog({ action, danger, disabled, onSubmit, children, ...di
   }
   const footer = (
     <>
-      <Button onClick={close}>Cancel</Button>
+      <Button onClick={close}>{refusal}</Button>
       <Button
         acts
         type="submit"

@@ -23,8 +23,15 @@ function Clipped({ text }: { text: string }): ReactNode {
   )
 }
 
+interface LaunchCardProps {
+  launch: LaunchView
+  atTerminal?: boolean
+  /** A sentence nearby. Evidence that it has already is left out. */
+  said?: string
+}
+
 /** How a launch stands: its state and the reason, what it has used, its last words, and what does not work in it. */
-export function LaunchCard({ launch, atTerminal }: { launch: LaunchView; atTerminal?: boolean }): ReactNode {
+export function LaunchCard({ launch, atTerminal, said }: LaunchCardProps): ReactNode {
   const { evidence, at, need, model, usage, last_words, notes = [] } = launch
   // A question is answered in the terminal itself.
   const actions = atTerminal && need === 'question' ? [] : goOnActions(launch)
@@ -39,9 +46,9 @@ export function LaunchCard({ launch, atTerminal }: { launch: LaunchView; atTermi
         </p>
         <ActionButtons small actions={actions} />
       </div>
-      <p className={`launch-line ${need ? '' : 'faint'}`}>
+      {!said?.includes(evidence) && (<p className={`launch-line ${need ? '' : 'faint'}`}>
         <Clipped text={evidence} />
-      </p>
+      </p>)}
       {last_words && (
         <p className="launch-line soft">
           <MessageSquareQuote role="img" aria-label="Its last words" />

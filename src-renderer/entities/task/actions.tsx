@@ -22,7 +22,9 @@ const ACTIONS: Record<TaskAction, Omit<Action, 'run'> & { run: (row: TaskRow) =>
 /** What can be done to a task now: on its screen, in lists, in the palette and by key. */
 export function taskActions(row: TaskRow): Action[] {
   const isDue = ['proposed', 'unlanded', 'failed'].includes(row.status)
-  return row.actions.map((name, index) => ({
+  // Work that waits for review is landed by its approval.
+  const offered = row.actions.filter((name) => name !== 'land' || row.need !== 'review')
+  return offered.map((name, index) => ({
     ...ACTIONS[name],
     acts: true,
     primary: isDue && index === 0,

@@ -99,6 +99,7 @@ export function CancelDialog({ row }: { row: TaskRow }): ReactNode {
       title={`Cancel “${nameOf(row)}”?`}
       description="Any agent on it is stopped. Edits that have not landed are saved, and the task can be continued later."
       action="Cancel the task"
+      refusal="Keep it"
       onConfirm={() => once(`cancel ${row.task}`, cancel)}
     />
   )

@@ -79,11 +79,11 @@ interface TerminalPaneProps {
   launch: LaunchView
   /** Keys go to it as soon as it shows. Only for a terminal that the operator has just asked for. */
   focused?: boolean
-  /** What is around it names its task already. */
-  untitled?: boolean
+  /** On its task's screen: what that says of the task's state. The title and that state are not repeated. */
+  said?: string
 }
 
-export function TerminalPane({ launch, focused, untitled }: TerminalPaneProps): ReactNode {
+export function TerminalPane({ launch, focused, said }: TerminalPaneProps): ReactNode {
   const [emulator, setEmulator] = useState<Emulator>()
   const [finding, setFinding] = useState(false)
   const head = useRef<HTMLDivElement>(null)
@@ -110,12 +110,12 @@ export function TerminalPane({ launch, focused, untitled }: TerminalPaneProps): 
         <div className="row">
           <h2>{name}</h2>
           <span className="grow truncate soft" title={launch.title}>
-            {!untitled && visible(launch.title)}
+            {said === undefined && visible(launch.title)}
           </span>
           {emulator && <IconButton small icon={Search} label="Find" onClick={() => setFinding(!finding)} />}
           <LaunchActions launch={launch} />
         </div>
-        <LaunchCard atTerminal launch={launch} />
+        <LaunchCard atTerminal launch={launch} said={said} />
       </div>
       {finding && emulator && <FindBar emulator={emulator} onClose={() => setFinding(false)} />}
       {launch.has_screen ? <TerminalScreen launch={launch} onOpen={setEmulator} /> : <NoScreen launch={launch} />}

@@ -93,3 +93,9 @@ test('a comment follows its line, and stays near when the line is gone', () => {
   expect(placeOf(filesOf(base, ['a', 'newer', 'c']), added!)).toMatchObject({ outdated: true, line: { text: 'newer' } })
   expect(placeOf([], added!)).toBeUndefined()
 })
+
+test('the mark on a changed line leaves out the signs that both versions have', () => {
+  const [before, after] = ['total(lines: Line[]): number', 'total(lines: Line[], größe = 2): number']
+  expect(after.slice(...changedRange(after, before)!)).toBe(', größe = 2')
+  expect(before.slice(...changedRange(before, after)!)).toBe('')
+})

@@ -10,6 +10,7 @@ export interface Piece {
 
 // A longer line is minified or is data, and can keep a grammar busy for seconds.
 const MAX_COLOURED_LINE = 400
+const WORD_OR_SIGN = /[\p{L}\p{M}\p{N}_]+|\s+|./gsu
 
 function byLine(pieces: readonly Piece[]): Piece[][] {
   const lines: Piece[][] = [[]]
@@ -59,7 +60,7 @@ export function slicePieces(pieces: readonly Piece[], from: number, to = Infinit
 
 /** The changed middle of a line: all but the words at either end that its counterpart shares. */
 export function changedRange(text: string, other: string): [from: number, to: number] | undefined {
-  const [mine, theirs] = [text.split(/\b/), other.split(/\b/)]
+  const [mine, theirs] = [text.match(WORD_OR_SIGN) ?? [], other.match(WORD_OR_SIGN) ?? []]
   const most = Math.min(mine.length, theirs.length)
   let start = 0
   let end = 0

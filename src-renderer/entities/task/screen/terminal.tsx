@@ -43,7 +43,7 @@ export function TaskTerminal({ story }: { story: TaskStory }): ReactNode {
       onFocus={({ target }) => setTypedIn(target.matches('textarea') ? launch.launch : undefined)}
       onBlur={() => setTypedIn(undefined)}
     >
-      <TerminalPane key={launch.launch} untitled launch={launch} />
+      <TerminalPane key={launch.launch} launch={launch} said={story.why} />
     </div>
   )
 }
