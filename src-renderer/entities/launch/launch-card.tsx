@@ -46,9 +46,11 @@ export function LaunchCard({ launch, atTerminal, said }: LaunchCardProps): React
         </p>
         <ActionButtons small actions={actions} />
       </div>
-      {!said?.includes(evidence) && (<p className={`launch-line ${need ? '' : 'faint'}`}>
-        <Clipped text={evidence} />
-      </p>)}
+      {!said?.includes(evidence) && (
+        <p className={`launch-line ${need ? '' : 'faint'}`}>
+          <Clipped text={evidence} />
+        </p>
+      )}
       {last_words && (
         <p className="launch-line soft">
           <MessageSquareQuote role="img" aria-label="Its last words" />
