@@ -32,6 +32,8 @@ export const pageMessageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('move'), folder: z.string() }),
   z.object({ type: z.literal('forget'), folder: z.string() }),
   z.object({ type: z.literal('edit'), editor: editorSchema, folder: z.string().startsWith('/') }),
+  /** Opens a port of this machine in the user's browser. */
+  z.object({ type: z.literal('browse'), port: z.number().int().min(1).max(65_535) }),
   z.object({ type: z.literal('theme'), theme: themeSchema }),
 ])
 export type PageMessage = z.infer<typeof pageMessageSchema>

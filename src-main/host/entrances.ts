@@ -12,6 +12,7 @@ import { launchFeeds, launchHandlers } from '../entry/operator/handlers/launches
 import { noteHandlers } from '../entry/operator/handlers/notes'
 import { repoHandlers } from '../entry/operator/handlers/repos'
 import { sessionHandlers } from '../entry/operator/handlers/sessions'
+import { runHandlers } from '../entry/operator/handlers/worktree-runs'
 import { settingsFeeds, settingsHandlers } from '../entry/operator/handlers/settings'
 import { steeringHandlers } from '../entry/operator/handlers/steering'
 import { syncHandlers } from '../entry/operator/handlers/sync'
@@ -107,6 +108,7 @@ export function buildDispatcher(
       table,
       automations: parts.automations,
     }),
+    ...runHandlers(parts.worktrees),
     ...changesetHandlers(landing, coordination, parts.worktrees),
     ...decisionHandlers(landing, checks),
     ...checkHandlers({ targets, checks, health, records, policy: landing.policy }),

@@ -16,6 +16,7 @@ import { swarmApi } from './swarm'
 import { syncApi } from './sync'
 import { tasksApi } from './tasks'
 import { timelineApi } from './timeline'
+import { worktreeRunsApi } from './worktree-runs'
 
 /** The operator API: all that the window and the command line can ask of a host. */
 export const operatorApi = {
@@ -26,6 +27,7 @@ export const operatorApi = {
   ...swarmApi,
   ...gatesApi,
   ...overlapsApi,
+  ...worktreeRunsApi,
   ...syncApi,
   ...timelineApi,
   ...reposApi,

@@ -1,4 +1,4 @@
-import { app, dialog, nativeTheme } from 'electron'
+import { app, dialog, nativeTheme, shell } from 'electron'
 import { OperatorClient } from '@shared/api/client'
 import type { DesktopMessage, PageMessage } from '@shared/desktop'
 import { type ErrorInfo, Failure, messageOf } from '@shared/failure'
@@ -157,6 +157,10 @@ export class DesktopApp {
         return this.#sendState()
       case 'edit':
         return void openInEditor(message.editor, message.folder).catch((error: unknown) => this.#warn(messageOf(error)))
+      case 'browse':
+        return void shell
+          .openExternal(`http://localhost:${message.port}/`)
+          .catch((error: unknown) => this.#warn(messageOf(error)))
       case 'theme':
         nativeTheme.themeSource = message.theme
         return savePreferences({ theme: message.theme })

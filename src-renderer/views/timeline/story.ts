@@ -70,6 +70,8 @@ export function storyOf(happening: Happening): string {
     'worktree.adopted': `${agent} brought its own worktree`,
     'worktree.saved': `${agent}’s unlanded edits were saved`,
     'worktree.restored': `${agent}’s saved edits were restored`,
+    'worktree.run_started': `${actor} started the run command in ${agent}’s worktree`,
+    'worktree.run_ended': `The run command in ${agent}’s worktree ended`,
     'worktree.removed': `${agent}’s worktree was removed`,
     'settings.changed': 'swarmdeck.yaml changed',
     'settings.trusted': `${actor} trusted swarmdeck.yaml`,

@@ -7,6 +7,7 @@ import { TaskChecks } from './checks'
 import { TaskHistory } from './history'
 import { TaskOverlaps, useOverlaps } from './overlaps'
 import { TaskQuestions } from './questions'
+import { TaskRunPanel, useRun } from './run'
 import { changesetOf, useQuestions } from './story'
 
 /** The tabs of the task's changeset that the task has no tab of its own for. */
@@ -15,6 +16,7 @@ const BORROWED = ['conflicts', 'since', 'review', 'other-side']
 export function TaskTabs({ story }: { story: TaskStory }): ReactNode {
   const overlaps = useOverlaps(story)
   const questions = useQuestions(story.task)
+  const run = useRun(story)
   const changeset = changesetOf(story)
   const tabs = [
     { id: 'changes', title: 'Changes', count: story.files || undefined, content: <TaskChanges story={story} /> },
@@ -32,6 +34,7 @@ export function TaskTabs({ story }: { story: TaskStory }): ReactNode {
       count: questions.length || undefined,
       content: <TaskQuestions questions={questions} />,
     },
+    ...(run ? [{ id: 'run', title: 'Run', content: <TaskRunPanel run={run} /> }] : []),
     { id: 'history', title: 'History', content: <TaskHistory story={story} /> },
   ]
   return <KeyedTabs group="Task" label="Task" tabs={tabs} />
