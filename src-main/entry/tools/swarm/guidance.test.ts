@@ -64,7 +64,8 @@ async function conflicted(worktree: boolean) {
   const all = await scene({ worktree })
   await all.bo.land({ [A]: rows({ 3: 'bo' }) })
   const first = await all.land({ [A]: rows({ 3: 'ada' }) })
-  const conflict = first.status === 'stopped' ? await all.ada.try(first.next.tool, first.next.arguments) : first
+  const forced = { changeset: first.changeset, force: true }
+  const conflict = first.status === 'stopped' ? await all.ada.try('commit_and_land', forced) : first
   expect(conflict.status).toBe('conflict')
   return { ...all, conflict }
 }
