@@ -17,6 +17,8 @@ export const attentionKindSchema = z.enum([
   'failed_checks',
   'land_failed',
   'review',
+  /** A task's pull request needs more work or could not be opened, and no agent is there. */
+  'pull_request',
   /** A changeset waits for uncommitted edits in the checkout to go. */
   'checkout',
   'trust',

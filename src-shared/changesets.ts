@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { errorSchema } from './failure'
 import { joinedFileSchema } from './joins'
 import { type Notice, noticeSchema } from './notices'
+import { pullRequestLinkSchema } from './pull-requests'
 import { reviewSchema } from './reviews'
 
 /** `queued` lasts only while the landing queue works on it; `failed` is a land that ended in an error. */
@@ -82,6 +83,8 @@ export const changesetViewSchema = outcomeSchema.extend({
   /** Set when `target_ref` is a task's branch: the one that it is to be merged into. */
   pull_request_into: z.string().optional(),
   compare_url: z.string().optional(),
+  /** With a forge, once that has it. */
+  pull_request: pullRequestLinkSchema.optional(),
   files_changed: z.array(z.string()),
   /** Whole files that were merged as edits of an older version, which their agent held. */
   merged_from_older: z.array(z.string()).optional(),

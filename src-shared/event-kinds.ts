@@ -52,6 +52,13 @@ const KINDS = [
   // A status is the verb when a task takes it. `changed` is any other change of its row.
   kinds('task', [...taskStatusSchema.options, 'changed'], { task: id, title: text, why: text }),
   kinds('task', ['forgotten'], {}),
+  kinds('pull_request', ['open', 'merged', 'closed', 'changed'], {
+    ...ofSession,
+    project: id,
+    branch: text,
+    title: text,
+    number: z.number().optional(),
+  }),
   kinds('notice', ['told'], { ...ofSession, notice: noticeSchema }),
   kinds('message', ['sent'], { to: texts, text: maybe, changeset: maybe }),
   kinds('overlap', ['changed'], { ...ofSession, other: id, conflict: z.boolean() }),

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { changesetViewSchema } from './changesets'
 import { launchRequestSchema, launchViewSchema } from './launches'
+import { issueSchema, pullRequestViewSchema } from './pull-requests'
 import { sessionViewSchema } from './sessions'
 import { usageSchema } from './steering'
 
@@ -104,6 +105,9 @@ export const taskStorySchema = taskRowSchema.extend({
   sessions: z.array(sessionViewSchema),
   launches: z.array(launchViewSchema),
   changesets: z.array(changesetViewSchema),
+  issue: issueSchema.optional(),
+  /** The branches that its lands went to, where those reach the target by a pull request. */
+  pull_requests: z.array(pullRequestViewSchema),
   /** The refs that hold its work that has not landed. */
   saved_refs: z.array(z.string()),
   /** The statuses that it has had. */
@@ -112,6 +116,8 @@ export const taskStorySchema = taskRowSchema.extend({
 export type TaskStory = z.infer<typeof taskStorySchema>
 
 export const taskRequestSchema = launchRequestSchema.extend({
+  /** Its pull request closes this issue. */
+  issue: issueSchema.optional(),
   /** Each is a task's id or key, or the place in the same list of another new task, counted from 0. */
   after: z
     .array(z.union([z.string(), z.number().int().nonnegative()]))

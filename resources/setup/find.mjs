@@ -63,6 +63,18 @@ export function findChromium() {
   )
 }
 
+/** Where the tests' Gitea from conda-forge is kept, below the project's root. */
+export const GITEA_PREFIX = path.join('.cache', 'gitea')
+
+/**
+ * @param {string} root
+ * @returns {string | undefined}
+ */
+export function findGitea(root) {
+  const own = path.join(root, GITEA_PREFIX, 'bin', 'gitea')
+  return fs.existsSync(own) ? own : findOnPath('gitea')
+}
+
 /** The folder of PostgreSQL's server programs. Debian keeps them off the PATH. */
 export function findPostgres() {
   const onPath = findOnPath('pg_ctl')

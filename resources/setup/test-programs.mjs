@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { findOnPath } from './find.mjs'
+import { findGitea, findOnPath, GITEA_PREFIX } from './find.mjs'
 import { root, say, succeeds } from './run.mjs'
 import { canUseApt, ensureSystemPackages, missingFor } from './system-packages.mjs'
 
@@ -21,6 +21,17 @@ export function ensureTestPrograms() {
     if (succeeds('micromamba', ['create', '-qy', '-p', PREFIX, ...CHANNEL, 'postgresql', 'git-lfs'])) return
   }
   say(`the tests need ${missingFor.machines().join(' and ')}. Install that, or micromamba, which needs no root.`)
+}
+
+/** The forge that pull requests are tested against. It needs only git, and takes the one on the PATH. */
+export function ensureGitea() {
+  if (findGitea(root)) return
+  if (findOnPath('micromamba')) {
+    const prefix = path.join(root, GITEA_PREFIX)
+    say(`installing Gitea from conda-forge, in ${prefix}`)
+    if (succeeds('micromamba', ['create', '-qy', '-p', prefix, ...CHANNEL, '--no-deps', 'gitea=1.25'])) return
+  }
+  say('the tests need Gitea. Install that, or micromamba, which needs no root.')
 }
 
 /** A few tests want reftable, which git has from 2.45. This git stays off the PATH, so the others run on the system's. */

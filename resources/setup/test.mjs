@@ -3,7 +3,7 @@ import { ensureBuilt, ensureDependencies } from './project.mjs'
 import { fail, packageProgram, say, succeeds } from './run.mjs'
 import { ensureElectron } from './runtime.mjs'
 import { ensureSystemPackages, missingFor } from './system-packages.mjs'
-import { ensureReftableGit, ensureTestPrograms } from './test-programs.mjs'
+import { ensureGitea, ensureReftableGit, ensureTestPrograms } from './test-programs.mjs'
 
 const [first, ...rest] = process.argv.slice(2)
 const windowOnly = first === '--e2e'
@@ -18,6 +18,7 @@ const windowNeeds = [missingFor.window, missingFor.virtualDisplay]
 ensureSystemPackages(...windowNeeds, missingFor.browser)
 ensureTestPrograms()
 if (!windowOnly) ensureReftableGit()
+if (!windowOnly) ensureGitea()
 
 const linux = process.platform === 'linux'
 const canShowWindow = !linux || windowNeeds.every((missing) => missing().length === 0)

@@ -8,7 +8,7 @@ import { type Forecasts, OverlapFinder } from './notices/overlap-finder'
 import { SeenBook } from './notices/seen'
 import { ReadVersions } from './read-versions'
 import { type Enlist, Sessions } from './sessions/sessions'
-import { Tasks } from './sessions/tasks'
+import { type StartsFrom, Tasks } from './sessions/tasks'
 import { Targets } from './targets'
 import { expireSessions, forgetOldSessions } from './upkeep'
 
@@ -19,6 +19,7 @@ interface CoordinationParts extends Foundation<
   /** Runs in the transaction in which an agent starts or resumes a task. */
   onTaskStart: (agent: string) => void
   enlist: Enlist
+  startsFrom: StartsFrom
 }
 
 /** Who is working on what, and who has been told. */
@@ -41,7 +42,7 @@ export class Coordination {
     this.targets = new Targets(workspace, settings, repositories, remotes)
     this.readVersions = new ReadVersions(store)
     this.sessions = new Sessions(store, events, agents, parts.enlist)
-    this.tasks = new Tasks(store, this.sessions, this.targets, parts.onTaskStart)
+    this.tasks = new Tasks(store, this.sessions, this.targets, parts.onTaskStart, parts.startsFrom)
     this.lands = new Lands(store)
     const { sessions, targets, branchLogs, lands } = this
     this.overlaps = new OverlapFinder({ sessions, targets, branchLogs, lands, settings, forecasts })

@@ -10,6 +10,7 @@ import type { Settings } from '../base/workspace/settings'
 import type { Workspace } from '../base/workspace/workspace'
 
 const HEADS = 'refs/heads/'
+export const TASK_BRANCHES = `${HEADS}swarmdeck/`
 
 export interface OpenProject extends Project {
   repository: Repository
@@ -27,6 +28,10 @@ export function touches(project: Pick<Project, 'path'>, path: string): boolean {
 
 export function branchOf(ref: string): string {
   return ref.startsWith(HEADS) ? ref.slice(HEADS.length) : ref
+}
+
+export function isTaskBranch(ref: string): boolean {
+  return ref.startsWith(TASK_BRANCHES)
 }
 
 export function fullRef(branch: string): string {
@@ -118,6 +123,17 @@ export class Targets {
     const usual = await this.refOf(project)
     const start = usual && ((await this.head(project, usual)) ?? (await readRef(project.repository, usual)))
     return start || (await project.repository.objects.idOf('HEAD'))
+  }
+
+  /** Whether the project's lands go to a branch for each task. */
+  usesPullRequests({ name }: Pick<Project, 'name'>): boolean {
+    const { remote, pullRequests } = this.settings.forProject(name)
+    return pullRequests && remote !== undefined
+  }
+
+  /** The head that work on `ref` is to reach in the end. For a task's branch, that is the default target's. */
+  realTarget(project: OpenProject, ref?: string): Promise<string | null> {
+    return this.startOf(project, ref !== undefined && isTaskBranch(ref) ? undefined : ref)
   }
 
   #listed(): ListedProject[] {

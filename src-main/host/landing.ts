@@ -9,7 +9,7 @@ import type { Needs } from '../landing/parts'
 import { Progress } from '../landing/progress'
 import { followRemote } from '../landing/publish/follower'
 import { Publisher } from '../landing/publish/publisher'
-import { PullRequests } from '../landing/pull-requests/pull-requests'
+import { BranchWatch } from '../landing/pull-requests/branch-watch'
 import { Admission } from '../landing/queue/admission'
 import { Batch } from '../landing/queue/batch'
 import { LandingQueue } from '../landing/queue/queue'
@@ -23,15 +23,26 @@ import { forgetOldChangesets, Repacker } from '../landing/upkeep'
 import { WorktreeLands } from '../landing/worktree/worktree-lands'
 import { ReviewPolicy } from '../projects/review/policy'
 import type { Core } from './core'
+import { buildPullRequests, type PullRequestParts } from './pull-requests'
 
 type Below = Needs<
-  'coordination' | 'remotes' | 'machines' | 'worktrees' | 'edits' | 'checks' | 'health' | 'changesets' | 'intents'
+  | 'coordination'
+  | 'remotes'
+  | 'machines'
+  | 'worktrees'
+  | 'edits'
+  | 'checks'
+  | 'health'
+  | 'changesets'
+  | 'intents'
+  | 'findTask'
 >
-type Acting = Needs<'intake' | 'decisions' | 'verdicts' | 'reverts' | 'life' | 'worktreeLands' | 'pullRequests'>
+type Acting = Needs<'intake' | 'decisions' | 'verdicts' | 'reverts' | 'life' | 'worktreeLands'>
 type Reading = Needs<'changesets' | 'admission' | 'policy' | 'assessment' | 'inspection' | 'rounds' | 'progress'>
 
-export interface Landing extends FetchHooks, Acting, Reading {
-  start(): void
+export interface Landing extends FetchHooks, Acting, Reading, PullRequestParts {
+  /** A `brief` host asks no forge by itself. */
+  start(brief: boolean): void
   tidy(signal: AbortSignal): Promise<void>
   close(): Promise<void>
 }
@@ -41,13 +52,14 @@ export function buildLanding(core: Core, below: Below): Landing {
   const { store, log, settings, pause, locks, calls, agents } = core
   const { coordination, remotes, machines, worktrees, edits, checks, health, changesets, intents } = below
   const { targets } = coordination
-  const admission = new Admission({ coordination, machines, settings, edits, changesets })
+  const ofBranches = buildPullRequests(core, below)
+  const { forges, branches, pullRequests, forgeMirror, branchFollower } = ofBranches
+  const admission = new Admission({ pullRequests, coordination, machines, settings, edits, changesets })
   const pins = new Pins({ store, log, targets, changesets })
   const policy = new ReviewPolicy(settings, targets)
   const assessment = new Assessment({ store, agents, coordination, changesets, policy })
   const repacker = new Repacker(log)
   const worktreeLands = new WorktreeLands({ worktrees, edits, coordination, changesets, log })
-  const pullRequests = new PullRequests({ store, log, settings, remotes }, coordination)
   const queue: LandingQueue = new LandingQueue(changesets, (tickets) => new Batch(batchParts, tickets).run())
   const life = new Life({
     store,
@@ -94,9 +106,10 @@ export function buildLanding(core: Core, below: Below): Landing {
     queue,
     worktreeLands,
   })
+  const branchWatch = new BranchWatch({ store, log, remotes, coordination, changesets, branches, intake })
   const verdicts = new Verdicts({ store, coordination, changesets, decisions, assessment, waits })
   const reverts = new Reverts({ coordination, changesets, decisions, intake, pullRequests })
-  const progress = new Progress({ coordination, changesets, life, queue, worktreeLands, verdicts })
+  const progress = new Progress({ forgeMirror, coordination, changesets, life, queue, worktreeLands, verdicts })
   const earlyGates = new EarlyGates({ log, settings, targets, checks, changesets, life, queue, verifier })
 
   coordination.branchLogs.announced.listen(({ repository }) => repacker.noteBatch(repository))
@@ -109,7 +122,7 @@ export function buildLanding(core: Core, below: Below): Landing {
     assessment,
     decisions,
     worktreeLands,
-    pullRequests,
+    ...ofBranches,
     progress,
     intake,
     verdicts,
@@ -120,21 +133,29 @@ export function buildLanding(core: Core, below: Below): Landing {
     afterFetch(project) {
       const fetched = targets.usable(project.name)
       if (fetched) repacker.noteBatch(fetched.repository)
-      return pullRequests.look(project)
+      return branchWatch.look(project)
     },
-    start() {
-      pullRequests.start()
+    afterSync(project) {
+      forges.renew(project.name)
+      return branchFollower.read(project)
+    },
+    start(brief) {
+      branches.start()
+      if (!brief) branchFollower.start()
       worktreeLands.resume()
       waits.start()
       earlyGates.start()
     },
     tidy(signal) {
+      branches.tidy()
       worktreeLands.resume()
       return forgetOldChangesets(store, changesets, pins, Date.now(), signal)
     },
     async close() {
+      forges.close()
       await Promise.all([queue.close(), earlyGates.close(), repacker.close()])
       await Promise.all([worktreeLands.close(), pins.close()])
+      await branchFollower.close()
       waits.close()
     },
   }

@@ -58,7 +58,7 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
   }
 
   teardown.add(() => landing.close())
-  landing.start()
+  landing.start(brief)
   repeat(MINUTE_MS, 'Old changesets were not tidied.', (closing) => landing.tidy(closing))
   teardown.add(() => health.close())
   if (!brief) health.start()

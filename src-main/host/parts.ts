@@ -99,6 +99,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
   const remotes: Remotes = new Remotes(store, events, settings, {
     afterFetch: (project) => landing.afterFetch(project),
     follow: (project) => landing.follow(project),
+    afterSync: (project) => landing.afterSync(project),
   })
 
   const taskRecords = new TaskRecords(store)
@@ -115,6 +116,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
       conflict: (mine, theirs, path) => forecast.predict(mine, theirs, path),
       clashes: (me, files, bases) => clashes.find(me, files, bases),
     },
+    startsFrom: (work, heads) => landing.pullRequests.basesFor(work, heads),
     onTaskStart: (agent) => changesets.setLatest(agent, undefined),
     enlist(session) {
       const task = enlistment.session(session)
@@ -158,7 +160,9 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
   const repos = { workspace, calls, pause, fanOut, atomicBatches, git, worktreeOf: worktrees.foldersOf.bind(worktrees) }
 
   const changesets = new Changesets(store, events)
-  const presentEdits = new PresentEdits(edits, changesets)
+  const presentEdits = new PresentEdits(edits, changesets, (session, file) =>
+    landing.pullRequests.changing(session, file),
+  )
   const forecast = new ConflictForecast(coordination, presentEdits, core.syntax)
   const clashes = new ClashForecast(coordination, presentEdits, core.syntax)
   const landing = buildLanding(core, {
@@ -171,6 +175,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     health,
     changesets,
     intents,
+    findTask: (name) => taskRecords.briefOf(name),
   })
   const noteWriter = new NoteWriter(notes, coordination, landing)
 

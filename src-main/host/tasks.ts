@@ -1,5 +1,6 @@
 import { Leftovers } from '../landing/worktree/leftovers'
 import { type BoardParts, TaskBoard } from '../supervision/tasks/board'
+import { ForgeWork } from '../supervision/tasks/forge-work'
 import type { TaskParts } from '../supervision/tasks/parts'
 import { Planning } from '../supervision/tasks/planning'
 import { TaskQueue } from '../supervision/tasks/queue'
@@ -48,10 +49,10 @@ export function buildTasks(core: Core, records: TaskRecords, below: Below, holds
     permissions,
   } = below
   const { sessions } = coordination
-  const { changesets } = landing
+  const { changesets, forges, branches, branchFollower } = landing
   const leftovers = new Leftovers({ events, log, coordination, worktrees, changesets, retirement })
   const work = { agents, sessions, changesets, worktrees: worktrees.records, launchTable }
-  const board = new TaskBoard({ store, events, log, records, permissions, ...work, holdsOn })
+  const board = new TaskBoard({ branches, store, events, log, records, permissions, ...work, holdsOn })
   const planning = new Planning({ store, settings, sessions, records, board, launches })
   const queue = new TaskQueue({ log, agents, records, board, launches, launchTable, steering })
   const acting = { records, board, launches, restoration, leftovers, edits, landing }
@@ -62,6 +63,7 @@ export function buildTasks(core: Core, records: TaskRecords, below: Below, holds
     planning,
     queue,
     settlement,
+    forgeWork: new ForgeWork({ targets: coordination.targets, forges, branches, branchFollower, board }),
     async start(brief) {
       const known = leftovers.open()
       await settlement.recover()

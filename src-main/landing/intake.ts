@@ -1,12 +1,12 @@
 import type { Cause } from '@shared/events'
-import { Failure } from '@shared/failure'
+import { codeOf, Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { Turns } from '../base/async/turns'
 import type { Caller } from '../base/calls/call'
 import type { Session } from '../coordination/sessions/session'
 import type { Blobs } from '../base/git/fast-import'
 import { type Changeset, isHalfLanded, type Predecessor, reworded } from './changesets/changeset'
-import { type Draft, nothingToLand, requireFewFiles, workHashOf } from './changesets/draft'
+import { type Draft, NOTHING_TO_LAND, nothingToLand, requireFewFiles, workHashOf } from './changesets/draft'
 import { draftFromChanges } from './changesets/from-changes'
 import { draftFromCheckout } from './changesets/from-checkout'
 import { predecessorsOf } from './changesets/predecessors'
@@ -41,6 +41,8 @@ interface Work extends Sequel {
   /** All that the agent had open when the files were read. */
   earlier: readonly Earlier[]
 }
+
+type Drafting = Omit<LandRequest, 'session'> & { agent: string; message: string; session?: Session; earlier: Earlier[] }
 
 /** Turns a request to land into a stored changeset in the queue: a new one, or the one that it repeats. */
 export class Intake {
@@ -117,7 +119,9 @@ export class Intake {
     const aim = { earlier, ...request, session: meant, agent: caller.agent, message: messageFor(meant, request) }
     const begun =
       meant || changes || caller.replay || toCompare ? undefined : await worktreeLands.begin(caller, aim, cause)
-    const draft = begun?.draft ?? (await this.#draft(aim))
+    const draft = begun?.draft ?? (await this.#draftOrMerge(aim))
+    if (draft.source !== 'worktree' || paths)
+      await this.parts.pullRequests.requireResolved(draft, changes?.map(({ path }) => path) ?? paths ?? [])
     const id = (meant ?? begun?.session)?.id
     const within = id === undefined ? undefined : coordination.sessions.find(id)
     const isWholeTake = draft.source === 'worktree' && !paths
@@ -192,9 +196,20 @@ export class Intake {
       changesets.amend(changeset.id, { parts: parts.map((part) => ({ ...part, createRef, isFirstBranch: false })) })
   }
 
-  #draft(
-    aim: Omit<LandRequest, 'session'> & { agent: string; message: string; session?: Session; earlier: Earlier[] },
-  ): Promise<Draft> {
+  /** With no files to land, a session with no worktree may still have a merge to land. */
+  async #draftOrMerge(aim: Drafting): Promise<Draft> {
+    try {
+      return await this.#draft(aim)
+    } catch (error) {
+      const { session, message } = aim
+      const mayBeMerge = codeOf(error) === NOTHING_TO_LAND && session && session.worktree === undefined
+      const merge = mayBeMerge && (await this.parts.pullRequests.mergeDraft(session, message))
+      if (merge) return merge
+      throw error
+    }
+  }
+
+  #draft(aim: Drafting): Promise<Draft> {
     const { coordination, worktreeLands } = this.parts
     const { changes, paths, session } = aim
     if (changes?.length) return draftFromChanges(coordination, { ...aim, changes })

@@ -1,3 +1,4 @@
+import type { Forges } from '../base/sync/forges/forges'
 import type { Foundation } from '../coordination/foundation'
 import type { Machines } from '../coordination/machines/machines'
 import type { Checks } from '../projects/checks/checks'
@@ -15,7 +16,11 @@ import type { Waits } from './life/waits'
 import type { Progress } from './progress'
 import type { Intents } from './publish/intents'
 import type { Publisher } from './publish/publisher'
+import type { BranchFollower } from './pull-requests/follower'
+import type { ForgeMirror } from './pull-requests/forge-mirror'
+import type { FindTask } from './pull-requests/pull-request'
 import type { PullRequests } from './pull-requests/pull-requests'
+import type { PullRequestRecords } from './pull-requests/records'
 import type { Admission } from './queue/admission'
 import type { LandingQueue } from './queue/queue'
 import type { Verifier } from './queue/verifier'
@@ -27,6 +32,8 @@ import type { WorktreeLands } from './worktree/worktree-lands'
 
 /** What the classes of landing are built from: first what lies below landing, then its own, from the bottom up. */
 interface Parts extends Foundation {
+  forges: Forges
+  findTask: FindTask
   machines: Machines
   worktrees: Worktrees
   edits: LiveEdits
@@ -37,10 +44,13 @@ interface Parts extends Foundation {
   changesets: Changesets
   intents: Intents
   pins: Pins
+  branches: PullRequestRecords
+  pullRequests: PullRequests
+  forgeMirror: ForgeMirror
+  branchFollower: BranchFollower
   admission: Admission
   assessment: Assessment
   worktreeLands: WorktreeLands
-  pullRequests: PullRequests
   queue: LandingQueue
   life: Life
   waits: Waits

@@ -13,6 +13,7 @@ import type { Content, FileEdit } from '../projects/worktrees/edits/dry-run'
 import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
 import type { Changesets } from './changesets/changesets'
 import { versionAtStart } from './changesets/sent-versions'
+import type { PullRequest } from './pull-requests/pull-request'
 
 // A larger file stays `same_file`. Its land still merges properly.
 const MAX_FILE_BYTES = 2 << 20
@@ -20,7 +21,7 @@ const CACHED_BYTES = 32 << 20
 // File times are coarse: a file that was written this lately may be written again with the same time.
 const SETTLED_MS = 50
 
-/** The contents of sessions' edits that have not landed: those on disk, or else those in open changesets. */
+/** The contents of sessions' edits that have not landed: on disk, in open changesets or on a task's branch. */
 export class PresentEdits {
   readonly #files = new LRUCache<string, { stamp: string; size: number; content: Content }>({
     maxSize: CACHED_BYTES,
@@ -30,14 +31,17 @@ export class PresentEdits {
   constructor(
     private readonly edits: LiveEdits,
     private readonly changesets: Changesets,
+    private readonly branchChanging: (session: Session, file: string) => PullRequest | undefined,
   ) {}
 
   /** Nothing for a file that is too large, or that cannot be read now. `inner` is the project's own path. */
-  editOf(session: Session, project: OpenProject, inner: string): Promise<FileEdit | undefined> {
+  async editOf(session: Session, project: OpenProject, inner: string): Promise<FileEdit | undefined> {
     const file = joinPath(project.path, inner)
-    return session.edited.includes(file)
-      ? this.#onDisk(session, project, inner)
-      : this.#sent(session, project, inner, file)
+    const isOnDisk = session.edited.includes(file) && session.branch === undefined
+    const edit = await (isOnDisk ? this.#onDisk(session, project, inner) : this.#sent(session, project, inner, file))
+    const { fork, head } = this.branchChanging(session, file) ?? {}
+    const pushed = fork && head ? await editBetween(project, fork, head, inner) : undefined
+    return edit && pushed ? { before: pushed.before, after: edit.after } : (edit ?? pushed)
   }
 
   async #onDisk(session: Session, project: OpenProject, inner: string): Promise<FileEdit | undefined> {

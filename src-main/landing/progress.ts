@@ -8,7 +8,9 @@ import type { Needs } from './parts'
 // Short of the 50 s after which a call answers `running`.
 export const MAX_WAIT_S = 45
 
-type ProgressParts = Needs<'coordination' | 'changesets' | 'life' | 'queue' | 'worktreeLands' | 'verdicts'>
+type ProgressParts = Needs<
+  'coordination' | 'changesets' | 'life' | 'queue' | 'worktreeLands' | 'forgeMirror' | 'verdicts'
+>
 
 /** Lets a caller wait for a changeset's outcome, and answers with the record as it is then. A cancel ends the wait alone. */
 export class Progress {
@@ -43,7 +45,7 @@ export class Progress {
     })
   }
 
-  /** Awaits what `next` returns until it returns nothing, and then waits for the worktree to follow a land. */
+  /** Awaits what `next` returns until it returns nothing, and then waits for the worktree and the pull request to follow a land. */
   async #wait(
     changeset: Changeset,
     seconds: number,
@@ -53,6 +55,7 @@ export class Progress {
     const wait = async (): Promise<void> => {
       for (let step = next(); step; step = next()) await step
       await this.parts.worktreeLands.followed(changeset)
+      await this.parts.forgeMirror.published(this.parts.changesets.get(changeset.id))
     }
     await within(wait(), seconds * 1000, signal)
     return this.parts.changesets.get(changeset.id)

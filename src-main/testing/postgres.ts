@@ -8,7 +8,7 @@ import { findPostgres } from '../../resources/setup/find.mjs'
 // PostgreSQL refuses to run as root.
 const NOBODY = 65_534
 
-function freePort() {
+export function freePort() {
   return new Promise<number>((resolve) => {
     const server = net.createServer().listen(0, '127.0.0.1', () => {
       const { port } = server.address() as net.AddressInfo

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { errorSchema } from '../failure'
+import { forgeKindSchema } from '../pull-requests'
 import { command, nothing, query } from './method'
 
 /** How fresh one project's copy of its remote is. */
@@ -12,6 +13,9 @@ export const freshnessSchema = z.object({
   error: errorSchema.optional(),
   /** Why the local branch cannot follow the remote's. Lands and reads go on. */
   diverged: errorSchema.optional(),
+  forge: forgeKindSchema.optional(),
+  /** Why the forge cannot be asked. Lands go on, and their pull requests follow later. */
+  forge_error: errorSchema.optional(),
 })
 export type Freshness = z.infer<typeof freshnessSchema>
 

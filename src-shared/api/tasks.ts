@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { changesetViewSchema } from '../changesets'
 import { promptSchema } from '../launches'
+import { issueSchema, mergeMethodSchema } from '../pull-requests'
 import {
   MAX_AFTER,
   MAX_TASKS_PER_ADD,
@@ -28,11 +29,25 @@ export const tasksApi = {
     z.array(taskRowSchema),
     ['task'],
   ),
-  'tasks.show': query(taskName, taskStorySchema, ['task', 'session', 'launch', 'changeset']),
+  'tasks.show': query(taskName, taskStorySchema, ['task', 'session', 'launch', 'changeset', 'pull_request']),
   /** The work that has not landed, live or saved. If there is none, the work that has. */
   'tasks.diff': query(taskName, patchSchema, ['task', 'edits']),
   /** Queues all or none. */
   'tasks.add': command(z.object({ tasks: z.array(taskRequestSchema).min(1).max(MAX_TASKS_PER_ADD) }), statuses),
+  /** Reads an issue from the forge, and answers with the task that it would become. `tasks.add` then queues that. */
+  'tasks.from_issue': command(
+    z.object({ number: issueSchema.shape.number, project: z.string().optional() }),
+    z.object({ task: z.string(), task_key: z.string(), issue: issueSchema }),
+  ),
+  /** Merges its open pull request. With `head`, only if that is still the branch's last commit. */
+  'tasks.merge': command(
+    taskName.extend({
+      method: mergeMethodSchema.default('squash'),
+      project: z.string().optional(),
+      head: z.string().optional(),
+    }),
+    taskRowSchema,
+  ),
   /** Replaces what a task that has not started comes after. A cycle is refused. */
   'tasks.order': command(taskName.extend({ after: z.array(z.string()).max(MAX_AFTER) }), taskRowSchema),
   /**

@@ -7,6 +7,8 @@ import type { Repository } from './repository'
 export interface NewCommit {
   /** A commit id, the index of an earlier commit of the same write, or null for a first commit. */
   parent: string | number | null
+  /** Further parents, for a merge. */
+  merges?: readonly string[]
   /** Start from this tree in place of the parent's; null is the empty tree. */
   tree?: string | null
   changes: readonly Change[]
@@ -54,6 +56,7 @@ function commands(commit: NewCommit, index: number): string {
   // Going on from the commit before keeps its trees in git's memory.
   if (parent !== null && parent !== index - 1)
     lines.push(`from ${typeof parent === 'number' ? `:${parent + 1}` : parent}`)
+  for (const other of commit.merges ?? []) lines.push(`merge ${other}`)
   if (tree !== undefined) lines.push(tree === null ? 'deleteall' : `M 040000 ${tree} ""`)
   // Deletions go first. Otherwise, deleting a file would also delete the folder that replaces it.
   for (const { path, blob } of changes) if (blob === null) lines.push(`D ${quoteName(path)}`)

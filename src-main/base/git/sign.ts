@@ -19,10 +19,10 @@ export async function signCommits(
   const signed: string[] = []
   for (const oid of line) {
     const { tree, parents, author, message } = await repository.objects.commit(oid)
-    const parent = signed.at(-1) ?? parents[0]
+    const now = parents.map((parent, index) => (index === 0 ? (signed.at(-1) ?? parent) : parent))
     try {
       signed.push(
-        await gitText(repository.dir, ['commit-tree', '-S', ...(parent ? ['-p', parent] : []), tree], {
+        await gitText(repository.dir, ['commit-tree', '-S', ...now.flatMap((parent) => ['-p', parent]), tree], {
           input: message,
           env: { ...identityVariables('AUTHOR', author), ...identityVariables('COMMITTER', committer) },
           config: ['core.fsync=all'],

@@ -1,6 +1,7 @@
 import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process'
 import spawn from 'cross-spawn'
 import { Failure } from '@shared/failure'
+import { holdsSecret } from '@shared/token-shape'
 import { dropAgentMarks, exemptLoopback } from './inheritance'
 import { pastShim } from './windows-commands'
 
@@ -25,10 +26,24 @@ export const STARTED_BY_HOST = 'SWARMDECK_CHILD'
 
 export type Environment = Record<string, string | undefined>
 
+const forgeVariables = new Set<string>()
+
+/** Keeps the variables that hold a forge's token from children, and any other variable with a known secret in it. */
+export function withholdVariables(names: readonly string[]): void {
+  for (const name of names) forgeVariables.add(name)
+}
+
+/** The variables that are withheld for a forge's sake, with the host's values. */
+export function secretVariables(): Environment {
+  if (forgeVariables.size === 0) return {}
+  const copies = Object.keys(process.env).filter((name) => holdsSecret(process.env[name] ?? ''))
+  return Object.fromEntries([...forgeVariables, ...copies].map((name) => [name, process.env[name]]))
+}
+
 /** The host's environment as a child gets it. An `undefined` in `overrides` removes that variable. */
 export function childEnvironment(overrides: Environment = {}): Environment {
   const env: Environment = { ...process.env, GIT_TERMINAL_PROMPT: '0', [STARTED_BY_HOST]: '1' }
-  for (const name of WITHHELD) delete env[name]
+  for (const name of [...WITHHELD, ...Object.keys(secretVariables())]) delete env[name]
   dropAgentMarks(env)
   exemptLoopback(env)
   return Object.assign(env, overrides)

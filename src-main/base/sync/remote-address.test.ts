@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { compareUrl, parseRemoteAddress } from './remote-address'
+import { compareUrl, pageOf, parseRemoteAddress } from './remote-address'
 
 test.each([
   'git@github.com:acme/shop.git',
@@ -21,10 +21,22 @@ test.each([
     'git@bitbucket.org:acme/shop.git',
     'https://bitbucket.org/acme/shop/pull-requests/new?source=swarmdeck/x&dest=v%231',
   ],
+  ...['github-work', 'github.com-work', 'work.github.com', 'github.com.work'].map(
+    (alias) => [`git@${alias}:acme/shop`, undefined] as const,
+  ),
   ['../shop.git', undefined],
   ['file:///srv/shop.git', undefined],
 ])('the compare address of %s', (url, expected) => {
-  expect(compareUrl(parseRemoteAddress(url, '/'), 'v#1', 'swarmdeck/x')).toBe(expected)
+  const page = pageOf(parseRemoteAddress(url, '/'))
+  expect(page && compareUrl(page, 'v#1', 'swarmdeck/x')).toBe(expected)
+})
+
+test.each([
+  ['git@github-work:acme/shop.git', 'https://github.com/', 'https://github.com/acme/shop'],
+  ['git@work:acme/shop.git', 'https://code.example/git', 'https://code.example/git/acme/shop'],
+  ['http://10.0.0.2/git/acme/shop.git', 'https://code.example/git/', 'https://code.example/git/acme/shop'],
+])('%s has its pages at the site that the settings name', (url, named, expected) => {
+  expect(compareUrl(pageOf(parseRemoteAddress(url, '/'), named)!, 'a', 'b')).toBe(`${expected}/compare/a...b?expand=1`)
 })
 
 test('any text is an address, and no password stays in one', () => {

@@ -23,12 +23,14 @@ interface Fetching {
   next?: Promise<void>
 }
 
-/** What the host does with newly fetched commits. Neither may throw. */
+/** What the host does with newly fetched commits. None may throw. */
 export interface FetchHooks {
   /** Runs after each fetch that succeeded, before anyone waiting for the fetch goes on. */
   afterFetch(project: Project): Promise<void>
   /** Runs after `afterFetch`, unless only lands wait for the fetch. */
   follow(project: Project): Promise<void>
+  /** Runs last, if somebody has asked for the fetch. */
+  afterSync(project: Project): Promise<void>
 }
 
 /** The host's dealings with the remotes that projects land through, and how fresh each copy is. */
@@ -64,9 +66,11 @@ export class Remotes {
 
   /** Nothing for a project with no remote. */
   freshnessOf(project: Pick<Project, 'name'>): Freshness | undefined {
-    const remote = this.remoteOf(project)
-    const state = this.#states.get(project.name)
-    return remote === undefined ? undefined : state?.remote === remote ? state : { project: project.name, remote }
+    const { remote, forge } = this.settings.forProject(project.name)
+    if (remote === undefined) return undefined
+    const stored = this.#states.get(project.name)
+    const state = stored?.remote === remote ? stored : { project: project.name, remote }
+    return state.forge === forge ? state : { ...state, forge, forge_error: undefined }
   }
 
   /** A project's freshness. Where no project has a remote, it is what came of the last `fetchOrigin`. */
@@ -103,10 +107,11 @@ export class Remotes {
   }
 
   /** A fetch that somebody has asked for, so refused credentials get another try. */
-  sync(project: Project): Promise<void> {
+  async sync(project: Project): Promise<void> {
     const error = this.freshnessOf(project)?.error
     if (error?.code === AUTH_FAILED) this.#note(project, { error: { ...error, code: 'sync_failed' } })
-    return this.fetch(project)
+    await this.fetch(project)
+    await this.hooks.afterSync(project)
   }
 
   /** For a project that lands locally: no branch or checkout follows. */
@@ -140,6 +145,10 @@ export class Remotes {
 
   setDiverged(project: Project, diverged: ErrorInfo | undefined): void {
     if (this.freshnessOf(project)?.diverged?.message !== diverged?.message) this.#note(project, { diverged })
+  }
+
+  setForgeError(project: Pick<Project, 'name'>, error: ErrorInfo | undefined): void {
+    if (this.freshnessOf(project)?.forge_error?.message !== error?.message) this.#note(project, { forge_error: error })
   }
 
   /** Ends the transfers that are under way. A push is looked into at the next start. */
@@ -179,7 +188,7 @@ export class Remotes {
     return { project, remote: state.remote, signal: this.#stop.signal }
   }
 
-  #note(project: Project, change: Partial<Freshness>): void {
+  #note(project: Pick<Project, 'name'>, change: Partial<Freshness>): void {
     const before = this.freshnessOf(project)
     if (before) this.#save({ ...before, ...change }, change.error ? 'sync.failed' : 'sync.changed')
   }

@@ -1,9 +1,11 @@
 import path from 'node:path'
 import { withoutCredentials } from '@shared/credentials'
 import { Failure } from '@shared/failure'
+import { withoutTokens } from '@shared/token-shape'
 import { statIfPresent } from '../git/files'
 import { commonDirOf, gitDirOf } from '../git/repository'
 import { type GitResult, runGit } from '../git/run'
+import { secretVariables } from '../process/spawn'
 import type { Project } from '../workspace/project'
 
 export const AUTH_FAILED = 'auth_failed'
@@ -18,7 +20,7 @@ const NOT_REACHED =
 export class PushDeclined extends Failure {}
 
 function shortWords(words: string): string {
-  return withoutCredentials(words).trim().slice(-MAX_WORDS_LENGTH)
+  return withoutTokens(withoutCredentials(words)).trim().slice(-MAX_WORDS_LENGTH)
 }
 
 /** Why git could not talk to a remote, from its own words, with what to do. */
@@ -79,7 +81,9 @@ async function talk(transfer: Transfer, args: string[], silenceMs: number): Prom
   signal.addEventListener('abort', end)
   if (signal.aborted) end()
   try {
-    const options = { config: CONFIG, env: ENVIRONMENT, expect: [1, 2, 128], signal: limit.signal }
+    // The user's credential helper may need the forge's token.
+    const env = { ...secretVariables(), ...ENVIRONMENT }
+    const options = { config: CONFIG, env, expect: [1, 2, 128], signal: limit.signal }
     const result = await runGit(project.dir, args, { ...options, onOutput: () => silence.refresh() })
     return { ...result, stderr: result.stderr.replace(PROGRESS, '') }
   } finally {

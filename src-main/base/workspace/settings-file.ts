@@ -1,6 +1,7 @@
 import picomatch from 'picomatch'
 import { z } from 'zod'
 import { toolsetSchema } from '@shared/calls'
+import { forgeKindSchema } from '@shared/pull-requests'
 import { decodeText } from './text'
 import { listOf, UserDocument } from './user-document'
 
@@ -28,6 +29,11 @@ const innerPath = word.refine(
   (value) => !/^([/\\]|[a-z]:)/i.test(value) && !value.split(/[/\\]/).includes('..'),
   'expected a path inside the project',
 )
+
+function isSite(written: string): boolean {
+  const url = URL.parse(written)
+  return url !== null && /^https?:$/.test(url.protocol) && url.username + url.password + url.search + url.hash === ''
+}
 
 const worktreeSchema = z.strictObject({
   setup: command.optional(),
@@ -60,6 +66,10 @@ const projectSchema = z.strictObject({
   target: gitName.optional(),
   remote: gitName.optional(),
   pull_requests: flag.optional(),
+  forge: forgeKindSchema.optional(),
+  forge_url: word
+    .refine(isSite, 'expected the address of a site with no password, such as https://github.com')
+    .optional(),
   worktree: worktreeSchema.optional(),
 })
 export const settingsSchema = projectSchema.extend({
@@ -118,6 +128,9 @@ export function parseSettings(bytes: Uint8Array): SettingsValues {
     const problem = `expected at most ${MAX_PATTERNS} patterns, of up to ${MAX_PATTERN_LENGTH} characters each`
     throw document.failure(location, problem)
   }
+  const places = [values, ...Object.values(values.projects)]
+  if (places.some(({ forge }) => forge) && !places.some(({ remote }) => remote))
+    throw document.failure(['forge'], 'expected "remote" to be set too, such as "remote: origin"')
   return values
 }
 

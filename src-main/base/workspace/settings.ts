@@ -5,6 +5,7 @@ import { z } from 'zod'
 import type { Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { NO_SETTINGS, type SettingsState } from '@shared/api/settings'
+import type { ForgeKind } from '@shared/pull-requests'
 import { Signal } from '@shared/signal'
 import type { Store } from '../store/database'
 import type { EventLog } from '../store/event-log'
@@ -16,6 +17,8 @@ export interface ProjectSettings {
   target?: string
   remote?: string
   pullRequests: boolean
+  forge?: ForgeKind
+  forgeUrl?: string
   worktree: { setup?: string[]; copy: string[]; run?: string[]; teardown?: string[]; spare: number }
 }
 
@@ -31,7 +34,9 @@ export function projectSettingsOf(all: SettingsValues, name: string): ProjectSet
   return {
     target: own?.target ?? all.target,
     remote: own?.remote ?? all.remote,
-    pullRequests: own?.pull_requests ?? all.pull_requests ?? false,
+    pullRequests: own?.pull_requests ?? all.pull_requests ?? (own?.forge ?? all.forge) !== undefined,
+    forge: own?.forge ?? all.forge,
+    forgeUrl: own?.forge_url ?? all.forge_url,
     worktree: {
       setup: own?.worktree?.setup ?? all.worktree?.setup,
       copy: own?.worktree?.copy ?? all.worktree?.copy ?? [],

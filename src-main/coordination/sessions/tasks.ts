@@ -27,6 +27,9 @@ export interface TaskRequest extends Scope {
   connection?: string
 }
 
+/** Where new work begins, given the heads of its targets. A task may have a branch of its own already. */
+export type StartsFrom = (request: TaskRequest, heads: Session['bases']) => Promise<Session['bases']>
+
 type Places = Pick<Session, 'paths' | 'claims' | 'folders'>
 type CheckedScope = Partial<Omit<Places, 'folders'>> & { isFolder: ReadonlyMap<string, boolean> }
 
@@ -51,6 +54,7 @@ export class Tasks {
     private readonly sessions: Sessions,
     private readonly targets: Targets,
     private readonly onStart: (agent: string) => void,
+    private readonly startsFrom: StartsFrom,
   ) {}
 
   /** Begins a session, or resumes the agent's live one with this task key or this very task. */
@@ -58,7 +62,7 @@ export class Tasks {
     const { agent, task, taskKey, taskId, model, noticeLevel, connection } = request
     if (task.trim() === '') throw new Failure('invalid_arguments', 'The task is blank: say what you are about to do.')
     const targetRef = request.targetRef === undefined ? undefined : fullRef(request.targetRef)
-    const bases = await this.heads(targetRef)
+    const bases = await this.startsFrom(request, await this.heads(targetRef))
     const scope = scopeAfter({ paths: [], claims: [], folders: [] }, await this.#checked(request, { bases }))
     const named = request.projects?.map((name) => this.targets.project(name).name)
     const ofPaths = [...scope.paths, ...scope.claims].flatMap((path) => this.#projectsAt(path))

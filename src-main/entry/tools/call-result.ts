@@ -7,7 +7,7 @@ import type { Call } from '../../base/calls/call'
 import type { CallTable } from '../../base/calls/call-table'
 import type { LiveCall } from '../../base/calls/live-call'
 import { wholeCharacter } from './cut'
-import { fenced } from './fence'
+import { fenced } from '@shared/fence'
 import { resultText } from './result-text'
 import { type Answer, defineTool, type Tool } from './tool'
 

@@ -1,5 +1,5 @@
 import type { Notice } from '@shared/notices'
-import { escapeHidden, fenced } from './fence'
+import { escapeHidden, fenced } from '@shared/fence'
 
 function breakage({ changed_by }: Notice, who: string): string {
   return changed_by === 'me'

@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from '@shared/calls'
 import type { Notice } from '@shared/notices'
 import { hasFailed } from './cut'
-import { escapeHidden, fenced } from './fence'
+import { escapeHidden, fenced } from '@shared/fence'
 import { noticeText } from './notice-text'
 import type { Answer } from './tool'
 

@@ -45,8 +45,9 @@ async function writeMove(lane: Lane, members: readonly PlannedPart[]): Promise<M
   const { repository } = lane.project
   const committer = await committerOf(repository)
   const steps = members.flatMap(({ changeset, steps: own }) => own.map((step) => ({ changeset, ...step })))
-  const newCommits = steps.map(({ changeset, message, changes, joined }, index): NewCommit => ({
+  const newCommits = steps.map(({ changeset, message, changes, joined, merges }, index): NewCommit => ({
     parent: index === 0 ? lane.tip : index - 1,
+    merges,
     changes,
     message: commitMessage(message, { Changeset: changeset.id, Model: changeset.model, Merge: mergeTrailer(joined) }),
     author: authorOf(changeset),

@@ -8,12 +8,13 @@ import type { Lane, PlannedPart } from './candidate'
 import { conflictsOf } from './conflicts'
 import { refuseBadNewPaths } from './new-paths'
 import { planPart } from './plan'
+import { branchMergeFor, withMerge } from './plan-merge'
 
 /** The branches of one batch. Each is read once, so that all its changesets are built on the same head. */
 export class Lanes {
   readonly #read = new Map<string, Promise<Lane>>()
 
-  constructor(private readonly targets: Targets) {}
+  constructor(readonly targets: Targets) {}
 
   async of(part: Part): Promise<Lane> {
     const key = laneKey(part)
@@ -27,11 +28,12 @@ export class Lanes {
     })
   }
 
-  async #readLane({ project: name, ref, into, base }: Part): Promise<Lane> {
+  async #readLane({ project: name, ref, into, below, base }: Part): Promise<Lane> {
     const project = this.targets.project(name)
     const remote = await this.targets.catchUp(project)
     const head = await this.targets.head(project, ref)
-    const start = head === null && into !== undefined ? await this.targets.head(project, into) : null
+    const lower = head === null && below !== undefined ? await this.targets.head(project, below) : null
+    const start = lower ?? (head === null && into !== undefined ? await this.targets.head(project, into) : null)
     return { project, ref, remote, head, tip: head ?? start ?? base }
   }
 }
@@ -47,13 +49,18 @@ export async function planChangeset(changeset: Changeset, lanes: Lanes, blobs: B
   const result: ChangesetPlan = { planned: [], conflicts: [], conflictedAt: new Map() }
   for (const part of partsToLand(changeset)) {
     const lane = await lanes.of(part)
-    const plan = await planPart(lane.project.repository, part, lane.tip, blobs)
+    const merge = await branchMergeFor(lanes.targets, lane, part)
+    const tip = merge?.tip ?? lane.tip
+    const plan = await planPart(lane.project.repository, part, tip, blobs)
     if ('steps' in plan) {
-      await refuseBadNewPaths(lane.project, lane.tip, netChanges(plan.steps))
-      result.planned.push({ changeset, part, lane, steps: plan.steps, blobs })
+      await refuseBadNewPaths(lane.project, tip, netChanges(plan.steps))
+      const steps = merge
+        ? withMerge(merge, plan.steps, changeset.message)
+        : plan.steps.filter(({ changes }) => changes.length > 0)
+      result.planned.push({ changeset, part, lane, steps, blobs })
     } else {
       result.conflicts.push(...(await conflictsOf(lane.project, plan.conflicted)))
-      result.conflictedAt.set(part.project, lane.tip)
+      result.conflictedAt.set(part.project, tip)
     }
   }
   return result

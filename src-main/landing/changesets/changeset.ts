@@ -7,6 +7,7 @@ import {
 } from '@shared/changesets'
 import { groupBy } from '@shared/group-by'
 import { type JoinedFile, joinedFileSchema } from '@shared/joins'
+import { pullRequestLinkSchema } from '@shared/pull-requests'
 import { z } from 'zod'
 import { type Change, changeSchema } from '../../base/git/entries'
 import type { Base } from '../../coordination/sessions/session'
@@ -15,7 +16,13 @@ import { branchOf } from '../../coordination/targets'
 const commit = z.string().nullable()
 /** The files that were merged by their structure on the way, by their paths in the project. */
 const joined = z.array(joinedFileSchema).optional()
-const stepSchema = z.object({ message: z.string(), changes: z.array(changeSchema), joined })
+const stepSchema = z.object({
+  message: z.string(),
+  changes: z.array(changeSchema),
+  joined,
+  /** Further parents of its commit. */
+  merges: z.array(z.string()).optional(),
+})
 export type Step = z.infer<typeof stepSchema>
 
 /** The commits that a part became, and the one they follow. Here `joined` has workspace paths. */
@@ -31,6 +38,8 @@ const partSchema = z.object({
   isFirstBranch: z.boolean().optional(),
   /** For a pull request: the real target, while `ref` is the task's branch. */
   into: z.string().optional(),
+  /** The branch of the task that this one is stacked on. */
+  below: z.string().optional(),
   /** The page that opens that pull request. */
   compare: z.string().optional(),
   base: commit,
@@ -91,6 +100,7 @@ export const changesetSchema = z.object({
   /** The agent's earlier open changesets, which land first if they can. Oldest first. */
   follows: z.array(predecessorSchema).optional(),
   superseded: changesetViewSchema.shape.superseded,
+  pullRequest: pullRequestLinkSchema.optional(),
   requestId: z.string().optional(),
   /** Names what the call asked for, its message aside. */
   askedHash: z.string(),
@@ -179,6 +189,7 @@ export function changesetView(changeset: Changeset): ChangesetView {
     target_ref: branchOf(changeset.parts[0]?.ref ?? ''),
     pull_request_into: into && branchOf(into),
     compare_url: changeset.outcome.status === 'landed' ? compare : undefined,
+    pull_request: changeset.pullRequest,
     files_changed: changeset.files,
     merged_from_older: changeset.mergedFromOlder,
     joined: joinedIn(changeset.parts.flatMap((part) => part.landed ?? [])),

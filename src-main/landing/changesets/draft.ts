@@ -85,6 +85,12 @@ export function byProject<Item extends { path: string }>(
   }))
 }
 
+/** A draft that only lands the merge which its base stands for. */
+export function mergeOnlyDraft(footing: Footing, message: string): Draft {
+  const part = { ...footing, overrides: [], steps: [{ message, changes: [] }] }
+  return { source: 'arguments', message, parts: [part], files: [], sent: [], blobs: new Map() }
+}
+
 export function requireFewFiles({ files }: Draft): void {
   if (files.length <= MAX_FILES) return
   throw new Failure('too_many_files', `This changeset has ${files.length} files, and the limit is ${MAX_FILES}.`, {

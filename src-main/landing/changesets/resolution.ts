@@ -1,5 +1,6 @@
 import { Failure } from '@shared/failure'
 import { isWithin, joinPath } from '@shared/paths'
+import { pendingMerges } from '../../base/git/catch-up'
 import { changesBetween } from '../../base/git/diff-tree'
 import { type Change, changeTo, type Entry, entryAfter, MODE, sameEntry } from '../../base/git/entries'
 import type { Blobs } from '../../base/git/fast-import'
@@ -72,7 +73,8 @@ export async function resolvedDraft(
       part = { ...part, base: old.conflictAt, conflictAt: undefined, overrides: [], steps }
     } else if (old.steps.length === 1) part = { ...part, steps: old.steps.map((step) => ({ ...step, message })) }
     const changes = netChanges(part.steps)
-    if (changes.length > 0) draft.parts.push(part)
+    const isMerge = (await pendingMerges(project.repository, part.base)).length > 0
+    if (changes.length > 0 || isMerge) draft.parts.push(part)
     for (const { path } of changes) draft.files.push(joinPath(project.path, path))
   }
   return draft

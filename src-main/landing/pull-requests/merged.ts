@@ -1,7 +1,7 @@
 import { branchCommits } from '../../base/git/log'
 import { contains } from '../../base/git/refs'
 import type { Repository } from '../../base/git/repository'
-import { gitText } from '../../base/git/run'
+import { gitFields, gitText } from '../../base/git/run'
 
 // Each try costs a git process. The newest commit is always tried.
 const MAX_COMMITS_TRIED = 20
@@ -31,4 +31,10 @@ export async function isMerged(repository: Repository, { head, target, since, fi
     if (merged === (await repository.objects.treeOf(commit))) return true
   }
   return false
+}
+
+/** The files that keep `head` from merging into `base`. Git's own merge decides, as it does on a forge. */
+export async function conflictsBetween({ dir }: Repository, base: string, head: string): Promise<string[]> {
+  const options = ['--write-tree', '--allow-unrelated-histories', '--name-only', '--no-messages', '-z']
+  return (await gitFields(dir, ['merge-tree', ...options, base, head], { expect: [1] })).slice(1).filter(Boolean)
 }

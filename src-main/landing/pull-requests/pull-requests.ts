@@ -1,176 +1,222 @@
-import { BY_HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
-import { joinPath } from '@shared/paths'
-import { changesBetween } from '../../base/git/diff-tree'
-import { mergeBase } from '../../base/git/refs'
-import { dataRow } from '../../base/store/json-column'
-import { Mirror } from '../../base/store/mirror'
-import { addressOfRemote, compareUrl } from '../../base/sync/remote-address'
-import type { Coordination } from '../../coordination/coordination'
-import { type Session, titleOf } from '../../coordination/sessions/session'
-import { newSession } from '../../coordination/sessions/tasks'
-import { branchOf, type OpenProject } from '../../coordination/targets'
-import { type Changeset, laneKey, type Part } from '../changesets/changeset'
+import { joinPath, withinAny } from '@shared/paths'
+import { firstAndRest } from '@shared/sentences'
+import { Signal } from '@shared/signal'
+import { pendingMerges } from '../../base/git/catch-up'
+import { compareUrl } from '../../base/sync/remote-address'
+import { cleanPath } from '../../base/workspace/clean-path'
+import { baseIn, type Session, titleOf } from '../../coordination/sessions/session'
+import { branchOf, isTaskBranch } from '../../coordination/targets'
+import { type Changeset, netChanges, type Part } from '../changesets/changeset'
+import { type Draft, mergeOnlyDraft, nothingToLand } from '../changesets/draft'
 import type { Needs } from '../parts'
-import { isMerged } from './merged'
-import { type PullRequest, pullRequestSchema, TASK_BRANCHES, taskBranchOf } from './pull-request'
+import { openNewsOf, tell } from './news'
+import { baseRefOf, isInFlight, type PullRequest, taskBranchOf } from './pull-request'
 
 // Every open branch is looked at after every fetch.
 const MAX_PULL_REQUESTS = 2000
+const KEPT_CHANGESETS = 50
 
-type Foundation = Needs<'store' | 'log' | 'settings' | 'remotes'>
+/** A session, or one that is about to begin. */
+type Work = Pick<Session, 'agent' | 'taskKey' | 'taskId'> & { id?: string }
+type Bases = Session['bases']
 
-/** Sends lands to a branch for each task, and keeps their files in flight until it is merged or deleted. */
+/** Says which branch a session works on, and sends its lands there. */
 export class PullRequests {
-  readonly #all: Mirror<PullRequest>
+  /** Fires after the commit that stored a land on a task's branch. */
+  readonly pushed = new Signal<PullRequest>()
 
-  constructor(
-    private readonly foundation: Foundation,
-    private readonly coordination: Coordination,
-  ) {
-    this.#all = new Mirror(foundation.store)
-    for (const one of foundation.store.all(dataRow(pullRequestSchema), 'SELECT data FROM pull_requests'))
-      this.#all.set(laneKey(one), one)
-  }
-
-  start(): void {
-    for (const one of this.#all.values()) this.#save(one)
-    this.coordination.sessions.changed.listen(({ id, ended, origin }) => {
-      if (ended && origin !== 'guest') for (const one of this.#all.values()) if (one.session === id) this.#save(one)
+  constructor(private readonly parts: Needs<'store' | 'events' | 'coordination' | 'branches' | 'forges' | 'findTask'>) {
+    parts.events.appended.listen(({ kind, data }) => {
+      if (kind === 'session.started') parts.store.afterCommit(() => this.#handOver(String(data.session)))
     })
   }
 
   applies({ project, ref, createRef }: Part): boolean {
-    const { remote, pullRequests } = this.foundation.settings.forProject(project)
-    return pullRequests && remote !== undefined && !createRef && !ref.startsWith(TASK_BRANCHES)
+    return this.parts.coordination.targets.usesPullRequests({ name: project }) && !createRef && !isTaskBranch(ref)
   }
 
   /** The same part, on its way to its task's branch. */
   async redirect(part: Part, session: Session): Promise<Part> {
-    const { targets } = this.coordination
-    const project = targets.project(part.project)
+    const { coordination, branches, forges } = this.parts
+    const project = coordination.targets.project(part.project)
     // It may have been merged since the last fetch. If this fails, so does the land.
-    if (this.#openFor(session, part)) await targets.catchUp(project).catch(() => {})
-    const earlier = this.#all.values().filter((one) => one.session === session.id && one.project === part.project)
-    const known = this.#openFor(session, part)
-    if (!known && this.#all.values().length >= MAX_PULL_REQUESTS) {
+    if (this.#standsOn(session, part)) await coordination.targets.catchUp(project).catch(() => {})
+    const known = this.#ownOf(session, part)
+    if (!known && netChanges(part.steps).length === 0) throw nothingToLand('its task has no open branch to merge into')
+    if (!known && branches.open().length >= MAX_PULL_REQUESTS) {
       const hint = 'The operator must merge or delete some of them on the remote.'
       throw new Failure('too_many_branches', `${MAX_PULL_REQUESTS} task branches are open, which is the limit.`, {
         hint,
       })
     }
-    const ref = known?.ref ?? taskBranchOf(session, earlier.length)
-    const address = await addressOfRemote(project.repository, this.foundation.remotes.remoteOf(project) ?? '')
-    const compare = address && compareUrl(address, branchOf(part.ref), branchOf(ref))
-    return { ...part, ref, createRef: true, into: part.ref, compare }
+    const ref = known?.ref ?? taskBranchOf(session, (name) => branches.find({ ...part, ref: name }) !== undefined)
+    const below = known ? known.below : this.#beneath(session, part)?.ref
+    const page = await forges.pageOf(project)
+    const compare = page && compareUrl(page, branchOf(below ?? part.ref), branchOf(ref))
+    return { ...part, ref, createRef: true, into: part.ref, below, compare }
+  }
+
+  /** For a session with no worktree: a draft of nothing but the merge that `task_sync` has begun, if it has. */
+  async mergeDraft(session: Session, message: string): Promise<Draft | undefined> {
+    const { targets } = this.parts.coordination
+    for (const [project, { ref, commit }] of Object.entries(session.bases)) {
+      if (ref === undefined || !this.#ownOf(session, { project, ref })) continue
+      if ((await pendingMerges(targets.project(project).repository, commit)).length > 0)
+        return mergeOnlyDraft({ project, ref, base: commit }, message)
+    }
+    return undefined
+  }
+
+  /** A conflicted file that is not among the `named` paths would silently lose the branch's side. */
+  async requireResolved({ parts }: Draft, named: readonly string[]): Promise<void> {
+    const { targets } = this.parts.coordination
+    const isNamed = withinAny(named.map(cleanPath))
+    for (const part of parts.filter(({ project }) => targets.usesPullRequests({ name: project }))) {
+      const { repository, path } = targets.project(part.project)
+      const conflicted = (await pendingMerges(repository, part.base)).flatMap((merge) => merge.conflicted)
+      const left = conflicted.map((file) => joinPath(path, file)).filter((file) => !isNamed(file))
+      if (left.length === 0) continue
+      const message = `The merge of the target has conflicts in ${firstAndRest(left.map((file) => JSON.stringify(file)))}.`
+      throw new Failure('unresolved', message, { hint: 'Land every conflicted file with it, each as it should be.' })
+    }
   }
 
   /** A revert on a branch that has been merged would leave the real target as it is. */
   async refuseClosed(changesets: readonly Changeset[]): Promise<void> {
-    const { targets } = this.coordination
+    const { targets } = this.parts.coordination
     const parts = changesets.flatMap((changeset) => changeset.parts).filter(({ into }) => into !== undefined)
     for (const name of new Set(parts.map(({ project }) => project))) await targets.catchUp(targets.project(name))
-    const closed = parts.find((part) => this.#all.get(laneKey(part))?.closed ?? true)
+    const closed = parts.find((part) => this.parts.branches.find(part)?.closed ?? true)
     if (!closed) return
     throw new Failure('cannot_revert', `Its branch "${branchOf(closed.ref)}" has been merged or deleted.`, {
       hint: 'If it was merged, revert its pull request where that was done.',
     })
   }
 
-  /** Where a session stands after a sync: on its task's branch while that is open, else at `bases`. */
-  async basesFor(session: Session, bases: Session['bases']): Promise<Session['bases']> {
-    const { targets } = this.coordination
-    const moved = { ...bases }
-    for (const [project, { ref }] of Object.entries(bases)) {
-      const open = ref === undefined ? undefined : this.#openFor(session, { project, ref })
-      const commit = open && (await targets.head(targets.project(project), open.ref))
-      if (commit) moved[project] = { ref, commit }
-    }
-    return moved
+  /** Where work begins or is synced to: on its task's branch, else on that of a task before it, else at `heads`. */
+  async basesFor(work: Work, heads: Bases): Promise<Bases> {
+    if (this.parts.branches.open().length === 0) return heads
+    return { ...heads, ...(await this.#headsOf(heads, (target) => this.#standsOn(work, target)?.ref)) }
   }
 
-  /** Call in the transaction that stores a land. */
-  noteLand({ agent, session = '', taskKey, message, files, parts: [part] }: Changeset): void {
-    if (!part?.ref.startsWith(TASK_BRANCHES)) return
-    const { project, ref, into } = part
-    const known = this.#all.get(laneKey(part))
-    const title = titleOf(this.coordination.sessions.find(session)?.task ?? message)
-    const about = { project, ref, agent, session, title, taskKey, files: [], pushedAt: 0, closed: false }
-    const one: PullRequest | undefined = known ?? (into ? { id: newId('ses'), into, ...about } : undefined)
-    if (!one) return
-    if (into && one.session !== session) this.#hide(one)
-    const change = { files: [...new Set([...one.files, ...files])], pushedAt: Date.now(), closed: false }
-    this.#save({ ...one, ...change, ...(into && { session }) })
-  }
-
-  /** Call after a fetch. It never throws. */
-  async look({ name }: Pick<OpenProject, 'name'>): Promise<void> {
-    for (const one of this.#all.values().filter(({ project, closed }) => project === name && !closed)) {
-      try {
-        const change = await this.#changeOf(one, this.coordination.targets.project(name))
-        const now = this.#all.get(laneKey(one))
-        if (change && now?.pushedAt === one.pushedAt) this.#save({ ...now, ...change })
-      } catch (error) {
-        this.foundation.log.error(`Whether ${one.ref} of "${name}" is merged could not be found out.`, error)
-      }
-    }
-  }
-
-  async #changeOf(one: PullRequest, project: OpenProject): Promise<Partial<PullRequest> | undefined> {
-    const { targets } = this.coordination
-    // A fetch that began before the push says nothing about it.
-    if ((this.foundation.remotes.freshnessOf(project)?.synced_at ?? 0) < one.pushedAt) return undefined
-    const [head, target] = [await targets.head(project, one.ref), await targets.head(project, one.into)]
-    if (head === null) return { closed: true }
-    if (target === null || (one.checked?.head === head && one.checked.target === target)) return undefined
-    const { repository } = project
-    const files = (await changesBetween(repository, await mergeBase(project.dir, head, target), head)).map(
-      ({ path }) => path,
-    )
-    const since = one.checked?.head === head ? one.checked.target : null
-    if (await isMerged(repository, { head, target, since, files })) return { closed: true }
-    return { checked: { head, target }, files: files.map((file) => joinPath(project.path, file)) }
-  }
-
-  /** The open branch of this session, or of the same agent's work under the same task key. */
-  #openFor({ id, agent, taskKey }: Session, { project, ref }: Pick<Part, 'project' | 'ref'>): PullRequest | undefined {
-    const isSameTask = (one: PullRequest): boolean =>
-      one.session === id || (taskKey !== undefined && one.taskKey === taskKey && one.agent === agent)
-    return this.#all
-      .values()
-      .find((one) => !one.closed && one.project === project && one.into === ref && isSameTask(one))
-  }
-
-  #save(one: PullRequest): void {
-    const { store } = this.foundation
-    store.transaction(() => {
-      if (one.closed && !this.coordination.sessions.findLive(one.session)) {
-        store.run('DELETE FROM pull_requests WHERE project = ? AND ref = ?', one.project, one.ref)
-        this.#all.delete(laneKey(one))
-      } else {
-        store.run('INSERT OR REPLACE INTO pull_requests VALUES (?, ?, ?)', one.project, one.ref, JSON.stringify(one))
-        this.#all.set(laneKey(one), one)
-      }
-      if (one.closed) this.#hide(one)
-      else this.#show(one)
+  /** For each project in which the session has a branch, the head of what that is to be merged into. */
+  targetsFor(session: Session): Promise<Bases> {
+    return this.#headsOf(session.bases, (target) => {
+      const own = this.parts.branches.find(target) ?? this.#ownOf(session, target)
+      return own && baseRefOf(own)
     })
   }
 
-  /** Lists a branch's files under its session, or under a guest session once that has ended. */
-  #show({ id, agent, session, title: task, taskKey, project, ref, files, pushedAt }: PullRequest): void {
-    const { sessions } = this.coordination
-    const [own, guest] = [sessions.findLive(session), sessions.findLive(id)]
-    const about = { id, agent, task, taskKey, projects: [project], branch: branchOf(ref), activeAt: pushedAt }
-    if (own) sessions.setPending(own, id, files)
-    else if (!guest) sessions.begin(newSession({ origin: 'guest', ...about, edited: files }), BY_HOST)
-    else if (guest.edited.join('\0') !== files.join('\0')) sessions.update(guest, { edited: files }, BY_HOST)
+  /** The open branch that a session or a guest stands for, if that changes this workspace path. */
+  changing({ id }: Session, file: string): PullRequest | undefined {
+    return this.parts.branches.open().find((one) => (one.id === id || one.session === id) && one.files.includes(file))
   }
 
-  #hide({ id, session }: PullRequest): void {
-    const { sessions } = this.coordination
-    const [own, guest] = [sessions.findLive(session), sessions.findLive(id)]
-    if (own) sessions.setPending(own, id)
-    if (guest) sessions.end(guest, BY_HOST)
+  /** Whether a guest session stands for a branch that the changeset's own is stacked on. */
+  liesBelow({ parts: [part] }: Changeset, guest: string | undefined): boolean {
+    const lower = (upper: Pick<PullRequest, 'project' | 'below'>): PullRequest | undefined =>
+      upper.below === undefined ? undefined : this.parts.branches.find({ ...upper, ref: upper.below })
+    for (let one = part && lower(part); one; one = lower(one)) if (one.id === guest) return true
+    return false
+  }
+
+  /** Call in the transaction that stores a land. */
+  noteLand({ id, agent, session = '', taskKey, message, files, parts: [part] }: Changeset): void {
+    if (!part?.landed || !isTaskBranch(part.ref)) return
+    const { store, coordination, branches } = this.parts
+    const { project, ref, into, compare, landed } = part
+    const { task = message, taskId } = coordination.sessions.find(session) ?? {}
+    const below = part.below && branches.find({ project, ref: part.below })?.closed === false ? part.below : undefined
+    const about = {
+      project,
+      ref,
+      below,
+      compare,
+      agent,
+      session,
+      title: titleOf(task),
+      taskKey,
+      taskId,
+      fork: landed.from,
+    }
+    const start = { ...about, files: [], changesets: [], conflicts: [], pushedAt: 0, closed: false }
+    const one: PullRequest | undefined =
+      branches.find(part) ?? (into ? { id: newId('ses'), into, ...start } : undefined)
+    if (!one) return
+    const next = {
+      ...one,
+      ...(into && { agent, session }),
+      ...(one.closed && { closed: false, isDeleted: undefined, carriedBy: undefined }),
+      files: [...new Set([...one.files, ...files])],
+      changesets: [...one.changesets, id].slice(-KEPT_CHANGESETS),
+      head: landed.commits.at(-1),
+      pushedAt: Date.now(),
+      conflicts: [],
+      // A pull request that is over is followed by a new one.
+      forge: one.forge?.state === 'open' ? { ...one.forge, checks: [] } : undefined,
+    }
+    branches.put(next)
+    store.afterCommit(() => this.pushed.emit(next))
+  }
+
+  async #headsOf(
+    bases: Bases,
+    branchIn: (target: Pick<Part, 'project' | 'ref'>) => string | undefined,
+  ): Promise<Bases> {
+    const { targets } = this.parts.coordination
+    const heads: Bases = {}
+    for (const [project, { ref }] of Object.entries(bases)) {
+      const branch = ref !== undefined && targets.usesPullRequests({ name: project }) && branchIn({ project, ref })
+      const commit = branch && (await targets.head(targets.project(project), branch))
+      if (commit) heads[project] = { ref, commit }
+    }
+    return heads
+  }
+
+  #standsOn(work: Work, target: Pick<Part, 'project' | 'ref'>): PullRequest | undefined {
+    return this.#ownOf(work, target) ?? this.#beneath(work, target)
+  }
+
+  #towards({ project, ref }: Pick<Part, 'project' | 'ref'>): PullRequest[] {
+    return this.parts.branches.open().filter((one) => one.project === project && one.into === ref)
+  }
+
+  /** The open branch of this session. Work that is about to begin has the branch that it will be handed. */
+  #ownOf(work: Work, target: Pick<Part, 'project' | 'ref'>): PullRequest | undefined {
+    const open = this.#towards(target)
+    const isHanded = (one: PullRequest): boolean =>
+      (work.id === undefined || one.agent === work.agent) && this.#isNextRound(work, one)
+    return open.find((one) => one.session === work.id) ?? open.findLast(isHanded)
+  }
+
+  /** While another agent is still at the same task, the two are duplicates, and each has a branch of its own. */
+  #isNextRound({ agent, taskKey, taskId }: Work, one: PullRequest): boolean {
+    const isSameTask =
+      (taskKey !== undefined && one.taskKey === taskKey) || (taskId !== undefined && one.taskId === taskId)
+    const holder = this.parts.coordination.sessions.findLive(one.session)
+    return isSameTask && (!holder || holder.unattended === true || holder.agent === agent)
+  }
+
+  /** The topmost branch in flight of the tasks that this work comes after. */
+  #beneath({ taskId, taskKey }: Work, target: Pick<Part, 'project' | 'ref'>): PullRequest | undefined {
+    const before = this.parts.findTask(taskId ?? taskKey ?? '')?.after ?? []
+    const lower = this.#towards(target).filter((one) => isInFlight(one) && before.includes(one.taskId ?? ''))
+    return lower.findLast((one) => !lower.some(({ below }) => below === one.ref))
+  }
+
+  /** A new session of a task takes over its branch, so that the two do not overlap, and hears what is open there. */
+  #handOver(id: string): void {
+    const { coordination, branches } = this.parts
+    const session = coordination.sessions.findLive(id)
+    if (!session || session.origin === 'guest' || branches.open().length === 0) return
+    const { agent, taskKey, taskId } = session
+    for (const project of Object.keys(session.bases)) {
+      const one = this.#ownOf({ agent, taskKey, taskId }, { project, ref: baseIn(session, project)?.ref ?? '' })
+      if (!one) continue
+      branches.change(one, { agent, session: id, taskId })
+      tell(coordination.mailbox, { ...one, agent }, { isHandedOver: true, ...(one.agent !== agent && openNewsOf(one)) })
+    }
   }
 }

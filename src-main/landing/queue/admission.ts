@@ -24,7 +24,9 @@ function isAfter({ follows = [] }: Changeset, id: string | undefined): boolean {
 export class Admission {
   readonly #passed = new LRUCache<string, Overlap[]>({ max: MAX_PASSED })
 
-  constructor(private readonly parts: Needs<'coordination' | 'machines' | 'settings' | 'edits' | 'changesets'>) {}
+  constructor(
+    private readonly parts: Needs<'coordination' | 'machines' | 'settings' | 'edits' | 'changesets' | 'pullRequests'>,
+  ) {}
 
   get agentsMayForce(): boolean {
     return this.parts.settings.current().force === 'agent'
@@ -76,9 +78,10 @@ export class Admission {
     return notices.untold(session, passed)
   }
 
-  /** The edits that a changeset was taken from, and what its agent sent before or after it, do not stop it. */
+  /** The edits that a changeset was taken from, the branch below its own, and what its agent sent before or after it do not stop it. */
   #isOwnWork(changeset: Changeset, about: Overlap['about']): boolean {
     if (about.agent === CHECKOUT) return changeset.source === 'checkout'
+    if (this.parts.pullRequests.liesBelow(changeset, about.session)) return true
     if (about.agent !== changeset.agent) return false
     if (about.commit !== undefined) return isAfter(changeset, about.changeset)
     const later = this.parts.changesets.openOf(changeset.agent).filter((one) => isAfter(one, changeset.id))

@@ -1,5 +1,6 @@
 import { Failure } from '@shared/failure'
 import { joinPath, withinAny } from '@shared/paths'
+import { pendingMerges } from '../../base/git/catch-up'
 import { type Change, changeTo } from '../../base/git/entries'
 import { entryIn } from '../../base/git/entry-in'
 import { cleanPath } from '../../base/workspace/clean-path'
@@ -40,13 +41,16 @@ export async function draftFromWorktree(
     const changesSince = async (commit: string | null): Promise<Change[]> =>
       (await editsSince(project, tree, commit)).filter(isWanted)
     let changes = await changesSince(own.fork)
-    if (changes.length === 0) continue
+    // A merge of the target is work too, even with no edit on top.
+    const hasWork = async ({ fork }: Standing): Promise<boolean> =>
+      changes.length > 0 || (await pendingMerges(project.repository, fork)).length > 0
+    if (!(await hasWork(own))) continue
 
     const footing = await footingIn(targets, project, request)
     const isOwnAim = request.base === undefined && request.targetRef === undefined
     const standing = isOwnAim ? own : await standingOf(targets, session, tree, footing)
     if (standing.fork !== own.fork) changes = await changesSince(standing.fork)
-    if (changes.length === 0) continue
+    if (!(await hasWork(standing))) continue
     await refuseMarkers(project, session, tree, standing.fork, changes)
     const steps = only ? [{ message, changes }] : await stepsTo(project, tree, standing, { message, changes })
     const taken = { base: standing.fork, changes, head: only ? undefined : standing.head }
@@ -80,5 +84,6 @@ async function stepsTo(project: OpenProject, tree: Tree, standing: Standing, who
     undone.push(changeTo(file, await project.repository.objects.nonFolder(standing.fork, file)))
   }
   const rest = { ...whole, changes: netChanges([{ changes: undone }, whole]) }
-  return effectiveSteps(project.repository, { commit: standing.fork }, [...stack, rest])
+  const steps = await effectiveSteps(project.repository, { commit: standing.fork }, [...stack, rest])
+  return steps.length > 0 ? steps : [whole]
 }

@@ -45,6 +45,8 @@ interface Course {
   head: string | null
   from: Version
   onto: string
+  /** For a merge: its base and its other side. The files take that way, so that its conflicts show in them. */
+  files?: Pick<Course, 'from' | 'onto'>
   /** The commits among what goes along, and the originals that know their authors. */
   steps: Step[]
   commits: readonly OwnCommit[]
@@ -74,7 +76,9 @@ async function moveFilesAndHead(project: OpenProject, tree: Tree, course: Course
   }
   const head = await newHead(project, course)
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const moved = await withSnapshot(tree.dir, (snapshot) => moveFiles(project, tree, course, snapshot))
+    const moved = await withSnapshot(tree.dir, (snapshot) =>
+      moveFiles(project, tree, { ...course, ...course.files }, snapshot),
+    )
     if (!moved) continue
     const isClean = moved.tree === (await project.repository.objects.treeOf(head))
     const tracked = isClean ? new Map<string, string>() : await stagedBlobs(tree.dir)

@@ -12,10 +12,11 @@ import { conflictsOf } from '../build/conflicts'
 import { type Changeset, type Part, targetOf } from '../changesets/changeset'
 import type { Draft } from '../changesets/draft'
 import type { Needs } from '../parts'
+import { syncBaseTo, syncTreeTo } from './branch-sync'
 import { draftFromWorktree, type WorktreeRequest } from './draft'
 import { hasUnfinishedMove, undoUnfinishedMove } from './move'
 import { requireAtRest, WORKTREE_BUSY } from './stack'
-import { type Synced, type Syncing, syncToLand, syncTree } from './sync'
+import { type Synced, type Syncing, syncToLand } from './sync'
 
 /** Takes changesets from worktrees, and keeps each worktree in step with what has landed from it. */
 export class WorktreeLands {
@@ -61,44 +62,58 @@ export class WorktreeLands {
     return worktrees.setUps.sorted(worktree).then(() => worktrees.inTurn(worktree, take))
   }
 
-  /** Moves a session to `bases`, and its worktree with it. Conflicts are marked in the files. */
+  /** Moves a session to `bases`, and its worktree with it. Conflicts are marked in the files. With `isMerged`, `bases` are merged in. */
   async sync(
     session: Session,
     bases: Session['bases'],
     cause: Cause,
+    isMerged = false,
   ): Promise<{ conflicts: Conflict[]; joined: string[] }> {
     const { worktrees, edits, coordination } = this.parts
     const { sessions, targets } = coordination
     const worktree = worktrees.of(session)
     const conflicts: Conflict[] = []
     const joined: string[] = []
+    const reached: Session['bases'] = {}
+    const note = async (name: string, base: Base, { commit, merge }: Synced): Promise<void> => {
+      reached[name] = { ...base, commit }
+      if (!merge) return
+      const project = targets.project(name)
+      conflicts.push(...(await conflictsOf(project, merge)))
+      for (const { path } of merge.joined ?? []) joined.push(joinPath(project.path, path))
+    }
+    const finish = async (): Promise<void> => {
+      for (const [name, base] of Object.entries(bases)) {
+        if (base.commit === null || Object.hasOwn(reached, name)) continue
+        const goal = { ref: base.ref, commit: base.commit, isMerged }
+        await note(name, base, await syncBaseTo({ targets, session: this.#now(session) }, name, goal))
+      }
+      sessions.update(session, (now) => ({ bases: { ...(isMerged && now.bases), ...bases, ...reached } }), cause)
+    }
     if (worktree) {
       await worktrees.setUps.sorted(worktree)
       await worktrees.inTurn(worktree, async () => {
         for (const tree of worktree.trees) await requireAtRest(tree)
         await this.#followLands(worktree, session)
-        const reached = { ...bases }
         for (const tree of worktree.trees) {
           const base = baseIn({ bases }, tree.project)
           if (!base?.commit) continue
-          const { commit, merge } = await syncTree(this.#syncing(worktree, session, tree), base.commit, {
+          const goal = { ref: base.ref, commit: base.commit, isMerged }
+          const synced = await syncTreeTo(this.#syncing(worktree, session, tree), goal, {
             backupRef: beforeSyncRef(session.id),
             announce: (paths) =>
               worktrees.records.updateTree(worktree, tree, ({ marked }) => ({
                 marked: [...new Set([...marked, ...paths])],
               })),
           })
-          reached[tree.project] = { ...base, commit }
-          if (worktree.trees.length > 1) this.#setBase(session, tree.project, { ...base, commit }, cause)
-          const project = targets.project(tree.project)
-          if (merge) conflicts.push(...(await conflictsOf(project, merge)))
-          for (const { path } of merge?.joined ?? []) joined.push(joinPath(project.path, path))
+          if (worktree.trees.length > 1) this.#setBase(session, tree.project, { ...base, commit: synced.commit }, cause)
+          await note(tree.project, base, synced)
         }
-        sessions.update(session, { bases: reached }, cause)
+        await finish()
         await edits.of(session)?.scan()
         await worktrees.setUps.follow(worktree, this.#now(session), cause)
       })
-    } else sessions.update(session, { bases }, cause)
+    } else await finish()
     return { conflicts, joined }
   }
 

@@ -9,6 +9,7 @@ import { contains, readRef } from '../../base/git/refs'
 import { ownGitDirOf } from '../../base/workspace/repository'
 import { baseIn, type Session } from '../../coordination/sessions/session'
 import type { OpenProject, Targets } from '../../coordination/targets'
+import { forkOnBranch } from './branch-fork'
 
 /** One project's checkout within a worktree. Its paths are the project's own. */
 const treeSchema = z.object({
@@ -160,6 +161,17 @@ export async function standingOf(
   // A base that was dropped from the branch may have been collected since.
   for (const commit of new Set(known))
     if (commit && (commit === head || (await project.repository.objects.info(commit)))) others.push(commit)
+  const target = targets.usesPullRequests(project) ? await targets.realTarget(project, aim.ref ?? own?.ref) : null
+  for (const base of new Set([aim.base, own?.commit])) {
+    if (!head || !target || !base || !others.includes(base)) continue
+    const merged = await forkOnBranch(project.repository, {
+      base,
+      head,
+      target,
+      wasAtBase: session.worktree !== undefined,
+    })
+    if (merged) return { head, others: [merged, target, ...others], fork: merged }
+  }
   const fork = head && (await forkPoint(project.dir, head, others))
   // The agent may have pulled a commit that has been dropped from the target since. That is not its work either.
   const pulled = own?.ref && head && head !== fork && (await formerTip(project.dir, own.ref, head))

@@ -1,4 +1,5 @@
 import type { Question } from '@shared/attention'
+import type { PullRequestView } from '@shared/pull-requests'
 import { keyedTitle } from '@shared/sentences'
 import type { Usage } from '@shared/steering'
 import type { TaskAction, TaskRow, TaskStory } from '@shared/tasks'
@@ -44,9 +45,29 @@ function questionLines({ question, agent, text, answer, closed_at }: Question): 
   ]
 }
 
+function pullRequestLines({
+  number,
+  branch,
+  state,
+  url,
+  compare_url,
+  checks,
+  comments,
+  error,
+}: PullRequestView): string[] {
+  return [
+    `${number === undefined ? branch : `#${number}`}  ${state}  ${url ?? compare_url ?? ''}`,
+    ...checks.map((check) => `  ${check.state}: ${check.name}`),
+    ...comments.map(({ author, verdict, text }) => `  ${author}${verdict ? ` (${verdict})` : ''}: ${text}`),
+    ...(error ? [`  ${error.message}`] : []),
+  ].map((line) => line.replace(/\S[^]*/, (words) => oneLine(words, MAX_WHY_LENGTH)))
+}
+
 export function storyText(story: TaskStory, questions: readonly Question[]): string {
   const { task, text, title, after, sessions, changesets, commits, history, usage, actions } = story
   const next = COMMANDS.filter((one) => actions.includes(one)).map((one) => `swarmdeck task ${one} ${task}`)
+  if (story.pull_requests.some(({ state, number }) => state === 'open' && number))
+    next.unshift(`swarmdeck task merge ${task}`)
   return [
     standingText(story) + (usage ? `\nIt has cost ${costText(usage)}.` : ''),
     ...section('Text', text.trim() === title ? [] : text.trim().split('\n')),
@@ -64,6 +85,7 @@ export function storyText(story: TaskStory, questions: readonly Question[]): str
       'Commits',
       commits.map(({ project, commit }) => (project === '.' ? commit : `${commit} in ${project}`)),
     ),
+    ...section('Pull requests', story.pull_requests.flatMap(pullRequestLines)),
     ...section('Saved work', story.saved_refs),
     ...section(
       'History',

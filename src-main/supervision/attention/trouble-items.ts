@@ -2,6 +2,7 @@ import type { Freshness } from '@shared/api/sync'
 import type { Attention } from '@shared/attention'
 import type { CallRow } from '@shared/calls'
 import { actorName } from '@shared/sentences'
+import { passesByItself } from '@shared/pull-requests'
 import type { TaskRow } from '@shared/tasks'
 import { branchOf } from '../../coordination/targets'
 import type { Branch } from '../../projects/checks/health-records'
@@ -34,8 +35,10 @@ export function redBranchItems({ project, ref, checks }: Branch): Attention[] {
 }
 
 /** A remote that is out of reach is tried again. One that refuses needs a person. */
-export function remoteItems({ project, remote, error, synced_at }: Freshness, hostStart: number): Attention[] {
-  if (!error || error.code === 'remote_unreachable') return []
+export function remoteItems(state: Freshness, hostStart: number): Attention[] {
+  const { project, remote, synced_at } = state
+  const error = [state.error, state.forge_error].find((one) => one && !passesByItself(one))
+  if (!error) return []
   const words = { text: error.message, title: project === '.' ? remote : `${remote} of ${project}`, detail: error.hint }
   return [
     { key: `${project} remote`, kind: 'remote', ...words, at: synced_at ?? hostStart, project, dismissible: true },

@@ -97,7 +97,9 @@ function taskItem(row: TaskRow): Attention {
   const ids = { ...about(row, ''), at, agent, launch, session }
   if (status === 'proposed')
     return { ...ids, key: `${task} proposed`, kind: status, text: `${proposed_by} proposes a task`, agent: proposed_by }
-  const kind = status === 'unlanded' || status === 'failed' ? status : 'input'
+  // A changeset in conflict or in review has an item of its own.
+  const isOfForge = row.need === 'conflict' || row.need === 'review'
+  const kind = status === 'unlanded' || status === 'failed' ? status : isOfForge ? 'pull_request' : 'input'
   return { ...ids, key: `${task} ${kind} ${launch} ${session}`, kind, text: why }
 }
 

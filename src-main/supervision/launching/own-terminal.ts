@@ -2,6 +2,7 @@ import { stampOf } from '../../base/process/process-list'
 import { endTree, markedEnvironment, type ProcessTree } from '../../base/process/process-tree'
 import type { Program } from '../../base/process/program'
 import type { ProgramRecord } from '../../base/process/run-program'
+import { secretVariables } from '../../base/process/spawn'
 import type { Exit } from '../terminals/terminal'
 import type { Running } from './launch'
 
@@ -16,7 +17,9 @@ export class OwnTerminal implements Running {
     this.#record = record
     this.#tree = { mark: record.mark }
     this.exited = new Promise((resolve) => (this.#settle = resolve))
-    hand({ ...program, env: { ...program.env, ...markedEnvironment(record.mark) } })
+    // The command adds these to its own environment, and only a value can be sent to it.
+    const blanks = Object.fromEntries(Object.keys(secretVariables()).map((name) => [name, '']))
+    hand({ ...program, env: { ...blanks, ...program.env, ...markedEnvironment(record.mark) } })
   }
 
   started(pid: number): void {

@@ -5,6 +5,7 @@ import { standingSchema, type Standing, type TaskRow } from '@shared/tasks'
 import type { Appended } from '../../base/store/event-log'
 import type { Foundation } from '../../coordination/foundation'
 import { changesetView } from '../../landing/changesets/changeset'
+import type { PullRequestRecords } from '../../landing/pull-requests/records'
 import type { Permissions } from '../steering/permissions'
 import { sumUsage } from '../steering/usage-book'
 import type { TaskRecords } from './records'
@@ -20,6 +21,7 @@ const MAX_WHY_LENGTH = 600
 export interface BoardParts extends WorkParts, Foundation<'store' | 'events' | 'log'> {
   records: TaskRecords
   permissions: Permissions
+  branches: PullRequestRecords
   holdsOn(task: Task): Hold[]
 }
 
@@ -120,6 +122,8 @@ export class TaskBoard {
     const { task, session, launch, agent } = data
     if (typeof task === 'string') this.touch(task)
     for (const id of [session, launch]) if (typeof id === 'string') this.touch(records.ownerOf(id)?.id)
+    // Several tasks may have landed on one branch.
+    if (kind.startsWith('pull_request.')) this.touchAll()
     if (kind.startsWith('permission.') && typeof agent === 'string')
       for (const { taskId } of sessions.liveOf(agent)) this.touch(taskId)
   }
@@ -144,7 +148,7 @@ export class TaskBoard {
   }
 
   #factsOf(task: Task, { sessions, launches, changesets, outdated }: Work): Facts {
-    const { records, permissions } = this.#parts
+    const { records, permissions, branches } = this.#parts
     const { turn, cancelledAt, dismissed } = task
     const awaited = turn?.state === 'wanted' && !turn.anyway ? task.after : []
     const present = sessions.filter(({ state }) => state === 'attended').map(({ agent }) => agent)
@@ -161,6 +165,7 @@ export class TaskBoard {
       permission: permissions.list().find(({ agent }) => present.includes(agent)),
       launch: launches.at(-1),
       sessions,
+      pullRequests: branches.of(changesets).map((one) => branches.viewOf(one)),
       changesets: changesets.filter((one) => !outdated.includes(one)).map(changesetView),
     }
   }

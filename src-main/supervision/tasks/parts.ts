@@ -1,4 +1,5 @@
 import type { TaskBoard } from './board'
+import type { ForgeWork } from './forge-work'
 import type { Planning } from './planning'
 import type { TaskQueue } from './queue'
 import type { TaskRecords } from './records'
@@ -11,4 +12,5 @@ export interface TaskParts {
   planning: Planning
   queue: TaskQueue
   settlement: Settlement
+  forgeWork: ForgeWork
 }

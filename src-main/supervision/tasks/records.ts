@@ -6,6 +6,7 @@ import type { Store } from '../../base/store/database'
 import { dataRow } from '../../base/store/json-column'
 import { Mirror } from '../../base/store/mirror'
 import { SetMap } from '../../coordination/overlaps/set-map'
+import type { TaskBrief } from '../../landing/pull-requests/pull-request'
 import { isOver, type Task, taskSchema } from './task'
 
 // Tasks that are over are forgotten long before this. The others are never forgotten.
@@ -62,6 +63,13 @@ export class TaskRecords {
 
   textOf({ id }: Task): string {
     return this.#store.get(z.object({ text: z.string() }), 'SELECT text FROM task_texts WHERE task = ?', id)?.text ?? ''
+  }
+
+  briefOf(name: string): TaskBrief | undefined {
+    const task = this.find(name)
+    return (
+      task && { id: task.id, title: task.title, after: task.after, issue: task.issue, text: () => this.textOf(task) }
+    )
   }
 
   historyOf({ id }: Task): TaskStep[] {

@@ -1,9 +1,11 @@
 import type { ChangesetView } from '@shared/changesets'
 import { OPERATOR } from '@shared/events'
 import type { LaunchView } from '@shared/launches'
+import type { PullRequestView } from '@shared/pull-requests'
 import { changesetSentence, permissionSentence } from '@shared/sentences'
 import type { Permission } from '@shared/steering'
 import { hasEnded, type Standing, type TaskAction, type TaskNeed, type TaskRow, type TaskStatus } from '@shared/tasks'
+import { whenOver, whileOpen } from './pull-request-status'
 
 /** Something outside a task's own work that waits for the operator. */
 export interface Hold {
@@ -42,6 +44,7 @@ export interface Facts {
   launch?: LaunchFact
   sessions: readonly SessionFact[]
   changesets: readonly ChangesetView[]
+  pullRequests?: readonly PullRequestView[]
 }
 
 export type Status = Pick<Standing, 'status' | 'why' | 'need' | 'stuck_behind' | 'changeset'>
@@ -74,6 +77,9 @@ const cancelled: Rule = (facts) => {
   const { cancelledAt, changesets } = facts
   if (cancelledAt === undefined) return undefined
   if (hasWork(facts)) return { status: 'cancelled', why: 'The operator cancelled it. Its edits are saved.' }
+  // The forge may merge what the operator has given up here.
+  if (facts.pullRequests?.some(({ state, closed_at = 0 }) => state === 'merged' && closed_at >= cancelledAt))
+    return undefined
   // A land that is moving its branch cannot be called back.
   if (changesets.some((one) => hasLanded(one) && one.updated_at >= cancelledAt)) return undefined
   return { status: 'cancelled', why: 'The operator cancelled it.' }
@@ -132,6 +138,13 @@ const landing: Rule = (facts) => {
   return onItsWay && { status: 'waiting', ...about(onItsWay) }
 }
 
+const proposing: Rule = (facts) => {
+  const { launch, pullRequests = [] } = facts
+  if (hasWork(facts) || launch?.state === 'working' || facts.sessions.some(({ state }) => state === 'saving'))
+    return undefined
+  return whileOpen(pullRequests, agentOn(facts) !== undefined || (launch !== undefined && launch.state !== 'exited'))
+}
+
 const working: Rule = (facts) => {
   const { sessions, changesets, launch } = facts
   const [agent, setback] = [agentOn(facts), changesets.findLast(isHeldBack)]
@@ -153,7 +166,9 @@ function ended(facts: Facts): Status {
     const refusal = last?.status === 'rejected' || last?.status === 'discarded' ? ` ${about(last).why}` : ''
     return { status: 'unlanded', why: `${left.agent} left edits to ${files} that have not landed.${exit}${refusal}` }
   }
-  if (landed) return { status: 'landed', ...about(landed) }
+  const { pullRequests = [] } = facts
+  if (landed)
+    return { status: 'landed', ...about(landed), ...(whileOpen(pullRequests, true) ?? whenOver(pullRequests)) }
   if (last?.status === 'reverted' || (last?.status === 'discarded' && last.by === OPERATOR))
     return { status: 'cancelled', ...about(last) }
   if (last?.status === 'rejected') return { status: 'failed', ...about(last) }
@@ -168,7 +183,7 @@ function ended(facts: Facts): Status {
 }
 
 /** The first that answers decides. */
-const RULES = [cancelled, held, notStarted, program, landing, working]
+const RULES = [cancelled, held, notStarted, program, landing, proposing, working]
 
 /** The one place where a task's status is decided. */
 export function statusOf(facts: Facts): Status {
@@ -182,9 +197,14 @@ export function statusOf(facts: Facts): Status {
 export function actionsOf(facts: Facts, status: TaskStatus): TaskAction[] {
   if (status === 'proposed' || status === 'blocked') return ['start', 'cancel']
   if (status === 'landed') return []
+  const isProposed = status === 'waiting' && facts.pullRequests?.some(({ state }) => state === 'open')
   const offered: [TaskAction, boolean][] = [
     ['land', hasWork(facts) && status !== 'queued' && status !== 'waiting'],
-    ['continue', hasEnded(status) || (status === 'needs_you' && agentOn(facts) === undefined && !facts.turn)],
+    [
+      'continue',
+      hasEnded(status) ||
+        ((status === 'needs_you' || isProposed === true) && agentOn(facts) === undefined && !facts.turn),
+    ],
     ['dismiss', status === 'failed' && !facts.dismissed],
     ['cancel', status !== 'cancelled' && status !== 'no_change'],
   ]

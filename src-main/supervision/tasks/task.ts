@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Failure } from '@shared/failure'
 import { launchViewSchema } from '@shared/launches'
+import { issueSchema } from '@shared/pull-requests'
 import { standingSchema, taskOriginSchema, type TaskRow } from '@shared/tasks'
 
 /** What a task remembers of a launch, which the launch table forgets much sooner. */
@@ -38,6 +39,7 @@ export const taskSchema = z.object({
   /** How many of the tasks that stem from it were started by agents. */
   startedByAgents: z.number().optional(),
   automation: z.string().optional(),
+  issue: issueSchema.optional(),
   turn: turnSchema.optional(),
   /** Oldest first. */
   sessions: z.array(z.object({ session: z.string(), agent: z.string() })).default([]),

@@ -21,8 +21,18 @@ export function HostLostBar(): ReactNode {
 }
 
 export function RefusedCredentialsBar(): ReactNode {
-  const [first, ...rest] = useFreshness().filter(({ error }) => error?.code === 'auth_failed')
+  const states = useFreshness()
+  const [first, ...rest] = states.filter(({ error }) => error?.code === 'auth_failed')
+  const byForge = states.find(({ forge_error }) => forge_error?.code === 'auth_failed')?.forge_error
   const sync = useSyncNow()
+  if (!first && byForge) {
+    return (
+      <Bar tone="danger" icon={KeyRound} actions={[sync]}>
+        <strong>The forge cannot be asked.</strong> No pull request is opened or followed until you mend its token and
+        sync. {visible(byForge.message)}
+      </Bar>
+    )
+  }
   if (!first) return null
   return (
     <Bar tone="danger" icon={KeyRound} actions={[sync]}>

@@ -19,12 +19,16 @@ import { tabsOf } from './tabs'
 
 /** How a land on a task's branch gets to its real target. The window opens no addresses, so the address is shown for copying. */
 function PullRequestLine({ changeset }: { changeset: ChangesetView }): ReactNode {
-  const { status, pull_request_into: into, compare_url: address } = changeset
+  const { status, pull_request_into: into, pull_request: pull } = changeset
+  const address = pull?.url ?? changeset.compare_url
   if (status !== 'landed' || into === undefined) return null
   return (
     <div>
       <p className="soft">
-        It reaches <code>{visible(into)}</code> by a pull request{address ? ', which this address opens:' : '.'}
+        It reaches <code>{visible(into)}</code> by{' '}
+        {pull
+          ? `pull request #${pull.number}, which is ${pull.state}:`
+          : `a pull request${address ? ', which this address opens:' : '.'}`}
       </p>
       {address && (
         <div className="row">

@@ -1,4 +1,5 @@
 import type { Freshness } from '@shared/api/sync'
+import { passesByItself } from '@shared/pull-requests'
 import { CircleAlert, RefreshCw } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
@@ -10,7 +11,13 @@ import { Callout } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
 import { toast } from '../../ui/toast'
 
-const LABELS: Record<string, string> = { auth_failed: 'Refused', remote_unreachable: 'Offline', diverged: 'Diverged' }
+const LABELS: Record<string, string> = {
+  auth_failed: 'Refused',
+  remote_unreachable: 'Offline',
+  forge_unreachable: 'Offline',
+  rate_limited: 'Limited',
+  diverged: 'Diverged',
+}
 const HEADLINES: Record<string, string> = {
   auth_failed: 'Not synced: the remote refused your credentials',
   remote_unreachable: 'Not synced: the remote cannot be reached',
@@ -28,8 +35,10 @@ export function useSyncNow(project?: string): Action {
   const { mutate, isPending } = useHostCommand('sync.now')
   const onSuccess = (states: Freshness[]): void => {
     const asked = states.filter((one) => (project ?? one.project) === one.project)
-    const [problem] = asked.flatMap((one) => one.error ?? one.diverged ?? [])
-    if (problem) toast(HEADLINES[problem.code] ?? problem.message, { tone: 'danger' })
+    const [problem] = asked.flatMap((one) => one.error ?? one.forge_error ?? one.diverged ?? [])
+    const isOfForge = asked.some((one) => one.forge_error === problem)
+    if (problem)
+      toast((isOfForge ? undefined : HEADLINES[problem.code]) ?? visible(problem.message), { tone: 'danger' })
     else toast('Synced')
   }
   const run = (): void => mutate({ project }, { onSuccess })
@@ -45,21 +54,21 @@ function LastSync({ state }: { state: Freshness }): ReactNode {
 }
 
 export function SyncCell({ state }: { state?: Freshness }): ReactNode {
-  const problem = state?.error ?? state?.diverged
+  const problem = state?.error ?? state?.forge_error ?? state?.diverged
   if (!problem) return <span className="faint">{state && <LastSync state={state} />}</span>
-  const tone = ['remote_unreachable', 'diverged'].includes(problem.code) ? 'warn' : 'danger'
+  const tone = passesByItself(problem) || problem.code === 'diverged' ? 'warn' : 'danger'
   return <StatusBadge bare status={problem.code} tone={tone} label={LABELS[problem.code] ?? 'Failed'} />
 }
 
 export function SyncSection({ project }: { project: string }): ReactNode {
   const state = useFreshness().find((one) => one.project === project)
   if (!state) return null
-  const problems = [state.error, state.diverged].filter((problem) => problem !== undefined)
+  const problems = [state.error, state.forge_error, state.diverged].filter((problem) => problem !== undefined)
   return (
     <Section title="Remote" actions={<SyncNow small project={project} />}>
       <Facts facts={{ 'Lands through': <code>{visible(state.remote)}</code>, Synced: <LastSync state={state} /> }} />
       {problems.map((problem) => (
-        <Callout key={problem.code} tone={problem === state.error ? 'danger' : 'warn'} icon={CircleAlert}>
+        <Callout key={problem.message} tone={problem === state.diverged ? 'warn' : 'danger'} icon={CircleAlert}>
           <p className="prose">{visible(problem.message)}</p>
           {problem.hint && <p className="soft">{visible(problem.hint)}</p>}
         </Callout>

@@ -11,7 +11,10 @@ function statusesOf(rows: readonly TaskRow[]): Pick<TaskRow, 'task' | 'status'>[
   return rows.map(({ task, status }) => ({ task, status }))
 }
 
-export function taskHandlers({ records, board, planning, queue, settlement }: TaskParts, sessions: Sessions): Handlers {
+export function taskHandlers(
+  { records, board, planning, queue, settlement, forgeWork }: TaskParts,
+  sessions: Sessions,
+): Handlers {
   const storyOf = (name: string): TaskStory => {
     const task = board.task(name)
     const work = board.workOf(task)
@@ -25,6 +28,8 @@ export function taskHandlers({ records, board, planning, queue, settlement }: Ta
       sessions: work.sessions.flatMap(({ id }) => sessions.find(id) ?? []).map(sessionView),
       launches: work.launches.map((launch) => launchViewSchema.parse(launch)),
       changesets: work.changesets.map(changesetView),
+      issue: task.issue,
+      pull_requests: forgeWork.pullRequestsOf(task),
       saved_refs: saved.map(({ id }) => savedRef(id)),
       history: records.historyOf(task),
     }
@@ -40,6 +45,8 @@ export function taskHandlers({ records, board, planning, queue, settlement }: Ta
     'tasks.show': ({ task }) => storyOf(task),
     'tasks.diff': ({ task }) => settlement.diff(task),
     'tasks.add': async ({ tasks }) => statusesOf(await planning.add(tasks)),
+    'tasks.from_issue': ({ number, project }) => forgeWork.fromIssue(number, project),
+    'tasks.merge': ({ task, ...wish }) => forgeWork.merge(task, wish),
     'tasks.order': ({ task, after }) => planning.order(task, after),
     'tasks.start': async ({ tasks, launcher }) => statusesOf(await planning.start(tasks, launcher)),
     'tasks.continue': ({ task, ...wish }, { cause }) => queue.continue(task, wish, cause),

@@ -1,5 +1,6 @@
 import type { ChangesetView } from '@shared/changesets'
 import { CHECKOUT } from '@shared/events'
+import type { ErrorInfo } from '@shared/failure'
 import { firstAndRest } from '@shared/sentences'
 import { type Changeset, changesetView } from '../../../landing/changesets/changeset'
 import { NOTHING_TO_LAND } from '../../../landing/changesets/draft'
@@ -25,6 +26,8 @@ export interface Circumstances {
   liveSession?: string
   /** For a changeset that failed a gate. */
   sinceBase?: SinceBase
+  /** Why the forge does not have a land's pull request, or not its last state. */
+  forgeError?: ErrorInfo
 }
 
 function count(items: readonly unknown[] | undefined, noun: string): string {
@@ -75,6 +78,15 @@ function mendingOf(
   }
 }
 
+function afterPush({ pull_request: pull, compare_url }: ChangesetView, { forgeError }: Circumstances): string {
+  if (pull && pull.state !== 'open') return `Its pull request #${pull.number} has been ${pull.state}.`
+  if (pull)
+    return `Its pull request #${pull.number} is open. Do not merge it. Failed checks, comments and conflicts reach you as messages.`
+  if (forgeError)
+    return 'Its pull request could not be opened yet: see pull_request_error. Swarmdeck opens it when it can, so do not land again. Tell your user.'
+  return `It reaches the target by a pull request, which can be opened${compare_url === undefined ? '' : ' at compare_url'} now. Tell your user.`
+}
+
 function adviceFor(view: ChangesetView, source: Changeset['source'], circumstances: Circumstances): Advice {
   const { mayForce, liveSession: session } = circumstances
   const { changeset, status } = view
@@ -83,10 +95,10 @@ function adviceFor(view: ChangesetView, source: Changeset['source'], circumstanc
     case 'landed': {
       const landed = `Landed ${count(view.files_changed, 'file')}`
       if (view.pull_request_into === undefined) return { headline: `${landed}.` }
-      const where = view.compare_url === undefined ? '' : ' at compare_url'
+      const pushed = view.files_changed.length > 0 ? landed : 'Landed a merge'
       return {
-        headline: `${landed} on the task's own branch, which is pushed.`,
-        guidance: `It reaches the target by a pull request, which can be opened${where} now. Tell your user.`,
+        headline: `${pushed} on the task's own branch, which is pushed.`,
+        guidance: afterPush(view, circumstances),
       }
     }
     case 'stopped': {
@@ -210,6 +222,8 @@ export function landAnswer(changeset: Changeset, asker: string, circumstances: C
       target_ref,
       pull_request_into: view.pull_request_into,
       compare_url: view.compare_url,
+      pull_request: view.pull_request,
+      pull_request_error: circumstances.forgeError,
       merged_from_older: view.merged_from_older,
       merged_structurally: view.joined?.map(({ path }) => path),
       files_changed,

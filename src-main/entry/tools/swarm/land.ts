@@ -11,6 +11,7 @@ import type { GateSuspects } from '../../../landing/gate-suspects'
 import type { Inspection } from '../../../landing/inspection'
 import type { Intake } from '../../../landing/intake'
 import { MAX_WAIT_S, type Progress } from '../../../landing/progress'
+import type { ForgeMirror } from '../../../landing/pull-requests/forge-mirror'
 import type { Admission } from '../../../landing/queue/admission'
 import type { Rounds } from '../../../landing/review/rounds'
 import { patchPage } from '../../../projects/history/diffs'
@@ -48,6 +49,7 @@ interface LandParts {
   decisions: Decisions
   admission: Admission
   progress: Progress
+  forgeMirror: ForgeMirror
 }
 
 export function landTools(landing: LandParts, { sessions, notices }: Coordination, suspects: GateSuspects): Tool[] {
@@ -57,7 +59,12 @@ export function landTools(landing: LandParts, { sessions, notices }: Coordinatio
     const sinceBase =
       changeset.outcome.status === 'failed_checks' ? await suspects.of(changeset).catch(() => undefined) : undefined
     const liveSession = sessions.findLive(changeset.session ?? '')?.id
-    return landAnswer(changeset, agent, { mayForce: admission.agentsMayForce, liveSession, sinceBase })
+    return landAnswer(changeset, agent, {
+      mayForce: admission.agentsMayForce,
+      liveSession,
+      forgeError: landing.forgeMirror.errorOf(changeset),
+      sinceBase,
+    })
   }
   /** A session that goes on is synced to its land, and so past whatever landed just before. */
   const outcomeOf = async (sent: Changeset, caller: Caller, call: Call): Promise<Answer> => {

@@ -25,6 +25,12 @@ const claims = pathsArgument.optional().describe('Paths for others to keep out o
 const ALREADY_BEGUN = 'Your session had begun already, and goes on with its task. Edit in its worktree.'
 const BEING_SET_UP =
   'Your worktree is being set up again. Before you build or test, call task_start with the same task and wait_s.'
+const MERGED = "The target is merged in, but your task's branch gets that merge only when you call commit_and_land."
+const NOT_MERGED_YET =
+  " These conflicts are with your task's own branch. Once they are mended, call task_sync with from_target again."
+const SEND_RESOLVED =
+  'In each hunk, "ours" is the target and "theirs" is your branch. Your base now has the target\'s version of these files, without your changes. ' +
+  'Read each, and send all of them to commit_and_land as "changes", each as it should be.'
 const NO_WORKTREE =
   "You have no worktree, and the project's own checkout is a person's: do not edit it. To edit files on disk, call " +
   'task_start again with the same task and worktree: true. Otherwise send your edits to commit_and_land as "changes".'
@@ -137,8 +143,11 @@ export function taskTools(
     toolset: 'swarm',
     effect: 'writes',
     fetches: 'always',
-    input: z.strictObject({ session: sessionArgument }),
-    summarize: () => '',
+    input: z.strictObject({
+      from_target: z.boolean().optional().describe('Merge the target into your pull request.'),
+      session: sessionArgument,
+    }),
+    summarize: (args) => (args.from_target ? 'from the target' : ''),
     async run(args, caller, call) {
       const session = sessions.required(caller, args.session)
       const bases = await pullRequests.basesFor(session, await tasks.heads(session.targetRef))
@@ -146,7 +155,14 @@ export function taskTools(
       const beforeSync = sessions.current(session)
       const passed = await notices.landsSince(beforeSync, beforeSync.bases)
       const older = new Set(keptCopiesOf(worktrees.of(session)).map((copy) => copy.ref))
-      const { conflicts, joined } = await lands.sync(session, bases, call.cause)
+      const moved = await lands.sync(session, bases, call.cause)
+      const toMerge = args.from_target ? await pullRequests.targetsFor(sessions.current(session)) : {}
+      const wantsMerge = Object.keys(toMerge).length > 0
+      const movedTo = JSON.stringify(sessions.current(session).bases)
+      const merged =
+        wantsMerge && moved.conflicts.length === 0 ? await lands.sync(session, toMerge, call.cause, true) : undefined
+      const [conflicts, joined] = [(merged ?? moved).conflicts, [...moved.joined, ...(merged?.joined ?? [])]]
+      const hasMerged = movedTo !== JSON.stringify(sessions.current(session).bases)
       const kept = keptCopiesOf(worktrees.of(session)).filter((copy) => !older.has(copy.ref))
       const refs = kept.length > 0 ? kept.map((copy) => copy.ref) : [beforeSyncRef(session.id)]
       const guidance =
@@ -159,7 +175,10 @@ export function taskTools(
         conflicts,
         ...(joined.length > 0 && { merged_structurally: joined }),
         ...(worktrees.of(session)?.setup === 'running' && { setup: 'running', guidance: BEING_SET_UP }),
-        ...(conflicts.length > 0 && { guidance }),
+        ...(hasMerged && { guidance: MERGED }),
+        ...(conflicts.length > 0 && {
+          guidance: (worktrees.of(session) ? guidance : SEND_RESOLVED) + (wantsMerge && !merged ? NOT_MERGED_YET : ''),
+        }),
         ...(kept.length > 0 && { kept }),
       }
       return { session: session.id, data, passed }

@@ -19,8 +19,8 @@ export function syncTools(remotes: Remotes, targets: Targets, workspace: Workspa
     opened().flatMap(([project, found]) => (found instanceof Failure ? [{ project, ...found.info() }] : []))
   const states = (): Freshness[] => targets.projects().flatMap((project) => remotes.lastSyncOf(project) ?? [])
   const problems = (): (ErrorInfo & { project: string })[] =>
-    states().flatMap(({ project, error, diverged }) =>
-      [error, diverged].flatMap((one) => (one ? [{ project, ...one }] : [])),
+    states().flatMap(({ project, error, forge_error, diverged }) =>
+      [error, forge_error, diverged].flatMap((one) => (one ? [{ project, ...one }] : [])),
     )
 
   const status = defineTool({
@@ -53,8 +53,9 @@ export function syncTools(remotes: Remotes, targets: Targets, workspace: Workspa
     call.report(name, { state: 'running' })
     try {
       await (isOnlyFetched ? remotes.fetchOrigin(project) : remotes.sync(project))
-      const { diverged } = remotes.freshnessOf(project) ?? {}
-      if (diverged) throw Failure.from(diverged)
+      const { forge_error, diverged } = remotes.freshnessOf(project) ?? {}
+      const problem = forge_error ?? diverged
+      if (problem) throw Failure.from(problem)
       call.report(name, { state: 'ok' })
       return { project: name }
     } catch (error) {

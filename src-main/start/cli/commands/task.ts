@@ -1,5 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
 import { Failure } from '@shared/failure'
+import { type MergeMethod, mergeMethodSchema } from '@shared/pull-requests'
 import { tasksInList } from '@shared/task-list'
 import { MAX_TASKS_PER_ADD, type TaskRow } from '@shared/tasks'
 import { decodeText, readUserFile } from '../../../base/workspace/text'
@@ -21,6 +22,7 @@ const UNIT_MS = new Map([
 interface AddOptions {
   launcher: string
   file?: string
+  issue?: number
   key?: string
   after?: string[]
   model?: string
@@ -58,12 +60,18 @@ function sayIfNoHost({ brief }: Operating): void {
 }
 
 function add(text: string | undefined, options: AddOptions, command: Command): Promise<void> {
-  const { launcher, file, key: task_key, after, model, project: projects, unattended } = options
-  if ((text === undefined) === (file === undefined)) command.error('error: give either the text of a task or --file')
-  const texts = text === undefined ? tasksInFile(file ?? '') : [text]
+  const { launcher, file, issue, key: task_key, after, model, project: projects, unattended } = options
+  if ([text, file, issue].filter((source) => source !== undefined).length !== 1)
+    command.error('error: give either the text of a task, --file or --issue')
+  const texts = file === undefined ? [text ?? ''] : tasksInFile(file)
   if (task_key !== undefined && texts.length > 1) command.error('error: --key names one task, and the file has several')
   return asOperator(command, async (operating) => {
-    const tasks = texts.map((task) => ({ task, launcher, task_key, after, model, projects, unattended }))
+    const read =
+      issue === undefined
+        ? undefined
+        : await operating.operator.request('tasks.from_issue', { number: issue, project: projects?.[0] })
+    const how = { launcher, task_key: task_key ?? read?.task_key, after, model, projects, unattended }
+    const tasks = texts.map((task) => ({ task, ...read, ...how }))
     const added = await operating.operator.request('tasks.add', { tasks })
     const ids = new Set(added.map(({ task }) => task))
     const rows = (await operating.operator.request('tasks.list', {})).filter(({ task }) => ids.has(task))
@@ -124,6 +132,14 @@ async function land(
     : output
 }
 
+async function merge(
+  { operator }: Operating,
+  task: string,
+  wish: { method: MergeMethod; project?: string },
+): Promise<Output> {
+  return standing(await waitingFor('the forge', operator.request('tasks.merge', { task, ...wish })))
+}
+
 async function cancel({ operator }: Operating, name: string): Promise<Output> {
   // Once it is cancelled, its key may name another task.
   const { task } = await operator.request('tasks.show', { task: name })
@@ -142,6 +158,7 @@ export function addTask(program: Command): void {
     .argument('[text]', 'what is to be done; the first line is the title')
     .requiredOption('--launcher <name>', 'claude, codex, gemini, opencode, or a launcher of swarmdeck.yaml')
     .option('--file <file>', 'a Markdown list, with a task for each item')
+    .option('--issue <number>', "an issue on the forge, which the task's pull request closes", wholeNumber(1))
     .option('--key <key>', 'a ticket id, by which you can name the task')
     .option('--after <task>', 'start only once this task has landed; may be repeated', repeated)
     .option('--model <name>', "the model, as its program names it (default: the program's own)")
@@ -173,5 +190,9 @@ export function addTask(program: Command): void {
   about('answer', "answer a task's oldest open question, or name a question by its id")
     .argument('<text>')
     .action(operatorAction(answer))
+  about('merge', "merge a task's pull request on the forge")
+    .addOption(new Option('--method <method>', 'how to merge').choices(mergeMethodSchema.options).default('squash'))
+    .option('--project <name>', 'if it has pull requests in several')
+    .action(operatorAction(merge))
   about('cancel', 'give a task up: its agent is stopped, and its edits are saved').action(operatorAction(cancel))
 }

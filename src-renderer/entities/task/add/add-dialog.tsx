@@ -1,4 +1,5 @@
 import { MAX_AT_ONCE } from '@shared/launches'
+import type { Issue } from '@shared/pull-requests'
 import { tasksInList } from '@shared/task-list'
 import { MAX_TASKS_PER_ADD } from '@shared/tasks'
 import { TriangleAlert } from 'lucide-react'
@@ -19,6 +20,7 @@ import { useCandidates } from '../rows'
 import './add.css'
 import { cycleIn, type Draft, keyIn, redraft, requestsFor } from './draft'
 import { DraftList } from './draft-list'
+import { IssueField } from './issue-field'
 
 const MODES = { one: 'One task', list: 'A list of tasks' }
 
@@ -29,6 +31,7 @@ interface Form {
   drafts: Draft[]
   /** Of a single task. */
   key: string
+  issue?: Issue
   after: string[]
   projects: string
   launcher?: string
@@ -37,7 +40,15 @@ interface Form {
   unattended: boolean
 }
 
-const BLANK = { mode: 'one', text: '', drafts: [], key: '', after: [], projects: '' } satisfies Partial<Form>
+const BLANK = {
+  mode: 'one',
+  text: '',
+  drafts: [],
+  key: '',
+  issue: undefined,
+  after: [],
+  projects: '',
+} satisfies Partial<Form>
 
 /** The form outlasts the dialog, so that a stray Escape loses no prompt. */
 const useForm = create<Form>()(
@@ -52,6 +63,7 @@ function change(fields: Partial<Form>): void {
 }
 
 function setText(text: string): void {
+  if (text.trim() === '' && useForm.getState().issue) change({ issue: undefined, key: '' })
   change({ text, drafts: redraft(useForm.getState().drafts, tasksInList(text).slice(0, MAX_TASKS_PER_ADD + 1)) })
 }
 
@@ -67,7 +79,7 @@ export function openAddDialog(): void {
 }
 
 function AddDialog(): ReactNode {
-  const { mode, text, drafts, key, after, projects, launcher: wanted, models, unattended } = useForm()
+  const { mode, text, drafts, key, issue, after, projects, launcher: wanted, models, unattended } = useForm()
   const { launcher } = useLauncher(wanted)
   const model = (launcher && models[launcher.name]) ?? ''
   const [atOnce, setAtOnce] = useState<string>()
@@ -75,7 +87,9 @@ function AddDialog(): ReactNode {
   const candidates = useCandidates(after)
   const isList = mode === 'list'
   const problem = isList ? problemOf(drafts) : undefined
-  const requests = isList ? requestsFor(drafts) : [{ task: text.trim(), task_key: key.trim() || keyIn(text), after }]
+  const requests = isList
+    ? requestsFor(drafts)
+    : [{ task: text.trim(), task_key: key.trim() || keyIn(text), issue, after }]
 
   const add = async (): Promise<void> => {
     if (!launcher) return
@@ -120,6 +134,16 @@ function AddDialog(): ReactNode {
           if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.form?.requestSubmit()
         }}
       />
+      {!isList && (
+        <IssueField
+          issue={issue}
+          project={projects.split(',')[0]?.trim() || undefined}
+          onRead={(read) => {
+            setText(read.task)
+            change({ key: read.task_key, issue: read.issue })
+          }}
+        />
+      )}
       {isList && drafts.length > 0 && <DraftList drafts={drafts} onChange={(ordered) => change({ drafts: ordered })} />}
       {problem && (
         <Callout tone="danger" icon={TriangleAlert}>

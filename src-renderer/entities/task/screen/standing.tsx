@@ -18,6 +18,7 @@ import { UsageText } from '../../usage/usage'
 import { AnswerForm } from '../answer'
 import { taskActions } from '../actions'
 import { TASK_TONES } from '../status'
+import { mergeActions } from './merge-dialog'
 import { changesetOf, useQuestions } from './story'
 
 function askToExtend({ task }: TaskStory): void {
@@ -39,6 +40,7 @@ function useSettling(story: TaskStory): Action[] {
   const actions = (changeset ? changesetActions(changeset, story.task) : []).map((action) =>
     taken.includes(action.keys) ? { ...action, keys: undefined } : action,
   )
+  actions.push(...mergeActions(story))
   if (story.need === 'budget') actions.push({ title: 'Allow as much again', acts: true, run: () => askToExtend(story) })
   if (request)
     actions.push({

@@ -6,6 +6,7 @@ import { TaskChanges } from './changes'
 import { TaskChecks } from './checks'
 import { TaskHistory } from './history'
 import { TaskOverlaps, useOverlaps } from './overlaps'
+import { TaskPullRequests } from './pull-requests'
 import { TaskQuestions } from './questions'
 import { TaskRunPanel, useRun } from './run'
 import { changesetOf, useQuestions } from './story'
@@ -20,6 +21,16 @@ export function TaskTabs({ story }: { story: TaskStory }): ReactNode {
   const changeset = changesetOf(story)
   const tabs = [
     { id: 'changes', title: 'Changes', count: story.files || undefined, content: <TaskChanges story={story} /> },
+    ...(story.pull_requests.length > 0
+      ? [
+          {
+            id: 'pull-request',
+            title: 'Pull request',
+            count: story.pull_requests.at(-1)?.comments.length || undefined,
+            content: <TaskPullRequests story={story} />,
+          },
+        ]
+      : []),
     ...(changeset ? tabsOf(changeset) : []).filter(({ id }) => BORROWED.includes(id)),
     { id: 'checks', title: 'Checks', count: changeset?.checks?.length, content: <TaskChecks story={story} /> },
     {

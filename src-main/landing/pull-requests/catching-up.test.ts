@@ -1,0 +1,159 @@
+import { expect, test } from 'vitest'
+import { rows } from '../../testing/sandbox'
+import { landAnyway, startInWorktree, team } from '../../testing/team'
+
+const BOTH = rows({ 3: 'both', 20: 'colleague' })
+
+/** ada's branch is pushed, and then a colleague changes the same line on main, and more. */
+async function conflicted({ worktree = true } = {}) {
+  const world = await team()
+  const { remote, ada, push } = world
+  const tree = await startInWorktree(ada, 'Round the totals', { task_key: 'BILL-42', worktree })
+  const files = { 'a.txt': rows({ 3: 'ada' }), 'own.txt': 'ada\n' }
+  if (worktree) tree.write(files)
+  const { target_ref: branch } = await (worktree ? ada.call('commit_and_land') : ada.land(files, { done: false }))
+  const pushed = remote.head(branch)
+  push({ 'a.txt': rows({ 3: 'colleague', 20: 'colleague' }), 'new.txt': 'colleague\n' })
+  /** The branch has grown, holds main, and differs from it in these files alone. */
+  const expectMergeable = (...changed: string[]) => {
+    for (const ancestor of [pushed, 'main']) remote.git('merge-base', '--is-ancestor', ancestor, branch)
+    expect(remote.git('diff', '--name-only', 'main', branch).split('\n')).toEqual(changed)
+    expect(remote.git('log', '--format=%s', branch)).not.toContain('has not landed')
+  }
+  return { ...world, tree, branch, expectMergeable }
+}
+
+const WAYS = {
+  async task_sync({ ada, tree }) {
+    const { conflicts } = await ada.call('task_sync', { from_target: true })
+    expect(conflicts).toMatchObject([{ path: 'a.txt', hunks: [{ ours: 'colleague\n', theirs: 'ada\n' }] }])
+    expect((await ada.try('commit_and_land')).error.code).toBe('conflict_markers')
+    tree.write({ 'a.txt': BOTH })
+  },
+  merge({ tree }) {
+    tree.git('fetch', '--quiet')
+    expect(() => tree.git('merge', 'origin/main')).toThrow('merge')
+    tree.commit({ 'a.txt': BOTH })
+  },
+  rebase({ tree }) {
+    tree.git('fetch', '--quiet')
+    expect(() => tree.git('rebase', 'origin/main')).toThrow('could not apply')
+    tree.commit({ 'a.txt': BOTH })
+    tree.git('rebase', '--continue')
+  },
+}
+
+test.each(Object.keys(WAYS))(
+  'after a %s, neither a sync nor a restart loses the merge, which lands as one commit',
+  async (way) => {
+    const world = await conflicted()
+    const { remote, host, ada, tree, branch, expectMergeable } = world
+    await WAYS[way](world)
+    expect((await ada.call('task_sync')).conflicts).toEqual([])
+    await host.restart()
+    expect([tree.read('a.txt'), tree.read('new.txt')]).toEqual([BOTH, 'colleague\n'])
+    expect(await landAnyway(ada, { message: 'Merge main' })).toMatchObject({
+      status: 'landed',
+      files_changed: ['a.txt'],
+    })
+    expectMergeable('a.txt', 'own.txt')
+    expect([remote.show('a.txt', branch), remote.head(`${branch}^2`)]).toEqual([BOTH, remote.head()])
+    expect([tree.head(), tree.git('status', '--porcelain')]).toEqual([remote.head(branch), ''])
+  },
+)
+
+test.each(['task_sync', 'merge'])("a %s that keeps the target's side alone lands too", async (way) => {
+  const world = await conflicted()
+  await WAYS[way](world)
+  world.tree.write({ 'a.txt': world.remote.show('a.txt') })
+  expect((await landAnyway(world.ada)).status).toBe('landed')
+  world.expectMergeable('own.txt')
+})
+
+test('commits and edits around a merge land with it, also when the target and the branch move on', async () => {
+  const world = await conflicted()
+  const { remote, ada, tree, branch, push, expectMergeable } = world
+  tree.commit({ 'before.txt': 'x' }, 'Before')
+  WAYS.merge(world)
+  tree.commit({ 'after.txt': 'x' }, 'After')
+  tree.write({ 'loose.txt': 'x' })
+  push({ 'newer.txt': 'x' })
+  expect((await ada.call('task_sync', { from_target: true })).guidance).toContain('commit_and_land')
+  push({ 'reviewer.txt': 'x' }, branch)
+  expect((await landAnyway(ada, { message: 'Loose' })).status).toBe('landed')
+  expectMergeable('a.txt', 'after.txt', 'before.txt', 'loose.txt', 'own.txt', 'reviewer.txt')
+  expect(remote.git('log', '--format=%s', '-4', branch).split('\n')).toEqual([
+    'Loose',
+    'After',
+    'Before',
+    `Merge main into ${branch}`,
+  ])
+})
+
+test("a reviewer's commit on the line in conflict is not overwritten by the merge", async () => {
+  const world = await conflicted()
+  const { remote, ada, tree, branch, push, expectMergeable } = world
+  await WAYS.task_sync(world)
+  push({ 'a.txt': rows({ 3: 'reviewer' }) }, branch)
+  expect((await landAnyway(ada)).error).toMatchObject({
+    code: 'branch_moved',
+    hint: expect.stringContaining('task_sync'),
+  })
+  expect((await ada.call('task_sync')).conflicts).toMatchObject([{ hunks: [{ ours: 'reviewer\n', theirs: 'both\n' }] }])
+  tree.write({ 'a.txt': rows({ 3: 'all', 20: 'colleague' }) })
+  expect((await landAnyway(ada)).status).toBe('landed')
+  expectMergeable('a.txt', 'own.txt')
+  expect(remote.show('a.txt', branch)).toContain('all')
+})
+
+test("neither a merge that was taken back nor a reset to the target undoes the branch's work", async () => {
+  const world = await conflicted()
+  const { remote, ada, tree, branch } = world
+  await WAYS.task_sync(world)
+  for (const [start, file] of [
+    [`origin/${branch}`, 'one.txt'],
+    ['origin/main', 'two.txt'],
+  ]) {
+    tree.git('reset', '--quiet', '--hard', start!)
+    tree.commit({ [file!]: 'x' })
+    expect(await landAnyway(ada)).toMatchObject({ status: 'landed', files_changed: [file] })
+    expect([remote.show('a.txt', branch), remote.show('own.txt', branch)]).toEqual([rows({ 3: 'ada' }), 'ada\n'])
+  }
+})
+
+test('commits that were amended after their land become a further commit', async () => {
+  const { remote, ada, tree, branch } = await conflicted()
+  tree.write({ 'a.txt': rows({ 3: 'amended' }) })
+  tree.git('commit', '--quiet', '--all', '--amend', '--no-edit')
+  expect(await landAnyway(ada)).toMatchObject({ status: 'landed', files_changed: ['a.txt'] })
+  expect([remote.show('a.txt', branch), remote.git('rev-list', '--count', `main..${branch}`)]).toEqual([
+    rows({ 3: 'amended' }),
+    '2',
+  ])
+})
+
+test('a merge that its session left behind lands from the restored worktree', async () => {
+  const world = await conflicted()
+  const { host, ada, expectMergeable } = world
+  WAYS.merge(world)
+  await ada.call('task_end')
+  const landed = await host.operator.request('tasks.land', { task: 'BILL-42', force: true })
+  expect(landed.status).toBe('landed')
+  expectMergeable('a.txt', 'own.txt')
+})
+
+test('with no worktree, a merge lands only with its conflicts resolved, and a clean one with no changes at all', async () => {
+  const { remote, ada, branch, push, expectMergeable } = await conflicted({ worktree: false })
+  expect((await ada.call('task_sync', { from_target: true })).conflicts).toHaveLength(1)
+  expect((await ada.land({ 'other.txt': 'x' })).error.code).toBe('unresolved')
+  expect((await ada.try('commit_and_land')).error.code).toBe('unresolved')
+  await ada.call('read_file', { path: 'a.txt' })
+  expect((await ada.land({ 'a.txt': BOTH }, { done: false })).status).toBe('landed')
+  expectMergeable('a.txt', 'own.txt')
+
+  push({ 'b.txt': 'colleague' })
+  expect((await ada.call('task_sync', { from_target: true })).conflicts).toEqual([])
+  expect((await ada.call('commit_and_land', { message: 'Catch up' })).text).toContain('Landed a merge')
+  expectMergeable('a.txt', 'own.txt')
+  expect(remote.show('a.txt', branch)).toBe(BOTH)
+})

@@ -1,0 +1,74 @@
+// What a task's agent is told about its branch. All of it travels as untrusted text.
+import { BY_HOST, HOST } from '@shared/events'
+import type { ForgeCheck, ForgeComment } from '@shared/pull-requests'
+import { firstAndRest } from '@shared/sentences'
+import type { Mailbox } from '../../coordination/notices/mailbox'
+import { branchOf } from '../../coordination/targets'
+import { baseRefOf, type PullRequest } from './pull-request'
+
+// Three messages ride on one result, which has room for 32 KiB.
+const MAX_MESSAGE_LENGTH = 8000
+const VERDICTS = { approved: 'approves', changes_requested: 'asks for changes' }
+
+export interface News {
+  isHandedOver?: boolean
+  conflicts?: readonly string[]
+  failed?: readonly ForgeCheck[]
+  comments?: readonly ForgeComment[]
+}
+
+function checkText({ name, summary, url }: ForgeCheck): string {
+  return [`The check ${JSON.stringify(name)} has failed.`, summary, url].filter(Boolean).join('\n')
+}
+
+function commentText({ author, verdict, path, line, text }: ForgeComment): string {
+  const place = path === undefined ? '' : ` on ${JSON.stringify(path)}${line ? `, line ${line}` : ''}`
+  // Quoted line by line, so that no comment can pass for the next item or for the host's own words.
+  const quote = text && `:\n${text.replace(/\r\n?/g, '\n').replace(/^/gm, '> ')}`
+  return `${JSON.stringify(author)} ${verdict ? VERDICTS[verdict] : 'comments'}${place}${quote || '.'}`
+}
+
+export function tell(mailbox: Mailbox, one: PullRequest, news: News): void {
+  const { conflicts = [], failed = [], comments = [] } = news
+  const name = one.forge ? `pull request #${one.forge.number}` : `branch ${branchOf(one.ref)}`
+  const again =
+    one.taskKey === undefined || news.isHandedOver
+      ? ''
+      : ` If your session has ended, call task_start with task_key ${JSON.stringify(one.taskKey)} first.`
+  const post = (text: string, more?: { needs_nothing: true }): void => {
+    const about = { agent: HOST, changeset: one.changesets.at(-1), ...more }
+    mailbox.post(one.agent, { ...about, untrusted: { title: one.title, text } }, BY_HOST)
+  }
+  if (news.isHandedOver)
+    post(`This task has the ${name} already. You go on from its commits, and your lands add to it.`, {
+      needs_nothing: true,
+    })
+  if (conflicts.length > 0) {
+    const files = firstAndRest(conflicts.map((file) => JSON.stringify(file)))
+    const mend = 'Call task_sync with from_target: true, mend the conflicts, and land again.'
+    post(`Your ${name} no longer merges into ${branchOf(baseRefOf(one))}, because of ${files}. ${mend}${again}`)
+  }
+  const isPraise = failed.length === 0 && comments.every(({ verdict, text }) => verdict === 'approved' && !text)
+  const next = isPraise
+    ? ''
+    : ` If it calls for a change, make that and land again, which updates the pull request.${again}`
+  const bundles: string[] = []
+  for (const item of [...failed.map(checkText), ...comments.map(commentText)]) {
+    const last = bundles.at(-1)
+    if (last === undefined || last.length + item.length > MAX_MESSAGE_LENGTH) bundles.push(item)
+    else bundles.splice(-1, 1, `${last}\n\n${item}`)
+  }
+  for (const bundle of bundles)
+    post(
+      `News of your ${name}, in other people's words.${next}\n\n${bundle}`,
+      isPraise ? { needs_nothing: true } : undefined,
+    )
+}
+
+/** What an agent that takes over a branch must know. Earlier comments were there for the last land to answer. */
+export function openNewsOf({ conflicts, forge, pushedAt }: PullRequest): News {
+  // A forge may give its times in whole seconds.
+  const since = pushedAt - (pushedAt % 1000)
+  const failed = forge?.checks.filter(({ state }) => state === 'failed')
+  return { conflicts, failed, comments: forge?.comments.filter(({ at }) => at >= since) }
+}
