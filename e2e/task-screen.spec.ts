@@ -178,3 +178,36 @@ test('a task is answered, commented on, and reviewed in two rounds', async ({ re
   await dialog.getByRole('button', { name: 'Approve' }).click()
   await expect.poll(() => repo.show('src/totals.ts')).toContain('Math.round')
 })
+
+test('a blocked task is started, and its stop and conflict are settled on its screen', async ({ repo, open }) => {
+  repo.commit({ 'swarmdeck.yaml': SCRIPTED_SETTINGS })
+  const workbench = await open(repo.dir)
+  const { page, operator } = workbench
+  const [first] = await addTasks(workbench, 'fail at once')
+  const [added] = await operator.request('tasks.add', {
+    tasks: [{ launcher: 'script', task: 'edit it', after: [first!] }],
+  })
+  const screen = await openTask(workbench, added!.task)
+  const standing = screen.getByRole('status').first()
+  const press = async (name: string) => {
+    await screen.getByRole('button', { name, exact: true }).click()
+    await page.getByRole('dialog').getByRole('button', { name, exact: true }).click()
+  }
+  await expect(standing).toContainText('“fail at once”, which has failed')
+  await workbench.shot('task-blocked')
+  await press('Start')
+  await expect(standing).toContainText('left edits to 1 file')
+
+  repo.commit({ 'draft.txt': 'by hand\n' })
+  await press('Land')
+  await press('Force land')
+  await expect(standing).toContainText('conflicts with main in draft.txt')
+  await screen.getByRole('tab', { name: 'Conflicts' }).click()
+  await expect(screen.getByRole('tabpanel')).toContainText(/by hand.*half done/s)
+  await workbench.shot('task-conflict')
+  await checkAccessibility(page, 'task-conflict')
+  await screen.getByRole('button', { name: 'Discard' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Discard' }).click()
+  await expect(standing).toContainText('was discarded')
+  expect(repo.show('draft.txt')).toBe('by hand\n')
+})

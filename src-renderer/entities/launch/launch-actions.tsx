@@ -1,5 +1,5 @@
 import type { LaunchView } from '@shared/launches'
-import { Ellipsis, MessageSquare, RotateCcw, Square, User } from 'lucide-react'
+import { Ellipsis, MessageSquare, Square, User } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
@@ -28,13 +28,11 @@ function StopDialog({ launch }: { launch: LaunchView }): ReactNode {
 }
 
 export function LaunchActions({ launch }: { launch: LaunchView }): ReactNode {
-  const { launch: id, state, session, origin } = launch
+  const { launch: id, state, session } = launch
   const stop = useHostCommand('launches.stop')
-  const repeat = useHostCommand('launches.repeat')
   const askToStop = (): void =>
     state === 'queued' ? stop.mutate({ launches: [id] }) : openDialog(<StopDialog launch={launch} />)
-  const ending =
-    state === 'exited' ? dismissAction(launch) : { title: 'Stop', icon: Square, acts: true, run: askToStop }
+  const stopping = state === 'exited' ? [] : [{ title: 'Stop', icon: Square, acts: true, run: askToStop }]
   const items = [
     {
       label: 'Send a prompt…',
@@ -44,17 +42,11 @@ export function LaunchActions({ launch }: { launch: LaunchView }): ReactNode {
       run: () => openDialog(<PromptDialog launch={launch} />),
     },
     { label: 'Show its session', icon: User, disabled: !session, run: () => session && reveal('session', session) },
-    {
-      label: 'Start the task again',
-      icon: RotateCcw,
-      acts: true,
-      disabled: state !== 'exited' || origin === 'automation',
-      run: () => repeat.mutate({ launch: id }, { onSuccess: (added) => reveal('terminal', added.launch) }),
-    },
+    { ...dismissAction(launch), label: 'Clear this terminal', disabled: state !== 'exited' },
   ]
   return (
     <>
-      <ActionButtons small actions={[ending]} />
+      <ActionButtons small actions={stopping} />
       <Menu items={items}>
         <Button small variant="ghost" className="square" icon={Ellipsis} aria-label="More actions" />
       </Menu>

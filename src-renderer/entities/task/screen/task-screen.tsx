@@ -39,11 +39,7 @@ function Body({ story }: { story: TaskStory }): ReactNode {
   return (
     <>
       <Standing story={story} />
-      {hasTerminal ? (
-        <Split id="task" detailsPercent={54} list={<TaskTerminal story={story} />} details={tabs} />
-      ) : (
-        tabs
-      )}
+      {hasTerminal ? <Split id="task" list={<TaskTerminal story={story} />} details={tabs} /> : tabs}
     </>
   )
 }
