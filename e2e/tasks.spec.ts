@@ -118,7 +118,7 @@ test("a lead's proposals are one plan, which one click starts in its order", asy
   await checkAccessibility(page, 'a plan')
   await plan.getByRole('button', { name: 'Start the plan' }).dblclick()
   await expect(page.getByText('Nothing needs you.')).toBeVisible()
-  await workbench.show('tasks')
+  await page.getByRole('button', { name: /^Tasks: .*1 blocked/ }).click()
   await expect(workbench.rows('Tasks')).toContainText(['Working', 'schema', 'Blocked', 'totals', 'No change', 'docs'])
 })
 

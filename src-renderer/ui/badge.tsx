@@ -20,6 +20,7 @@ const STATES: Record<Exclude<Tone, 'neutral'>, string[]> = {
     'same_file',
     'permission',
     'usage_limit',
+    'budget',
     'unlanded',
     'wake_limit',
     'resume',

@@ -41,7 +41,7 @@ export class ActivityWatch {
     if (call) return { state: 'working', evidence: `Called ${call.tool}`, at: call.started_at }
     if (this.#alert && now - this.#changedAt >= QUESTION_SETTLES_MS) return this.#alert
     if (now - this.#changedAt >= IDLE_AFTER_MS)
-      return { state: 'idle', evidence: 'No call runs, and its screen last changed', at: this.#changedAt }
+      return { state: 'idle', evidence: 'No call runs, and its screen is still', at: this.#changedAt }
     return { state: 'working', evidence: this.#screen ? 'Its screen changed' : 'Started', at: this.#changedAt }
   }
 

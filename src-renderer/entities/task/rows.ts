@@ -5,25 +5,17 @@ import { visible } from '../../ui/format'
 import type { Candidate } from './after-picker'
 import { nameOf } from './status'
 
-const UNFINISHED: TaskStatus[] = [
-  'proposed',
-  'blocked',
-  'queued',
-  'working',
-  'needs_you',
-  'waiting',
-  'unlanded',
-  'failed',
-]
+const IN_HAND: TaskStatus[] = ['proposed', 'working', 'needs_you', 'waiting', 'unlanded', 'failed']
+const UNFINISHED: TaskStatus[] = [...IN_HAND, 'queued', 'blocked']
 
-/** The tasks that may still land, newest first. */
-export function useUnfinishedTasks(): UseQueryResult<TaskRow[]> {
-  return useHostQuery('tasks.list', { statuses: UNFINISHED })
+/** The tasks that may need the operator, newest first. The queue is left out, because it may hold thousands. */
+export function useTasksInHand(): UseQueryResult<TaskRow[]> {
+  return useHostQuery('tasks.list', { statuses: IN_HAND })
 }
 
 /** The tasks that another may come after, and all of those that it does, even if they have ended. */
 export function useCandidates(after: readonly string[] = []): Candidate[] {
-  const unfinished = useUnfinishedTasks().data ?? []
+  const unfinished = useHostQuery('tasks.list', { statuses: UNFINISHED }).data ?? []
   const missing = after.filter((task) => !unfinished.some((row) => row.task === task))
   const all = useHostQuery('tasks.list', {}, { enabled: missing.length > 0 }).data ?? []
   return [...all.filter(({ task }) => missing.includes(task)), ...unfinished].map((row) => ({

@@ -64,7 +64,9 @@ function AttentionList({ items }: { items: Attention[] }): ReactNode {
         onActivate={show}
       >
         {(item) => {
-          const { kind, text, title, detail, at } = item
+          const { kind, detail, at } = item
+          // A task's own sentence does not say which task it is about.
+          const [text, title] = kind === 'unlanded' || kind === 'failed' ? [item.title, item.text] : [item.text, item.title]
           const more = [title, detail].filter((part) => part && !text.includes(part))
           return (
             <>
@@ -86,7 +88,7 @@ function AttentionList({ items }: { items: Attention[] }): ReactNode {
                 <p className="faint byline">
                   {more.map((part = '', index) => (
                     <span key={index} className="truncate" title={visible(part)}>
-                      {visible(part)}
+                      <Named text={part} />
                     </span>
                   ))}
                   <RelativeTime at={at} />

@@ -7,7 +7,7 @@ import { useAgentName } from '../../entities/agent-name'
 import { useLauncher } from '../../entities/launch/launcher-field'
 import { reveal } from '../../entities/navigation'
 import { chainsOf, OrderGraph } from '../../entities/task/order-graph'
-import { useUnfinishedTasks } from '../../entities/task/rows'
+import { useTasksInHand } from '../../entities/task/rows'
 import { nameOf, TaskName, TaskStatusBadge } from '../../entities/task/status'
 import { Button } from '../../ui/button'
 import { Confirm, openDialog } from '../../ui/dialog'
@@ -103,7 +103,7 @@ function Plan({ steps, parent }: { steps: TaskRow[]; parent?: TaskRow }): ReactN
 /** The tasks that an agent has proposed are one plan. */
 export function Plans(): ReactNode {
   return (
-    <Loaded query={useUnfinishedTasks()}>
+    <Loaded query={useTasksInHand()}>
       {(rows) => {
         const proposed = rows.filter(({ status }) => status === 'proposed').reverse()
         const planOf = ({ parent, proposed_by }: TaskRow): string => `${proposed_by} ${parent}`

@@ -14,7 +14,7 @@ import { dismissAction, goOnActions } from '../../entities/launch/needs'
 import { reveal, showView } from '../../entities/navigation'
 import { taskActions } from '../../entities/task/actions'
 import { AnswerDialog } from '../../entities/task/answer'
-import { useUnfinishedTasks } from '../../entities/task/rows'
+import { useTasksInHand } from '../../entities/task/rows'
 import type { Action } from '../../ui/actions'
 import { openDialog } from '../../ui/dialog'
 import { toast, toastError } from '../../ui/toast'
@@ -112,7 +112,7 @@ const MANY = 3
 
 /** Gives the actions that settle one of `items`. */
 export function useSettling(items: readonly Attention[]): (item: Attention) => Action[] {
-  const tasks = useUnfinishedTasks().data
+  const tasks = useTasksInHand().data
   const changesets = useOpenChangesets().data
   const launches = useLaunches().data?.launches
   const questions = useHostQuery('questions.list', {}).data

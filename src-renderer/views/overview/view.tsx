@@ -19,6 +19,7 @@ import { Glance } from './glance'
 import { NeedsYou } from './needs-you'
 import './overview.css'
 import { Since } from './since'
+import { UnderWay } from './under-way'
 
 export function Overview(): ReactNode {
   const { query, roster } = useRoster()
@@ -28,6 +29,7 @@ export function Overview(): ReactNode {
   const unused = attention.data?.length === 0 && anyTask?.length === 0 && roster.every(({ name }) => name === CHECKOUT)
   const toolbar = (
     <>
+      <UnderWay />
       <span className="grow" />
       <TotalUsage />
       {allowances > 0 && (

@@ -40,7 +40,7 @@ function Cells({ row }: { row: TaskRow }): ReactNode {
             data-tone={stuck_behind ? 'warn' : 'neutral'}
             title={visible(why)}
           >
-            <Named text={why} />
+            <Named text={stuck_behind ? `Cannot start. ${why}` : why} />
           </span>
         )}
       </span>
