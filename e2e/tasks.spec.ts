@@ -90,6 +90,7 @@ test('the Overview tells what became of the tasks, and each is settled there', a
   await workbench.shot('overview-terminal')
   await page.keyboard.type('good morning\n')
   await expect(dialog.locator('.xterm-rows')).toContainText('landed')
+  await page.keyboard.press('Escape')
   await dialog.getByRole('button', { name: 'Done' }).click()
   await press('edit and fail', 'Land')
   await dialog.getByRole('button', { name: 'Land' }).click()

@@ -37,6 +37,11 @@ interface DialogProps {
   children?: ReactNode
 }
 
+/** In a terminal every key is the program's. */
+function leaveToTerminal(event: KeyboardEvent): void {
+  if (event.target instanceof Element && event.target.closest('.xterm')) event.preventDefault()
+}
+
 /** Open for as long as it is rendered. The focus starts on its first field, and goes back to where it was. */
 export function Dialog(props: DialogProps): ReactNode {
   const close = use(CloseDialog)
@@ -60,6 +65,7 @@ export function Dialog(props: DialogProps): ReactNode {
           className={`dialog ${wide ? 'wide' : ''}`}
           onOpenAutoFocus={focusFirst}
           onCloseAutoFocus={focusOpener}
+          onEscapeKeyDown={leaveToTerminal}
           {...(description ? {} : { 'aria-describedby': undefined })}
         >
           <div className="dialog-head">

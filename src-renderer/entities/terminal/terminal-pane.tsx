@@ -12,8 +12,9 @@ import {
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import { IconButton } from '../../ui/button'
 import { TextField } from '../../ui/fields'
-import { visible } from '../../ui/format'
 import { EmptyState } from '../../ui/states'
+import { useAgentName } from '../agent-name'
+import { ItemLink } from '../item-link'
 import { LaunchActions } from '../launch/launch-actions'
 import { LaunchCard } from '../launch/launch-card'
 import { type Emulator, isWindowKey } from './emulator'
@@ -87,7 +88,7 @@ export function TerminalPane({ launch, focused, said }: TerminalPaneProps): Reac
   const [emulator, setEmulator] = useState<Emulator>()
   const [finding, setFinding] = useState(false)
   const head = useRef<HTMLDivElement>(null)
-  const name = launch.agent ?? launch.launcher
+  const name = useAgentName(launch.agent ?? launch.launcher)
   useEffect(() => {
     if (focused) emulator?.terminal.focus()
   }, [emulator, focused])
@@ -110,7 +111,7 @@ export function TerminalPane({ launch, focused, said }: TerminalPaneProps): Reac
         <div className="row">
           <h2>{name}</h2>
           <span className="grow truncate soft" title={launch.title}>
-            {said === undefined && visible(launch.title)}
+            {said === undefined && <ItemLink kind="task" id={launch.task_id} text={launch.title} />}
           </span>
           {emulator && <IconButton small icon={Search} label="Find" onClick={() => setFinding(!finding)} />}
           <LaunchActions launch={launch} />

@@ -73,7 +73,7 @@ export function CallCells({ call, inSight }: { call: CallRow; inSight: readonly 
       </span>
       <span className="row">
         <span className="calls-summary grow truncate" title={summary}>
-          {summary} {note && <span className="faint">{visible(note)}</span>}
+          <Named text={summary} /> {note && <span className="faint">{visible(note)}</span>}
         </span>
         {isCancellable(call) && <CancelButton ids={[call.id]} />}
       </span>

@@ -66,7 +66,8 @@ function AttentionList({ items }: { items: Attention[] }): ReactNode {
         {(item) => {
           const { kind, detail, at } = item
           // A task's own sentence does not say which task it is about.
-          const [text, title] = kind === 'unlanded' || kind === 'failed' ? [item.title, item.text] : [item.text, item.title]
+          const [text, title] =
+            kind === 'unlanded' || kind === 'failed' ? [item.title, item.text] : [item.text, item.title]
           const more = [title, detail].filter((part) => part && !text.includes(part))
           return (
             <>

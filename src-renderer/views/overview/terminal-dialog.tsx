@@ -10,8 +10,8 @@ import { visible } from '../../ui/format'
 export function TerminalDialog({ item }: { item: Attention }): ReactNode {
   const launch = useLaunches({ fresh: true }).data?.launches.find((each) => each.launch === item.launch)
   return (
-    <Dialog wide title={visible(item.text)} footer={<Button onClick={use(CloseDialog)}>Done</Button>}>
-      <div className="card answer-terminal">{launch && <TerminalPane focused launch={launch} />}</div>
+    <Dialog wide title={visible(item.title)} footer={<Button onClick={use(CloseDialog)}>Done</Button>}>
+      <div className="card answer-terminal">{launch && <TerminalPane focused said="" launch={launch} />}</div>
     </Dialog>
   )
 }
