@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { promptSchema } from './launches'
+import { taskRowSchema } from './tasks'
 
 export const INTERVAL_UNITS = ['minute', 'hourly', 'daily', 'weekly', 'monthly', 'yearly'] as const
 export const intervalUnitSchema = z.enum(INTERVAL_UNITS)
@@ -83,6 +84,8 @@ export const runSchema = z.object({
   ending: z.string().optional(),
   started_at: z.number(),
   ended_at: z.number().optional(),
+  /** What became of its work. `status` says only how its program exited. */
+  task: taskRowSchema.pick({ task: true, status: true, why: true }).optional(),
 })
 export type Run = z.infer<typeof runSchema>
 

@@ -1,6 +1,7 @@
 import { Leftovers } from '../landing/worktree/leftovers'
 import { type BoardParts, TaskBoard } from '../supervision/tasks/board'
 import { ForgeWork } from '../supervision/tasks/forge-work'
+import { Handover } from '../supervision/tasks/handover'
 import type { TaskParts } from '../supervision/tasks/parts'
 import { Planning } from '../supervision/tasks/planning'
 import { TaskQueue } from '../supervision/tasks/queue'
@@ -64,6 +65,7 @@ export function buildTasks(core: Core, records: TaskRecords, below: Below, holds
     queue,
     settlement,
     forgeWork: new ForgeWork({ targets: coordination.targets, forges, branches, branchFollower, board }),
+    handover: new Handover({ sessions, records, board, restoration, settlement, edits }),
     async start(brief) {
       const known = leftovers.open()
       await settlement.recover()

@@ -21,6 +21,6 @@ export const automationsApi = {
   /** With `wait`, returns when the run has ended. */
   'automations.run': command(automationId.extend({ wait: z.boolean().default(false) }), runDetailsSchema),
   /** Newest first. */
-  'automations.runs': query(automationId, z.array(runSchema), ['automation']),
+  'automations.runs': query(automationId, z.array(runSchema), ['automation', 'task']),
   'automations.output': query(z.object({ run: z.string() }), z.object({ output: z.string() })),
 }

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import { BY_HOST } from '@shared/events'
 import { Signal } from '@shared/signal'
-import { standingSchema, type Standing, type TaskRow } from '@shared/tasks'
+import { hasEnded, standingSchema, type Standing, type TaskRow } from '@shared/tasks'
+import { deferred, within } from '../../base/async/waits'
 import type { Appended } from '../../base/store/event-log'
 import type { Foundation } from '../../coordination/foundation'
+import { titleOf } from '../../coordination/sessions/session'
 import { changesetView } from '../../landing/changesets/changeset'
 import type { PullRequestRecords } from '../../landing/pull-requests/records'
 import type { Permissions } from '../steering/permissions'
@@ -14,7 +16,9 @@ import { isOver, type Task } from './task'
 import { type Work, workOf, type WorkParts } from './work'
 
 // A land moves a task's session and changeset several times in a row.
-const GATHER_MS = 25
+const GATHER_MS = 50
+// Under a stream of lands, nearly all of the host's time is left to the agents.
+const SLICE_MS = 3
 const MAX_COMMITS_IN_ROW = 100
 const MAX_WHY_LENGTH = 600
 
@@ -78,6 +82,16 @@ export class TaskBoard {
     return this.#parts.records.get(name)
   }
 
+  /** The row of a task once it has ended, or as it is after `ms`. */
+  async ended(name: string, ms: number, signal: AbortSignal): Promise<TaskRow> {
+    const { id } = this.task(name)
+    const end = deferred()
+    const stop = this.changed.listen(({ task, status }) => task === id && hasEnded(status) && end.resolve())
+    if (!hasEnded(this.row(id).status)) await within(end.promise, ms, signal)
+    stop()
+    return this.row(id)
+  }
+
   workOf(task: Task): Work {
     return workOf(task, this.#parts)
   }
@@ -86,15 +100,7 @@ export class TaskBoard {
   touch(id: string | undefined): void {
     if (id === undefined) return
     this.#stale.add(id)
-    if (!this.#isOpen) return
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined
-      try {
-        this.catchUp()
-      } catch (error) {
-        this.#parts.log.error('The status of tasks could not be stored.', error)
-      }
-    }, GATHER_MS)
+    this.#catchUpSoon()
   }
 
   /** Touches all that are not over. */
@@ -102,18 +108,34 @@ export class TaskBoard {
     for (const task of this.#parts.records.all()) if (!isOver(task)) this.touch(task.id)
   }
 
-  catchUp(): void {
+  catchUp(deadline = Infinity): void {
     if (!this.#isOpen || this.#stale.size === 0) return
     const due = [...this.#stale]
     try {
       this.#parts.store.transaction(() => {
         // A change adds the tasks that come after it to the set.
-        for (const id of this.#stale) this.#refresh(id)
+        for (const id of this.#stale) {
+          this.#refresh(id)
+          if (performance.now() > deadline) return
+        }
       })
     } catch (error) {
       for (const id of due) this.#stale.add(id)
       throw error
     }
+  }
+
+  #catchUpSoon(): void {
+    if (!this.#isOpen) return
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined
+      try {
+        this.catchUp(performance.now() + SLICE_MS)
+        if (this.#stale.size > 0) this.#catchUpSoon()
+      } catch (error) {
+        this.#parts.log.error('The status of tasks could not be stored.', error)
+      }
+    }, GATHER_MS)
   }
 
   #hear({ kind, data }: Appended): void {
@@ -130,6 +152,7 @@ export class TaskBoard {
 
   #refresh(id: string): void {
     const { records, store, events } = this.#parts
+    this.#followWording(records.find(id))
     this.#stale.delete(id)
     const task = records.find(id)
     if (!task) return
@@ -145,6 +168,15 @@ export class TaskBoard {
     if (isNew || standing.stuck_behind !== task.standing?.stuck_behind)
       for (const follower of records.followersOf(id)) this.#stale.add(follower)
     store.afterCommit(() => this.changed.emit(this.#rowOf(records.get(id))))
+  }
+
+  /** A task that an agent began is called what that agent now calls it. */
+  #followWording(task: Task | undefined): void {
+    const { records, sessions } = this.#parts
+    const session = task?.origin === 'session' && sessions.findLive(task.sessions[0]?.session ?? '')
+    if (!session || session.task === records.textOf(task)) return
+    records.setText(task, session.task)
+    records.change(task, { title: titleOf(session.task) })
   }
 
   #factsOf(task: Task, { sessions, launches, changesets, outdated }: Work): Facts {

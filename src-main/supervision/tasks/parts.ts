@@ -1,5 +1,6 @@
 import type { TaskBoard } from './board'
 import type { ForgeWork } from './forge-work'
+import type { Handover } from './handover'
 import type { Planning } from './planning'
 import type { TaskQueue } from './queue'
 import type { TaskRecords } from './records'
@@ -13,4 +14,5 @@ export interface TaskParts {
   queue: TaskQueue
   settlement: Settlement
   forgeWork: ForgeWork
+  handover: Handover
 }

@@ -10,7 +10,7 @@ import type { Steering } from '../steering/steering'
 import type { TaskBoard } from './board'
 import type { TaskRecords } from './records'
 import { type Task, wrongStatus } from './task'
-import { leftBehind } from './work'
+import { heldBackNote, leftBehind } from './work'
 
 // A prompt is one argument of a program, and Linux takes 128 KiB in one. The rest is for our own words.
 const MAX_PROMPT_BYTES = 120_000
@@ -51,7 +51,9 @@ export class TaskQueue {
       await steering.goOn(running.id, wish.message, cause)
       return board.row(id)
     }
-    if (!row.actions.includes('continue') && row.status !== 'landed') {
+    if (row.status === 'landed') {
+      if (wish.message === undefined) throw wrongStatus(row, 'Say with --message what more is to be done.')
+    } else if (!row.actions.includes('continue')) {
       const hint = row.actions.includes('start') ? 'Start it instead.' : 'Wait until it has ended, or cancel it first.'
       throw wrongStatus(row, hint)
     }
@@ -126,6 +128,7 @@ export class TaskQueue {
     // A session that was kept for a resume may have edits that nobody has seen yet.
     const from = leftBehind(work) ?? work.sessions.findLast(({ state, worktree }) => state === 'unattended' && worktree)
     const request = { launcher, task: this.#parts.records.textOf(task), task_key: key, model, projects, unattended }
-    return { ...request, origin: 'queue', task_id: id, takes_up: from?.id, message: turn?.message }
+    const message = [heldBackNote(work), turn?.message].filter(Boolean).join('\n\n') || undefined
+    return { ...request, origin: 'queue', task_id: id, takes_up: from?.id, message }
   }
 }

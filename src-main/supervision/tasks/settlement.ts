@@ -6,6 +6,7 @@ import { Turns } from '../../base/async/turns'
 import { joinPatches } from '../../base/git/diff-tree'
 import type { Foundation } from '../../coordination/foundation'
 import { type Changeset, isOpen } from '../../landing/changesets/changeset'
+import { isOnItsWay } from '../../landing/changesets/succession'
 import type { Needs } from '../../landing/parts'
 import type { Leftovers } from '../../landing/worktree/leftovers'
 import type { LiveEdits } from '../../projects/worktrees/edits/live-edits'
@@ -66,12 +67,14 @@ export class Settlement {
     const { id } = this.#parts.board.task(name)
     return this.#turns.run(id, async () => {
       const { board, records, restoration, edits, coordination, leftovers } = this.#parts
-      await this.#saved(records.get(id))
+      await this.saved(records.get(id))
       for (const { live } of board.workOf(records.get(id)).sessions) if (live) await edits.refresh(live)
       const [task, row] = [records.get(id), board.row(id)]
       const work = board.workOf(task)
       const holder = work.sessions.findLast(({ live, unlanded }) => live && unlanded.length > 0) ?? leftBehind(work)
-      if (!holder) return this.#sendAgain(task, wish.force, cause)
+      // An agent that has gone may have sent this very work. Whatever else it left shows once that has landed.
+      const isSent = !holder?.live && work.changesets.some(isOnItsWay)
+      if (!holder || isSent) return this.#sendAgain(task, wish.force, cause)
       if (row.status === 'queued' || (!holder.live && row.status === 'working' && task.turn))
         throw wrongStatus(row, 'An agent is about to go on with its work. Cancel that first.')
       const session = holder.live ?? (await restoration.restore(holder.id, cause, { isForLand: true }))
@@ -120,6 +123,11 @@ export class Settlement {
     return rows.map(({ task }) => board.row(task))
   }
 
+  /** Resolves when it is known what a task's ended sessions have left. */
+  async saved(task: Task | undefined): Promise<void> {
+    await Promise.all(task?.sessions.map(({ session }) => this.#parts.leftovers.known(session)) ?? [])
+  }
+
   /** For a task with no edits on disk or saved. A second click gets the answer of the first. */
   async #sendAgain(task: Task, force: boolean | undefined, cause: Cause): Promise<Changeset> {
     const { changesets, outdated } = this.#parts.board.workOf(task)
@@ -161,7 +169,7 @@ export class Settlement {
     }
     // Its agent may have sent another before it was stopped.
     await discard()
-    await this.#saved(records.get(id))
+    await this.saved(records.get(id))
   }
 
   async #discard(changesets: readonly Changeset[], reason: string, cause: Cause): Promise<void> {
@@ -171,9 +179,5 @@ export class Settlement {
         if (codeOf(error) !== 'wrong_status') throw error
       })
     }
-  }
-
-  async #saved({ sessions }: Task): Promise<void> {
-    await Promise.all(sessions.map(({ session }) => this.#parts.leftovers.known(session)))
   }
 }

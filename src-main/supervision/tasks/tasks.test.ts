@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { eventually, rows, writeFiles } from '../../testing/sandbox'
 import { leftBy } from '../../testing/scripted-launcher'
 import { taskWorld } from '../../testing/tasks'
@@ -110,4 +110,20 @@ test('work that was stopped needs the operator, and once it is forced there is n
   await reaches('T-1', 'landed')
   expect(await host.operator.request('worktrees.list', {})).toEqual([])
   await expect(host.operator.request('sessions.restore', { session })).rejects.toMatchObject({ code: 'nothing_saved' })
+})
+
+test('5,000 tasks in one chain all learn that the first is cancelled, and are listed from memory', async () => {
+  const { host, add } = await taskWorld()
+  await host.operator.request('pause.set', { paused: true })
+  const first = await add('nothing')
+  let last = first
+  for (let round = 0; round < 5; round++) {
+    const tasks = Array.from({ length: 1000 }, (_, at) => ({ launcher: 'script', task: 'x', after: [at ? at - 1 : last] }))
+    last = (await host.operator.request('tasks.add', { tasks })).at(-1)!.task
+  }
+  await host.operator.request('tasks.cancel', { tasks: [first] })
+  const reads = [vi.spyOn(host.core.store, 'all'), vi.spyOn(host.core.store, 'get')]
+  const listed = await host.operator.request('tasks.list', {})
+  expect(listed.filter(({ stuck_behind }) => stuck_behind === first)).toHaveLength(5000)
+  expect(reads.flatMap(({ mock }) => mock.calls).filter(([, sql]) => /task|changesets|sessions/.test(sql))).toEqual([])
 })

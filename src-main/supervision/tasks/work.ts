@@ -44,6 +44,17 @@ function sessionWork({ session: id, agent }: Task['sessions'][number], parts: Wo
   return { ...known, state: unlanded ? 'ended' : 'saving', unlanded: unlanded ?? [] }
 }
 
+function isHeldBack(changeset: Changeset): boolean {
+  return isOpen(changeset) && !isOnItsWay(changeset)
+}
+
+/** Whether another session has since landed every file of a changeset. */
+function redoes({ session, outcome, createdAt, files }: Changeset, earlier: Changeset): boolean {
+  if (outcome.status !== 'landed' || session === earlier.session || createdAt <= earlier.updatedAt) return false
+  const landed = new Set(files)
+  return earlier.files.every((file) => landed.has(file))
+}
+
 export function workOf(task: Task, parts: WorkParts): Work {
   const sessions = task.sessions.map((member) => sessionWork(member, parts))
   const launches = task.launches.map((note) => {
@@ -56,10 +67,9 @@ export function workOf(task: Task, parts: WorkParts): Work {
     .toSorted((a, b) => a.createdAt - b.createdAt)
   const isAttended = sessions.some(({ state }) => state === 'attended')
   const outdated = changesets.filter((one) => {
-    if (!isOpen(one) || isOnItsWay(one) || one.source !== 'worktree') return false
-    return (
-      sessions.some(({ id, isTakenUp }) => isTakenUp && id === one.session) && (isAttended || one !== changesets.at(-1))
-    )
+    if (!isHeldBack(one)) return false
+    const isTakenUp = one.source === 'worktree' && sessions.some(({ id, isTakenUp }) => isTakenUp && id === one.session)
+    return isTakenUp ? isAttended || one !== changesets.at(-1) : changesets.some((later) => redoes(later, one))
   })
   return { sessions, launches, changesets, outdated }
 }
@@ -67,4 +77,23 @@ export function workOf(task: Task, parts: WorkParts): Work {
 /** The newest session whose agent has gone and left work. */
 export function leftBehind({ sessions }: Work): SessionWork | undefined {
   return sessions.findLast(({ state, unlanded }) => state !== 'attended' && unlanded.length > 0)
+}
+
+/** Work that was sent with no worktree cannot be restored into one, so the next agent is told where git has it. */
+export function heldBackNote({ sessions, changesets, outdated }: Work): string | undefined {
+  const isLeft = (one: Changeset): boolean => sessions.some(({ id, state }) => id === one.session && state !== 'attended')
+  const notes = changesets
+    .filter((one) => isHeldBack(one) && one.source !== 'worktree' && isLeft(one) && !outdated.includes(one))
+    .map(({ id, outcome, parts }) => {
+      const commands = parts.flatMap(({ project, pin }) => {
+        const command = pin && `\`git cherry-pick --no-commit ${pin.from ? `${pin.from}..` : ''}${pin.to}\``
+        return command ? [project === '.' ? command : `${command} in the project ${project}`] : []
+      })
+      const way = commands.length > 0 ? `Bring them into your worktree with ${commands.join(' and ')}` : 'Read them'
+      return (
+        `An earlier agent sent the changeset ${id} for this task. Its status is ${outcome.status}, and you do not have ` +
+        `its changes. ${way}, see why it did not land with changeset_status, and go on from there.`
+      )
+    })
+  return notes.length > 0 ? notes.join('\n') : undefined
 }

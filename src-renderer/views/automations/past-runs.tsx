@@ -2,6 +2,7 @@ import type { Run } from '@shared/automations'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { ItemLink } from '../../entities/item-link'
+import { TaskStatusBadge } from '../../entities/task/status'
 import { AnsiOutput } from '../../ui/ansi-output'
 import { StatusBadge } from '../../ui/badge'
 import { formatMoment } from '../../ui/format'
@@ -24,7 +25,11 @@ function RunItem({ run, newest }: { run: Run; newest: boolean }): ReactNode {
   return (
     <details className="automation-run" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="row">
-        <StatusBadge bare status={run.status} tone={TONES[run.status]} />
+        {run.status === 'succeeded' && run.task ? (
+          <TaskStatusBadge bare status={run.task.status} />
+        ) : (
+          <StatusBadge bare status={run.status} tone={TONES[run.status]} />
+        )}
         <span className="grow truncate soft">
           {formatMoment(run.started_at)}
           {run.trigger === 'operator' && ', by hand'}
@@ -39,7 +44,10 @@ function RunItem({ run, newest }: { run: Run; newest: boolean }): ReactNode {
             </p>
           ) : (
             <>
-              <p className="soft prose">{run.ending}</p>
+              <p className="soft prose">
+                {run.ending}{' '}
+                {run.task && <ItemLink kind="task" id={run.task.task} text="Open its task" />}
+              </p>
               <Output run={run.run} />
             </>
           )}

@@ -1,11 +1,26 @@
+import type { Run } from '@shared/automations'
 import type { Automations } from '../../../supervision/automations/automations'
 import { viewOf } from '../../../supervision/automations/lifecycle'
 import type { Runs } from '../../../supervision/automations/runs'
 import { describeSchedule, nextTime, requiredSchedule } from '../../../supervision/automations/schedule'
 import type { Scheduler } from '../../../supervision/automations/scheduler'
+import type { TaskParts } from '../../../supervision/tasks/parts'
 import type { Handlers } from '../dispatcher'
 
-export function automationHandlers(automations: Automations, scheduler: Scheduler, runs: Runs): Handlers {
+interface Needs {
+  automations: Automations
+  scheduler: Scheduler
+  runs: Runs
+  tasks: TaskParts
+}
+
+export function automationHandlers({ automations, scheduler, runs, tasks }: Needs): Handlers {
+  const withTask = <Shown extends Run>(run: Shown): Shown => {
+    const owner = tasks.records.ownerOf(run.launch)
+    if (!owner) return run
+    const { task, status, why } = tasks.board.row(owner.id)
+    return { ...run, task: { task, status, why } }
+  }
   return {
     'automations.list': () => ({ enabled: automations.enabled, automations: automations.list().map(viewOf) }),
     'automations.preview': (timing) => {
@@ -19,11 +34,14 @@ export function automationHandlers(automations: Automations, scheduler: Schedule
     'automations.delete': async ({ automationId }, { cause }) => ({
       deleted: await scheduler.delete(automationId, cause),
     }),
-    'automations.run': ({ automationId, wait }, { cause }) => {
+    'automations.run': async ({ automationId, wait }, { cause }) => {
       const { run, ended } = scheduler.runNow(automationId, cause)
-      return wait ? ended : run
+      if (!wait) return withTask(run)
+      const ran = await ended
+      await tasks.settlement.saved(tasks.records.ownerOf(ran.launch))
+      return withTask(ran)
     },
-    'automations.runs': ({ automationId }) => runs.of(automationId),
+    'automations.runs': ({ automationId }) => runs.of(automationId).map(withTask),
     'automations.output': ({ run }) => ({ output: runs.output(run) }),
   }
 }

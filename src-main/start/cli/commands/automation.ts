@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { Output } from '../invocation'
 import { type Operating, operatorAction, waitingFor } from '../operate'
-import { table } from '../terminal-text'
+import { oneLine, table } from '../terminal-text'
 
 async function list({ operator }: Operating): Promise<Output> {
   const { enabled, automations } = await operator.request('automations.list', {})
@@ -14,10 +14,11 @@ async function run({ operator }: Operating, automationId: string): Promise<Outpu
   const ran = await waitingFor('the run to end', operator.request('automations.run', { automationId, wait: true }))
   const { automations } = await operator.request('automations.list', {})
   const automation = automations.find((one) => one.automationId === automationId)
+  const work = ran.task && `\nIts task ${ran.task.task} is ${ran.task.status}: ${oneLine(ran.task.why, 600)}`
   const ending = `${ran.ending} The automation is ${automation?.lifecycleStatus ?? 'deleted'}.`
   return {
     json: { ...ran, automation },
-    text: `${ran.output}\n\n${ending}`.trimStart(),
+    text: `${ran.output}\n\n${ending}${work ?? ''}`.trimStart(),
     failed: ran.status !== 'succeeded',
   }
 }
