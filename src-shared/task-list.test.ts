@@ -8,6 +8,7 @@ test.each([
   ['details', '- a\n  more\n  - part\n\n  ```\n  - code\n  ```\n- b', ['a\nmore\n- part\n\n```\n- code\n```', 'b']],
   ['tabs', '- a\n\t- part\n- b', ['a\n- part', 'b']],
   ['a BOM and CRLF', '\uFEFF- a\r\n  more\r\n- b\r\n', ['a\nmore', 'b']],
+  ['copied spaces and colours', '-\u00A0a \n  more\n\u001B[31m- b\u001B[0m\n- c', ['a\nmore', 'b', 'c']],
   ['a margin', '\n    - a\n      more\n    - b', ['a\nmore', 'b']],
   ['no bullets', '# Tonight\n-v is broken\n\n#7: Sort\n', ['-v is broken', '#7: Sort']],
   ['nothing', ' \n', []],
