@@ -29,6 +29,7 @@ import { askTool } from '../entry/tools/swarm/ask'
 import { contextTool } from '../entry/tools/swarm/context'
 import { landTools } from '../entry/tools/swarm/land'
 import { othersTools } from '../entry/tools/swarm/others'
+import { planningTools } from '../entry/tools/swarm/planning'
 import { reviewTool } from '../entry/tools/swarm/review'
 import { noticeRider } from '../entry/tools/swarm/rider'
 import { taskTools } from '../entry/tools/swarm/tasks'
@@ -58,7 +59,17 @@ export function buildToolbox({ root, workspace, calls, agents, log }: Core, part
   const automation = automationTools(parts.automations, parts.scheduler, root)
   const trust = mcpTrustMethod(parts.servers)
   const tools = [
-    ...taskTools(coordination, { packs, places, worktrees, retirement, edits, lands, pullRequests }),
+    ...taskTools(coordination, {
+      packs,
+      places,
+      worktrees,
+      retirement,
+      edits,
+      lands,
+      pullRequests,
+      handover: parts.tasks.handover,
+    }),
+    ...planningTools(parts.tasks, sessions),
     contextTool(sessions, packs),
     ...othersTools(coordination, agents),
     askTool(parts.attention.questions, sessions),
@@ -130,7 +141,7 @@ export function buildDispatcher(
     ...taskHandlers(parts.tasks, coordination.sessions),
     ...attentionHandlers(parts.attention, parts.tasks.board, parts.usage),
     ...steeringHandlers(parts.steering, parts.permissions, parts.usage),
-    ...automationHandlers(parts.automations, parts.scheduler, parts.runs),
+    ...automationHandlers(parts),
     ...extras.handlers,
   }
   const feeds: Feeds = {

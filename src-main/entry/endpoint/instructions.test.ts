@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { testHost } from '../../testing/host'
 
 // A launch may be listed 14 KB of tools, and these leave room for a few more.
-const MAX_LIST_BYTES = 11_800
+const MAX_LIST_BYTES = 13_000
 
 test('the first line of the instructions, which is all that Codex reads, is the whole workflow', async () => {
   const ada = await (await testHost()).agent('ada')

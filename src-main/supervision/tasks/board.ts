@@ -156,12 +156,13 @@ export class TaskBoard {
     this.#stale.delete(id)
     const task = records.find(id)
     if (!task) return
+    // A task that an earlier version stored comes with its time, and is no news. Its first status must be its true one.
+    const pastTime = task.standing ? undefined : task.updatedAt
+    if (pastTime !== undefined && this.workOf(task).sessions.some(({ state }) => state === 'saving')) return
     const standing = this.#standingOf(task)
     if (!this.#written.delete(id) && isDeepStrictEqual(standing, task.standing)) return
     const { status, why } = standing
     const isNew = status !== task.standing?.status
-    // A task that an earlier version stored comes with its time, and is no news.
-    const pastTime = task.standing ? undefined : task.updatedAt
     records.setStanding(task, standing, isNew ? { at: pastTime ?? Date.now(), status, why } : undefined)
     if (pastTime !== undefined) return
     events.append(BY_HOST, `task.${isNew ? status : 'changed'}`, { task: id, title: task.title, why })

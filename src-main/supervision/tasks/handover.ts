@@ -49,7 +49,9 @@ export class Handover {
     if (own && !left) return own
     if (!left) {
       const hint = 'Call task_start without resume to begin afresh.'
-      throw new Failure(NOTHING_SAVED, `No task with the key ${JSON.stringify(key)} has saved work to take up.`, { hint })
+      throw new Failure(NOTHING_SAVED, `No task with the key ${JSON.stringify(key)} has saved work to take up.`, {
+        hint,
+      })
     }
     if (own) {
       await edits.refresh(own)

@@ -44,14 +44,17 @@ type Case = (typeof CASES)[number]
 
 const sent = ({ changesets }: Case, ...statuses: string[]) => changesets.some(({ status }) => statuses.includes(status))
 const isLeftOver = (one: Case) =>
-  one.sessions.some(({ unlanded }) => unlanded.length > 0) || sent(one, 'stopped', 'conflict', 'failed_checks', 'failed')
+  one.sessions.some(({ unlanded }) => unlanded.length > 0) ||
+  sent(one, 'stopped', 'conflict', 'failed_checks', 'failed')
 const isUnderWay = (one: Case) =>
   one.sessions.some(({ state }) => state === 'attended' || state === 'saving') || sent(one, 'queued', 'waiting')
 const isAwaiting = ({ turn, before }: Case) => turn === 'wanted' && before.some(({ status }) => status !== 'landed')
 
 const MEANINGS: Record<string, (one: Case) => boolean> = {
   proposed: ({ turn }) => turn === 'proposed',
-  blocked: (one) => isAwaiting(one) && 'stuck_behind' in one === one.before.some(({ status }) => status !== 'landed' && hasEnded(status)),
+  blocked: (one) =>
+    isAwaiting(one) &&
+    'stuck_behind' in one === one.before.some(({ status }) => status !== 'landed' && hasEnded(status)),
   queued: (one) => !isAwaiting(one) && (one.turn === 'wanted' || one.launch?.state === 'queued'),
   working: (one) => isUnderWay(one) || one.launch?.state === 'starting',
   needs_you: ({ need }) => need !== undefined,
@@ -59,7 +62,11 @@ const MEANINGS: Record<string, (one: Case) => boolean> = {
   landed: (one) => sent(one, 'landed') && !isLeftOver(one) && !isUnderWay(one),
   unlanded: (one) => isLeftOver(one) && !isUnderWay(one) && actionsOf(one, 'unlanded').includes('land'),
   failed: (one) => !isLeftOver(one) && !isUnderWay(one) && !sent(one, 'landed'),
-  no_change: (one) => !isLeftOver(one) && !isUnderWay(one) && !sent(one, 'landed') && (one.launch?.state !== 'exited' || one.launch.outcome === 'succeeded'),
+  no_change: (one) =>
+    !isLeftOver(one) &&
+    !isUnderWay(one) &&
+    !sent(one, 'landed') &&
+    (one.launch?.state !== 'exited' || one.launch.outcome === 'succeeded'),
   cancelled: (one) => one.cancelledAt !== undefined || !isLeftOver(one),
 }
 

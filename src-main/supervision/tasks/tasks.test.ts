@@ -118,7 +118,11 @@ test('5,000 tasks in one chain all learn that the first is cancelled, and are li
   const first = await add('nothing')
   let last = first
   for (let round = 0; round < 5; round++) {
-    const tasks = Array.from({ length: 1000 }, (_, at) => ({ launcher: 'script', task: 'x', after: [at ? at - 1 : last] }))
+    const tasks = Array.from({ length: 1000 }, (_, at) => ({
+      launcher: 'script',
+      task: 'x',
+      after: [at ? at - 1 : last],
+    }))
     last = (await host.operator.request('tasks.add', { tasks })).at(-1)!.task
   }
   await host.operator.request('tasks.cancel', { tasks: [first] })

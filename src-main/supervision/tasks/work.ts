@@ -81,7 +81,8 @@ export function leftBehind({ sessions }: Work): SessionWork | undefined {
 
 /** Work that was sent with no worktree cannot be restored into one, so the next agent is told where git has it. */
 export function heldBackNote({ sessions, changesets, outdated }: Work): string | undefined {
-  const isLeft = (one: Changeset): boolean => sessions.some(({ id, state }) => id === one.session && state !== 'attended')
+  const isLeft = (one: Changeset): boolean =>
+    sessions.some(({ id, state }) => id === one.session && state !== 'attended')
   const notes = changesets
     .filter((one) => isHeldBack(one) && one.source !== 'worktree' && isLeft(one) && !outdated.includes(one))
     .map(({ id, outcome, parts }) => {

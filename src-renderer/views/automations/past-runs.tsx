@@ -45,8 +45,7 @@ function RunItem({ run, newest }: { run: Run; newest: boolean }): ReactNode {
           ) : (
             <>
               <p className="soft prose">
-                {run.ending}{' '}
-                {run.task && <ItemLink kind="task" id={run.task.task} text="Open its task" />}
+                {run.ending} {run.task && <ItemLink kind="task" id={run.task.task} text="Open its task" />}
               </p>
               <Output run={run.run} />
             </>

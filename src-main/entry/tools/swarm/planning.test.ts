@@ -37,7 +37,11 @@ test("one allowance covers all that stems from the operator's task", async () =>
   }
   const root = await add('note hang')
   const child = await propose('script-1', 'note hang too')
-  const later = [await propose('script-2', 'two'), await propose('script-2', 'three'), await propose('script-1', 'four')]
+  const later = [
+    await propose('script-2', 'two'),
+    await propose('script-2', 'three'),
+    await propose('script-1', 'four'),
+  ]
   expect([child, ...later].map(({ status }) => status === 'proposed')).toEqual([false, false, true, true])
   expect(await show(child.task)).toMatchObject({ parent: root, proposed_by: 'script-1', launcher: 'script' })
 })

@@ -14,10 +14,12 @@ import { keptCopiesOf } from '../../../projects/worktrees/kept-copies'
 import type { Retirement } from '../../../projects/worktrees/retirement'
 import { beforeSyncRef } from '../../../projects/worktrees/worktree'
 import type { Worktrees } from '../../../projects/worktrees/worktrees'
+import type { Handover } from '../../../supervision/tasks/handover'
 import { defineTool, type Tool } from '../tool'
 import { conflictAdvice } from './conflict-advice'
 import { nameArgument, pathsArgument, sessionArgument, taskArgument } from './arguments'
 import { budgetArgument } from './context'
+import { savedWorkAnswer, TAKEN_UP } from './saved-work'
 
 const paths = pathsArgument.optional().describe('Files or folders to change, from the workspace root.')
 const claims = pathsArgument.optional().describe('Paths for others to keep out of.')
@@ -50,13 +52,14 @@ interface TaskServices {
   edits: LiveEdits
   lands: WorktreeLands
   pullRequests: PullRequests
+  handover: Handover
 }
 
 export function taskTools(
   { tasks, sessions, notices, overlaps, targets }: Coordination,
   services: TaskServices,
 ): Tool[] {
-  const { packs, places, worktrees, retirement, edits, lands, pullRequests } = services
+  const { packs, places, worktrees, retirement, edits, lands, pullRequests, handover } = services
   const start = defineTool({
     name: 'task_start',
     description:
@@ -68,6 +71,7 @@ export function taskTools(
     input: z.strictObject({
       task: taskArgument.describe('Its first line is the title.'),
       task_key: nameArgument.optional().describe('A ticket id such as BILL-42.'),
+      resume: z.boolean().optional().describe("Takes up that key's saved work."),
       paths,
       claims,
       target_ref: nameArgument.optional().describe('The branch to land on.'),
@@ -85,7 +89,9 @@ export function taskTools(
       const launched = worktrees.launchedSessionOf(agent)
       const begun = launched &&
         isSameWork(launched, taskKey, targetRef) && { task: launched.task, taskKey: launched.taskKey }
-      const request = { ...args, agent, connection, taskKey, targetRef, noticeLevel, ...begun }
+      const heir = args.resume && !begun && (await handover.takeUp(taskKey, { agent, connection }, call.cause))
+      const taken = heir && { task: heir.task, taskKey: heir.taskKey }
+      const request = { ...args, agent, connection, taskKey, targetRef, noticeLevel, ...begun, ...taken }
       const { session, resumed } = await tasks.start(request, call.cause)
       const worktree = await worktrees.open(session, { ...args, relayCwd }, call.cause).catch((error: unknown) => {
         // Without the worktree that it asked for, an agent would go on to edit the main checkout.
@@ -110,6 +116,8 @@ export function taskTools(
           ...(worktree && { worktree: path, port, setup }),
           ...(begun && { guidance: ALREADY_BEGUN }),
           ...(!worktree && args.worktree === undefined && { guidance: NO_WORKTREE }),
+          ...(taken && worktree && { guidance: TAKEN_UP }),
+          ...(!begun && savedWorkAnswer(await handover.legacyFor(session), session)),
           context: pack,
         },
         carried,

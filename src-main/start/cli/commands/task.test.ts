@@ -8,7 +8,11 @@ test('a list that was queued with no host runs later, and what it left is read a
   const { host, reaches } = await taskWorld()
   const run = (...args: string[]) => swarmdeck(args, { cwd: host.root })
   const file = path.join(host.box.home, 'tonight.md')
-  fs.writeFileSync(file, '\uFEFF# Tonight\r\n\r\n- edit the café\r\n  Take care.\r\n- [x] done\r\n- fail\r\n', 'utf16le')
+  fs.writeFileSync(
+    file,
+    '\uFEFF# Tonight\r\n\r\n- edit the café\r\n  Take care.\r\n- [x] done\r\n- fail\r\n',
+    'utf16le',
+  )
   await host.stop()
   const added = await run('task', 'add', '--file', file, '--launcher', 'script', '--json')
   expect(added).toMatchObject({ json: [{ status: 'queued' }, { status: 'queued' }] })
