@@ -66,6 +66,21 @@ export class Rig {
     return agent
   }
 
+  /** Queues an unattended task. `agent` resolves once a program has been started for it. */
+  async addTask(task_key: string, text: string, program: Program, after: string[] = []) {
+    const script = this.models.newScript()
+    const request = { launcher: program, task: `${text}\n\n${script.mark}`, task_key, after, unattended: true }
+    await this.operator.request('tasks.add', { tasks: [request] })
+    const show = () => this.operator.request('tasks.show', { task: task_key })
+    const agent = async () => {
+      await script.asked()
+      const started = new Agent(program, (await show()).launch!, script, this)
+      this.agents.push(started)
+      return started
+    }
+    return { show, agent }
+  }
+
   /** A plain MCP client, for the other side of a conflict, a claim or a message. It starts much sooner than a program. */
   async peer(name: string) {
     const [credential] = await this.operator.request('agents.add', { names: [name] })

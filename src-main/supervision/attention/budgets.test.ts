@@ -69,3 +69,14 @@ test("the day's budget halts every agent and holds the queue, until it is extend
   await both((agent) => agent.started())
   expect(await needs(host)).toEqual([])
 })
+
+test('an agent that goes on spending after its land is ended, and its task stays landed', async () => {
+  const host = await hookedHost({ 'swarmdeck.yaml': 'budget: { usd_per_task: 5 }' })
+  const ada = await host.launch({ task_key: 'T-1' })
+  await ada.edit('draft.txt', 'whole\n')
+  await ada.mcp.call('commit_and_land', { done: true })
+  await ada.run('true')
+  await spend(ada, 6)
+  expect((await ada.reaches('exited')).evidence).toContain('budget')
+  expect([(await show(host, 'T-1')).status, await needs(host)]).toEqual(['landed', []])
+})

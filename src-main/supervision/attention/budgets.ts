@@ -47,9 +47,12 @@ export class Budgets {
   look(): Promise<void> {
     return this.#turns.run('', async () => {
       const { launchTable, launches, accounts, records } = this.parts
-      for (const { launch, task_id: task } of launchTable.list()) {
+      for (const { launch, state, task_id: task } of launchTable.list()) {
         const live = launches.live(launch)
-        if (task !== undefined && live?.running && !live.done) this.#haltIfSpent(task, launch)
+        if (task === undefined || !live?.running) continue
+        if (!live.done) this.#haltIfSpent(task, launch)
+        // Its session is over, so nothing is to go on later. It only must not spend more.
+        else if (state === 'working' && this.#haltFor(task)) launches.halt(launch)
       }
       for (const { id, halt } of accounts.all()) {
         if (id !== DAY && !records.find(id)) accounts.forget(id)

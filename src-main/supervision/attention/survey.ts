@@ -72,13 +72,13 @@ export class Survey {
   }
 
   #ofWork(): Attention[] {
-    const { records, board, sessions, permissions, questions, accounts, launchTable, changesets } = this.parts
+    const { records, board, sessions, permissions, questions, accounts, launchTable, changesets, worktrees } = this.parts
     board.catchUp()
     const waiting = records.all().filter(({ standing, dismissed }) => {
       return standing && (standing.status === 'proposed' || needsOperator({ status: standing.status, dismissed }))
     })
     const isOutdated = (changeset: Changeset): boolean => {
-      const task = changeset.outcome.status === 'queued' ? undefined : records.ownerOf(changeset.session)
+      const task = worktrees.get(changeset.session ?? '')?.restoredAs ? records.ownerOf(changeset.session) : undefined
       return task !== undefined && board.workOf(task).outdated.some(({ id }) => id === changeset.id)
     }
     return workItems({
@@ -90,7 +90,7 @@ export class Survey {
       launches: launchTable.list(),
       changesets: changesets
         .open()
-        .filter((one) => !isOutdated(one))
+        .filter((one) => one.outcome.status !== 'queued' && !isOutdated(one))
         .map(changesetView),
     })
   }
