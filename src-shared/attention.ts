@@ -37,6 +37,8 @@ export const attentionKindSchema = z.enum([
   /** An agent never heard that its call failed. */
   'unheard',
   'notify_failed',
+  /** The only budgets are of money, and a launcher's program reports none. */
+  'no_cost',
 ])
 export type AttentionKind = z.infer<typeof attentionKindSchema>
 

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { hookedHost } from '../../testing/hooked-agent'
 import { eventually } from '../../testing/sandbox'
 import { NOTHING_SPENT, taskOverrun } from './budget-rule'
+import { noCostItems } from './trouble-items'
 
 const spend = (agent, usd) =>
   agent.hook('Status', { cost: { total_cost_usd: usd } }, { channel: 'status' }).catch(() => {})
@@ -13,6 +14,17 @@ test('a budget counts from where it was last granted, and is passed only beyond 
   expect(taskOverrun({ usd: 9, tokens: 1000 }, NOTHING_SPENT, limits)).toBeUndefined()
   expect(taskOverrun({ usd: 9, tokens: 1001 }, NOTHING_SPENT, limits)).toMatch(/1,001 tokens.*1,000 tokens/)
   expect(taskOverrun({ usd: 9, tokens: 2001 }, { usd: 0, tokens: 1001 }, limits)).toBeUndefined()
+})
+
+test('a budget in dollars that cannot bind a launcher is reported, once', () => {
+  const tokens = { input_tokens: 9, output_tokens: 9 }
+  const launches = [
+    { launcher: 'codex', usage: tokens },
+    { launcher: 'codex', usage: tokens },
+    { launcher: 'claude', usage: { ...tokens, usd: 1 } },
+  ]
+  expect(noCostItems(launches, { usd_per_day: 5 })).toMatchObject([{ title: 'codex' }])
+  expect([noCostItems(launches, {}), noCostItems(launches, { usd_per_day: 5, tokens_per_task: 9 })]).toEqual([[], []])
 })
 
 test.each(['budgets.extend', 'tasks.continue'] as const)(

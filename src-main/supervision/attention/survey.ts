@@ -13,12 +13,12 @@ import type { Questions } from '../steering/questions'
 import type { TaskParts } from '../tasks/parts'
 import type { BudgetAccounts } from './budget-accounts'
 import type { Budgets } from './budgets'
-import { dayBudgetItem, redBranchItems, remoteItems, setUpItem, stuckItems, unheardItem } from './trouble-items'
+import { dayBudgetItem, noCostItems, redBranchItems, remoteItems, setUpItem, stuckItems, unheardItem } from './trouble-items'
 import { workItems } from './work-items'
 
 export interface SurveyParts
   extends
-    Foundation<'workspace' | 'remotes' | 'calls' | 'pause' | 'agents' | 'sessions'>,
+    Foundation<'workspace' | 'settings' | 'remotes' | 'calls' | 'pause' | 'agents' | 'sessions'>,
     Pick<TaskParts, 'records' | 'board'> {
   changesets: Changesets
   worktrees: WorktreeRecords
@@ -46,7 +46,7 @@ export class Survey {
   }
 
   async items(): Promise<Attention[]> {
-    const { agents, healthRecords, worktrees, sessions, budgets } = this.parts
+    const { agents, healthRecords, worktrees, sessions, budgets, launchTable, settings } = this.parts
     // If its agent has gone, the task says what became of the work.
     const unheard = (await this.#search.unheard()).filter(({ agent }) => !agents.isSignedOut(agent))
     const work = this.#ofWork()
@@ -57,6 +57,7 @@ export class Survey {
     return [
       ...work,
       ...(daySpent ? [dayBudgetItem(daySpent, budgets.dayCountsFrom())] : []),
+      ...noCostItems(launchTable.list(), settings.current().budget),
       ...healthRecords.all().flatMap(redBranchItems),
       ...this.#ofRemotes(),
       ...notSetUp.map((worktree) => setUpItem(worktree, this.#taskOf(worktree.session))),

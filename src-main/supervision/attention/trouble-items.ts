@@ -1,9 +1,11 @@
 import type { Freshness } from '@shared/api/sync'
 import type { Attention } from '@shared/attention'
 import type { CallRow } from '@shared/calls'
+import type { LaunchView } from '@shared/launches'
 import { actorName } from '@shared/sentences'
 import { passesByItself } from '@shared/pull-requests'
 import type { TaskRow } from '@shared/tasks'
+import type { SettingsValues } from '../../base/workspace/settings-file'
 import { branchOf } from '../../coordination/targets'
 import type { Branch } from '../../projects/checks/health-records'
 import type { Worktree } from '../../projects/worktrees/worktree'
@@ -66,4 +68,19 @@ export function unheardItem({ id, agent, tool, summary, error, ended_at, active_
 export function dayBudgetItem(spent: string, at: number): Attention {
   const words = { text: `${spent} No agent starts until tomorrow.`, title: 'The day’s budget' }
   return { key: `day ${at}`, kind: 'day_budget', ...words, at, dismissible: true }
+}
+
+/** An operator who has set a budget must not believe in one that binds nothing. */
+export function noCostItems(launches: readonly LaunchView[], limits: SettingsValues['budget']): Attention[] {
+  if (limits.tokens_per_task !== undefined || (limits.usd_per_task ?? limits.usd_per_day) === undefined) return []
+  const unbound = launches.filter(({ usage }) => usage && usage.usd === undefined)
+  return [...new Map(unbound.map(({ launcher, at }) => [launcher, at]))].map(([launcher, at]) => ({
+    key: `${launcher} no_cost`,
+    kind: 'no_cost',
+    text: `A launch of ${launcher} reports tokens but no cost, so your budget in dollars cannot halt it`,
+    title: launcher,
+    detail: 'Add budget.tokens_per_task to swarmdeck.yaml.',
+    at,
+    dismissible: true,
+  }))
 }
