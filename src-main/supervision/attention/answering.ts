@@ -71,12 +71,15 @@ export class Answering {
 
   /** A call that waits for the answer may never reach its agent, so the answer is always a message too. */
   #close(open: Question, answer: string | undefined, cause: Cause): Question {
-    const { store, questions, records, board } = this.parts
+    const { store, questions, records, board, agents } = this.parts
     const task = records.find(open.task ?? '')
     const working = task ? board.workOf(task).sessions.filter(({ live }) => live) : []
+    // The last answer is in the prompt of the agent that it starts.
+    const isInPrompt =
+      answer !== undefined && task !== undefined && agents.isGone(open.agent) && questions.openOn(task.id).length === 1
     return store.transaction(() => {
       const closed = questions.close(open, answer, cause)
-      for (const agent of new Set([open.agent, ...working.map((one) => one.agent)])) this.#tell(agent, closed, cause)
+      for (const agent of new Set([open.agent, ...working.map((one) => one.agent)])) this.#tell(agent, closed, cause, isInPrompt && agent === open.agent)
       return closed
     })
   }
@@ -85,7 +88,8 @@ export class Answering {
     for (const question of open) this.parts.questions.close(question, undefined, BY_HOST)
   }
 
-  #tell(agent: string, question: Question, cause: Cause): void {
-    this.parts.coordination.mailbox.post(agent, { agent: OPERATOR, untrusted: { text: wordsFor(question) } }, cause)
+  #tell(agent: string, question: Question, cause: Cause, isKnown = false): void {
+    const letter = { agent: OPERATOR, untrusted: { text: wordsFor(question) }, needs_nothing: isKnown || undefined }
+    this.parts.coordination.mailbox.post(agent, letter, cause)
   }
 }

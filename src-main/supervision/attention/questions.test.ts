@@ -78,5 +78,6 @@ test('the answer to an agent that has gone continues its task, on its edits', as
   await host.operator.request('questions.answer', { id: 'T-1', text: 'Euros' })
   await ada.started()
   expect(ada.noted('args').at(-1)).toBe('The answer: Euros')
+  expect(await ada.hook('PreToolUse', { tool_name: 'mcp__swarmdeck__commit_and_land', tool_input: {} })).toBe('')
   expect((await host.operator.request('tasks.diff', { task: 'T-1' })).diff).toContain('+half')
 })
