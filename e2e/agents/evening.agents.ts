@@ -6,7 +6,13 @@ const LAND = call('commit_and_land', { done: true })
 
 test.use({ settings: checkSettings(NOT_BROKEN)['swarmdeck.yaml'] })
 
-test('six unattended tasks are told truly in the morning, and finished from the window', async ({ rig, repo, box, program, open }) => {
+test('six unattended tasks are told truly in the morning, and finished from the window', async ({
+  rig,
+  repo,
+  box,
+  program,
+  open,
+}) => {
   test.skip(program !== 'claude', 'It runs once, with two programs.')
   test.setTimeout(480_000)
   const plain = await rig.addTask('T-1', 'Round the totals', 'claude')
@@ -15,7 +21,8 @@ test('six unattended tasks are told truly in the morning, and finished from the 
   const stuck = await rig.addTask('T-4', 'Sort the imports', 'claude', ['T-3'])
   const asker = await rig.addTask('T-5', 'Show prices', 'codex')
   const mender = await rig.addTask('T-6', 'Speed up the search', 'claude')
-  const reaches = (task: typeof plain, status: string) => expect.poll(async () => (await task.show()).status).toBe(status)
+  const reaches = (task: typeof plain, status: string) =>
+    expect.poll(async () => (await task.show()).status).toBe(status)
   const finish = async (task: typeof plain, file: string) => {
     await (await task.agent()).play(write(file, 'whole\n'), LAND, say('Landed.'))
     await reaches(task, 'landed')

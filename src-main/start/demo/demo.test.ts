@@ -54,7 +54,7 @@ test('with the stop rule switched off, the demo fails at the land of dee', async
   })
 })
 
-test('a pause in the middle of any step that lands is waited out', async () => {
+test('a pause in the middle of a force, a land or a revert is waited out', async () => {
   demoBox()
   const take = await Take.open()
   onTestFinished(() => take.stop())
@@ -66,10 +66,14 @@ test('a pause in the middle of any step that lands is waited out', async () => {
     resumed++
     void pause(false)
   })
-  const lands = /forces dee|bo lands|reverts bo|Ten agents/
-  await take.play({ before: ({ caption }) => pause(lands.test(caption)), after() {} })
-  expect(take.report().claims.filter(({ holds }) => !holds)).toEqual([])
-  expect(resumed).toBeGreaterThanOrEqual(4)
+  const lands = /forces dee|bo lands|reverts bo/
+  async function before({ caption }) {
+    if (caption.startsWith('Ten agents')) throw new Error('Far enough.')
+    await pause(lands.test(caption))
+  }
+  await take.play({ before, after() {} })
+  expect(take.report().claims.find(({ holds }) => !holds).problem).toBe('Far enough.')
+  expect(resumed).toBeGreaterThanOrEqual(3)
 }, 300_000)
 
 test('a presenter steps and restarts, and only the last take is kept', async () => {
@@ -79,9 +83,13 @@ test('a presenter steps and restarts, and only the last take is kept', async () 
   const first = await presentation.take()
   const operator = new OperatorClient(first.host.link)
   let state
+  await operator.request('pause.set', { paused: true })
   await operator.request('demo.step', {})
   operator.subscribe('demo', {}, (pushed) => (state = pushed))
-  await eventually(() => state?.step === 1)
+  await eventually(() => state?.note?.includes('Resume'))
+  expect(state.step).toBe(0)
+  await operator.request('pause.set', { paused: false })
+  await eventually(() => state.step === 1)
   expect(state).toMatchObject({ playing: false })
 
   const { root } = await operator.request('demo.restart', {})

@@ -79,7 +79,8 @@ export class Answering {
       answer !== undefined && task !== undefined && agents.isGone(open.agent) && questions.openOn(task.id).length === 1
     return store.transaction(() => {
       const closed = questions.close(open, answer, cause)
-      for (const agent of new Set([open.agent, ...working.map((one) => one.agent)])) this.#tell(agent, closed, cause, isInPrompt && agent === open.agent)
+      for (const agent of new Set([open.agent, ...working.map((one) => one.agent)]))
+        this.#tell(agent, closed, cause, isInPrompt && agent === open.agent)
       return closed
     })
   }

@@ -13,7 +13,15 @@ import type { Questions } from '../steering/questions'
 import type { TaskParts } from '../tasks/parts'
 import type { BudgetAccounts } from './budget-accounts'
 import type { Budgets } from './budgets'
-import { dayBudgetItem, noCostItems, redBranchItems, remoteItems, setUpItem, stuckItems, unheardItem } from './trouble-items'
+import {
+  dayBudgetItem,
+  noCostItems,
+  redBranchItems,
+  remoteItems,
+  setUpItem,
+  stuckItems,
+  unheardItem,
+} from './trouble-items'
 import { workItems } from './work-items'
 
 export interface SurveyParts
@@ -73,7 +81,8 @@ export class Survey {
   }
 
   #ofWork(): Attention[] {
-    const { records, board, sessions, permissions, questions, accounts, launchTable, changesets, worktrees } = this.parts
+    const { records, board, sessions, permissions, questions, accounts, launchTable, changesets, worktrees } =
+      this.parts
     board.catchUp()
     const waiting = records.all().filter(({ standing, dismissed }) => {
       return standing && (standing.status === 'proposed' || needsOperator({ status: standing.status, dismissed }))
