@@ -59,7 +59,7 @@ const ENDINGS: Partial<Record<TaskStatus, string>> = {
   cancelled: 'was cancelled',
 }
 
-const sentence = (text: string): string => text.replace(/[.?!]?$/, (end) => end || '.')
+const sentence = (text: string): string => (/[.?!]”?$/.test(text) ? text : `${text}.`)
 const hasLanded = ({ status }: ChangesetView): boolean => status === 'landed'
 const isHeldBack = ({ status }: ChangesetView): boolean => HELD_BACK.includes(status)
 const agentOn = ({ sessions }: Facts): string | undefined =>

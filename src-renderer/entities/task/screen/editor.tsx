@@ -46,7 +46,7 @@ export function OpenInEditor({ story }: { story: TaskStory }): ReactNode {
   const openIn = (editor: Editor): void => mutate((folder) => open(editor, folder))
   const title = `Open in ${EDITOR_NAMES[usual]}`
   useCommands('Task', [
-    { title, icon: FolderOpen, keys: 'e', acts: true, enabled: hasFolder && !isPending, run: () => openIn(usual) },
+    { title, icon: FolderOpen, keys: 'o', acts: true, enabled: hasFolder && !isPending, run: () => openIn(usual) },
   ])
   if (!hasFolder) return null
   const editors = editorSchema.options.map((editor) => ({

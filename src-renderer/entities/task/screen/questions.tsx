@@ -1,20 +1,11 @@
 import type { Question } from '@shared/attention'
-import { MessageCircleQuestion } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { visible } from '../../../ui/format'
 import { Scroll } from '../../../ui/layout'
-import { EmptyState } from '../../../ui/states'
 import { RelativeTime } from '../../../ui/time'
 import { Named } from '../../agent-name'
 
 export function TaskQuestions({ questions }: { questions: Question[] }): ReactNode {
-  if (questions.length === 0) {
-    return (
-      <EmptyState icon={MessageCircleQuestion} title="Its agents have asked nothing">
-        An agent asks you by calling <code>ask_operator</code>.
-      </EmptyState>
-    )
-  }
   return (
     <Scroll label="Questions">
       <ul className="card" aria-label="Questions">

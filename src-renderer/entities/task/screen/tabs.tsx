@@ -12,7 +12,7 @@ import { TaskRunPanel, useRun } from './run'
 import { changesetOf, useQuestions } from './story'
 
 /** The tabs of the task's changeset that the task has no tab of its own for. */
-const BORROWED = ['conflicts', 'since', 'review', 'other-side']
+const BORROWED = ['conflicts', 'joined', 'since', 'review', 'other-side']
 
 export function TaskTabs({ story }: { story: TaskStory }): ReactNode {
   const overlaps = useOverlaps(story)
@@ -42,11 +42,13 @@ export function TaskTabs({ story }: { story: TaskStory }): ReactNode {
     {
       id: 'questions',
       title: 'Questions',
-      count: questions.length || undefined,
+      count: questions.length,
       content: <TaskQuestions questions={questions} />,
     },
     ...(run ? [{ id: 'run', title: 'Run', content: <TaskRunPanel run={run} /> }] : []),
     { id: 'history', title: 'History', content: <TaskHistory story={story} /> },
   ]
-  return <KeyedTabs group="Task" label="Task" tabs={tabs} />
+  return (
+    <KeyedTabs group="Task" label="Task" tabs={tabs.filter((tab) => tab.id !== 'questions' || questions.length > 0)} />
+  )
 }

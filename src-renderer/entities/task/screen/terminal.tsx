@@ -1,8 +1,9 @@
 import type { TaskStory } from '@shared/tasks'
-import { Hourglass, SquareTerminal } from 'lucide-react'
+import { SquareTerminal } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import { useCommands } from '../../../ui/commands'
-import { EmptyState } from '../../../ui/states'
+import { visible } from '../../../ui/format'
+import { Scroll } from '../../../ui/layout'
 import { useLaunches } from '../../launch/launch-state'
 import { TerminalPane } from '../../terminal/terminal-pane'
 
@@ -27,13 +28,13 @@ export function TaskTerminal({ story }: { story: TaskStory }): ReactNode {
     },
   ])
   if (!launch) {
-    const isToCome = story.session === undefined && story.status !== 'cancelled'
-    return isToCome ? (
-      <EmptyState icon={Hourglass} title="No agent has started on it">
-        Its terminal will appear here.
-      </EmptyState>
-    ) : (
-      <EmptyState icon={SquareTerminal} title="It has no terminal to show" />
+    return (
+      <Scroll label="The task’s text">
+        <p className="prose">{visible(story.text)}</p>
+        <p className="faint">
+          {story.session === undefined ? 'No agent has started on it.' : 'It has no terminal now.'}
+        </p>
+      </Scroll>
     )
   }
   return (
