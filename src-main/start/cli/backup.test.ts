@@ -66,7 +66,7 @@ test('a backup from the middle of a land does not touch the checkout when it is 
   await host.start()
   await host.operator.request('pause.set', { paused: false })
   expect(await (await host.agent('ada')).land({ 'src/a.txt': 'next\n' })).toMatchObject({ status: 'landed' })
-  expect(new Intents(host.core.store).abandoned.size).toBe(0)
+  expect(new Intents(host.core.store).abandoned()).toEqual([])
   expect(host.repo.git('status', '--porcelain')).toBe('A  new.txt')
 })
 

@@ -50,7 +50,7 @@ export function TargetChangedBar(): ReactNode {
     <Bar tone="warn" icon={GitBranch} actions={actions}>
       <strong>{sentenceOf(first)}</strong>{' '}
       {rest.length > 0 && `The branch also differs in ${visible(firstAndRest(rest.map(({ project }) => project)))}. `}
-      Without <code>target</code> in the settings, it is the branch that was checked out when the host started.
+      The setting <code>target</code> decides, or else the checkout when the host starts.
     </Bar>
   )
 }
