@@ -13,11 +13,15 @@ beforeAll(async () => {
 afterAll(() => gitea?.stop())
 
 async function onGitea(name: string, token = gitea.token) {
-  const repo = sandbox().repo(name, { 'a.txt': rows(), 'swarmdeck.yaml': `remote: origin\nforge: gitea\n${SCRIPTED_SETTINGS}` })
+  const repo = sandbox().repo(name, {
+    'a.txt': rows(),
+    'swarmdeck.yaml': `remote: origin\nforge: gitea\n${SCRIPTED_SETTINGS}`,
+  })
   await gitea.api('operator', 'POST /user/repos', { name, default_branch: 'main' })
   repo.git('remote', 'add', 'origin', gitea.remoteOf(name))
   repo.git('push', '--quiet', '--set-upstream', 'origin', 'main')
-  const as = (user: string) => (route: string, body?: object) => gitea.api(user, route.replace(' ', ` /repos/operator/${name}`), body)
+  const as = (user: string) => (route: string, body?: object) =>
+    gitea.api(user, route.replace(' ', ` /repos/operator/${name}`), body)
   const [operator, reviewer] = [as('operator'), as('reviewer')]
   // Gitea takes note of a push a moment later.
   await eventually(async () => !(await operator('GET ')).empty)
@@ -34,22 +38,38 @@ test('an issue becomes a task and a pull request, is mended and brought up to da
   expect((await run('task', 'add', '--issue', '1', '--launcher', 'script')).code).toBe(0)
   await eventually(async () => (await show('issue-1')).pull_requests[0]?.number)
   const pull = await operator('GET /pulls/2')
-  expect(pull).toMatchObject({ title: 'edit land the totals', body: expect.stringMatching(/^Closes #1\n[^]*off by a cent/) })
+  expect(pull).toMatchObject({
+    title: 'edit land the totals',
+    body: expect.stringMatching(/^Closes #1\n[^]*off by a cent/),
+  })
 
   await expect.poll(async () => (await show('issue-1')).status).toBe('waiting')
   const tree = await startInWorktree(ada, 'Answer the review', { task_key: 'issue-1' })
-  for (const [context, state] of [['build', 'success'], ['lint', 'success'], ['test', 'failure']])
+  for (const [context, state] of [
+    ['build', 'success'],
+    ['lint', 'success'],
+    ['test', 'failure'],
+  ])
     await operator(`POST /statuses/${pull.head.sha}`, { context, state, description: `The ${context} ran` })
   await reviewer('POST /issues/2/comments', { body: 'Thanks for this' })
   for (const body of ['First', 'Second']) await reviewer('POST /pulls/2/reviews', { event: 'COMMENT', body })
   const comments = [{ path: 'draft.txt', new_position: 1, body: 'Only half?' }]
   await reviewer('POST /pulls/2/reviews', { event: 'REQUEST_CHANGES', body: 'Finish it', comments })
   const news = await newsFor(ada)
-  for (const words of ['"test" has failed.\nThe test ran', '> Thanks for this', 'asks for changes:\n> Finish it', '"draft.txt", line 1:\n> Only half?'])
+  for (const words of [
+    '"test" has failed.\nThe test ran',
+    '> Thanks for this',
+    'asks for changes:\n> Finish it',
+    '"draft.txt", line 1:\n> Only half?',
+  ])
     expect(news).toContain(words)
   expect((await show('issue-1')).pull_requests[0]!.checks).toHaveLength(3)
   tree.write({ 'draft.txt': 'all done\n' })
-  expect((await ada.call('commit_and_land', { message: 'Finish it' })).pull_request).toEqual({ number: 2, url: pull.html_url, state: 'open' })
+  expect((await ada.call('commit_and_land', { message: 'Finish it' })).pull_request).toEqual({
+    number: 2,
+    url: pull.html_url,
+    state: 'open',
+  })
   expect((await operator('GET /pulls/2')).body).toContain('ada: Finish it')
 
   await operator('POST /contents/draft.txt', { content: btoa('by a colleague\n'), message: 'Add a draft' })
@@ -77,7 +97,9 @@ test("a stacked pull request follows a squash made on Gitea, and a person's own 
   await ada.call('meta_sync')
   expect((await show('BILL-42')).pull_requests).toMatchObject([{ number: 1 }])
 
-  await host.operator.request('tasks.add', { tasks: [{ task: 'Show them', task_key: 'BILL-43', launcher: 'script', after: ['BILL-42'] }] })
+  await host.operator.request('tasks.add', {
+    tasks: [{ task: 'Show them', task_key: 'BILL-43', launcher: 'script', after: ['BILL-42'] }],
+  })
   await ada.start('Show them', { task_key: 'BILL-43' })
   await ada.land({ 'a.txt': rows({ 3: 'upper' }) })
   expect((await operator('GET /pulls/2')).base.ref).toBe(lower.target_ref)
@@ -85,5 +107,7 @@ test("a stacked pull request follows a squash made on Gitea, and a person's own 
   await operator('POST /pulls/1/merge', { Do: 'squash' })
   await ada.call('meta_sync')
   expect((await show('BILL-42')).status).toBe('landed')
-  await expect.poll(() => operator('GET /pulls/2'), { interval: 500 }).toMatchObject({ base: { ref: 'main' }, mergeable: true })
+  await expect
+    .poll(() => operator('GET /pulls/2'), { interval: 500 })
+    .toMatchObject({ base: { ref: 'main' }, mergeable: true })
 }, 240_000)
