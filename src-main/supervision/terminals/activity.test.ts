@@ -49,3 +49,11 @@ test('a bell waits until somebody types, or the program goes on', () => {
   wentOn.look(['more'], undefined, 5000)
   for (const watch of [answered, wentOn]) expect(watch.look(['more'], undefined, 7000).state).toBe('working')
 })
+
+test('a question that is put with ask_operator waits for no keys, also once it has its answer', () => {
+  const watch = new ActivityWatch(0)
+  const lines = ['Which currency?']
+  watch.look(lines, undefined, 0)
+  expect(watch.look(lines, { tool: 'ask_operator', started_at: 100 }, 2000).state).toBe('working')
+  expect(watch.look(lines, undefined, 4000).state).toBe('working')
+})

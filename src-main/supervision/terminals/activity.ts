@@ -36,6 +36,8 @@ export class ActivityWatch {
   /** Call it about twice a second. `findQuestion` is for a program whose dialogs are known. */
   look(lines: readonly string[], call: LiveCall | undefined, now: number, findQuestion = questionOn): Activity {
     this.#note(lines, now, findQuestion)
+    // A script that prints what it asks the operator does not wait for keys.
+    if (call?.tool === 'ask_operator' && findQuestion === questionOn) this.#question = undefined
     if (this.#question && now - this.#question.at >= QUESTION_SETTLES_MS)
       return { state: 'waiting', evidence: `Asks “${this.#question.text}”`, at: this.#question.at }
     if (call) return { state: 'working', evidence: `Called ${call.tool}`, at: call.started_at }
