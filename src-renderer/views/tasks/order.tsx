@@ -10,7 +10,8 @@ import { EmptyState } from '../../ui/states'
 import { matchesTask, useBoard } from './board'
 
 const NODE = { width: 13.5, height: 3, columnGap: 2.5, rowGap: 0.625 }
-const MOST_DRAWN = 50
+// No further order is drawn once this many tasks are.
+const ENOUGH_DRAWN = 300
 
 function Node({ row, onOpen }: { row: TaskRow; onOpen: (task: string) => void }): ReactNode {
   return (
@@ -41,10 +42,16 @@ export function Order({ rows, onOpen }: { rows: TaskRow[]; onOpen: (task: string
       </EmptyState>
     )
   }
+  const drawn: typeof chains = []
+  let count = 0
+  for (const each of chains) {
+    if (count < ENOUGH_DRAWN) drawn.push(each)
+    count += each.members.length
+  }
   return (
     <Scroll label="The order of tasks">
       <p className="faint">Each task starts when those that lead to it from the left have landed.</p>
-      {chains.slice(0, MOST_DRAWN).map(({ chain, members }) => (
+      {drawn.map(({ chain, members }) => (
         <OrderGraph key={members[0]?.task} chain={chain} size={NODE}>
           {(task) => {
             const row = byId.get(task)
@@ -52,8 +59,8 @@ export function Order({ rows, onOpen }: { rows: TaskRow[]; onOpen: (task: string
           }}
         </OrderGraph>
       ))}
-      {chains.length > MOST_DRAWN && (
-        <p className="faint">The filter finds tasks in {plural(chains.length - MOST_DRAWN, 'older order')}.</p>
+      {chains.length > drawn.length && (
+        <p className="faint">The filter finds tasks in {plural(chains.length - drawn.length, 'older order')}.</p>
       )}
     </Scroll>
   )

@@ -26,10 +26,10 @@ const HEADER = (
 )
 
 /** Under these headings, the reason would only repeat the heading on every row. */
-const PLAIN: readonly TaskStatus[] = ['queued', 'working', 'landed', 'no_change', 'cancelled']
+const PLAIN: readonly TaskStatus[] = ['proposed', 'queued', 'working', 'landed', 'no_change', 'cancelled']
 
 function Cells({ row }: { row: TaskRow }): ReactNode {
-  const { status, why, stuck_behind, agent, launcher, files, usage, created_at, updated_at } = row
+  const { status, why, stuck_behind, agent, launcher, proposed_by, files, usage, created_at, updated_at } = row
   return (
     <>
       <span className="row task-cell">
@@ -45,7 +45,7 @@ function Cells({ row }: { row: TaskRow }): ReactNode {
         )}
       </span>
       <span className={agent ? 'soft truncate' : 'faint truncate'}>
-        <Named text={agent ?? launcher ?? ''} />
+        <Named text={agent ?? launcher ?? (proposed_by ? `from ${proposed_by}` : '')} />
       </span>
       <span className="faint number">{files > 0 && plural(files, 'file')}</span>
       <span className="faint number">{usage && <Cost usage={usage} />}</span>
