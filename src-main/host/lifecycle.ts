@@ -53,7 +53,7 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
   teardown.add(() => workplaces.close())
   if (!brief) {
     edits.watchCheckouts()
-    workplaces.resume()
+    parts.worktrees.resume()
     void retiring.run()
   }
 

@@ -1,4 +1,4 @@
-import { foldersAbove } from '@shared/paths'
+import { folderOf, foldersAbove } from '@shared/paths'
 import { MODE } from './entries'
 import { gitFields, type GitOptions } from './run'
 
@@ -21,11 +21,13 @@ export async function tracksIgnoredFiles(dir: string, signal: AbortSignal): Prom
 
 /** The folders that hold tracked files, and the submodules. */
 export async function trackedFolders(dir: string): Promise<Set<string>> {
-  const folders = (await gitFields(dir, ['ls-files', '--stage', '-z'])).flatMap((line) => {
+  const folders = new Set<string>()
+  for (const line of await gitFields(dir, ['ls-files', '--stage', '-z'])) {
     const file = line.slice(line.indexOf('\t') + 1)
-    return line.startsWith(MODE.submodule) ? [...foldersAbove(file), file] : foldersAbove(file)
-  })
-  return new Set(folders)
+    const folder = line.startsWith(MODE.submodule) ? file : folderOf(file)
+    if (folder !== '' && !folders.has(folder)) for (const one of [...foldersAbove(folder), folder]) folders.add(one)
+  }
+  return folders
 }
 
 // Git compares every pathspec with every tracked file, so beyond this many it is quicker to list all files.

@@ -134,7 +134,7 @@ export class Retirement {
 
   async #retire(worktree: Worktree): Promise<void> {
     const { records, commands, setUps, runs, occupied } = this.worktrees
-    const { sessions, targets } = this.coordination
+    const { sessions } = this.coordination
     if (worktree.state === 'left') return
     if (worktree.state === 'present') {
       const session = sessions.get(worktree.session)
@@ -142,14 +142,13 @@ export class Retirement {
       await setUps.sorted(worktree, SET_UP_PATIENCE_MS)
       const wasOccupied = occupied.has(worktree.path)
       if (!wasOccupied) await Promise.all([setUps.stop(worktree), runs.forget(worktree)])
-      await this.#save(records.current(worktree), session)
+      const now = records.current(worktree)
+      // Both look at every file, so they go side by side.
+      const removable = wasOccupied ? undefined : this.#requireRemovable(now)
+      await Promise.all([this.#save(now, session), removable?.catch(() => {})])
       // A program that has left since may have edited after the save. Its leaving retires the worktree again.
       if (wasOccupied || occupied.has(worktree.path)) return
-      for (const tree of worktree.folder === undefined ? [] : records.current(worktree).trees) {
-        const inner = await unsavableIn(targets.project(tree.project), tree)
-        if (inner) throw new Failure('unsavable', `${inner} is a repository of its own, so its files cannot be saved.`)
-        if (statIfPresent(path.join(tree.gitDir, 'locked'))) throw new Failure('locked', `${tree.dir} is locked.`)
-      }
+      await removable
       // If a crash leaves the folder half removed, the remains must not replace the saved edits.
       if (!worktree.trees.some(isUnlinked)) records.update(worktree, () => ({ state: 'removing' }))
     }
@@ -159,6 +158,14 @@ export class Retirement {
     this.worktrees.removals
       .run(folder, () => this.#tearDown(worktree))
       .catch((error: unknown) => this.log.error(`The worktree ${worktree.path} is kept.`, error))
+  }
+
+  async #requireRemovable({ folder, trees }: Worktree): Promise<void> {
+    for (const tree of folder === undefined ? [] : trees) {
+      const inner = await unsavableIn(this.coordination.targets.project(tree.project), tree)
+      if (inner) throw new Failure('unsavable', `${inner} is a repository of its own, so its files cannot be saved.`)
+      if (statIfPresent(path.join(tree.gitDir, 'locked'))) throw new Failure('locked', `${tree.dir} is locked.`)
+    }
   }
 
   /** A teardown that fails shows as a failed call. One that a shutdown cuts short is run again by the next host. */

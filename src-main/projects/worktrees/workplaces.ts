@@ -41,10 +41,6 @@ export class Workplaces {
     this.#retirement = retirement
   }
 
-  resume(): void {
-    this.#worktrees.resume()
-  }
-
   /** With `earlier`, the worktree holds whatever that session has left. */
   async open(
     request: TaskRequest,

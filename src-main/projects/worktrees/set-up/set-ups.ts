@@ -124,13 +124,14 @@ export class SetUps {
     await this.#noteEdits(worktree, run).catch(() => undefined)
     const problem = await commands.run('setup', worktree, { agent: worktree.agent, causedBy: cause.call, signal })
     // A set-up that shutdown cut short stays `running`, and the next host runs it again.
-    if (this.#isCutShort(run)) return
+    if (commands.closing || (signal.aborted && run.isShared)) return
     const found = await this.#changesAfter(worktree).catch((error: unknown) => {
-      this.#finish(worktree, problem)
+      if (!signal.aborted) this.#finish(worktree, problem)
       throw error
     })
     const isInDoubt = run.isShared && found.some(({ changes }) => changes.length > 0)
     if (!run.isShared) for (const { project, changes } of found) this.#provide(worktree, project, changes)
+    if (signal.aborted) return
     this.#finish(worktree, problem)
     run.ended.resolve()
     this.sortedOut.emit(worktree.path)
