@@ -31,7 +31,9 @@ test("a task's server is started, watched, opened and stopped", async ({ workben
   const output = panel.getByRole('group', { name: 'Output' })
   await expect(output).toHaveText(`Ready on port ${port}`)
   await app!.evaluate(({ shell }) => {
-    shell.openExternal = async (url) => void (await fetch(`${url}from-the-browser`))
+    shell.openExternal = async (url) => {
+      await fetch(`${url}from-the-browser`)
+    }
   })
   await browse.click()
   await expect(output).toContainText('GET /from-the-browser')
