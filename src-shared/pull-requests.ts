@@ -76,3 +76,8 @@ export type PullRequestView = z.infer<typeof pullRequestViewSchema>
 export function passesByItself({ code }: ErrorInfo): boolean {
   return ['remote_unreachable', 'forge_unreachable', 'rate_limited'].includes(code)
 }
+
+/** The comments that no land has answered yet. A forge may give its times in whole seconds. */
+export function sinceLastLand(comments: readonly ForgeComment[], landedAt: number): ForgeComment[] {
+  return comments.filter(({ at }) => at >= landedAt - (landedAt % 1000))
+}

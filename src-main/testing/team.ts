@@ -60,5 +60,5 @@ export async function team({ forge = false, address = 'git@github-work:acme/shop
     remote.git('update-ref', 'refs/heads/main', remote.git('commit-tree', tree, '-p', 'main', '-m', 'Squashed'))
   }
   const show = (task: string) => host.operator.request('tasks.show', { task })
-  return { box, remote, repo, github, host, ada, bo, push, squash, show }
+  return { box, remote, repo, colleague, github, host, ada, bo, push, squash, show }
 }

@@ -1,6 +1,7 @@
+import path from 'node:path'
 import { expect, test } from 'vitest'
-import { rows } from '../../testing/sandbox'
-import { landAnyway, startInWorktree, team } from '../../testing/team'
+import { rows, writePrograms } from '../../testing/sandbox'
+import { landAnyway, newsFor, startInWorktree, team } from '../../testing/team'
 
 const BOTH = rows({ 3: 'both', 20: 'colleague' })
 
@@ -156,4 +157,39 @@ test('with no worktree, a merge lands only with its conflicts resolved, and a cl
   expect((await ada.call('commit_and_land', { message: 'Catch up' })).text).toContain('Landed a merge')
   expectMergeable('a.txt', 'own.txt')
   expect(remote.show('a.txt', branch)).toBe(BOTH)
+})
+
+test('an agent with no task key finds its way back to the branch, whose merge is signed and is never reverted', async () => {
+  const { box, remote, repo, host, ada, push } = await team()
+  const gpg = `cat > /dev/null; printf '\n[GNUPG:] SIG_CREATED ' >&2; echo '-----BEGIN PGP SIGNATURE-----'`
+  repo.git('config', 'gpg.program', path.join(writePrograms(path.join(box.root, 'bin'), { gpg }), 'gpg'))
+  repo.git('config', 'commit.gpgSign', 'true')
+  const { target_ref: branch } = await ada.land({ 'a.txt': rows({ 3: 'ada' }) })
+  push({ 'a.txt': rows({ 3: 'colleague', 20: 'colleague' }) })
+  expect(await newsFor(ada)).toContain(`target_ref "${branch}"`)
+  const tree = await startInWorktree(ada, 'Mend the conflict', { target_ref: branch })
+  await ada.call('task_sync', { from_target: true })
+  tree.write({ 'a.txt': BOTH })
+  const { status, changeset } = await ada.call('commit_and_land')
+  expect([status, remote.head(`${branch}^2`)]).toEqual(['landed', remote.head()])
+  expect(remote.git('cat-file', 'commit', branch)).toContain('gpgsig')
+  await expect(host.operator.request('changesets.revert', { changesets: [changeset] })).rejects.toThrow(
+    "undo the target's work",
+  )
+})
+
+test('a conflict in a file that the target has renamed is marked under the new name', async () => {
+  const { remote, ada, push, colleague } = await team()
+  const tree = await startInWorktree(ada, 'Round the totals')
+  tree.write({ 'a.txt': rows({ 3: 'ada', 10: 'ada' }) })
+  const { target_ref: branch } = await ada.call('commit_and_land')
+  colleague.git('mv', 'a.txt', 'moved.txt')
+  push({ 'moved.txt': rows({ 3: 'colleague' }) })
+  expect((await ada.call('task_sync', { from_target: true })).conflicts).toMatchObject([{ path: 'moved.txt' }])
+  tree.write({ 'moved.txt': tree.read('moved.txt').replace(/<<<<<<<[^]*>>>>>>>.*/, 'both') })
+  expect((await landAnyway(ada)).status).toBe('landed')
+  expect([remote.git('diff', '--name-only', 'main', branch), remote.show('moved.txt', branch)]).toEqual([
+    'moved.txt',
+    rows({ 3: 'both', 10: 'ada' }),
+  ])
 })

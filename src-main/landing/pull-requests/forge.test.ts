@@ -151,6 +151,11 @@ test('a task that is started on an open pull request is stacked on it, and follo
   expect([status, github.pulls[1].base.ref]).toEqual(['landed', lower.target_ref])
   await expect(host.operator.request('tasks.merge', { task: 'BILL-43' })).rejects.toMatchObject({ code: 'stacked' })
 
+  push({ 'lower.txt': 'a reviewer' }, lower.target_ref)
+  await bo.call('task_sync', { from_target: true })
+  await bo.call('commit_and_land')
+  expect(remote.head(`${branch}^2`)).toBe(remote.head(lower.target_ref))
+
   push({ 'b.txt': 'colleague' })
   await host.operator.request('tasks.merge', { task: 'BILL-42' })
   await eventually(

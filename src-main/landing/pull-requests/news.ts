@@ -1,6 +1,6 @@
 // What a task's agent is told about its branch. All of it travels as untrusted text.
 import { BY_HOST, HOST } from '@shared/events'
-import type { ForgeCheck, ForgeComment } from '@shared/pull-requests'
+import { type ForgeCheck, type ForgeComment, sinceLastLand } from '@shared/pull-requests'
 import { firstAndRest } from '@shared/sentences'
 import type { Mailbox } from '../../coordination/notices/mailbox'
 import { branchOf } from '../../coordination/targets'
@@ -31,10 +31,9 @@ function commentText({ author, verdict, path, line, text }: ForgeComment): strin
 export function tell(mailbox: Mailbox, one: PullRequest, news: News): void {
   const { conflicts = [], failed = [], comments = [] } = news
   const name = one.forge ? `pull request #${one.forge.number}` : `branch ${branchOf(one.ref)}`
-  const again =
-    one.taskKey === undefined || news.isHandedOver
-      ? ''
-      : ` If your session has ended, call task_start with task_key ${JSON.stringify(one.taskKey)} first.`
+  const wayBack =
+    one.taskKey === undefined ? `target_ref "${branchOf(one.ref)}"` : `task_key ${JSON.stringify(one.taskKey)}`
+  const again = news.isHandedOver ? '' : ` If your session has ended, call task_start with ${wayBack} first.`
   const post = (text: string, more?: { needs_nothing: true }): void => {
     const about = { agent: HOST, changeset: one.changesets.at(-1), ...more }
     mailbox.post(one.agent, { ...about, untrusted: { title: one.title, text } }, BY_HOST)
@@ -65,10 +64,8 @@ export function tell(mailbox: Mailbox, one: PullRequest, news: News): void {
     )
 }
 
-/** What an agent that takes over a branch must know. Earlier comments were there for the last land to answer. */
+/** What an agent that takes over a branch must know. */
 export function openNewsOf({ conflicts, forge, pushedAt }: PullRequest): News {
-  // A forge may give its times in whole seconds.
-  const since = pushedAt - (pushedAt % 1000)
   const failed = forge?.checks.filter(({ state }) => state === 'failed')
-  return { conflicts, failed, comments: forge?.comments.filter(({ at }) => at >= since) }
+  return { conflicts, failed, comments: sinceLastLand(forge?.comments ?? [], pushedAt) }
 }

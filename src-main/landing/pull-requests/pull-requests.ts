@@ -62,7 +62,7 @@ export class PullRequests {
   async mergeDraft(session: Session, message: string): Promise<Draft | undefined> {
     const { targets } = this.parts.coordination
     for (const [project, { ref, commit }] of Object.entries(session.bases)) {
-      if (ref === undefined || !this.#ownOf(session, { project, ref })) continue
+      if (ref === undefined || !this.#branchOf(session, { project, ref })) continue
       if ((await pendingMerges(targets.project(project).repository, commit)).length > 0)
         return mergeOnlyDraft({ project, ref, base: commit }, message)
     }
@@ -72,9 +72,9 @@ export class PullRequests {
   /** A conflicted file that is not among the `named` paths would silently lose the branch's side. */
   async requireResolved({ parts }: Draft, named: readonly string[]): Promise<void> {
     const { targets } = this.parts.coordination
-    const isNamed = withinAny(named.map(cleanPath))
     for (const part of parts.filter(({ project }) => targets.usesPullRequests({ name: project }))) {
       const { repository, path } = targets.project(part.project)
+      const isNamed = withinAny(named.map(cleanPath))
       const conflicted = (await pendingMerges(repository, part.base)).flatMap((merge) => merge.conflicted)
       const left = conflicted.map((file) => joinPath(path, file)).filter((file) => !isNamed(file))
       if (left.length === 0) continue
@@ -83,9 +83,23 @@ export class PullRequests {
     }
   }
 
-  /** A revert on a branch that has been merged would leave the real target as it is. */
-  async refuseClosed(changesets: readonly Changeset[]): Promise<void> {
+  /** A revert on a merged branch would leave the real target as it is, and that of a merge would undo the target's work. */
+  async requireRevertible(changesets: readonly Changeset[]): Promise<void> {
     const { targets } = this.parts.coordination
+    for (const { id, parts: own } of changesets) {
+      const onBranch = own.find(({ ref }) => isTaskBranch(ref))
+      const first = onBranch?.landed?.commits[0]
+      if (!onBranch || !first) continue
+      const { parents } = await targets.project(onBranch.project).repository.objects.commit(first)
+      if (parents.length < 2) continue
+      throw new Failure(
+        'cannot_revert',
+        `${id} merged the target into its branch, so a revert would undo the target's work.`,
+        {
+          hint: 'Have an agent take the change back, or close the pull request.',
+        },
+      )
+    }
     const parts = changesets.flatMap((changeset) => changeset.parts).filter(({ into }) => into !== undefined)
     for (const name of new Set(parts.map(({ project }) => project))) await targets.catchUp(targets.project(name))
     const closed = parts.find((part) => this.parts.branches.find(part)?.closed ?? true)
@@ -104,7 +118,7 @@ export class PullRequests {
   /** For each project in which the session has a branch, the head of what that is to be merged into. */
   targetsFor(session: Session): Promise<Bases> {
     return this.#headsOf(session.bases, (target) => {
-      const own = this.parts.branches.find(target) ?? this.#ownOf(session, target)
+      const own = this.#branchOf(session, target)
       return own && baseRefOf(own)
     })
   }
@@ -175,6 +189,11 @@ export class PullRequests {
     return heads
   }
 
+  /** A session may also name a task's branch as its target. */
+  #branchOf(session: Session, target: Pick<Part, 'project' | 'ref'>): PullRequest | undefined {
+    return this.parts.branches.find(target) ?? this.#ownOf(session, target)
+  }
+
   #standsOn(work: Work, target: Pick<Part, 'project' | 'ref'>): PullRequest | undefined {
     return this.#ownOf(work, target) ?? this.#beneath(work, target)
   }
@@ -213,7 +232,11 @@ export class PullRequests {
     if (!session || session.origin === 'guest' || branches.open().length === 0) return
     const { agent, taskKey, taskId } = session
     for (const project of Object.keys(session.bases)) {
-      const one = this.#ownOf({ agent, taskKey, taskId }, { project, ref: baseIn(session, project)?.ref ?? '' })
+      const target = { project, ref: baseIn(session, project)?.ref ?? '' }
+      const named = branches.find(target)
+      if (named?.agent === agent && !coordination.sessions.findLive(named.session))
+        branches.change(named, { session: id })
+      const one = this.#ownOf({ agent, taskKey, taskId }, target)
       if (!one) continue
       branches.change(one, { agent, session: id, taskId })
       tell(coordination.mailbox, { ...one, agent }, { isHandedOver: true, ...(one.agent !== agent && openNewsOf(one)) })

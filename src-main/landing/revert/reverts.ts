@@ -20,7 +20,7 @@ export class Reverts {
 
   async preview(scope: RevertScope): Promise<RevertPreview> {
     const landed = this.#landedIn(scope)
-    await this.parts.pullRequests.refuseClosed(landed)
+    await this.parts.pullRequests.requireRevertible(landed)
     const { entries, undoings } = await planRevert(this.parts.coordination.targets, landed.slice(0, MAX_REVERTED))
     const patches = undoings.map(async ({ project: { repository, path }, part, tip }) =>
       patchBetween(repository, part.base, await repository.treeish(tip), { prefix: path }),
@@ -76,7 +76,7 @@ export class Reverts {
   /** A single revert that conflicts is stored all the same, so that it can be resolved. */
   async #partsFor(newest: Changeset, originals: readonly Changeset[], reason: string | undefined): Promise<Part[]> {
     const { targets } = this.parts.coordination
-    await this.parts.pullRequests.refuseClosed(originals)
+    await this.parts.pullRequests.requireRevertible(originals)
     const { entries, undoings } = await planRevert(targets, originals, reason)
     const blocked = entries.find((entry) => entry.obstacle)
     if (blocked?.obstacle === 'undone')

@@ -33,6 +33,7 @@ function headline(view: ChangesetView): string {
 function particulars(view: ChangesetView): string[] {
   return [
     ...(view.commits ?? []).map(({ project, commit }) => (project === '.' ? commit : `${commit} in ${project}`)),
+    ...[view.pull_request?.url ?? view.compare_url].filter((address) => address !== undefined),
     ...(view.stopped_by ?? []).map(overlapLine),
     ...(view.conflicts ?? []).map(({ path, kind }) => `${path} (${kind})`),
     ...(view.checks ?? []).filter((check) => !check.passed).map((check) => `${check.name} failed`),

@@ -1,4 +1,4 @@
-import { passesByItself, type PullRequestView } from '@shared/pull-requests'
+import { passesByItself, type PullRequestView, sinceLastLand } from '@shared/pull-requests'
 import { firstAndRest, shortCommit } from '@shared/sentences'
 import type { Standing } from '@shared/tasks'
 
@@ -10,12 +10,9 @@ function nameOf({ number, branch }: PullRequestView): string {
 
 /** A reviewer's last verdict stands until that reviewer gives another. */
 function objectors({ comments, pushed_at }: PullRequestView): string[] {
-  const last = new Map(comments.filter(({ verdict }) => verdict).map((comment) => [comment.author, comment]))
-  // A forge may give its times in whole seconds.
-  const since = pushed_at - (pushed_at % 1000)
-  return [...last.values()]
-    .filter(({ verdict, at }) => verdict === 'changes_requested' && at >= since)
-    .map(({ author }) => author)
+  const verdicts = sinceLastLand(comments, pushed_at).filter(({ verdict }) => verdict)
+  const last = new Map(verdicts.map(({ author, verdict }) => [author, verdict]))
+  return [...last].flatMap(([author, verdict]) => (verdict === 'changes_requested' ? [author] : []))
 }
 
 /** What only more work on the branch can settle. */
@@ -27,7 +24,8 @@ function troubleOf(one: PullRequestView): Omit<Status, 'status'> | undefined {
       need: 'conflict',
       why: `${nameOf(one)} no longer merges into ${base}, because of ${firstAndRest(one.conflicts)}.`,
     }
-  if (failed.length > 0) return { need: 'review', why: `${nameOf(one)} has failed ${firstAndRest(failed)}.` }
+  if (failed.length > 0)
+    return { need: 'review', why: `${nameOf(one)} has failed its checks: ${firstAndRest(failed)}.` }
   const asking = objectors(one)
   return asking.length > 0
     ? { need: 'review', why: `${nameOf(one)} needs changes, says ${firstAndRest(asking)}.` }
@@ -48,8 +46,16 @@ export function whileOpen(all: readonly PullRequestView[], hasAgent: boolean): S
         const why = `${nameOf(one)} is pushed, but has no pull request yet. ${one.error.message}`
         return passesByItself(one.error) ? { status: 'waiting', why } : { status: 'needs_you', need: 'review', why }
       }
+      const commenters = [
+        ...new Set(
+          sinceLastLand(one.comments, one.pushed_at)
+            .filter(({ text }) => text)
+            .map(({ author }) => author),
+        ),
+      ]
+      const commented = commenters.length > 0 ? ` It has new comments by ${firstAndRest(commenters)}.` : ''
       const stacked = one.stacked_on === undefined ? '' : `, after ${one.stacked_on}`
-      return { status: 'waiting', why: `${nameOf(one)} waits to be merged into ${one.into}${stacked}.` }
+      return { status: 'waiting', why: `${nameOf(one)} waits to be merged into ${one.into}${stacked}.${commented}` }
     })
   return statuses.find(({ status }) => status === 'needs_you') ?? statuses[0]
 }
