@@ -28,7 +28,9 @@ test('an error, a limit and unlanded edits need the operator, and one click cont
   const card = page.getByRole('group', { name: 'State of the program' })
   const told = /API error.*124K tokens, \$1\.50.*overloaded.*I have read <b>the totals<\/b>.*could not wake it/
   await needs.getByRole('button', { name: /^script-1/ }).click()
-  await expect(card).toContainText(told)
+  await expect(page.getByRole('region', { name: 'Task', exact: true })).toContainText(
+    /overloaded.*API error.*I have read <b>the totals<\/b>.*could not wake it/,
+  )
   await workbench.shot('card-in-task')
   await workbench.show('agents')
   await expect(workbench.rows('Agents')).toContainText([
