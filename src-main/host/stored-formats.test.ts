@@ -13,8 +13,7 @@ import { makeStateDir } from '../base/workspace/state-folder'
 
 const folderOf = (format: number) => path.join(import.meta.dirname, '../testing/stored-formats', String(format))
 
-// `npm run store-format` sets the mode.
-test.runIf(import.meta.env.MODE === 'store')("today's format is stored", async () => {
+test.runIf(process.env.npm_lifecycle_event === 'store-format')("today's format is stored", async () => {
   await storeState(folderOf(MIGRATIONS.length))
   expect(fs.readdirSync(folderOf(MIGRATIONS.length))).toContain('state')
 })

@@ -29,6 +29,8 @@ export async function storeState(dir: string) {
   ;(await startInWorktree(dee, 'Sketch the export')).write({ 'draft.txt': 'draft\n' })
   await dee.call('task_end')
   await ada.call('automation_create', { launcher: 'script', cronExpr: '0 3 1 1 *', prompt: 'Tidy up' })
+  await bo.call('task_add', { task: 'Document the refunds', launcher: 'script' })
+  await bo.call('ask_operator', { text: 'Which currency?', wait_s: 0 })
   await host.operator.request('pause.set', { paused: true })
   await ada.land({ 'src/b.txt': rows({ 1: 'ada' }) })
   await bo.call('send_message', { to: 'ada', text: 'Unread' })

@@ -24,8 +24,8 @@ const overlapSideSchema = z.object({
   level: noticeLevelSchema,
   /** This side's paths that the overlap is about. Empty for a duplicate that shares none. */
   paths: z.array(z.string()),
-  /** What each of `paths` meets, highest level first. A path may come more than once. */
-  meets: z.array(sidePathSchema),
+  /** What each of `paths` meets, highest level first. A path may come more than once. A run of format 1 lacks it. */
+  meets: z.array(sidePathSchema).optional(),
   /** For a `conflict`: the lines that would not merge, in this side's version of its first path. */
   lines: noticeSchema.shape.lines,
   /** The last notice about the other side that reached this agent. Its level may be lower than the overlap's by now. */

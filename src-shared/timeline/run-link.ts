@@ -92,6 +92,7 @@ function answersOf(run: Run): Answers {
     'changesets.merged': ({ changeset, path }) => held(entry(run.merged, `${changeset} ${path}`)),
     'changesets.counts': (span) => tally.counts(span),
     'overlaps.hot': () => tally.hotFiles(),
+    'overlaps.meeting': () => [],
     'overlaps.list': ({ near }) => ({
       pairs: run.overlaps.filter(({ level }) => near || level !== 'near'),
       truncated: false,

@@ -1,4 +1,4 @@
-import { type OverlapPair, type OverlapSide, pairId } from '@shared/api/overlaps'
+import { type OverlapPair, type OverlapSide, pairId, type SidePath } from '@shared/api/overlaps'
 import { rankOf } from '@shared/notices'
 import { actorName, firstAndRest } from '@shared/sentences'
 
@@ -14,9 +14,13 @@ export function pairPaths({ sides }: OverlapPair): string[] {
   return [...new Set(sides.flatMap(({ paths }) => paths))]
 }
 
+export function meetsOf({ meets, paths, level, lines }: OverlapSide): SidePath[] {
+  return meets ?? paths.map((path, at) => ({ path, other_path: path, level, lines: at === 0 ? lines : undefined }))
+}
+
 /** The paths that give the pair its level. Others that both are in may merge well. */
 export function worstPaths(pair: OverlapPair): string[] {
-  const worst = pair.sides.flatMap(({ meets }) => meets).filter(({ level }) => level === pair.level)
+  const worst = pair.sides.flatMap(meetsOf).filter(({ level }) => level === pair.level)
   return worst.length > 0 ? [...new Set(worst.map(({ path }) => path))] : pairPaths(pair)
 }
 
@@ -27,7 +31,7 @@ export function pairSentence(pair: OverlapPair): string {
       return `${both} have edits that would conflict in ${where}`
     case 'breaks': {
       const [one, other] = pair.sides
-      const broken = one.meets.find(({ level }) => level === 'breaks')
+      const broken = meetsOf(one).find(({ level }) => level === 'breaks')
       const [changer, user] = broken?.changed_by === 'me' ? [one, other] : [other, one]
       return `${actorName(changer.agent)} removes or changes ${broken?.name ?? 'a name'}, which new lines of ${actorName(user.agent)} use`
     }

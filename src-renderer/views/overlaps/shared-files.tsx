@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { LevelBadge } from '../../entities/notice/notice-line'
 import { formatCount, visible } from '../../ui/format'
+import { meetsOf } from './pair'
 
 const MOST_LISTED = 20
 
@@ -20,9 +21,9 @@ function Meeting({ pair: { sides }, path }: { pair: OverlapPair; path: string })
 function SharedFile({ pair, meets }: { pair: OverlapPair; meets: SidePath }): ReactNode {
   const { path, other_path, level, name } = meets
   const paths = visible(path === other_path ? path : `${path} and ${other_path}`)
-  const places = pair.sides.flatMap(({ agent, meets: all }) => {
-    const lines = all.find((one) => one.path === path && one.level === 'conflict')?.lines
-    return level === 'conflict' && lines?.length ? [`${actorName(agent)}: ${lineRanges(lines)}`] : []
+  const places = pair.sides.flatMap((side) => {
+    const lines = meetsOf(side).find((one) => one.path === path && one.level === 'conflict')?.lines
+    return level === 'conflict' && lines?.length ? [`${actorName(side.agent)}: ${lineRanges(lines)}`] : []
   })
   return (
     <li className="row place">
@@ -39,7 +40,7 @@ function SharedFile({ pair, meets }: { pair: OverlapPair; meets: SidePath }): Re
 /** Each path in which a pair's work meets, at its own level. */
 export function SharedFiles({ pair }: { pair: OverlapPair }): ReactNode {
   // The holder of a claim meets only `same_file`.
-  const { meets } = pair.sides.find(({ level }) => level === pair.level) ?? pair.sides[0]
+  const meets = meetsOf(pair.sides.find(({ level }) => level === pair.level) ?? pair.sides[0])
   if (meets.length === 0) return null
   return (
     <ul className="card" aria-label="Where they meet">

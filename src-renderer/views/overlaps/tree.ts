@@ -3,6 +3,7 @@ import { type NoticeLevel, rankOf } from '@shared/notices'
 import { folderOf } from '@shared/paths'
 import type { SessionView } from '@shared/sessions'
 import { byName } from '../../ui/format'
+import { meetsOf } from './pair'
 
 export interface TreeNode {
   path: string
@@ -53,7 +54,7 @@ export function buildTree(sessions: readonly SessionView[], pairs: readonly Over
     for (const path of new Set([...session.paths, ...session.claims, ...session.changed]))
       nodeAt(path).sessions.push(session)
   }
-  for (const { path, level } of pairs.flatMap(({ sides }) => sides).flatMap(({ meets }) => meets)) {
+  for (const { path, level } of pairs.flatMap(({ sides }) => sides).flatMap(meetsOf)) {
     const node = nodes.get(path)
     if (node) node.level = higher(node.level, level)
   }
