@@ -11,8 +11,11 @@ test.use({ settings: checkSettings(NOT_BROKEN)['swarmdeck.yaml'] })
 
 /** A program writes its conversation down a moment after it has happened, and can resume only from what is written. */
 function hasWrittenDown(folder: string, words: string) {
-  const transcripts = () => fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.jsonl'))
-  const isWritten = () => fs.existsSync(folder) && transcripts().some((file) => fs.readFileSync(path.join(folder, file), 'utf8').includes(words))
+  const transcripts = () =>
+    fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.jsonl'))
+  const isWritten = () =>
+    fs.existsSync(folder) &&
+    transcripts().some((file) => fs.readFileSync(path.join(folder, file), 'utf8').includes(words))
   return expect.poll(isWritten).toBe(true)
 }
 
@@ -53,7 +56,11 @@ test('six unattended tasks are told truly in the morning, and finished from the 
   await crash(crashing)
   await reaches(crasher, 'unlanded')
   const asking = await asker.agent()
-  await asking.play(write('src/four.txt', 'prices\n'), call('ask_operator', { text: 'Which currency?' }), say('I wait.'))
+  await asking.play(
+    write('src/four.txt', 'prices\n'),
+    call('ask_operator', { text: 'Which currency?' }),
+    say('I wait.'),
+  )
   await asking.becomes('exited')
   const mending = await mender.agent()
   expect((await mending.play(write('src/six.txt', 'BROKEN\n'), LAND)).news).toContain('failed_checks')

@@ -50,9 +50,9 @@ export function buildTasks(core: Core, records: TaskRecords, below: Below, holds
     permissions,
   } = below
   const { sessions } = coordination
-  const { changesets, forges, branches, branchFollower } = landing
+  const { changesets, worktreeLands, forges, branches, branchFollower } = landing
   const leftovers = new Leftovers({ events, log, coordination, worktrees, changesets, retirement })
-  const work = { agents, sessions, changesets, worktrees: worktrees.records, launchTable }
+  const work = { agents, sessions, changesets, worktrees: worktrees.records, worktreeLands, launchTable }
   const board = new TaskBoard({ branches, store, events, log, records, permissions, ...work, holdsOn })
   const planning = new Planning({ store, settings, sessions, records, board, launches })
   const queue = new TaskQueue({ log, agents, records, board, launches, launchTable, steering })

@@ -13,6 +13,7 @@ echo "$SWARMDECK_TOKEN" >> "$at.tokens"
 while IFS= read -r line; do
   case "$line" in
     exit) exit 0 ;;
+    fail) exit 1 ;;
     ask) printf 'Delete the file? [y/N] ' ;;
     *) echo "$line" >> "$at.typed"; echo heard ;;
   esac

@@ -67,6 +67,6 @@ export const tasksApi = {
   ),
   /** Returns when their programs have ended and their edits are saved. */
   'tasks.cancel': command(taskNames, statuses),
-  /** Takes failed tasks off "Needs you". */
+  /** Takes failed tasks off "Needs you". A task that has landed in part does without the rest, which stays saved. */
   'tasks.dismiss': command(taskNames, statuses),
 }

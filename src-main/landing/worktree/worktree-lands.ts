@@ -1,6 +1,7 @@
 import type { Conflict } from '@shared/changesets'
 import { type Cause, HOST } from '@shared/events'
 import { codeOf, Failure, messageOf } from '@shared/failure'
+import { Signal } from '@shared/signal'
 import { joinPath } from '@shared/paths'
 import type { Caller } from '../../base/calls/call'
 import { type Base, baseIn, type Session } from '../../coordination/sessions/session'
@@ -20,6 +21,8 @@ import { type Synced, type Syncing, syncToLand } from './sync'
 
 /** Takes changesets from worktrees, and keeps each worktree in step with what has landed from it. */
 export class WorktreeLands {
+  /** Fires with a session whose worktree has followed a land, or could not. */
+  readonly cameToRest = new Signal<string>()
   readonly #following = new Map<string, Promise<void>>()
 
   constructor(private readonly parts: Needs<'worktrees' | 'edits' | 'coordination' | 'changesets' | 'log'>) {}
@@ -141,6 +144,11 @@ export class WorktreeLands {
     await this.#following.get(session)
   }
 
+  /** While it is, the session's edits still include those that have just landed. */
+  isFollowing(session: string): boolean {
+    return this.#following.has(session)
+  }
+
   /** Goes on with the worktrees that could not follow a land or finish a sync: git was at work there, or the host ended. */
   resume(): void {
     for (const worktree of this.parts.worktrees.records.present())
@@ -162,7 +170,10 @@ export class WorktreeLands {
         // The agent is using git there. The move is tried again later, and before the next land or sync.
         if (codeOf(error) !== WORKTREE_BUSY) log.error(`${worktree.path} could not follow its land.`, error)
       })
-      .finally(() => this.#following.get(worktree.session) === following && this.#following.delete(worktree.session))
+      .finally(() => {
+        if (this.#following.get(worktree.session) === following) this.#following.delete(worktree.session)
+        this.cameToRest.emit(worktree.session)
+      })
     this.#following.set(worktree.session, following)
   }
 

@@ -47,6 +47,12 @@ export class Folders {
     return isInside(this.#home, dir)
   }
 
+  /** The folder of ours that holds `dir`. */
+  around(dir: string): string {
+    const [name = ''] = path.relative(this.#home, dir).split(path.sep)
+    return path.join(this.#home, name)
+  }
+
   /** Where the projects will lie in the folder `name`: as in the workspace, the outer ones first. */
   plan(name: string, projectNames: readonly string[]): Site & { folder: string } {
     const folder = path.join(this.#home, name)

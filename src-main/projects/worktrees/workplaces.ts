@@ -41,26 +41,26 @@ export class Workplaces {
     this.#retirement = retirement
   }
 
-  /** With `earlier`, the worktree holds whatever that session has left. */
-  async open(
-    request: TaskRequest,
-    cause: Cause,
-    earlier?: { session: string; isInPlace: boolean },
-  ): Promise<Workplace> {
+  /** The worktree holds whatever the `earlier` session has left, and is where an `earlier` worktree was. */
+  async open(request: TaskRequest, cause: Cause, earlier: { session?: string; dir?: string }): Promise<Workplace> {
     const { sessions, tasks } = this.#coordination
-    const heir = { agent: request.agent, isInPlace: earlier?.isInPlace }
+    const heir = { agent: request.agent, isInPlace: earlier.dir !== undefined }
+    const folder = earlier.dir === undefined ? undefined : this.#worktrees.folders.around(earlier.dir)
     const restored =
-      earlier &&
-      (await this.#restoration.restore(earlier.session, cause, heir).catch((error: unknown) => {
-        if (codeOf(error) !== NOTHING_SAVED) throw error
-      }))
+      earlier.session === undefined
+        ? undefined
+        : await this.#restoration.restore(earlier.session, cause, heir).catch((error: unknown) => {
+            if (codeOf(error) !== NOTHING_SAVED) throw error
+          })
     const session = restored ?? (await tasks.start(request, cause)).session
     const worktree =
       this.#worktrees.of(session) ??
-      (await this.#worktrees.make(session, cause).catch((error: unknown) => {
-        sessions.end(session, cause)
-        throw error
-      }))
+      (await this.#worktrees
+        .make(session, cause, folder === undefined ? undefined : { folder })
+        .catch((error: unknown) => {
+          sessions.end(session, cause)
+          throw error
+        }))
     return this.#occupy(worktree, session)
   }
 

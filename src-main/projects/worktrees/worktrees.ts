@@ -58,8 +58,8 @@ export interface Wish {
 
 /** What a new worktree holds in place of its session's base. */
 interface Contents {
-  heads: Heads
-  fill: (tree: Tree) => Promise<Tree>
+  heads?: Heads
+  fill?: (tree: Tree) => Promise<Tree>
   /** Default: a new one. */
   folder?: string
   skipsSetUp?: boolean

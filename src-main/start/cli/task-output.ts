@@ -6,7 +6,7 @@ import type { TaskAction, TaskRow, TaskStory } from '@shared/tasks'
 import { ago, counted, oneLine, table } from './terminal-text'
 
 const MAX_WHY_LENGTH = 600
-const COMMANDS: readonly TaskAction[] = ['start', 'continue', 'land', 'cancel']
+const COMMANDS: readonly TaskAction[] = ['start', 'continue', 'land', 'dismiss', 'cancel']
 
 export function costText(usage: Usage | undefined): string {
   if (!usage) return ''

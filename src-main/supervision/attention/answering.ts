@@ -1,17 +1,22 @@
 import type { Question } from '@shared/attention'
 import { BY_HOST, type Cause, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
+import type { TaskRow } from '@shared/tasks'
 import type { Foundation } from '../../coordination/foundation'
 import type { Questions } from '../steering/questions'
 import type { TaskParts } from '../tasks/parts'
+import type { BudgetAccounts } from './budget-accounts'
 
 // All that an agent which goes on with a task is told of earlier answers.
 const MAX_RETOLD = 10
 const MAX_QUOTED = 500
 
 interface AnsweringParts
-  extends Foundation<'store' | 'agents' | 'coordination'>, Pick<TaskParts, 'records' | 'board' | 'queue'> {
+  extends
+    Foundation<'store' | 'agents' | 'coordination'>,
+    Pick<TaskParts, 'records' | 'board' | 'queue' | 'settlement'> {
   questions: Questions
+  accounts: BudgetAccounts
 }
 
 /** The question is an agent's words, so it stays in quotes among the operator's. */
@@ -35,19 +40,22 @@ export class Answering {
    * answer starts another. `kept` says that nobody reads the answer until the operator continues the task.
    */
   async answer(name: string, text: string, cause: Cause): Promise<Question & { kept: boolean }> {
-    const { board, questions, queue, agents } = this.parts
-    const answered = this.#close(this.#openNamed(name), text, cause)
-    if (answered.task === undefined || !agents.isGone(answered.agent)) return { ...answered, kept: false }
-    const { task, actions, launcher, status, need } = board.row(answered.task)
-    if (!actions.includes('continue') && status !== 'landed') return { ...answered, kept: false }
-    if (launcher === undefined || questions.openOn(task).length > 0 || need === 'budget')
-      return { ...answered, kept: true }
-    await queue.continue(task, { message: wordsFor(answered) }, cause).catch((error: unknown) => {
+    const { questions, queue, accounts } = this.parts
+    const asked = this.#openNamed(name)
+    const close = (isInPrompt = false): Question =>
+      this.#close(this.#openNamed(asked.question), text, cause, isInPrompt)
+    const row = await this.#deserted(asked)
+    if (!row) return { ...close(), kept: false }
+    if (row.launcher === undefined || questions.openOn(row.task).length > 1 || accounts.of(row.task).halt)
+      return { ...close(), kept: true }
+    // The question closes last, or the task would seem to have ended in between.
+    await queue.continue(row.task, { message: wordsFor({ ...asked, answer: text }) }, cause).catch((error: unknown) => {
+      close()
       if (!(error instanceof Failure)) throw error
       const message = `The answer is kept, but no agent could be started: ${error.message}`
       throw new Failure(error.code, message, { hint: 'Continue the task when that is mended.' })
     })
-    return { ...answered, kept: false }
+    return { ...close(true), kept: false }
   }
 
   decline(id: string, cause: Cause): void {
@@ -60,6 +68,16 @@ export class Answering {
     for (const question of earlier.slice(-MAX_RETOLD)) this.#tell(agent, question, BY_HOST)
   }
 
+  /** A question's task, if nobody is on it. Its agent may have gone only a moment ago, with edits still to be saved. */
+  async #deserted({ task, agent }: Question): Promise<TaskRow | undefined> {
+    const { records, board, queue, settlement, agents } = this.parts
+    if (task === undefined || !agents.isGone(agent)) return undefined
+    await queue.cleared(task)
+    await settlement.saved(records.get(task))
+    const row = board.row(task)
+    return row.actions.includes('continue') || row.status === 'landed' ? row : undefined
+  }
+
   #openNamed(name: string): Question {
     const { questions, records } = this.parts
     const named = questions.find(name)
@@ -70,13 +88,10 @@ export class Answering {
   }
 
   /** A call that waits for the answer may never reach its agent, so the answer is always a message too. */
-  #close(open: Question, answer: string | undefined, cause: Cause): Question {
-    const { store, questions, records, board, agents } = this.parts
+  #close(open: Question, answer: string | undefined, cause: Cause, isInPrompt = false): Question {
+    const { store, questions, records, board } = this.parts
     const task = records.find(open.task ?? '')
     const working = task ? board.workOf(task).sessions.filter(({ live }) => live) : []
-    // The last answer is in the prompt of the agent that it starts.
-    const isInPrompt =
-      answer !== undefined && task !== undefined && agents.isGone(open.agent) && questions.openOn(task.id).length === 1
     return store.transaction(() => {
       const closed = questions.close(open, answer, cause)
       for (const agent of new Set([open.agent, ...working.map((one) => one.agent)]))

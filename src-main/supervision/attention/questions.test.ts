@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { hasEnded } from '@shared/tasks'
 import { hookedHost } from '../../testing/hooked-agent'
 import { testHost } from '../../testing/host'
 import { eventually } from '../../testing/sandbox'
@@ -80,4 +81,18 @@ test('the answer to an agent that has gone continues its task, on its edits', as
   expect(ada.noted('args').at(-1)).toBe('The answer: Euros')
   expect(await ada.hook('PreToolUse', { tool_name: 'mcp__swarmdeck__commit_and_land', tool_input: {} })).toBe('')
   expect((await host.operator.request('tasks.diff', { task: 'T-1' })).diff).toContain('+half')
+})
+
+test('an agent that asked before it edited goes on in its conversation', async () => {
+  const host = await hookedHost()
+  const ada = await host.launch({ task_key: 'T-1' })
+  const { dir } = ada
+  await ada.mcp.call('ask_operator', { text: 'Which currency?' })
+  await ada.type('exit')
+  await ada.reaches('exited')
+  await host.operator.request('questions.answer', { id: 'T-1', text: 'Euros' })
+  expect((await ada.started()).dir).toBe(dir)
+  expect(ada.noted('args')).toEqual(expect.arrayContaining(['--resume=conversation-1', 'The answer: Euros']))
+  const { history } = await host.operator.request('tasks.show', { task: 'T-1' })
+  expect(history.filter(({ status }) => hasEnded(status))).toEqual([])
 })

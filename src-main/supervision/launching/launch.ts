@@ -16,6 +16,7 @@ export interface Order extends LaunchRequest {
 
 export const HOST_ENDED = 'The host ended under it.'
 export const OVER_BUDGET = 'A budget halted it.'
+export const NOT_RESUMED = 'Its program could not resume its conversation.'
 export const OPERATOR_STOPPED = 'The operator stopped it.'
 export const OPERATOR_UNQUEUED = 'The operator took it from the queue.'
 
@@ -30,8 +31,11 @@ export const launchSchema = launchViewSchema.extend({
   message: z.string().optional(),
   /** The id by which its program can resume. */
   conversation: z.string().optional(),
-  /** Its conversation is to be resumed, with the operator's `text`. It is cleared once the program has started. */
-  resumption: z.object({ text: z.string().optional() }).optional(),
+  /**
+   * Its conversation is to be resumed, with the operator's `text`. With `isRemade`, its session has ended, and its
+   * worktree is made anew in the same place. It is cleared once the program has started.
+   */
+  resumption: z.object({ text: z.string().optional(), isRemade: z.boolean().optional() }).optional(),
   /** How often it was resumed with no click. */
   resumes: z.number().optional(),
 })

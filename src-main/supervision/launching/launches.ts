@@ -84,16 +84,20 @@ export class Launches {
   }
 
   /**
-   * Starts a `resumable` launch again at once, in its conversation and its worktree. With `takesUp`, that worktree
-   * is made anew from what this session has left.
+   * Starts a `resumable` launch again at once, in its conversation and its worktree. With `anew`, that worktree
+   * is made anew, from what the session `takesUp` has left.
    */
-  resume(id: string, text: string | undefined, cause: Cause, takesUp?: string): void {
+  resume(id: string, text: string | undefined, cause: Cause, anew?: { takesUp?: string }): void {
     const launch = this.#parts.table.get(id)
-    if (!(launch.resumable || takesUp) || launch.origin === 'automation' || this.#live.has(id)) {
+    if (!(launch.resumable || anew) || launch.origin === 'automation' || this.#live.has(id)) {
       const hint = 'Continue its task, which starts an agent on its saved edits.'
       throw new Failure('not_resumable', `“${launch.title}” has no conversation and worktree to go on with.`, { hint })
     }
-    this.#requeue(launch, { resumption: { text }, resumes: 0, takes_up: takesUp }, cause)
+    this.#requeue(
+      launch,
+      { resumption: { text, isRemade: anew !== undefined }, resumes: 0, takes_up: anew?.takesUp },
+      cause,
+    )
     this.#begin(id, this.#inTerminal)
   }
 

@@ -10,7 +10,7 @@ import type { Adapter } from '../programs/adapter'
 import { ADAPTERS } from '../programs/adapters'
 import type { Brief, Plan } from '../programs/launcher'
 import { Terminal } from '../terminals/terminal'
-import { type Ending, lastStatus, type Running, type Verdict, verdictOn } from './launch'
+import { type Ending, lastStatus, type Launch, NOT_RESUMED, type Running, type Verdict, verdictOn } from './launch'
 import { Preparation, type PreparationParts } from './preparation'
 import { reasonToKeep } from './resumption'
 
@@ -30,6 +30,8 @@ export class LiveLaunch {
   running: Running | undefined
   /** How it was started. */
   program: Program | undefined
+  /** Its program is to resume a conversation, and has not begun a turn in it yet. */
+  resuming: Launch['resumption']
   readonly #started: () => void
   #beforeEnd: (() => Promise<void>) | undefined
   readonly #parts: LaunchParts
@@ -95,7 +97,8 @@ export class LiveLaunch {
     const { table, calls, programs } = this.#parts
     const { signal } = this.#stopper
     const stopped = once(signal, 'abort')
-    const { launcher, title } = table.get(this.id)
+    const { launcher, title, resumption } = table.get(this.id)
+    this.resuming = resumption
     table.change(this.id, { state: 'starting', evidence: 'Its worktree is being made', at: Date.now() })
     const own = { agent: HOST, tool: 'launch', summary: `${launcher}: ${title}`, signal }
     const program = (this.program = await calls.runOwn(own, (call) => this.#preparation.make(call)))
@@ -134,6 +137,11 @@ export class LiveLaunch {
     const note = (error: unknown): void => log.error(`Clearing up after ${this.id} failed.`, error)
     await this.#beforeEnd?.()
     this.keepAnswers()
+    // A program that was killed early may not have written its conversation down, and would refuse it for ever.
+    if (this.resuming && verdict.exit_code) {
+      table.change(this.id, { conversation: undefined, message: this.resuming.text })
+      verdict = { ...verdict, evidence: NOT_RESUMED }
+    }
     const launch = table.get(this.id)
     const reason = reasonToKeep(launch, verdict, calls.closing)
     const resumable = (await this.#preparation.clear(reason !== undefined).catch(note)) === true

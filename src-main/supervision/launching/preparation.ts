@@ -54,9 +54,9 @@ export class Preparation {
     table.change(this.#id, { agent })
 
     const { task, task_key: taskKey, task_id: taskId, projects, resumption, takes_up } = launch
-    const earlier = takes_up === undefined ? undefined : { session: takes_up, isInPlace: resumption !== undefined }
+    const earlier = { session: takes_up, dir: resumption && launch.worktree }
     this.workplace =
-      resumption && !earlier
+      resumption && !resumption.isRemade
         ? workplaces.reopen(launch.worktree, agent)
         : await workplaces.open({ agent, task, taskKey, taskId, projects }, call.cause, earlier)
     const { session, dir, ready, port, repositories } = this.workplace

@@ -108,3 +108,20 @@ test("a launch in the operator's own terminal is resumed in a terminal of the ho
   await ada.started()
   expect(ada.noted('args')).toContain('--resume=conversation-1')
 })
+
+test('when a program cannot resume its conversation, a new one goes on with the edits and the message', async () => {
+  const host = await hookedHost()
+  const ada = await host.launch({ task_key: 'T-1' })
+  const show = () => host.operator.request('tasks.show', { task: 'T-1' })
+  await ada.edit('draft.txt', 'half\n')
+  await host.restart()
+
+  await host.operator.request('tasks.continue', { task: 'T-1', message: 'Finish it' })
+  await eventually(() => ada.noted('tokens')[1])
+  await ada.type('fail')
+  const { launch } = await eventually(async () => (await show()).launches[1])
+  const next = await new HookedAgent(host, launch).started()
+  expect(next.noted('args')).not.toContain('--resume=conversation-1')
+  expect(next.noted('args').at(-1)).toBe('Finish it')
+  expect(fs.readFileSync(path.join(next.dir, 'draft.txt'), 'utf8')).toBe('half\n')
+})

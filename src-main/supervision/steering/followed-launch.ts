@@ -69,6 +69,7 @@ export class FollowedLaunch {
 
   hear({ kind }: AgentEvent): void {
     if (kind === 'ready' || kind === 'turn_started') this.#startsUntil = 0
+    if (kind.startsWith('turn_') || kind.endsWith('_tool')) this.live.resuming = undefined
     // So that a launch that starts meanwhile, or after a crash of the host, does not ask again.
     if (kind === 'turn_started' || kind === 'turn_ended') this.live.keepAnswers()
   }

@@ -47,6 +47,7 @@ export class TaskBoard {
       this.touch(id)
     })
     parts.events.appended.listen((event) => this.#hear(event))
+    parts.worktreeLands.cameToRest.listen((session) => this.touch(parts.records.ownerOf(session)?.id))
   }
 
   /** Call once the last host's launches have been cleared up. That host may have ended before it had caught up. */

@@ -1,7 +1,7 @@
 import { type Cause, OPERATOR } from '@shared/events'
 import { newId } from '@shared/ids'
 import { type Session, titleOf } from '../../coordination/sessions/session'
-import { HOST_ENDED, type Launch } from '../launching/launch'
+import { HOST_ENDED, type Launch, NOT_RESUMED } from '../launching/launch'
 import type { TaskRecords } from './records'
 import { isOver, launchNoteSchema, newTask, type Task } from './task'
 
@@ -49,12 +49,14 @@ export class Enlistment {
     const launches = [...task.launches.filter((note) => note !== before), { ...launchNoteSchema.parse(launch), ran }]
     const isCutOff = state === 'exited' && !ran && launch.evidence === HOST_ENDED && launch.origin === 'queue'
     const mayRetry = task.cancelledAt === undefined && launches.filter((note) => !note.ran).length < MAX_CUT_OFF
+    const isLost = launch.evidence === NOT_RESUMED && launch.origin === 'queue' && task.cancelledAt === undefined
     this.records.change(task, {
       launches: launches.slice(-KEPT_MEMBERS),
       ...(state === 'queued' && { launcher: launch.launcher, turn: { ...task.turn, state: 'given' } }),
       ...(state === 'queued' && cause.actor === OPERATOR && { cancelledAt: undefined, dismissed: undefined }),
       ...(ran && { turn: task.turn?.state === 'given' ? undefined : task.turn }),
       ...(isCutOff && mayRetry && !launch.resumable && { turn: { ...task.turn, state: 'wanted' } }),
+      ...(isLost && { turn: { state: 'wanted', message: launch.message, anyway: true } }),
     })
   }
 

@@ -30,6 +30,30 @@ test('task_start tells of the saved work of its key, and takes it up when asked 
   expect((await show(task)).sessions.map(({ agent }) => agent)).toEqual(['script-1', 'ada', 'ada'])
 })
 
+test('edits that were done anew no longer count, and the operator can do without others', async () => {
+  const { host, add, reaches, show } = await taskWorld()
+  const ada = await host.agent('ada')
+  const [redone, partly] = [await add('edit', { task_key: 'T-1' }), await add('edit', { task_key: 'T-2' })]
+  const follower = await add('nothing', { after: [partly] })
+  const dismiss = () => host.operator.request('tasks.dismiss', { tasks: [partly] })
+  for (const task of [redone, partly]) await reaches(task, 'unlanded')
+  await expect(dismiss()).rejects.toMatchObject({ code: 'wrong_status' })
+
+  await ada.start('Write the draft', { task_key: 'T-1' })
+  await ada.land({ 'draft.txt': 'whole\n' }, { done: true })
+  expect((await reaches(redone, 'landed')).saved_refs).toHaveLength(1)
+
+  await ada.start('Write a note', { task_key: 'T-2' })
+  await ada.land({ 'note.txt': 'whole\n' }, { done: true })
+  expect((await reaches(partly, 'unlanded')).actions).toContain('dismiss')
+  expect(await dismiss()).toEqual([{ task: partly, status: 'landed' }])
+  await reaches(follower, 'no_change')
+  await host.restart()
+  const { why, saved_refs } = await show(partly)
+  expect(why).toBe('ada landed on main. Other edits did not land, and are saved.')
+  expect(host.repo.git('show', `${saved_refs[0]}:draft.txt`)).toBe('half done')
+})
+
 test('a restored folder can be taken at once, and the task follows the words of its agent', async () => {
   const { host, reaches, show } = await taskWorld()
   const [ada, bo] = await host.agents('ada', 'bo')

@@ -114,7 +114,7 @@ export class Planning {
     return board.row(task.id)
   }
 
-  /** Starts all or none. A proposed task keeps its place in the order, and a blocked task leaves it. */
+  /** Starts all or none. A blocked task leaves its place in the order, unless it waits for one that is started with it. */
   async start(names: readonly string[], launcher: string | undefined): Promise<TaskRow[]> {
     const { store, records, board, launches } = this.parts
     const launcherOf = (task: Task): string => {
@@ -124,7 +124,8 @@ export class Planning {
         hint: 'Give one with --launcher.',
       })
     }
-    const ids = [...new Set(names.map((name) => board.task(name).id))]
+    const named = new Set(names.map((name) => board.task(name).id))
+    const ids = [...named]
     const unstarted = ids.map((id) => records.get(id)).filter(isUnstarted)
     await launches.requireStartable(unstarted.map((task) => ({ ...task, launcher: launcherOf(task) })))
     const rows = ids.map((id) => board.row(id))
@@ -136,7 +137,7 @@ export class Planning {
           throw wrongStatus(row, 'Only a proposed or blocked task can be started. Continue any other.')
         records.change(task, {
           launcher: launcherOf(task),
-          turn: { state: 'wanted', anyway: row.status === 'blocked' },
+          turn: { state: 'wanted', anyway: row.status === 'blocked' && !task.after.some((id) => named.has(id)) },
         })
       }
     })

@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import { BY_HOST, type Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import type { TaskRow } from '@shared/tasks'
@@ -47,7 +48,7 @@ export class TaskQueue {
     if (launcher !== undefined) await launches.requireStartable([{ launcher, projects }])
     const row = board.row(id)
     const running = launches.live(row.launch ?? '')
-    if (running?.running && !running.done && launcher === task.launcher) {
+    if (running?.running && !running.done && row.status !== 'cancelled' && launcher === task.launcher) {
       await steering.goOn(running.id, wish.message, cause)
       return board.row(id)
     }
@@ -75,9 +76,16 @@ export class TaskQueue {
         dismissed: undefined,
       },
     )
-    // Its program has ended its session, and only waits for another prompt.
+    // Its program is being cancelled, or has ended its session and only waits for another prompt.
     if (running) await launches.stop([running.id], cause)
     return board.row(id)
+  }
+
+  /** Resolves when a task's program, whose agent has gone, has been cleared up after. */
+  async cleared(name: string): Promise<void> {
+    const { board, launches, agents } = this.#parts
+    const { launch = '', agent = '' } = board.row(name)
+    if (agents.isGone(agent)) await launches.live(launch)?.ended
   }
 
   /** The order that starts a launch's task again, on what it left. Nothing if that would be a task of its own. */
@@ -114,10 +122,14 @@ export class TaskQueue {
     const last = launchTable.find(task.launches.at(-1)?.launch ?? '')
     if (last?.conversation === undefined || last.launcher !== task.launcher || last.origin === 'automation')
       return false
-    const left = leftBehind(board.workOf(task))
-    const isInPlace = left?.worktree?.path === last.worktree && agents.isGone(last.agent ?? '')
+    const work = board.workOf(task)
+    const left = leftBehind(work)
+    const isInPlace = left
+      ? left.worktree?.path === last.worktree
+      : work.changesets.length === 0 && !fs.existsSync(last.worktree ?? '')
     if (last.resumable) launches.resume(last.launch, task.turn?.message, BY_HOST)
-    else if (left && isInPlace) launches.resume(last.launch, task.turn?.message, BY_HOST, left.id)
+    else if (isInPlace && agents.isGone(last.agent ?? ''))
+      launches.resume(last.launch, task.turn?.message, BY_HOST, { takesUp: left?.id })
     else return false
     return true
   }

@@ -114,18 +114,36 @@ export class Settlement {
     }
   }
 
-  dismiss(names: readonly string[]): TaskRow[] {
-    const { store, board, records } = this.#parts
+  /** The operator has seen that a task failed, or does without what is left of a task that has landed in part. */
+  async dismiss(names: readonly string[], cause: Cause): Promise<TaskRow[]> {
+    const { board, records } = this.#parts
     const rows = names.map((name) => board.row(name))
-    const other = rows.find(({ status }) => status !== 'failed')
-    if (other) throw wrongStatus(other, 'Only a task that has failed can be dismissed. Cancel any other.')
-    store.transaction(() => rows.forEach(({ task }) => records.change({ id: task }, { dismissed: true })))
+    const other = rows.find(({ status, actions }) => status !== 'failed' && !actions.includes('dismiss'))
+    if (other)
+      throw wrongStatus(
+        other,
+        'Only a task that has failed, or has landed in part, can be dismissed. Cancel any other.',
+      )
+    for (const { task: id, status } of rows) {
+      if (status === 'failed') records.change({ id }, { dismissed: true })
+      else await this.#doWithoutRest(records.get(id), cause)
+    }
     return rows.map(({ task }) => board.row(task))
   }
 
   /** Resolves when it is known what a task's ended sessions have left. */
   async saved(task: Task | undefined): Promise<void> {
     await Promise.all(task?.sessions.map(({ session }) => this.#parts.leftovers.known(session)) ?? [])
+  }
+
+  async #doWithoutRest(task: Task, cause: Cause): Promise<void> {
+    const { board, records, launches, coordination } = this.#parts
+    const { sessions, changesets } = board.workOf(task)
+    records.change(task, { sessions: task.sessions.map((member) => ({ ...member, dismissed: true })) })
+    const givingUp = launches.giveUp(task.launches.map(({ launch }) => launch))
+    for (const { id } of sessions) if (coordination.sessions.findLive(id)) coordination.sessions.end({ id }, cause)
+    await Promise.all([givingUp, this.#discard(changesets.filter(isOpen), 'Its task does without it.', cause)])
+    await this.saved(task)
   }
 
   /** For a task with no edits on disk or saved. A second click gets the answer of the first. */
@@ -161,6 +179,8 @@ export class Settlement {
         cause,
       ),
     ])
+    // The operator has continued it meanwhile.
+    if (records.get(id).cancelledAt === undefined) return
     await launches.giveUp(work().launches.map(({ launch }) => launch))
     for (const session of work().sessions.flatMap(({ live }) => live ?? [])) {
       coordination.sessions.end(session, cause)

@@ -16,12 +16,14 @@ export interface Hold {
 
 export interface SessionFact {
   agent: string
-  /** `unattended`: it is live, but its agent has gone. `saving`: it has ended, and what it left is not known yet. */
+  /** `unattended`: it is live, but its agent has gone. `saving`: its agent has gone, and what it left is not known yet. */
   state: 'attended' | 'unattended' | 'saving' | 'ended'
   /** The files that it has changed, which have not landed and which no later session has taken up. */
   unlanded: readonly string[]
   /** A later session has its work. */
   isTakenUp?: boolean
+  /** Its edits stay saved, but the task does without them: they were done anew, or the operator dismissed them. */
+  isPassedOver?: boolean
 }
 
 export interface LaunchFact extends Pick<LaunchView, 'state' | 'evidence' | 'need' | 'outcome'> {
@@ -167,8 +169,13 @@ function ended(facts: Facts): Status {
     return { status: 'unlanded', why: `${left.agent} left edits to ${files} that have not landed.${exit}${refusal}` }
   }
   const { pullRequests = [] } = facts
-  if (landed)
-    return { status: 'landed', ...about(landed), ...(whileOpen(pullRequests, true) ?? whenOver(pullRequests)) }
+  if (landed) {
+    const { why, changeset } = about(landed)
+    const rest = sessions.some(({ isPassedOver }) => isPassedOver) ? ' Other edits did not land, and are saved.' : ''
+    const ending = launch?.outcome === 'failed' ? ` Its last agent failed.${exit}` : ''
+    const ofForge = whileOpen(pullRequests, true) ?? whenOver(pullRequests)
+    return { status: 'landed', why: why + rest + ending, changeset, ...ofForge }
+  }
   if (last?.status === 'reverted' || (last?.status === 'discarded' && last.by === OPERATOR))
     return { status: 'cancelled', ...about(last) }
   if (last?.status === 'rejected') return { status: 'failed', ...about(last) }
@@ -205,7 +212,7 @@ export function actionsOf(facts: Facts, status: TaskStatus): TaskAction[] {
       hasEnded(status) ||
         ((status === 'needs_you' || isProposed === true) && agentOn(facts) === undefined && !facts.turn),
     ],
-    ['dismiss', status === 'failed' && !facts.dismissed],
+    ['dismiss', status === 'failed' ? !facts.dismissed : status === 'unlanded' && facts.changesets.some(hasLanded)],
     ['cancel', status !== 'cancelled' && status !== 'no_change'],
   ]
   return offered.flatMap(([action, isOffered]) => (isOffered ? [action] : []))

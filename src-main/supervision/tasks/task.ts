@@ -11,6 +11,13 @@ export const launchNoteSchema = launchViewSchema.omit({ last_words: true, notes:
 })
 export type LaunchNote = z.infer<typeof launchNoteSchema>
 
+const memberSchema = z.object({
+  session: z.string(),
+  agent: z.string(),
+  /** The operator does without the edits that it left. */
+  dismissed: z.boolean().optional(),
+})
+
 /** An agent that is to be started on a task. */
 const turnSchema = z.object({
   /** `given`: a launch has it. It is `wanted` again if the host ends before that launch's program has started. */
@@ -42,7 +49,7 @@ export const taskSchema = z.object({
   issue: issueSchema.optional(),
   turn: turnSchema.optional(),
   /** Oldest first. */
-  sessions: z.array(z.object({ session: z.string(), agent: z.string() })).default([]),
+  sessions: z.array(memberSchema).default([]),
   launches: z.array(launchNoteSchema).default([]),
   cancelledAt: z.number().optional(),
   dismissed: z.boolean().optional(),

@@ -22,6 +22,8 @@ test('each task ends with its true outcome, which outlasts the host', async () =
   expect(twice).toMatchObject([{ status: 'landed' }, { changeset: twice[0].changeset }])
   expect(host.repo.read('draft.txt')).toBe('half done\n')
   expect(await show(tasks.unlanded)).toMatchObject({ status: 'landed', commits: [{ project: '.' }], saved_refs: [] })
+  const { history } = await show(tasks.unlanded)
+  expect(history.filter(({ status }) => status === 'unlanded')).toHaveLength(1)
   expect(await host.operator.request('worktrees.list', {})).toEqual([])
   await expect(host.operator.request('tasks.land', { task: tasks.failed })).rejects.toMatchObject({
     code: 'nothing_to_land',
@@ -93,6 +95,29 @@ test('queued tasks start in their order after a restart, and a cancelled one nev
     { status: 'cancelled', launches: [] },
     { agent: 'script-2' },
   ])
+})
+
+test('a second start of a plan keeps its order', async () => {
+  const { host } = await taskWorld()
+  await host.operator.request('pause.set', { paused: true })
+  const ada = await host.agent('ada')
+  const first = await ada.call('task_add', { task: 'one', launcher: 'script' })
+  const second = await ada.call('task_add', { task: 'two', launcher: 'script', after: [first.task] })
+  const start = () => host.operator.request('tasks.start', { tasks: [first.task, second.task] })
+  await start()
+  expect(await start()).toMatchObject([{ status: 'queued' }, { status: 'blocked' }])
+})
+
+test('a task that is continued while it is being cancelled goes on', async () => {
+  const { host, add, reaches } = await taskWorld()
+  const task = await add('edit note hang')
+  await eventually(() => leftBy('script-1', 'pids'))
+  await Promise.all([
+    host.operator.request('tasks.cancel', { tasks: [task] }),
+    host.operator.request('tasks.continue', { task }),
+  ])
+  await eventually(() => leftBy('script-2', 'pids'))
+  expect((await reaches(task, 'working')).agent).toBe('script-2')
 })
 
 test('work that was stopped needs the operator, and once it is forced there is nothing to restore', async () => {

@@ -4,6 +4,7 @@ import type { Sessions } from '../../coordination/sessions/sessions'
 import { type Changeset, isOpen } from '../../landing/changesets/changeset'
 import type { Changesets } from '../../landing/changesets/changesets'
 import { isOnItsWay } from '../../landing/changesets/succession'
+import type { WorktreeLands } from '../../landing/worktree/worktree-lands'
 import { leftOverIn } from '../../projects/worktrees/left-over'
 import type { WorktreeRecords } from '../../projects/worktrees/records'
 import type { Worktree } from '../../projects/worktrees/worktree'
@@ -32,15 +33,30 @@ export interface WorkParts {
   sessions: Sessions
   changesets: Changesets
   worktrees: WorktreeRecords
+  worktreeLands: WorktreeLands
   launchTable: LaunchTable
 }
 
-function sessionWork({ session: id, agent }: Task['sessions'][number], parts: WorkParts): SessionWork {
+/** Whether a session that began after this one had ended has landed all of these files. */
+function isRedone(id: string, files: readonly string[], changesets: readonly Changeset[], sessions: Sessions): boolean {
+  const others = changesets.filter(({ session, outcome }) => outcome.status === 'landed' && session !== id)
+  if (others.length === 0) return false
+  const endedAt = sessions.find(id)?.ended?.at ?? Infinity
+  const later = others.filter(({ session = '' }) => (sessions.find(session)?.startedAt ?? 0) >= endedAt)
+  const landed = new Set(later.flatMap((one) => one.files))
+  return files.every((file) => landed.has(file))
+}
+
+function sessionWork(member: Task['sessions'][number], changesets: Changeset[], parts: WorkParts): SessionWork {
+  const { session: id, agent, dismissed } = member
   const [live, worktree] = [parts.sessions.findLive(id), parts.worktrees.get(id)]
   const known = { id, agent, live, worktree }
+  if (live?.unattended && parts.worktreeLands.isFollowing(id)) return { ...known, state: 'saving', unlanded: [] }
   if (live) return { ...known, state: live.unattended ? 'unattended' : 'attended', unlanded: live.edited }
   if (worktree && (worktree.restoredAs ?? id) !== id) return { ...known, state: 'ended', unlanded: [], isTakenUp: true }
   const unlanded = worktree ? leftOverIn(worktree) : []
+  if (unlanded?.[0] !== undefined && (dismissed || isRedone(id, unlanded, changesets, parts.sessions)))
+    return { ...known, state: 'ended', unlanded: [], isPassedOver: true }
   return { ...known, state: unlanded ? 'ended' : 'saving', unlanded: unlanded ?? [] }
 }
 
@@ -56,15 +72,15 @@ function redoes({ session, outcome, createdAt, files }: Changeset, earlier: Chan
 }
 
 export function workOf(task: Task, parts: WorkParts): Work {
-  const sessions = task.sessions.map((member) => sessionWork(member, parts))
   const launches = task.launches.map((note) => {
     const launch = parts.launchTable.find(note.launch) ?? { ...note, resumable: undefined }
     const isEnding = launch.state !== 'exited' && parts.agents.isGone(launch.agent ?? '')
     return { ...launch, isEnding, isStoppedByOperator: isStoppedByOperator(launch) }
   })
-  const changesets = sessions
-    .flatMap(({ id }) => parts.changesets.ofSession(id))
+  const changesets = task.sessions
+    .flatMap(({ session }) => parts.changesets.ofSession(session))
     .toSorted((a, b) => a.createdAt - b.createdAt)
+  const sessions = task.sessions.map((member) => sessionWork(member, changesets, parts))
   const isAttended = sessions.some(({ state }) => state === 'attended')
   const outdated = changesets.filter((one) => {
     if (!isHeldBack(one)) return false

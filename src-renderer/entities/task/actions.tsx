@@ -26,6 +26,7 @@ export function taskActions(row: TaskRow): Action[] {
   const offered = row.actions.filter((name) => name !== 'land' || row.need !== 'review')
   return offered.map((name, index) => ({
     ...ACTIONS[name],
+    ...(name === 'dismiss' && row.status === 'unlanded' && { title: 'Leave the rest' }),
     acts: true,
     primary: isDue && index === 0,
     run: () => ACTIONS[name].run(row),

@@ -22,7 +22,7 @@ export function markedActions(marked: TaskRow[]): Action[] {
   const start = (
     <Confirm
       title={`Start ${plural(startable.length, 'task')}?`}
-      description="A proposed task keeps its order. A blocked task no longer waits for those that it comes after."
+      description="A proposed task keeps its order. A blocked task no longer waits, unless it comes after another of these."
       action="Start"
       onConfirm={() => askHost('tasks.start', { tasks: startable }).then(unmark)}
     />

@@ -18,7 +18,9 @@ export function taskHandlers(
   const storyOf = (name: string): TaskStory => {
     const task = board.task(name)
     const work = board.workOf(task)
-    const saved = work.sessions.filter(({ unlanded, worktree }) => unlanded[0] && worktree && hasSavedEdits(worktree))
+    const saved = work.sessions.filter(
+      ({ unlanded, isPassedOver, worktree }) => (unlanded[0] || isPassedOver) && worktree && hasSavedEdits(worktree),
+    )
     return {
       ...board.row(task.id),
       text: records.textOf(task),
@@ -52,6 +54,6 @@ export function taskHandlers(
     'tasks.continue': ({ task, ...wish }, { cause }) => queue.continue(task, wish, cause),
     'tasks.land': async ({ task, ...wish }, { cause }) => changesetView(await settlement.land(task, wish, cause)),
     'tasks.cancel': async ({ tasks }, { cause }) => statusesOf(await settlement.cancel(tasks, cause)),
-    'tasks.dismiss': ({ tasks }) => statusesOf(settlement.dismiss(tasks)),
+    'tasks.dismiss': async ({ tasks }, { cause }) => statusesOf(await settlement.dismiss(tasks, cause)),
   }
 }

@@ -147,6 +147,12 @@ async function cancel({ operator }: Operating, name: string): Promise<Output> {
   return standing(await operator.request('tasks.show', { task }))
 }
 
+async function dismiss({ operator }: Operating, name: string): Promise<Output> {
+  const { task } = await operator.request('tasks.show', { task: name })
+  await operator.request('tasks.dismiss', { tasks: [task] })
+  return standing(await operator.request('tasks.show', { task }))
+}
+
 export function addTask(program: Command): void {
   const task = program.command('task').description('queue tasks for agents, and see what became of them')
   const about = (name: string, description: string): Command =>
@@ -194,5 +200,8 @@ export function addTask(program: Command): void {
     .addOption(new Option('--method <method>', 'how to merge').choices(mergeMethodSchema.options).default('squash'))
     .option('--project <name>', 'if it has pull requests in several')
     .action(operatorAction(merge))
+  about('dismiss', 'acknowledge a failed task, or do without the rest of one that has landed in part').action(
+    operatorAction(dismiss),
+  )
   about('cancel', 'give a task up: its agent is stopped, and its edits are saved').action(operatorAction(cancel))
 }
