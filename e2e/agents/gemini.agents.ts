@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { call, expect, read, say, test, usageLimit, write } from './rig'
+import { apiError, call, expect, read, say, test, usageLimit, write } from './rig'
 
 test.skip(({ program }) => program !== 'gemini')
 test.use({
@@ -44,6 +44,15 @@ test("it asks before meta_exec and before changing its settings, and the user's 
   expect(await agent.screen()).not.toMatch(/Unrecognized|Policy file/)
   expect(fs.existsSync(`${box.root}/own-hook`)).toBe(true)
   expect(fs.readFileSync(file, 'utf8')).toBe(settings)
+})
+
+test("a task that it has dropped at an API error comes again with the operator's message", async ({ rig }) => {
+  const agent = await rig.launch('Count the rows')
+  await agent.play(apiError())
+  await expect.poll(() => agent.view()).toMatchObject({ need: 'api_error' })
+  const asked = agent.model.asked()
+  await rig.operator.request('messages.send', { to: [(await agent.view()).agent!], text: 'Try once more' })
+  expect((await asked).conversation).toMatch(/Count the rows[^]*Try once more/)
 })
 
 test('unattended, it exits at a usage limit with that reason', async ({ rig }) => {

@@ -42,3 +42,13 @@ test("an edit under a claim, and a land past the operator's word, are each refus
   await agent.play(land)
   expect(repo.show('src/a.txt')).toBe(rows({ 3: 'mine' }))
 })
+
+test('long messages reach the model whole', async ({ rig }) => {
+  const agent = await rig.launch('Change row 3', { unattended: true })
+  await agent.model.asked()
+  const to = [(await agent.view()).agent!]
+  const texts = ['first', 'second', 'third'].map((word) => `${word} `.repeat(4000 / (word.length + 1)).trim())
+  for (const text of texts) await rig.operator.request('messages.send', { to, text })
+  const { conversation } = await agent.play(shell('ls'), shell('ls src'), shell('ls docs'))
+  expect(texts.map((text) => conversation.includes(text))).toEqual([true, true, true])
+})

@@ -19,6 +19,8 @@ export interface Occasion {
   mustTell: readonly Notice[]
   /** Lands that this call moved the session's base past. */
   passed: readonly Overlap[]
+  /** The messages after the first wait for a later result, unless all fit in this many bytes. */
+  mailBytes?: number
 }
 
 /** The notices that ride on one result. */
@@ -67,7 +69,7 @@ export class Notices {
     return overlaps.filter((overlap) => rankOfOverlap(overlap) >= lowest && isNews(seen, overlap))
   }
 
-  async forResult({ agent, session, cause, carried, mustTell, passed }: Occasion): Promise<Riders> {
+  async forResult({ agent, session, cause, carried, mustTell, passed, mailBytes = Infinity }: Occasion): Promise<Riders> {
     const [held, forced] = [this.#tellings(carried), this.#tellings(mustTell)]
     const told = new Map([...held, ...forced].flatMap(({ overlaps }) => overlaps).map((one) => [one.subject, one]))
     const isRepeat = (overlap: Overlap): boolean => {
@@ -83,6 +85,7 @@ export class Notices {
       .unread(agent)
       .toSorted((a, b) => Number(b.notice.from_operator ?? false) - Number(a.notice.from_operator ?? false))
       .slice(0, NOTICES_PER_RESULT)
+    while (letters.length > 1 && Buffer.byteLength(JSON.stringify(letters)) > mailBytes) letters.pop()
     const mail = letters.map(({ notice }) => ({ notice, overlaps: [] }))
     const usual = tellingsOf(news, session && this.#seen.of(session)).slice(0, NOTICES_PER_RESULT - mail.length)
     const riding = [...mail, ...forced, ...usual].toSorted((a, b) => rankOf(b.notice.level) - rankOf(a.notice.level))

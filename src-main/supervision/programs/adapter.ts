@@ -35,7 +35,10 @@ export type Waking =
 
 /** All that Swarmdeck knows of one agent program. */
 export interface Adapter extends Client, Launcher {
-  /** `earlier` is what a resumed conversation had used before. Without this, the program is known by its screen. */
+  /**
+   * Without this, the program is known by its screen. With `earlier`, the listener reports that and what is used from
+   * now on, whatever a resumed conversation already holds.
+   */
   listen?(earlier: Usage | undefined): Listener
   waking: Waking
   /** The question of an open dialog, for dialogs that terminals/question.ts does not recognise. */

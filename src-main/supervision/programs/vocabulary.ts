@@ -44,7 +44,7 @@ export type AgentEvent =
   | { kind: 'interrupted' }
   /** The hook waits, for up to a day, until there is a reason to wake the agent. */
   | { kind: 'awaits_wake' }
-  /** Totals of the whole conversation. A field that is left out keeps its value. */
+  /** Totals, over all conversations of this listener. A field that is left out keeps its value. */
   | { kind: 'usage'; usage: Partial<Usage> }
   /** Tells the operator that a mechanism is missing, or has stopped working. */
   | { kind: 'note'; text: string }

@@ -44,6 +44,8 @@ export class FollowedAgent {
   impasse: Impasse | undefined
   turn: Turn | undefined
   readonly #parts: FollowingParts
+  /** Those of the typist's texts that are the operator's. */
+  readonly #ownPrompts = new Set<string>()
   #sight = NO_SIGHT
   #wasWoken = false
   #prompt: string | undefined
@@ -122,9 +124,9 @@ export class FollowedAgent {
     if (!news || !this.#standsStill(isOrdered)) return
     if (!this.mayNudge()) return void (this.impasse = TOO_OFTEN)
     this.#wasWoken = true
-    this.#prompt = news.text
+    const text = (this.#prompt = [this.#failure.lostPrompt, news.text].filter(Boolean).join('\n\n'))
+    if (!(await this.waker.wake({ ...news, text }, waking, this.conversation))) return void (this.impasse = ASLEEP)
     this.#parts.events.append({ actor: HOST }, 'turn.woken', { agent: this.name, session: this.work.session?.id })
-    if (!(await this.waker.wake(news, waking, this.conversation))) this.impasse = ASLEEP
   }
 
   /** Whether its messages may cause one more turn. The operator's always do. */
@@ -132,6 +134,20 @@ export class FollowedAgent {
     if (!this.work.mail().some(({ from_operator }) => from_operator)) return this.nudges.take()
     this.nudges.renew()
     return true
+  }
+
+  /** Pastes the operator's prompt. Resolves with whether it waits for a dialog to close. */
+  async submit(text: string): Promise<boolean> {
+    const typist = this.launch?.typist
+    if (!typist?.isBusy) this.#ownPrompts.clear()
+    this.#ownPrompts.add(text)
+    return (await typist?.submit(text)) === true
+  }
+
+  /** Its program has ended. The operator's prompts that still wait become messages, which a resume delivers. */
+  keepUnsentPrompts(): void {
+    for (const text of this.launch?.typist.takeUnsent() ?? [])
+      if (this.#ownPrompts.has(text)) this.#parts.coordination.mailbox.send(this.name, text, { actor: OPERATOR })
   }
 
   /** The operator lets it go on. Resolves with whether the text waits for a dialog to close. */
@@ -142,7 +158,7 @@ export class FollowedAgent {
     this.impasse = undefined
     this.#failure = {}
     if (closeKeys !== undefined && this.#sight.hasDialog) this.launch?.live.terminal?.type(closeKeys)
-    if (this.launch?.live.terminal && !(this.isUnattended && this.adapter)) return this.launch.typist.submit(words)
+    if (this.launch?.live.terminal && !(this.isUnattended && this.adapter)) return this.submit(words)
     this.#parts.coordination.mailbox.send(this.name, words, { actor: OPERATOR })
     return false
   }

@@ -1,6 +1,7 @@
+import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { hookedHost } from '../../testing/hooked-agent'
+import { HookedAgent, hookedHost } from '../../testing/hooked-agent'
 import { makeRepo } from '../../testing/repo'
 import { eventually, rows } from '../../testing/sandbox'
 import { Waker } from './waker'
@@ -79,4 +80,48 @@ test('in a worktree of several repositories, claims and unlanded edits are found
   await host.restart()
   await host.operator.request('launches.continue', { launch: ada.launch })
   expect(await (await ada.started()).endTurn()).toContain('Your edits to 1 file have not landed')
+})
+
+test('long messages come one by one, since a program cuts a long reply', async () => {
+  const host = await hookedHost()
+  const [ada, bo] = await Promise.all([host.launch(), host.agent('bo')])
+  for (const letter of 'abc') await bo.call('send_message', { to: ada.name, text: letter.repeat(4000) })
+  for (const letter of 'abc') {
+    const reply = await ada.run('ls')
+    expect(reply).toContain(letter.repeat(4000))
+    expect(reply.length).toBeLessThan(10_000)
+  }
+})
+
+test('a prompt that waits at a dialog outlasts a restart, and still guards the land', async () => {
+  const host = await hookedHost()
+  const ada = await host.launch()
+  await host.operator.request('terminals.submit', { launch: ada.launch, text: 'Sent before' })
+  await ada.type('ask')
+  await ada.reaches('waiting')
+  const text = 'Do not land this'
+  expect(await host.operator.request('terminals.submit', { launch: ada.launch, text })).toEqual({ waits: true })
+  await host.restart()
+  await host.operator.request('launches.continue', { launch: ada.launch })
+  const reply = await (await ada.started()).hook('PreToolUse', using('mcp__swarmdeck__commit_and_land'))
+  expect(reply).toMatch(/"deny".*Do not land this/)
+  expect(reply).not.toContain('Sent before')
+})
+
+test('the tokens of agents that the user starts count once, across new and resumed conversations', async () => {
+  const host = await hookedHost()
+  const answers = async (agent: HookedAgent, session_id: string, id: string, total: number) => {
+    const transcript_path = path.join(host.box.root, session_id)
+    await agent.hook('UserPromptSubmit', { session_id, transcript_path })
+    const message = { id, usage: { input_tokens: 10 } }
+    fs.appendFileSync(transcript_path, `${JSON.stringify({ type: 'assistant', timestamp: new Date(), message })}\n`)
+    const counted = async () => (await host.operator.request('usage.list', {})).total.input_tokens
+    await eventually(async () => (await counted()) >= total)
+    expect(await counted()).toBe(total)
+  }
+  const connected = async (name: string) => Object.assign(new HookedAgent(host, ''), { mcp: await host.agent(name) })
+  const ada = await connected('ada')
+  await answers(ada, 'first', 'a', 10)
+  await answers(ada, 'cleared', 'b', 20)
+  await answers(await connected('bo'), 'first', 'c', 30)
 })

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import pLimit from 'p-limit'
 import { z } from 'zod'
 import { codeOf, messageOf } from '@shared/failure'
+import { newId } from '@shared/ids'
 import type { Usage } from '@shared/steering'
 import type { Log } from '../../base/process/log'
 import type { Hook, Listener } from '../programs/adapter'
@@ -24,6 +25,8 @@ export interface HearingParts extends FollowingParts {
 export class Hearing {
   readonly agent: FollowedAgent
   readonly #parts: HearingParts
+  /** Under this name its usage is booked. */
+  readonly #run: string
   #listener: Listener | undefined
   /** Hooks are read in the order of their arrival, although reading one may take a while. */
   readonly #inOrder = pLimit(1)
@@ -31,6 +34,7 @@ export class Hearing {
   constructor(agent: FollowedAgent, parts: HearingParts) {
     this.agent = agent
     this.#parts = parts
+    this.#run = agent.launch?.live.id ?? newId('run')
     this.#listener = agent.launch?.adapter?.listen?.(agent.launch.record.usage)
   }
 
@@ -38,7 +42,8 @@ export class Hearing {
     const { agent } = this
     const { log } = this.#parts
     agent.adapter ??= adapter
-    const listener = (this.#listener ??= adapter.listen?.(undefined))
+    // The user may have resumed a conversation that was counted before.
+    const listener = (this.#listener ??= adapter.listen?.(NO_USAGE))
     const hook = await this.#read(() => listener?.read(payload, channel))
     const last = hook?.events.at(-1)
     if (!hook || !last) return undefined
@@ -121,13 +126,12 @@ export class Hearing {
   }
 
   #count(reported: Partial<Usage>): void {
-    const { name, launch, conversation } = this.agent
-    const run = launch?.live.id ?? `${name} ${conversation}`
-    const before = this.#parts.usage.of(run)
+    const { name, launch } = this.agent
+    const before = this.#parts.usage.of(this.#run)
     const given = Object.fromEntries(Object.entries(reported).filter(([, value]) => Number.isFinite(value)))
     const usage = { ...NO_USAGE, ...before, ...given }
     if (isDeepStrictEqual(usage, before)) return
-    this.#parts.usage.set(run, name, usage)
+    this.#parts.usage.set(this.#run, name, usage)
     launch?.report({ usage })
   }
 }

@@ -56,7 +56,7 @@ export class Steering {
   /** Pastes a prompt into a launch's terminal. Resolves with whether the prompt waits for a dialog to close. */
   async submit(id: string, text: string): Promise<boolean> {
     this.#parts.launches.terminalOf(id)
-    return (await this.#followed(id).launch?.typist.submit(text)) === true
+    return this.#followed(id).submit(text)
   }
 
   /** Continues a launch's program, or resumes it. Resolves with whether the text waits for a dialog to close. */
@@ -83,6 +83,7 @@ export class Steering {
     // Some programs report their last error and their tokens only in a file.
     live.beforeEnd(async () => {
       this.#launched.delete(live)
+      await this.#logged(() => hearing.agent.keepUnsentPrompts())
       await this.#logged(() => hearing.look())
       hearing.agent.close()
     })

@@ -68,6 +68,13 @@ export class Typist {
     return this.isBusy
   }
 
+  /** Gives up the texts that the program has not been sent, and returns them. */
+  takeUnsent(): string[] {
+    const pasted = this.#pasted !== undefined && this.#enters === 0 ? [this.#pasted] : []
+    this.#pasted = undefined
+    return [...pasted, ...this.#waiting.splice(0)]
+  }
+
   /** Sends what waits, as far as no dialog is in the way. */
   send(): Promise<void> {
     return this.#inOrder(() => this.#sendAll())

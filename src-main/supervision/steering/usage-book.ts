@@ -33,7 +33,7 @@ function difference(later: Usage, earlier: Usage): Usage {
   }
 }
 
-/** The tokens and cost that agent programs have reported, by run: a launch, or a conversation that the user started. */
+/** The tokens and cost that agent programs have reported, by run: a launch, or a program that the user started. */
 export class UsageBook {
   readonly #store: Store
   readonly #events: EventLog

@@ -4,6 +4,7 @@ import type { JsonObject } from '@shared/calls'
 import type { Usage } from '@shared/steering'
 import { decodeText, readUserFile } from '../../../base/workspace/text'
 import type { Hook, Listener } from '../adapter'
+import { Tally } from '../tally'
 import { Transcript } from '../transcript'
 import type { AgentEvent, ToolUse } from '../vocabulary'
 import { hookOf, type Payload, payloadSchema } from './hook-format'
@@ -26,6 +27,7 @@ const statusSchema = z.object({ cost: z.object({ total_cost_usd: z.number() }) }
 const count = z.number().catch(0)
 const answerSchema = z.object({
   type: z.literal('assistant'),
+  timestamp: z.string(),
   message: z.object({
     id: z.string(),
     usage: z.object({
@@ -65,15 +67,15 @@ function failureOf({ error, last_assistant_message: said }: Payload): AgentEvent
 
 /** Reads Claude Code's hooks, its cost from its status line, and its tokens from its transcript. */
 export class ClaudeListener implements Listener {
-  readonly #earlierUsd: number
-  #usdToAdd: number | undefined
+  readonly #tally: Tally
+  #usd: number
+  /** What was spent before Claude Code's own count began. */
+  #usdToAdd = 0
   #transcript: Transcript | undefined
-  #tokens = { input_tokens: 0, output_tokens: 0, cached_tokens: 0 }
-  /** An answer has a line for each of its blocks, each with the whole answer's tokens so far. */
-  #beforeAnswer = { id: '', tokens: this.#tokens }
 
   constructor(earlier: Usage | undefined) {
-    this.#earlierUsd = earlier?.usd ?? 0
+    this.#tally = new Tally(earlier)
+    this.#usd = earlier?.usd ?? 0
   }
 
   read(sent: JsonObject, channel: string | undefined): Hook {
@@ -90,24 +92,23 @@ export class ClaudeListener implements Listener {
 
   poll(): AgentEvent[] {
     const records = this.#transcript?.newRecords(/"type":"assistant"/) ?? []
-    const answers = records.flatMap((record) => answerSchema.safeParse(record).data?.message ?? [])
-    for (const { id, usage } of answers) {
-      if (id !== this.#beforeAnswer.id) this.#beforeAnswer = { id, tokens: this.#tokens }
-      const { tokens } = this.#beforeAnswer
-      const cached = usage.cache_read_input_tokens
-      this.#tokens = {
-        input_tokens: tokens.input_tokens + usage.input_tokens + usage.cache_creation_input_tokens + cached,
-        output_tokens: tokens.output_tokens + usage.output_tokens,
-        cached_tokens: tokens.cached_tokens + cached,
-      }
+    const answers = records.flatMap((record) => answerSchema.safeParse(record).data ?? [])
+    for (const { timestamp, message } of answers) {
+      const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens } = message.usage
+      this.#tally.take(message.id, timestamp, {
+        input_tokens: input_tokens + cache_creation_input_tokens + cache_read_input_tokens,
+        output_tokens,
+        cached_tokens: cache_read_input_tokens,
+      })
     }
-    return answers.length > 0 ? [{ kind: 'usage', usage: this.#tokens }] : []
+    return answers.length > 0 ? [{ kind: 'usage', usage: this.#tally.total }] : []
   }
 
-  /** A resumed conversation brings its cost along only if Claude Code had time to save that. */
+  /** Its count falls back in a new conversation, and in a resumed one to what it last had time to save. */
   #costOf(status: JsonObject): AgentEvent {
     const usd = statusSchema.parse(status).cost.total_cost_usd
-    this.#usdToAdd ??= usd < this.#earlierUsd ? this.#earlierUsd : 0
-    return { kind: 'usage', usage: { usd: usd + this.#usdToAdd } }
+    this.#usdToAdd = Math.max(this.#usdToAdd, this.#usd - usd)
+    this.#usd = usd + this.#usdToAdd
+    return { kind: 'usage', usage: { usd: this.#usd } }
   }
 }

@@ -35,18 +35,22 @@ function hooksBy(handler: JsonObject, alsoAtStop: JsonObject[]): JsonObject {
   }
 }
 
-/**
- * Stays in the background after a turn, and starts the next one by exiting with status 2. Under `claude --print` it
- * would keep the program from exiting.
- */
+/** Under `claude --print`, a hook that waits for a person would keep the program from going on, or from exiting. */
+function unlessHeadless(command: string): string {
+  return `case "$CLAUDE_CODE_ENTRYPOINT" in sdk-*) ;; *) ${command} ;; esac`
+}
+
+/** Stays in the background after a turn, and starts the next one by exiting with status 2. */
 function waiter(hooks: HookAccess): JsonObject {
-  const command = `case "$CLAUDE_CODE_ENTRYPOINT" in sdk-*) ;; *) ${hooks.command(WAITER_CHANNEL)} ;; esac`
-  return { type: 'command', command, asyncRewake: true, timeout: held }
+  return { type: 'command', command: unlessHeadless(hooks.command(WAITER_CHANNEL)), asyncRewake: true, timeout: held }
 }
 
 /** For an agent that the user starts, whose token only the hook program can find. */
 export function commandHooks(hooks: HookAccess): JsonObject {
-  return hooksBy({ type: 'command', command: hooks.command() }, [waiter(hooks)])
+  return {
+    ...hooksBy({ type: 'command', command: hooks.command() }, [waiter(hooks)]),
+    PermissionRequest: [{ hooks: [{ type: 'command', command: unlessHeadless(hooks.command()), timeout: held }] }],
+  }
 }
 
 /** There is only one status line, so ours passes its input on to the user's own. */

@@ -28,7 +28,7 @@ export const codex: Adapter = {
   title: 'Codex',
   program: 'codex',
   install: 'npm install -g @openai/codex',
-  listen: () => new CodexListener(),
+  listen: (earlier) => new CodexListener(earlier),
   waking: { by: 'command', args: (conversation, text) => ['queue', `--thread=${conversation}`, `--message=${text}`] },
   setup: (relay) => ({
     file: '~/.codex/config.toml',

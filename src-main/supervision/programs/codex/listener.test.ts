@@ -7,14 +7,15 @@ import { CodexListener } from './listener'
 const DIALOG = ['› 1. Yes, proceed (y)', '  Press enter to confirm or esc to cancel', '']
 const bash = (command) => ({ tool_name: 'Bash', tool_input: { command } })
 
-function listening() {
+function listening(earlier?) {
   const file = path.join(sandbox().root, 'rollout.jsonl')
-  const listener = new CodexListener()
+  const listener = new CodexListener(earlier)
   return {
     poll: (screen = []) => listener.poll(screen),
     hook: (hook_event_name, more = {}) =>
       listener.read({ session_id: 'ID', turn_id: 'turn', transcript_path: file, hook_event_name, ...more }),
-    record: (payload) => fs.appendFileSync(file, `${JSON.stringify({ type: 'event_msg', payload })}\n`),
+    record: (payload, timestamp = new Date()) =>
+      fs.appendFileSync(file, `${JSON.stringify({ timestamp, type: 'event_msg', payload })}\n`),
   }
 }
 
@@ -58,6 +59,15 @@ test('the latest total of tokens is reported once', () => {
     })
   expect(poll()).toEqual([{ kind: 'usage', usage: { input_tokens: 30, cached_tokens: 2, output_tokens: 4 } }])
   expect(poll()).toEqual([])
+})
+
+test('of a resumed conversation only the new tokens are added', () => {
+  const { hook, record, poll } = listening({ input_tokens: 1000, output_tokens: 100 })
+  const total = (tokens) => ({ input_tokens: tokens, cached_input_tokens: 0, output_tokens: tokens })
+  record({ type: 'token_count', info: { total_token_usage: total(50) } }, new Date(0))
+  record({ type: 'token_count', info: { total_token_usage: total(57) } })
+  hook('UserPromptSubmit')
+  expect(poll()).toEqual([{ kind: 'usage', usage: { input_tokens: 1007, cached_tokens: 0, output_tokens: 107 } }])
 })
 
 test.each([

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import type { JsonObject } from '@shared/calls'
+import type { Usage } from '@shared/steering'
 import type { Hook, Listener } from '../adapter'
 import { commandSchema, hookOf, payloadSchema } from '../claude/hook-format'
-import { Transcript } from '../transcript'
+import { Tally } from '../tally'
 import type { AgentEvent, ToolUse } from '../vocabulary'
-import { newEventsIn } from './records'
+import { Records } from './records'
 
 /** "Allow once" comes first in each of its dialogs. For a command or an edit, Escape also ends the turn. */
 const KEYS = { allow: '1', deny: '\x1b', orReply: true }
@@ -26,11 +27,16 @@ function showsRequest(screen: readonly string[]): boolean {
 }
 
 export class CodexListener implements Listener {
-  #transcript: Transcript | undefined
+  readonly #tally: Tally
+  #records: Records | undefined
   #turn: string | undefined
   #requests = 0
   /** The permission request that has the terminal's dialog. */
   #dialog: { id: string; tool: ToolUse; wasShown: boolean } | undefined
+
+  constructor(earlier: Usage | undefined) {
+    this.#tally = new Tally(earlier)
+  }
 
   read(json: JsonObject): Hook {
     const payload = codexPayloadSchema.parse(json)
@@ -38,7 +44,7 @@ export class CodexListener implements Listener {
     const { agent_id: subagent, transcript_path: file, turn_id: turn } = payload
     if (!subagent) {
       this.#turn = turn
-      if (file && file !== this.#transcript?.file) this.#transcript = new Transcript(file)
+      if (file && file !== this.#records?.file) this.#records = new Records(file, this.#tally)
     }
     if (payload.hook_event_name === 'Interrupt' && !subagent) hook.events.push({ kind: 'interrupted' })
 
@@ -49,7 +55,7 @@ export class CodexListener implements Listener {
   }
 
   poll(screen: readonly string[]): AgentEvent[] {
-    const events = this.#transcript ? newEventsIn(this.#transcript, this.#turn) : []
+    const events = this.#records?.newEvents(this.#turn) ?? []
     const dialog = this.#dialog
     if (!dialog) return events
     if (showsRequest(screen)) dialog.wasShown = true

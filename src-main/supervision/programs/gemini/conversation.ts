@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import type { Usage } from '@shared/steering'
+import { Tally } from '../tally'
 import { Transcript } from '../transcript'
 import type { AgentEvent } from '../vocabulary'
 
@@ -31,15 +33,10 @@ interface Turn {
 export class Conversation {
   turn: Turn = {}
   #transcript: Transcript | undefined
-  /** By message, since a message is written again at each change. */
-  readonly #tokens = new Map<string, z.infer<typeof tokensSchema>>()
-  readonly #earlier: Usage | undefined
-  /** Older messages are counted in `earlier`. */
-  readonly #countsFrom: number
+  readonly #tally: Tally
 
   constructor(earlier: Usage | undefined) {
-    this.#earlier = earlier
-    this.#countsFrom = earlier ? Date.now() : 0
+    this.#tally = new Tally(earlier)
   }
 
   follow(file: string): void {
@@ -53,10 +50,11 @@ export class Conversation {
   /** Reads what is new, and reports the usage if it has grown. */
   readOn(): AgentEvent[] {
     const records = this.#transcript?.newRecords(WANTED) ?? []
-    const counted = this.#tokens.size
+    const counted = this.#tally.total
     const messages = records.flatMap((record) => messageSchema.safeParse(record).data ?? [])
     for (const message of messages) this.#take(message)
-    const events: AgentEvent[] = this.#tokens.size > counted ? [{ kind: 'usage', usage: this.#usage() }] : []
+    const usage = this.#tally.total
+    const events: AgentEvent[] = isDeepStrictEqual(usage, counted) ? [] : [{ kind: 'usage', usage }]
     if (messages.length < records.length)
       events.push({
         kind: 'note',
@@ -67,24 +65,14 @@ export class Conversation {
 
   #take({ id, timestamp, type, content, model, tokens }: Message): void {
     const text = typeof content === 'string' && content !== '' ? content : undefined
-    if (tokens && Date.parse(timestamp) >= this.#countsFrom) this.#tokens.set(id, tokens)
+    if (tokens)
+      this.#tally.take(id, timestamp, {
+        input_tokens: tokens.input + tokens.tool,
+        output_tokens: tokens.output + tokens.thoughts,
+        cached_tokens: tokens.cached,
+      })
     if (model !== undefined) this.turn = { isAnswered: true, lastWords: text ?? this.turn.lastWords }
     if (type === 'error' && text?.startsWith('[API Error')) this.turn.error = text
     if (type === 'info' && text === CANCELLED) this.turn.isCancelled = true
-  }
-
-  #usage(): Usage {
-    const total = {
-      input_tokens: 0,
-      output_tokens: 0,
-      ...this.#earlier,
-      cached_tokens: this.#earlier?.cached_tokens ?? 0,
-    }
-    for (const { input, output, cached, thoughts, tool } of this.#tokens.values()) {
-      total.input_tokens += input + tool
-      total.output_tokens += output + thoughts
-      total.cached_tokens += cached
-    }
-    return total
   }
 }

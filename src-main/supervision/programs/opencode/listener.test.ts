@@ -87,6 +87,12 @@ test("notices wait after a failed tool and after a subagent's tool, but not afte
   ).toMatchObject([true, true, false].map((dropsContext) => ({ kind: 'after_tool', failed: true, dropsContext })))
 })
 
+test("a subagent's land is told from the agent's, since its refusal would not reach the agent", () => {
+  const land = { tool: 'swarmdeck_commit_and_land', args: {} }
+  const events = eventsOf([true, false].map((subagent) => posted('tool.execute.before', land, subagent)))
+  expect(events.map(({ bySubagent }) => bySubagent)).toEqual([true, undefined])
+})
+
 test.each([
   ['bash', ['cat a', 'rm a'], { command: 'cat a; rm a' }, { kind: 'command', command: 'cat a; rm a' }],
   ['edit', ['../a'], { filepath: '/a', diff: '+x' }, { kind: 'edit', paths: ['/a'], diff: '+x' }],

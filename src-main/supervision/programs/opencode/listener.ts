@@ -88,7 +88,7 @@ export class OpenCodeListener implements Listener {
       case 'tool.execute.before': {
         const { tool, callID, args } = callSchema.parse(properties)
         this.#args.set(callID, args)
-        return [...this.#recovered(), { kind: 'before_tool', tool: toolUseOf(tool, args) }]
+        return [...this.#recovered(), { kind: 'before_tool', tool: toolUseOf(tool, args), ...(subagent && { bySubagent: true }) }]
       }
       case 'tool.execute.after': {
         const { tool, args, exit, diff } = callSchema.parse(properties)
