@@ -59,6 +59,15 @@ test('connected by its user, it is told to ask for a worktree, and hears through
   await tell('Do not land this')
   const refused = await model.play(call('resolve_and_land', { changeset: 'cs_1', resolutions: [] }))
   expect(refused.news).toMatch(/Do not land this[^]*Nothing was landed/)
+  // Nobody is there to answer, so a request for permission must not hold it.
+  if (program === 'claude') await model.play(shell('git tag asked'))
+
+  await tell('One more thing')
   await model.play(say('I have a worktree.'))
+  // `opencode run` ends with its turn, so the message stays unread.
+  const goesOn = program !== 'opencode'
+  if (goesOn) expect((await model.play(say('Noted.'))).news).toContain('One more thing')
   await expect.poll(() => child.exitCode).toBe(0)
+  const { events } = await rig.operator.request('events.list', {})
+  expect(events.some(({ kind }) => kind === 'turn.continued')).toBe(goesOn)
 })

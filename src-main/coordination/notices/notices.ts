@@ -69,7 +69,15 @@ export class Notices {
     return overlaps.filter((overlap) => rankOfOverlap(overlap) >= lowest && isNews(seen, overlap))
   }
 
-  async forResult({ agent, session, cause, carried, mustTell, passed, mailBytes = Infinity }: Occasion): Promise<Riders> {
+  async forResult({
+    agent,
+    session,
+    cause,
+    carried,
+    mustTell,
+    passed,
+    mailBytes = Infinity,
+  }: Occasion): Promise<Riders> {
     const [held, forced] = [this.#tellings(carried), this.#tellings(mustTell)]
     const told = new Map([...held, ...forced].flatMap(({ overlaps }) => overlaps).map((one) => [one.subject, one]))
     const isRepeat = (overlap: Overlap): boolean => {

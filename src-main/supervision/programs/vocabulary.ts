@@ -34,7 +34,8 @@ export type AgentEvent =
   | { kind: 'permission_asked'; tool: ToolUse; id?: string; keys?: PermissionKeys }
   /** The request with this `id` was answered in the terminal. */
   | { kind: 'permission_settled'; id: string }
-  | { kind: 'turn_ended'; lastWords?: string }
+  /** With `exits`, the program ends with this turn, whatever the answer. */
+  | { kind: 'turn_ended'; lastWords?: string; exits?: boolean }
   /**
    * With `promptLost`, the program has dropped the prompt of this turn, and going on means to repeat it.
    * `closeKeys` close the dialog in which the program shows the failure.

@@ -141,7 +141,7 @@ export async function decide(event: AgentEvent, occasion: Occasion): Promise<Dec
     case 'permission_asked':
       return permissionAsked(event, occasion)
     case 'turn_ended':
-      return turnEnded(occasion)
+      return event.exits ? undefined : turnEnded(occasion)
     case 'awaits_wake': {
       const text = await occasion.agent.waker.hold(occasion.signal)
       return text === undefined ? undefined : { answer: { kind: 'wake', text } }

@@ -125,3 +125,16 @@ test('the tokens of agents that the user starts count once, across new and resum
   await answers(ada, 'cleared', 'b', 20)
   await answers(await connected('bo'), 'first', 'c', 30)
 })
+
+test('a message stays unread when the turn that ends is the last of its program', async () => {
+  const host = await hookedHost()
+  const ada = await host.agent('ada')
+  await host.operator.request('messages.send', { to: ['ada'], text: 'Mind row 4' })
+  for (const type of ['busy', 'idle'])
+    await fetch(new URL('/hooks/opencode', host.info.mcp_url), {
+      method: 'POST',
+      headers: { authorization: `Bearer ${ada.token}`, 'content-type': 'application/json', connection: 'close' },
+      body: JSON.stringify({ type: 'session.status', properties: { status: { type }, exits: true } }),
+    })
+  expect((await ada.call('who')).text).toContain('Mind row 4')
+})

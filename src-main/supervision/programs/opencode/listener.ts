@@ -14,7 +14,10 @@ const payloadSchema = z.object({
   properties: z.looseObject({ sessionID: z.string().optional() }),
   subagent: z.boolean().default(false),
 })
-const statusSchema = z.object({ status: z.object({ type: z.string(), message: z.string().default('') }) })
+const statusSchema = z.object({
+  status: z.object({ type: z.string(), message: z.string().default('') }),
+  exits: z.boolean().optional(),
+})
 const errorSchema = z.object({
   error: z.object({
     name: z.string(),
@@ -88,7 +91,10 @@ export class OpenCodeListener implements Listener {
       case 'tool.execute.before': {
         const { tool, callID, args } = callSchema.parse(properties)
         this.#args.set(callID, args)
-        return [...this.#recovered(), { kind: 'before_tool', tool: toolUseOf(tool, args), ...(subagent && { bySubagent: true }) }]
+        return [
+          ...this.#recovered(),
+          { kind: 'before_tool', tool: toolUseOf(tool, args), ...(subagent && { bySubagent: true }) },
+        ]
       }
       case 'tool.execute.after': {
         const { tool, args, exit, diff } = callSchema.parse(properties)
@@ -116,7 +122,7 @@ export class OpenCodeListener implements Listener {
     }
   }
 
-  #statusChanged({ status }: z.infer<typeof statusSchema>): AgentEvent[] {
+  #statusChanged({ status, exits }: z.infer<typeof statusSchema>): AgentEvent[] {
     const [turn, failure] = [this.#turn, this.#failure]
     this.#failure = undefined
     if (status.type === 'busy' && turn === 'none') {
@@ -132,7 +138,7 @@ export class OpenCodeListener implements Listener {
     this.#turn = 'none'
     this.#args.clear()
     if (failure) return [failure]
-    return [turn === 'limited' ? { kind: 'interrupted' } : { kind: 'turn_ended', lastWords: this.#lastWords }]
+    return [turn === 'limited' ? { kind: 'interrupted' } : { kind: 'turn_ended', lastWords: this.#lastWords, exits }]
   }
 
   #failed({ error: { name, data } }: z.infer<typeof errorSchema>): AgentEvent[] {

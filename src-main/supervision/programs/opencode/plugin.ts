@@ -63,13 +63,14 @@ function keepRefusals({ permission = {} }: Config): void {
 
 function hooksOf(client: Client, { address, isLaunch, rerun }: PluginSetup, resume: PluginSetup['resume']): Hooks {
   const disposed = new AbortController()
+  const isHeadless = rerun !== undefined || process.argv.slice(2).find((arg) => !arg.startsWith('-')) === 'run'
   const subagents = new Set<string | undefined>()
   let conversation = resume?.session ?? ''
   let isRetrying = false
   let sent: Promise<unknown> = Promise.resolve()
   let endOfRun: Promise<Answer | undefined> | undefined
 
-  const marked = (type: string, properties: { sessionID?: string }): object => ({
+  const marked = (type: string, properties: { sessionID?: string; exits?: boolean }): object => ({
     type,
     properties,
     subagent: subagents.has(properties.sessionID),
@@ -129,7 +130,7 @@ function hooksOf(client: Client, { address, isLaunch, rerun }: PluginSetup, resu
   }
 
   if (resume) void prompt(resume.text)
-  if (!rerun) void awaitWakes()
+  if (!isHeadless) void awaitWakes()
 
   return {
     async config(config) {
@@ -144,7 +145,7 @@ function hooksOf(client: Client, { address, isLaunch, rerun }: PluginSetup, resu
       if (type.startsWith('session.') && info?.parentID) subagents.add(sessionID)
       if (part?.type === 'step-start') isRetrying = false
       // `opencode run` rejects every request by itself.
-      if (type === 'permission.asked' && !rerun) return answerPermission(event)
+      if (type === 'permission.asked' && !isHeadless) return answerPermission(event)
       if (!isNews(event)) return
       const isOwnStatus = status && sessionID && !subagents.has(sessionID)
       if (isOwnStatus) {
@@ -153,6 +154,8 @@ function hooksOf(client: Client, { address, isLaunch, rerun }: PluginSetup, resu
       }
       if (!isOwnStatus || status.type !== 'idle') return void report(marked(type, properties))
       if (rerun) return void (endOfRun ??= ask(marked(type, properties)))
+      // The user's own run is not repeated, since its options may have narrowed its rights.
+      if (isHeadless) return void report(marked(type, { ...properties, exits: true }))
       const answer = await ask(marked(type, properties))
       if (answer?.kind === 'go_on') await prompt(answer.text)
     },
