@@ -43,7 +43,7 @@ export class Inspection {
   async merged(changeset: Changeset, path: string): Promise<MarkedFile | undefined> {
     const { project, path: inner } = this.parts.targets.locate(path)
     const isConflicted = (part: Part): boolean => part.project === project.name && part.conflictAt !== undefined
-    const part = changeset.outcome.conflicts ? changeset.parts.find(isConflicted) : undefined
+    const part = changeset.outcome.status === 'conflict' ? changeset.parts.find(isConflicted) : undefined
     if (!part) return undefined
     const blobs = this.parts.changesets.blobsOf(changeset)
     const merge = await mergeWhole(project.repository, part, part.conflictAt ?? null, blobs)

@@ -2,13 +2,13 @@ import path from 'node:path'
 import { expect, test } from 'vitest'
 import which from 'which'
 import { loginShellVariables } from '../base/process/login-shell'
-import { BUILT_IN } from '../supervision/launching/launchers'
+import { ADAPTERS } from '../supervision/programs/adapters'
 import { withoutAgentPrograms } from './hide-agent-programs'
 import { sandbox, writePrograms } from './sandbox'
 
 const found = (names: string[], searchPath?: string) =>
   names.filter((name) => which.sync(name, { path: searchPath, nothrow: true }))
-const programs = BUILT_IN.map(({ program }) => program)
+const programs = ADAPTERS.map(({ program }) => program)
 
 test('an agent program is hidden, and its neighbours are not', () => {
   const { root } = sandbox()

@@ -30,7 +30,7 @@ function offerWrapping(): void {
 }
 
 async function writeHelpPage(): Promise<void> {
-  say(`Asking the operator: ${HELP_PAGE.question}`)
+  say('Asking the operator, and waiting for the answer.')
   let asked = await call('ask_operator', { text: HELP_PAGE.question })
   while (asked.answer === undefined && !asked.closed)
     asked = await call('ask_operator', { question: asked.question, wait_s: 45 })

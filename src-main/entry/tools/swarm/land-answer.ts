@@ -60,7 +60,7 @@ function afterFailedGate({ liveSession: session, sinceBase }: Circumstances): Om
 }
 
 function mendingOf(
-  { changeset, conflicts = [] }: ChangesetView,
+  { changeset, status, conflicts = [] }: ChangesetView,
   source: Changeset['source'],
   session?: string,
 ): Omit<Advice, 'headline'> {
@@ -69,11 +69,13 @@ function mendingOf(
     const guidance = `Call task_sync, mend the marked files in your worktree, and land again.${more}`
     return { guidance, next: { tool: 'task_sync', arguments: { session } } }
   }
+  // A stopped changeset's files are read as they were sent.
+  const inPart =
+    status === 'conflict'
+      ? ', or, if you have read_file, with "replace" on the merged file that it shows given "changeset"'
+      : ''
   return {
-    guidance:
-      'Call resolve_and_land with "resolutions" for the conflicting files alone: each whole, or, if you have read_file, ' +
-      'with "replace" on the merged file that it shows given "changeset". The rest of the changeset is kept.' +
-      more,
+    guidance: `Call resolve_and_land with "resolutions" for the conflicting files alone: each whole${inPart}. The rest of the changeset is kept.${more}`,
     next: { tool: 'resolve_and_land', arguments: { changeset }, needs: ['resolutions'] },
   }
 }
