@@ -1,4 +1,6 @@
-import { call, edit, expect, read, rows, say, test } from './rig'
+import fs from 'node:fs'
+import path from 'node:path'
+import { call, edit, expect, read, rows, say, test, write } from './rig'
 import { launchTrusted } from './rig/trusted'
 
 const LAND = call('commit_and_land', { message: 'Change row 3', done: true })
@@ -28,4 +30,32 @@ test('after a crash of the host, an unattended agent is resumed at once', async 
   expect(repo.show('src/a.txt')).toBe(rows({ 3: 'mine' }))
   await agent.becomes('exited')
   expect(await agent.view()).toMatchObject({ outcome: 'succeeded' })
+})
+
+const CONVERSATIONS: Record<string, string> = { claude: '.claude/projects', codex: '.codex/sessions' }
+
+test('an answer goes on in the conversation that asked, or in a new one if that is lost', async ({
+  rig,
+  repo,
+  box,
+  program,
+}) => {
+  const task = await rig.addTask('T-1', 'Show prices', program)
+  const answer = (text: string) => rig.operator.request('questions.answer', { id: 'T-1', text })
+  const agent = await task.agent()
+  await agent.play(call('ask_operator', { text: 'Which currency?' }), say('I wait.'))
+  await agent.becomes('exited')
+  await answer('Euros')
+  expect((await agent.model.asked()).conversation).toMatch(/I wait\.[^]*The answer: Euros/)
+  await agent.play(write('src/prices.txt', 'euros\n'), call('ask_operator', { text: 'With tax?' }), say('I wait.'))
+  await agent.becomes('exited')
+
+  const lost = CONVERSATIONS[program]
+  if (lost) fs.rmSync(path.join(box.home, lost), { recursive: true })
+  await answer('Without')
+  const next = await task.agent()
+  expect((await next.model.asked()).conversation).toContain('The answer: Without')
+  expect(next.launch === agent.launch).toBe(lost === undefined)
+  await next.play(read('src/prices.txt'), LAND, say('Landed.'))
+  expect(repo.show('src/prices.txt')).toBe('euros\n')
 })

@@ -68,11 +68,12 @@ export class Answering {
     for (const question of earlier.slice(-MAX_RETOLD)) this.#tell(agent, question, BY_HOST)
   }
 
-  /** A question's task, if nobody is on it. Its agent may have gone only a moment ago, with edits still to be saved. */
+  /** A question's task, if nobody is on it. Its agent may be leaving at this moment, with edits still to be saved. */
   async #deserted({ task, agent }: Question): Promise<TaskRow | undefined> {
     const { records, board, queue, settlement, agents } = this.parts
-    if (task === undefined || !agents.isGone(agent)) return undefined
+    if (task === undefined) return undefined
     await queue.cleared(task)
+    if (!agents.isGone(agent)) return undefined
     await settlement.saved(records.get(task))
     const row = board.row(task)
     return row.actions.includes('continue') || row.status === 'landed' ? row : undefined

@@ -83,14 +83,13 @@ test('the answer to an agent that has gone continues its task, on its edits', as
   expect((await host.operator.request('tasks.diff', { task: 'T-1' })).diff).toContain('+half')
 })
 
-test('an agent that asked before it edited goes on in its conversation', async () => {
+test('an agent that asked before it edited goes on in its conversation, also if the answer comes as it exits', async () => {
   const host = await hookedHost()
-  const ada = await host.launch({ task_key: 'T-1' })
+  const ada = await host.launch({ task_key: 'T-1', unattended: true })
   const { dir } = ada
   await ada.mcp.call('ask_operator', { text: 'Which currency?' })
-  await ada.type('exit')
-  await ada.reaches('exited')
-  await host.operator.request('questions.answer', { id: 'T-1', text: 'Euros' })
+  await ada.endTurn()
+  await Promise.all([host.operator.request('questions.answer', { id: 'T-1', text: 'Euros' }), ada.type('exit')])
   expect((await ada.started()).dir).toBe(dir)
   expect(ada.noted('args')).toEqual(expect.arrayContaining(['--resume=conversation-1', 'The answer: Euros']))
   const { history } = await host.operator.request('tasks.show', { task: 'T-1' })

@@ -89,6 +89,20 @@ test('an agent that continues is told how to get a held-back changeset that had 
   expect((await show('T-1')).status).toBe('landed')
 })
 
+test('a changeset that had no worktree is still there for whoever continues its cancelled task', async () => {
+  const { host, show } = await taskWorld('review: { refs: [main] }\n')
+  const ada = await host.agent('ada')
+  await ada.start('note hang', { task_key: 'T-1' })
+  await ada.land({ 'src/a.txt': rows({ 1: 'ada' }) })
+  await host.operator.request('tasks.cancel', { tasks: ['T-1'] })
+  expect((await show('T-1')).why).toContain('Its changeset is saved')
+
+  await host.operator.request('tasks.continue', { task: 'T-1', launcher: 'script' })
+  const { args, cwd } = await eventually(() => leftBy('script-1', 'note'))
+  execSync(/`(git cherry-pick.*?)`/.exec(args[0])![1], { cwd })
+  expect(read(cwd, 'src/a.txt')).toBe(rows({ 1: 'ada' }))
+})
+
 test("the operator's land waits for review like any other, and a second click sends nothing more", async () => {
   const { host, add, reaches, show } = await taskWorld('review: { refs: [main] }\n')
   const task = await add('edit')

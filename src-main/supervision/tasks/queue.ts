@@ -3,8 +3,9 @@ import { BY_HOST, type Cause } from '@shared/events'
 import { Failure } from '@shared/failure'
 import type { TaskRow } from '@shared/tasks'
 import { Upkeep } from '../../base/async/upkeep'
+import { within } from '../../base/async/waits'
 import type { Foundation } from '../../coordination/foundation'
-import type { Order } from '../launching/launch'
+import { isUnattended, type Order } from '../launching/launch'
 import type { LaunchTable } from '../launching/launch-table'
 import type { Launches } from '../launching/launches'
 import type { Steering } from '../steering/steering'
@@ -15,6 +16,8 @@ import { heldBackNote, leftBehind } from './work'
 
 // A prompt is one argument of a program, and Linux takes 128 KiB in one. The rest is for our own words.
 const MAX_PROMPT_BYTES = 120_000
+// An unattended program exits within moments of its last turn.
+const EXIT_PATIENCE_MS = 20_000
 
 interface QueueParts extends Foundation<'log' | 'agents'> {
   records: TaskRecords
@@ -81,11 +84,14 @@ export class TaskQueue {
     return board.row(id)
   }
 
-  /** Resolves when a task's program, whose agent has gone, has been cleared up after. */
+  /** If a task's program is on its way out, resolves when it has been cleared up after. */
   async cleared(name: string): Promise<void> {
-    const { board, launches, agents } = this.#parts
-    const { launch = '', agent = '' } = board.row(name)
-    if (agents.isGone(agent)) await launches.live(launch)?.ended
+    const { board, launches, launchTable, agents } = this.#parts
+    const live = launches.live(board.row(name).launch ?? '')
+    if (!live) return
+    const launch = launchTable.get(live.id)
+    const hadLastTurn = live.adapter !== undefined && isUnattended(launch) && launch.state === 'idle'
+    if (hadLastTurn || agents.isGone(launch.agent ?? '')) await within(live.ended, EXIT_PATIENCE_MS)
   }
 
   /** The order that starts a launch's task again, on what it left. Nothing if that would be a task of its own. */

@@ -15,6 +15,7 @@ import type { Restoration } from '../../projects/worktrees/restoration'
 import type { Launches } from '../launching/launches'
 import type { TaskBoard } from './board'
 import type { TaskRecords } from './records'
+import { TASK_CANCELLED } from './status'
 import { type Task, wrongStatus } from './task'
 import { leftBehind } from './work'
 
@@ -154,7 +155,9 @@ export class Settlement {
     if (open) await this.#parts.landing.decisions.retry(open, false, cause)
     if (open) return this.#pass(open, force, cause)
     if (landed) return landed
-    throw new Failure('nothing_to_land', `“${task.title}” has no work that could land.`)
+    throw new Failure('nothing_to_land', `“${task.title}” has no work that could land.`, {
+      hint: 'Continue it, to start an agent on it.',
+    })
   }
 
   async #pass(sent: Changeset, force: boolean | undefined, cause: Cause): Promise<Changeset> {
@@ -169,8 +172,7 @@ export class Settlement {
   async #windUp(id: string, cause: Cause): Promise<void> {
     const { board, records, launches, coordination } = this.#parts
     const work = (): ReturnType<TaskBoard['workOf']> => board.workOf(records.get(id))
-    const discard = (): Promise<void> =>
-      this.#discard(work().changesets.filter(isOpen), 'Its task was cancelled.', cause)
+    const discard = (): Promise<void> => this.#discard(work().changesets.filter(isOpen), TASK_CANCELLED, cause)
     const running = work().launches.filter(({ state }) => state !== 'exited')
     await Promise.all([
       discard(),

@@ -52,6 +52,9 @@ export interface Facts {
 export type Status = Pick<Standing, 'status' | 'why' | 'need' | 'stuck_behind' | 'changeset'>
 type Rule = (facts: Facts) => Status | undefined
 
+/** Why a changeset is discarded together with its task. Its commit stays pinned. */
+export const TASK_CANCELLED = 'Its task was cancelled.'
+
 const HELD_BACK = ['stopped', 'conflict', 'failed_checks', 'failed']
 const DECISIONS: Partial<Record<ChangesetView['status'], TaskNeed>> = { stopped: 'stop', conflict: 'conflict' }
 const ENDINGS: Partial<Record<TaskStatus, string>> = {
@@ -84,7 +87,9 @@ const cancelled: Rule = (facts) => {
     return undefined
   // A land that is moving its branch cannot be called back.
   if (changesets.some((one) => hasLanded(one) && one.updated_at >= cancelledAt)) return undefined
-  return { status: 'cancelled', why: 'The operator cancelled it.' }
+  const saved =
+    changesets.at(-1)?.reason === TASK_CANCELLED ? ' Its changeset is saved, for an agent that continues.' : ''
+  return { status: 'cancelled', why: `The operator cancelled it.${saved}` }
 }
 
 const held: Rule = (facts) => {

@@ -1,7 +1,7 @@
 import type { Agents } from '../../base/agents/agents'
 import type { Session } from '../../coordination/sessions/session'
 import type { Sessions } from '../../coordination/sessions/sessions'
-import { type Changeset, isOpen } from '../../landing/changesets/changeset'
+import { type Changeset, changesetView, isOpen } from '../../landing/changesets/changeset'
 import type { Changesets } from '../../landing/changesets/changesets'
 import { isOnItsWay } from '../../landing/changesets/succession'
 import type { WorktreeLands } from '../../landing/worktree/worktree-lands'
@@ -10,7 +10,7 @@ import type { WorktreeRecords } from '../../projects/worktrees/records'
 import type { Worktree } from '../../projects/worktrees/worktree'
 import { isStoppedByOperator } from '../launching/launch'
 import type { LaunchTable } from '../launching/launch-table'
-import type { LaunchFact, SessionFact } from './status'
+import { type LaunchFact, type SessionFact, TASK_CANCELLED } from './status'
 import type { LaunchNote, Task } from './task'
 
 export interface SessionWork extends SessionFact {
@@ -99,8 +99,13 @@ export function leftBehind({ sessions }: Work): SessionWork | undefined {
 export function heldBackNote({ sessions, changesets, outdated }: Work): string | undefined {
   const isLeft = (one: Changeset): boolean =>
     sessions.some(({ id, state }) => id === one.session && state !== 'attended')
+  const wasCancelled = (one: Changeset): boolean =>
+    one === changesets.at(-1) && changesetView(one).reason === TASK_CANCELLED
   const notes = changesets
-    .filter((one) => isHeldBack(one) && one.source !== 'worktree' && isLeft(one) && !outdated.includes(one))
+    .filter(
+      (one) =>
+        (isHeldBack(one) || wasCancelled(one)) && one.source !== 'worktree' && isLeft(one) && !outdated.includes(one),
+    )
     .map(({ id, outcome, parts }) => {
       const commands = parts.flatMap(({ project, pin }) => {
         const command = pin && `\`git cherry-pick --no-commit ${pin.from ? `${pin.from}..` : ''}${pin.to}\``
