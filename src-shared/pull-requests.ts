@@ -33,6 +33,8 @@ export const forgeCommentSchema = z.object({
   line: z.number().optional(),
   url: z.string().optional(),
   at: z.number(),
+  /** The agent has landed since it was told of this. */
+  answered: z.boolean().optional(),
 })
 export type ForgeComment = z.infer<typeof forgeCommentSchema>
 
@@ -77,7 +79,7 @@ export function passesByItself({ code }: ErrorInfo): boolean {
   return ['remote_unreachable', 'forge_unreachable', 'rate_limited'].includes(code)
 }
 
-/** The comments that no land has answered yet. A forge may give its times in whole seconds. */
-export function sinceLastLand(comments: readonly ForgeComment[], landedAt: number): ForgeComment[] {
-  return comments.filter(({ at }) => at >= landedAt - (landedAt % 1000))
+/** A comment's time cannot decide this, because one that was written before a land may be fetched only after it. */
+export function unanswered(comments: readonly ForgeComment[]): ForgeComment[] {
+  return comments.filter(({ answered }) => !answered)
 }

@@ -50,7 +50,11 @@ export class BranchWatch {
     if (head === null) {
       const isKnown = one.head !== undefined && (await project.repository.objects.info(one.head))
       const wasMerged = isKnown && target !== null && (await this.#isMerged(one, project, one.head, target))
-      return this.#ifUnchanged(one, () => branches.close(one, { isDeleted: wasMerged ? undefined : true }))
+      return this.#ifUnchanged(one, () => {
+        branches.close(one, { isDeleted: wasMerged ? undefined : true })
+        const now = branches.find(one)
+        if (now && branches.stateOf(now) === 'closed') tell(coordination.mailbox, now, { isGivenUp: true })
+      })
     }
     if (target === null || base === null) return
     const { checked, outgrown } = one

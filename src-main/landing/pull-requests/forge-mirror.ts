@@ -1,5 +1,5 @@
 import { type ErrorInfo, Failure } from '@shared/failure'
-import type { MergeMethod } from '@shared/pull-requests'
+import type { ForgeComment, MergeMethod } from '@shared/pull-requests'
 import { Turns } from '../../base/async/turns'
 import { contains } from '../../base/git/refs'
 import { Refusal } from '../../base/sync/forges/connection'
@@ -9,7 +9,7 @@ import { type Changeset, laneKey } from '../changesets/changeset'
 import { hashOf } from '../changesets/draft'
 import type { Needs } from '../parts'
 import { describe } from './description'
-import { tell } from './news'
+import { type News, tell } from './news'
 import { baseRefOf, type OnForge, type PullRequest } from './pull-request'
 
 // The forge's own page has them all.
@@ -42,7 +42,7 @@ export class ForgeMirror {
   /** Publishes if that is due, reads all anew, and tells the agent what is new. */
   refresh(branch: PullRequest): Promise<void> {
     return this.#with(branch, async (forge, one) => {
-      const before = one.forge && (await forge.read(one.forge.number))
+      const before = one.forge && (await this.#read(forge, one, one.forge))
       if (before) await this.#note(one, before)
       await this.#publish(forge, this.#now(one), before)
       await this.#readNews(forge, this.#now(one))
@@ -111,7 +111,7 @@ export class ForgeMirror {
       lower: one.below === undefined ? undefined : branches.find({ ...one, ref: one.below })?.forge?.number,
     })
     const done = { base, updatedFor: one.pushedAt, bodyHash: bodyHashOf(body) }
-    const known = one.forge && (read ?? (await forge.read(one.forge.number)))
+    const known = one.forge && (read ?? (await this.#read(forge, one, one.forge)))
     if (!one.forge || !known || (known.state !== 'open' && one.forge.updatedFor !== one.pushedAt)) {
       const { number, url, state } = await forge.open({ branch: branchOf(one.ref), base, title, body })
       return branches.change(one, { forge: { number, url, state, ...done, checks: [], comments: [], told: [] } })
@@ -122,6 +122,14 @@ export class ForgeMirror {
     }
     if (known.state === 'open' && Object.keys(change).length > 0) await forge.edit(known.number, change)
     this.#amend(one, done)
+  }
+
+  /** Whoever closes a pull request says why in its last comments, so those are read before it is let go. */
+  async #read(forge: Forge, one: PullRequest, { number, state: was }: OnForge): Promise<ForgePull> {
+    const pull = await forge.read(number)
+    if (was === 'open' && pull.state === 'closed')
+      this.#passOn(one, await forge.comments(number), { state: 'closed' }, { isGivenUp: true })
+    return pull
   }
 
   async #note(one: PullRequest, { state, url, head, base }: ForgePull): Promise<void> {
@@ -142,16 +150,25 @@ export class ForgeMirror {
   async #readNews(forge: Forge, one: PullRequest): Promise<void> {
     if (one.closed || one.forge?.state !== 'open' || one.head === undefined) return
     const checks = await forge.checks(one.head)
-    const all = (await forge.comments(one.forge.number)).toSorted((a, b) => a.at - b.at)
+    const all = await forge.comments(one.forge.number)
     const now = this.#now(one)
     // A land came meanwhile, and these are the checks of the commit before it.
     if (now.head !== one.head || !now.forge) return
     const failedBefore = now.forge.checks.filter(({ state }) => state === 'failed').map(({ name }) => name)
     const failed = checks.filter(({ state, name }) => state === 'failed' && !failedBefore.includes(name))
-    const told = new Set(now.forge.told)
+    this.#passOn(now, all, { checks }, { failed })
+  }
+
+  /** Stores the comments with `change`, and sends the agent the new ones with `news`. */
+  #passOn(one: PullRequest, read: readonly ForgeComment[], change: Partial<OnForge>, news: News): void {
+    const now = this.#now(one)
+    const told = new Set(now.forge?.told)
+    const answered = new Set(now.forge?.comments.flatMap(({ id, answered }) => (answered ? [id] : [])))
+    const all = read.toSorted((a, b) => a.at - b.at)
+    const comments = all.slice(-KEPT_COMMENTS).map((one) => (answered.has(one.id) ? { ...one, answered: true } : one))
     this.parts.store.transaction(() => {
-      this.#amend(now, { checks, comments: all.slice(-KEPT_COMMENTS), told: all.map(({ id }) => id) })
-      tell(this.parts.coordination.mailbox, now, { failed, comments: all.filter(({ id }) => !told.has(id)) })
+      this.#amend(now, { ...change, comments, told: all.map(({ id }) => id) })
+      tell(this.parts.coordination.mailbox, now, { ...news, comments: all.filter(({ id }) => !told.has(id)) })
     })
   }
 

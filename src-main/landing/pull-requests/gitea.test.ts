@@ -57,7 +57,7 @@ test('an issue becomes a task and a pull request, is mended and brought up to da
   await reviewer('POST /pulls/2/reviews', { event: 'REQUEST_CHANGES', body: 'Finish it', comments })
   const news = await newsFor(ada)
   for (const words of [
-    '"test" has failed.\nThe test ran',
+    '"test" has failed.\n> The test ran',
     '> Thanks for this',
     'asks for changes:\n> Finish it',
     '"draft.txt", line 1:\n> Only half?',

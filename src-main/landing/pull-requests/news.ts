@@ -1,7 +1,7 @@
 // What a task's agent is told about its branch. All of it travels as untrusted text.
 import { BY_HOST, HOST } from '@shared/events'
-import { type ForgeCheck, type ForgeComment, sinceLastLand } from '@shared/pull-requests'
-import { firstAndRest } from '@shared/sentences'
+import { type ForgeCheck, type ForgeComment, unanswered } from '@shared/pull-requests'
+import { firstAndRest, shortCommit } from '@shared/sentences'
 import type { Mailbox } from '../../coordination/notices/mailbox'
 import { branchOf } from '../../coordination/targets'
 import { baseRefOf, type PullRequest } from './pull-request'
@@ -12,20 +12,36 @@ const VERDICTS = { approved: 'approves', changes_requested: 'asks for changes' }
 
 export interface News {
   isHandedOver?: boolean
+  /** Its pull request was closed, or its branch deleted, with no merge. That is somebody's decision, so it wakes nobody. */
+  isGivenUp?: boolean
   conflicts?: readonly string[]
   failed?: readonly ForgeCheck[]
   comments?: readonly ForgeComment[]
 }
 
-function checkText({ name, summary, url }: ForgeCheck): string {
-  return [`The check ${JSON.stringify(name)} has failed.`, summary, url].filter(Boolean).join('\n')
+/** Line by line, so that no text can pass for the next item or for the host's own words. */
+function quoted(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(/^/gm, '> ')
 }
 
-function commentText({ author, verdict, path, line, text }: ForgeComment): string {
+function checkText({ name, summary, url }: ForgeCheck): string {
+  return [`The check ${JSON.stringify(name)} has failed.`, summary && quoted(summary), url].filter(Boolean).join('\n')
+}
+
+function commentText({ author, verdict, path, line, text, url }: ForgeComment): string {
   const place = path === undefined ? '' : ` on ${JSON.stringify(path)}${line ? `, line ${line}` : ''}`
-  // Quoted line by line, so that no comment can pass for the next item or for the host's own words.
-  const quote = text && `:\n${text.replace(/\r\n?/g, '\n').replace(/^/gm, '> ')}`
+  const rest = url && text.endsWith('…') ? `\nAll of it is at ${url}` : ''
+  const quote = text && `:\n${quoted(text)}${rest}`
   return `${JSON.stringify(author)} ${verdict ? VERDICTS[verdict] : 'comments'}${place}${quote || '.'}`
+}
+
+function givenUpText({ closed, ref, fork, head = '' }: PullRequest, name: string): string {
+  if (!closed) return `Your ${name} was closed with no merge. Another land would open a new one.`
+  const range = `${fork ? `${shortCommit(fork)} ` : ''}${shortCommit(head)}`
+  return (
+    `Your branch ${branchOf(ref)} was deleted, and no merge of it was found. A land from now on goes to a new branch, ` +
+    `which lacks that work. If yours builds on it, land it too: "git diff ${range}" shows it.`
+  )
 }
 
 export function tell(mailbox: Mailbox, one: PullRequest, news: News): void {
@@ -42,13 +58,15 @@ export function tell(mailbox: Mailbox, one: PullRequest, news: News): void {
     post(`This task has the ${name} already. You go on from its commits, and your lands add to it.`, {
       needs_nothing: true,
     })
+  if (news.isGivenUp) post(givenUpText(one, name), { needs_nothing: true })
   if (conflicts.length > 0) {
     const files = firstAndRest(conflicts.map((file) => JSON.stringify(file)))
     const mend = 'Call task_sync with from_target: true, mend the conflicts, and land again.'
     post(`Your ${name} no longer merges into ${branchOf(baseRefOf(one))}, because of ${files}. ${mend}${again}`)
   }
   const isPraise = failed.length === 0 && comments.every(({ verdict, text }) => verdict === 'approved' && !text)
-  const next = isPraise
+  const needsNothing = isPraise || news.isGivenUp
+  const next = needsNothing
     ? ''
     : ` If it calls for a change, make that and land again, which updates the pull request.${again}`
   const bundles: string[] = []
@@ -60,12 +78,12 @@ export function tell(mailbox: Mailbox, one: PullRequest, news: News): void {
   for (const bundle of bundles)
     post(
       `News of your ${name}, in other people's words.${next}\n\n${bundle}`,
-      isPraise ? { needs_nothing: true } : undefined,
+      needsNothing ? { needs_nothing: true } : undefined,
     )
 }
 
 /** What an agent that takes over a branch must know. */
-export function openNewsOf({ conflicts, forge, pushedAt }: PullRequest): News {
+export function openNewsOf({ conflicts, forge }: PullRequest): News {
   const failed = forge?.checks.filter(({ state }) => state === 'failed')
-  return { conflicts, failed, comments: sinceLastLand(forge?.comments ?? [], pushedAt) }
+  return { conflicts, failed, comments: unanswered(forge?.comments ?? []) }
 }

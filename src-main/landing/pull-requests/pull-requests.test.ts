@@ -50,6 +50,7 @@ test.each(['merge', 'squash', 'squash and delete', 'delete'])(
     await bo.call('meta_sync')
     expect((await bo.call('who')).sessions).toEqual([])
     expect((await show('BILL-42')).status).toBe(how === 'delete' ? 'unlanded' : 'landed')
+    expect((await ada.call('who')).text.includes('was deleted, and no merge of it was found')).toBe(how === 'delete')
   },
 )
 

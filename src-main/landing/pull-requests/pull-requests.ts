@@ -1,3 +1,4 @@
+import { HOST, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { newId } from '@shared/ids'
 import { joinPath, withinAny } from '@shared/paths'
@@ -159,6 +160,8 @@ export class PullRequests {
     const one: PullRequest | undefined =
       branches.find(part) ?? (into ? { id: newId('ses'), into, ...start } : undefined)
     if (!one) return
+    const isAgents = agent !== HOST && agent !== OPERATOR
+    const comments = one.forge?.comments.map((comment) => (isAgents ? { ...comment, answered: true } : comment)) ?? []
     const next = {
       ...one,
       ...(into && { agent, session }),
@@ -169,7 +172,7 @@ export class PullRequests {
       pushedAt: Date.now(),
       conflicts: [],
       // A pull request that is over is followed by a new one.
-      forge: one.forge?.state === 'open' ? { ...one.forge, checks: [] } : undefined,
+      forge: one.forge?.state === 'open' ? { ...one.forge, checks: [], comments } : undefined,
     }
     branches.put(next)
     store.afterCommit(() => this.pushed.emit(next))

@@ -1,4 +1,4 @@
-import { passesByItself, type PullRequestView, sinceLastLand } from '@shared/pull-requests'
+import { passesByItself, type PullRequestView, unanswered } from '@shared/pull-requests'
 import { firstAndRest, shortCommit } from '@shared/sentences'
 import type { Standing } from '@shared/tasks'
 
@@ -9,8 +9,8 @@ function nameOf({ number, branch }: PullRequestView): string {
 }
 
 /** A reviewer's last verdict stands until that reviewer gives another. */
-function objectors({ comments, pushed_at }: PullRequestView): string[] {
-  const verdicts = sinceLastLand(comments, pushed_at).filter(({ verdict }) => verdict)
+function objectors({ comments }: PullRequestView): string[] {
+  const verdicts = unanswered(comments).filter(({ verdict }) => verdict)
   const last = new Map(verdicts.map(({ author, verdict }) => [author, verdict]))
   return [...last].flatMap(([author, verdict]) => (verdict === 'changes_requested' ? [author] : []))
 }
@@ -48,7 +48,7 @@ export function whileOpen(all: readonly PullRequestView[], hasAgent: boolean): S
       }
       const commenters = [
         ...new Set(
-          sinceLastLand(one.comments, one.pushed_at)
+          unanswered(one.comments)
             .filter(({ text }) => text)
             .map(({ author }) => author),
         ),
