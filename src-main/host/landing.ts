@@ -49,8 +49,8 @@ export interface Landing extends FetchHooks, Acting, Reading, PullRequestParts {
 
 /** Builds the parts that take a changeset from the request to the branch. */
 export function buildLanding(core: Core, below: Below): Landing {
-  const { store, log, settings, pause, locks, calls, agents } = core
-  const { coordination, remotes, machines, worktrees, edits, checks, health, changesets, intents } = below
+  const { store, events, log, settings, pause, locks, calls, agents } = core
+  const { coordination, remotes, machines, worktrees, edits, checks, health, changesets, intents, findTask } = below
   const { targets } = coordination
   const ofBranches = buildPullRequests(core, below)
   const { forges, branches, pullRequests, forgeMirror, branchFollower } = ofBranches
@@ -93,7 +93,7 @@ export function buildLanding(core: Core, below: Below): Landing {
   }
   const decisions = new Decisions({ store, agents, coordination, changesets, admission, life, queue, pins })
   const inspection = new Inspection({ targets, changesets, pins })
-  const rounds = new Rounds({ changesets, assessment, inspection })
+  const rounds = new Rounds({ store, events, coordination, worktrees, changesets, assessment, inspection, findTask })
   const intake = new Intake({
     store,
     coordination,

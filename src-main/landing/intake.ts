@@ -145,7 +145,7 @@ export class Intake {
     askedHash: string,
     cause: Cause,
   ): Promise<Changeset> {
-    const { store, coordination, decisions, pullRequests, remotes, pins, queue } = this.parts
+    const { store, coordination, decisions, rounds, pullRequests, remotes, pins, queue } = this.parts
     const { draft, within, requestId } = work
     if (draft.parts.length > 1 && draft.parts.some(({ project }) => remotes.remoteOf({ name: project })))
       throw severalRemotes()
@@ -159,8 +159,9 @@ export class Intake {
     const changeset = await store.transactionSoon(() => {
       if (!within) coordination.sessions.begin(own, cause)
       const created = this.#create(caller.agent, { ...draft, blobs }, { follows: predecessors, ...about }, cause)
-      decisions.supersede(replaces, created, cause)
-      this.parts.rounds.carryOver(created.id)
+      const takenOver = caller.replay ? [] : rounds.takenOverBy(created, work.isWholeTake)
+      decisions.supersede([...takenOver, ...replaces], created, cause)
+      rounds.carryOver(created.id)
       return created
     })
     if (pins.isExposed(changeset)) await pins.tryToPin([changeset.id])

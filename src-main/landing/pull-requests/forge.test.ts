@@ -59,7 +59,11 @@ test('a comment that is fetched only after a land stays open, and reaches the ne
   const { github, ada, bo, show } = await opened()
   github.add('/issues/1/comments', { body: 'Name it better' })
   expect(await newsFor(ada)).toContain('Name it better')
-  github.add('/pulls/1/reviews', { state: 'CHANGES_REQUESTED', body: 'Add a test', submitted_at: '2020-01-01T00:00:00Z' })
+  github.add('/pulls/1/reviews', {
+    state: 'CHANGES_REQUESTED',
+    body: 'Add a test',
+    submitted_at: '2020-01-01T00:00:00Z',
+  })
   await ada.land({ 'b.txt': 'named better' })
   await bo.call('meta_sync')
   expect(await show('BILL-42')).toMatchObject({ status: 'needs_you', why: expect.stringContaining('needs changes') })

@@ -66,12 +66,14 @@ export const pullRequestSchema = z.object({
 })
 export type PullRequest = Readonly<z.infer<typeof pullRequestSchema>>
 
-/** What pull requests need to know of a task. */
+/** What landing needs to know of a task. */
 export interface TaskBrief {
   id: string
   title: string
   /** The ids of the tasks that it comes after. */
   after: readonly string[]
+  /** The ids of the sessions that have worked on it. */
+  sessions: readonly string[]
   issue?: Issue
   text(): string
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { checkSettings, counted, HELD, letChecksGo, NOT_BROKEN } from '../../testing/checks'
 import { testHost } from '../../testing/host'
 import { rows } from '../../testing/sandbox'
+import { startInWorktree } from '../../testing/team'
 
 const A = 'src/a.txt'
 const REVIEW = 'review: { refs: [main] }\n'
@@ -133,6 +134,44 @@ test('work that mends a rejected changeset is its next round, whatever the targe
   await ada.start('Round the totals again')
   const third = await ada.land({ [A]: rows({ 3: 'both', 15: 'by hand' }), 'lib/x': 'x\n', 'docs/c.txt': 'x\n' })
   expect(await since(third.changeset)).toEqual(['-to two places', '+both'])
+})
+
+test('reviews go on to work that is sent anew after a withdrawal, and to the next agent of the task', async () => {
+  const { host, ada, view, review } = await reviewed()
+  const dee = await host.agent('dee')
+  await ada.start('Round the totals', { task_key: 'BILL-42' })
+  const first = (await ada.land({ [A]: 'one\n' }, { done: false })).changeset
+  await review(first, 'comment', 'To two places')
+  await ada.call('withdraw', { changeset: first })
+  const second = await ada.land({ [A]: 'two\n' }, { done: false })
+  expect(second.reviews).toMatchObject([{ on_earlier: first }])
+  await review(second.changeset, 'comment', 'And say so')
+  await ada.call('task_end')
+
+  const started = await dee.start('Go on', { task_key: 'BILL-42' })
+  expect(started.text).toContain(`sent the changeset ${second.changeset} for this task. It was reviewed`)
+  expect((await dee.call('changeset_status', { changeset: second.changeset })).text).toContain('And say so')
+  const third = await dee.land({ [A]: 'three\n' })
+  expect(third).toMatchObject({
+    waiting_for: 'review',
+    reviews: [{ on_earlier: first }, { on_earlier: second.changeset }],
+  })
+  expect((await view(second.changeset)).status).toBe('superseded')
+  await review(second.changeset, 'comment', 'One more thing')
+  expect((await dee.call('who')).text).toContain('One more thing')
+})
+
+test('work that was taken up while it waited for review is replaced, and does not wait twice', async () => {
+  const { host, ada, view } = await reviewed()
+  const dee = await host.agent('dee')
+  const left = await startInWorktree(ada, 'Round the totals', { task_key: 'BILL-42' })
+  left.write({ [A]: 'one\n' })
+  const { changeset } = await ada.try('commit_and_land')
+  await ada.call('task_end')
+  const taken = await startInWorktree(dee, 'Go on', { task_key: 'BILL-42', resume: true })
+  taken.write({ 'src/more.txt': 'two\n' })
+  expect(await dee.try('commit_and_land')).toMatchObject({ waiting_for: 'review', files_changed: [A, 'src/more.txt'] })
+  expect((await view(changeset)).status).toBe('superseded')
 })
 
 test('comments that come too late still reach the author, once, and no owner is told that landed work waits', async () => {

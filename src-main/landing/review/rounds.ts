@@ -1,18 +1,24 @@
 import type { Patch } from '@shared/api/swarm'
+import { BY_HOST, HOST } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { lastReviewedRound, type Review } from '@shared/reviews'
 import { changesBetween, joinPatches, patchBetween } from '../../base/git/diff-tree'
 import { mergeVersions } from '../../base/git/merge-tree'
-import type { Changeset } from '../changesets/changeset'
+import { type Changeset, targetOf } from '../changesets/changeset'
+import { isOnItsWay } from '../changesets/succession'
 import type { Span } from '../inspection'
 import type { Needs } from '../parts'
 
 // Reviews kept in addition to each reviewer's approval of the present revision.
 const MAX_OTHER_REVIEWS = 100
-// How many of an agent's latest changesets are searched for the rejected one that new work mends.
+// How many of an agent's latest changesets are searched for the one that new work mends.
 const LOOK_BACK = 20
 // No changeset has this revision, so an approval of an earlier round counts for none.
 const EARLIER_ROUND = 0
+
+type RoundParts = Needs<
+  'store' | 'events' | 'coordination' | 'worktrees' | 'changesets' | 'assessment' | 'inspection' | 'findTask'
+>
 
 export function isApprovalOf({ revision }: Changeset, review: Review): boolean {
   return review.verdict === 'approve' && review.revision === revision
@@ -28,15 +34,40 @@ export function carriedFrom(earlier: Changeset, review: Review): Review {
   return { changeset: earlier.id, ...review, revision: EARLIER_ROUND }
 }
 
-/** A changeset that replaces another, or mends a rejected one, is the next round of the same review. */
+/** Whether somebody has had a say on work that did not land. */
+function wantsNextRound({ outcome: { status }, reviews }: Changeset): boolean {
+  return status === 'rejected' || (reviews !== undefined && !['landed', 'reverted', 'superseded'].includes(status))
+}
+
+/** A changeset that replaces another, or mends one that did not land, is the next round of the same review. */
 export class Rounds {
-  constructor(private readonly parts: Needs<'changesets' | 'assessment' | 'inspection'>) {}
+  constructor(private readonly parts: RoundParts) {
+    parts.events.appended.listen(({ kind, data }) => {
+      if (kind === 'session.started') parts.store.afterCommit(() => this.#brief(String(data.session)))
+    })
+  }
+
+  /**
+   * What the task's earlier agents have left waiting for review, and a new changeset replaces: it is all of a worktree
+   * that took up that work, or it answers a review and has every file.
+   */
+  takenOverBy(changeset: Changeset, isWholeTake: boolean): Changeset[] {
+    const { inherits = [] } = this.parts.worktrees.records.get(changeset.session ?? '') ?? {}
+    const files = new Set(changeset.files)
+    const aimsOf = ({ parts }: Changeset): string[] => parts.map((part) => `${part.project} ${targetOf(part)}`)
+    return this.#ofEarlierAgents(changeset.session).filter((one) => {
+      if (one.outcome.waiting_for !== 'review' || !aimsOf(one).every((aim) => aimsOf(changeset).includes(aim)))
+        return false
+      const isTakenAgain = isWholeTake && one.source === 'worktree' && inherits.includes(one.session ?? '')
+      return isTakenAgain || (wantsNextRound(one) && one.files.every((file) => files.has(file)))
+    })
+  }
 
   /** Gives a new changeset the reviews of its earlier rounds. Call it once it has superseded those that it does. */
   carryOver(id: string): void {
     const { changesets } = this.parts
     const changeset = changesets.get(id)
-    const earlier = changeset.superseded?.map((one) => changesets.get(one.changeset)) ?? this.#rejectedBefore(changeset)
+    const earlier = changeset.superseded?.map((one) => changesets.get(one.changeset)) ?? this.#mendedBy(changeset)
     const [first] = earlier
     if (!first) return
     const all = earlier.flatMap((one) => one.reviews?.map((review) => carriedFrom(one, review)) ?? [])
@@ -62,14 +93,41 @@ export class Rounds {
     return joinPatches(await Promise.all([...now.map((span) => between(inProjectOf(before, span), span)), ...dropped]))
   }
 
-  #rejectedBefore(changeset: Changeset): Changeset[] {
+  #mendedBy(changeset: Changeset): Changeset[] {
     const { changesets, assessment } = this.parts
     if (!assessment.applies(changeset)) return []
     const files = new Set(changeset.files)
-    const last = changesets
-      .list({ agent: changeset.agent, limit: LOOK_BACK })
+    const own = changesets.list({ agent: changeset.agent, limit: LOOK_BACK })
+    const last = [...own, ...this.#ofEarlierAgents(changeset.session)]
+      .toSorted((a, b) => b.createdAt - a.createdAt)
       .find((one) => one.id !== changeset.id && one.files.some((file) => files.has(file)))
-    return last?.outcome.status === 'rejected' ? [last] : []
+    // One that still lands by itself is followed, and not mended.
+    return last && wantsNextRound(last) && !isOnItsWay(last) ? [last] : []
+  }
+
+  /** The changesets of the session's task that other agents sent, and that are no longer at it. Oldest first. */
+  #ofEarlierAgents(session = ''): Changeset[] {
+    const { coordination, changesets, findTask } = this.parts
+    const { agent, taskId = '' } = coordination.sessions.findLive(session) ?? {}
+    const isOver = (id: string): boolean => {
+      const live = coordination.sessions.findLive(id)
+      return !live || live.unattended === true
+    }
+    return (findTask(taskId)?.sessions ?? [])
+      .filter((id) => id !== session && isOver(id))
+      .flatMap((id) => changesets.ofSession(id))
+      .filter((one) => one.agent !== agent)
+  }
+
+  /** The comments went to the earlier agent, so the one that goes on with the task is pointed to them. */
+  #brief(session: string): void {
+    const { sessions, mailbox } = this.parts.coordination
+    const [agent, last] = [sessions.findLive(session)?.agent, this.#ofEarlierAgents(session).at(-1)]
+    if (agent === undefined || !last || !wantsNextRound(last)) return
+    const text =
+      `An earlier agent sent the changeset ${last.id} for this task. It was reviewed, and has not landed. Before you ` +
+      'go on, read the reviews with changeset_status, and its changes with diff: true. Then land the whole work.'
+    mailbox.post(agent, { agent: HOST, changeset: last.id, needs_nothing: true, untrusted: { text } }, BY_HOST)
   }
 }
 

@@ -87,7 +87,7 @@ export class Verdicts {
     const earlier = changeset.reviews ?? []
     const isRenewed = (one: Review): boolean =>
       counts && one.by === review.by && isApprovalOf(changeset, one) && ['', wordsOf(review)].includes(wordsOf(one))
-    const next = changesets.openOf(agent).find((one) => one.superseded?.some((old) => old.changeset === id))
+    const next = changesets.open().find((one) => one.superseded?.some((old) => old.changeset === id))
     const text = remarksText(changeset, review)
     store.transaction(() => {
       changesets.amend(id, { reviews: keptReviews(changeset, [...earlier.filter((one) => !isRenewed(one)), review]) })
@@ -100,7 +100,7 @@ export class Verdicts {
       }
       if (text && agent !== OPERATOR)
         coordination.mailbox.post(
-          agent,
+          next?.agent ?? agent,
           { agent: review.by, changeset: id, untrusted: { title: titleOf(message), text } },
           cause,
         )

@@ -67,9 +67,10 @@ export class TaskRecords {
 
   briefOf(name: string): TaskBrief | undefined {
     const task = this.find(name)
-    return (
-      task && { id: task.id, title: task.title, after: task.after, issue: task.issue, text: () => this.textOf(task) }
-    )
+    if (!task) return undefined
+    const { id, title, after, issue } = task
+    const sessions = task.sessions.map(({ session }) => session)
+    return { id, title, after, issue, sessions, text: () => this.textOf(task) }
   }
 
   historyOf({ id }: Task): TaskStep[] {
