@@ -1,12 +1,14 @@
 import { Failure } from '@shared/failure'
 import { joinPath, withinAny } from '@shared/paths'
 import { pendingMerges } from '../../base/git/catch-up'
+import { changesBetween } from '../../base/git/diff-tree'
 import { type Change, changeTo } from '../../base/git/entries'
 import { entryIn } from '../../base/git/entry-in'
+import { snapshotTree } from '../../base/git/snapshot'
 import { cleanPath } from '../../base/workspace/clean-path'
 import type { Session } from '../../coordination/sessions/session'
 import { type OpenProject, pathIn, type Targets, touches } from '../../coordination/targets'
-import { editsSince, ownAmong } from '../../projects/worktrees/own-work'
+import { begunRepositories, ownAmong } from '../../projects/worktrees/own-work'
 import { type Standing, standingOf, type Tree, type Worktree } from '../../projects/worktrees/worktree'
 import { netChanges, type Step } from '../changesets/changeset'
 import { type Aim, type Draft, footingIn, nothingToLand } from '../changesets/draft'
@@ -36,10 +38,7 @@ export async function draftFromWorktree(
     await requireAtRest(tree)
     const own = await standingOf(targets, session, tree)
     for (const inner of only ?? []) await entryIn(project.repository, own.head, inner, joinPath(project.path, inner))
-    const isNamed = withinAny(only ?? [''])
-    const isWanted = (change: Change): boolean => isNamed(change.path)
-    const changesSince = async (commit: string | null): Promise<Change[]> =>
-      (await editsSince(project, tree, commit)).filter(isWanted)
+    const changesSince = (commit: string | null): Promise<Change[]> => workIn(project, tree, commit, only)
     let changes = await changesSince(own.fork)
     // A merge of the target is work too, even with no edit on top.
     const hasWork = async ({ fork }: Standing): Promise<boolean> =>
@@ -58,7 +57,24 @@ export async function draftFromWorktree(
     for (const change of changes) draft.files.push(joinPath(project.path, change.path))
   }
   if (draft.parts.length > 0) return draft
-  throw nothingToLand(`${named ? 'none of these paths differs' : 'nothing differs'} from the base in ${worktree.path}`)
+  const why = `${named ? 'none of these paths differs' : 'nothing differs'} from the base in ${worktree.path}`
+  const hasProvided = worktree.trees.some((tree) => tree.provided?.length)
+  throw nothingToLand(why, hasProvided ? 'A file that is as the set-up left it lands only if "paths" names it.' : undefined)
+}
+
+/** The agent's changes to `base`, or to `only` some paths. A file that it names is its work, whoever wrote it. */
+async function workIn(project: OpenProject, tree: Tree, base: string | null, only?: string[]): Promise<Change[]> {
+  const isNamed = withinAny(only ?? [''])
+  const differences = await changesBetween(project.repository, base, await snapshotTree(tree.dir))
+  const all = differences.filter((change) => isNamed(change.path))
+  const provided = tree.provided?.filter((change) => !only?.includes(change.path))
+  const own = await ownAmong(project, { ...tree, provided }, base, all)
+  const [begun] = await begunRepositories(tree, all, own)
+  if (begun === undefined) return own
+  const folder = JSON.stringify(joinPath(project.path, begun))
+  throw new Failure('nested_repository', `${folder} is a git repository of its own, so its files would not land.`, {
+    hint: 'To land them, delete its ".git" and run "git rm --cached" on it if you have added it. If it is not your work, delete it or name the other files in "paths".',
+  })
 }
 
 function requireInWorktree(targets: Targets, { trees, path: folder }: Worktree, file: string): void {

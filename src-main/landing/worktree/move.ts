@@ -118,7 +118,7 @@ async function moveFiles(
   now: Snapshot,
 ): Promise<{ tree: string; merge?: Merge } | undefined> {
   const edits = await changesBetween(repository, from.commit, now.tree)
-  const theirs = { commit: from.commit, changes: await withoutOutdated(repository, tree, edits, [from.commit, onto]) }
+  const theirs = { commit: from.commit, changes: await withoutOutdated(repository, tree, edits, from, onto) }
   const hasEdits = JSON.stringify(theirs.changes) !== JSON.stringify(from.changes ?? [])
   const merge = hasEdits ? await mergeVersions(repository, { base: from, ours: { commit: onto }, theirs }) : undefined
   const conflicted = merge?.conflicts.map((conflict) => conflict.path) ?? []

@@ -13,14 +13,14 @@ import { pathIn } from '../../coordination/targets'
 import { copyInto } from '../worktrees/copies/copy'
 import { sourcesIn } from '../worktrees/copies/sources'
 import { leasePorts, worktreeEnvironment } from '../worktrees/ports'
-import { LOCK_FILE } from '../worktrees/set-up/provided'
+import { driftSince } from '../worktrees/set-up/provided'
 import type { Layout, Placed } from './layout'
 
 const SETUP_TIMEOUT_MS = 30 * 60_000
 // This note lies in the worktree's own git folder, and so goes when the worktree does.
 const SETUP_NOTE = 'swarmdeck-setup.json'
 
-const setupNoteSchema = z.object({ stamp: z.string(), made: z.array(z.string()) })
+const setupNoteSchema = z.object({ stamp: z.string(), commit: z.string().optional(), made: z.array(z.string()) })
 type SetupNote = z.infer<typeof setupNoteSchema>
 
 /** A folder laid out like the workspace, with a worktree for each project. It outlasts the host, and so does its set-up. */
@@ -61,8 +61,11 @@ export class Scratch {
     this.#port = await leasePorts(this.root)
     const { setup: command, copy } = settings
     const sources = await sourcesIn(own.project.dir, copy)
-    const stamp = JSON.stringify([command, sources, this.#port, await lockFilesOf(own)])
-    if (readNote(dir)?.stamp === stamp) return undefined
+    const stamp = JSON.stringify([command, sources, this.#port])
+    const note = readNote(dir)
+    // Without a new set-up, a changeset that adds a dependency could never pass.
+    if (note?.stamp === stamp && !(await driftSince(own.project, command, note.commit, own.commit)).needsSetUp)
+      return undefined
 
     fs.rmSync(noteFile(dir), { force: true })
     const beside = layout.map((placed) => ({ from: placed.project.dir, to: this.dirOf(placed) }))
@@ -70,7 +73,7 @@ export class Scratch {
     const program = command && { command, ...this.placeOf(own), timeoutMs: SETUP_TIMEOUT_MS }
     const result = program && (await call.run(own.project.name, program))
     if (result && (result.exitCode !== 0 || result.error)) return result
-    fs.writeFileSync(noteFile(dir), JSON.stringify({ stamp, made: await untrackedEntries(dir) }))
+    fs.writeFileSync(noteFile(dir), JSON.stringify({ stamp, commit: own.commit, made: await untrackedEntries(dir) }))
     if (result) await this.#write(own, layout, call.signal)
     return undefined
   }
@@ -112,13 +115,6 @@ function noteFile(dir: string): string {
 function readNote(dir: string): SetupNote | undefined {
   const text = readStateFile(noteFile(dir))
   return text === undefined ? undefined : setupNoteSchema.parse(JSON.parse(text))
-}
-
-/** Without these, a changeset that adds a dependency could never pass. */
-async function lockFilesOf({ project, commit }: Placed): Promise<string[]> {
-  const { objects } = project.repository
-  const top = await objects.tree(await objects.treeOf(commit))
-  return [...top].filter(([name]) => LOCK_FILE.test(name)).map(([, entry]) => entry.oid)
 }
 
 /** Lends scratch folders. The first free folder is lent, so a second folder is only made if checks run side by side. */

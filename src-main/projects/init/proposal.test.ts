@@ -55,6 +55,8 @@ test.each<[Record<string, string>, string?, string?]>([
     'poetry run pytest',
   ],
   [{ 'pyproject.toml': '', 'uv.lock': '', Makefile: 'check:\n\tpytest' }, 'uv sync --frozen', 'make check'],
+  [{ 'package.json': '{"workspaces":["a"]}', 'package-lock.json': '' }, 'npm ci', 'npm test --workspaces --if-present'],
+  [{ 'package.json': '{}', 'pnpm-workspace.yaml': 'packages: [a]' }, 'pnpm install', 'pnpm --recursive test'],
   [{ 'Cargo.toml': '' }, undefined, 'cargo test'],
   [{ 'go.mod': '' }, undefined, 'go test ./...'],
   [{ 'pom.xml': '', mvnw: '' }, undefined, './mvnw test'],

@@ -4,7 +4,7 @@ import { Failure, messageOf } from '@shared/failure'
 import { buildSystemsIn, commandFor, type Folder } from '../repos/build-systems'
 
 /** The files that `recipeFor` may read. */
-export const DESCRIBING_FILES = ['package.json', 'pyproject.toml', 'GNUmakefile', 'makefile', 'Makefile']
+export const DESCRIBING_FILES = ['package.json', 'pnpm-workspace.yaml', 'pyproject.toml', 'GNUmakefile', 'makefile', 'Makefile']
 
 /** How a project is installed and judged, as far as its top folder tells. */
 export interface Recipe {
@@ -25,9 +25,18 @@ export function recipeFor(folder: Folder): Recipe {
   const chosen = tests ?? commandFor(systems, 'build')
   const names = [...(chosen ? [chosen.system] : []), ...systems.map(({ name }) => name)]
   const setup = names.map((name) => setupOf(name, folder)).find(Boolean)
-  if (!chosen) return { setup }
+  if (!chosen) return { setup, gate: testsOfPackages(names, folder) }
   const command = chosen.system === 'python' && folder.has('uv.lock') ? uv('run', folder, 'pytest') : chosen.command
   return { setup, gate: { name: tests ? 'test' : 'build', command } }
+}
+
+/** The top of a monorepo may have no script of its own. */
+function testsOfPackages(systems: readonly string[], folder: Folder): Recipe['gate'] {
+  if (systems.includes('pnpm') && /^packages:/m.test(folder.read('pnpm-workspace.yaml')))
+    return { name: 'test', command: ['pnpm', '--recursive', 'test'] }
+  if (systems.includes('npm') && folder.read('package.json').includes('"workspaces"'))
+    return { name: 'test', command: ['npm', 'test', '--workspaces', '--if-present'] }
+  return undefined
 }
 
 /** Each installs what the lock file says, and leaves that file alone. Cargo, Go, Maven and Gradle fetch as they build. */

@@ -3,6 +3,7 @@ import { Failure } from '@shared/failure'
 import { FairPool, type PoolRequest } from '../../base/async/fair-pool'
 import type { Call } from '../../base/calls/call'
 import type { ProjectLocks } from '../../base/git/locks'
+import type { Environment } from '../../base/process/spawn'
 import type { ListedProject, Project } from '../../base/workspace/project'
 import { realFolder } from '../../base/workspace/root'
 import type { Workspace } from '../../base/workspace/workspace'
@@ -20,8 +21,8 @@ const PROGRAMS_PER_CALL = Math.min(32, Math.max(8, os.availableParallelism()))
 export interface Scope {
   call: Call
   projects: readonly ListedProject[]
-  /** The folder to act in, if not the project's own checkout. */
-  worktreeOf?: (project: Project) => string | undefined
+  /** Where to act, if not in the project's own checkout. */
+  worktreeOf?: (project: Project) => { dir: string; env: Environment } | undefined
   /** With a worktree, skip the projects that it lacks: their checkouts hold the user's own edits. */
   worktreeOnly?: boolean
 }
@@ -60,7 +61,7 @@ export class FanOut {
           skipped: 'It is not in your worktree. Name it to act in its own checkout.',
         })
       call.report(name, { state: 'queued' })
-      return new Visit(project, worktree === undefined ? project.dir : realFolder(worktree), call, this.locks)
+      return new Visit(project, worktree ? realFolder(worktree.dir) : project.dir, call, this.locks, worktree?.env)
     })
   }
 

@@ -31,12 +31,14 @@ export class Visit {
     readonly dir: string,
     readonly call: Call,
     private readonly locks: ProjectLocks,
+    /** What every program in a worktree is told. */
+    private readonly env?: Environment,
   ) {}
 
   async run(command: readonly string[], env?: Environment): Promise<Outcome<ProgramFields>> {
     const { call, dir } = this
     requireRepositoryAt(dir)
-    const result = await call.run(this.project.name, { command, cwd: dir, env })
+    const result = await call.run(this.project.name, { command, cwd: dir, env: { ...this.env, ...env } })
     const fields: ProgramFields = {
       cwd: dir,
       exit_code: result.exitCode,

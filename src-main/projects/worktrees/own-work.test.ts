@@ -92,3 +92,15 @@ test.skipIf(lacksGitCrypt)(
     expect(host.repo.read('prod.vault')).toBe('other words\n')
   },
 )
+
+test('a folder in which the agent ran git init is not left out in silence, and a clone is', async () => {
+  const host = await testHost()
+  const ada = await host.agent('ada')
+  const tree = await startInWorktree(ada, 'Round')
+  tree.git('clone', '--quiet', host.repo.dir, 'reference')
+  tree.git('init', '--quiet', 'app')
+  new TestRepo(path.join(tree.dir, 'app')).commit({ 'main.js': 'generated\n' })
+  expect((await ada.try('commit_and_land')).error).toMatchObject({ code: 'nested_repository', message: /^"app"/ })
+  fs.rmSync(path.join(tree.dir, 'app/.git'), { recursive: true })
+  expect((await ada.call('commit_and_land')).files_changed).toEqual(['app/main.js'])
+})

@@ -5,9 +5,10 @@ import { changesBetween } from '../../base/git/diff-tree'
 import { type Change, entryAfter, MODE, sameEntry } from '../../base/git/entries'
 import { writeCommit } from '../../base/git/fast-import'
 import { statIfPresent } from '../../base/git/files'
+import type { Version } from '../../base/git/merge-tree'
 import { onDisk } from '../../base/git/names'
 import type { Repository } from '../../base/git/repository'
-import { gitFields } from '../../base/git/run'
+import { gitFields, gitText } from '../../base/git/run'
 import { snapshotTree } from '../../base/git/snapshot'
 import { isInside } from '../../base/workspace/repository'
 import { INSTALLED } from '../../base/workspace/watching/tree-watch'
@@ -77,14 +78,34 @@ export async function withoutOutdated(
   { objects }: Repository,
   tree: Tree,
   changes: readonly Change[],
-  move: [from: string | null, onto: string],
+  from: Version,
+  onto: string,
 ): Promise<Change[]> {
   const outdated = new Set<Change>()
-  for (const change of changes.filter(providedIn(tree))) {
-    const [before, after] = await Promise.all(move.map((commit) => objects.entry(commit, change.path)))
+  // Such a file has landed because the agent named it.
+  const landed = new Set(from.changes?.map((change) => change.path))
+  for (const change of changes.filter(providedIn(tree)).filter((one) => !landed.has(one.path))) {
+    const [before, after] = await Promise.all([from.commit, onto].map((commit) => objects.entry(commit, change.path)))
     if (!sameEntry(before, after)) outdated.add(change)
   }
   return changes.filter((change) => !outdated.has(change))
+}
+
+/**
+ * The folders among the changes that `own` leaves out in which the agent ran `git init`, as project generators do.
+ * Unlike a clone or a worktree, such a folder holds its work.
+ */
+export async function begunRepositories(tree: Tree, all: readonly Change[], own: readonly Change[]): Promise<string[]> {
+  const isProvided = providedIn(tree)
+  const begun: string[] = []
+  for (const change of all) {
+    if (change.mode !== MODE.submodule || own.includes(change) || isApart(tree, change.path) || isProvided(change))
+      continue
+    const dir = path.join(tree.dir, change.path)
+    if (statIfPresent(path.join(dir, '.git'))?.isDirectory() && (await gitText(dir, ['remote'])) === '')
+      begun.push(change.path)
+  }
+  return begun
 }
 
 /** A link that spares an install, or brings in a file of the checkout. A rule such as `node_modules/` misses links. */

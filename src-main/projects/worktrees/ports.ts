@@ -7,7 +7,7 @@ import { namesIn, readStateFile, statIfPresent } from '../../base/git/files'
 import type { Environment } from '../../base/process/spawn'
 import { stateHome } from '../../base/workspace/state-folder'
 
-const PORTS_EACH = 10
+export const PORTS_EACH = 10
 // Above the ports that development servers choose, and below those that systems give to outgoing connections.
 const FIRST_PORT = 20_000
 const BLOCKS = 1200

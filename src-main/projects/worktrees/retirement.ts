@@ -153,6 +153,9 @@ export class Retirement {
       if (!worktree.trees.some(isUnlinked)) records.update(worktree, () => ({ state: 'removing' }))
     }
     const { folder, state } = records.current(worktree)
+    // Its work was restored into the same folder before a removal that had failed or been cut short was taken up.
+    if (state === 'removing' && records.present().some((other) => other.folder === folder && folder !== undefined))
+      return records.update(worktree, () => ({ state: 'left' }))
     if (folder === undefined || state !== 'removing' || commands.jobs('teardown', worktree).length === 0)
       return this.#remove(worktree)
     this.worktrees.removals

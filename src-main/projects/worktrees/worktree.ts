@@ -24,6 +24,8 @@ const treeSchema = z.object({
   provided: z.array(changeSchema).optional(),
   /** The commit that its copies and its set-up are good for. */
   providedAt: z.string().optional(),
+  /** While the set-up runs: a commit of the agent's edits from before it began. */
+  beforeSetUp: z.string().optional(),
   /** The files in which a sync has left conflict markers. */
   marked: z.array(z.string()),
   /** The commit under the session's saved ref. Its parent is the HEAD that the worktree had. */

@@ -9,8 +9,10 @@ import { isApart, type Tree } from '../worktree'
 
 // They are part of the worktree's record, which is written at every land.
 export const MAX_PROVIDED = 5000
-export const LOCK_FILE =
+const LOCK_FILE =
   /(\.lock(b|file)?|[-.]lock\.(json|ya?ml|hcl|toml)|^npm-shrinkwrap\.json|^go\.(work\.)?sum|^requirements.*\.txt|^Package\.resolved)$/
+const MANIFEST = /^(package\.json|pyproject\.toml|Gemfile|composer\.json)$/
+const SCRIPT = /\.(sh|bash|[cm]?[jt]s|py|rb|ps1|cmd|bat)$/
 
 export function withProvided(tree: Tree, changes: readonly Change[]): Tree {
   const byPath = new Map([...(tree.provided ?? []), ...changes].map((change) => [change.path, change]))
@@ -23,23 +25,39 @@ export async function installedIn(tree: Tree): Promise<string[]> {
   return entries.filter((entry) => INSTALLED.test(path.posix.basename(entry)) && !isApart(tree, entry))
 }
 
-/** Whether a change calls for the set-up to run again: it is to a lock file, at any depth, or to a submodule. */
-export function needsSetUp({ path: file, mode }: Change): boolean {
-  return mode === MODE.submodule || LOCK_FILE.test(path.posix.basename(file))
+/** How the target has moved since a set-up ran. */
+export interface Drift {
+  paths: string[]
+  /** A lock file at any depth has changed, or a submodule, or the set-up's own script. */
+  needsSetUp: boolean
 }
 
-/** What the target has changed since a set-up ran at `from`. Unknown if that commit has been collected since. */
-export async function changesSinceSetUp(
+/** For the set-up `command`, which ran at `from`. That commit may have been collected since. */
+export async function driftSince(
   { repository }: OpenProject,
+  command: readonly string[] | undefined,
   from: string | undefined,
   to: string,
-): Promise<Change[] | undefined> {
-  if (from === to) return []
-  return from !== undefined && (await repository.objects.info(from)) ? changesBetween(repository, from, to) : undefined
+): Promise<Drift> {
+  const { objects } = repository
+  if (from === to) return { paths: [], needsSetUp: false }
+  if (from === undefined || !(await objects.info(from))) return { paths: [], needsSetUp: true }
+  const changes = await changesBetween(repository, from, to)
+  const isLocked = [...(await objects.tree(await objects.treeOf(to))).keys()].some((name) => LOCK_FILE.test(name))
+  const words = command?.flatMap((argument) => argument.split(/[\s;]+/)) ?? []
+  const scripts = words.filter((word, at) => at === 0 || SCRIPT.test(word)).map((word) => path.posix.normalize(word))
+  const matters = ({ path: file, mode }: Change): boolean => {
+    const name = path.posix.basename(file)
+    // With no lock file, only the manifest shows a new dependency.
+    return (
+      mode === MODE.submodule || LOCK_FILE.test(name) || (!isLocked && MANIFEST.test(name)) || scripts.includes(file)
+    )
+  }
+  return { paths: changes.map((change) => change.path), needsSetUp: changes.some(matters) }
 }
 
-/** Whether a tree that was set up before `changes` is as good as one that is set up after them. */
-export function outlasts({ provided = [] }: Tree, changes: readonly Change[] | undefined): boolean {
-  const paths = new Set(provided.map((change) => change.path))
-  return changes !== undefined && !changes.some((change) => needsSetUp(change) || paths.has(change.path))
+/** Whether a tree that was set up before the drift is as good as one that is set up after it. */
+export function outlasts({ provided = [] }: Tree, { paths, needsSetUp }: Drift): boolean {
+  const written = new Set(provided.map((change) => change.path))
+  return !needsSetUp && !paths.some((file) => written.has(file))
 }

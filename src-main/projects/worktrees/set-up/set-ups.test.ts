@@ -78,3 +78,66 @@ test('the set-up and the command of a check are told their ports and the checkou
   const [port, root] = (await ada.try('commit_and_land')).checks[0].output.split(/\s/)
   expect([Math.abs(port - tree.started.port) >= 10, root]).toEqual([true, host.repo.dir])
 })
+
+test("a file that the set-up makes is the agent's if it edits that before the set-up ends", async () => {
+  const waits = 'until test -e "$SWARMDECK_ROOT/go.local"; do sleep 0.02; done'
+  const stamp = 'echo "$PWD $SWARMDECK_PORT $(date) $(date +%s)"'
+  const host = await hostWith(`${stamp} | tee stamp.txt >> docs/c.txt; echo limit=5000 > app.conf; ${waits}`)
+  const ada = await host.agent('ada')
+  const tree = await startInWorktree(ada, 'Round')
+  await eventually(() => fs.existsSync(path.join(tree.dir, 'app.conf')) && tree.read('app.conf'))
+  tree.write({ 'app.conf': 'limit=9000\n' })
+  host.repo.write({ 'go.local': '' })
+  await startInWorktree(ada, 'Round', WAIT)
+  expect((await ada.call('commit_and_land')).files_changed).toEqual(['app.conf'])
+})
+
+test("a set-up that runs again does not cost the agent's edits", async () => {
+  const host = await hostWith(`echo made > app.conf; cp ${LOCK} derived.txt; git checkout docs/c.txt`)
+  const [ada, bo] = await host.agents('ada', 'bo')
+  const tree = await startInWorktree(ada, 'Round', WAIT)
+  tree.write({ 'app.conf': 'ada\n', 'derived.txt': 'ada\n', 'docs/c.txt': 'ada\n' })
+  await bo.land({ [LOCK]: 'two\n' })
+  const answers = [await ada.call('task_sync'), (await startInWorktree(ada, 'Round', WAIT)).started]
+  expect(tree.read('app.conf')).toBe('ada\n')
+  expect(JSON.stringify(answers)).toMatch(/edits to [\\"]+derived.txt[\\", ]+docs\/c.txt.* changed while the set-up ran/)
+  const { kept } = await ada.call('task_end')
+  expect(host.repo.git('show', `${kept[0].ref}:derived.txt`, `${kept[0].ref}:docs/c.txt`)).toBe('ada\nada')
+})
+
+test("restored edits outlast the new worktree's set-up", async () => {
+  const host = await hostWith('echo made > app.conf')
+  const ada = await host.agent('ada')
+  const tree = await startInWorktree(ada, 'Round', WAIT)
+  tree.write({ 'app.conf': 'ada\n' })
+  await ada.call('task_end')
+  const { worktree } = await host.operator.request('sessions.restore', { session: tree.session })
+  expect((await ada.start('Round', { cwd: worktree, ...WAIT })).setup).toBe('done')
+  expect(fs.readFileSync(path.join(worktree!, 'app.conf'), 'utf8')).toBe('ada\n')
+})
+
+test("what the set-up changed lands if the agent names it, and stays afterwards", async () => {
+  const host = await hostWith(`echo renewed > ${LOCK}`)
+  const ada = await host.agent('ada')
+  const tree = await startInWorktree(ada, 'Renew the lock file', WAIT)
+  expect((await ada.try('commit_and_land')).error.hint).toMatch(/"paths" names it/)
+  expect((await ada.call('commit_and_land', { paths: [LOCK] })).files_changed).toEqual([LOCK])
+  expect([host.repo.read(LOCK), tree.read(LOCK)]).toEqual(['renewed\n', 'renewed\n'])
+})
+
+test('with no lock file, a new manifest or set-up script is installed too, in worktrees and for gates', async () => {
+  const settings = {
+    worktree: { setup: ['sh', './setup.sh'] },
+    checks: [{ name: 'installed', gate: true, command: ['cmp', 'web/package.json', 'installed.local'] }],
+  }
+  const script = 'cp web/package.json installed.local\n'
+  const files = { '.gitignore': '*.local\n', 'web/package.json': 'one\n', 'setup.sh': script }
+  const host = await testHost({ files: { ...files, 'swarmdeck.yaml': JSON.stringify(settings) } })
+  const [ada, bo] = await host.agents('ada', 'bo')
+  await startInWorktree(ada, 'Round', WAIT)
+  for (const change of [{ 'setup.sh': `${script}true\n` }, { 'web/package.json': 'two\n' }]) {
+    expect((await bo.land(change)).status).toBe('landed')
+    expect((await ada.call('task_sync')).setup).toBe('running')
+    await startInWorktree(ada, 'Round', WAIT)
+  }
+})

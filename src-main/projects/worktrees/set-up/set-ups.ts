@@ -3,14 +3,17 @@ import { isWithin } from '@shared/paths'
 import { Signal } from '@shared/signal'
 import { deferred, within } from '../../../base/async/waits'
 import type { Change } from '../../../base/git/entries'
+import { writeCommit } from '../../../base/git/fast-import'
 import type { Log } from '../../../base/process/log'
 import type { Coordination } from '../../../coordination/coordination'
 import { baseIn, type Session } from '../../../coordination/sessions/session'
 import type { Commands } from '../commands'
+import { Keeper } from '../kept-copies'
 import { editsSince } from '../own-work'
 import type { WorktreeRecords } from '../records'
 import { isOnDisk, standingOf, type Tree, type Worktree } from '../worktree'
-import { changesSinceSetUp, installedIn, outlasts, withProvided } from './provided'
+import { rescueEdits } from './overwritten'
+import { driftSince, installedIn, outlasts, withProvided } from './provided'
 import type { Rehearsals } from './rehearsals'
 
 // Both together stay below the minute after which many clients give a call up.
@@ -97,15 +100,16 @@ export class SetUps {
 
   /** Call in the worktree's turn, once it has moved to the session's bases. Sets it up again if it needs that. */
   async follow(moved: Worktree, session: Session, cause: Cause): Promise<void> {
-    const { records, coordination } = this.parts
+    const { records, coordination, commands } = this.parts
     const { setup, trees } = records.current(moved)
     let isOutdated = false
     for (const tree of trees) {
       const commit = baseIn(session, tree.project)?.commit
       if (!commit || commit === tree.providedAt || (!setup && !tree.provided)) continue
-      const changes = await changesSinceSetUp(coordination.targets.project(tree.project), tree.providedAt, commit)
-      isOutdated ||= !outlasts(tree, changes)
-      const replaced = new Set(changes?.map((change) => change.path))
+      const command = commands.jobs('setup', moved).find(({ project }) => project === tree.project)?.command
+      const drift = await driftSince(coordination.targets.project(tree.project), command, tree.providedAt, commit)
+      isOutdated ||= !outlasts(tree, drift)
+      const replaced = new Set(drift.paths)
       records.updateTree(moved, tree, ({ provided }) => ({
         providedAt: commit,
         provided: provided?.filter((change) => !replaced.has(change.path)),
@@ -117,14 +121,19 @@ export class SetUps {
   }
 
   async #run(worktree: Worktree, run: Run, cause: Cause): Promise<void> {
-    const { commands, rehearsals } = this.parts
+    const { commands, rehearsals, log } = this.parts
     const { signal } = run.stop
     const began = Date.now()
     // Files that git cannot read are no reason to leave the worktree without its set-up.
     await this.#noteEdits(worktree, run).catch(() => undefined)
     const problem = await commands.run('setup', worktree, { agent: worktree.agent, causedBy: cause.call, signal })
     // A set-up that shutdown cut short stays `running`, and the next host runs it again.
-    if (commands.closing || (signal.aborted && run.isShared)) return
+    if (commands.closing) return
+    for (const tree of this.#at(worktree)?.trees.filter(isOnDisk) ?? [])
+      await this.#rescueEdits(worktree, tree).catch((error: unknown) =>
+        log.error(`The edits from before the set-up of ${tree.dir} are in the commit ${tree.beforeSetUp}.`, error),
+      )
+    if (signal.aborted && run.isShared) return
     const found = await this.#changesAfter(worktree).catch((error: unknown) => {
       if (!signal.aborted) this.#finish(worktree, problem)
       throw error
@@ -137,7 +146,7 @@ export class SetUps {
     this.sortedOut.emit(worktree.path)
     if (!isInDoubt) return
     const heads = new Map(found.flatMap(({ project, fork }) => (fork ? [[project, fork] as const] : [])))
-    const isSetUps = await rehearsals.judgeAt(heads, Date.now() - began, signal)
+    const isSetUps = await rehearsals.judgeAt(worktree, heads, Date.now() - began, signal)
     for (const { project, changes } of found) this.#provide(worktree, project, await isSetUps(project, changes))
     this.sortedOut.emit(worktree.path)
   }
@@ -146,6 +155,11 @@ export class SetUps {
   async #noteEdits(worktree: Worktree, { isShared }: Run): Promise<void> {
     if (worktree.editedBeforeSetUp) return
     const found = isShared ? await this.#changesIn(worktree) : []
+    for (const { project, fork, changes } of found.filter((one) => one.changes.length > 0)) {
+      const { repository } = this.parts.coordination.targets.project(project)
+      const beforeSetUp = await writeCommit(repository, { parent: fork, changes, message: 'Before the set-up\n' })
+      this.#updateTree(worktree, project, (tree) => ({ ...tree, beforeSetUp }))
+    }
     const paths = found.map(({ project, changes }) => [project, changes.map((change) => change.path)] as const)
     this.#update(worktree, () => ({ editedBeforeSetUp: Object.fromEntries(paths) }))
   }
@@ -157,6 +171,15 @@ export class SetUps {
       this.#updateTree(worktree, tree.project, (now) => ({ ...now, apart: [...now.apart, ...installed] }))
     }
     return this.#changesIn(worktree)
+  }
+
+  async #rescueEdits(worktree: Worktree, tree: Tree): Promise<void> {
+    const { records, coordination } = this.parts
+    const now = this.#at(worktree)
+    if (!now || !tree.beforeSetUp) return
+    const project = coordination.targets.project(tree.project)
+    const text = await rescueEdits(project, tree, tree.beforeSetUp, new Keeper(records, now, project, tree))
+    if (text) coordination.mailbox.post(now.agent, { agent: HOST, untrusted: { text } }, BY_HOST)
   }
 
   /** What passes for the agent's work in each tree, and did not before the set-up began. */
@@ -182,8 +205,9 @@ export class SetUps {
     const { records, coordination } = this.parts
     const now = this.#at(worktree)
     if (!now) return
+    const trees = now.trees.map((tree) => ({ ...tree, beforeSetUp: undefined }))
     records.put(
-      { ...now, setup: problem ? 'failed' : 'done', setupProblem: problem, editedBeforeSetUp: undefined },
+      { ...now, trees, setup: problem ? 'failed' : 'done', setupProblem: problem, editedBeforeSetUp: undefined },
       { verb: problem ? 'setup_failed' : 'set_up', cause: BY_HOST },
     )
     const text = `Your worktree is not set up. ${problem}`

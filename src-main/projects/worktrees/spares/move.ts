@@ -1,9 +1,11 @@
 import path from 'node:path'
+import { foldersAbove } from '@shared/paths'
 import { switchFiles } from '../../../base/git/checkout-files'
 import { detachedHeadOf } from '../../../base/git/checkouts'
-import { runGit } from '../../../base/git/run'
+import { gitFields, runGit } from '../../../base/git/run'
+import type { Settings } from '../../../base/workspace/settings'
 import type { Targets } from '../../../coordination/targets'
-import { changesSinceSetUp, outlasts } from '../set-up/provided'
+import { driftSince, outlasts } from '../set-up/provided'
 import { type Heads, isApart, isOnDisk, type Tree } from '../worktree'
 import type { Spare, Stock } from './stock'
 
@@ -13,15 +15,28 @@ export async function isUntouched({ trees }: Spare): Promise<boolean> {
   return true
 }
 
+/** Whether a spare's files differ in more than its copies and set-up. That would pass for its agent's work. */
+export async function isDirty({ trees }: Spare): Promise<boolean> {
+  for (const tree of trees) {
+    const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal', '--ignore-submodules']
+    const provided = tree.provided?.map((change) => change.path) ?? []
+    const known = new Set([...provided, ...[...provided, ...tree.apart].flatMap(foldersAbove)])
+    const files = (await gitFields(tree.dir, status)).map((line) => line.slice(3).replace(/\/$/, ''))
+    if (files.some((file) => !known.has(file) && !isApart(tree, file))) return true
+  }
+  return false
+}
+
 /** Whether trees, once they are moved to `heads`, are as good as those that were made and set up there. */
-export async function canReach(targets: Targets, trees: readonly Tree[], heads: Heads): Promise<boolean> {
+export async function canReach(targets: Targets, settings: Settings, trees: readonly Tree[], heads: Heads): Promise<boolean> {
   for (const tree of trees) {
     const head = heads.get(tree.project)
     if (!head) return false
-    const changes = await changesSinceSetUp(targets.project(tree.project), tree.providedAt, head)
+    const { setup } = settings.forProject(tree.project).worktree
+    const drift = await driftSince(targets.project(tree.project), setup, tree.providedAt, head)
     // Installed files that are no longer ignored would pass for the agent's work.
     const upsets = (file: string): boolean => isApart(tree, file) || path.posix.basename(file) === '.gitignore'
-    if (!outlasts(tree, changes) || changes?.some((change) => upsets(change.path))) return false
+    if (!outlasts(tree, drift) || drift.paths.some(upsets)) return false
   }
   return true
 }

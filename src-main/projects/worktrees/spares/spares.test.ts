@@ -89,3 +89,13 @@ test('a spare whose set-up was cut short or has failed is removed, and a new loc
   const [spare] = await host.ready()
   expect(lines('up.local')!.toSorted()).toEqual([...lines('down.local')!, spare].toSorted())
 })
+
+test('a spare whose files somebody has changed is given to nobody', async () => {
+  const host = await hostWithSpares(1)
+  const ada = await host.agent('ada')
+  const [dirty] = await host.ready()
+  await host.restart()
+  fs.writeFileSync(path.join(dirty!, 'src/a.txt'), 'stray\n')
+  const tree = await startInWorktree(ada, 'Round', { wait_s: 30 })
+  expect(tree.git('status', '--porcelain')).toBe('?? made.txt')
+})

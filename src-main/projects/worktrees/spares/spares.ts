@@ -8,7 +8,7 @@ import type { Foundation } from '../../../coordination/foundation'
 import type { Targets } from '../../../coordination/targets'
 import { sourcesIn, stampOf } from '../copies/sources'
 import type { Heads } from '../worktree'
-import { canReach, isUntouched, moveSpare } from './move'
+import { canReach, isDirty, isUntouched, moveSpare } from './move'
 import type { Spare, Stock } from './stock'
 
 // A look starts no git unless a target has moved.
@@ -80,6 +80,8 @@ export class Spares {
       const taken = await this.#turns.run(folder, async () => {
         const spare = await this.#movedTo(folder, stamp, heads)
         if (!spare) return undefined
+        // Nobody has had time to touch a spare that is not settled, and git would read all of its files.
+        if (!this.#unsettled.has(folder) && (await isDirty(spare))) return void this.#discard(folder)
         const result = use(spare)
         this.#unsettled.delete(folder)
         this.stock.forget(spare)
@@ -155,13 +157,13 @@ export class Spares {
   /** Other copies or another lock file are worth a new try at once. */
   async #wouldFailAgain(kind: string, stamp: string, heads: Heads): Promise<boolean> {
     const failed = this.#failures.get(kind)
-    return failed?.stamp === stamp && (await canReach(this.targets, failed.trees ?? [], heads))
+    return failed?.stamp === stamp && (await canReach(this.targets, this.parts.settings, failed.trees ?? [], heads))
   }
 
   /** Call in the spare's turn. Nothing if the spare has gone, or is of no use at `heads`. */
   async #movedTo(folder: string, stamp: string, heads: Heads): Promise<Spare | undefined> {
     const spare = this.stock.get(folder)
-    if (spare?.stamp !== stamp || !(await isUntouched(spare)) || !(await canReach(this.targets, spare.trees, heads)))
+    if (spare?.stamp !== stamp || !(await isUntouched(spare)) || !(await canReach(this.targets, this.parts.settings, spare.trees, heads)))
       return undefined
     const moved = await moveSpare(this.stock, spare, heads).catch((error: unknown) => {
       this.parts.log.error(`The spare worktree ${folder} could not be moved.`, error)
