@@ -96,3 +96,13 @@ test('a target that differs from last time is told until the operator has seen i
   await host.operator.request('targets.seen', {})
   expect(await targets()).toEqual([{ project: '.', branch: 'spike' }])
 })
+
+test('a repository whose parts lie in folders gets one set-up and one gate for them', async () => {
+  const box = sandbox()
+  const parts = ['api', 'web'].flatMap((part) => Object.entries(PROJECT).map(([file, text]) => [`${part}/${file}`, text]))
+  const repo = box.repo('shop', { ...Object.fromEntries(parts), 'web/broken': '', 'docs/Makefile': 'test:\n' })
+  repo.write({ 'api/.env': '' })
+  const { json } = await swarmdeck(['init', '--yes', '--json'], { cwd: repo.dir, env: withPnpm(box) })
+  expect(json.text).toContain('cd api && pnpm test && cd .. && cd web && pnpm test')
+  expect(json.trial).toMatchObject([{ status: 'passed' }, { output: expect.stringMatching(/^FAIL totals/) }])
+})

@@ -30,6 +30,19 @@ export function recipeFor(folder: Folder): Recipe {
   return { setup, gate: { name: tests ? 'test' : 'build', command } }
 }
 
+/** For a repository whose top only holds folders such as `api` and `web`: one set-up and one gate for those with tests. */
+export function recipeForFolders(folders: ReadonlyMap<string, Folder>, platform = process.platform): Recipe {
+  const recipes = [...folders].map(([name, folder]) => ({ name, ...recipeFor(folder) }))
+  const tested = recipes.filter(({ gate }) => gate?.name === 'test')
+  const inTurn = (commandOf: (recipe: Recipe) => string[] | undefined): string[] | undefined => {
+    const steps = tested.flatMap((one) => (commandOf(one) ? [`cd ${one.name} && ${commandOf(one)?.join(' ')}`] : []))
+    if (steps.length === 0) return undefined
+    return [...(platform === 'win32' ? ['cmd', '/c'] : ['sh', '-c']), steps.join(' && cd .. && ')]
+  }
+  const command = inTurn(({ gate }) => gate?.command)
+  return { setup: inTurn(({ setup }) => setup), gate: command && { name: 'test', command } }
+}
+
 /** The top of a monorepo may have no script of its own. */
 function testsOfPackages(systems: readonly string[], folder: Folder): Recipe['gate'] {
   if (systems.includes('pnpm') && /^packages:/m.test(folder.read('pnpm-workspace.yaml')))
@@ -64,7 +77,7 @@ function uv(verb: 'sync' | 'run', folder: Folder, ...rest: string[]): string[] {
 function optionsForPytest(text: string): string[] {
   const { project, 'dependency-groups': named } = pyprojectOf(text)
   const holders = (all: Record<string, unknown>): string[] =>
-    Object.keys(all).filter((name) => /"pytest\b/i.test(JSON.stringify(all[name])))
+    Object.keys(all).filter((name) => /^[\w.-]+$/.test(name) && /"pytest\b/i.test(JSON.stringify(all[name])))
   const [group] = holders(named)
   if (group !== undefined) return holders(named).includes('dev') ? [] : ['--group', group]
   const [extra] = holders(project['optional-dependencies'])

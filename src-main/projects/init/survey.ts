@@ -1,14 +1,19 @@
 import path from 'node:path'
 import { attempt, Failure } from '@shared/failure'
-import { isFile } from '../../base/git/entries'
+import { type Entry, isFile, MODE } from '../../base/git/entries'
+import type { Objects } from '../../base/git/objects'
 import { gitFields } from '../../base/git/run'
 import { decodeText } from '../../base/workspace/text'
 import type { OpenProject, Targets } from '../../coordination/targets'
-import type { Folder } from '../repos/build-systems'
-import { DESCRIBING_FILES, type Recipe, recipeFor } from './recipe'
+import { buildSystemsIn, type Folder } from '../repos/build-systems'
+import { DESCRIBING_FILES, type Recipe, recipeFor, recipeForFolders } from './recipe'
 
 const MAX_FILE_BYTES = 1 << 20
 const MAX_COPIED = 20
+const MAX_FOLDERS = 40
+// Such a name is written into a shell's command line with no quotes.
+const PLAIN_NAME = /^\w[\w.-]*$/
+const NO_PART = /^(docs?|examples?|samples?|vendor|third_party)$/
 const LOCAL_SETTINGS = /^(\.env(\.[\w.-]+)?|\.envrc|\.dev\.vars|\.npmrc|local\.properties)$/
 // No agent gets these keys unless the operator names the file.
 const FOR_PRODUCTION = /\.(prod|production|staging)\b/
@@ -28,24 +33,38 @@ export interface Survey extends Recipe {
 export async function survey(targets: Targets, project: OpenProject): Promise<Survey> {
   const { objects } = project.repository
   const commit = await targets.startOf(project)
-  const names = commit === null ? [] : [...(await objects.tree(await objects.treeOf(commit))).keys()]
-  const texts = new Map<string, string>()
-  for (const name of DESCRIBING_FILES) {
-    const entry = await objects.entry(commit, name)
-    if (entry && isFile(entry) && ((await objects.info(entry.oid))?.size ?? 0) <= MAX_FILE_BYTES)
-      texts.set(name, decodeText(await objects.blob(entry.oid)))
-  }
-  const folder: Folder = {
-    has: (...wanted) => wanted.some((name) => names.includes(name)),
-    read: (...wanted) => wanted.map((name) => texts.get(name)).find(Boolean) ?? '',
-  }
-  const recipe = attempt(() => recipeFor(folder))
+  const top = commit === null ? new Map<string, Entry>() : await objects.tree(await objects.treeOf(commit))
+  const folder = await folderOf(objects, top)
+  const parts = buildSystemsIn(folder).length === 0 ? await partsOf(objects, top) : undefined
+  const recipe = attempt(() => (parts ? recipeForFolders(parts) : recipeFor(folder)))
   return {
     project: project.name,
     copy: await localSettingsIn(project.dir),
-    quiet: names.filter((name) => OFTEN_SHARED.test(name)),
+    quiet: [...top.keys()].filter((name) => OFTEN_SHARED.test(name)),
     ...(recipe instanceof Failure ? { problem: recipe.message } : recipe),
   }
+}
+
+async function folderOf(objects: Objects, entries: ReadonlyMap<string, Entry>): Promise<Folder> {
+  const texts = new Map<string, string>()
+  for (const name of DESCRIBING_FILES) {
+    const entry = entries.get(name)
+    if (entry && isFile(entry) && (await objects.size(entry.oid)) <= MAX_FILE_BYTES)
+      texts.set(name, decodeText(await objects.blob(entry.oid)))
+  }
+  return {
+    has: (...wanted) => wanted.some((name) => entries.has(name)),
+    read: (...wanted) => wanted.map((name) => texts.get(name)).find(Boolean) ?? '',
+  }
+}
+
+/** The folders at a project's top that may be parts of it with builds of their own. */
+async function partsOf(objects: Objects, top: ReadonlyMap<string, Entry>): Promise<Map<string, Folder>> {
+  const folders = [...top].filter(([name, { mode }]) => mode === MODE.folder && PLAIN_NAME.test(name) && !NO_PART.test(name))
+  const parts = new Map<string, Folder>()
+  for (const [name, { oid }] of folders.slice(0, MAX_FOLDERS))
+    parts.set(name, await folderOf(objects, await objects.tree(oid)))
+  return parts
 }
 
 async function localSettingsIn(dir: string): Promise<string[]> {

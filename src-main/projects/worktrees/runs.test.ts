@@ -60,3 +60,15 @@ test('task_end does not wait for the teardown, and the next host finishes the re
   expect(host.repo.read('down.local')).toBe(`${tree.started.port}\n`)
   expect(host.repo.git('show', `${saved_ref}:draft.txt`)).toBe('draft')
 })
+
+test('meta_exec is told the ports, also in a worktree that was stored without any', async () => {
+  const host = await testHost()
+  const ada = await host.agent('ada', ['swarm', 'repos'])
+  const { started } = await startInWorktree(ada, 'Round')
+  const told = async () => (await ada.call('meta_exec', { command: 'printenv SWARMDECK_PORT' })).results[0].stdout
+  expect(await told()).toBe(`${started.port}\n`)
+  host.core.store.run("UPDATE worktrees SET data = json_remove(data, '$.port')")
+  await host.restart()
+  expect((await startInWorktree(ada, 'Round')).started.port).toBe(started.port)
+  expect(await told()).toBe(`${started.port}\n`)
+})
