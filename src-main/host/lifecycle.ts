@@ -53,7 +53,7 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
   teardown.add(() => workplaces.close())
   if (!brief) {
     edits.watchCheckouts()
-    parts.worktrees.resume()
+    await new Upkeep(log, 'The worktrees could not be taken up.', () => parts.worktrees.resume()).run()
     void retiring.run()
   }
 

@@ -1,5 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { stageChanges } from './checkout-files'
+import { MODE } from './entries'
 import { statIfPresent, withScratchFolder } from './files'
 import { gitDirOf } from './repository'
 import { gitFields, type GitOptions, gitText, runGit } from './run'
@@ -24,6 +26,8 @@ export function withScratchIndex<T>(copyOf: string | undefined, work: (index: Gi
 
 /** In a sparse checkout, git would refuse to store a file outside the chosen folders, and delete it at the next move. */
 export const EVERY_FILE = ['core.sparseCheckout=false', 'core.ignoreStat=false']
+
+const EMPTY_REPOSITORY = /does not have a commit checked out/
 
 export interface Snapshot {
   /** The checkout's files as `git add --all` would store them. */
@@ -50,9 +54,23 @@ export function withSnapshot<T>(
       index,
     )
     const input = only.map((one) => one || '.').join('\0')
-    await runGit(dir, ['add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul'], { ...index, input })
+    const add = ['add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul']
+    const { exitCode } = await runGit(dir, add, { ...index, input, expect: [128], refusal: EMPTY_REPOSITORY })
+    if (exitCode !== 0) {
+      await listInnerRepositories(dir, index)
+      await runGit(dir, add, { ...index, input })
+    }
     return work({ tree: await gitText(dir, ['write-tree'], index), index })
   })
+}
+
+/** Git stores nothing while an untracked repository has no commit, but passes over one that the index has. */
+async function listInnerRepositories(dir: string, index: GitOptions): Promise<void> {
+  const untracked = await gitFields(dir, ['ls-files', '-z', '--others', '--exclude-standard'], index)
+  const blob = await gitText(dir, ['hash-object', '--stdin'], { input: 'no commit' })
+  const folders = untracked.filter((entry) => entry.endsWith('/'))
+  const links = folders.map((folder) => ({ path: folder.slice(0, -1), mode: MODE.submodule, blob }))
+  await stageChanges(dir, links, blob.length, index)
 }
 
 /** The files whose changes git does not see, each with its marks: `h` assume-unchanged, `S` skip-worktree, `s` both. */

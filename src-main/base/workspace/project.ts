@@ -1,3 +1,5 @@
+import type { Environment } from '../process/spawn'
+
 /** The name of the project that is the workspace root. */
 export const ROOT = '.'
 
@@ -18,4 +20,10 @@ export interface ListedProject {
   tags: string[]
   provides: string[]
   dependsOn: string[]
+}
+
+/** A project's folder in an agent's worktree, and what programs that run there are told. */
+export interface WorktreePlace {
+  dir: string
+  env: Environment
 }

@@ -26,6 +26,7 @@ export async function draftFromWorktree(
   targets: Targets,
   worktree: Worktree,
   request: WorktreeRequest,
+  tell: (text: string) => void,
 ): Promise<Draft> {
   const { session, message } = request
   const named = request.paths?.map(cleanPath)
@@ -38,8 +39,9 @@ export async function draftFromWorktree(
     await requireAtRest(tree)
     const own = await standingOf(targets, session, tree)
     for (const inner of only ?? []) await entryIn(project.repository, own.head, inner, joinPath(project.path, inner))
-    const changesSince = (commit: string | null): Promise<Change[]> => workIn(project, tree, commit, only)
-    let changes = await changesSince(own.fork)
+    const work = await workIn(project, tree, own.fork, only)
+    for (const folder of work.leftOut) tell(leftOutText(joinPath(project.path, folder)))
+    let { changes } = work
     // A merge of the target is work too, even with no edit on top.
     const hasWork = async ({ fork }: Standing): Promise<boolean> =>
       changes.length > 0 || (await pendingMerges(project.repository, fork)).length > 0
@@ -48,7 +50,7 @@ export async function draftFromWorktree(
     const footing = await footingIn(targets, project, request)
     const isOwnAim = request.base === undefined && request.targetRef === undefined
     const standing = isOwnAim ? own : await standingOf(targets, session, tree, footing)
-    if (standing.fork !== own.fork) changes = await changesSince(standing.fork)
+    if (standing.fork !== own.fork) ({ changes } = await workIn(project, tree, standing.fork, only))
     if (!(await hasWork(standing))) continue
     await refuseMarkers(project, session, tree, standing.fork, changes)
     const steps = only ? [{ message, changes }] : await stepsTo(project, tree, standing, { message, changes })
@@ -59,22 +61,32 @@ export async function draftFromWorktree(
   if (draft.parts.length > 0) return draft
   const why = `${named ? 'none of these paths differs' : 'nothing differs'} from the base in ${worktree.path}`
   const hasProvided = worktree.trees.some((tree) => tree.provided?.length)
-  throw nothingToLand(why, hasProvided ? 'A file that is as the set-up left it lands only if "paths" names it.' : undefined)
+  throw nothingToLand(
+    why,
+    hasProvided ? 'A file that is as the set-up left it lands only if "paths" names it.' : undefined,
+  )
 }
 
 /** The agent's changes to `base`, or to `only` some paths. A file that it names is its work, whoever wrote it. */
-async function workIn(project: OpenProject, tree: Tree, base: string | null, only?: string[]): Promise<Change[]> {
+async function workIn(
+  project: OpenProject,
+  tree: Tree,
+  base: string | null,
+  only?: string[],
+): Promise<{ changes: Change[]; leftOut: string[] }> {
   const isNamed = withinAny(only ?? [''])
   const differences = await changesBetween(project.repository, base, await snapshotTree(tree.dir))
   const all = differences.filter((change) => isNamed(change.path))
   const provided = tree.provided?.filter((change) => !only?.includes(change.path))
-  const own = await ownAmong(project, { ...tree, provided }, base, all)
-  const [begun] = await begunRepositories(tree, all, own)
-  if (begun === undefined) return own
-  const folder = JSON.stringify(joinPath(project.path, begun))
-  throw new Failure('nested_repository', `${folder} is a git repository of its own, so its files would not land.`, {
-    hint: 'To land them, delete its ".git" and run "git rm --cached" on it if you have added it. If it is not your work, delete it or name the other files in "paths".',
-  })
+  const changes = await ownAmong(project, { ...tree, provided }, base, all)
+  return { changes, leftOut: await begunRepositories(tree, all, changes) }
+}
+
+function leftOutText(folder: string): string {
+  return (
+    `The files in ${JSON.stringify(folder)} do NOT land, because it is a git repository of its own. To land them, ` +
+    'delete its ".git", run "git rm --cached" on it if you have added it, and land again.'
+  )
 }
 
 function requireInWorktree(targets: Targets, { trees, path: folder }: Worktree, file: string): void {

@@ -1,5 +1,5 @@
 import type { Conflict } from '@shared/changesets'
-import { type Cause, HOST } from '@shared/events'
+import { BY_HOST, type Cause, HOST } from '@shared/events'
 import { codeOf, Failure, messageOf } from '@shared/failure'
 import { Signal } from '@shared/signal'
 import { joinPath } from '@shared/paths'
@@ -60,7 +60,9 @@ export class WorktreeLands {
     const take = async (): Promise<Draft> => {
       await this.#followLands(worktree, request.session)
       const session = this.#now(request.session)
-      return draftFromWorktree(coordination.targets, worktrees.records.current(worktree), { ...request, session })
+      const tell = (text: string): void =>
+        coordination.mailbox.post(session.agent, { agent: HOST, untrusted: { text } }, BY_HOST)
+      return draftFromWorktree(coordination.targets, worktrees.records.current(worktree), { ...request, session }, tell)
     }
     return worktrees.setUps.sorted(worktree).then(() => worktrees.inTurn(worktree, take))
   }

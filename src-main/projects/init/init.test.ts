@@ -99,7 +99,9 @@ test('a target that differs from last time is told until the operator has seen i
 
 test('a repository whose parts lie in folders gets one set-up and one gate for them', async () => {
   const box = sandbox()
-  const parts = ['api', 'web'].flatMap((part) => Object.entries(PROJECT).map(([file, text]) => [`${part}/${file}`, text]))
+  const parts = ['api', 'web'].flatMap((part) =>
+    Object.entries(PROJECT).map(([file, text]) => [`${part}/${file}`, text]),
+  )
   const repo = box.repo('shop', { ...Object.fromEntries(parts), 'web/broken': '', 'docs/Makefile': 'test:\n' })
   repo.write({ 'api/.env': '' })
   const { json } = await swarmdeck(['init', '--yes', '--json'], { cwd: repo.dir, env: withPnpm(box) })

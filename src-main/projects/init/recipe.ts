@@ -4,7 +4,14 @@ import { Failure, messageOf } from '@shared/failure'
 import { buildSystemsIn, commandFor, type Folder } from '../repos/build-systems'
 
 /** The files that `recipeFor` may read. */
-export const DESCRIBING_FILES = ['package.json', 'pnpm-workspace.yaml', 'pyproject.toml', 'GNUmakefile', 'makefile', 'Makefile']
+export const DESCRIBING_FILES = [
+  'package.json',
+  'pnpm-workspace.yaml',
+  'pyproject.toml',
+  'GNUmakefile',
+  'makefile',
+  'Makefile',
+]
 
 /** How a project is installed and judged, as far as its top folder tells. */
 export interface Recipe {

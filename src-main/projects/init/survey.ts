@@ -60,7 +60,9 @@ async function folderOf(objects: Objects, entries: ReadonlyMap<string, Entry>): 
 
 /** The folders at a project's top that may be parts of it with builds of their own. */
 async function partsOf(objects: Objects, top: ReadonlyMap<string, Entry>): Promise<Map<string, Folder>> {
-  const folders = [...top].filter(([name, { mode }]) => mode === MODE.folder && PLAIN_NAME.test(name) && !NO_PART.test(name))
+  const folders = [...top].filter(
+    ([name, { mode }]) => mode === MODE.folder && PLAIN_NAME.test(name) && !NO_PART.test(name),
+  )
   const parts = new Map<string, Folder>()
   for (const [name, { oid }] of folders.slice(0, MAX_FOLDERS))
     parts.set(name, await folderOf(objects, await objects.tree(oid)))

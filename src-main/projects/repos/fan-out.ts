@@ -3,8 +3,7 @@ import { Failure } from '@shared/failure'
 import { FairPool, type PoolRequest } from '../../base/async/fair-pool'
 import type { Call } from '../../base/calls/call'
 import type { ProjectLocks } from '../../base/git/locks'
-import type { Environment } from '../../base/process/spawn'
-import type { ListedProject, Project } from '../../base/workspace/project'
+import type { ListedProject, Project, WorktreePlace } from '../../base/workspace/project'
 import { realFolder } from '../../base/workspace/root'
 import type { Workspace } from '../../base/workspace/workspace'
 import { type Outcome, type ProjectOutcome, reported, unusable, wordsOf } from './outcome'
@@ -22,7 +21,7 @@ export interface Scope {
   call: Call
   projects: readonly ListedProject[]
   /** Where to act, if not in the project's own checkout. */
-  worktreeOf?: (project: Project) => { dir: string; env: Environment } | undefined
+  worktreeOf?: (project: Project) => WorktreePlace | undefined
   /** With a worktree, skip the projects that it lacks: their checkouts hold the user's own edits. */
   worktreeOnly?: boolean
 }

@@ -4,7 +4,8 @@ import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
 import { dataRow } from '../../base/store/json-column'
 import { Mirror } from '../../base/store/mirror'
-import { type Tree, type Worktree, worktreeSchema } from './worktree'
+import { leasePorts } from './ports'
+import { isOnDisk, type Tree, type Worktree, worktreeSchema } from './worktree'
 
 export interface WorktreeEvent {
   verb: VerbOf<'worktree'>
@@ -66,6 +67,14 @@ export class WorktreeRecords {
     this.update(worktree, ({ trees }) => ({
       trees: trees.map((tree) => (tree.project === project ? { ...tree, ...change(tree) } : tree)),
     }))
+  }
+
+  /** The first release gave worktrees no ports. */
+  async leaseMissingPorts(): Promise<void> {
+    for (const worktree of this.present().filter(({ port, trees }) => !port && trees.every(isOnDisk))) {
+      const port = await leasePorts(worktree.path)
+      this.update(worktree, () => ({ port }))
+    }
   }
 
   forget(worktree: Worktree): void {

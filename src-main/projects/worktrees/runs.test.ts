@@ -65,7 +65,7 @@ test('meta_exec is told the ports, also in a worktree that was stored without an
   const host = await testHost()
   const ada = await host.agent('ada', ['swarm', 'repos'])
   const { started } = await startInWorktree(ada, 'Round')
-  const told = async () => (await ada.call('meta_exec', { command: 'printenv SWARMDECK_PORT' })).results[0].stdout
+  const told = async () => (await ada.call('meta_exec', { command: ['printenv', 'SWARMDECK_PORT'] })).results[0].stdout
   expect(await told()).toBe(`${started.port}\n`)
   host.core.store.run("UPDATE worktrees SET data = json_remove(data, '$.port')")
   await host.restart()

@@ -10,13 +10,13 @@ import { type Session, stateOf } from '../../coordination/sessions/session'
 import type { Log } from '../../base/process/log'
 import type { Store } from '../../base/store/database'
 import type { EventLog } from '../../base/store/event-log'
-import type { Project } from '../../base/workspace/project'
+import type { Project, WorktreePlace } from '../../base/workspace/project'
 import { isInside } from '../../base/workspace/repository'
 import type { Settings } from '../../base/workspace/settings'
 import { linkedTreeAround, realFolder } from './adoption'
 import { Commands } from './commands'
 import { Folders } from './folders'
-import { leasePorts } from './ports'
+import { leasePorts, worktreeEnvironment } from './ports'
 import { type WorktreeEvent, WorktreeRecords } from './records'
 import { Runs } from './runs'
 import { Rehearsals } from './set-up/rehearsals'
@@ -101,7 +101,8 @@ export class Worktrees {
   }
 
   /** Begins to keep spares, and goes on with the set-ups and deletions that the last host left unfinished. */
-  resume(): void {
+  async resume(): Promise<void> {
+    await this.records.leaseMissingPorts()
     for (const worktree of this.records.present())
       if (worktree.setup === 'running' && this.#coordination.sessions.findLive(worktree.session))
         this.setUps.start(worktree, BY_HOST)
@@ -126,15 +127,17 @@ export class Worktrees {
   }
 
   /** For a caller whose session has a worktree: the folder of each project in it, which throws if that has gone. */
-  foldersOf(caller: Caller, session?: string): ((project: Project) => string | undefined) | undefined {
+  foldersOf(caller: Caller, session?: string): ((project: Project) => WorktreePlace | undefined) | undefined {
     const { sessions } = this.#coordination
     if (session === undefined && !sessions.liveOf(caller.agent).some((one) => this.of(one))) return undefined
     const worktree = this.of(sessions.unambiguous(caller, session))
     if (!worktree) return undefined
     return (project) => {
       const tree = worktree.trees.find((one) => one.project === project.name)
-      if (tree) requireOnDisk(tree)
-      return tree?.dir
+      if (!tree) return undefined
+      requireOnDisk(tree)
+      this.setUps.share(worktree)
+      return { dir: tree.dir, env: worktreeEnvironment(project.dir, worktree.port) }
     }
   }
 

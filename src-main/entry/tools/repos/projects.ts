@@ -59,7 +59,9 @@ export function projectTools(services: ReposServices): Tool[] {
       summarize: where,
       run(args, scopeOf) {
         const found = workspace.resolve(args.project)
-        return { data: { project: found.name, path: scopeOf(args).worktreeOf?.(found)?.dir ?? found.dir, exists: true } }
+        return {
+          data: { project: found.name, path: scopeOf(args).worktreeOf?.(found)?.dir ?? found.dir, exists: true },
+        }
       },
     }),
     reposTool(services, {

@@ -100,7 +100,9 @@ test("a set-up that runs again does not cost the agent's edits", async () => {
   await bo.land({ [LOCK]: 'two\n' })
   const answers = [await ada.call('task_sync'), (await startInWorktree(ada, 'Round', WAIT)).started]
   expect(tree.read('app.conf')).toBe('ada\n')
-  expect(JSON.stringify(answers)).toMatch(/edits to [\\"]+derived.txt[\\", ]+docs\/c.txt.* changed while the set-up ran/)
+  expect(JSON.stringify(answers)).toMatch(
+    /edits to [\\"]+derived.txt[\\", ]+docs\/c.txt.* changed while the set-up ran/,
+  )
   const { kept } = await ada.call('task_end')
   expect(host.repo.git('show', `${kept[0].ref}:derived.txt`, `${kept[0].ref}:docs/c.txt`)).toBe('ada\nada')
 })
@@ -116,7 +118,7 @@ test("restored edits outlast the new worktree's set-up", async () => {
   expect(fs.readFileSync(path.join(worktree!, 'app.conf'), 'utf8')).toBe('ada\n')
 })
 
-test("what the set-up changed lands if the agent names it, and stays afterwards", async () => {
+test('what the set-up changed lands if the agent names it, and stays afterwards', async () => {
   const host = await hostWith(`echo renewed > ${LOCK}`)
   const ada = await host.agent('ada')
   const tree = await startInWorktree(ada, 'Renew the lock file', WAIT)

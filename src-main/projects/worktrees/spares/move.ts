@@ -28,7 +28,12 @@ export async function isDirty({ trees }: Spare): Promise<boolean> {
 }
 
 /** Whether trees, once they are moved to `heads`, are as good as those that were made and set up there. */
-export async function canReach(targets: Targets, settings: Settings, trees: readonly Tree[], heads: Heads): Promise<boolean> {
+export async function canReach(
+  targets: Targets,
+  settings: Settings,
+  trees: readonly Tree[],
+  heads: Heads,
+): Promise<boolean> {
   for (const tree of trees) {
     const head = heads.get(tree.project)
     if (!head) return false

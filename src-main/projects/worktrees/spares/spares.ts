@@ -81,7 +81,10 @@ export class Spares {
         const spare = await this.#movedTo(folder, stamp, heads)
         if (!spare) return undefined
         // Nobody has had time to touch a spare that is not settled, and git would read all of its files.
-        if (!this.#unsettled.has(folder) && (await isDirty(spare))) return void this.#discard(folder)
+        if (!this.#unsettled.has(folder) && (await isDirty(spare))) {
+          this.#discard(folder)
+          return undefined
+        }
         const result = use(spare)
         this.#unsettled.delete(folder)
         this.stock.forget(spare)
@@ -163,7 +166,11 @@ export class Spares {
   /** Call in the spare's turn. Nothing if the spare has gone, or is of no use at `heads`. */
   async #movedTo(folder: string, stamp: string, heads: Heads): Promise<Spare | undefined> {
     const spare = this.stock.get(folder)
-    if (spare?.stamp !== stamp || !(await isUntouched(spare)) || !(await canReach(this.targets, this.parts.settings, spare.trees, heads)))
+    if (
+      spare?.stamp !== stamp ||
+      !(await isUntouched(spare)) ||
+      !(await canReach(this.targets, this.parts.settings, spare.trees, heads))
+    )
       return undefined
     const moved = await moveSpare(this.stock, spare, heads).catch((error: unknown) => {
       this.parts.log.error(`The spare worktree ${folder} could not be moved.`, error)
