@@ -48,3 +48,13 @@ test('text waits while a dialog is open, and the dialog can be answered in the t
   if (!(await played).news.includes('do not make that tag')) await agent.play(say('The tag is made.'))
   expect((await agent.model.asked()).conversation).toContain('do not make that tag')
 })
+
+test('text waits in shell mode, which would run it', async ({ rig, repo }) => {
+  const agent = await launchTrusted(rig, 'Rest')
+  await agent.play(say('Resting.'))
+  await agent.becomes('idle')
+  await agent.type('!')
+  await agent.shows(/shell mode/i)
+  expect(await agent.submit('git tag pasted')).toEqual({ waits: true })
+  expect(repo.git('tag')).toBe('')
+})

@@ -3,6 +3,7 @@ import type { Adapter } from '../adapter'
 import { stdioEntry } from '../client'
 import { chosenArgs } from '../launcher'
 import { json, SERVER_NAME, serversOf } from '../mcp-config'
+import { shellModeOn } from '../shell-mode'
 import { ClaudeListener } from './listener'
 import { commandHooks, settingsFor } from './settings'
 
@@ -28,6 +29,7 @@ export const claude: Adapter = {
     const [top = -1, bottom] = screen.flatMap((line, row) => (RULE.test(line) ? [row] : [])).slice(-2)
     return bottom !== undefined && INPUT.test(screen[top + 1] ?? '')
   },
+  dialogOn: (screen) => shellModeOn(screen, /^!(\s|$)|^\s*! for shell mode/),
   plan(brief) {
     const [servers, settings] = [path.join(brief.folder, 'mcp.json'), path.join(brief.folder, 'settings.json')]
     // Claude Code hides MCP tools behind a search, which is worth it only for a long list.

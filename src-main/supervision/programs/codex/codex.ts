@@ -3,6 +3,7 @@ import type { Adapter } from '../adapter'
 import { envOptions, stdioEntry } from '../client'
 import { type Brief, chosenArgs } from '../launcher'
 import { SERVER_NAME } from '../mcp-config'
+import { shellModeOn } from '../shell-mode'
 import { hookSettings, STEERING_HOOKS } from './hook-settings'
 import { CodexListener } from './listener'
 import { inCodexHome, readSettings } from './own-settings'
@@ -30,6 +31,7 @@ export const codex: Adapter = {
   install: 'npm install -g @openai/codex',
   listen: (earlier) => new CodexListener(earlier),
   waking: { by: 'command', args: (conversation, text) => ['queue', `--thread=${conversation}`, `--message=${text}`] },
+  dialogOn: (screen) => shellModeOn(screen, /\s{2}Shell mode( ·|\s*$)/),
   setup: (relay) => ({
     file: '~/.codex/config.toml',
     config: stringify({

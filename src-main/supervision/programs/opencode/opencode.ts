@@ -6,6 +6,7 @@ import type { Adapter } from '../adapter'
 import { stdioEntry } from '../client'
 import { type Brief, chosenArgs, type Plan } from '../launcher'
 import { expanded, json, type Server, SERVER_NAME, serversOf } from '../mcp-config'
+import { shellModeOn } from '../shell-mode'
 import { OpenCodeListener } from './listener'
 import type { Config, PluginSetup } from './plugin-api'
 // oxlint-disable-next-line import/default -- the bundler gives the file's text
@@ -79,7 +80,7 @@ function firstRun(): string[] | undefined {
 function dialogOn(screen: readonly string[]): string | undefined {
   const foot = screen.filter((line) => /\w/.test(line)).slice(-HINT_LINES)
   const isOpen = foot.some((line) => DIALOG_HINT.test(line)) || screen.some((line) => DIALOG_TITLE.test(line))
-  return isOpen ? 'OpenCode waits for an answer in its terminal' : undefined
+  return isOpen ? 'OpenCode waits for an answer in its terminal' : shellModeOn(screen, /\besc exit shell mode\b/)
 }
 
 export const opencode: Adapter = {
