@@ -145,8 +145,15 @@ test('reviews go on to work that is sent anew after a withdrawal, and to the nex
   await ada.call('withdraw', { changeset: first })
   const second = await ada.land({ [A]: 'two\n' }, { done: false })
   expect(second.reviews).toMatchObject([{ on_earlier: first }])
+  const standing = async () => [
+    (await host.operator.request('tasks.show', { task: 'BILL-42' })).status,
+    ...(await host.operator.request('attention.list', {})).map(({ kind }) => kind),
+  ]
+  expect(await standing()).toEqual(['needs_you', 'review'])
   await review(second.changeset, 'comment', 'And say so')
+  expect(await standing()).toEqual(['working'])
   await ada.call('task_end')
+  expect(await standing()).toEqual(['needs_you', 'review'])
 
   const started = await dee.start('Go on', { task_key: 'BILL-42' })
   expect(started.text).toContain(`sent the changeset ${second.changeset} for this task. It was reviewed`)

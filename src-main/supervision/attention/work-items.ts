@@ -72,7 +72,8 @@ function changesetItems({ changesets, launches, taskOf }: WorkFacts): Attention[
       ? task.status === 'queued' || (atWork.has(agent) && task.status !== 'unlanded')
       : atWork.has(agent)
     const kind = status === 'waiting' ? awaited : isInHand ? undefined : OF_SETBACK[status]
-    if (!kind) return []
+    const isReworked = kind === 'review' && task?.status === 'working' && task.changeset === changeset
+    if (!kind || isReworked) return []
     const words = { text: changesetSentence(view), ...about(task, titleOf(view.message)) }
     return [{ key: `${changeset} ${kind}`, kind, ...words, at, changeset, agent, session }]
   })

@@ -2,6 +2,7 @@ import type { ChangesetView } from '@shared/changesets'
 import { OPERATOR } from '@shared/events'
 import type { LaunchView } from '@shared/launches'
 import type { PullRequestView } from '@shared/pull-requests'
+import { commentersOf } from '@shared/reviews'
 import { changesetSentence, permissionSentence } from '@shared/sentences'
 import type { Permission } from '@shared/steering'
 import { hasEnded, type Standing, type TaskAction, type TaskNeed, type TaskRow, type TaskStatus } from '@shared/tasks'
@@ -67,6 +68,7 @@ const ENDINGS: Partial<Record<TaskStatus, string>> = {
 const sentence = (text: string): string => (/[.?!]”?$/.test(text) ? text : `${text}.`)
 const hasLanded = ({ status }: ChangesetView): boolean => status === 'landed'
 const isHeldBack = ({ status }: ChangesetView): boolean => HELD_BACK.includes(status)
+const isCommented = (one: ChangesetView): boolean => one.waiting_for === 'review' && commentersOf(one).length > 0
 const agentOn = ({ sessions }: Facts): string | undefined =>
   sessions.findLast(({ state }) => state === 'attended')?.agent
 
@@ -133,10 +135,13 @@ const program: Rule = (facts) => {
 }
 
 const landing: Rule = (facts) => {
-  const { changesets, launch } = facts
+  const { launch } = facts
+  const isAttended = agentOn(facts) !== undefined
+  // Comments give the turn to the agent, until it is seen to rest.
+  const isAtWork = isAttended && (launch === undefined || launch.state === 'working')
+  const changesets = facts.changesets.filter((one) => !(isAtWork && isCommented(one)))
   const review = changesets.findLast(({ waiting_for }) => waiting_for === 'review')
   if (review) return { status: 'needs_you', need: 'review', ...about(review) }
-  const isAttended = agentOn(facts) !== undefined
   const undecided = changesets.findLast(({ status }) => DECISIONS[status])
   // An agent that is seen to work deals with its own stops and conflicts.
   if (undecided && !(isAttended && launch?.state === 'working'))
@@ -155,6 +160,9 @@ const proposing: Rule = (facts) => {
 const working: Rule = (facts) => {
   const { sessions, changesets, launch } = facts
   const [agent, setback] = [agentOn(facts), changesets.findLast(isHeldBack)]
+  const commented = changesets.findLast(isCommented)
+  if (agent !== undefined && commented)
+    return { status: 'working', why: `${agent} has comments to answer.`, changeset: commented.changeset }
   if (agent !== undefined)
     return { status: 'working', why: `${agent} is working on it.`, ...(setback && about(setback)) }
   const isEnding = sessions.some(({ state }) => state === 'saving') || (launch?.isEnding && !changesets.some(hasLanded))
