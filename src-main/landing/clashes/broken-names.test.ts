@@ -25,9 +25,9 @@ const GO_CALL = { 'main.go': 'package main\nimport "example.test/shop/price"\nfu
 const rs = (name: string, parameters = 'a: u8') => ({ 'src/price.rs': `pub fn ${name}(${parameters}) {}\n` })
 const CRATE = { 'src/lib.rs': 'mod cart;\nmod price;\n', ...rs('get') }
 
-const java = (method: string) => ({
-  'src/shop/Price.java': `package shop;\npublic class Price { public void ${method} {} }\n`,
-})
+const javaWith = (members: string) => ({ 'src/shop/Price.java': `package shop;\npublic class Price { ${members} }\n` })
+const java = (method: string) => javaWith(`public void ${method} {}`)
+const javaUser = (value: string) => ({ 'src/shop/Cart.java': `package shop;\nclass Cart { Object a = ${value}; }\n` })
 const JAVA_CALL = { 'src/shop/Cart.java': 'package shop;\nclass Cart { void f(Price p) { p.get(1); } }\n' }
 
 const CASES: Record<string, Case> = {
@@ -76,6 +76,7 @@ const CASES: Record<string, Case> = {
 
   go: [MODULE, go('Read'), GO_CALL, 'Get'],
   goParameter: [MODULE, go('Get', 'a, b int'), { 'price/b.go': 'package price\nfunc f() { Get(1) }\n' }, 'Get'],
+  goNoLastLineEnd: [MODULE, { 'price/a.go': 'package price\ntype A struct{}' }, GO_CALL, 'Get'],
   goMoved: [MODULE, { 'price/a.go': 'package price\n', 'price/b.go': 'package price\nfunc Get(a int) {}\n' }, GO_CALL],
   goMethod: [MODULE, go('Read'), { 'price/b.go': 'package price\nfunc f(c C) { c.Get(1) }\n' }],
 
@@ -86,6 +87,9 @@ const CASES: Record<string, Case> = {
   java: [java('get(int a)'), java('read(int a)'), JAVA_CALL, 'get'],
   javaParameter: [java('get(int a)'), java('get(int a, int b)'), JAVA_CALL, 'get'],
   javaOverload: [java('get(int a)'), java('get(int a) {} void get(int a, int b)'), JAVA_CALL],
+  javaConstant: [javaWith('static int MAX = 1;'), javaWith('static int TOP = 1;'), javaUser('Price.MAX'), 'MAX'],
+  javaConstructor: [javaWith(''), javaWith('Price(int a) {}'), javaUser('new Price()'), 'Price'],
+  javaSecondConstructor: [javaWith('Price() {}'), javaWith('Price() {} Price(int a) {}'), javaUser('new Price()')],
   javaOtherClass: [
     java('get(int a)'),
     java('read(int a)'),

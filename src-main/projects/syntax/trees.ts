@@ -17,7 +17,8 @@ async function load(grammar: Grammar): Promise<Parser> {
 export async function readTree<T>(grammar: Grammar, text: string, read: (root: Node) => T): Promise<T> {
   const parser = parsers.get(grammar) ?? load(grammar)
   parsers.set(grammar, parser)
-  const tree = (await parser).parse(text)
+  // Go's grammar wants a line end after the last declaration, and its compiler does not.
+  const tree = (await parser).parse(grammar === 'go' ? `${text}\n` : text)
   if (!tree) throw new Error(`The ${grammar} parser gave no tree.`)
   try {
     return read(tree.rootNode)

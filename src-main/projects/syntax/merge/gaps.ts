@@ -1,5 +1,5 @@
 import { align, type Pair } from './align'
-import { DOC_LINE, isComment, isRemark, type Piece } from './piece'
+import { DOC_LINE, isComment, isRemark, KEYWORDS_FOLLOW, membersOf, type Piece } from './piece'
 import { EARLY, type Item, type Rules, USUAL } from './rules/rules'
 
 /** The rank of a comment at the end of the line before the gap. */
@@ -42,7 +42,7 @@ function isFree(rules: Rules, piece: Piece): boolean {
   return !piece.parent?.children.some((other) => other !== piece && isSameName(other))
 }
 
-export function hasBlankLine(space: string): boolean {
+function hasBlankLine(space: string): boolean {
   return /\n\s*\n/.test(space)
 }
 
@@ -84,7 +84,11 @@ export function changedGaps(rules: Rules, baseRoot: Piece, sideRoot: Piece): Gap
     // A decorator on what was there already changes that.
     const fits = ({ piece, rank }: Added): boolean =>
       isRemark(piece) ? isComment(piece) || rank !== LEADS_ON : isFree(rules, piece)
-    gaps.push({ list, start, end, text, sideStart, added, isFree: added.every(fits) })
+    // So does a `*` before a parameter that was there.
+    const isStarred = (): boolean =>
+      pieces.some(({ type }) => type === KEYWORDS_FOLLOW) &&
+      membersOf(list).some((one) => one.start >= end && !one.text.startsWith('**'))
+    gaps.push({ list, start, end, text, sideStart, added, isFree: added.every(fits) && !isStarred() })
   }
 
   const compare = (both: Pair): void => {

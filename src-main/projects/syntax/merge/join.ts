@@ -1,5 +1,5 @@
 import { type Added, ENDS_LINE, type Gap, LEADS_ON } from './gaps'
-import { isComment, isRemark } from './piece'
+import { isComment, isRemark, KEYWORDS_FOLLOW } from './piece'
 import type { Rules } from './rules/rules'
 
 // Each of these must be the last comment above its code, or the only one.
@@ -33,7 +33,9 @@ export function joinGap(rules: Rules, base: string, ours: Gap, theirs: Gap): str
   }
   if (wantSamePlace(ours, theirs)) return undefined
 
-  const all = [...ours.added, ...theirs.added].toSorted((a, b) => (a.rank === b.rank ? 0 : a.rank - b.rank))
+  const isStar = ({ piece }: Added): boolean => piece.type === KEYWORDS_FOLLOW
+  const theirOwn = theirs.added.filter((one) => !(isStar(one) && ours.added.some(isStar)))
+  const all = [...ours.added, ...theirOwn].toSorted((a, b) => (a.rank === b.rank ? 0 : a.rank - b.rank))
   const firsts = [ours.added[0], theirs.added[0]]
   const needed = rules.separators.get(ours.list.type) ?? ''
   const lastCode = all.findLastIndex(({ piece }) => !isRemark(piece))

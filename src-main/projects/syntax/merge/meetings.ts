@@ -1,6 +1,6 @@
 import { groupBy } from '@shared/group-by'
 import { type Lines, linesChanged, touch } from './edits'
-import { type Gap, hasBlankLine } from './gaps'
+import type { Gap } from './gaps'
 import { pathTo } from './piece'
 import type { Rules } from './rules/rules'
 
@@ -65,8 +65,7 @@ export function meetings(
   const isFree = (place: Place): boolean => SIDES.every((side) => place[side]?.isFree ?? true)
   const isContested = (place: Place): boolean =>
     adds(place.ours) && adds(place.theirs) && !isAlike(place) && !isFree(place)
-  // Git takes what is above a blank line and what is below it for two places.
-  if (places.some((one) => isContested(one) && !hasBlankLine(base.slice(one.gap.start, one.gap.end)))) return undefined
+  if (places.some(isContested)) return undefined
 
   const free = places.filter(isFree)
   const additions = free.filter((place) => adds(place.ours) || adds(place.theirs))

@@ -16,6 +16,8 @@ export interface Piece {
 
 /** One line of a comment, of a docstring or of a paragraph. */
 export const DOC_LINE = 'doc_line'
+/** The bare `*` among Python's parameters. */
+export const KEYWORDS_FOLLOW = 'keyword_separator'
 
 export function pieceOf(source: string, type: string, start: number, end: number, children: Piece[] = []): Piece {
   const piece: Piece = { type, isNamed: true, start, end, text: source.slice(start, end), children }

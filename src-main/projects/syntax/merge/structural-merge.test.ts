@@ -230,6 +230,14 @@ test.each([
   ['one field', 'rust', 'struct A {\n    a: u8,\n«    b: $,\n»}\n'],
   ['one field', 'java', 'class A {\n«  $ total;\n»}\n'],
   ['one heading', 'markdown', '# A\n«\n## B\n\n$\n»'],
+  ['one overload', 'java', 'class A {\n  void f() {}\n«  void f(int a) { $(); }\n»}\n'],
+  ['one entry', 'typescript', 'new Map([\n  ["a", 1],\n«  ["b", $],\n»])\n'],
+  ['one entry', 'rust', 'fn f() {\n    HashMap::from([("a", 1)«, ("b", $)»]);\n}\n'],
+  ['one entry', 'java', 'class A {\n  Object a = Map.ofEntries(entry("a", 1)«, entry("b", $)»);\n}\n'],
+  ['one key', 'java', 'class A {\n  Object a = Map.of("a", 1«, "b", $»);\n}\n'],
+  ['one record', 'typescript', 'const a = [\n«  { id: "b", run: $ },\n»]\n'],
+  ['one number', 'markdown', '1. a\n«2. $\n»'],
+  ['a star before an old parameter', 'python', 'def run(a«, *, $=0», z=1):\n    pass\n'],
   ['anything to a file that does not parse', 'python', 'def (:\n«import $\n»'],
 ])('both adding %s stays a conflict in %s', async (_, language, template) => {
   const [base, ours, theirs] = [[], ['ada'], ['bo']].map((names) => everywhere(template, ...names))
@@ -239,10 +247,37 @@ test.each([
 test.each([
   ['one name at two places', 'a = 1\n', 'def x(): pass\na = 1\nb = 2\n', 'a = 1\nc = 3\ndef x(): return\n'],
   ['one line changed twice', 'a = 1\n\n\nz = 1\n', 'a = 2\n\n\nz = 1\nb = 2\n', 'a = 3\n\n\nz = 1\nc = 3\n'],
+  [
+    'a statement on either side of a blank line',
+    'def f(x):\n    a()\n\n    z()\n',
+    'def f(x, b=1):\n    a()\n    b()\n\n    z()\n',
+    'def f(x, c=1):\n    a()\n\n    c()\n    z()\n',
+  ],
   ['a list that one side deletes', 'a = [1]\nz = 1\n', 'z = 1\nb = 2\n', 'a = [1, 2]\nz = 1\nc = 3\n'],
   ['a function that one side renames', 'def a(x): pass\n', 'def b(x, y=1): pass\n', 'def a(x, z=1): pass\n'],
 ])('%s stays a conflict', async (_, base, ours, theirs) => {
   expect(await merge('python', base, ours, theirs)).toBeUndefined()
+})
+
+test.each([
+  ['fields with no last line end', 'go', 'package a\n\ntype A struct {\n«\t$ int\n»}'],
+  ['derived traits', 'rust', '#[derive(Debug«, $»)]\nstruct A;\n'],
+  ['keys and values', 'java', 'class A {\n  Object a = Map.of("a", 1«, "$", 1»);\n}\n'],
+  ["a class's tuple of names", 'python', 'class A:\n    fields = ("a", "b"«, "$"»)\n'],
+  ['rows that begin alike', 'python', 'ROWS = [(1, 2)«, (1, $)»]\n'],
+  ['items that are all numbered 1', 'markdown', '1. a\n«1. $\n»'],
+])('%s are joined in %s', async (_, language, template) => {
+  const text = (...names) => everywhere(template, ...names)
+  expect(await merge(language, text(), text('ada'), text('bo'))).toBe(text('ada', 'bo'))
+})
+
+test.each([
+  ['*, a=1', '*, b=1', '*, a=1, b=1'],
+  ['*, a=1', 'b=1', 'b=1, *, a=1'],
+  ['a=1', '*, b=1', 'a=1, *, b=1'],
+])('the parameters (%s) and (%s) keep their side of one star', async (ours, theirs, both) => {
+  const text = (...added) => `def run(${['x', ...added, '**rest'].join(', ')}):\n    pass\n`
+  expect(await merge('python', text(), text(ours), text(theirs))).toBe(text(both))
 })
 
 test('mixed line ends and a missing last one are kept, and the joins are listed', async () => {

@@ -8,7 +8,7 @@ import { outlineOf } from './outline'
 import { lineStart, pathTo } from './piece'
 import { RULES } from './rules/languages'
 import type { Rules } from './rules/rules'
-import { holds, repeatsName, shiftsArgument } from './verify'
+import { addsOneName, holds, repeatsName, shiftsArgument } from './verify'
 
 const BOM = '\ufeff'
 
@@ -49,7 +49,7 @@ export async function mergeStructurally(texts: Texts): Promise<Joined | undefine
   if (!baseRoot || !ourRoot || !theirRoot) return undefined
 
   const places = meetings(rules, base, changedGaps(rules, baseRoot, ourRoot), changedGaps(rules, baseRoot, theirRoot))
-  if (!places?.length || shiftsArgument(places)) return undefined
+  if (!places?.length || shiftsArgument(places) || addsOneName(rules, places)) return undefined
   const [joined, others] = [joinedPlaces(rules, base, places), otherEdits(texts, places)]
   if (!joined || !others) return undefined
   const edits: Placed[] = [...joined, ...others].toSorted(inTextOrder)

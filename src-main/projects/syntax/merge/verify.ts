@@ -1,3 +1,4 @@
+import { groupBy } from '@shared/group-by'
 import { type Added, itemOf } from './gaps'
 import type { Place } from './meetings'
 import { allIn, child, isComment, membersOf, pathTo, type Piece } from './piece'
@@ -35,6 +36,17 @@ export function repeatsName(rules: Rules, result: Piece, versions: [base: Piece,
   })
 }
 
+/** Whether both sides add one name where they meet. That is no new repeat if the base has it too, as with an overload. */
+export function addsOneName(rules: Rules, places: readonly Place[]): boolean {
+  const differing = places.filter(({ ours, theirs }) => ours?.text !== theirs?.text)
+  return [...groupBy(differing, ({ gap }) => gap.list).values()].some((inList) => {
+    const namesOf = (side: 'ours' | 'theirs'): string[] =>
+      inList.flatMap((place) => place[side]?.added ?? []).flatMap(({ piece }) => itemOf(rules, piece)?.names ?? [])
+    const ours = new Set(namesOf('ours'))
+    return namesOf('theirs').some((name) => ours.has(name))
+  })
+}
+
 /** The names by which a function is called: its own, that of the variable or key that holds it, or its class's. */
 function calledAs(parameters: Piece): string[] {
   const owners = pathTo(parameters).toReversed()
@@ -48,7 +60,7 @@ function isPassedByPlace({ piece }: Added): boolean {
   const before = membersOf(parameters).filter(
     ({ start, text }) => start < piece.start && !/^(self|cls|this)\b/.test(text),
   )
-  if (before.some(({ text }) => text.startsWith('*'))) return false
+  if ([...before, piece].some(({ text }) => text.startsWith('*'))) return false
   const names = calledAs(parameters)
   return allIn(root).some((call) => {
     const callee = child(call, 'function') ?? child(call, 'constructor')

@@ -3,22 +3,16 @@ import { commaLists, EARLY, type Item, keyItem, type Rules, USUAL, valueItem } f
 
 const DEEPEST_HEADING = 6
 
-/** A record in a list is also known by its `name` or `id`, if that comes first. */
-function recordItem(piece: Piece): Item {
-  const label = /^[-{\s]*"?(name|id)"?\s*:\s*["']?([^"',}\r\n]+)/.exec(piece.text)
-  return label ? { names: [`${label[1]}: ${label[2]}`] } : valueItem(piece)
-}
-
 export const json: Rules = {
   separators: commaLists('object', 'array'),
   itemOf(piece, list) {
     if (list.type === 'object') return keyItem(child(piece, 'key'))
-    return list.type === 'array' ? recordItem(piece) : undefined
+    return list.type === 'array' ? valueItem(piece) : undefined
   },
 }
 
 function yamlItem(piece: Piece, list: Piece): Item | undefined {
-  if (list.type.endsWith('_sequence')) return recordItem(piece)
+  if (list.type.endsWith('_sequence')) return valueItem(piece)
   const key = list.type.endsWith('_mapping') ? child(piece, 'key') : undefined
   return key?.text === '<<' ? undefined : keyItem(key)
 }
@@ -42,7 +36,8 @@ export const markdown: Rules = {
       return { names: [`${section}\n${text}`], rank: USUAL + DEEPEST_HEADING - depth }
     }
     if (type === 'definition') return { names: [text.slice(0, text.indexOf(']:')).toLowerCase()], rank: EARLY }
-    if (type === 'listItem') return { names: [`${section}\n${/^\d+/.exec(text)?.[0] ?? text}`], rank: EARLY }
+    // A list may give all its items the number 1.
+    if (type === 'listItem') return { names: [`${section}\n${/^(?!1\D)\d+/.exec(text)?.[0] ?? text}`], rank: EARLY }
     return type === 'marker' ? undefined : { names: [], rank: EARLY }
   },
 }

@@ -1,4 +1,4 @@
-import { child, membersOf, type Piece, textsOf } from '../piece'
+import { child, membersOf, type Piece, pieceOf, textsOf } from '../piece'
 import { commaLists, EARLY, type Item, keyItem, type Rules, valueItem } from './rules'
 
 const BODY = /^(program|(class|interface|annotation_type)_body|enum_body_declarations)$/
@@ -14,6 +14,17 @@ function memberItem(piece: Piece): Item | undefined {
   return name === undefined ? undefined : { names: [child(piece, 'parameters') ? `${name}()` : name] }
 }
 
+/** The arguments of `Map.of` are keys and values in turn. */
+function entriesOf(list: Piece, source: string): Piece[] | undefined {
+  const [open, close, values] = [list.children[0], list.children.at(-1), membersOf(list)]
+  if (!open || !close || values.length % 2 > 0 || list.children.length > values.length + 2) return undefined
+  const entries = values.flatMap((key, index) => {
+    const value = index % 2 === 0 && values[index + 1]
+    return value ? pieceOf(source, 'entry', key.start, value.end, [key, value]) : []
+  })
+  return [open, ...entries, close]
+}
+
 export const java: Rules = {
   separators: commaLists(
     'array_initializer',
@@ -22,12 +33,17 @@ export const java: Rules = {
     'argument_list',
     'enum_body',
   ),
+  split(piece, source) {
+    const isMap = piece.type === 'argument_list' && source.endsWith('Map.of', piece.start)
+    return isMap ? entriesOf(piece, source) : undefined
+  },
   itemOf(piece, list) {
     switch (list.type) {
       case 'array_initializer':
       case 'element_value_array_initializer':
         return valueItem(piece)
       case 'argument_list':
+        if (piece.type === 'entry') return keyItem(piece.children[0])
         return LIST_FACTORY.test(list.parent?.text ?? '') ? valueItem(piece) : undefined
       case 'annotation_argument_list':
         return keyItem(child(piece, 'key'))

@@ -1,5 +1,5 @@
-import { child, docLines, type Piece, textsOf } from '../piece'
-import { commaLists, EARLY, type Item, keyItem, type Rules, valueItem } from './rules'
+import { child, docLines, KEYWORDS_FOLLOW, membersOf, type Piece, textsOf } from '../piece'
+import { commaLists, EARLY, type Item, keyItem, type Rules, USUAL, valueItem } from './rules'
 
 const CONSTRUCTOR = /^__(post_)?init__$/
 
@@ -9,6 +9,7 @@ function importedName(name: Piece): string {
 
 function parameterItem(piece: Piece, list: Piece): Item | undefined {
   if (piece.type.endsWith('default_parameter')) return { names: textsOf(piece, 'name') }
+  if (piece.type === KEYWORDS_FOLLOW) return { names: [], rank: USUAL + 1 }
   const isKeywordOnly = list.children.some(({ text, start }) => start < piece.start && /^\*(?!\*)/.test(text))
   return isKeywordOnly && !piece.text.startsWith('*') ? { names: [(piece.children[0] ?? piece).text] } : undefined
 }
@@ -40,9 +41,13 @@ function statementItem(piece: Piece, list: Piece): Item | undefined {
   return inner?.type === 'assignment' ? assignedItem(inner, list) : undefined
 }
 
-/** A tuple is a record, whose places have meanings, unless it is a constant such as `__all__` or `INSTALLED_APPS`. */
-function isConstantTuple({ parent }: Piece): boolean {
-  return parent?.type === 'assignment' && /^(__\w+__|[A-Z_\d]+)$/.test(child(parent, 'left')?.text ?? '')
+/** A tuple is a record, whose places have meanings, unless it is a constant, or a class's list of names such as `fields`. */
+function isConstantTuple(tuple: Piece): boolean {
+  const { parent } = tuple
+  if (parent?.type !== 'assignment') return false
+  const isField = parent.parent?.parent?.parent?.type === 'class_definition'
+  if (isField && membersOf(tuple).every(({ type }) => type === 'string')) return true
+  return /^(__\w+__|[A-Z_\d]+)$/.test(child(parent, 'left')?.text ?? '')
 }
 
 export const python: Rules = {

@@ -30,9 +30,20 @@ export function commaLists(...types: string[]): Map<string, ',' | ''> {
   return new Map(types.map((type) => [type, ',']))
 }
 
-/** An item that is known by its value alone. */
-export function valueItem({ text }: Piece): Item {
-  return { names: [text.replace(/\s+/g, ' ').replaceAll("'", '"')] }
+const RECORD_LABEL = /^[-{\s]*["']?(name|id)["']?\s*:\s*["']?([^"',}\r\n]+)/i
+const MAP_MAKER = /^(new )?(\w*Map\b|\w*[dD]ict\(|Object\.fromEntries)/
+const ENTRY_KEY = /^[\w.]*[[(]\s*([^,]+),/
+
+/** The key of an entry in a list that a call makes a map of, as in `new Map([['a', 1]])`. */
+function entryKey({ text, parent: list }: Piece): string | undefined {
+  const call = list?.type.startsWith('argument') ? list.parent : list?.parent?.parent
+  return MAP_MAKER.test(call?.text ?? '') ? ENTRY_KEY.exec(text)?.[1] : undefined
+}
+
+/** An item of a list is known by its value: an entry by its key, and a record by a `name` or `id` that comes first. */
+export function valueItem(piece: Piece): Item {
+  const name = entryKey(piece) ?? RECORD_LABEL.exec(piece.text)?.slice(1).join(': ').trim() ?? piece.text
+  return { names: [name.replace(/\s+/g, ' ').replaceAll("'", '"')] }
 }
 
 /** A key is the same with and without quotes. */

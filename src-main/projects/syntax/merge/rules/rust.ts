@@ -35,8 +35,8 @@ function hasFixedLength({ parent }: Piece): boolean {
   return child(declaration, 'type')?.text.includes(';') ?? false
 }
 
-/** The parser leaves the inside of `vec![...]` as tokens. */
-function vecElements({ children }: Piece, source: string): Piece[] {
+/** The parser leaves the inside of `vec![...]` and `derive(...)` as tokens. */
+function elementsOf({ children }: Piece, source: string): Piece[] {
   const pieces: Piece[] = []
   for (const [index, token] of children.entries()) {
     const last = pieces.at(-1)
@@ -54,8 +54,9 @@ export const rust: Rules = {
     ...commaLists('array_expression', 'token_tree'),
   ]),
   split(piece, source) {
-    const isVec = piece.type === 'token_tree' && /\bvec!$/.test(source.slice(Math.max(0, piece.start - 5), piece.start))
-    return isVec && !piece.text.includes(';') ? vecElements(piece, source) : undefined
+    const before = source.slice(Math.max(0, piece.start - 7), piece.start)
+    const isList = piece.type === 'token_tree' && /\b(vec!|derive)$/.test(before)
+    return isList && !piece.text.includes(';') ? elementsOf(piece, source) : undefined
   },
   itemOf(piece, list) {
     switch (list.type) {

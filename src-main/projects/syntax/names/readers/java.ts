@@ -1,9 +1,18 @@
 import { groupBy } from '@shared/group-by'
 import type { Node } from 'web-tree-sitter'
+import type { Signature } from '../names'
 import { byPosition, childrenOf, type Reader, textOf, type TopLevel } from '../reader'
 
 const TYPES = ['class_declaration', 'interface_declaration', 'enum_declaration', 'record_declaration']
 const VARIABLES = ['formal_parameter', 'enhanced_for_statement', 'local_variable_declaration', 'field_declaration']
+
+function signatureOf(method: Node): Signature {
+  return byPosition(childrenOf(method.childForFieldName('parameters'), 'formal_parameter').length)
+}
+
+function isPrivate(member: Node): boolean {
+  return childrenOf(member, 'modifiers')[0]?.children.some((word) => word.type === 'private') ?? false
+}
 
 function readType(type: Node, top: TopLevel): void {
   const body = type.childForFieldName('body')
@@ -12,12 +21,17 @@ function readType(type: Node, top: TopLevel): void {
   // A parent, a record or an annotation may bring a method of any name, with any parameters.
   const isAnnotated = childrenOf(childrenOf(type, 'modifiers')[0], 'annotation', 'marker_annotation').length > 0
   top.names.isOpen ||= inherits || isAnnotated || type.type === 'record_declaration'
-  top.declare(textOf(type, 'name'), true)
-  for (const method of members.flatMap((one) => childrenOf(one, 'method_declaration'))) {
-    const count = childrenOf(method.childForFieldName('parameters'), 'formal_parameter').length
-    const isPrivate = childrenOf(method, 'modifiers')[0]?.children.some((word) => word.type === 'private')
-    top.declare(textOf(method, 'name'), !isPrivate, inherits ? undefined : byPosition(count))
-  }
+  const all = (...types: string[]): Node[] => members.flatMap((one) => childrenOf(one, ...types))
+  const constructors = all('constructor_declaration').map(signatureOf)
+  const isPlain = type.type === 'class_declaration' && !isAnnotated
+  for (const signature of constructors.length > 0 ? constructors : [byPosition(0)])
+    top.declare(textOf(type, 'name'), true, isPlain ? signature : undefined)
+  for (const method of all('method_declaration'))
+    top.declare(textOf(method, 'name'), !isPrivate(method), inherits ? undefined : signatureOf(method))
+  // A private field often has the name of a method, and would hide its parameters.
+  for (const field of all('field_declaration', 'constant_declaration', 'enum_constant').filter((one) => !isPrivate(one)))
+    for (const one of field.type === 'enum_constant' ? [field] : field.childrenForFieldName('declarator'))
+      top.declare(textOf(one, 'name'), true)
 }
 
 /** A variable stands for its class, if all variables of that name in the file have the same one. */
@@ -32,7 +46,7 @@ function readVariables(root: Node, top: TopLevel): void {
   }
 }
 
-/** A file is a module of its class and that class's methods. */
+/** A file is a module of its class and that class's members. */
 export const java: Reader = {
   readTop(root, top) {
     const addClass = (name: string, from: string): void => {
@@ -56,7 +70,7 @@ export const java: Reader = {
   binders: {},
   labels: { method_declaration: 'name', scoped_identifier: true, scoped_type_identifier: true },
   members: { method_invocation: ['object', 'name'], field_access: ['object', 'field'] },
-  calls: { method_invocation: 'name' },
+  calls: { method_invocation: 'name', object_creation_expression: 'type' },
   spreads: [],
   isOwn: (isCalled) => isCalled,
 }
