@@ -58,6 +58,8 @@ export const noticeSchema = z.object({
     other_path: z.string().optional(),
     /** The name that breaks. */
     name: z.string().optional(),
+    /** Under a level above `same_number`: their file that has the number of one of mine. */
+    same_number: z.string().optional(),
     /** Further paths of theirs that would stop a land. */
     also: z.array(z.string()).optional(),
     /** Who made a commit that was not landed here. */

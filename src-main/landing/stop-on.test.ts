@@ -70,6 +70,14 @@ test('a second file with one number is stopped, and lands under the next', async
   expect((await bo.land({ 'db/0009_logs.sql': 'b\n' })).status).toBe('landed')
 })
 
+test('a broken name does not hide a taken number', async () => {
+  const { ada, bo } = await pair()
+  await ada.land({ ...price('readPrice'), 'db/0008_totals.sql': 'a\n' })
+  const { stopped_by, text } = await bo.land({ ...CALLER, 'db/0008_logs.sql': 'b\n' })
+  expect(stopped_by).toMatchObject([{ level: 'breaks', untrusted: { same_number: 'db/0008_totals.sql' } }])
+  expect(text).toContain('a file with the same number')
+})
+
 test('by default a broken name is told and stops nothing', async () => {
   const { host, ada } = await pair('force: agent\n')
   const cy = await host.agent('cy')

@@ -68,10 +68,11 @@ export function noticeOf(overlap: Overlap, isNews: (reason: Reason) => boolean =
     .toSorted((a, b) => rankOf(b.reason.level) - rankOf(a.reason.level) || b.weight - a.weight)
     .map(({ reason }) => reason)
   const { level = 'near', lines } = ordered[0] ?? {}
-  // A higher level hides neither a shared path nor a broken name.
+  // A higher level hides no shared path, broken name or taken number.
   const { path, otherPath } =
     ordered.find((reason, at) => reason.path !== undefined && (at === 0 || reason.level !== 'near')) ?? {}
   const broken = ordered.find(({ name }) => name !== undefined)
+  const numbered = level === 'same_number' ? undefined : ordered.find((reason) => reason.level === 'same_number')
   const further = new Set(ordered.flatMap((reason) => (reason.stops && reason.otherPath ? [reason.otherPath] : [])))
   if (otherPath !== undefined) further.delete(otherPath)
   const { untrusted, ...about } = overlap.about
@@ -84,6 +85,7 @@ export function noticeOf(overlap: Overlap, isNews: (reason: Reason) => boolean =
     untrusted: {
       ...untrusted,
       ...(broken && { name: broken.name }),
+      ...(numbered && { same_number: numbered.otherPath }),
       ...(path !== undefined && { path, other_path: otherPath }),
       ...(further.size > 0 && { also: [...further].slice(0, MAX_FURTHER_PATHS) }),
     },

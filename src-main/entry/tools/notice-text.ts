@@ -35,12 +35,13 @@ function sentence(notice: Notice): string {
 }
 
 /** What the sentence does not already say. */
-function details({ session, by, via, lines, stops }: Notice): string {
+function details({ session, by, via, lines, stops, untrusted }: Notice): string {
   const parts = [
     session && `session ${session}`,
     by && `by ${by}`,
     via && 'only through a related file',
     lines?.length && `your lines ${lines.map(({ from, to }) => `${from}-${to}`).join(', ')}`,
+    untrusted.same_number && 'you also each add a file with the same number, and one needs another',
     stops && 'of a kind that stops a land',
   ].filter(Boolean)
   return parts.length > 0 ? ` (${parts.join('; ')})` : ''

@@ -29,7 +29,9 @@ function readType(type: Node, top: TopLevel): void {
   for (const method of all('method_declaration'))
     top.declare(textOf(method, 'name'), !isPrivate(method), inherits ? undefined : signatureOf(method))
   // A private field often has the name of a method, and would hide its parameters.
-  for (const field of all('field_declaration', 'constant_declaration', 'enum_constant').filter((one) => !isPrivate(one)))
+  for (const field of all('field_declaration', 'constant_declaration', 'enum_constant').filter(
+    (one) => !isPrivate(one),
+  ))
     for (const one of field.type === 'enum_constant' ? [field] : field.childrenForFieldName('declarator'))
       top.declare(textOf(one, 'name'), true)
 }
