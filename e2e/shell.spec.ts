@@ -22,6 +22,22 @@ test('the palette and the keys reach views and commands', async ({ workbench }) 
   expect(keys).toEqual([...new Set(keys)])
 })
 
+test('a token stays in sight after a double click, another tab and another token', async ({ workbench }) => {
+  const { page } = workbench
+  await page.getByRole('main').getByRole('button', { name: 'Connect an agent' }).dblclick()
+  const dialog = page.getByRole('dialog')
+  for (const name of ['ada', 'bo']) {
+    await dialog.getByRole('button', { name: 'By command' }).click()
+    await dialog.getByRole('button', { name: 'By address and token' }).click()
+    await dialog.getByLabel('Agent name').fill(name)
+    await dialog.getByRole('button', { name: 'Make a token' }).dblclick()
+    await expect(dialog).toContainText(`the token of ${name}`)
+  }
+  await expect(dialog.getByText(/^Copy it now/)).toHaveText([/of bo/, /of ada/])
+  expect((await workbench.operator.request('calls.list', { filter: 'tool:agents.add' })).matching).toBe(2)
+  await workbench.shot('connect-tokens')
+})
+
 test('settings are shown before they are trusted, and only the version that was read', async ({ repo, open }) => {
   repo.commit({ 'swarmdeck.yaml': 'worktree:\n  setup: [npm, ci]\n' })
   const workbench = await open(repo.dir)

@@ -1,8 +1,9 @@
-import type { InputOf, MethodName, OutputOf } from '@shared/api'
+import { type InputOf, type MethodName, operatorApi, type OutputOf } from '@shared/api'
 import { OperatorClient } from '@shared/api/client'
 import type { OpenLink } from '@shared/api/frames'
 import { codeOf, Failure, messageOf } from '@shared/failure'
 import { create } from 'zustand'
+import { InFlight } from './in-flight'
 
 /** Reaches the host. `byHand` is set when the operator asked, and not a timer. */
 export type Dial = (byHand: boolean) => Promise<OpenLink>
@@ -76,14 +77,20 @@ async function attempt(retryMs: number, byHand: boolean): Promise<void> {
   }
 }
 
-/** One request, outside React. Rejects with a `Failure`. */
+const inFlight: { [Name in MethodName]?: InFlight<OutputOf<Name>> } = {}
+
+/** One request, outside React. Rejects with a `Failure`. A command that is repeated before its answer acts once. */
 export function askHost<Name extends MethodName>(
   method: Name,
   input: InputOf<Name>,
   signal?: AbortSignal,
 ): Promise<OutputOf<Name>> {
   const { client } = useConnection.getState()
-  return client?.request(method, input, signal) ?? Promise.reject(new Failure('host_lost', 'The host does not answer.'))
+  if (!client) return Promise.reject(new Failure('host_lost', 'The host does not answer.'))
+  const send = (): Promise<OutputOf<Name>> => client.request(method, input, signal)
+  if (operatorApi[method].kind === 'query') return send()
+  const ofMethod: { [Own in Name]?: InFlight<OutputOf<Own>> } = inFlight
+  return (ofMethod[method] ??= new InFlight<OutputOf<Name>>()).join(input, send)
 }
 
 /** False while the host is lost, and in a read-only run. */

@@ -1,6 +1,7 @@
+import type { OutputOf } from '@shared/api'
 import type { HostInfo } from '@shared/api/host'
 import type { ClientSetup } from '@shared/launches'
-import { type ReactNode, useState } from 'react'
+import { Fragment, type ReactNode, useState } from 'react'
 import { useHostCommand, useHostQuery } from '../api/hooks'
 import { Dot } from '../ui/badge'
 import { Button } from '../ui/button'
@@ -35,10 +36,27 @@ function ByRelay({ info }: { info: HostInfo }): ReactNode {
   )
 }
 
-function ByToken({ info }: { info: HostInfo }): ReactNode {
+type Tokens = OutputOf<'agents.add'>
+
+interface ByTokenProps {
+  info: HostInfo
+  /** Newest first. */
+  tokens: Tokens
+  onMade: (tokens: Tokens) => void
+}
+
+function ByToken({ info, tokens, onMade }: ByTokenProps): ReactNode {
   const [name, setName] = useState('')
   const add = useHostCommand('agents.add', { quiet: true })
-  const made = add.data?.[0]
+  const make = (): Promise<void> =>
+    add.mutateAsync({ names: [name.trim()] }).then(
+      (made) => {
+        onMade(made)
+        setName('')
+      },
+      // The field shows why.
+      () => {},
+    )
   return (
     <>
       <p className="soft">For a client that speaks Streamable HTTP. Name the agent to get its token.</p>
@@ -46,7 +64,7 @@ function ByToken({ info }: { info: HostInfo }): ReactNode {
         className="connect-name"
         onSubmit={(event) => {
           event.preventDefault()
-          add.mutate({ names: [name.trim()] })
+          void make()
         }}
       >
         <TextField
@@ -62,8 +80,9 @@ function ByToken({ info }: { info: HostInfo }): ReactNode {
           Make a token
         </Button>
       </form>
-      {made ? (
-        <>
+      {tokens.length === 0 && <CodeBlock text={info.mcp_url} />}
+      {tokens.map((made) => (
+        <Fragment key={made.token}>
           <JsonView
             value={{
               mcpServers: {
@@ -71,11 +90,9 @@ function ByToken({ info }: { info: HostInfo }): ReactNode {
               },
             }}
           />
-          <p className="faint">Copy it now: the token of {made.name} is shown only this once.</p>
-        </>
-      ) : (
-        <CodeBlock text={info.mcp_url} />
-      )}
+          <p className="faint">Copy it now: the token of {made.name} is shown only until you close this.</p>
+        </Fragment>
+      ))}
     </>
   )
 }
@@ -99,6 +116,9 @@ function Arrivals(): ReactNode {
 export function ConnectPanel({ onClose }: { onClose: () => void }): ReactNode {
   const [way, setWay] = useState<'relay' | 'http'>('relay')
   const query = useHostQuery('host.info', {})
+  // The host cannot show a token again, so each stays for as long as the panel does.
+  const [tokens, setTokens] = useState<Tokens>([])
+  const keep = (made: Tokens): void => setTokens((known) => [...new Set([...made, ...known])])
   return (
     <Dialog
       wide
@@ -113,7 +133,7 @@ export function ConnectPanel({ onClose }: { onClose: () => void }): ReactNode {
       }
     >
       <Segmented label="How it connects" value={way} options={WAYS} onChange={setWay} />
-      <Loaded query={query}>{(info) => (way === 'relay' ? <ByRelay info={info} /> : <ByToken info={info} />)}</Loaded>
+      <Loaded query={query}>{(info) => (way === 'relay' ? <ByRelay info={info} /> : <ByToken info={info} tokens={tokens} onMade={keep} />)}</Loaded>
     </Dialog>
   )
 }

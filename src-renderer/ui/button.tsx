@@ -5,6 +5,7 @@ import { useCanAct } from '../api/connection'
 import './controls.css'
 import { KeyHint } from './key-hint'
 import './overlays.css'
+import './second-click'
 
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: 'plain' | 'primary' | 'danger' | 'ghost'
@@ -12,7 +13,7 @@ interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon
   /** Its work has begun and is not done yet. */
   busy?: boolean
-  /** It changes something on the host, so it is disabled while the host is lost or the run is read-only. */
+  /** It changes something on the host, so a double click counts once, and it is disabled while nothing can be changed. */
   acts?: boolean
 }
 
@@ -24,6 +25,7 @@ export function Button(props: ButtonProps): ReactNode {
       type="button"
       className={`button ${variant} ${small ? 'small' : ''} ${className}`}
       disabled={disabled || busy || (acts && !canAct)}
+      data-acts={acts || undefined}
       {...rest}
     >
       {busy ? <LoaderCircle className="spin" /> : Icon && <Icon />}

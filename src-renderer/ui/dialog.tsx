@@ -1,12 +1,13 @@
 import { useMutation } from '@tanstack/react-query'
 import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
-import { createContext, type ReactElement, type ReactNode, use, useId, useState } from 'react'
+import { createContext, type ReactElement, type ReactNode, use, useEffect, useId, useRef, useState } from 'react'
 import { create } from 'zustand'
 import { Button } from './button'
 import { TextField } from './fields'
 import './overlays.css'
 import { ErrorNote } from './states'
+import { toastError } from './toast'
 
 const useOpened = create<{ id: number; dialog: ReactElement }[]>(() => [])
 let lastId = 0
@@ -42,7 +43,10 @@ function leaveToTerminal(event: KeyboardEvent): void {
   if (event.target instanceof Element && event.target.closest('.xterm')) event.preventDefault()
 }
 
-/** Open for as long as it is rendered. The focus starts on its first field, and goes back to where it was. */
+/**
+ * Open for as long as it is rendered. The focus starts on its first field, and goes back to where it was. A click beside
+ * it does not close it, because that would lose what it holds.
+ */
 export function Dialog(props: DialogProps): ReactNode {
   const close = use(CloseDialog)
   const { title, description, wide, onClose = close, footer, children } = props
@@ -66,6 +70,7 @@ export function Dialog(props: DialogProps): ReactNode {
           onOpenAutoFocus={focusFirst}
           onCloseAutoFocus={focusOpener}
           onEscapeKeyDown={leaveToTerminal}
+          onPointerDownOutside={(event) => event.preventDefault()}
           {...(description ? {} : { 'aria-describedby': undefined })}
         >
           <div className="dialog-head">
@@ -95,7 +100,7 @@ interface FormDialogProps extends Omit<DialogProps, 'footer' | 'onClose'> {
   refusal?: string
   danger?: boolean
   disabled?: boolean
-  /** The dialog closes when this has succeeded, and shows why if it fails. */
+  /** The dialog closes when this has succeeded, and shows why if it fails. Once closed, it leaves that to a toast. */
   onSubmit: () => Promise<unknown>
 }
 
@@ -103,14 +108,24 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   const { action, refusal = 'Cancel', danger, disabled, onSubmit, children, ...dialog } = props
   const form = useId()
   const close = use(CloseDialog)
-  const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit, onSuccess: close })
+  const isShown = useRef(false)
+  useEffect(() => {
+    isShown.current = true
+    return () => void (isShown.current = false)
+  }, [])
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: onSubmit,
+    onSuccess: close,
+    onError: (failure) => isShown.current || toastError(failure),
+  })
   const submit = (event: { preventDefault(): void }): void => {
     event.preventDefault()
     if (!disabled && !isPending) mutate()
   }
   const footer = (
     <>
-      <Button onClick={close}>{refusal}</Button>
+      {/* What has been sent cannot be called back. */}
+      <Button onClick={close}>{isPending ? 'Hide' : refusal}</Button>
       <Button
         acts
         type="submit"
