@@ -6,8 +6,9 @@ export const INTERVAL_UNITS = ['minute', 'hourly', 'daily', 'weekly', 'monthly',
 export const intervalUnitSchema = z.enum(INTERVAL_UNITS)
 export type IntervalUnit = z.infer<typeof intervalUnitSchema>
 
-const MINUTES_IN_TEN_YEARS = 10 * 366 * 24 * 60
-const MINUTES_IN_A_WEEK = 7 * 24 * 60
+export const MINUTES_IN_TEN_YEARS = 10 * 366 * 24 * 60
+export const MINUTES_IN_A_WEEK = 7 * 24 * 60
+export const MAX_INTERVAL = 10_000
 
 /** When it runs, as callers say it. */
 export const timingSchema = z.strictObject({
@@ -22,7 +23,7 @@ export const timingSchema = z.strictObject({
     .max(MINUTES_IN_TEN_YEARS)
     .optional()
     .describe('Run once, this many minutes from now.'),
-  interval: z.number().int().positive().max(10_000).optional().describe('Run every this many of intervalUnit.'),
+  interval: z.number().int().positive().max(MAX_INTERVAL).optional().describe('Run every this many of intervalUnit.'),
   intervalUnit: intervalUnitSchema.optional().describe('The unit of interval.'),
 })
 export type Timing = z.infer<typeof timingSchema>

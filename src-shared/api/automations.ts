@@ -12,6 +12,8 @@ export const automationsApi = {
   ]),
   /** A schedule in words, and when it would first run. */
   'automations.preview': query(timingSchema, z.object({ schedule: z.string(), next_at: z.number().optional() })),
+  /** The host's time zone, in which schedules are read. */
+  'automations.zone': query(nothing, z.object({ zone: z.string() })),
   'automations.create': command(automationFieldsSchema, automationViewSchema),
   'automations.update': command(automationFieldsSchema.partial().extend(automationId.shape), automationViewSchema),
   'automations.pause': command(automationId, z.object({ paused: z.boolean() })),

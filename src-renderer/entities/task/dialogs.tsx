@@ -6,30 +6,22 @@ import { TextArea, TextField } from '../../ui/fields'
 import { visible } from '../../ui/format'
 import { toast } from '../../ui/toast'
 import { toastOutcome } from '../changeset/dialogs'
-import { LauncherField, useLauncher } from '../launch/launcher-field'
+import { LauncherField, useLauncher, useLauncherName } from '../launch/launcher-field'
 import { nameOf, TASK_TONES } from './status'
-
-const underWay = new Map<string, Promise<unknown>>()
-
-/** A dialog can be closed and opened again while its command runs. The second one then waits for the first's result. */
-function once(key: string, command: () => Promise<unknown>): Promise<unknown> {
-  const running = underWay.get(key) ?? command().finally(() => underWay.delete(key))
-  underWay.set(key, running)
-  return running
-}
 
 export function StartDialog({ row }: { row: TaskRow }): ReactNode {
   const [wanted, setWanted] = useState(row.launcher)
-  const launcher = useLauncher(wanted).launcher?.name
+  const launcher = useLauncherName(wanted)
+  const hasOwn = useLauncher(row.launcher).launchers.some(({ name }) => name === row.launcher)
   const start = (): Promise<unknown> => askHost('tasks.start', { tasks: [row.task], launcher })
   return (
     <FormDialog
       title={`Start “${nameOf(row)}”?`}
       description={visible(`${row.why}${row.status === 'blocked' ? ' It will start without that work.' : ''}`)}
       action="Start"
-      onSubmit={() => once(`start ${row.task}`, start)}
+      onSubmit={start}
     >
-      {row.launcher === undefined && <LauncherField wanted={wanted} onChange={setWanted} />}
+      {!hasOwn && <LauncherField wanted={wanted} onChange={setWanted} />}
     </FormDialog>
   )
 }
@@ -44,7 +36,7 @@ interface ContinueProps {
 export function ContinueDialog({ row, said = '', onSent }: ContinueProps): ReactNode {
   const [wanted, setWanted] = useState(row.launcher)
   const [text, setText] = useState(said)
-  const launcher = useLauncher(wanted).launcher?.name
+  const launcher = useLauncherName(wanted)
   const goOn = async (): Promise<void> => {
     const now = await askHost('tasks.continue', { task: row.task, launcher, message: text.trim() || undefined })
     onSent?.()
@@ -55,7 +47,7 @@ export function ContinueDialog({ row, said = '', onSent }: ContinueProps): React
       title={`Continue “${nameOf(row)}”`}
       description="An agent goes on with the saved work, in the same conversation where its program can."
       action="Continue"
-      onSubmit={() => once(`continue ${row.task}`, goOn)}
+      onSubmit={goOn}
     >
       <TextArea
         label="Message for the agent (optional)"
@@ -81,7 +73,7 @@ export function LandDialog({ row }: { row: TaskRow }): ReactNode {
       title={`Land “${nameOf(row)}”?`}
       description={`Its work lands as it is now, through the same stops, gates and review as any other.${warning}`}
       action="Land"
-      onSubmit={() => once(`land ${row.task}`, land)}
+      onSubmit={land}
     >
       <TextField label="Commit message (optional)" placeholder={visible(row.title)} value={text} onChange={setText} />
     </FormDialog>
@@ -100,7 +92,7 @@ export function CancelDialog({ row }: { row: TaskRow }): ReactNode {
       description="Any agent on it is stopped. Edits that have not landed are saved, and the task can be continued later."
       action="Cancel the task"
       refusal="Keep it"
-      onConfirm={() => once(`cancel ${row.task}`, cancel)}
+      onConfirm={cancel}
     />
   )
 }

@@ -2,25 +2,36 @@ import type { AutomationView } from '@shared/automations'
 import { CalendarCheck, Pause, Pencil, Play, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'
-import { useHostCommand } from '../../api/hooks'
+import { useHostCommand, useHostQuery } from '../../api/hooks'
 import { ActionButtons } from '../../ui/actions'
 import { StatusBadge, toneOf } from '../../ui/badge'
 import { Button, IconButton } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
 import { Confirm, openDialog } from '../../ui/dialog'
-import { formatMoment, visible } from '../../ui/format'
+import { visible } from '../../ui/format'
 import { Details, Facts, Scroll, Section } from '../../ui/layout'
 import { Callout } from '../../ui/states'
 import { AutomationDialog } from './automation-dialog'
 import { PastRuns } from './past-runs'
+import { runsOf, runWarnings, zonedMoment } from './words'
 
 export function AutomationDetails(props: { automation: AutomationView; onClose: () => void }): ReactNode {
   const { automation, onClose } = props
-  const { automationId, lifecycleStatus: status, statusReason, nextRunAt, runCount, maxRuns } = automation
+  const { automationId, lifecycleStatus: status, statusReason, nextRunAt } = automation
   const title = visible(automation.title)
   const run = useHostCommand('automations.run')
   const pause = useHostCommand('automations.pause')
   const resume = useHostCommand('automations.resume')
+  const zone = useHostQuery('automations.zone', {}).data?.zone
+  const warnings = runWarnings(automation, useHostQuery('pause.get', {}).data?.paused === true)
+  const runDialog = (
+    <Confirm
+      title={`Run “${title}” now?`}
+      description={warnings.join(' ')}
+      action="Run now"
+      onConfirm={() => askHost('automations.run', { automationId })}
+    />
+  )
   const deleteDialog = (
     <Confirm
       danger
@@ -42,7 +53,7 @@ export function AutomationDetails(props: { automation: AutomationView; onClose: 
         acts
         icon={Play}
         busy={automation.lastRunStatus === 'running'}
-        onClick={() => run.mutate({ automationId })}
+        onClick={() => (warnings.length > 0 ? openDialog(runDialog) : run.mutate({ automationId }))}
       >
         Run now
       </Button>
@@ -64,8 +75,9 @@ export function AutomationDetails(props: { automation: AutomationView; onClose: 
           facts={{
             Status: <StatusBadge status={status} />,
             Schedule: automation.schedule,
-            'Next run': nextRunAt && formatMoment(Date.parse(nextRunAt)),
-            Runs: maxRuns ? `${runCount} of ${maxRuns}` : runCount,
+            'Time zone': zone,
+            'Next run': nextRunAt && zonedMoment(Date.parse(nextRunAt), zone),
+            Runs: runsOf(automation),
             Launcher: automation.launcher,
             Deadline: `${automation.timeoutMinutes} min`,
             'Task key': automation.targetTaskId && visible(automation.targetTaskId),

@@ -1,4 +1,4 @@
-import type { AutomationView } from '@shared/automations'
+import { type AutomationView, MINUTES_IN_A_WEEK } from '@shared/automations'
 import { hashKey } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { askHost } from '../../api/connection'
@@ -6,7 +6,9 @@ import { LauncherField, useLauncher } from '../../entities/launch/launcher-field
 import { reveal } from '../../entities/navigation'
 import { FormDialog } from '../../ui/dialog'
 import { TextArea, TextField } from '../../ui/fields'
-import { draftOf, TimingFields, timingOf } from './timing-fields'
+import { Callout } from '../../ui/states'
+import { draftOf, TimingFields, timingOf, timingProblem } from './timing-fields'
+import { numberProblem } from './words'
 
 /** Makes an automation, or changes `before`. */
 export function AutomationDialog({ before }: { before?: AutomationView }): ReactNode {
@@ -18,6 +20,8 @@ export function AutomationDialog({ before }: { before?: AutomationView }): React
   const [taskKey, setTaskKey] = useState(before?.targetTaskId ?? '')
   const [deadline, setDeadline] = useState(String(before?.timeoutMinutes ?? 60))
   const { launcher } = useLauncher(wanted)
+  const hasLauncher = launcher !== undefined && launcher.name === (wanted ?? launcher.name)
+  const deadlineProblem = numberProblem(deadline, MINUTES_IN_A_WEEK)
   const once = draft.kind === 'once'
   // Times that were not touched are not sent: sending them would schedule a finished one-shot automation again.
   const retimed = !before || hashKey([timingOf(draft)]) !== hashKey([timingOf(draftOf(before))])
@@ -43,8 +47,7 @@ export function AutomationDialog({ before }: { before?: AutomationView }): React
       wide
       title={before ? 'Edit the automation' : 'New automation'}
       action={before ? 'Save' : 'Create'}
-      disabled={prompt.trim() === '' || !launcher}
-
+      disabled={prompt.trim() === '' || !hasLauncher || Boolean(deadlineProblem ?? timingProblem(draft))}
       onSubmit={save}
     >
       <TextArea
@@ -64,6 +67,11 @@ export function AutomationDialog({ before }: { before?: AutomationView }): React
         <LauncherField wanted={wanted} onChange={setWanted} />
       </div>
       <TimingFields draft={draft} preview={retimed} onChange={setDraft} />
+      {retimed && before && before.lifecycleStatus !== 'active' && (
+        <Callout tone="warn">
+          This automation {before.lifecycleStatus === 'paused' ? 'is' : 'has'} {before.lifecycleStatus}. Saving other times makes it active again.
+        </Callout>
+      )}
       <div className="automation-fields">
         {!once && (
           <TextField
@@ -81,6 +89,7 @@ export function AutomationDialog({ before }: { before?: AutomationView }): React
           type="number"
           step="any"
           min={0}
+          error={deadlineProblem}
           value={deadline}
           onChange={setDeadline}
         />

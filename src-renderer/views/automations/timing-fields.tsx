@@ -1,8 +1,8 @@
-import type { IntervalUnit, Timing } from '@shared/automations'
+import { type IntervalUnit, MAX_INTERVAL, MINUTES_IN_TEN_YEARS, type Timing } from '@shared/automations'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { Segmented, Select, TextField } from '../../ui/fields'
-import { formatMoment } from '../../ui/format'
+import { numberProblem, zonedMoment } from './words'
 
 const KINDS = { cron: 'At set times', interval: 'At intervals', once: 'Once' }
 const UNITS = [
@@ -38,11 +38,17 @@ export function timingOf({ kind, cron, interval, unit, delay }: TimingDraft): Ti
   return kind === 'once' ? { relativeDelayMinutes: Number(delay) } : { interval: Number(interval), intervalUnit: unit }
 }
 
+export function timingProblem({ kind, interval, delay }: TimingDraft): string | undefined {
+  if (kind === 'interval') return numberProblem(interval, MAX_INTERVAL, { whole: true })
+  return kind === 'once' ? numberProblem(delay, MINUTES_IN_TEN_YEARS) : undefined
+}
+
 function Preview({ timing }: { timing: Timing }): ReactNode {
   const { data, error } = useHostQuery('automations.preview', timing, { keepPrevious: true })
+  const zone = useHostQuery('automations.zone', {}).data?.zone
   return (
     <p className="field-note" role="status" data-tone={error ? 'danger' : 'neutral'}>
-      {error?.message ?? (data?.next_at && `${data.schedule}. First run: ${formatMoment(data.next_at)}.`)}
+      {error?.message ?? (data?.next_at && `${data.schedule}. First run: ${zonedMoment(data.next_at, zone)}.`)}
     </p>
   )
 }
@@ -56,7 +62,8 @@ interface Props {
 
 export function TimingFields({ draft, preview, onChange }: Props): ReactNode {
   const set = (change: Partial<TimingDraft>): void => onChange({ ...draft, ...change })
-  const count = { required: true, type: 'number', min: 1 }
+  const error = timingProblem(draft)
+  const count = { required: true, type: 'number', min: 1, error }
   return (
     <div className="stack">
       <Segmented label="When it runs" value={draft.kind} options={KINDS} onChange={(kind) => set({ kind })} />
@@ -87,7 +94,7 @@ export function TimingFields({ draft, preview, onChange }: Props): ReactNode {
           />
         )}
       </div>
-      {preview && <Preview timing={timingOf(draft)} />}
+      {preview && !error && <Preview timing={timingOf(draft)} />}
     </div>
   )
 }

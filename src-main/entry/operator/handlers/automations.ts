@@ -27,6 +27,7 @@ export function automationHandlers({ automations, scheduler, runs, tasks }: Need
       const schedule = requiredSchedule(timing, Date.now())
       return { schedule: describeSchedule(schedule), next_at: nextTime(schedule, Date.now()) }
     },
+    'automations.zone': () => ({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone }),
     'automations.create': (fields, { cause }) => viewOf(automations.create(fields, cause)),
     'automations.update': (fields, { cause }) => viewOf(automations.update(fields.automationId, fields, cause)),
     'automations.pause': ({ automationId }, { cause }) => ({ paused: automations.pause(automationId, cause) }),

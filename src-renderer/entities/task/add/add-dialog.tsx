@@ -151,7 +151,7 @@ function AddDialog(): ReactNode {
         </Callout>
       )}
       <div className="add-options">
-        <LauncherField wanted={wanted} onChange={(name) => change({ launcher: name })} />
+        <LauncherField wanted={launcher?.name} onChange={(name) => change({ launcher: name })} />
         <TextField
           label="Model"
           placeholder="Its default"
