@@ -43,7 +43,9 @@ test('a gate is watched while it runs, and its failure is read', async ({ open, 
 })
 
 test('the operator comments on a line, and approves', async ({ open, repo }) => {
-  repo.commit({ 'swarmdeck.yaml': 'review: { refs: [main], auto: [docs_only] }\n', 'src/OWNERS': 'cy\n' })
+  const go = path.join(repo.dir, '.git', 'go')
+  const gate = check(`until test -e '${go}'; do sleep 0.05; done`, true)
+  repo.commit({ 'swarmdeck.yaml': `${gate}review: { refs: [main], auto: [docs_only] }\n`, 'src/OWNERS': 'cy\n' })
   const workbench = await open(repo.dir)
   const { page } = workbench
   await workbench.operator.request('settings.trust', {})
@@ -64,7 +66,10 @@ test('the operator comments on a line, and approves', async ({ open, repo }) => 
 
   await details.getByRole('button', { name: 'Approve' }).click()
   await workbench.shot('review-approve')
-  await page.getByRole('dialog').getByRole('button', { name: 'Approve' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Approve' }).dblclick()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await expect(details).toContainText('is waiting for its checks')
+  fs.writeFileSync(go, '')
   await expect(details).toContainText('bo landed on main')
   await expect(details.locator('.diff-below')).toContainText('Say to how many places')
   expect(repo.read('src/a.txt')).toBe(rows({ 3: 'rounded' }))
@@ -102,6 +107,7 @@ test('a red branch names its suspect, and a revert with a preview turns it green
   await checkAccessibility(page, 'revert-preview')
   await dialog.getByRole('button', { name: 'Revert 2 changesets' }).click()
   await expect(dialog).toBeHidden()
+  await expect(page.getByText('Reverted 2 changesets', { exact: true })).toBeVisible()
   expect([repo.read('src/a.txt'), repo.read('src/b.txt')]).toEqual([rows({ 15: 'cy' }), rows()])
   await workbench.show('queue')
   await expect(page.getByRole('list', { name: 'Branches' })).toContainText('Green')

@@ -13,12 +13,16 @@ export const checkStartSchema = z.object({
   purpose: checkPurposeSchema,
   /** How many changesets a gate judges in this run. */
   changesets: z.number().optional(),
+  /** The first of them. */
+  first: z.object({ agent: z.string(), title: z.string() }).optional(),
   started_at: z.number(),
 })
 export type CheckStart = z.infer<typeof checkStartSchema>
 
 export const checkRunSchema = checkStartSchema.extend({
   passed: z.boolean(),
+  /** It was ended before it had a result. */
+  cancelled: z.boolean().optional(),
   output: z.string(),
   ended_at: z.number(),
 })

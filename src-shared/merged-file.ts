@@ -12,5 +12,7 @@ export const mergedViewSchema = z.object({
   markers: z.array(markerNumbersSchema).optional(),
   /** The sides of a hunk at the very end that have no last line end, although one stands before the next marker. */
   unended: z.array(z.enum(['ours', 'theirs'])).optional(),
+  /** For a file without `content`: the sides that do not have it. Missing if that is not known. */
+  lacking: z.array(z.enum(['ours', 'theirs'])).optional(),
 })
 export type MergedView = z.infer<typeof mergedViewSchema>

@@ -81,6 +81,7 @@ export interface ChangesetStanding extends Omit<Outcome, 'conflicts'> {
   target_ref?: string
   conflicts?: readonly { path: string }[]
   forced?: { by: string }
+  other_side_ended?: boolean
 }
 
 /** Where a changeset stands and why, such as "dee was stopped: eli has the same task, BILL-42". */
@@ -96,6 +97,8 @@ export function changesetSentence(changeset: ChangesetStanding): string {
       return `${agent} landed on ${target}${forced ? `, forced by ${actorName(forced.by)}` : ''}`
     case 'stopped': {
       const [first, ...rest] = changeset.stopped_by ?? []
+      if (changeset.other_side_ended)
+        return `${agent} was stopped by work of ${actorName(first?.agent ?? 'another agent')} that has ended since; it still needs force`
       return `${agent} was stopped${because(first && noticeClause(first))}${rest.length > 0 ? ` (and ${rest.length} more)` : ''}`
     }
     case 'waiting':

@@ -2,10 +2,12 @@ import { type Cause, HOST, OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { type Changeset, isHalfLanded } from './changesets/changeset'
 import { nothingToLand } from './changesets/draft'
-import { type Resolution, resolvedDraft } from './changesets/resolution'
+import { describeResolution, type Resolution, resolvedDraft } from './changesets/resolution'
 import { isOnItsWay, supersededReason, supersession } from './changesets/succession'
 import { wrongStatus } from './life/transition'
 import type { Needs } from './parts'
+
+const MAX_RESOLUTIONS_TOLD = 20
 
 type DecisionParts = Needs<'store' | 'agents' | 'coordination' | 'changesets' | 'admission' | 'life' | 'queue' | 'pins'>
 
@@ -102,11 +104,22 @@ export class Decisions {
       throw nothingToLand('resolved like this, each file is as the branch has it', hint)
     }
     await queue.whenStill(id, () => {
-      store.transaction(
-        () => life.apply(id, { type: 'resolved', revision, content }, cause) && changesets.setBlobs(id, blobs),
-      )
+      store.transaction(() => {
+        if (!life.apply(id, { type: 'resolved', revision, content }, cause)) return
+        changesets.setBlobs(id, blobs)
+        if (cause.actor === OPERATOR) this.#tellResolved(changeset, resolutions, cause)
+      })
       queue.submit(id, cause)
     })
     await pins.tryToPin([id])
+  }
+
+  #tellResolved({ id, agent }: Changeset, resolutions: readonly Resolution[], cause: Cause): void {
+    if (agent === OPERATOR || agent === HOST) return
+    const how = resolutions.slice(0, MAX_RESOLUTIONS_TOLD).map(describeResolution)
+    if (resolutions.length > how.length) how.push(`And ${resolutions.length - how.length} more files.`)
+    const lead = `The operator resolved the conflict of your changeset ${id}. Read these files again before you edit them:`
+    const untrusted = { text: [lead, ...how].join('\n') }
+    this.parts.coordination.mailbox.post(agent, { agent: HOST, changeset: id, needs_nothing: true, untrusted }, cause)
   }
 }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { changesetViewSchema } from '../changesets'
 import { branchHealthSchema, checkRunSchema, checkStartSchema } from '../checks'
 import { remarksSchema, reviewedPathSchema, verdictSchema } from '../reviews'
-import { command, nothing, query } from './method'
+import { command, nothing, query, waitOption } from './method'
 import { patchSchema } from './swarm'
 
 /** Each takes a few git processes to plan, and becomes a commit. */
@@ -41,7 +41,7 @@ export const gatesApi = {
   /** Runs a branch's checks now, whatever failure is remembered. */
   'checks.recheck': command(z.object({ project: z.string(), ref: z.string() }), nothing),
   /** The same for a changeset that failed its checks. It lands if they pass. */
-  'changesets.recheck': command(changesetId, changesetViewSchema),
+  'changesets.recheck': command(changesetId.extend(waitOption), changesetViewSchema),
 
   /** Empty unless the changeset is open, and for a branch that needs review. */
   'changesets.reviewed': query(changesetId, z.array(reviewedPathSchema), ({ changeset }) => [
@@ -52,14 +52,14 @@ export const gatesApi = {
   'changesets.since_review': query(changesetId, patchSchema, ({ changeset }) => [`changeset ${changeset}`]),
   /** A verdict is refused if `revision` is no longer the changeset's own. A comment is taken in any state. */
   'changesets.review': command(
-    changesetId.extend({ ...remarksSchema.shape, verdict: verdictSchema, revision: z.number().optional() }),
+    changesetId.extend({ ...remarksSchema.shape, verdict: verdictSchema, revision: z.number().optional(), ...waitOption }),
     changesetViewSchema,
   ),
 
   'reverts.preview': query(revertScopeSchema, revertPreviewSchema),
   /** Reverts all or none. Answers with the newest of them once it is `reverted`, until then with the revert itself. */
   'changesets.revert': command(
-    z.object({ changesets: z.array(z.string()).min(1).max(MAX_REVERTED), reason: z.string().max(4000).optional() }),
+    z.object({ changesets: z.array(z.string()).min(1).max(MAX_REVERTED), reason: z.string().max(4000).optional(), ...waitOption }),
     changesetViewSchema,
   ),
 }

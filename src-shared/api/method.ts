@@ -16,6 +16,9 @@ export function cuesOf({ kind, data: { session, changeset, agent } }: LoggedEven
 
 export const nothing = z.object({})
 
+/** For a decision that sends a changeset through the queue. `false` answers once it is recorded, not after the pass. */
+export const waitOption = { wait: z.boolean().optional() }
+
 /** One method of the operator API. A command changes something and is journalled; a query is neither. */
 export interface Method<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
   kind: 'query' | 'command'

@@ -3,7 +3,7 @@ import { mergedViewSchema } from '../merged-file'
 import { changesetViewSchema } from '../changesets'
 import { noticeLevelSchema, noticeSchema } from '../notices'
 import { sessionViewSchema } from '../sessions'
-import { command, nothing, query } from './method'
+import { command, nothing, query, waitOption } from './method'
 
 /** One path of a side, at the level that it has by itself. */
 const sidePathSchema = z.object({
@@ -86,7 +86,7 @@ export const overlapsApi = {
   'changesets.merged': query(z.object({ changeset: z.string(), path: z.string() }), mergedViewSchema),
   /** As `resolve_and_land`. */
   'changesets.resolve': command(
-    z.object({ changeset: z.string(), resolutions: z.array(resolutionSchema).min(1) }),
+    z.object({ changeset: z.string(), resolutions: z.array(resolutionSchema).min(1), ...waitOption }),
     changesetViewSchema,
   ),
   /** The worktrees on disk, and those that are gone but left saved edits. */

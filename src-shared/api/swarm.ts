@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { changesetStatusSchema, changesetViewSchema, conflictSchema } from '../changesets'
 import { noticeSchema } from '../notices'
 import { sessionViewSchema, toldSchema } from '../sessions'
-import { command, type Cue, nothing, query } from './method'
+import { command, type Cue, nothing, query, waitOption } from './method'
 
 const changesetId = z.object({ changeset: z.string() })
 const sessionId = z.object({ session: z.string() })
@@ -46,14 +46,16 @@ export const swarmApi = {
     z.array(changesetViewSchema),
     ({ agent }) => [agent === undefined ? 'changeset' : `changesets of ${agent}`],
   ),
-  'changesets.get': query(changesetId, changesetViewSchema, thatChangeset),
+  'changesets.get': query(changesetId, changesetViewSchema, (id) => [...thatChangeset(id), 'session']),
+  /** Answers when its pass through the queue is over, or after 45 s. */
+  'changesets.passed': query(changesetId, changesetViewSchema),
   'changesets.diff': query(changesetId, patchSchema, thatChangeset),
-  /** What would stop it now, and whether it would still merge. Changes nothing. */
+  /** What would stop it now, and whether it would still merge. `needs_force` may outlast every overlap. Changes nothing. */
   'changesets.rehearse': query(
     changesetId,
-    z.object({ stopped_by: z.array(noticeSchema), conflicts: z.array(conflictSchema) }),
+    z.object({ stopped_by: z.array(noticeSchema), needs_force: z.boolean(), conflicts: z.array(conflictSchema) }),
   ),
-  'changesets.force': command(withReason, changesetViewSchema),
+  'changesets.force': command(withReason.extend(waitOption), changesetViewSchema),
   'changesets.discard': command(withReason, changesetViewSchema),
 
   'pause.get': query(nothing, z.object({ paused: z.boolean() }), ['pause']),

@@ -20,7 +20,9 @@ export function markedContent({ bytes, text }: MarkedFile): Buffer | number {
 /** What the window needs to resolve a file hunk by hunk, if that can be done. */
 export function mergedView(file: MarkedFile | undefined): MergedView {
   const content = file?.text && Buffer.from(withMarkers(file.text), 'latin1')
-  if (!file?.text || !content || !isUtf8(content)) return {}
+  if (!file) return {}
+  if (!file.text || !content || !isUtf8(content))
+    return { lacking: (['ours', 'theirs'] as const).filter((side) => !file.sides[side]) }
   return { content: content.toString(), markers: markerNumbers(file.text), unended: file.unended }
 }
 

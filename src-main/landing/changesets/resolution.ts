@@ -31,6 +31,13 @@ import { MAX_COMPARED_BYTES } from './starting-version'
 /** A change to a conflicted file, or one side of each of its hunks. A file without hunks is taken as that side has it. */
 export type Resolution = FileChange | { path: string; take: 'ours' | 'theirs' }
 
+/** For the agent whose conflict somebody else has resolved. */
+export function describeResolution(resolution: Resolution): string {
+  const { path } = resolution
+  if (!('take' in resolution)) return `${path}: ${resolution.delete ? 'deleted' : 'merged by hand'}.`
+  return `${path}: ${resolution.take === 'ours' ? "the target's side was kept, not yours" : "your side was kept, not the target's"}.`
+}
+
 /** A resolve under way. */
 interface Resolving {
   resolutions: ReadonlyMap<string, Resolution>

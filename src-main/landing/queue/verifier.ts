@@ -5,6 +5,7 @@ import { CheckCancelled } from '../../projects/checks/checks'
 import { type Layout, layoutAt, withCommits } from '../../projects/checks/layout'
 import { sift } from '../../projects/checks/sift'
 import { type Move, type PlannedPart, writeCandidate } from '../build/candidate'
+import { titleOf } from '../../coordination/sessions/session'
 import { isHalfLanded } from '../changesets/changeset'
 import type { Setback } from '../life/transition'
 import type { Needs } from '../parts'
@@ -114,7 +115,8 @@ export class Verifier {
       const layout = layouts.get(ref) ?? (await layoutAt(targets, ref))
       layouts.set(ref, layout)
       const trial = { own: { project, commit: to }, beside: withCommits(layout, placed), ref, signal }
-      const about = { changesets: members.length, causedBy }
+      const [first] = members.map(({ changeset }) => ({ agent: changeset.agent, title: titleOf(changeset.message) }))
+      const about = { changesets: members.length, first, causedBy }
       for (const check of checks.gatesOf(project.name))
         results.push({ ...(await checks.run({ ...trial, ...about, check, purpose: 'gate' })), project: project.name })
     }

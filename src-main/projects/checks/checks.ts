@@ -22,7 +22,7 @@ interface ChecksParts extends Foundation<'store' | 'events' | 'settings' | 'call
 }
 
 /** One check, to be run in one project. */
-export interface Trial extends Pick<CheckStart, 'ref' | 'purpose' | 'changesets'> {
+export interface Trial extends Pick<CheckStart, 'ref' | 'purpose' | 'changesets' | 'first'> {
   check: CheckSettings
   own: Placed
   /** The other projects. */
@@ -75,14 +75,14 @@ export class Checks {
 
   /** Whatever keeps it from running is a failure with that cause, but for a cancel, which throws `CheckCancelled`. */
   async run(trial: Trial): Promise<CheckResult> {
-    const { check, own, purpose, changesets, signal, causedBy } = trial
+    const { check, own, purpose, changesets, first, signal, causedBy } = trial
     const { name } = check
     const layout = withCommits(trial.beside, [own])
     const key = await this.#keyOf(trial, layout)
     const known = this.runs.remembered(key)
     if (known) return { name, passed: known.passed, output: known.output, call: known.call }
 
-    const about = { name, project: own.project.name, ref: branchOf(trial.ref), commit: own.commit, purpose, changesets }
+    const about = { name, project: own.project.name, ref: branchOf(trial.ref), commit: own.commit, purpose, changesets, first }
     const work = async (call: Call): Promise<CheckResult> => {
       const start = { ...about, call: call.id, started_at: Date.now() }
       this.runs.begin(start)

@@ -44,13 +44,12 @@ export class Runs {
   end(start: CheckStart, result?: { passed: boolean; output: string; key?: string }): void {
     const cause = { actor: HOST, call: start.call }
     this.#running.delete(start.call)
-    if (!result) return this.events.append(cause, 'check.cancelled', start)
-    const { passed, output, key = null } = result
-    const data = JSON.stringify({ ...start, passed, output, ended_at: Date.now() })
+    const { passed = false, output = '', key = null } = result ?? {}
+    const data = JSON.stringify({ ...start, passed, output, ...(!result && { cancelled: true }), ended_at: Date.now() })
     this.store.transaction(() => {
       this.store.run('INSERT INTO check_runs (key, passed, data) VALUES (?, ?, ?)', key, Number(passed), data)
       this.store.run('DELETE FROM check_runs WHERE seq <= (SELECT MAX(seq) FROM check_runs) - ?', MAX_RUNS)
-      this.events.append(cause, passed ? 'check.passed' : 'check.failed', start)
+      this.events.append(cause, !result ? 'check.cancelled' : passed ? 'check.passed' : 'check.failed', start)
     })
   }
 }

@@ -3,8 +3,9 @@ import { attempt, Failure } from '@shared/failure'
 import { needsOperator, type TaskRow } from '@shared/tasks'
 import { JournalSearch } from '../../base/calls/journal-search'
 import type { Foundation } from '../../coordination/foundation'
-import { type Changeset, changesetView } from '../../landing/changesets/changeset'
+import type { Changeset } from '../../landing/changesets/changeset'
 import type { Changesets } from '../../landing/changesets/changesets'
+import { viewWithOtherSide } from '../../landing/changesets/other-side'
 import type { HealthRecords } from '../../projects/checks/health-records'
 import type { WorktreeRecords } from '../../projects/worktrees/records'
 import type { LaunchTable } from '../launching/launch-table'
@@ -101,7 +102,7 @@ export class Survey {
       changesets: changesets
         .open()
         .filter((one) => one.outcome.status !== 'queued' && !isOutdated(one))
-        .map(changesetView),
+        .map((one) => viewWithOtherSide(one, sessions)),
     })
   }
 

@@ -4,7 +4,7 @@ import { askHost } from '../../api/connection'
 import type { Action } from '../../ui/actions'
 import { openDialog } from '../../ui/dialog'
 import { toastError } from '../../ui/toast'
-import { DiscardDialog, ForceDialog, ReplayDialog, toastOutcome } from './dialogs'
+import { DiscardDialog, followOutcome, ForceDialog, ReplayDialog } from './dialogs'
 import { isOpen } from './open-changesets'
 import { openRevertDialog } from './revert-dialog'
 import { ReviewDialog } from './review/dialogs'
@@ -54,7 +54,7 @@ const ACTIONS: readonly ChangesetAction[] = [
     keys: 'r',
     applies: ({ status }) => status === 'failed_checks',
     run: ({ changeset: { changeset } }) =>
-      void askHost('changesets.recheck', { changeset }).then(toastOutcome, toastError),
+      void askHost('changesets.recheck', { changeset, wait: false }).then(followOutcome, toastError),
   },
   {
     title: 'Revert',

@@ -11,7 +11,7 @@ import { CloseDialog, Confirm, Dialog, openDialog } from '../../ui/dialog'
 import { plural, visible } from '../../ui/format'
 import { Section } from '../../ui/layout'
 import { Callout, ErrorNote, Loading } from '../../ui/states'
-import { toast } from '../../ui/toast'
+import { toast, toastError } from '../../ui/toast'
 import { reveal } from '../navigation'
 import { NoticeList } from '../notice/notice-line'
 import { branchOf, titleOf } from './open-changesets'
@@ -21,6 +21,11 @@ import { type Reviewed, useUnsent } from './review/unsent'
 export function toastOutcome(changeset: ChangesetView): void {
   const action = { label: 'Show', run: () => reveal('changeset', changeset.changeset) }
   toast(visible(changesetSentence(changeset)), { tone: toneOf(changeset.status), action })
+}
+
+/** For a decision that was sent with `wait: false`. The gates may take long, so nothing in the window waits for this. */
+export function followOutcome({ changeset }: ChangesetView, tell = toastOutcome): void {
+  void askHost('changesets.passed', { changeset }).then(tell, toastError)
 }
 
 export function describe(changeset: ChangesetView): string {
@@ -54,8 +59,8 @@ export function ForceDialog({ changeset, subject }: Reviewed): ReactNode {
       action="Force land"
       asksReason
       onConfirm={(reason) =>
-        askHost('changesets.force', { ...id, reason })
-          .then(toastOutcome)
+        askHost('changesets.force', { ...id, reason, wait: false })
+          .then(followOutcome)
           .then(unsent.send)
       }
     >
@@ -116,8 +121,8 @@ export function ReplayDialog({ changeset, subject }: Reviewed): ReactNode {
         <div className="stack">
           <MergeOutlook changeset={changeset} conflicts={data.conflicts} />
           {data.stopped_by.length === 0 ? (
-            <Callout tone="ok" icon={CircleCheck}>
-              Nothing would stop it now.
+            <Callout tone={data.needs_force ? 'warn' : 'ok'} icon={data.needs_force ? Hand : CircleCheck}>
+              {data.needs_force ? 'The overlap has gone; it still needs force.' : 'Nothing would stop it now.'}
             </Callout>
           ) : (
             <>

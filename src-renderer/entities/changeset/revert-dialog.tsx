@@ -11,7 +11,7 @@ import { Scroll } from '../../ui/layout'
 import { Callout, ErrorNote, Loading } from '../../ui/states'
 import { toast } from '../../ui/toast'
 import { reveal } from '../navigation'
-import { toastOutcome } from './dialogs'
+import { followOutcome, toastOutcome } from './dialogs'
 import './revert.css'
 
 const MOST_NAMED = 5
@@ -84,10 +84,9 @@ function RevertDialog({ origin }: { origin: Origin }): ReactNode {
       reasonHint="It goes into the commit message, and the agent is told."
       disabled={isFetching || changesets.length === 0}
       onConfirm={async (reason) => {
-        const outcome = await askHost('changesets.revert', { changesets, reason })
-        if (outcome.status === 'conflict') reveal('changeset', outcome.changeset)
-        else if (outcome.status === 'reverted' && count) toast(`Reverted${count}`)
-        else toastOutcome(outcome)
+        const revert = await askHost('changesets.revert', { changesets, reason, wait: false })
+        if (mustResolve) reveal('changeset', revert.changeset)
+        followOutcome(revert, (now) => (now.landed ? toast(`Reverted${count}`) : toastOutcome(now)))
       }}
     >
       {choices.length > 1 && (

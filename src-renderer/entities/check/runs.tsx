@@ -1,6 +1,6 @@
 import type { CheckRun, CheckStart } from '@shared/checks'
 import { commandLine } from '@shared/command-line'
-import { shortCommit } from '@shared/sentences'
+import { actorName, shortCommit } from '@shared/sentences'
 import type { ReactNode } from 'react'
 import { useHostValue } from '../../api/hooks'
 import { AnsiOutput } from '../../ui/ansi-output'
@@ -16,10 +16,13 @@ import { branchName } from './branches'
 type Run = CheckStart | CheckRun
 
 function statusOf(run: Run): string {
-  return 'passed' in run ? (run.passed ? 'passed' : 'failed') : 'running'
+  if (!('passed' in run)) return 'running'
+  return run.cancelled ? 'cancelled' : run.passed ? 'passed' : 'failed'
 }
 
-function purposeOf({ purpose, changesets = 1, commit }: Run): string {
+function purposeOf({ purpose, changesets = 1, first, commit }: Run): string {
+  const rest = changesets > 1 ? ` and ${changesets - 1} more` : ''
+  if (first) return visible(`Gate for “${first.title}” by ${actorName(first.agent)}${rest}`)
   if (purpose === 'gate') return `Gate for ${plural(changesets, 'changeset')}`
   return `${purpose === 'health' ? 'After landing' : 'Bisecting'}, at ${shortCommit(commit)}`
 }
@@ -56,7 +59,7 @@ export function RunList(props: { runs: readonly Run[]; shown?: string; onSelect:
   )
 }
 
-/** One run with its output as it comes. `run` is missing if the run was cancelled or is no longer listed. */
+/** One run with its output as it comes. `run` is missing if the run is no longer listed. */
 export function RunDetails({ call, run, onClose }: { call: string; run?: Run; onClose?: () => void }): ReactNode {
   const { data, error } = useHostValue('call', { id: call })
   const [line] = data?.lines ?? []

@@ -3,7 +3,8 @@ import { joinPatches } from '../../../base/git/diff-tree'
 import { cleanPath } from '../../../base/workspace/clean-path'
 import type { Coordination } from '../../../coordination/coordination'
 import { mergedView } from '../../../landing/build/conflicts'
-import { changesetView, isOpen } from '../../../landing/changesets/changeset'
+import { isOpen } from '../../../landing/changesets/changeset'
+import { viewWithOtherSide } from '../../../landing/changesets/other-side'
 import type { Needs } from '../../../landing/parts'
 import { diffOnDisk } from '../../../projects/worktrees/edits/session-diff'
 import type { Worktrees } from '../../../projects/worktrees/worktrees'
@@ -21,8 +22,8 @@ export function changesetHandlers(
 ): Handlers {
   return {
     'changesets.list': (filter) =>
-      changesets.list({ ...filter, limit: filter.limit ?? CHANGESETS_LISTED }).map(changesetView),
-    'changesets.get': ({ changeset }) => changesetView(changesets.get(changeset)),
+      changesets.list({ ...filter, limit: filter.limit ?? CHANGESETS_LISTED }).map((one) => viewWithOtherSide(one, coordination.sessions)),
+    'changesets.get': ({ changeset }) => viewWithOtherSide(changesets.get(changeset), coordination.sessions),
     'changesets.diff': ({ changeset }) => inspection.diff(changesets.get(changeset)),
     'changesets.since_review': ({ changeset }) => rounds.changedSince(changesets.get(changeset)),
     'commits.diff': ({ commit }) => inspection.commitDiff(commit),
@@ -44,6 +45,7 @@ export function changesetHandlers(
       await admission.catchUp([changeset])
       return {
         stopped_by: await admission.overlapsOf(changeset, 'all'),
+        needs_force: (await admission.stop(changeset, false)) !== undefined,
         conflicts: await inspection.conflictsNow(changeset),
       }
     },

@@ -4,14 +4,14 @@ import { Button } from '../../../ui/button'
 import { TextArea } from '../../../ui/fields'
 import { visible } from '../../../ui/format'
 import { KeyHint } from '../../../ui/key-hint'
-import { type Choice, chosenText, type Hunk } from './hunks'
+import { type Choice, chosenText, type Hunk, type MergedFile, wholeFileEffect } from './hunks'
 
 export const CHOICE_KEYS = { ours: '1', theirs: '2', both: '3', edit: 'e' }
 const CONTEXT_LINES = 3
 
-/** Editing starts from what was chosen so far. */
-export function editOf(hunk: Hunk, choice: Choice | undefined): Choice {
-  return typeof choice === 'object' ? choice : { text: chosenText(hunk, choice ?? 'both') }
+/** Editing goes on with what was `typed` in this hunk, or else starts from what was chosen. */
+export function editOf(hunk: Hunk, choice: Choice | undefined, typed: Choice | undefined): Choice {
+  return typed ?? { text: chosenText(hunk, choice ?? 'both') }
 }
 
 function Context({ text, end }: { text: string; end: 'first' | 'last' }): ReactNode {
@@ -24,14 +24,20 @@ interface HunkCardProps {
   label: string
   /** Missing when the file can only be taken whole. */
   hunk?: Hunk
+  lacking?: MergedFile['lacking']
   below: string
   names: { ours: string; theirs: string }
   choice?: Choice
+  /** The last hand edit, which outlasts another choice. */
+  typed?: Choice
   current: boolean
   onChoose: (choice: Choice) => void
+  onType: (text: string) => void
+  onEditEnd: () => void
 }
 
-export function HunkCard({ label, hunk, below, names, choice, current, onChoose }: HunkCardProps): ReactNode {
+export function HunkCard(props: HunkCardProps): ReactNode {
+  const { label, hunk, lacking, below, names, choice, typed, current, onChoose, onType, onEditEnd } = props
   const side = (which: 'ours' | 'theirs'): ReactNode => (
     <div className="hunk-side" data-kept={choice === undefined ? undefined : choice === which || choice === 'both'}>
       <Button small aria-pressed={choice === which} onClick={() => onChoose(which)}>
@@ -39,6 +45,7 @@ export function HunkCard({ label, hunk, below, names, choice, current, onChoose 
         {current && <KeyHint keys={CHOICE_KEYS[which]} />}
       </Button>
       {hunk && (hunk[which] ? <pre>{visible(hunk[which])}</pre> : <p className="faint">No lines</p>)}
+      {!hunk && <p className="soft">{wholeFileEffect(which, names, lacking)}</p>}
     </div>
   )
   return (
@@ -55,9 +62,9 @@ export function HunkCard({ label, hunk, below, names, choice, current, onChoose 
               variant="ghost"
               icon={Pencil}
               aria-pressed={typeof choice === 'object'}
-              onClick={() => onChoose(editOf(hunk, choice))}
+              onClick={() => onChoose(editOf(hunk, choice, typed))}
             >
-              Edit {current && <KeyHint keys={CHOICE_KEYS.edit} />}
+              {typed && typeof choice === 'string' ? 'Back to your edit' : 'Edit'} {current && <KeyHint keys={CHOICE_KEYS.edit} />}
             </Button>
           </>
         )}
@@ -74,10 +81,15 @@ export function HunkCard({ label, hunk, below, names, choice, current, onChoose 
           autoFocus={current}
           className="hunk-edit"
           label="Resolved text"
+          hint="Escape goes on to the next hunk."
           rows={Math.min(16, choice.text.split('\n').length + 1)}
           value={choice.text}
-          onChange={(text) => onChoose({ text })}
-          onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
+          onChange={onType}
+          onKeyDown={(event) => {
+            if (event.key !== 'Escape') return
+            event.currentTarget.blur()
+            onEditEnd()
+          }}
         />
       )}
       <Context text={below} end="first" />

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { chosenText, joinHunks, splitHunks } from './hunks'
+import { chosenText, joinHunks, splitHunks, wholeFileEffect } from './hunks'
 
 const line = fc.constantFrom('', 'a', '  b', 'Title', '<<<<<<< HEAD', '======', '>>>>>>> theirs and more')
 const lines = fc.array(line, { maxLength: 3 })
@@ -44,4 +44,11 @@ test('a file has no text until every hunk has a choice', () => {
 test("typed text takes the file's line ends", () => {
   const hunk = { above: '', ours: 'a\r\n', base: '', theirs: 'b\r\n' }
   expect(chosenText(hunk, { text: 'x\ny' })).toBe('x\r\ny\r\n')
+})
+
+test('a choice of a whole file says whether the file stays', () => {
+  const names = { ours: 'main', theirs: 'bo' }
+  expect(wholeFileEffect('ours', names, ['ours'])).toMatch(/^Deletes the file, as main did/)
+  expect(wholeFileEffect('theirs', names, ['ours'])).toMatch(/^Keeps the file as bo has it/)
+  expect(wholeFileEffect('ours', names, [])).toMatch(/^Keeps main’s version/)
 })

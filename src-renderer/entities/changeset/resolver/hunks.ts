@@ -13,13 +13,14 @@ export interface MergedFile {
   /** The merged text after the last hunk. */
   below: string
   unended?: MergedView['unended']
+  lacking?: MergedView['lacking']
 }
 
 /** `ours` is the target, `theirs` the changeset, and `both` the two in that order. */
 export type Choice = 'ours' | 'theirs' | 'both' | { text: string }
 
 /** Splits a merged file at the markers that the host wrote. Lines of its own that look like markers stay as text. */
-export function splitHunks({ content = '', markers, unended }: MergedView): MergedFile {
+export function splitHunks({ content = '', markers, unended, lacking }: MergedView): MergedFile {
   const lines = content.split(/(?<=\n)/)
   const between = (after: number, before?: number): string => lines.slice(after, before && before - 1).join('')
   let last = 0
@@ -28,7 +29,7 @@ export function splitHunks({ content = '', markers, unended }: MergedView): Merg
     last = close
     return { above, ours: between(open, base), base: between(base, separator), theirs: between(separator, close) }
   })
-  return { hunks, below: between(last), unended }
+  return { hunks, below: between(last), unended, lacking }
 }
 
 /** For a run file from version 0.1, which does not say where the markers are. */
@@ -71,4 +72,17 @@ export function joinHunks(
 function lastSides(hunk: Hunk, choice: Choice): ('ours' | 'theirs')[] {
   if (choice === 'both') return [hunk.theirs === '' ? 'ours' : 'theirs']
   return typeof choice === 'string' ? [choice] : ['ours', 'theirs']
+}
+
+/** What becomes of a file that can only be taken whole, if `side` is chosen. */
+export function wholeFileEffect(
+  side: 'ours' | 'theirs',
+  names: Record<'ours' | 'theirs', string>,
+  lacking: MergedFile['lacking'],
+): string {
+  const [own, other] = side === 'ours' ? [names.ours, names.theirs] : [names.theirs, names.ours]
+  if (!lacking) return `Keeps the file as ${own} has it, or deletes it if ${own} has none.`
+  if (lacking.includes(side)) return `Deletes the file, as ${own} did. What ${other} wrote in it is dropped.`
+  if (lacking.length > 0) return `Keeps the file as ${own} has it, although ${other} removed it.`
+  return `Keeps ${own}’s version. The changes of ${other} that conflict with it are dropped.`
 }

@@ -1,18 +1,18 @@
 import type { Resolution } from '@shared/api/overlaps'
 import type { ChangesetView, Conflict } from '@shared/changesets'
-import { useQuery } from '@tanstack/react-query'
+import { useMutation, useQuery } from '@tanstack/react-query'
 import { GitMerge } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { create } from 'zustand'
 import { askHost } from '../../../api/connection'
-import { useHostCommand } from '../../../api/hooks'
 import { Button } from '../../../ui/button'
 import { useCommands } from '../../../ui/commands'
 import { visible } from '../../../ui/format'
 import { KeyHint } from '../../../ui/key-hint'
 import { Scroll } from '../../../ui/layout'
 import { Loaded } from '../../../ui/states'
-import { toastOutcome } from '../dialogs'
+import { toastError } from '../../../ui/toast'
+import { followOutcome } from '../dialogs'
 import { branchOf } from '../open-changesets'
 import { Advice } from './advice'
 import { CHOICE_KEYS, editOf, HunkCard } from './hunk-card'
@@ -26,6 +26,7 @@ interface Decision {
   key: string
   label: string
   hunk?: Hunk
+  lacking?: MergedFile['lacking']
   below: string
 }
 
@@ -38,9 +39,14 @@ function remember(keys: readonly string[], choice: Choice): void {
   useChoices.setState((choices) => new Map([...choices, ...made].slice(-MOST_CHOICES)), true)
 }
 
-function decisionsOf(changeset: string, { path, kind, hunks, below }: ConflictedFile): Decision[] {
+/** Where a hunk's hand edit is remembered, beside its choice. */
+function typedKey(key: string): string {
+  return `typed ${key}`
+}
+
+function decisionsOf(changeset: string, { path, kind, hunks, below, lacking }: ConflictedFile): Decision[] {
   if (hunks.length === 0)
-    return [{ key: JSON.stringify([changeset, path, kind]), label: `${path} · ${kind}`, below: '' }]
+    return [{ key: JSON.stringify([changeset, path, kind]), label: `${path} · ${kind}`, lacking, below: '' }]
   return hunks.map((hunk, index) => ({
     key: JSON.stringify([changeset, path, index, hunk.ours, hunk.theirs]),
     label: hunks.length === 1 ? path : `${path} · ${index + 1} of ${hunks.length}`,
@@ -50,14 +56,19 @@ function decisionsOf(changeset: string, { path, kind, hunks, below }: Conflicted
 }
 
 function resolutionOf(file: ConflictedFile, choices: (Choice | undefined)[]): Resolution {
-  if (file.hunks.length > 0) return { path: file.path, content: joinHunks(file, choices) }
-  return { path: file.path, take: choices[0] === 'ours' ? 'ours' : 'theirs' }
+  const take = (['ours', 'theirs'] as const).find((side) => choices.every((choice) => choice === side))
+  return take ? { path: file.path, take } : { path: file.path, content: joinHunks(file, choices) }
 }
 
 function Decisions({ changeset, files }: { changeset: ChangesetView; files: ConflictedFile[] }): ReactNode {
   const id = changeset.changeset
   const choices = useChoices()
-  const { mutate, isPending } = useHostCommand('changesets.resolve')
+  // Not `useHostCommand`: the resolver is gone by the time of the answer, and the outcome must still be told.
+  const { mutate, isPending } = useMutation({
+    mutationFn: (resolutions: Resolution[]) => askHost('changesets.resolve', { changeset: id, resolutions, wait: false }),
+    onSuccess: (resolved) => followOutcome(resolved),
+    onError: (error) => toastError(error),
+  })
   const decisions = files.flatMap((file) => decisionsOf(id, file))
   const [at, setAt] = useState(
     Math.max(
@@ -93,7 +104,7 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
         decisionsOf(id, file).map(({ key }) => choices.get(key)),
       ),
     )
-    mutate({ changeset: id, resolutions }, { onSuccess: toastOutcome })
+    mutate(resolutions)
   }
   useCommands('Conflict', [
     { title: `Keep ${names.ours}’s`, keys: CHOICE_KEYS.ours, run: () => chooseAndGoOn('ours') },
@@ -103,7 +114,7 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
       title: 'Edit this hunk',
       keys: CHOICE_KEYS.edit,
       enabled: !!hunk,
-      run: () => hunk && choose(at, editOf(hunk, choices.get(current.key))),
+      run: () => hunk && choose(at, editOf(hunk, choices.get(current.key), choices.get(typedKey(current.key)))),
     },
     { title: 'Next hunk', keys: '.', run: () => go(at + 1) },
     { title: 'Previous hunk', keys: ',', run: () => go(at - 1) },
@@ -126,8 +137,14 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
               label={visible(label)}
               names={names}
               choice={choices.get(key)}
+              typed={choices.get(typedKey(key))}
               current={index === at}
               onChoose={(choice) => choose(index, choice)}
+              onType={(text) => {
+                remember([typedKey(key)], { text })
+                choose(index, { text })
+              }}
+              onEditEnd={() => go(index + 1)}
             />
           ))}
         </div>

@@ -7,7 +7,7 @@ import { LineRemarks } from '../../../ui/diff/comments'
 import { forgetDrafts, useOverallDraft, useWrittenDrafts } from '../../../ui/diff/drafts'
 import { TextArea } from '../../../ui/fields'
 import { toast } from '../../../ui/toast'
-import { describe, toastOutcome } from '../dialogs'
+import { describe, followOutcome } from '../dialogs'
 import { isOpen } from '../open-changesets'
 import type { Reviewed } from './unsent'
 
@@ -28,12 +28,12 @@ export function ReviewDialog({ changeset, subject, verdict }: Reviewed & { verdi
   const [comment, setComment] = useOverallDraft(subject)
   const lines = useWrittenDrafts(subject)
   const send = async (): Promise<void> => {
-    const review = { changeset: changeset.changeset, revision, verdict, comment, lines }
+    const review = { changeset: changeset.changeset, revision, verdict, comment, lines, wait: false }
     const now = await askHost('changesets.review', review)
     forgetDrafts(subject, lines)
     setComment('')
     if (verdict === 'comment') toast(`${agent} gets your comments with its next call`)
-    else toastOutcome(now)
+    else followOutcome(now)
   }
   return (
     <FormDialog
