@@ -12,7 +12,7 @@ const MANIFEST = `projects:
   web: { tags: frontend, depends_on: [http, design-system] }
   design-system: { tags: frontend }
   worker: { tags: backend, depends_on: [schema, api] }
-  handbook: { tags: docs }
+  handbook: { tags: docs, depends_on: [shema] }
   mobile: { tags: frontend, depends_on: [http] }
 `
 const BATCHED = ['schema', 'api', 'web']
@@ -39,7 +39,7 @@ function layOut(box: Box) {
 }
 
 test('cancelling an atomic batch puts its three projects back', async ({ open, box }) => {
-  const { root, state, reachesWeb } = layOut(box)
+  const { root, schema, state, reachesWeb } = layOut(box)
   const before = state()
   const workbench = await open(root)
   const { page } = workbench
@@ -56,6 +56,10 @@ test('cancelling an atomic batch puts its three projects back', async ({ open, b
   for (const { stash } of (await answer).rollback.restored)
     await expect(details).toContainText(`git stash apply ${stash}`)
   await workbench.shot('repositories-rollback')
+  await details.getByRole('button', { name: 'Bring back…' }).first().click()
+  await page.getByRole('button', { name: 'Bring it back' }).click()
+  await expect.poll(() => fs.existsSync(path.join(schema.dir, 'new'))).toBe(true)
+  expect(schema.show('README')).toBe('bumped\n')
 })
 
 test('a batch that a crash cut short is offered for rollback', async ({ open, box }) => {
@@ -112,6 +116,7 @@ test('the list follows the disk, takes queries, and acts on a selection', async 
   const row = (name: string) => rows.filter({ has: page.getByText(name, { exact: true }) })
   await expect(row('api')).toContainText('Clean')
   await expect(row('mobile')).toContainText('Not cloned')
+  await expect(page.getByText('handbook depends on "shema"')).toBeVisible()
 
   api.write({ README: 'edited', 'src/orders.ts': '' })
   web.git('switch', '--create', 'feature/checkout')
@@ -131,6 +136,15 @@ test('the list follows the disk, takes queries, and acts on a selection', async 
   await filter.fill('tag:backend OR dirty:true')
   await expect(page.getByText('"OR" is not supported')).toBeVisible()
   await expect(page.getByRole('button', { name: /^Pull/ })).toBeDisabled()
+  await filter.fill('tag:frontend')
+  await expect(rows).toHaveText([/web/, /design-system/, /mobile/])
+  await row('web').click()
+  await row('mobile').click({ modifiers: ['Shift'] })
+  await workbench.show('calls')
+  await workbench.show('repositories')
+  await expect(page.getByRole('button', { name: 'Pull 3' })).toBeVisible()
+  await row('web').click()
+  await page.getByRole('button', { name: 'Close details' }).click()
   await filter.fill('tag:backend AND dirty:false')
   await expect(rows).toHaveText([/schema/, /worker/])
   await page.getByRole('button', { name: 'Run in 2…' }).click()

@@ -42,10 +42,21 @@ test('scrubbing shows the state at any moment, and holds still while the swarm g
   await expect(totals).toHaveText(['2', '1', '0', '1'])
   await workbench.shot('timeline-scrubbed')
 
+  const count = page.getByText(/^\d+ events$/)
+  const before = await count.innerText()
   await eli.call('task_end')
-  const { latest } = await workbench.operator.request('events.list', {})
-  await expect(page.getByText(`${latest} events`)).toBeVisible()
+  await expect(count).not.toHaveText(before)
   await expect(totals).toHaveText(['2', '1', '0', '1'])
+
+  await workbench.show('calls')
+  await page.goBack()
+  await expect(totals).toHaveText(['2', '1', '0', '1'])
+
+  await page.keyboard.press('l')
+  const mark = (await page.locator('.lane path[data-tone=warn]').boundingBox())!
+  await page.mouse.click(mark.x + mark.width / 2 - 2, mark.y + mark.height / 2)
+  await expect(state.getByRole('list', { name: 'Latest events' })).toContainText(STOP)
+  await expect(state).toContainText(/At \d/)
 
   const lane = (await page.locator('.lane').first().boundingBox())!
   await page.mouse.move(lane.x + lane.width / 2, lane.y + 5)
@@ -98,6 +109,8 @@ test('a run is exported with no token, and opened read-only where there is no wo
   await page.locator('nav [data-view="tasks"]').click()
   await page.getByRole('grid', { name: 'Tasks' }).getByText(STOP).click()
   await expect(page.locator('.diff-code[data-kind=added]')).toHaveText('rounded')
+  await page.locator('nav [data-view="repositories"]').click()
+  await expect(page.getByText('does not hold the state of the repositories')).toBeVisible()
   await page.getByRole('button', { name: 'Close the run' }).click()
   await expect(page.getByRole('button', { name: 'Open a folder…' })).toBeVisible()
 })

@@ -43,6 +43,19 @@ export function parseCallFilter(filter: string): FilterTerm[] {
     .map(({ key, values, negated }) => ({ key, values, negated }))
 }
 
+/** As SQLite's `lower`, which knows only ASCII. */
+function lower(text: string): string {
+  return text.replace(/[A-Z]/g, (letter) => letter.toLowerCase())
+}
+
+/** What a term's values stand for, in lower case. A status may be written as the window shows it. */
+export function wantedBy({ key, values }: FilterTerm): string[] {
+  if (key === 'text') return values.map((value) => value.toLowerCase())
+  if (key !== 'status') return values.map(lower)
+  const statuses = values.map((value) => lower(value).replaceAll(' ', '_'))
+  return statuses.includes('failed') ? [...statuses, 'error'] : statuses
+}
+
 /** What free text is looked for in. */
 export function searchTextOf(call: CallRow): string {
   return [call.id, call.agent, call.tool, call.summary, call.outcome, call.error?.message].join('\n').toLowerCase()
@@ -50,12 +63,12 @@ export function searchTextOf(call: CallRow): string {
 
 /** The journal's own rule, for rows that arrive live. */
 export function matchesFilter(call: CallRow, terms: readonly FilterTerm[]): boolean {
-  return terms.every(({ key, values, negated }) => values.some((value) => holds(call, key, value)) !== negated)
+  return terms.every((term) => wantedBy(term).some((value) => holds(call, term.key, value)) !== term.negated)
 }
 
 function holds(call: CallRow, key: FilterKey, value: string): boolean {
-  if (key === 'text') return searchTextOf(call).includes(value.toLowerCase())
-  if (key === 'project') return call.projects.includes(value)
+  if (key === 'text') return searchTextOf(call).includes(value)
+  if (key === 'project') return call.projects.some((project) => lower(project) === value)
   if (key === 'status' && value === LIVE) return isLive(call.status)
-  return call[key] === value || (key === 'status' && call.outcome === value)
+  return lower(call[key]) === value || (key === 'status' && call.outcome === value)
 }

@@ -83,6 +83,8 @@ const KINDS = [
   kinds('launch', ['reported'], { launch: id }),
   kinds('tool', ['edited'], { agent: id, session: maybe, paths: texts }),
   kinds('tool', ['ran'], { agent: id, session: maybe, command: text, failed: z.boolean().optional() }),
+  // A call that ran programs, and any call that was cancelled.
+  kinds('command', ['ran', 'failed', 'cancelled'], { agent: id, tool: text, summary: text }),
   kinds('turn', ['woken', 'continued'], { agent: id, session: maybe }),
   kinds('usage', ['changed'], { agent: id }),
   kinds('permission', ['asked', 'allowed', 'denied', 'closed'], { permission: id, agent: id, summary: text }),

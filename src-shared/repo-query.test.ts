@@ -66,3 +66,8 @@ test('any text is a query or a Failure', () => {
   })
   fc.assert(property, { seed: 1, numRuns: 2000 })
 })
+
+test('a project that is not cloned is found by its tag, and by nothing else', () => {
+  const queries = ['tag:web', 'dirty:false', 'ahead:false', 'modified_in:2w', 'language:go', 'branch:main']
+  expect(queries.filter((query) => parseQuery(query)({ tags: ['web'] }, 0))).toEqual(['tag:web'])
+})

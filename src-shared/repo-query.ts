@@ -3,7 +3,8 @@ import type { RepoFacts } from './repos'
 
 const MAX_QUERY_LENGTH = 2000
 
-export type Queried = RepoFacts & { tags: readonly string[] }
+/** A project that is not cloned has only its tags, and meets no other condition. */
+export type Queried = Partial<RepoFacts> & { tags: readonly string[] }
 type Condition = (project: Queried, now: number) => boolean
 
 interface Field {
@@ -18,7 +19,7 @@ const LANGUAGE_NAMES = new Map(
   Object.entries({ js: 'javascript', node: 'javascript', ts: 'typescript', py: 'python', golang: 'go' }),
 )
 
-function flag(holds: (project: Queried) => boolean): Field {
+function flag(holds: (project: Queried) => boolean | undefined): Field {
   return {
     expected: 'true or false',
     read: (value) => (/^(true|false)$/i.test(value) ? (project) => holds(project) === /true/i.test(value) : undefined),
@@ -29,11 +30,15 @@ function word(holds: (project: Queried, value: string) => boolean): Field {
   return { expected: 'a name', read: (value) => (project) => holds(project, value) }
 }
 
-const ahead = flag((project) => project.ahead > 0)
-const behind = flag((project) => project.behind > 0)
+function isSome(count: number | undefined): boolean | undefined {
+  return count === undefined ? undefined : count > 0
+}
+
+const ahead = flag((project) => isSome(project.ahead))
+const behind = flag((project) => isSome(project.behind))
 const language = word((project, value) => {
   const name = value.toLowerCase()
-  return project.languages.includes(LANGUAGE_NAMES.get(name) ?? name)
+  return project.languages?.includes(LANGUAGE_NAMES.get(name) ?? name) === true
 })
 const modified: Field = {
   expected: 'a time such as 30m, 24h, 7d or 2w',
@@ -41,7 +46,7 @@ const modified: Field = {
     const [, amount, name = ''] = /^(\d+)([mhdw])$/.exec(value.toLowerCase()) ?? []
     const unit = UNITS[name]
     if (unit === undefined) return undefined
-    return ({ last_commit: last }, now) => last !== null && now - last.at <= Number(amount) * unit
+    return ({ last_commit: last = null }, now) => last !== null && now - last.at <= Number(amount) * unit
   },
 }
 

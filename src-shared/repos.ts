@@ -34,6 +34,8 @@ export const repoRowSchema = z.object({
   tags: z.array(z.string()),
   /** The projects that it needs, by name. */
   needs: z.array(z.string()),
+  /** The entries of its `depends_on` that no project is called or provides. */
+  unresolved: z.array(z.string()),
   facts: repoFactsSchema.optional(),
   /** The first of its changed files. */
   files: z.array(changedFileSchema).optional(),
@@ -65,6 +67,13 @@ export const rollbackSchema = z.object({
   failed: z.array(z.object({ project: z.string(), error: z.string() })),
 })
 export type Rollback = z.infer<typeof rollbackSchema>
+
+/** The shell command that brings back what a rollback took out of a project. The stash was made on top of the commits. */
+export function recoveryCommand(kept: { stash?: string | null; replaced_commits: string[] }): string | undefined {
+  const [newest] = kept.replaced_commits
+  const steps = [newest && `git merge --ff --no-edit ${newest}`, kept.stash && `git stash apply ${kept.stash}`]
+  return steps.filter(Boolean).join(' && ') || undefined
+}
 
 /** An atomic batch that a crash cut short, or whose rollback failed. */
 export const interruptedBatchSchema = z.object({

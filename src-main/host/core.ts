@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { Agents } from '../base/agents/agents'
 import { CallTable } from '../base/calls/call-table'
+import { logCommands } from '../base/calls/command-events'
 import { Journal } from '../base/calls/journal'
 import { Pause } from '../base/calls/pause'
 import { Programs } from '../base/calls/programs'
@@ -38,6 +39,7 @@ export function openCore(root: string, stateDir: string, log = hostLog(stateDir)
   const settings = new Settings(workspace.root, store, events)
   const programs = new Programs(store, log)
   const calls = new CallTable(new Journal(store, log), programs, log)
+  logCommands(calls, events, log)
   const syntax = new SyntaxThread(log)
   return {
     root: workspace.root,

@@ -124,7 +124,7 @@ export function buildDispatcher(
     ...decisionHandlers(landing, checks),
     ...checkHandlers({ targets, checks, health, records, policy: landing.policy }),
     ...noteHandlers(parts.notes, parts.noteWriter),
-    ...repoHandlers(repos),
+    ...repoHandlers(repos, parts.remotes),
     ...syncHandlers(workspace, parts.remotes, targets, parts.machines),
     ...timelineHandlers(events),
     ...launchHandlers({
@@ -148,7 +148,8 @@ export function buildDispatcher(
     ...liveFeeds(calls, events, log),
     ...settingsFeeds(new SettingsTrials({ stateDir: core.stateDir, calls, log, targets })),
     ...launchFeeds(launches, table),
-    repos: (_, subscriber) => new Board({ workspace, watcher, fanOut: repos.fanOut }, subscriber).follow(),
+    repos: (_, subscriber) =>
+      new Board({ workspace, watcher, fanOut: repos.fanOut, remotes: parts.remotes }, subscriber).follow(),
     ...attentionFeeds(parts.attention),
     ...extras.feeds,
   }

@@ -133,7 +133,9 @@ export function ConnectPanel({ onClose }: { onClose: () => void }): ReactNode {
       }
     >
       <Segmented label="How it connects" value={way} options={WAYS} onChange={setWay} />
-      <Loaded query={query}>{(info) => (way === 'relay' ? <ByRelay info={info} /> : <ByToken info={info} tokens={tokens} onMade={keep} />)}</Loaded>
+      <Loaded query={query}>
+        {(info) => (way === 'relay' ? <ByRelay info={info} /> : <ByToken info={info} tokens={tokens} onMade={keep} />)}
+      </Loaded>
     </Dialog>
   )
 }

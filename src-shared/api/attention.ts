@@ -4,7 +4,17 @@ import { promptSchema } from '../launches'
 import { usageSchema } from '../steering'
 import { command, type Cue, nothing, query, topic } from './method'
 
-const NEEDS: Cue[] = ['attention', 'question', 'budget', 'task', 'changeset', 'session', 'launch', 'permission', 'branch']
+const NEEDS: Cue[] = [
+  'attention',
+  'question',
+  'budget',
+  'task',
+  'changeset',
+  'session',
+  'launch',
+  'permission',
+  'branch',
+]
 
 const outcomes = z.array(z.object({ task: z.string(), title: z.string(), at: z.number() }))
 

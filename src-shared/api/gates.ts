@@ -52,14 +52,23 @@ export const gatesApi = {
   'changesets.since_review': query(changesetId, patchSchema, ({ changeset }) => [`changeset ${changeset}`]),
   /** A verdict is refused if `revision` is no longer the changeset's own. A comment is taken in any state. */
   'changesets.review': command(
-    changesetId.extend({ ...remarksSchema.shape, verdict: verdictSchema, revision: z.number().optional(), ...waitOption }),
+    changesetId.extend({
+      ...remarksSchema.shape,
+      verdict: verdictSchema,
+      revision: z.number().optional(),
+      ...waitOption,
+    }),
     changesetViewSchema,
   ),
 
   'reverts.preview': query(revertScopeSchema, revertPreviewSchema),
   /** Reverts all or none. Answers with the newest of them once it is `reverted`, until then with the revert itself. */
   'changesets.revert': command(
-    z.object({ changesets: z.array(z.string()).min(1).max(MAX_REVERTED), reason: z.string().max(4000).optional(), ...waitOption }),
+    z.object({
+      changesets: z.array(z.string()).min(1).max(MAX_REVERTED),
+      reason: z.string().max(4000).optional(),
+      ...waitOption,
+    }),
     changesetViewSchema,
   ),
 }

@@ -13,6 +13,8 @@ export const freshnessSchema = z.object({
   error: errorSchema.optional(),
   /** Why the local branch cannot follow the remote's. Lands and reads go on. */
   diverged: errorSchema.optional(),
+  /** Why the checkout stays behind the remote although it could follow, such as an uncommitted edit. */
+  behind: errorSchema.optional(),
   forge: forgeKindSchema.optional(),
   /** Why the forge cannot be asked. Lands go on, and their pull requests follow later. */
   forge_error: errorSchema.optional(),

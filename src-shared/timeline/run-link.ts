@@ -142,6 +142,8 @@ export function linkToRun(run: Run): OpenLink {
           data: answer(answers, held(isMethod(frame.method) ? frame.method : undefined), frame.input),
         }
       }
+      if (frame.type === 'subscribe' && frame.topic === 'repos')
+        throw new Failure('not_in_run', 'An exported run does not hold the state of the repositories.')
       if (frame.type !== 'subscribe' || frame.topic !== 'call') return undefined
       return { type: 'push', id, data: callIn(run, operatorTopics.call.input.parse(frame.input).id) }
     } catch (error) {

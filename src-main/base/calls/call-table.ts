@@ -21,6 +21,8 @@ export interface OwnWork<T> extends Pick<CallStart, 'agent' | 'tool' | 'summary'
 export class CallTable {
   /** Fires whenever a call begins, changes or prints, so a listener only takes note. */
   readonly changed = new Signal<LiveCall>()
+  /** Fires once for each call. */
+  readonly ended = new Signal<LiveCall>()
   readonly journal: Journal
   readonly #log: Log
   readonly #keeper: CallKeeper
@@ -33,9 +35,11 @@ export class CallTable {
     this.#log = log
     this.#keeper = {
       changed: (call) => {
-        if (call.end) this.#forget(call)
+        const hasJustEnded = call.end && this.#live.has(call.id)
+        if (hasJustEnded) this.#forget(call)
         journal.save(call)
         this.changed.emit(call)
+        if (hasJustEnded) this.ended.emit(call)
       },
       active: (call) => this.changed.emit(call),
       recordProgram: async (call) => {

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { type FilterKey, type FilterTerm, LIVE, parseCallFilter } from '@shared/call-filter'
+import { type FilterKey, type FilterTerm, LIVE, parseCallFilter, wantedBy } from '@shared/call-filter'
 import type { CallRow, TrafficFrame } from '@shared/calls'
 import { z } from 'zod'
 import type { SqlValue, Store } from '../store/database'
@@ -16,10 +16,10 @@ const IS_LIVE = "status IN ('waiting', 'running')"
 
 // Each condition takes its values as one JSON list, so that the kinds of statement stay few.
 const HOLDS: Record<FilterKey, (list: string) => string> = {
-  agent: (list) => `agent IN ${list}`,
-  tool: (list) => `tool IN ${list}`,
+  agent: (list) => `lower(agent) IN ${list}`,
+  tool: (list) => `lower(tool) IN ${list}`,
   status: (list) => `status IN ${list} OR outcome IN ${list} OR (${IS_LIVE} AND '${LIVE}' IN ${list})`,
-  project: (list) => `projects <> '[]' AND EXISTS (SELECT 1 FROM json_each(projects) WHERE value IN ${list})`,
+  project: (list) => `projects <> '[]' AND EXISTS (SELECT 1 FROM json_each(projects) WHERE lower(value) IN ${list})`,
   text: (word) => `instr(search, ${word}) > 0`,
 }
 
@@ -33,9 +33,7 @@ function conditionOf(terms: readonly FilterTerm[]): Condition | undefined {
   // As a separate condition, this lets SQLite use the index of live calls, which the window lists every second.
   if (terms.some(({ key, values, negated }) => key === 'status' && !negated && values.join() === LIVE))
     parts.push(IS_LIVE)
-  const values = terms.map((term) =>
-    term.key === 'text' ? term.values.join('').toLowerCase() : JSON.stringify(term.values),
-  )
+  const values = terms.map((term) => (term.key === 'text' ? wantedBy(term).join('') : JSON.stringify(wantedBy(term))))
   return { sql: parts.join(' AND '), values }
 }
 

@@ -99,6 +99,10 @@ export class LiveCall implements Call {
     return this.#controller.signal
   }
 
+  get hasRunPrograms(): boolean {
+    return [...this.#lines.values()].some((line) => line.command)
+  }
+
   get cancellation(): Failure | undefined {
     return this.#cancellation
   }

@@ -147,6 +147,16 @@ export class Remotes {
     if (this.freshnessOf(project)?.diverged?.message !== diverged?.message) this.#note(project, { diverged })
   }
 
+  setBehind(project: Project, behind: ErrorInfo | undefined): void {
+    if (this.freshnessOf(project)?.behind?.message !== behind?.message) this.#note(project, { behind })
+  }
+
+  /** A branch that could not follow its remote may have been mended by hand. This finds out, with no fetch. */
+  async lookAgain(project: Project): Promise<void> {
+    const { diverged, behind } = this.freshnessOf(project) ?? {}
+    if (diverged ?? behind) await this.#followed(project, Promise.resolve())
+  }
+
   setForgeError(project: Pick<Project, 'name'>, error: ErrorInfo | undefined): void {
     if (this.freshnessOf(project)?.forge_error?.message !== error?.message) this.#note(project, { forge_error: error })
   }

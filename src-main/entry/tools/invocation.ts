@@ -149,7 +149,7 @@ function withError(answer: Answer, call: LiveCall, cancelled: ErrorInfo | undefi
 }
 
 /** A call in which only some projects failed is no error, but must not read as a plain success. */
-function outcomeOf({ data: { status, summary }, isError }: Answer): string | undefined {
+export function outcomeOf({ data: { status, summary }, isError }: Answer): string | undefined {
   if (typeof status === 'string') return status
   return !isError && isJsonObject(summary) && summary.failed ? 'partial' : undefined
 }

@@ -59,6 +59,11 @@ export class Registry {
     return this.#all().find((tool) => tool.name === name && this.#offers(tool, { agent }))
   }
 
+  /** For the operator, who may use any. */
+  named(name: string): Tool | undefined {
+    return this.#tools.get(name)
+  }
+
   views(): ToolView[] {
     return this.#all().map((tool) => {
       const { name, description, toolset, effect } = tool

@@ -1,4 +1,5 @@
 import { type CallDetails, type CallRow, isJsonObject, type JsonObject, type ToolView } from '@shared/calls'
+import { OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { LRUCache } from 'lru-cache'
 import type { Agents } from '../../base/agents/agents'
@@ -71,12 +72,7 @@ export class Toolbox {
   /** Runs a call again as the same agent, and resolves when it has ended. Nothing in it counts as shown. */
   async replay(id: string, edited: JsonObject | undefined, confirmed: boolean): Promise<CallDetails> {
     const original = this.#calls.details(id)
-    const origin = this.#calls.journal.originOf(original)
-    if (!origin) throw new Failure('cannot_replay', `${original.tool} was the host's own work, not a call of a tool.`)
-    const agent = this.#agents.get(original.agent)
-    if (agent.revoked) throw new Failure('agent_revoked', `The agent "${agent.name}" has been revoked.`)
-    const tool = this.registry.journalled(agent, original.tool)
-    if (!tool) throw new Failure('cannot_replay', `${original.tool} is no longer offered to ${agent.name}.`)
+    const { tool, origin } = this.#sourceOf(original)
     const args = edited ?? original.arguments
     if (!args) {
       const hint = 'Give the arguments to replay it with.'
@@ -89,10 +85,23 @@ export class Toolbox {
     }
     // Arguments that passed then may have done so only leniently.
     const lenient = !edited && original.error?.code !== 'invalid_arguments'
-    const caller = { ...origin, agent: agent.name, replay: true, asOf: this.#firstStartOf(original) }
+    const caller = { ...origin, agent: original.agent, replay: true, asOf: this.#firstStartOf(original) }
     const { call } = this.invoke({ tool, arguments: args, caller, way: 'tool', lenient, replayOf: id })
     await call.ended
     return this.#calls.details(call.id)
+  }
+
+  /** The tool that a call in the journal used, and where it came from. Throws if it cannot be used again. */
+  #sourceOf(call: CallRow): { tool: Tool; origin?: Pick<Caller, 'connection' | 'cwd'> } {
+    const byOperator = call.agent === OPERATOR && this.registry.named(call.tool)
+    if (byOperator) return { tool: byOperator }
+    const origin = this.#calls.journal.originOf(call)
+    if (!origin) throw new Failure('cannot_replay', `${call.tool} was the host's own work, not a call of a tool.`)
+    const agent = this.#agents.get(call.agent)
+    if (agent.revoked) throw new Failure('agent_revoked', `The agent "${agent.name}" has been revoked.`)
+    const tool = this.registry.journalled(agent, call.tool)
+    if (!tool) throw new Failure('cannot_replay', `${call.tool} is no longer offered to ${agent.name}.`)
+    return { tool, origin }
   }
 
   /** When a call began, or for a replay, the agent's own call that it goes back to. */

@@ -1,3 +1,4 @@
+import type { ErrorInfo } from '@shared/failure'
 import { branchOf, type OpenProject } from '../../coordination/targets'
 import { changesBetween } from '../../base/git/diff-tree'
 import { contains, readRef } from '../../base/git/refs'
@@ -38,15 +39,20 @@ async function fastForward(
   if (held || to === null || (head === null && !checkout)) return
   const isBehind = head === null || (head !== to && (await contains(repository, to, head)))
   const isDiverged = !isBehind && !(await contains(repository, head, to))
-  if (ref === (await targets.refOf(project)))
-    remotes.setDiverged(project, isDiverged ? diverged(project, ref) : undefined)
-  if (!isBehind) return
+  const isTarget = ref === (await targets.refOf(project))
+  if (isTarget) remotes.setDiverged(project, isDiverged ? diverged(project, ref) : undefined)
+  const noteObstacle = (file?: string): void => {
+    if (isTarget) remotes.setBehind(project, file === undefined ? undefined : keptBehind(project, file))
+  }
+  if (!isBehind) return noteObstacle()
 
   const lane = { project, ref, head, tip: head }
   // An uncommitted file that is just what the remote has, as after a land from this checkout, is in nobody's way.
   const incoming = { changes: await changesBetween(repository, head, to), isOwnEdit: holdsBlob }
   const survey = checkout && (await surveyCheckout(lane, checkout, new Map([[to, incoming]]), false))
-  if (survey && survey.blocked.size > 0) return
+  const inTheWay = survey?.blocked.get(to)
+  noteObstacle(inTheWay)
+  if (inTheWay !== undefined) return
   try {
     await publisher.publish([{ lane, to, members: [], commits: [], checkout, adopted: survey?.adopted }])
   } finally {
@@ -54,7 +60,15 @@ async function fastForward(
   }
 }
 
-function diverged({ name }: OpenProject, ref: string): { code: string; message: string; hint: string } {
+function keptBehind({ name }: OpenProject, file: string): ErrorInfo {
+  return {
+    code: 'checkout_behind',
+    message: `The checkout of project "${name}" stays behind the remote, because "${file}" has uncommitted changes.`,
+    hint: 'Lands and reads use the remote, and go on. The checkout follows at the next sync after you stash or undo them.',
+  }
+}
+
+function diverged({ name }: OpenProject, ref: string): ErrorInfo {
   return {
     code: 'diverged',
     message: `The local branch "${branchOf(ref)}" of project "${name}" and the remote's each have commits that the other lacks.`,

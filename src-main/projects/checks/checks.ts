@@ -82,7 +82,15 @@ export class Checks {
     const known = this.runs.remembered(key)
     if (known) return { name, passed: known.passed, output: known.output, call: known.call }
 
-    const about = { name, project: own.project.name, ref: branchOf(trial.ref), commit: own.commit, purpose, changesets, first }
+    const about = {
+      name,
+      project: own.project.name,
+      ref: branchOf(trial.ref),
+      commit: own.commit,
+      purpose,
+      changesets,
+      first,
+    }
     const work = async (call: Call): Promise<CheckResult> => {
       const start = { ...about, call: call.id, started_at: Date.now() }
       this.runs.begin(start)

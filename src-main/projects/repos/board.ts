@@ -20,7 +20,7 @@ const REST_MS = 500
 
 type State = Pick<RepoRow, 'facts' | 'files' | 'skipped' | 'error'>
 
-export interface BoardServices extends Foundation<'workspace' | 'watcher'> {
+export interface BoardServices extends Foundation<'workspace' | 'watcher' | 'remotes'> {
   fanOut: FanOut
 }
 
@@ -93,11 +93,12 @@ export class Board {
   }
 
   async #read(listed: ListedProject): Promise<State> {
-    const { workspace, fanOut } = this.services
+    const { workspace, fanOut, remotes } = this.services
     const { signal } = this.subscriber
     const project = workspace.tryOpen(listed)
     if (project instanceof Failure) return unusable(project)
     try {
+      await remotes.lookAgain(project)
       const asker = { cause: { actor: OPERATOR }, signal }
       return await fanOut.readOne(asker, async () => {
         const status = await readStatus(project.dir, signal)
@@ -121,12 +122,13 @@ export class Board {
   }
 
   #board(): RepoBoard {
-    const { needs } = dependenciesOf(this.#listed)
+    const { needs, unresolved } = dependenciesOf(this.#listed)
     const projects = this.#listed.map(({ name, path, tags }) => ({
       name,
       path,
       tags,
       needs: [...(needs.get(name) ?? [])],
+      unresolved: unresolved.filter(({ project }) => project === name).map(({ depends_on }) => depends_on),
       ...this.#states.get(path),
     }))
     return { projects, error: this.#error, watch_problem: this.services.watcher.problem }

@@ -17,13 +17,20 @@ const LABELS: Record<string, string> = {
   forge_unreachable: 'Offline',
   rate_limited: 'Limited',
   diverged: 'Diverged',
+  checkout_behind: 'Behind',
 }
 const HEADLINES: Record<string, string> = {
   auth_failed: 'Not synced: the remote refused your credentials',
   remote_unreachable: 'Not synced: the remote cannot be reached',
   diverged: 'Fetched, but your local branch has diverged from the remote’s',
+  checkout_behind: 'Fetched, but an uncommitted edit keeps your checkout behind',
 }
 const NONE: Freshness[] = []
+
+/** The remote works, and only the local branch does not follow it. */
+function isLocal({ code }: { code: string }): boolean {
+  return code === 'diverged' || code === 'checkout_behind'
+}
 
 /** The projects that land through a remote. */
 export function useFreshness(): Freshness[] {
@@ -35,7 +42,7 @@ export function useSyncNow(project?: string): Action {
   const { mutate, isPending } = useHostCommand('sync.now')
   const onSuccess = (states: Freshness[]): void => {
     const asked = states.filter((one) => (project ?? one.project) === one.project)
-    const [problem] = asked.flatMap((one) => one.error ?? one.forge_error ?? one.diverged ?? [])
+    const [problem] = asked.flatMap((one) => one.error ?? one.forge_error ?? one.diverged ?? one.behind ?? [])
     const isOfForge = asked.some((one) => one.forge_error === problem)
     if (problem)
       toast((isOfForge ? undefined : HEADLINES[problem.code]) ?? visible(problem.message), { tone: 'danger' })
@@ -54,21 +61,23 @@ function LastSync({ state }: { state: Freshness }): ReactNode {
 }
 
 export function SyncCell({ state }: { state?: Freshness }): ReactNode {
-  const problem = state?.error ?? state?.forge_error ?? state?.diverged
+  const problem = state?.error ?? state?.forge_error ?? state?.diverged ?? state?.behind
   if (!problem) return <span className="faint">{state && <LastSync state={state} />}</span>
-  const tone = passesByItself(problem) || problem.code === 'diverged' ? 'warn' : 'danger'
+  const tone = passesByItself(problem) || isLocal(problem) ? 'warn' : 'danger'
   return <StatusBadge bare status={problem.code} tone={tone} label={LABELS[problem.code] ?? 'Failed'} />
 }
 
 export function SyncSection({ project }: { project: string }): ReactNode {
   const state = useFreshness().find((one) => one.project === project)
   if (!state) return null
-  const problems = [state.error, state.forge_error, state.diverged].filter((problem) => problem !== undefined)
+  const problems = [state.error, state.forge_error, state.diverged, state.behind].filter(
+    (problem) => problem !== undefined,
+  )
   return (
     <Section title="Remote" actions={<SyncNow small project={project} />}>
       <Facts facts={{ 'Lands through': <code>{visible(state.remote)}</code>, Synced: <LastSync state={state} /> }} />
       {problems.map((problem) => (
-        <Callout key={problem.message} tone={problem === state.diverged ? 'warn' : 'danger'} icon={CircleAlert}>
+        <Callout key={problem.message} tone={isLocal(problem) ? 'warn' : 'danger'} icon={CircleAlert}>
           <p className="prose">{visible(problem.message)}</p>
           {problem.hint && <p className="soft">{visible(problem.hint)}</p>}
         </Callout>

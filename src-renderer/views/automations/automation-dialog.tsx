@@ -69,7 +69,8 @@ export function AutomationDialog({ before }: { before?: AutomationView }): React
       <TimingFields draft={draft} preview={retimed} onChange={setDraft} />
       {retimed && before && before.lifecycleStatus !== 'active' && (
         <Callout tone="warn">
-          This automation {before.lifecycleStatus === 'paused' ? 'is' : 'has'} {before.lifecycleStatus}. Saving other times makes it active again.
+          This automation {before.lifecycleStatus === 'paused' ? 'is' : 'has'} {before.lifecycleStatus}. Saving other
+          times makes it active again.
         </Callout>
       )}
       <div className="automation-fields">

@@ -13,12 +13,19 @@ test('a run by hand is warned of if it is the last, or if everything is paused',
 })
 
 test('runs beyond the limit are not counted as a share of it', () => {
-  expect([1, 2].map((runCount) => runsOf(automation({ runCount, maxRuns: 1 })))).toEqual(['1 of 1', '2, with a limit of 1'])
+  expect([1, 2].map((runCount) => runsOf(automation({ runCount, maxRuns: 1 })))).toEqual([
+    '1 of 1',
+    '2, with a limit of 1',
+  ])
 })
 
 test('a number out of range gets a sentence', () => {
-  for (const text of ['', '0', '-1', '61', 'x']) expect(numberProblem(text, 60)).toBe('Give a number above 0, and at most 60.')
-  expect([numberProblem('0.5', 60), numberProblem('0.5', 60, { whole: true })]).toEqual([undefined, 'Give a whole number from 1 to 60.'])
+  for (const text of ['', '0', '-1', '61', 'x'])
+    expect(numberProblem(text, 60)).toBe('Give a number above 0, and at most 60.')
+  expect([numberProblem('0.5', 60), numberProblem('0.5', 60, { whole: true })]).toEqual([
+    undefined,
+    'Give a whole number from 1 to 60.',
+  ])
 })
 
 test("a moment is given in the host's zone, and names it", () => {

@@ -78,7 +78,11 @@ export function CallCells({ call, inSight }: { call: CallRow; inSight: readonly 
         {isCancellable(call) && <CancelButton ids={[call.id]} />}
       </span>
       <span className="number faint">
-        <Duration from={call.started_at} to={call.ended_at} />
+        {call.status === 'interrupted' ? (
+          <span title="The host died, so its end is not known">–</span>
+        ) : (
+          <Duration from={call.started_at} to={call.ended_at} />
+        )}
       </span>
       <TimeBar call={call} inSight={inSight} />
     </>

@@ -1,4 +1,5 @@
 import { type CallDetails, isJsonObject, isLive, type JsonObject, type ToolView } from '@shared/calls'
+import { OPERATOR } from '@shared/events'
 import { messageOf } from '@shared/failure'
 import { TriangleAlert } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
@@ -13,6 +14,7 @@ import { TextArea } from '../../ui/fields'
 import { Section } from '../../ui/layout'
 import { patchBetween } from '../../ui/diff/patch'
 import { Callout, Loaded } from '../../ui/states'
+import { comparable } from './comparable'
 
 const MOST_PROBLEMS = 4
 
@@ -63,7 +65,11 @@ export function ReplayDialog({ call, tool }: { call: CallDetails; tool: ToolView
     <FormDialog
       wide
       title={`Replay ${tool.name}`}
-      description={`It runs again as ${call.agent}, who is shown nothing of it.`}
+      description={
+        call.agent === OPERATOR
+          ? 'It runs again as you.'
+          : `It runs again as ${call.agent}, who is shown nothing of it.`
+      }
       action={writes ? 'Replay and write' : 'Replay'}
       danger={tool.effect === 'destroys'}
       disabled={'problem' in read}
@@ -88,8 +94,8 @@ export function ReplayDialog({ call, tool }: { call: CallDetails; tool: ToolView
 }
 
 function Compared({ name, before, after }: { name: string; before: unknown; after: unknown }): ReactNode {
-  const [old, now] = [asText(before), asText(after)]
-  const diff = useMemo(() => patchBetween(`${name}.json`, old, now), [name, old, now])
+  const [old, now] = [comparable(before), comparable(after)]
+  const diff = useMemo(() => patchBetween(name, old, now), [name, old, now])
   return old === now ? <p className="faint">The same as in the first call.</p> : <DiffView diff={diff} />
 }
 

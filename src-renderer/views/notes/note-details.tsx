@@ -13,6 +13,9 @@ import { Callout, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
 import { toast } from '../../ui/toast'
 
+/** A commit made by hand changes a note or its paths with no event. */
+export const NOTES_EVERY_MS = 5000
+
 /** Agents write notes, so nothing in a note loads or leads anywhere: an address is shown as text, and so is HTML. */
 const INERT: Components = {
   a: ({ href, children }) => (
@@ -97,7 +100,7 @@ function Note({ note }: { note: NoteView }): ReactNode {
 }
 
 export function NoteDetails({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const query = useHostQuery('notes.get', { id })
+  const query = useHostQuery('notes.get', { id }, { everyMs: NOTES_EVERY_MS })
   const note = query.data
   const title = <span title={note?.title}>{note?.title ?? id}</span>
   const badges = note && <NoteBadges note={note} />

@@ -10,7 +10,7 @@ import { Page, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
 import { EmptyState, Loaded } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
-import { NoteBadges, NoteDetails } from './note-details'
+import { NoteBadges, NoteDetails, NOTES_EVERY_MS } from './note-details'
 import './notes.css'
 
 const KINDS = { all: 'All', drafts: 'Drafts', promoted: 'Promoted' }
@@ -62,7 +62,7 @@ export function Notes(): ReactNode {
   const [selected, select] = useSelected('note')
   const field = useRef<HTMLInputElement>(null)
   const promoted = kind === 'all' ? undefined : kind === 'promoted'
-  const found = useHostQuery('notes.search', { query, promoted }, { keepPrevious: true })
+  const found = useHostQuery('notes.search', { query, promoted }, { keepPrevious: true, everyMs: NOTES_EVERY_MS })
   useCommands('Notes', [{ title: 'Search notes', keys: '/', run: () => field.current?.focus() }])
   const toolbar = found.data?.project !== undefined && (
     <>

@@ -27,7 +27,11 @@ function links(names: readonly string[]): ReactNode {
 
 function upstreamOf({ upstream, ahead, behind }: RepoFacts): string {
   if (upstream === null) return 'None'
-  return visible(ahead + behind === 0 ? `In step with ${upstream}` : `${ahead} ahead of ${upstream}, ${behind} behind`)
+  return visible(
+    ahead + behind === 0
+      ? `In step with ${upstream} as last fetched`
+      : `${ahead} ahead of ${upstream}, ${behind} behind`,
+  )
 }
 
 export function ProjectDetails(props: { row: RepoRow; needs: Needs; onClose: () => void }): ReactNode {

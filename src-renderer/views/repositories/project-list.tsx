@@ -32,8 +32,11 @@ function Changes({ row: { facts, error, skipped } }: { row: RepoRow }): ReactNod
   return <StatusBadge bare status="changed" tone="warn" label={plural(facts.changes, 'file')} />
 }
 
-function Distance({ facts: { upstream, ahead, behind } }: { facts: RepoFacts }): ReactNode {
-  if (ahead + behind === 0) return <span className="faint">{upstream === null ? 'None' : 'In step'}</span>
+/** `unsynced` says that the last fetch failed, so the remote may have gone on. */
+function Distance({ facts, unsynced }: { facts: RepoFacts; unsynced: boolean }): ReactNode {
+  const { upstream, ahead, behind } = facts
+  if (upstream === null) return <span className="faint">None</span>
+  if (ahead + behind === 0) return <span className="faint">{unsynced ? 'Not known' : 'In step'}</span>
   return (
     <span className="repositories-distance number" role="img" aria-label={`${ahead} ahead, ${behind} behind`}>
       {ahead > 0 && (
@@ -94,7 +97,9 @@ export function ProjectList({ rows, ...selection }: ProjectListProps): ReactNode
           </strong>
           <span className="truncate soft">{row.facts && visible(row.facts.branch ?? '(detached)')}</span>
           <Changes row={row} />
-          <span>{row.facts && <Distance facts={row.facts} />}</span>
+          <span>
+            {row.facts && <Distance facts={row.facts} unsynced={synced.get(row.name)?.error !== undefined} />}
+          </span>
           {synced.size > 0 && <SyncCell state={synced.get(row.name)} />}
           <span className="repositories-wide truncate">
             <Tags tags={row.tags} />
@@ -119,7 +124,7 @@ export function filterRows(rows: readonly RepoRow[], text: string): { shown: rea
   if (!part.includes(':')) return { shown: rows.filter((row) => row.name.toLowerCase().includes(part)) }
   try {
     const matches = parseQuery(text)
-    return { shown: rows.filter(({ facts, tags }) => facts && matches({ ...facts, tags }, Date.now())) }
+    return { shown: rows.filter(({ facts, tags }) => matches({ ...facts, tags }, Date.now())) }
   } catch (error) {
     if (error instanceof Failure) return { shown: rows, error }
     throw error

@@ -1,14 +1,15 @@
 import { Failure } from '@shared/failure'
 import type { RepoRow } from '@shared/repos'
-import { EyeOff, FolderGit2, ListFilter, Network, RefreshCw } from 'lucide-react'
-import { type ReactNode, useMemo, useRef, useState } from 'react'
+import { firstAndRest } from '@shared/sentences'
+import { EyeOff, FolderGit2, ListFilter, Network, RefreshCw, TriangleAlert } from 'lucide-react'
+import { type ReactNode, useMemo, useRef } from 'react'
 import { create } from 'zustand'
 import { useHostValue } from '../../api/hooks'
 import { useSelected } from '../../entities/navigation'
 import { SyncNow, useFreshness, useSyncNow } from '../../entities/project/freshness'
 import { useCommands } from '../../ui/commands'
 import { Segmented, TextField } from '../../ui/fields'
-import { plural } from '../../ui/format'
+import { plural, visible } from '../../ui/format'
 import { Page, Split } from '../../ui/layout'
 import { Bar, EmptyState, ErrorState, Loading } from '../../ui/states'
 import { Actions, Progress, type Started } from './actions'
@@ -20,10 +21,25 @@ import './repositories.css'
 const SHAPES = { list: 'List', graph: 'Graph' }
 const NO_ROWS: RepoRow[] = []
 
-const useViewState = create<{ filter: string; shape: 'list' | 'graph'; started?: Started }>(() => ({
-  filter: '',
-  shape: 'list',
-}))
+interface ViewState {
+  filter: string
+  shape: keyof typeof SHAPES
+  marked: ReadonlySet<string>
+  started?: Started
+}
+
+const useViewState = create<ViewState>(() => ({ filter: '', shape: 'list', marked: new Set() }))
+
+function UnresolvedBar({ rows }: { rows: readonly RepoRow[] }): ReactNode {
+  const entries = rows.flatMap(({ name, unresolved }) => unresolved.map((wanted) => `${name} depends on "${wanted}"`))
+  return (
+    entries.length > 0 && (
+      <Bar tone="warn" icon={TriangleAlert}>
+        <strong>The manifest names what no project is called or provides:</strong> {visible(firstAndRest(entries))}.
+      </Bar>
+    )
+  )
+}
 
 function tallyOf(rows: readonly RepoRow[], shown: number): string {
   const counts = {
@@ -37,9 +53,8 @@ function tallyOf(rows: readonly RepoRow[], shown: number): string {
 
 export function Repositories(): ReactNode {
   const { data: board, error: lost } = useHostValue('repos', {})
-  const { filter, shape, started } = useViewState()
+  const { filter, shape, marked, started } = useViewState()
   const [selected, select] = useSelected('project')
-  const [marked, mark] = useState<ReadonlySet<string>>(new Set())
   const field = useRef<HTMLInputElement>(null)
   const rows = board?.projects ?? NO_ROWS
   const needs = useMemo(() => new Map(rows.map((row) => [row.name, row.needs])), [rows])
@@ -78,7 +93,7 @@ export function Repositories(): ReactNode {
         detailsPercent={34}
         list={
           shape === 'list' ? (
-            <ProjectList {...shared} marked={marked} onMark={mark} />
+            <ProjectList {...shared} marked={marked} onMark={(names) => useViewState.setState({ marked: names })} />
           ) : (
             <Graph {...shared} needs={needs} />
           )
@@ -126,6 +141,7 @@ export function Repositories(): ReactNode {
           {board.watch_problem}
         </Bar>
       )}
+      <UnresolvedBar rows={rows} />
       {started && <Progress started={started} onClose={() => useViewState.setState({ started: undefined })} />}
       {content()}
     </Page>

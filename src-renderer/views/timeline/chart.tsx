@@ -1,3 +1,4 @@
+import type { Happening } from '@shared/event-kinds'
 import { SearchX } from 'lucide-react'
 import { memo, type PointerEvent, type ReactNode } from 'react'
 import { Named } from '../../entities/agent-name'
@@ -13,6 +14,15 @@ const TONES = ['neutral', 'info', 'ok', 'warn', 'danger'] as const
 // Marks closer than this share of the axis would be drawn on each other.
 const GRAIN = 5
 const MOST_SPANS = 200
+// About the radius of a mark.
+const SNAP_PX = 5
+
+/** The time of the mark that is drawn on top within `reach` of `at`, if there is one. */
+function markNear({ happenings }: Lane, at: number, reach: number): number | undefined {
+  const near = happenings.filter((each) => each.subject !== 'session' && Math.abs(each.at - at) <= reach)
+  const rank = (happening: Happening): number => TONES.indexOf(toneOfHappening(happening))
+  return near.toSorted((a, b) => rank(b) - rank(a) || Math.abs(a.at - at) - Math.abs(b.at - at))[0]?.at
+}
 
 /** One agent's sessions as bars, and its events as marks. A lane of any length is a few elements. */
 const Track = memo(function Track({ lane, ...axis }: { lane: Lane; from: number; to: number }): ReactNode {
@@ -54,12 +64,14 @@ interface ChartProps {
 const STEPS: Record<string, number | undefined> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }
 
 export function Chart({ lanes, axis, at, onScrub, onStep, selected, onSelect }: ChartProps): ReactNode {
-  const scrub = (event: PointerEvent<HTMLElement>): void => {
+  const scrub = (event: PointerEvent<HTMLElement>, lane: Lane): void => {
     if (event.buttons !== 1) return
     if (event.type === 'pointerdown') event.currentTarget.setPointerCapture(event.pointerId)
     if (!event.currentTarget.hasPointerCapture(event.pointerId)) return
     const { left, width } = event.currentTarget.getBoundingClientRect()
-    onScrub(axis.from + Math.max(0, Math.min(1, (event.clientX - left) / width)) * (axis.to - axis.from))
+    const msPerPixel = (axis.to - axis.from) / width
+    const pointed = axis.from + (event.clientX - left) * msPerPixel
+    onScrub(markNear(lane, pointed, SNAP_PX * msPerPixel) ?? Math.max(axis.from, Math.min(axis.to, pointed)))
   }
   const playhead = <i className="playhead" style={{ left: `${percentOf(axis, at)}%` }} />
   const ruler = (
@@ -113,8 +125,8 @@ export function Chart({ lanes, axis, at, onScrub, onStep, selected, onSelect }: 
           {/* oxlint-disable-next-line jsx-a11y/no-static-element-interactions, jsx-a11y/click-events-have-key-events -- the ruler does the same by keyboard */}
           <div
             className="lane"
-            onPointerDown={scrub}
-            onPointerMove={scrub}
+            onPointerDown={(event) => scrub(event, lane)}
+            onPointerMove={(event) => scrub(event, lane)}
             onClick={(event) => event.stopPropagation()}
           >
             <Track lane={lane} {...axis} />

@@ -1,4 +1,5 @@
 import type { Happening, HappeningOf } from '@shared/event-kinds'
+import { CHECKOUT } from '@shared/events'
 import { actorName, firstAndRest } from '@shared/sentences'
 import { momentAt } from '@shared/timeline/moment'
 import { memo, type ReactNode } from 'react'
@@ -62,14 +63,14 @@ function Story({ happening }: { happening: Happening }): ReactNode {
 }
 
 function Session({ happening }: { happening: HappeningOf<'session'> }): ReactNode {
-  const { session, title, task_key, paths, claims } = happening.data
+  const { session, agent, title, task_key, paths, claims } = happening.data
   return (
     <div className="grow">
       <p className="row">
         <strong>
           <Named text={actorName(laneOf(happening))} />
         </strong>
-        <ItemLink kind="session" id={session} text={title} />
+        <ItemLink kind="session" id={session} text={agent === CHECKOUT ? 'uncommitted edits' : title} />
       </p>
       <p className="faint truncate">
         {visible([task_key, firstAndRest([...new Set([...claims, ...paths])])].filter(Boolean).join(' · '))}

@@ -1,6 +1,7 @@
 import type { EventData, Happening, HappeningOf } from '@shared/event-kinds'
+import { CHECKOUT } from '@shared/events'
 import { actorName, changesetSentence, firstAndRest, noticeClause } from '@shared/sentences'
-import { statusTaken } from '@shared/timeline/moment'
+import { endsSession, statusTaken } from '@shared/timeline/moment'
 import { type Tone, toneOf } from '../../ui/badge'
 import { laneOf } from './lanes'
 
@@ -44,6 +45,16 @@ export function storyOf(happening: Happening): string {
   const { kind, subject, verb, data } = happening
   if (subject === 'tool' && verb === 'edited') return `${agent} edited ${firstAndRest(data.paths)}`
   if (subject === 'tool') return `${agent} ran ${data.failed ? 'a command that failed: ' : ''}${data.command}`
+  if (subject === 'command') {
+    const call = `${data.tool}${data.summary && `: ${data.summary}`}`
+    return verb === 'ran'
+      ? `${agent} ran ${call}`
+      : `A call by ${agent} ${verb === 'failed' ? verb : 'was cancelled'}, ${call}`
+  }
+  if (subject === 'session' && data.agent === CHECKOUT) {
+    if (endsSession(happening)) return 'Your checkout has no more uncommitted edits'
+    return `Your checkout has uncommitted edits to ${firstAndRest(data.changed)}`
+  }
   if (subject === 'notice') return `${agent} was told: ${noticeClause(data.notice)}`
   if (subject === 'message') {
     const [to, text] = [firstAndRest(data.to), data.text ?? '']
@@ -95,8 +106,13 @@ export function toneOfHappening(happening: Happening): Tone {
   const { kind, subject } = happening
   const status = statusTaken(happening)
   if (status) return toneOf(status)
-  if (kind === 'branch.turned_red' || kind === 'check.failed') return 'danger'
+  if (kind === 'branch.turned_red' || kind === 'check.failed' || kind === 'command.failed') return 'danger'
   if (kind === 'branch.turned_green') return 'ok'
   if (subject === 'notice' || subject === 'message') return 'info'
-  return kind === 'launch.waiting' || kind === 'permission.asked' || kind === 'pause.began' ? 'warn' : 'neutral'
+  return kind === 'launch.waiting' ||
+    kind === 'permission.asked' ||
+    kind === 'pause.began' ||
+    kind === 'command.cancelled'
+    ? 'warn'
+    : 'neutral'
 }

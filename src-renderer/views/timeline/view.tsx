@@ -1,6 +1,8 @@
 import { useMutation } from '@tanstack/react-query'
 import { ChartNoAxesGantt, ChevronLeft, ChevronRight, Download, FolderOpen, SkipForward } from 'lucide-react'
-import { type ReactNode, useCallback, useDeferredValue, useMemo, useState } from 'react'
+import { type ReactNode, useDeferredValue, useMemo } from 'react'
+import { create } from 'zustand'
+import { useConnection } from '../../api/connection'
 import { chooseRun, exportRun } from '../../entities/exported-run'
 import { Dot } from '../../ui/badge'
 import { Button, IconButton } from '../../ui/button'
@@ -34,6 +36,24 @@ interface Cursor {
   end: number
 }
 
+interface Place {
+  cursor?: Cursor
+  span: keyof typeof SPAN_MS
+  agent?: string
+  filter: string
+  /** Where each stretch that was gone back to ends. */
+  ends: number[]
+}
+
+/** Kept while another view is shown, until the window turns to another host or run. */
+const usePlace = create<Place>(() => ({ span: 'All', filter: '', ends: [] }))
+useConnection.subscribe(({ wasConnected }) => wasConnected || usePlace.setState(usePlace.getInitialState(), true))
+
+const setCursor = (cursor: Cursor | undefined): void => usePlace.setState({ cursor })
+const setAgent = (agent: string | undefined): void => usePlace.setState({ agent })
+const everyone = (): void => setAgent(undefined)
+const setEnds = (ends: number[]): void => usePlace.setState({ ends, cursor: undefined })
+
 function useExport(): { run: () => void; busy: boolean } {
   const { mutate, isPending } = useMutation({ mutationFn: exportRun, onError: (error) => toastError(error) })
   return { run: () => mutate(), busy: isPending }
@@ -54,10 +74,7 @@ function RunButtons(): ReactNode {
 }
 
 function Lanes({ log: { happenings, standing }, paging }: { log: Log; paging: ReactNode }): ReactNode {
-  const [cursor, setCursor] = useState<Cursor>()
-  const [span, setSpan] = useState<keyof typeof SPAN_MS>('All')
-  const [agent, setAgent] = useState<string>()
-  const [filter, setFilter] = useState('')
+  const { cursor, span, agent, filter } = usePlace()
   const all = useMemo(() => standing.concat(happenings), [standing, happenings])
   const lanes = useMemo(() => buildLanes(all), [all])
   const followed = lanes.find((lane) => lane.agent === agent)?.happenings ?? all
@@ -66,7 +83,6 @@ function Lanes({ log: { happenings, standing }, paging }: { log: Log; paging: Re
   const axis = axisOf({ from: happenings[0]?.at ?? 0, to: end }, SPAN_MS[span], cursor?.at)
   // The playhead keeps up with the pointer, and the fold follows as fast as it can.
   const folded = useDeferredValue(cursor)
-  const everyone = useCallback(() => setAgent(undefined), [])
 
   const scrub = (at: number): void =>
     setCursor({ seq: happenings.findLast((each) => each.at <= at)?.seq ?? standing.at(-1)?.seq ?? 0, at, end })
@@ -89,12 +105,22 @@ function Lanes({ log: { happenings, standing }, paging }: { log: Log; paging: Re
 
   const toolbar = (
     <>
-      <Segmented label="Time in sight" value={span} options={SPANS} onChange={setSpan} />
+      <Segmented
+        label="Time in sight"
+        value={span}
+        options={SPANS}
+        onChange={(chosen) => usePlace.setState({ span: chosen })}
+      />
       {[{ ...previous, enabled: true }, next, toEnd].map(({ title, icon, keys, enabled, run }) => (
         <IconButton key={title} label={title} icon={icon} keys={keys} disabled={!enabled} onClick={run} />
       ))}
       <span className="grow" />
-      <FilterField view="Timeline" placeholder="Agent" value={filter} onChange={setFilter} />
+      <FilterField
+        view="Timeline"
+        placeholder="Agent"
+        value={filter}
+        onChange={(typed) => usePlace.setState({ filter: typed })}
+      />
       <RunButtons />
     </>
   )
@@ -137,8 +163,7 @@ function Lanes({ log: { happenings, standing }, paging }: { log: Log; paging: Re
 }
 
 export function Timeline(): ReactNode {
-  // Where each stretch that was gone back to ends.
-  const [ends, setEnds] = useState<number[]>([])
+  const ends = usePlace((place) => place.ends)
   const { log, error } = useLog(ends.at(-1))
   const first = log?.happenings[0]
   if (first) {

@@ -22,7 +22,9 @@ export function changesetHandlers(
 ): Handlers {
   return {
     'changesets.list': (filter) =>
-      changesets.list({ ...filter, limit: filter.limit ?? CHANGESETS_LISTED }).map((one) => viewWithOtherSide(one, coordination.sessions)),
+      changesets
+        .list({ ...filter, limit: filter.limit ?? CHANGESETS_LISTED })
+        .map((one) => viewWithOtherSide(one, coordination.sessions)),
     'changesets.get': ({ changeset }) => viewWithOtherSide(changesets.get(changeset), coordination.sessions),
     'changesets.diff': ({ changeset }) => inspection.diff(changesets.get(changeset)),
     'changesets.since_review': ({ changeset }) => rounds.changedSince(changesets.get(changeset)),

@@ -17,7 +17,10 @@ test('a stop that has outlived its cause says so, and its force is answered befo
   expect(await told()).toContain('bo is also working on')
   await bo.call('task_end')
   expect(await told()).toBe('ada was stopped by work of bo that has ended since; it still needs force')
-  expect(await operator.request('changesets.rehearse', { changeset })).toMatchObject({ stopped_by: [], needs_force: true })
+  expect(await operator.request('changesets.rehearse', { changeset })).toMatchObject({
+    stopped_by: [],
+    needs_force: true,
+  })
 
   const forced = await operator.request('changesets.force', { changeset, wait: false })
   expect(forced).toMatchObject({ landed: false, forced: { by: 'operator' } })
@@ -25,7 +28,9 @@ test('a stop that has outlived its cause says so, and its force is answered befo
   await expect.poll(async () => (await runs()).running).toHaveLength(1)
   const [{ call }] = (await runs()).running
   await operator.request('calls.cancel', { id: call })
-  expect((await runs()).ended).toMatchObject([{ call, cancelled: true, first: { agent: 'ada', title: 'Change by ada' } }])
+  expect((await runs()).ended).toMatchObject([
+    { call, cancelled: true, first: { agent: 'ada', title: 'Change by ada' } },
+  ])
   expect((await operator.request('changesets.passed', { changeset })).status).toBe('failed_checks')
 
   await operator.request('changesets.recheck', { changeset, wait: false })

@@ -1,12 +1,13 @@
 import { z } from 'zod'
-import { parseQuery, type Queried, QUERY_HELP } from '@shared/repo-query'
+import { parseQuery, QUERY_HELP } from '@shared/repo-query'
+import type { RepoFacts } from '@shared/repos'
 import { factsOf, fromStatuses } from '../../../projects/repos/statuses'
 import type { FanOut, Scope } from '../../../projects/repos/fan-out'
 import type { Answer, Tool } from '../tool'
 import { errorOf, type ReposServices, reposTool } from './repos-tool'
 import { timeout } from './arguments'
 
-type Known = Queried & { name: string; path: string }
+type Known = RepoFacts & { name: string; path: string; tags: readonly string[] }
 
 /** Answers from the projects that could be read, and names the others. */
 async function survey(fanOut: FanOut, scope: Scope, sumUp: (known: Known[]) => Answer['data']): Promise<Answer> {

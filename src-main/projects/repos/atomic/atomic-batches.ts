@@ -1,6 +1,6 @@
 import type { Cause } from '@shared/events'
 import { type ErrorInfo, Failure } from '@shared/failure'
-import type { InterruptedBatch, Rollback } from '@shared/repos'
+import { type InterruptedBatch, recoveryCommand, type Rollback } from '@shared/repos'
 import type { Call } from '../../../base/calls/call'
 import { unfinishedOperation } from '../../../base/git/checkouts'
 import type { ProjectLocks } from '../../../base/git/locks'
@@ -182,6 +182,8 @@ async function startOf({ project, dir, call }: Visit): Promise<Reached> {
 function describeRollback(cause: string, { failed, restored }: Rollback): Omit<ErrorInfo, 'code'> {
   const names = failed.map(({ project }) => project).join(', ')
   const message = `${cause} ${names ? `These could not be put back: ${names}. The operator is offered another try.` : 'Every project that it reached was put back.'}`
-  if (restored.every(({ stash }) => stash === null)) return { message }
-  return { message, hint: '"git stash apply STASH" in a project brings back the files that were taken away.' }
+  if (!restored.some(recoveryCommand)) return { message }
+  const hint =
+    'To bring the work back in a project: "git merge COMMIT" with the first of its replaced_commits, if it has any, then "git stash apply STASH".'
+  return { message, hint }
 }

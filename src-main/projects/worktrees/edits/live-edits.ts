@@ -88,8 +88,8 @@ export class LiveEdits {
   }
 
   /** The event keeps the window's diff of a session live. */
-  async #looked(session: Session): Promise<void> {
-    if (session.edited.length > 0)
+  async #looked(session: Session, isNews = true): Promise<void> {
+    if (isNews && session.edited.length > 0)
       this.parts.events.append(BY_HOST, 'edits.changed', { session: session.id, agent: session.agent })
     await this.#news.check(session)
   }
@@ -100,7 +100,7 @@ export class LiveEdits {
     if (known?.worktree.path === worktree?.path) return
     void known?.close()
     const { watcher, log } = this.parts
-    const looked = (one: Session): Promise<void> => this.#looked(one)
+    const looked = (one: Session, isNews: boolean): Promise<void> => this.#looked(one, isNews)
     const parts = { watcher, log, looked, coordination: this.coordination, worktrees: this.worktrees }
     if (worktree) this.#bySession.set(session.id, new WorktreeEdits(parts, session, worktree))
     else this.#bySession.delete(session.id)

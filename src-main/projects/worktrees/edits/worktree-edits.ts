@@ -15,8 +15,8 @@ const MAX_HEARD = 2000
 
 interface WorktreeEditsParts extends Foundation<'coordination' | 'watcher' | 'log'> {
   worktrees: Worktrees
-  /** Called when the contents of a session's edited files may have changed. */
-  looked(session: Session): Promise<void>
+  /** Called when the contents of a session's edited files may have changed. `isNews` is false for those that a restart finds. */
+  looked(session: Session, isNews: boolean): Promise<void>
 }
 
 interface Scan {
@@ -51,13 +51,18 @@ export class WorktreeEdits {
   ) {
     this.#firstSeen = session
     let before = session.edited
+    // A new watch says that anything may have changed.
+    let isWatchNew = true
     const look = async (): Promise<void> => {
       const heard = [...this.#heard]
       this.#heard.clear()
       await parts.worktrees.inTurn(worktree, () => this.scan([...this.#due]))
       const now = this.#session
       const edited = new Set(now.edited)
-      if (before !== now.edited || heard.some((path) => path === '' || edited.has(path))) await parts.looked(now)
+      const isEdited = before !== now.edited || heard.some((path) => edited.has(path))
+      const isUnsure = heard.includes('')
+      if (isEdited || isUnsure) await parts.looked(now, isEdited || !isWatchNew)
+      if (isUnsure) isWatchNew = false
       before = now.edited
     }
     this.#looks = looksAt(worktree.path, parts.log, look)

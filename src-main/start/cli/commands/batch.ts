@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { Failure } from '@shared/failure'
-import type { InterruptedBatch, Rollback } from '@shared/repos'
+import { type InterruptedBatch, recoveryCommand, type Rollback } from '@shared/repos'
 import { operatorAction } from '../operate'
 
 function describeFailed({ project, error }: Rollback['failed'][number]): string {
@@ -12,9 +12,9 @@ function describeBatch({ call, agent, command, projects, failed }: InterruptedBa
   return [heading, ...failed.map(describeFailed)].join('\n  ')
 }
 
-function describeRestored({ project, stash, replaced_commits: commits }: Rollback['restored'][number]): string {
-  const files = stash ? `\n  files: git stash apply ${stash}` : ''
-  return `${project} was put back.${files}${commits.length > 0 ? `\n  commits: ${commits.join(' ')}` : ''}`
+function describeRestored(restored: Rollback['restored'][number]): string {
+  const command = recoveryCommand(restored)
+  return `${restored.project} was put back.${command ? `\n  To bring the batch's work back, run there: ${command}` : ''}`
 }
 
 export function addBatch(program: Command): void {

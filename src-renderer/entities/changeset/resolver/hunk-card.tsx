@@ -64,7 +64,8 @@ export function HunkCard(props: HunkCardProps): ReactNode {
               aria-pressed={typeof choice === 'object'}
               onClick={() => onChoose(editOf(hunk, choice, typed))}
             >
-              {typed && typeof choice === 'string' ? 'Back to your edit' : 'Edit'} {current && <KeyHint keys={CHOICE_KEYS.edit} />}
+              {typed && typeof choice === 'string' ? 'Back to your edit' : 'Edit'}{' '}
+              {current && <KeyHint keys={CHOICE_KEYS.edit} />}
             </Button>
           </>
         )}

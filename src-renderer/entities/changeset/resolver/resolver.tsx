@@ -65,7 +65,8 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
   const choices = useChoices()
   // Not `useHostCommand`: the resolver is gone by the time of the answer, and the outcome must still be told.
   const { mutate, isPending } = useMutation({
-    mutationFn: (resolutions: Resolution[]) => askHost('changesets.resolve', { changeset: id, resolutions, wait: false }),
+    mutationFn: (resolutions: Resolution[]) =>
+      askHost('changesets.resolve', { changeset: id, resolutions, wait: false }),
     onSuccess: (resolved) => followOutcome(resolved),
     onError: (error) => toastError(error),
   })
