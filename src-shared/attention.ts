@@ -31,6 +31,8 @@ export const attentionKindSchema = z.enum([
   'setup_failed',
   'unlanded',
   'failed',
+  /** A task comes after one that ended without a change, so it will never start by itself. */
+  'blocked',
   'proposed',
   /** A call has been silent for long. */
   'stuck',

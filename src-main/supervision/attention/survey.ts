@@ -85,7 +85,10 @@ export class Survey {
     const { records, board, sessions, permissions, questions, accounts, launchTable, changesets, worktrees } =
       this.parts
     board.catchUp()
-    const waiting = records.all().filter(({ standing, dismissed }) => {
+    const waiting = records.all().filter(({ standing, dismissed, after }) => {
+      const blocker = standing?.stuck_behind
+      // Of every other ending, the operator is told or is the cause.
+      if (blocker) return after.includes(blocker) && records.find(blocker)?.standing?.status === 'no_change'
       return standing && (standing.status === 'proposed' || needsOperator({ status: standing.status, dismissed }))
     })
     const isOutdated = (changeset: Changeset): boolean => {

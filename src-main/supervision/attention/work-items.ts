@@ -9,7 +9,7 @@ import type { Account } from './budget-accounts'
 
 /** All that agents' work may need the operator for. */
 export interface WorkFacts {
-  /** At least those that are proposed or need the operator. */
+  /** Those that are proposed, need the operator, or are stuck right behind a task that changed nothing. */
   tasks: readonly TaskRow[]
   /** By its own id, or that of one of its sessions or launches. */
   taskOf: (id: string | undefined) => TaskRow | undefined
@@ -98,6 +98,7 @@ function taskItem(row: TaskRow): Attention {
   const ids = { ...about(row, ''), at, agent, launch, session }
   if (status === 'proposed')
     return { ...ids, key: `${task} proposed`, kind: status, text: `${proposed_by} proposes a task`, agent: proposed_by }
+  if (status === 'blocked') return { ...ids, key: `${task} blocked`, kind: status, text: why }
   // A changeset in conflict or in review has an item of its own.
   const isOfForge = row.need === 'conflict' || row.need === 'review'
   const kind = status === 'unlanded' || status === 'failed' ? status : isOfForge ? 'pull_request' : 'input'
@@ -110,6 +111,6 @@ export function workItems(facts: WorkFacts): Attention[] {
   const decisions = [...requestItems(facts), ...changesetItems(facts)]
   const exact = [...decisions, ...launchItems(facts, tasksOf(decisions))]
   const listed = tasksOf(exact)
-  const rest = facts.tasks.filter((row) => (needsOperator(row) || row.status === 'proposed') && !listed.has(row.task))
+  const rest = facts.tasks.filter((row) => !listed.has(row.task))
   return [...exact, ...rest.map(taskItem)]
 }

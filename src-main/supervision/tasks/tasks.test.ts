@@ -79,6 +79,9 @@ test('a task waits for those before it, says when they are stuck, and starts fro
   expect((await show(third)).stuck_behind).toBeUndefined()
   await host.operator.request('tasks.start', { tasks: [third] })
   await reaches(third, 'no_change')
+  const fourth = await add('nothing', { after: [third] })
+  await add('nothing', { after: [fourth] })
+  expect(await host.operator.request('attention.list', {})).toMatchObject([{ kind: 'blocked', task: fourth }])
 })
 
 test('queued tasks start in their order after a restart, and a cancelled one never starts', async () => {

@@ -83,6 +83,8 @@ function actionsFor(item: Attention, { question, task, changeset, launch }: Subj
         askHost('budgets.extend', { task: kind === 'budget' ? item.task : undefined })
       return [command({ title: 'Allow as much again', icon: Coins, keys: 'y' }, extend), ...ofTask('land', 'cancel')]
     }
+    case 'blocked':
+      return ofTask('start', 'cancel')
     case 'red_branch':
       return culprit
         ? [{ title: 'Revert', icon: Undo2, keys: 'u', acts: true, run: () => openRevertDialog({ changeset: culprit }) }]

@@ -21,6 +21,7 @@ function waysOut({ kind, task, question, changeset, call }: Attention): string[]
     review: [`diff ${changeset}`],
     trust: ['trust'],
     unlanded: onTask('land', 'continue', 'cancel'),
+    blocked: onTask('start', 'cancel'),
     proposed: onTask('start', 'cancel'),
     stuck: [`cancel ${call}`],
     permission: [],
