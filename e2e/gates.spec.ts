@@ -76,6 +76,24 @@ test('the operator comments on a line, and approves', async ({ open, repo }) => 
   expect((await bo.call('changeset_status', { changeset })).text).toContain('src/a.txt:3: Say to how many places')
 })
 
+test('the dialog that lands a task closes while the gate still runs', async ({ open, repo }) => {
+  const go = path.join(repo.dir, '.git', 'go')
+  repo.commit({ 'swarmdeck.yaml': check(`until test -e '${go}'; do sleep 0.05; done`, true) })
+  const workbench = await open(repo.dir)
+  const { page } = workbench
+  await workbench.operator.request('settings.trust', {})
+  const bo = await workbench.agent('bo')
+  const { worktree } = await bo.start('Round each total', { worktree: true })
+  fs.writeFileSync(path.join(worktree, 'new.txt'), 'new\n')
+  await workbench.show('tasks')
+  await workbench.rows('Tasks').getByText('Round each total').first().click()
+  await page.getByRole('button', { name: 'Land', exact: true }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Land', exact: true }).click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  fs.writeFileSync(go, '')
+  await expect(page.locator('.toast')).toContainText('bo landed on main')
+})
+
 test('a red branch names its suspect, and a revert with a preview turns it green', async ({ open, repo }) => {
   repo.commit({ 'swarmdeck.yaml': check('! grep -rn BROKEN src', false) })
   fs.mkdirSync(path.join(repo.dir, '.git/hooks'), { recursive: true })

@@ -1,10 +1,11 @@
+import { type LoggedEvent, OPERATOR } from '@shared/events'
 import type { TaskRow } from '@shared/tasks'
 import { type ReactNode, useState } from 'react'
-import { askHost } from '../../api/connection'
+import { askHost, useConnection } from '../../api/connection'
 import { Confirm, FormDialog } from '../../ui/dialog'
 import { TextArea, TextField } from '../../ui/fields'
 import { visible } from '../../ui/format'
-import { toast } from '../../ui/toast'
+import { toast, toastError } from '../../ui/toast'
 import { toastOutcome } from '../changeset/dialogs'
 import { LauncherField, useLauncher, useLauncherName } from '../launch/launcher-field'
 import { nameOf, TASK_TONES } from './status'
@@ -63,17 +64,29 @@ export function ContinueDialog({ row, said = '', onSent }: ContinueProps): React
   )
 }
 
+/** Resolves once the queue has the task's work. The answer comes only after the gates, so a toast tells it. */
+function beginLand({ task, agent }: TaskRow, message: string | undefined): Promise<void> {
+  const isSent = ({ kind, actor, data }: LoggedEvent): boolean =>
+    kind.startsWith('changeset.') && actor === OPERATOR && data.agent === agent
+  let unsubscribe: (() => void) | undefined
+  const sent = new Promise<void>((resolve) => {
+    unsubscribe = useConnection
+      .getState()
+      .client?.subscribe('events', {}, ({ events }) => events.some(isSent) && resolve())
+  })
+  const answered = askHost('tasks.land', { task, message }).then(toastOutcome)
+  return Promise.race([answered, sent.then(() => void answered.catch(toastError))]).finally(() => unsubscribe?.())
+}
+
 export function LandDialog({ row }: { row: TaskRow }): ReactNode {
   const [text, setText] = useState('')
-  const land = (): Promise<void> =>
-    askHost('tasks.land', { task: row.task, message: text.trim() || undefined }).then(toastOutcome)
   const warning = row.status === 'working' ? ' Its agent is still at work, and may be halfway through an edit.' : ''
   return (
     <FormDialog
       title={`Land “${nameOf(row)}”?`}
       description={`Its work lands as it is now, through the same stops, gates and review as any other.${warning}`}
       action="Land"
-      onSubmit={land}
+      onSubmit={() => beginLand(row, text.trim() || undefined)}
     >
       <TextField label="Commit message (optional)" placeholder={visible(row.title)} value={text} onChange={setText} />
     </FormDialog>
