@@ -96,6 +96,7 @@ export class LaunchTable {
         ...verdict,
         state: 'exited',
         resumption: undefined,
+        unsent: this.get(id).resumption?.text,
         at: Date.now(),
         files: undefined,
         has_screen: screen !== undefined,

@@ -36,6 +36,8 @@ export const launchSchema = launchViewSchema.extend({
    * worktree is made anew in the same place. It is cleared once the program has started.
    */
   resumption: z.object({ text: z.string().optional(), isRemade: z.boolean().optional() }).optional(),
+  /** The text of a resume whose program never started. The next resume brings it. */
+  unsent: z.string().optional(),
   /** How often it was resumed with no click. */
   resumes: z.number().optional(),
 })

@@ -231,12 +231,14 @@ export class Launches {
     if (resumable) this.#parts.table.change(live.id, ONLY_ON_A_CLICK)
   }
 
-  #requeue({ launch, resumes = 0 }: Launch, change: Partial<Launch> = {}, cause?: Cause): void {
+  #requeue({ launch, resumes = 0, unsent }: Launch, change: Partial<Launch> = {}, cause?: Cause): void {
+    const text = [...new Set([unsent, change.resumption?.text])].filter(Boolean).join('\n\n') || undefined
+    const resumption = { ...change.resumption, text }
     const past = { resumable: undefined, need: undefined, outcome: undefined, exit_code: undefined }
     const queued = { state: 'queued', evidence: 'Waits for its turn to be resumed', at: Date.now() } as const
     this.#parts.table.change(
       launch,
-      { ...past, ...queued, resumption: {}, takes_up: undefined, resumes: resumes + 1, ...change },
+      { ...past, ...queued, takes_up: undefined, resumes: resumes + 1, ...change, resumption, unsent: undefined },
       cause,
     )
   }

@@ -1,9 +1,11 @@
+import { once } from 'node:events'
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { HookedAgent, hookedHost } from '../../testing/hooked-agent'
 import { TestAgent } from '../../testing/host'
 import { eventually } from '../../testing/sandbox'
+import { Preparation } from './preparation'
 
 test('after a restart it holds nobody up, and one click resumes it with its session, edits and claims', async () => {
   const host = await hookedHost()
@@ -21,6 +23,21 @@ test('after a restart it holds nobody up, and one click resumes it with its sess
   expect(await ada.view()).toMatchObject({ state: 'working', session })
   expect(fs.readFileSync(path.join(ada.dir, 'src/a.txt'), 'utf8')).toBe('mine\n')
   expect(await bo.land({ 'docs/c.txt': 'second\n' })).toMatchObject({ status: 'stopped' })
+})
+
+test('the text of a resume that a restart cuts off comes with the next resume', async () => {
+  const host = await hookedHost()
+  const ada = await host.launch()
+  await host.restart()
+  const make = vi.spyOn(Preparation.prototype, 'make')
+  onTestFinished(() => make.mockRestore())
+  make.mockImplementationOnce(({ signal }) => once(signal, 'abort').then(() => Promise.reject(signal.reason)))
+  await host.operator.request('launches.continue', { launch: ada.launch, text: 'Finish it' })
+  await eventually(() => make.mock.calls.length > 0)
+  await host.restart()
+  await host.operator.request('launches.continue', { launch: ada.launch })
+  await ada.started()
+  expect(ada.noted('args')).toContain('Finish it')
 })
 
 test('a launch that is given up has its edits saved, and cannot be resumed', async () => {

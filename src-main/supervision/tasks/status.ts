@@ -115,7 +115,11 @@ const notStarted: Rule = ({ turn, before, launch }) => {
     return { status: 'blocked', why, stuck_behind: stuck.stuck_behind ?? stuck.task }
   }
   const [first, ...rest] = awaited
-  if (!first) return { status: 'queued', why: 'It waits for a free place.' }
+  if (!first)
+    return {
+      status: 'queued',
+      why: "It starts when a place is free, unless all is paused or the day's budget is spent.",
+    }
   return {
     status: 'blocked',
     why: `It waits for “${first.title}”${rest[0] ? ` and ${rest.length} more` : ''} to land.`,
