@@ -102,7 +102,10 @@ export class BranchWatch {
     const parted = (await repository.objects.info(outgrown)) && (await mergeBase(dir, head, outgrown))
     if (!parted || (await contains(repository, base, parted))) return false
     const { commit, merge } = await catchUp(repository, head, base, parted)
-    if (merge.conflicts.length > 0) return false
+    if (merge.conflicts.length > 0) {
+      branches.change(one, { parted })
+      return false
+    }
     const message = `Merge ${branchOf(baseRefOf(one))}, which has the branch below this one now`
     const draft = mergeOnlyDraft({ project: one.project, ref: one.ref, base: commit }, message)
     this.#ifUnchanged(one, () =>

@@ -178,6 +178,29 @@ test('an agent with no task key finds its way back to the branch, whose merge is
   )
 })
 
+test('a stacked branch that cannot follow a squash by itself does not bring back what the one below took out', async () => {
+  const { remote, host, ada, bo, push, squash } = await team()
+  await ada.start('Round the totals', { task_key: 'BILL-42' })
+  const { target_ref: lower } = await ada.land({ 'a.txt': rows({ 3: 'ada', 20: 'debug' }), 'own.txt': 'ada\n' })
+  const tasks = [{ task: 'Show the totals', task_key: 'BILL-43', launcher: 'script', after: ['BILL-42'] }]
+  await host.operator.request('tasks.add', { tasks })
+  const tree = await startInWorktree(bo, 'Show the totals', { task_key: 'BILL-43' })
+  tree.write({ 'own.txt': 'ada, and then bo\n', 'b.txt': 'bo\n' })
+  const { target_ref: branch } = await bo.call('commit_and_land')
+  push({ 'a.txt': rows({ 3: 'ada' }) }, lower)
+  squash(lower)
+  push({ 'b.txt': 'colleague\n' })
+  expect(await newsFor(bo)).toContain('no longer merges into main')
+
+  expect((await bo.call('task_sync', { from_target: true })).conflicts).toMatchObject([{ path: 'b.txt' }])
+  tree.write({ 'b.txt': 'both\n' })
+  expect((await landAnyway(bo)).status).toBe('landed')
+  expect([remote.head(`${branch}^2`), remote.git('diff', '--name-only', 'main', branch)]).toEqual([
+    remote.head(),
+    'b.txt\nown.txt',
+  ])
+})
+
 test('a conflict in a file that the target has renamed is marked under the new name', async () => {
   const { remote, ada, push, colleague } = await team()
   const tree = await startInWorktree(ada, 'Round the totals')

@@ -33,6 +33,8 @@ export const pullRequestSchema = z.object({
   below: z.string().optional(),
   /** The last head of the branch that was below it and has been merged. It is still to follow that merge. */
   outgrown: z.string().optional(),
+  /** Where it left that branch, if following that merge has conflicts. Its agent's merge begins there. */
+  parted: z.string().optional(),
   /** The changeset with which it follows that merge. */
   following: z.string().optional(),
   agent: z.string(),

@@ -116,12 +116,18 @@ export class PullRequests {
     return { ...heads, ...(await this.#headsOf(heads, (target) => this.#standsOn(work, target)?.ref)) }
   }
 
-  /** For each project in which the session has a branch, the head of what that is to be merged into. */
-  targetsFor(session: Session): Promise<Bases> {
-    return this.#headsOf(session.bases, (target) => {
+  /**
+   * For each project in which the session has a branch: the head of what that is to be merged into, and where it
+   * `parted` from a branch below it that has been squashed.
+   */
+  async targetsFor(session: Session): Promise<{ heads: Bases; parted: Map<string, string> }> {
+    const parted = new Map<string, string>()
+    const heads = await this.#headsOf(session.bases, (target) => {
       const own = this.#branchOf(session, target)
+      if (own?.parted) parted.set(own.project, own.parted)
       return own && baseRefOf(own)
     })
+    return { heads, parted }
   }
 
   /** The open branch that a session or a guest stands for, if that changes this workspace path. */

@@ -13,6 +13,20 @@ export interface Goal {
   commit: string
   /** The commit is to be merged into the task's branch, where otherwise the work is moved onto it. */
   isMerged: boolean
+  /** Where the task's branch left a branch that the commit holds as a squash. */
+  parted?: string
+}
+
+/** Git does not see through a squash, so its own choice would bring back what the lower branch has taken out since. */
+async function commonBase(
+  { repository, dir }: OpenProject,
+  own: string,
+  { commit, parted }: Goal,
+): Promise<string | null> {
+  const found = await mergeBase(dir, own, commit)
+  const isLater =
+    parted && found && (await contains(repository, own, parted)) && (await contains(repository, parted, found))
+  return isLater ? parted : found
 }
 
 /** A merge that has not landed would be lost if the work were moved to the branch's head. */
@@ -32,10 +46,11 @@ export async function syncTreeTo(syncing: Syncing, goal: Goal, marking: Marking)
   const { head, fork } = standing
   if (fork === null || !(await needsMerge(targets, project, fork, goal))) return syncTree(syncing, goal.commit, marking)
   if (await contains(project.repository, fork, goal.commit)) return { commit: fork }
-  const { commit: onto } = await catchUp(project.repository, fork, goal.commit)
+  const base = await commonBase(project, fork, goal)
+  const { commit: onto } = await catchUp(project.repository, fork, goal.commit, base)
   const commits = await commitsOf(tree, standing)
   const steps = await stackOf(project, commits, standing)
-  const files = { from: { commit: await mergeBase(project.dir, fork, goal.commit) }, onto: goal.commit }
+  const files = { from: { commit: base }, onto: goal.commit }
   const course = { head, from: { commit: fork }, onto, files, steps, commits, keeper, marking }
   return { commit: onto, merge: await moveTree(project, tree, course) }
 }
@@ -51,5 +66,5 @@ export async function syncBaseTo(
     return { commit: goal.commit }
   return (await contains(project.repository, from, goal.commit))
     ? { commit: from }
-    : catchUp(project.repository, from, goal.commit)
+    : catchUp(project.repository, from, goal.commit, await commonBase(project, from, goal))
 }

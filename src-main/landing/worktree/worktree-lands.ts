@@ -67,16 +67,17 @@ export class WorktreeLands {
     return worktrees.setUps.sorted(worktree).then(() => worktrees.inTurn(worktree, take))
   }
 
-  /** Moves a session to `bases`, and its worktree with it. Conflicts are marked in the files. With `isMerged`, `bases` are merged in. */
+  /** Moves a session to `bases`, and its worktree with it. Conflicts are marked in the files. With `merging`, `bases` are merged in. */
   async sync(
     session: Session,
     bases: Session['bases'],
     cause: Cause,
-    isMerged = false,
+    merging?: { parted: ReadonlyMap<string, string> },
   ): Promise<{ conflicts: Conflict[]; joined: string[] }> {
     const { worktrees, edits, coordination } = this.parts
     const { sessions, targets } = coordination
     const worktree = worktrees.of(session)
+    const isMerged = merging !== undefined
     const conflicts: Conflict[] = []
     const joined: string[] = []
     const reached: Session['bases'] = {}
@@ -90,7 +91,7 @@ export class WorktreeLands {
     const finish = async (): Promise<void> => {
       for (const [name, base] of Object.entries(bases)) {
         if (base.commit === null || Object.hasOwn(reached, name)) continue
-        const goal = { ref: base.ref, commit: base.commit, isMerged }
+        const goal = { ref: base.ref, commit: base.commit, isMerged, parted: merging?.parted.get(name) }
         await note(name, base, await syncBaseTo({ targets, session: this.#now(session) }, name, goal))
       }
       sessions.update(session, (now) => ({ bases: { ...(isMerged && now.bases), ...bases, ...reached } }), cause)
@@ -103,7 +104,7 @@ export class WorktreeLands {
         for (const tree of worktree.trees) {
           const base = baseIn({ bases }, tree.project)
           if (!base?.commit) continue
-          const goal = { ref: base.ref, commit: base.commit, isMerged }
+          const goal = { ref: base.ref, commit: base.commit, isMerged, parted: merging?.parted.get(tree.project) }
           const synced = await syncTreeTo(this.#syncing(worktree, session, tree), goal, {
             backupRef: beforeSyncRef(session.id),
             announce: (paths) =>

@@ -164,11 +164,13 @@ export function taskTools(
       const passed = await notices.landsSince(beforeSync, beforeSync.bases)
       const older = new Set(keptCopiesOf(worktrees.of(session)).map((copy) => copy.ref))
       const moved = await lands.sync(session, bases, call.cause)
-      const toMerge = args.from_target ? await pullRequests.targetsFor(sessions.current(session)) : {}
-      const wantsMerge = Object.keys(toMerge).length > 0
+      const toMerge = args.from_target ? await pullRequests.targetsFor(sessions.current(session)) : undefined
+      const wantsMerge = toMerge !== undefined && Object.keys(toMerge.heads).length > 0
       const movedTo = JSON.stringify(sessions.current(session).bases)
       const merged =
-        wantsMerge && moved.conflicts.length === 0 ? await lands.sync(session, toMerge, call.cause, true) : undefined
+        wantsMerge && moved.conflicts.length === 0
+          ? await lands.sync(session, toMerge.heads, call.cause, toMerge)
+          : undefined
       const [conflicts, joined] = [(merged ?? moved).conflicts, [...moved.joined, ...(merged?.joined ?? [])]]
       const hasMerged = movedTo !== JSON.stringify(sessions.current(session).bases)
       const kept = keptCopiesOf(worktrees.of(session)).filter((copy) => !older.has(copy.ref))
