@@ -62,12 +62,15 @@ test("a crashed agent's work is read, opened, continued with comments and landed
     shell.openExternal = async (address) => void addresses.push(address)
     return addresses
   })
-  for (const editor of ['Cursor', 'Zed']) {
+  const openIn = async (editor: string) => {
     await screen.getByRole('button', { name: 'Open in editor' }).click()
     await page.getByRole('menuitem', { name: editor }).click()
   }
+  await openIn('Cursor')
+  await expect.poll(warnings).toEqual([expect.stringContaining('Cursor is not installed')])
+  await expect(screen.getByRole('tab', { name: 'Run' })).toBeVisible()
+  await openIn('Zed')
   await expect.poll(() => opened.jsonValue()).toHaveLength(1)
-  expect(await warnings()).toEqual([expect.stringContaining('Cursor is not installed')])
   const folder = decodeURIComponent((await opened.jsonValue())[0]!.replace('zed://file', ''))
   expect(fs.readFileSync(path.join(folder, 'greeting.txt'), 'utf8')).toBe('good morning\n')
 

@@ -17,7 +17,9 @@ const useEditor = create<{ editor: Editor }>()(
 )
 
 /** The task's folder. Edits that were only saved are first brought back into one. */
-async function folderOf({ worktree, saved_refs }: TaskStory): Promise<string> {
+async function folderOf(task: string): Promise<string> {
+  // What the screen shows may be from before the last click brought them back.
+  const { worktree, saved_refs } = await askHost('tasks.show', { task })
   if (worktree !== undefined) return worktree
   const saved = (await askHost('worktrees.list', {})).find(({ saved_ref }) => saved_ref === saved_refs.at(-1))
   const folder = saved && (saved.path ?? (await askHost('sessions.restore', { session: saved.session })).worktree)
@@ -39,7 +41,8 @@ async function copy(folder: string): Promise<void> {
 export function OpenInEditor({ story }: { story: TaskStory }): ReactNode {
   const { editor: usual } = useEditor()
   const { mutate, isPending } = useMutation({
-    mutationFn: async (then: (folder: string) => unknown) => then(await folderOf(story)),
+    mutationFn: async (then: (folder: string) => unknown) => then(await folderOf(story.task)),
+    scope: { id: `folder of ${story.task}` },
     onError: toastError,
   })
   const hasFolder = story.worktree !== undefined || story.saved_refs.length > 0
@@ -48,7 +51,7 @@ export function OpenInEditor({ story }: { story: TaskStory }): ReactNode {
   useCommands('Task', [
     { title, icon: FolderOpen, keys: 'o', acts: true, enabled: hasFolder && !isPending, run: () => openIn(usual) },
   ])
-  if (!hasFolder) return null
+  if (!hasFolder && !isPending) return null
   const editors = editorSchema.options.map((editor) => ({
     label: EDITOR_NAMES[editor],
     icon: FolderOpen,
