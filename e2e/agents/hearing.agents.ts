@@ -49,6 +49,6 @@ test('long messages reach the model whole', async ({ rig }) => {
   const to = [(await agent.view()).agent!]
   const texts = ['first', 'second', 'third'].map((word) => `${word} `.repeat(4000 / (word.length + 1)).trim())
   for (const text of texts) await rig.operator.request('messages.send', { to, text })
-  const { conversation } = await agent.play(shell('ls'), shell('ls src'), shell('ls docs'))
+  const { conversation } = await agent.play(read('src/a.txt'), read('src/b.txt'), read('docs/c.txt'))
   expect(texts.map((text) => conversation.includes(text))).toEqual([true, true, true])
 })

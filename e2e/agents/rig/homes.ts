@@ -52,6 +52,8 @@ export const HOMES = {
         security: { auth: { selectedType: 'gemini-api-key' } },
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
+        // On a busy machine, its own terminal can lose the output of a short command.
+        tools: { shell: { enableInteractiveShell: false } },
       }),
     },
   }),
