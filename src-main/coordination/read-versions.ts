@@ -23,6 +23,8 @@ const holdingSchema = z.object({
       readAt: z.number().optional(),
       /** The agent landed this version, and may still go on from another version. */
       hasRivals: z.boolean().optional(),
+      /** The agent read those other versions after it had sent this one. */
+      isOutread: z.boolean().optional(),
     }),
   ),
   /** The copy that the agent last landed. */
@@ -90,7 +92,7 @@ export class ReadVersions {
     const rivals = versions.filter((one) => one.oid !== oid && (one.readAt ?? 0) > replacesUntil)
     if (rivals.length >= MAX_VERSIONS) rivals.splice(1, 1)
     const origin = landed?.oid === from ? landed.origin : from
-    const copy = { oid, hasRivals: rivals.length > 0 }
+    const copy = { oid, hasRivals: rivals.length > 0, isOutread: rivals.length > 0 && Number.isFinite(replacesUntil) }
     this.#set(agent, path, { versions: [...rivals, copy], landed: { oid, at: Date.now(), from, origin } })
   }
 

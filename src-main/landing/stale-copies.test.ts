@@ -133,6 +133,19 @@ test("a copy that was read while the agent's own changeset waited does not undo 
   expect(repo.show(A)).toBe(rows({ 2: 'second', 18: 'first' }))
 })
 
+test('a file that is as close to a landed copy as to a later read is an edit of the read', async () => {
+  const { host, repo, ada, read, send } = await withAda()
+  await read()
+  repo.commit({ [A]: rows({ 2: 'by hand' }) })
+  await host.operator.request('pause.set', { paused: true })
+  const { changeset } = await send({ content: rows({ 18: 'first' }) })
+  await read()
+  await host.operator.request('pause.set', { paused: false })
+  await ada.call('changeset_status', { changeset, wait_s: 45 })
+  await send({ content: rows({ 10: 'second' }) })
+  expect(repo.show(A)).toBe(rows({ 10: 'second', 18: 'first' }))
+})
+
 test("an old copy that follows the agent's waiting changeset does not overrule a line of someone else", async () => {
   const { host, repo, ada, read, send } = await withAda()
   await read()

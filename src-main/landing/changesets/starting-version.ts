@@ -85,7 +85,10 @@ export class StartingVersions {
   async #candidates(inner: string, present: Entry | undefined): Promise<Version[]> {
     const { versions, landed } = this.#holding(inner)
     if (this.isKnownWhole(inner, present) && !versions.at(-1)?.hasRivals) return []
-    const whole = versions.filter(({ lines }) => lines === undefined).map(({ oid }) => oid)
+    const whole = versions
+      .filter(({ lines }) => lines === undefined)
+      .toSorted((a, b) => Number(b.isOutread ?? false) - Number(a.isOutread ?? false))
+      .map(({ oid }) => oid)
     const others: Version[] = []
     for (const { commit, since } of this.#earlierBases)
       if (since >= (landed?.at ?? 0)) others.push(...(await this.#versionAt(commit, inner)))
