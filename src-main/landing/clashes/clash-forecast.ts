@@ -12,6 +12,7 @@ import { codeGrammarOf, NameBook } from './name-book'
 import { type Ground, type Need, Needs } from './needs'
 import { isSequence, numberOf, stepOf } from './numbered-files'
 import type { Side } from './side'
+import { Sieve } from './sieve'
 
 // Each is parsed twice. A larger change is a sweep by a tool, and its first files tell as much as all.
 const MAX_PARSED_FILES = 100
@@ -28,6 +29,8 @@ interface Exposure {
   side: Side
   ground: Ground
   needs: Need[]
+  /** The files that import nothing. They are parsed only if the other side changes them too. */
+  selfContained: string[]
   namesAtRisk: string[]
   /** The files that I add to a sequence. */
   numbered: string[]
@@ -41,6 +44,7 @@ const mayClash = (file: string): boolean => isCode(file) || numberOf(nameOf(file
 export class ClashForecast {
   readonly #book: NameBook
   readonly #needs: Needs
+  readonly #sieve = new Sieve()
 
   constructor(
     private readonly coordination: Coordination,
@@ -67,21 +71,23 @@ export class ClashForecast {
   async #inProject(me: Session, project: OpenProject, side: Side, since: Base | undefined): Promise<Clash[]> {
     const { repository } = project
     const commit = (since ?? baseIn(me, project.name))?.commit ?? (await repository.objects.idOf('HEAD'))
-    const lands = since ? await this.#landsSince(project, since) : []
+    const hasLands = since !== undefined && (await this.#head(project, since)) !== undefined
     const isAlone = !this.#othersIn(me, project, ['']).next().value
-    if (commit === null || (isAlone && lands.length === 0)) return []
+    if (commit === null || (isAlone && !hasLands)) return []
     const exposure = await this.#exposureOf(side, { repository, commit })
-    const { needs, numbered } = exposure
-    const places = [...needs.flatMap(({ hops }) => hops.map(({ home }) => home)), ...numbered.map(folderOf)]
+    const { needs, selfContained, numbered } = exposure
+    const homes = needs.flatMap(({ hops }) => hops.map(({ home }) => home))
+    const places = exposure.namesAtRisk.length > 0 ? [''] : [...homes, ...selfContained, ...numbered.map(folderOf)]
     const clashes: Clash[] = []
     const add = ({ level, name, changedBy, ...found }: Finding, other: Clash['other']): void => {
       const [mine, theirs] = [joinPath(project.path, found.path), joinPath(project.path, found.otherPath)]
       clashes.push({ level, name, changedBy, path: mine, otherPath: theirs, other })
     }
-    for (const other of new Set(this.#othersIn(me, project, exposure.namesAtRisk.length > 0 ? [''] : places)))
+    for (const other of new Set(this.#othersIn(me, project, places)))
       for (const found of await this.#compare(exposure, this.#sideOf(other, project, changedFiles(other))))
         add(found, { session: other.id })
 
+    const lands = since ? await this.#landsSince(project, since, places) : []
     const [head] = lands
     const landed = [...new Set(lands.flatMap(({ paths }) => paths))].filter(mayClash)
     const sideAt = (to: BranchCommit): Side => ({
@@ -104,11 +110,13 @@ export class ClashForecast {
 
   async #exposureOf(side: Side, ground: Ground): Promise<Exposure> {
     const { objects } = ground.repository
-    const exposure: Exposure = { side, ground, needs: [], namesAtRisk: [], numbered: [] }
+    const exposure: Exposure = { side, ground, needs: [], selfContained: [], namesAtRisk: [], numbered: [] }
     for (const file of side.files.filter(isCode).slice(0, MAX_PARSED_FILES)) {
       const edit = await side.editOf(file)
-      if (edit) exposure.needs.push(...(await this.#needs.of(ground, file, edit)))
-      exposure.namesAtRisk.push(...(await namesAtRisk(this.#book, side, file)))
+      if (!edit) continue
+      if (await this.#sieve.mayReachOut(file, edit)) exposure.needs.push(...(await this.#needs.of(ground, file, edit)))
+      else exposure.selfContained.push(file)
+      if (await this.#sieve.mayLoseNames(edit)) exposure.namesAtRisk.push(...(await namesAtRisk(this.#book, side, file)))
     }
     for (const file of side.files.filter((one) => numberOf(nameOf(one)) !== undefined).slice(0, MAX_PARSED_FILES)) {
       if (!(await isAdded(side, file))) continue
@@ -120,7 +128,7 @@ export class ClashForecast {
 
   async #compare(mine: Exposure, theirs: Side): Promise<Finding[]> {
     const findings: Finding[] = []
-    for (const need of mine.needs) {
+    for (const need of [...mine.needs, ...(await this.#needsInShared(mine, theirs))]) {
       const broken = await breakOf(this.#book, theirs, need)
       const holdsIn = async (side: Side): Promise<boolean> => (await breakOf(this.#book, side, need)) !== undefined
       if (broken)
@@ -147,9 +155,18 @@ export class ClashForecast {
     return [...new Map(findings.map((one) => [JSON.stringify(one), one])).values()]
   }
 
+  async #needsInShared({ side, ground, selfContained }: Exposure, theirs: Side): Promise<Need[]> {
+    const needs: Need[] = []
+    for (const file of selfContained.filter((one) => theirs.files.includes(one))) {
+      const [mine, other] = await Promise.all([side.editOf(file), theirs.editOf(file)])
+      if (mine && other && (await this.#sieve.mayLoseNames(other))) needs.push(...(await this.#needs.of(ground, file, mine)))
+    }
+    return needs
+  }
+
   async #brokenByMe(mine: Exposure, theirs: Side, file: string): Promise<{ file: string; name: string }[]> {
     const edit = await theirs.editOf(file)
-    if (!edit?.after || !(await this.#book.mayUse(edit.after, mine.namesAtRisk))) return []
+    if (!edit?.after || !(await this.#sieve.mayUse(edit.after, mine.namesAtRisk))) return []
     const needs = await this.#needs.of(mine.ground, file, edit)
     const breaks = await Promise.all(needs.map((need) => breakOf(this.#book, mine.side, need)))
     return breaks.filter((one) => one !== undefined)
@@ -173,12 +190,18 @@ export class ClashForecast {
         if (id !== me.id) yield index.session(id)
   }
 
-  /** Newest first. */
-  async #landsSince(project: OpenProject, { ref, commit }: Base): Promise<BranchCommit[]> {
-    const { targets, branchLogs } = this.coordination
-    const head = ref ? await targets.head(project, ref) : null
-    if (!ref || head === null || head === commit) return []
-    return (await branchLogs.since(project.repository, ref, commit, head))('')
+  /** Nothing if the branch has not moved. */
+  async #head(project: OpenProject, { ref, commit }: Base): Promise<string | undefined> {
+    const head = ref ? await this.coordination.targets.head(project, ref) : null
+    return head === null || head === commit ? undefined : head
+  }
+
+  /** All of them, newest first, if any touches one of `places`. */
+  async #landsSince(project: OpenProject, base: Base, places: readonly string[]): Promise<BranchCommit[]> {
+    const head = await this.#head(project, base)
+    if (!base.ref || head === undefined) return []
+    const touching = await this.coordination.branchLogs.since(project.repository, base.ref, base.commit, head)
+    return places.some((place) => touching(place).length > 0) ? touching('') : []
   }
 }
 

@@ -7,7 +7,6 @@ import type { Content } from '../../projects/worktrees/edits/dry-run'
 
 // A file of a few hundred lines takes some tens of kilobytes.
 const CACHED_VERSIONS = 2000
-const CACHED_MENTIONS = 50_000
 const NO_NAMES: Names = { declared: new Map(), stars: [], isOpen: false, uses: [] }
 
 export function codeGrammarOf(file: string): CodeGrammar | undefined {
@@ -18,7 +17,6 @@ export function codeGrammarOf(file: string): CodeGrammar | undefined {
 /** The names in each version of a file, parsed once. */
 export class NameBook {
   readonly #names = new LRUCache<string, Promise<Names | undefined>>({ max: CACHED_VERSIONS })
-  readonly #mentions = new LRUCache<string, boolean>({ max: CACHED_MENTIONS })
 
   constructor(private readonly syntax: SyntaxThread) {}
 
@@ -33,16 +31,6 @@ export class NameBook {
     this.#names.set(key, reading)
     reading.catch(() => this.#names.delete(key))
     return reading
-  }
-
-  /** Much cheaper than a parse. A default export is used without its name. */
-  async mayUse(content: Content, names: readonly string[]): Promise<boolean> {
-    const key = `${content.id} ${names.join()}`
-    let found = names.includes('default') || this.#mentions.get(key)
-    if (found !== undefined) return found
-    const bytes = await content.read()
-    this.#mentions.set(key, (found = names.some((name) => bytes.includes(name))))
-    return found
   }
 
   async #read(grammar: CodeGrammar, content: Content): Promise<Names | undefined> {
