@@ -80,7 +80,7 @@ export class OverlapFinder {
     const [{ index }, me] = [sessions, sessions.findLive(asking.id) ?? asking]
     const duplicates = duplicatesOf(index, me)
     const live = liveOverlaps(index, { me, paths, folders, duplicates, near, isQuiet: this.#isQuiet() })
-    await this.#addConflicts(me, live)
+    await Promise.all(live.map((overlap) => this.#addConflicts(me, overlap)))
     return this.#judged(await this.#withClashes(me, paths, bases, [...landed, ...live]))
   }
 
@@ -123,19 +123,17 @@ export class OverlapFinder {
     return isOwn ? undefined : aboutCommit(commit, land)
   }
 
-  async #addConflicts(me: Session, overlaps: Overlap[]): Promise<void> {
+  async #addConflicts(me: Session, { about, reasons }: Overlap): Promise<void> {
     const { sessions, forecasts } = this.parts
-    for (const { about, reasons } of overlaps) {
-      let dryRuns = 0
-      for (const reason of reasons) {
-        const { path } = reason
-        if (path === undefined || path !== reason.otherPath || about.session === undefined) continue
-        const marks = sessions.index.paths.node(path)?.marks
-        const theirs = marks?.get(me.id)?.changed ? sessions.find(about.session) : undefined
-        if (!theirs || !marks?.get(theirs.id)?.changed || ++dryRuns > MAX_DRY_RUNS) continue
-        const lines = await forecasts.conflict(sessions.current(me), theirs, path)
-        if (lines) Object.assign(reason, { level: 'conflict', lines })
-      }
+    let dryRuns = 0
+    for (const reason of reasons) {
+      const { path } = reason
+      if (path === undefined || path !== reason.otherPath || about.session === undefined) continue
+      const marks = sessions.index.paths.node(path)?.marks
+      const theirs = marks?.get(me.id)?.changed ? sessions.find(about.session) : undefined
+      if (!theirs || !marks?.get(theirs.id)?.changed || ++dryRuns > MAX_DRY_RUNS) continue
+      const lines = await forecasts.conflict(sessions.current(me), theirs, path)
+      if (lines) Object.assign(reason, { level: 'conflict', lines })
     }
   }
 

@@ -116,7 +116,8 @@ export class ClashForecast {
       if (!edit) continue
       if (await this.#sieve.mayReachOut(file, edit)) exposure.needs.push(...(await this.#needs.of(ground, file, edit)))
       else exposure.selfContained.push(file)
-      if (await this.#sieve.mayLoseNames(edit)) exposure.namesAtRisk.push(...(await namesAtRisk(this.#book, side, file)))
+      if (await this.#sieve.mayLoseNames(edit))
+        exposure.namesAtRisk.push(...(await namesAtRisk(this.#book, side, file)))
     }
     for (const file of side.files.filter((one) => numberOf(nameOf(one)) !== undefined).slice(0, MAX_PARSED_FILES)) {
       if (!(await isAdded(side, file))) continue
@@ -159,7 +160,8 @@ export class ClashForecast {
     const needs: Need[] = []
     for (const file of selfContained.filter((one) => theirs.files.includes(one))) {
       const [mine, other] = await Promise.all([side.editOf(file), theirs.editOf(file)])
-      if (mine && other && (await this.#sieve.mayLoseNames(other))) needs.push(...(await this.#needs.of(ground, file, mine)))
+      if (mine && other && (await this.#sieve.mayLoseNames(other)))
+        needs.push(...(await this.#needs.of(ground, file, mine)))
     }
     return needs
   }

@@ -34,7 +34,10 @@ export class Sieve {
   mayLoseNames({ before, after }: FileEdit): Promise<boolean> {
     return this.#once(`${before?.id} ${after?.id}`, async () => {
       const [was, is] = await Promise.all([textOf(before), textOf(after)])
-      return before !== undefined && (/\(|=>|\/\*/.test(was + is) || losesWord(was.replace(COMMENTS, ''), is.replace(COMMENTS, '')))
+      return (
+        before !== undefined &&
+        (/\(|=>|\/\*/.test(was + is) || losesWord(was.replace(COMMENTS, ''), is.replace(COMMENTS, '')))
+      )
     })
   }
 
