@@ -32,6 +32,7 @@ const holdingSchema = z.object({
     .object({
       oid: version,
       at: z.number(),
+      sentAt: z.number().optional(),
       /** What this copy was an edit of. */
       from: version,
       /** Where its row of landed copies began. A copy that was merged is on no branch, so `git gc` may remove it. */
@@ -41,6 +42,16 @@ const holdingSchema = z.object({
     .optional(),
 })
 export type Holding = z.infer<typeof holdingSchema>
+
+/** A file that an agent sent, and knows whole. */
+interface Copy {
+  oid: Version
+  /** The version that it is an edit of. */
+  from: Version
+  sentAt: number
+  /** It was sent as `replace`, so the agent may still have the file as it was. */
+  isPatched: boolean
+}
 
 // A row of format 1 has one version, and no `holding`.
 const holdingRow = z
@@ -83,17 +94,16 @@ export class ReadVersions {
     this.noteRead(agent, path, oid, { from: 0, to: 0 })
   }
 
-  /**
-   * The agent landed a copy that it knows whole, and had edited from the version `from`. The copy takes the place of
-   * the versions that the agent had read by the time `replacesUntil`.
-   */
-  noteLandedCopy(agent: string, path: string, oid: Version, from: Version, replacesUntil: number): void {
+  /** A copy that has landed takes the place of the versions that the agent had read before sending it. */
+  noteLandedCopy(agent: string, path: string, { oid, from, sentAt, isPatched }: Copy): void {
     const { versions, landed } = this.get(agent, path)
-    const rivals = versions.filter((one) => one.oid !== oid && (one.readAt ?? 0) > replacesUntil)
+    // A changeset that was stopped can land after a later one, whose copy is the one in the agent's hands.
+    if (sentAt < (landed?.sentAt ?? 0)) return this.noteLanded(agent, path, oid)
+    const rivals = versions.filter((one) => one.oid !== oid && (isPatched || (one.readAt ?? 0) > sentAt))
     if (rivals.length >= MAX_VERSIONS) rivals.splice(1, 1)
     const origin = landed?.oid === from ? landed.origin : from
-    const copy = { oid, hasRivals: rivals.length > 0, isOutread: rivals.length > 0 && Number.isFinite(replacesUntil) }
-    this.#set(agent, path, { versions: [...rivals, copy], landed: { oid, at: Date.now(), from, origin } })
+    const copy = { oid, hasRivals: rivals.length > 0, isOutread: rivals.length > 0 && !isPatched }
+    this.#set(agent, path, { versions: [...rivals, copy], landed: { oid, at: Date.now(), sentAt, from, origin } })
   }
 
   /** The agent's land of this file was reverted, and it may send the same again. */

@@ -172,3 +172,17 @@ test('an unread base that lacks the same lines as the copy is not taken for its 
   await send({ content: shortened(rows({ 2: 'ada' })) })
   expect(repo.show(A)).toBe(shortened(rows({ 2: 'ada', 15: 'later', 18: 'by hand' })))
 })
+
+test('an unread base that only lacks lines is not taken for the start of a copy that has one of them', async () => {
+  const { repo, ada, read, send } = await withAda()
+  const shortened = (text: string) => text.replace('row 9\nrow 10\nrow 11\n', '')
+  const removed = shortened(rows()).replace('row 15\n', '')
+  await ada.start('Round totals')
+  await read()
+  repo.commit({ [A]: removed })
+  await ada.call('task_sync')
+  repo.commit({ [A]: removed.replace('row 19', 'later') })
+  await ada.call('task_sync')
+  await send({ content: shortened(rows({ 2: 'ada' })) })
+  expect(repo.show(A)).toBe(removed.replace('row 19', 'later').replace('row 2\n', 'ada\n'))
+})

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { checkSettings, counted, HELD, letChecksGo } from '../testing/checks'
 import { testHost } from '../testing/host'
 import { eventually, rows } from '../testing/sandbox'
-import { startInWorktree } from '../testing/worktree'
+import { landPast, startInWorktree } from '../testing/worktree'
 
 const [A, B, C] = ['src/a.txt', 'src/b.txt', 'docs/c.txt']
 const REVIEW = { 'swarmdeck.yaml': 'review: { refs: [main], auto: [docs_only] }\n' }
@@ -201,6 +201,23 @@ test('a first changeset that is stopped lets the second pass, and does not undo 
   expect(await ends(first, second)).toEqual(['stopped', 'landed'])
   expect((await ada.call('commit_and_land', { changeset: first.changeset, force: true })).status).toBe('landed')
   expect([repo.show(A), repo.show(B)]).toEqual([rows({ 2: 'one', 12: 'x', 14: 'y' }), 'b\n'])
+})
+
+test('an older copy that lands after a newer one is not taken for the one that the agent holds', async () => {
+  const { host, ada, repo, pause, ends } = await withAda()
+  await ada.start('Round totals')
+  await pause(true)
+  const first = await ada.land({ [A]: rows({ 2: 'one' }), [B]: 'b\n' }, GOING_ON)
+  const second = await ada.land({ [A]: rows({ 2: 'one', 9: 'two' }) }, GOING_ON)
+  await (await host.agent('bo')).start('Rename the logger', { claims: [B] })
+  await pause(false)
+  expect(await ends(first, second)).toEqual(['stopped', 'landed'])
+  await ada.call('commit_and_land', { changeset: first.changeset, force: true })
+  repo.commit({ [A]: rows({ 2: 'one' }) })
+  await ada.call('task_sync')
+  const third = { path: A, content: rows({ 2: 'one', 9: 'two', 18: 'three' }) }
+  await landPast(ada, { message: 'Third', changes: [third] })
+  expect(repo.show(A)).toBe(rows({ 2: 'one', 18: 'three' }))
 })
 
 test('a waiting changeset is superseded by all of its files, but not for another branch', async () => {

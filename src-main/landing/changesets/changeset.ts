@@ -84,6 +84,8 @@ export const changesetSchema = z.object({
       from: z.string().nullable().optional(),
       /** It was sent as `replace`. */
       isPatched: z.boolean().optional(),
+      /** When it was sent, if that was as a resolution. */
+      sentAt: z.number().optional(),
     }),
   ),
   /** The files that were taken as edits of an older version than the base has. */

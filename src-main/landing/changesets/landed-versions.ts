@@ -8,9 +8,8 @@ const MAX_FILES = 500
 /** Notes the versions that an agent has landed, which it may edit and send whole later. */
 export function noteLandedVersions({ readVersions, targets }: Coordination, changeset: Changeset): void {
   const { agent, sent, files, parts, reverts, createdAt } = changeset
-  // After a `replace`, the agent may still have the file as it was. It may also have read again while its copy waited.
-  for (const { path, blob, from = null, isPatched } of sent)
-    readVersions.noteLandedCopy(agent, path, blob, from, isPatched ? -Infinity : createdAt)
+  for (const { path, blob, from = null, sentAt = createdAt, isPatched = false } of sent)
+    readVersions.noteLandedCopy(agent, path, { oid: blob, from, sentAt, isPatched })
   if (reverts || files.length > MAX_FILES) return
   const copies = new Set(sent.map(({ path }) => path))
   for (const { project, steps } of parts)

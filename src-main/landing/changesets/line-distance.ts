@@ -32,9 +32,10 @@ export function buildsOn(older: Lines, newer: Lines, edited: Lines): boolean {
   return hasAddedLines && hasAllEdits(older, newer, edited)
 }
 
-/** Whether `newer` added lines to `older`, and `edited` has none of them. */
-export function lacksAllAdditions(older: Lines, newer: Lines, edited: Lines): boolean {
-  const [inOlder, inEdited] = [new Set(older), new Set(edited)]
+/** Whether `edited` shows that it was not made from `newer`: it has none of its added lines, and misses an edit. */
+export function passesOver(older: Lines, newer: Lines, edited: Lines): boolean {
+  const [inOlder, inNewer, inEdited] = [new Set(older), new Set(newer), new Set(edited)]
   const added = newer.filter((line) => !inOlder.has(line))
-  return added.length > 0 && !added.some((line) => inEdited.has(line))
+  if (added.length > 0) return !added.some((line) => inEdited.has(line))
+  return older.some((line) => !inNewer.has(line) && inEdited.has(line))
 }

@@ -145,7 +145,8 @@ async function resolvedEntry(
   // Any other resolution leaves the agent with the copy that it first sent.
   const noteCopy = (entry: Entry | undefined): void => {
     const others = draft.sent.filter((sent) => sent.path !== resolution.path)
-    if (!isByOperator) draft.sent = [...others, { ...changeTo(resolution.path, entry), from: ours?.oid ?? null }]
+    const copy = { ...changeTo(resolution.path, entry), from: ours?.oid ?? null, sentAt: Date.now() }
+    if (!isByOperator) draft.sent = [...others, copy]
   }
   if (!('take' in resolution) && resolution.delete) {
     noteCopy(undefined)

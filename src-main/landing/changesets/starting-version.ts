@@ -6,7 +6,7 @@ import { objectId } from '../../base/git/repository'
 import type { Holding, ReadVersions, Version } from '../../coordination/read-versions'
 import type { Session } from '../../coordination/sessions/session'
 import type { OpenProject } from '../../coordination/targets'
-import { buildsOn, lacksAllAdditions, lineDistance, linesOf } from './line-distance'
+import { buildsOn, lineDistance, linesOf, passesOver } from './line-distance'
 
 // Larger files are not compared. They count as edits of the likeliest version.
 export const MAX_COMPARED_BYTES = 2 << 20
@@ -65,7 +65,7 @@ export class StartingVersions {
       const distance = lineDistance(lines, sent)
       // A version that the agent never read can be close by chance, if others removed the same lines as the agent.
       const isRead = versions.some((one) => one.oid === version && one.lines === undefined)
-      const isByChance = !isRead && version !== likeliest && lacksAllAdditions(closest.lines, lines, sent)
+      const isByChance = !isRead && version !== likeliest && passesOver(closest.lines, lines, sent)
       if (distance < closest.distance && !isByChance) closest = { version, lines, distance }
       await nextTurn()
     }
