@@ -1,5 +1,6 @@
 import { Failure, attempt } from '@shared/failure'
 import { isWithin } from '@shared/paths'
+import { Moment } from '../base/async/moment'
 import { headRefOf } from '../base/git/checkouts'
 import { isBranchName, readRef } from '../base/git/refs'
 import type { Repositories, Repository } from '../base/git/repository'
@@ -45,6 +46,7 @@ type Resolved = { listed?: ListedProject[]; open: Map<string, OpenProject> }
 /** Which repository a path is in, which branch its work lands on, and where that branch is. */
 export class Targets {
   readonly #checkedOut = new Map<string, string>()
+  readonly #heads = Moment.ofOneEvent<Promise<string | null>>()
   #turn: Resolved | undefined
 
   constructor(
@@ -106,7 +108,9 @@ export class Targets {
   }
 
   head(project: OpenProject, ref: string): Promise<string | null> {
-    return readRef(project.repository, trackingRef({ remote: this.remotes.remoteOf(project), ref }))
+    return this.#heads.get(`${ref} ${project.dir}`, () =>
+      readRef(project.repository, trackingRef({ remote: this.remotes.remoteOf(project), ref })),
+    )
   }
 
   /** A write starts from the remote's head. Resolves to the remote's name, if the project has one, after a fetch. */

@@ -11,6 +11,7 @@ import type { Session } from '../coordination/sessions/session'
 import type { OpenProject } from '../coordination/targets'
 import type { Content, FileEdit } from '../projects/worktrees/edits/dry-run'
 import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
+import type { Changeset } from './changesets/changeset'
 import type { Changesets } from './changesets/changesets'
 import { versionAtStart } from './changesets/sent-versions'
 import type { PullRequest } from './pull-requests/pull-request'
@@ -27,6 +28,7 @@ export class PresentEdits {
     maxSize: CACHED_BYTES,
     sizeCalculation: ({ size }) => size + 200,
   })
+  readonly #sentEdits = new WeakMap<Changeset, Map<string, FileEdit>>()
 
   constructor(
     private readonly edits: LiveEdits,
@@ -42,6 +44,25 @@ export class PresentEdits {
     const { fork, head } = this.branchChanging(session, file) ?? {}
     const pushed = fork && head ? await editBetween(project, fork, head, inner) : undefined
     return edit && pushed ? { before: pushed.before, after: edit.after } : (edit ?? pushed)
+  }
+
+  /** A changeset's edit of a file, whether or not its session counts it yet. */
+  async sentIn(changeset: Changeset, project: OpenProject, inner: string): Promise<FileEdit | undefined> {
+    const file = joinPath(project.path, inner)
+    const known = this.#sentEdits.get(changeset)?.get(file)
+    if (known) return known
+    const part = changeset.parts.find((one) => one.project === project.name)
+    const change = part?.steps.flatMap((step) => step.changes).findLast((one) => one.path === inner)
+    if (!part || !change) return undefined
+    const blobs = this.changesets.blobsOf(changeset)
+    const before = entryAfter(await versionAtStart(project, part, inner))
+    for (const entry of [before, entryAfter(change)]) if (await isTooLarge(project, entry, blobs)) return undefined
+    const edit = {
+      before: storedContent(project, before, blobs),
+      after: storedContent(project, entryAfter(change), blobs),
+    }
+    this.#sentEdits.set(changeset, (this.#sentEdits.get(changeset) ?? new Map<string, FileEdit>()).set(file, edit))
+    return edit
   }
 
   async #onDisk(session: Session, project: OpenProject, inner: string): Promise<FileEdit | undefined> {
@@ -74,13 +95,7 @@ export class PresentEdits {
     const changeset = this.changesets
       .openOf(session.agent)
       .findLast(({ id, files }) => session.pending?.has(id) && files.includes(file))
-    const part = changeset?.parts.find((one) => one.project === project.name)
-    const change = part?.steps.flatMap((step) => step.changes).findLast((one) => one.path === inner)
-    if (!changeset || !part || !change) return undefined
-    const blobs = this.changesets.blobsOf(changeset)
-    const before = entryAfter(await versionAtStart(project, part, inner))
-    for (const entry of [before, entryAfter(change)]) if (await isTooLarge(project, entry, blobs)) return undefined
-    return { before: storedContent(project, before, blobs), after: storedContent(project, entryAfter(change), blobs) }
+    return changeset && this.sentIn(changeset, project, inner)
   }
 }
 
@@ -99,7 +114,8 @@ export async function editBetween(
 /** A blob that git no longer has cannot be read either. */
 async function isTooLarge({ repository }: OpenProject, entry: Entry | undefined, blobs?: Blobs): Promise<boolean> {
   if (!entry || !isFile(entry)) return false
-  const size = blobs?.get(entry.oid)?.length ?? (await repository.objects.info(entry.oid))?.size
+  const atHand = blobs?.get(entry.oid) ?? repository.objects.recentBlob(entry.oid)
+  const size = atHand?.length ?? (await repository.objects.info(entry.oid))?.size
   return size === undefined || size > MAX_FILE_BYTES
 }
 

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { foldersAbove, joinPath } from '@shared/paths'
 import { LRUCache } from 'lru-cache'
+import { Moment } from '../async/moment'
 import { stagedBlobs } from './checkout-files'
 import { type GitConfig, userGitFile } from './config'
 import { readStateFile, withScratchFolder } from './files'
@@ -11,6 +12,16 @@ import { gitFields, runGit } from './run'
 const ATTRIBUTES = '.gitattributes'
 const REWRITES_ANY_BYTE = /\b(filter=|ident\b|working-tree-encoding=)/
 const attributeTexts = new LRUCache<string, string>({ maxSize: 1 << 20, sizeCalculation: (text) => text.length + 1 })
+const outsideRules = Moment.ofOneTurn<string>()
+
+/** The attributes files that no commit holds, as one text. */
+function rulesOutside({ commonDir }: Repository, config: GitConfig): string {
+  return outsideRules.get(commonDir, () =>
+    [config.file('core.attributesfile') ?? userGitFile('attributes'), `${commonDir}/info/attributes`]
+      .flatMap((file) => (fs.existsSync(file) && readStateFile(file)) || [])
+      .join('\n'),
+  )
+}
 
 /** Every attributes file that could apply to `files`, as one text. */
 async function rulesFor(
@@ -19,11 +30,7 @@ async function rulesFor(
   base: string | null,
   files: ReadonlyMap<string, Buffer>,
 ): Promise<string> {
-  const outside = [
-    config.file('core.attributesfile') ?? userGitFile('attributes'),
-    `${repository.commonDir}/info/attributes`,
-  ]
-  const texts = outside.filter((file) => fs.existsSync(file)).map((file) => readStateFile(file))
+  const texts: (string | undefined)[] = [rulesOutside(repository, config)]
   for (const folder of new Set(['', ...[...files.keys()].flatMap(foldersAbove)])) {
     const file = joinPath(folder, ATTRIBUTES)
     texts.push(files.get(file)?.toString())

@@ -1,11 +1,13 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import { Moment } from '../async/moment'
 import { gitFields } from './run'
 
 /** A repository's effective git settings at one moment. Keys are as git prints them: section and name in lower case. */
 export class GitConfig {
   readonly #stamp: string
+  readonly #present = Moment.ofOneTurn<string>()
 
   private constructor(
     private readonly values: Map<string, string>,
@@ -31,7 +33,7 @@ export class GitConfig {
   }
 
   get outdated(): boolean {
-    return stampOf(this.files) !== this.#stamp
+    return this.#present.get('', () => stampOf(this.files)) !== this.#stamp
   }
 
   get(key: string): string | undefined {

@@ -29,6 +29,8 @@ const WRITTEN = 'progress written'
 const ARGS = ['fast-import', '--quiet', '--force', '--date-format=raw-permissive']
 // Without these settings, fast-import leaves its objects unsynced, and folds names that differ only in case.
 const CONFIG = ['core.fsync=all', 'fastimport.unpackLimit=0', 'core.ignorecase=false']
+// Each object is compressed in fresh memory. Glibc would hand that back to the system each time, for a third of git's time.
+const ENVIRONMENT = { MALLOC_TOP_PAD_: String(8 << 20) }
 
 export function identity(name: string, address: string): string {
   const plain = (text: string): string => text.replace(/[<>\p{Cc}]/gu, '').trim()
@@ -75,7 +77,9 @@ export async function writeCommits(
   const stream: Buffer[] = []
   for (const oid of new Set(commits.flatMap((commit) => commit.changes.map((change) => change.blob)))) {
     const content = oid === null ? undefined : blobs.get(oid)
-    if (content) stream.push(Buffer.from(`blob\ndata ${content.length}\n`), content)
+    if (oid === null || !content) continue
+    stream.push(Buffer.from(`blob\ndata ${content.length}\n`), content)
+    repository.objects.noteBlob(oid, content)
   }
   // Git would write a ref again at each later checkpoint, unless it is told to forget it.
   const forget = commits.flatMap(({ ref }) => (ref ? [`reset ${ref}\n\n`] : [])).join('')
@@ -84,6 +88,7 @@ export async function writeCommits(
     dir: repository.dir,
     args: ARGS,
     config: CONFIG,
+    env: ENVIRONMENT,
     holds: join(repository.commonDir, 'objects', 'pack'),
   }
   const { git, lines: ids } = await repository.gits.ask(command, Buffer.concat(stream), WRITTEN)

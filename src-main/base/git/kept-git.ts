@@ -1,5 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { Failure } from '@shared/failure'
+import type { Environment } from '../process/spawn'
 import { statIfPresent } from './files'
 import { gitNotStarted, startGit, gitFailed } from './run'
 
@@ -10,6 +11,7 @@ interface GitCommand {
   dir: string
   args: readonly string[]
   config: readonly string[]
+  env?: Environment
   /** A folder in which git keeps files open. If another program changes the folder, as `git gc` does, the kept git is ended. */
   holds?: string
 }
@@ -22,8 +24,8 @@ class KeptGit {
   #said = ''
   #heard = (): void => {}
 
-  constructor({ dir, args, config }: GitCommand) {
-    const child = (this.#child = startGit(dir, args, { config }))
+  constructor({ dir, args, config, env }: GitCommand) {
+    const child = (this.#child = startGit(dir, args, { config, env }))
     let words = ''
     child.stderr.setEncoding('utf8').on('data', (text: string) => (words += text))
     child.stdout.setEncoding('utf8').on('data', (text: string) => {

@@ -21,12 +21,16 @@ export const MAX_BLOB_BYTES = 32 << 20
 // Keyed by object id, so one cache serves every repository. About 30 MB when full.
 const trees = new LRUCache<string, Tree>({ maxSize: 200_000, sizeCalculation: (tree) => tree.size + 1 })
 const rootTrees = new LRUCache<string, string>({ max: 20_000 })
+// What has just been read or landed is soon read again: for its names, and as the start of the next edit.
+const blobs = new LRUCache<string, Buffer>({ maxSize: 16 << 20, sizeCalculation: (blob) => blob.length + 300 })
+const MAX_RECENT_BLOB_BYTES = 256 << 10
 // A workspace may have hundreds of projects, so an unused reader does not stay.
 const IDLE_MS = 30_000
 
 /** Reads a repository's objects through one long-lived git. A null commit stands for no commit yet. */
 export class Objects {
   readonly #loading = new Map<string, Promise<Tree>>()
+  readonly #rooting = new Map<string, Promise<string>>()
   readonly #idle = setTimeout(() => this.release(), IDLE_MS).unref()
   #reader: CatFile | undefined
 
@@ -44,11 +48,28 @@ export class Objects {
 
   /** An object's size, which costs no reading. 0 if the repository lacks the object. */
   async size(oid: string): Promise<number> {
-    return (await this.info(oid))?.size ?? 0
+    return blobs.get(oid)?.length ?? (await this.info(oid))?.size ?? 0
   }
 
   async blob(oid: string): Promise<Buffer> {
-    return (await this.#read(oid)).content
+    const recent = blobs.get(oid)
+    if (recent) return recent
+    const { content } = await this.#read(oid)
+    this.noteBlob(oid, content)
+    return content
+  }
+
+  /** A blob's content, if that can be had without asking git. */
+  recentBlob(oid: string): Buffer | undefined {
+    return blobs.get(oid)
+  }
+
+  noteBlob(oid: string, content: Buffer): void {
+    if (content.length > MAX_RECENT_BLOB_BYTES || blobs.has(oid)) return
+    // `content` may be a slice, which would keep a much larger buffer alive.
+    const copy = Buffer.allocUnsafeSlow(content.length)
+    content.copy(copy)
+    blobs.set(oid, copy)
   }
 
   async commit(oid: string): Promise<Commit> {
@@ -62,8 +83,12 @@ export class Objects {
   }
 
   async treeOf(commit: string): Promise<string> {
-    let tree = rootTrees.get(commit)
-    if (!tree) rootTrees.set(commit, (tree = (await this.commit(commit)).tree))
+    const known = rootTrees.get(commit) ?? this.#rooting.get(commit)
+    if (known) return known
+    const rooting = this.commit(commit).then(({ tree }) => tree)
+    this.#rooting.set(commit, rooting)
+    const tree = await rooting.finally(() => this.#rooting.delete(commit))
+    rootTrees.set(commit, tree)
     return tree
   }
 
@@ -87,8 +112,14 @@ export class Objects {
 
   /** The entry at `path`. The empty path is the root folder. */
   async entry(commit: string | null, path: string): Promise<Entry | undefined> {
-    if (path === '') return commit === null ? undefined : { mode: MODE.folder, oid: await this.treeOf(commit) }
-    return (await this.trail(commit, path))[path.split('/').length - 1]
+    if (commit === null) return undefined
+    let entry: Entry | undefined = { mode: MODE.folder, oid: rootTrees.get(commit) ?? (await this.treeOf(commit)) }
+    for (const name of path === '' ? [] : path.split('/')) {
+      if (entry?.mode !== MODE.folder) return undefined
+      const tree: Tree = trees.get(entry.oid) ?? (await this.tree(entry.oid))
+      entry = tree.get(name)
+    }
+    return entry
   }
 
   /** The entry at `path`, unless that is a folder. */

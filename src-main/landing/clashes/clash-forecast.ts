@@ -1,4 +1,3 @@
-import path from 'node:path'
 import { folderOf, isWithin, joinPath } from '@shared/paths'
 import type { BranchCommit } from '../../base/git/log'
 import type { Coordination } from '../../coordination/coordination'
@@ -6,12 +5,14 @@ import type { Clash } from '../../coordination/overlaps/overlap'
 import { type Base, baseIn, changedFiles, type Session } from '../../coordination/sessions/session'
 import { type OpenProject, pathIn } from '../../coordination/targets'
 import type { SyntaxThread } from '../../projects/syntax/syntax-thread'
-import { editBetween, type PresentEdits } from '../present-edits'
+import { type Changeset, partsToLand } from '../changesets/changeset'
+import type { PresentEdits } from '../present-edits'
 import { breakOf, namesAtRisk } from './broken-names'
-import { codeGrammarOf, NameBook } from './name-book'
+import { LandedSide } from './landed-side'
+import { NameBook } from './name-book'
 import { type Ground, type Need, Needs } from './needs'
 import { isSequence, numberOf, stepOf } from './numbered-files'
-import type { Side } from './side'
+import { isCode, mayClash, nameOf, type Side } from './side'
 import { Sieve } from './sieve'
 
 // Each is parsed twice. A larger change is a sweep by a tool, and its first files tell as much as all.
@@ -35,10 +36,6 @@ interface Exposure {
   /** The files that I add to a sequence. */
   numbered: string[]
 }
-
-const nameOf = (file: string): string => path.posix.basename(file)
-const isCode = (file: string): boolean => codeGrammarOf(file) !== undefined
-const mayClash = (file: string): boolean => isCode(file) || numberOf(nameOf(file)) !== undefined
 
 /** Finds changes that merge and still break each other. It reads only changed files, and the modules that they import. */
 export class ClashForecast {
@@ -68,6 +65,16 @@ export class ClashForecast {
     return clashes
   }
 
+  /** Reads and parses what `find` will ask about a changeset's own files. Many of these can run side by side. */
+  async readAhead(changeset: Changeset): Promise<void> {
+    for (const part of partsToLand(changeset)) {
+      const project = this.coordination.targets.project(part.project)
+      const files = [...new Set(part.steps.flatMap(({ changes }) => changes.map(({ path }) => path)))]
+      const side: Side = { files, editOf: (file) => this.edits.sentIn(changeset, project, file) }
+      if (part.base !== null) await this.#exposureOf(side, { repository: project.repository, commit: part.base })
+    }
+  }
+
   async #inProject(me: Session, project: OpenProject, side: Side, since: Base | undefined): Promise<Clash[]> {
     const { repository } = project
     const commit = (since ?? baseIn(me, project.name))?.commit ?? (await repository.objects.idOf('HEAD'))
@@ -77,29 +84,32 @@ export class ClashForecast {
     const exposure = await this.#exposureOf(side, { repository, commit })
     const { needs, selfContained, numbered } = exposure
     const homes = needs.flatMap(({ hops }) => hops.map(({ home }) => home))
-    const places = exposure.namesAtRisk.length > 0 ? [''] : [...homes, ...selfContained, ...numbered.map(folderOf)]
+    const mayBreak = exposure.namesAtRisk.length > 0
+    const places = mayBreak ? [''] : [...homes, ...selfContained, ...numbered.map(folderOf)]
     const clashes: Clash[] = []
     const add = ({ level, name, changedBy, ...found }: Finding, other: Clash['other']): void => {
       const [mine, theirs] = [joinPath(project.path, found.path), joinPath(project.path, found.otherPath)]
       clashes.push({ level, name, changedBy, path: mine, otherPath: theirs, other })
     }
-    for (const other of new Set(this.#othersIn(me, project, places)))
-      for (const found of await this.#compare(exposure, this.#sideOf(other, project, changedFiles(other))))
-        add(found, { session: other.id })
+    for (const other of new Set(this.#othersIn(me, project, places))) {
+      const changed = changedFiles(other)
+      if (changed.length === 0) continue
+      const theirs = this.#sideOf(other, project, changed)
+      const users = mayBreak ? theirs.files.filter(isCode).slice(0, MAX_SEARCHED_FILES) : []
+      for (const found of await this.#compare(exposure, theirs, users)) add(found, { session: other.id })
+    }
 
     const lands = since ? await this.#landsSince(project, since, places) : []
     const [head] = lands
-    const landed = [...new Set(lands.flatMap(({ paths }) => paths))].filter(mayClash)
-    const sideAt = (to: BranchCommit): Side => ({
-      files: landed,
-      editOf: (file) => editBetween(project, commit, to.commit, file),
-    })
-    for (const found of head ? await this.#compare(exposure, sideAt(head)) : []) {
+    if (!head) return clashes
+    const landed = new LandedSide(project, commit, lands)
+    const users = mayBreak ? await landed.users(this.#sieve, head, side.files, MAX_SEARCHED_FILES) : []
+    for (const found of await this.#compare(exposure, landed.at(head), users)) {
       // The commit that brought it, so that later commits to the file are no news.
       const touching = lands.filter(({ paths }) => paths.includes(found.otherPath)).toReversed()
       let cause = touching.at(-1)
       for (const one of touching.slice(0, MAX_COMMITS_TRIED)) {
-        if (!(await found.holdsIn(sideAt(one)))) continue
+        if (!(await found.holdsIn(landed.at(one)))) continue
         cause = one
         break
       }
@@ -127,7 +137,8 @@ export class ClashForecast {
     return exposure
   }
 
-  async #compare(mine: Exposure, theirs: Side): Promise<Finding[]> {
+  /** `users` are the files of theirs that may use a name which I have put at risk. */
+  async #compare(mine: Exposure, theirs: Side, users: readonly string[]): Promise<Finding[]> {
     const findings: Finding[] = []
     for (const need of [...mine.needs, ...(await this.#needsInShared(mine, theirs))]) {
       const broken = await breakOf(this.#book, theirs, need)
@@ -142,7 +153,7 @@ export class ClashForecast {
           holdsIn,
         })
     }
-    for (const file of mine.namesAtRisk.length > 0 ? theirs.files.filter(isCode).slice(0, MAX_SEARCHED_FILES) : []) {
+    for (const file of users) {
       const holdsIn = async (side: Side): Promise<boolean> => (await this.#brokenByMe(mine, side, file)).length > 0
       for (const { file: own, name } of await this.#brokenByMe(mine, theirs, file))
         findings.push({ level: 'breaks', changedBy: 'me', path: own, otherPath: file, name, holdsIn })
@@ -168,7 +179,8 @@ export class ClashForecast {
 
   async #brokenByMe(mine: Exposure, theirs: Side, file: string): Promise<{ file: string; name: string }[]> {
     const edit = await theirs.editOf(file)
-    if (!edit?.after || !(await this.#sieve.mayUse(edit.after, mine.namesAtRisk))) return []
+    if (!edit?.after || !(mine.side.files.includes(file) || (await this.#sieve.mayReachOut(file, edit)))) return []
+    if (!(await this.#sieve.mayUse(edit.after, mine.namesAtRisk))) return []
     const needs = await this.#needs.of(mine.ground, file, edit)
     const breaks = await Promise.all(needs.map((need) => breakOf(this.#book, mine.side, need)))
     return breaks.filter((one) => one !== undefined)

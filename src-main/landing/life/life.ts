@@ -66,7 +66,7 @@ export class Life {
       if (event.type === 'forced') changesets.announce(stored, 'forced', cause)
       if (event.type === 'resolved') this.countFiles(stored)
       if (after.outcome.status !== before.outcome.status) this.#tellAgent(after, cause)
-      if (!isOpen(after) || after.outcome.status === 'failed_checks') this.#parts.assessment.stopAsking(id)
+      if (!isOpen(after) || after.outcome.status === 'failed_checks') this.#parts.assessment.stopAsking(stored)
       if (event.type === 'published') this.#followLand(before, after, cause)
       else if (event.type !== 'reverted') this.#releaseSession(after, cause)
       store.afterCommit(() => {

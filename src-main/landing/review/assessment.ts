@@ -65,9 +65,8 @@ export class Assessment {
   }
 
   /** Takes back the requests that owners have not read. They are asked anew if the changeset comes to wait again. */
-  stopAsking(id: string): void {
+  stopAsking({ id, asked }: Changeset): void {
     const { changesets, coordination } = this.parts
-    const { asked } = changesets.get(id)
     if (!asked || asked.revision === WITHDRAWN) return
     const letters = asked.owners.flatMap((name) => coordination.mailbox.unread(name))
     coordination.mailbox.remove(letters.filter(({ notice }) => notice.agent === HOST && notice.changeset === id))

@@ -19,8 +19,10 @@ const EXTENSIONS: [Language, string][] = [
   ['yaml', '.yaml .yml'],
   ['markdown', '.md .markdown'],
 ]
+const BY_EXTENSION = new Map(
+  EXTENSIONS.flatMap(([language, extensions]) => extensions.split(' ').map((one) => [one, language] as const)),
+)
 
 export function languageOf(file: string): Language | undefined {
-  const extension = path.posix.extname(file).toLowerCase()
-  return EXTENSIONS.find(([, extensions]) => extensions.split(' ').includes(extension))?.[0]
+  return BY_EXTENSION.get(path.posix.extname(file).toLowerCase())
 }

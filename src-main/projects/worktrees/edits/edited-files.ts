@@ -38,7 +38,7 @@ export function touchedFiles(dir: string, files: readonly string[], time: number
     if (!known.has(inner)) known.set(inner, touchedSince(path.join(dir, inner), time))
     return known.get(inner) === true
   }
-  return files.filter((file) => isTouched(file) || foldersAbove(file).some(isTouched))
+  return files.filter((file) => foldersAbove(file).some(isTouched) || isTouched(file))
 }
 
 /** The new value of a session's `edited`, or nothing if it equals `listed`. */
