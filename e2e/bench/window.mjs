@@ -3,38 +3,45 @@ import { _electron } from '@playwright/test'
 import { findElectron } from '../../resources/setup/find.mjs'
 import { root as project } from '../../resources/setup/run.mjs'
 import { rate, report, rounded, spread } from './figures.mjs'
+import { timeTasks } from './long-tasks.mjs'
 import { Operator } from './operator.mjs'
 import { electronArguments, Rig, sourceFile } from './rig.mjs'
+import { randomFrom, taskWords } from './tasks.mjs'
+import { tourOf } from './window-tour.mjs'
 
 const JOURNALLED_CALLS = 100_000
 const CALLS_PER_SECOND = 500
 const TERMINALS = 20
+const TASKS = 5000
+const TASKS_PER_ADD = 1000
+const WATCH_MS = 20_000
 // 50 coloured lines a second each, which is a test run in full flow.
 const CHATTER = 'let n = 0; setInterval(() => console.log(`\\x1b[32mok\\x1b[0m ${n++} ${"x".repeat(70)}`), 20)'
 const SETTINGS = `launchers:\n  busy: { command: ${JSON.stringify([process.execPath, '-e', CHATTER, '{prompt}'])} }\n`
-const AWAITS_SIGNAL =
-  'process.on("SIGTERM", () => { console.log("at", Date.now()); process.exit() }); console.log("up"); setTimeout(() => {}, 6e4)'
 
-/** Milliseconds from the click on Cancel to the program's SIGTERM. */
-async function cancelDelay(page, client) {
-  const answer = client.call('meta_exec', { command: [process.execPath, '-e', AWAITS_SIGNAL] })
-  const filter = page.getByRole('combobox', { name: 'Filter' })
-  await filter.fill('status:live tool:meta_exec')
-  await page.keyboard.press('Enter')
-  const rows = page.getByRole('grid', { name: 'Calls', exact: true }).getByRole('row')
-  await rows
-    .filter({ has: page.getByRole('button', { name: 'Cancel' }) })
-    .getByText('meta_exec')
-    .click()
-  await page.locator('.ansi-output', { hasText: /^up\s*$/ }).waitFor()
-  const clickedAt = await rows
-    .getByRole('button', { name: 'Cancel' })
-    .evaluate((button) => (button.click(), Date.now()))
-  await answer
-  const printed = await page.locator('.ansi-output', { hasText: /at \d+/ }).innerText()
-  await filter.fill('')
-  await page.keyboard.press('Enter')
-  return Number(/at (\d+)/.exec(printed)[1]) - clickedAt
+/** The first tasks take every place, and the others stay queued. Resolves to those. */
+async function addTasks(operator) {
+  const random = randomFrom(1)
+  const tasks = Array.from({ length: TASKS }, (_, n) => ({
+    launcher: 'busy',
+    task: n < TERMINALS ? `Print ${n}` : taskWords(random),
+  }))
+  await operator.request('launches.limit', { at_once: TERMINALS })
+  const added = []
+  for (let at = 0; at < TASKS; at += TASKS_PER_ADD)
+    added.push(...(await operator.request('tasks.add', { tasks: tasks.slice(at, at + TASKS_PER_ADD) })))
+  while ((await operator.request('tasks.list', { statuses: ['working'] })).length < TERMINALS) await pause(200)
+  return added.slice(TERMINALS).map(({ task }) => task)
+}
+
+function longTaskFigures(tasks) {
+  const over = (limit) => tasks.filter(({ ms }) => ms > limit).length
+  const longest = new Map()
+  for (const { step, ms } of tasks) longest.set(step, Math.max(ms, longest.get(step) ?? 0))
+  return {
+    'long tasks': `${over(50)} over 50 ms, ${over(100)} over 100 ms, the longest ${Math.max(...longest.values())} ms`,
+    'the longest of each step': [...longest].map(([step, ms]) => `${step} ${ms} ms`).join(', '),
+  }
 }
 
 export function window({ minutes }) {
@@ -52,11 +59,9 @@ export function window({ minutes }) {
     let calls = 0
     const read = (client, index) => client.call('read_file', { path: sourceFile(index) }).then(() => calls++)
     while (calls < JOURNALLED_CALLS) await rate(clients, 1, read)
-    const requests = Array.from({ length: TERMINALS }, (_, n) => ({ launcher: 'busy', task: `Print ${n}` }))
     const operator = await new Operator().connect((await host.cli('link')).ui_url)
-    await operator.request('launches.limit', { at_once: TERMINALS })
-    await operator.request('launches.add', { requests })
-    operator.close()
+    rig.atEnd(() => operator.close())
+    const queued = await addTasks(operator)
 
     const page = await app.firstWindow()
     const tools = await page.context().newCDPSession(page)
@@ -67,29 +72,26 @@ export function window({ minutes }) {
       await pause(Math.max(0, began + sent[index]++ * periodMs - performance.now()))
       await read(client, index)
     })
-    await page.evaluate(() => {
-      globalThis.longTasks = []
-      new PerformanceObserver((list) => globalThis.longTasks.push(...list.getEntries())).observe({ type: 'longtask' })
+    // One task changes each second, as some do all the time while twenty agents work.
+    const changes = rate([operator], minutes * 60, async () => {
+      await operator.request('tasks.cancel', { tasks: [queued.pop()] })
+      await pause(1000)
     })
     const [cancels, tasks, heaps, totals] = [[], [], [], []]
+    const tour = tourOf(page, { client: canceller, tasks: TASKS, cancels, watchMs: WATCH_MS })
     for (let minute = 1; minute <= minutes; minute++) {
-      await page.locator('nav [data-view="tasks"]').click()
-      await page.getByRole('grid', { name: 'Tasks' }).getByText('Print 0').click()
-      await pause(20_000)
-      await page.locator('nav [data-view="calls"]').click()
-      cancels.push(await cancelDelay(page, canceller))
-      await pause(Math.max(0, began + minute * 60_000 - performance.now()))
-      tasks.push(...(await page.evaluate(() => globalThis.longTasks.map(({ duration }) => duration))))
+      const rest = () => pause(Math.max(0, began + minute * 60_000 - performance.now()))
+      tasks.push(...(await timeTasks(page, tools, { ...tour, 'follow the calls': rest })))
       await tools.send('HeapProfiler.collectGarbage')
       heaps.push((await tools.send('Runtime.getHeapUsage')).usedSize / 2 ** 20)
       const metrics = await app.evaluate((electron) => electron.app.getAppMetrics())
       totals.push(metrics.reduce((sum, { memory }) => sum + memory.workingSetSize, 0) / 1024)
-      // The collection that was asked for is no task of the window's own.
-      await page.evaluate(() => (globalThis.longTasks.length = 0))
     }
-    report(`The window for ${minutes} minutes, with ${JOURNALLED_CALLS} calls before and ${TERMINALS} busy terminals`, {
+    await changes
+    const workload = `${JOURNALLED_CALLS} calls before, ${TASKS} tasks and ${TERMINALS} busy terminals`
+    report(`The window for ${minutes} minutes, with ${workload}`, {
       calls: `${rounded(await load)}/s`,
-      tasks: `${tasks.length} over 50 ms, ${tasks.filter((ms) => ms > 100).length} over 100 ms, the longest ${Math.max(0, ...tasks)} ms`,
+      ...longTaskFigures(tasks),
       'Cancel to signal': spread(cancels, ' ms'),
       "the page's heap, each minute": `${heaps.map(rounded).join(', ')} MB`,
       'all processes, each minute': `${totals.map(rounded).join(', ')} MB`,
