@@ -47,7 +47,8 @@ export interface Revealed {
 export type DesktopMessage =
   | { type: 'linked' }
   | { type: 'unlinked'; error?: ErrorInfo }
-  | { type: 'frame'; frame: unknown }
+  /** As text, because the bridge into the page copies objects field by field, far more slowly than JSON is parsed. */
+  | { type: 'frame'; json: string }
   | { type: 'state'; state: DesktopState }
   /** A native menu item was chosen. */
   | { type: 'command'; id: string }

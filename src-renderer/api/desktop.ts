@@ -22,7 +22,7 @@ function linkOver(bridge: DesktopBridge): OpenLink {
     const close = bridge.listen((message) => {
       if (message.type === 'frame') {
         if (++frames % FRAMES_PER_RECEIPT === 0) bridge.send({ type: 'receipt' })
-        listener.frame(message.frame)
+        listener.frame(JSON.parse(message.json))
       }
       if (message.type !== 'unlinked') return
       close()

@@ -21,7 +21,7 @@ export class PageLink {
     const carrier = {
       frame: (frame: unknown): void => {
         this.#onTheWay++
-        send({ type: 'frame', frame })
+        send({ type: 'frame', json: JSON.stringify(frame) })
       },
       closed: (): void => send({ type: 'unlinked' }),
       congested: (): boolean => this.#onTheWay > MOST_FRAMES_ON_THE_WAY,
