@@ -1,7 +1,7 @@
 import { SCROLLBACK_LINES } from '@shared/terminals'
 import { FitAddon } from '@xterm/addon-fit'
 import { SearchAddon } from '@xterm/addon-search'
-import { type ITheme, Terminal } from '@xterm/xterm'
+import { type ITerminalOptions, type ITheme, Terminal } from '@xterm/xterm'
 import '@xterm/xterm/css/xterm.css'
 
 export interface Emulator {
@@ -36,8 +36,9 @@ export async function loadTerminalFont(): Promise<void> {
   await document.fonts.load(`12px ${token('--font-mono')}`).catch(() => [])
 }
 
-export function openEmulator(element: HTMLElement): Emulator {
+export function openEmulator(element: HTMLElement, options: ITerminalOptions): Emulator {
   const terminal = new Terminal({
+    ...options,
     scrollback: SCROLLBACK_LINES,
     fontFamily: token('--font-mono'),
     minimumContrastRatio: 4.5,

@@ -1,12 +1,14 @@
 import type { LaunchView } from '@shared/launches'
 import { MAX_SIZE, type TerminalFrame } from '@shared/terminals'
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import type { ITerminalOptions } from '@xterm/xterm'
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { askHost, useCanAct } from '../../api/connection'
 import { useHostTopic } from '../../api/hooks'
 import { useAppearance, useScale } from '../../ui/appearance'
 import { toastError } from '../../ui/toast'
 import { isInteractive } from '../launch/launch-state'
 import { currentTheme, type Emulator, loadTerminalFont, openEmulator } from './emulator'
+import { writeInPieces } from './pieces'
 
 const FONT_SIZE = 12
 // A hidden window draws slowly. Past this much, it leaves the stream and comes back to a fresh snapshot.
@@ -27,13 +29,18 @@ export function TerminalScreen({ launch, onOpen }: Props): ReactNode {
   const interactive = useCanAct() && isInteractive(launch)
   const dark = useAppearance((state) => state.dark)
   const scale = useScale()
+  const currentOptions = useEffectEvent((): ITerminalOptions => ({
+    theme: currentTheme(),
+    fontSize: Math.round(FONT_SIZE * scale),
+    disableStdin: !interactive,
+  }))
 
   useEffect(() => {
     let opened: Emulator | undefined
     let wanted = true
     void loadTerminalFont().then(() => {
       if (!wanted || !frame.current) return
-      opened = openEmulator(frame.current)
+      opened = openEmulator(frame.current, currentOptions())
       setEmulator(opened)
       onOpen(opened)
     })
@@ -45,8 +52,7 @@ export function TerminalScreen({ launch, onOpen }: Props): ReactNode {
   }, [onOpen])
 
   useEffect(() => {
-    const options = { theme: currentTheme(), fontSize: Math.round(FONT_SIZE * scale), disableStdin: !interactive }
-    if (emulator) Object.assign(emulator.terminal.options, options)
+    if (emulator) Object.assign(emulator.terminal.options, currentOptions())
   }, [emulator, dark, scale, interactive])
 
   useEffect(() => {
@@ -60,6 +66,8 @@ export function TerminalScreen({ launch, onOpen }: Props): ReactNode {
       if (interactive) void askHost('terminals.resize', { launch: id, ...size }).catch(() => {})
       else fit.fit()
     }
+    // Asked before the screen is, so that the scrollback arrives at its width and need not be wrapped again here.
+    if (interactive) resize()
     let timer: number | undefined
     const resizeSoon = (): void => {
       clearTimeout(timer)
@@ -93,7 +101,7 @@ export function TerminalScreen({ launch, onOpen }: Props): ReactNode {
     }
     undrawn.current += data.length
     if (!reset && undrawn.current > MAX_UNDRAWN_LENGTH) setBehind(true)
-    terminal.write(data, () => (undrawn.current -= data.length) === 0 && setBehind(false))
+    writeInPieces(terminal, data, () => (undrawn.current -= data.length) === 0 && setBehind(false))
   }
   useHostTopic('terminal', emulator && !behind ? { launch: id } : undefined, draw)
 

@@ -1,12 +1,12 @@
 import type { TaskStory } from '@shared/tasks'
 import { ArrowLeft } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useDeferredValue } from 'react'
 import { useHostQuery } from '../../../api/hooks'
 import { ActionButtons } from '../../../ui/actions'
 import { IconButton } from '../../../ui/button'
 import { useCommands } from '../../../ui/commands'
 import { Split } from '../../../ui/layout'
-import { Loaded } from '../../../ui/states'
+import { Loaded, Loading } from '../../../ui/states'
 import { taskActions } from '../actions'
 import { orderActions } from '../order-dialog'
 import { TaskName, TaskStatusBadge } from '../status'
@@ -47,13 +47,15 @@ function Body({ story }: { story: TaskStory }): ReactNode {
 /** All about one task, and all that can be done to it. It takes the whole view. */
 export function TaskScreen({ task, onClose }: { task: string; onClose: () => void }): ReactNode {
   const query = useHostQuery('tasks.show', { task })
+  // The first drawing is a large one, which React then does in slices.
+  const story = useDeferredValue(query.data !== undefined) ? query.data : undefined
   return (
     <section className="fill task-screen" aria-label="Task">
       <div className="page-head">
         <IconButton icon={ArrowLeft} label="Back to the tasks" keys="escape" onClick={onClose} />
-        {query.data ? <Head story={query.data} /> : <h1>Task</h1>}
+        {story ? <Head story={story} /> : <h1>Task</h1>}
       </div>
-      <Loaded query={query}>{(story) => <Body story={story} />}</Loaded>
+      <Loaded query={query}>{() => (story ? <Body story={story} /> : <Loading />)}</Loaded>
     </section>
   )
 }
