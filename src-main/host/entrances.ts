@@ -18,6 +18,7 @@ import { steeringHandlers } from '../entry/operator/handlers/steering'
 import { syncHandlers } from '../entry/operator/handlers/sync'
 import { taskHandlers } from '../entry/operator/handlers/tasks'
 import { timelineHandlers } from '../entry/operator/handlers/timeline'
+import { taskFeeds } from '../entry/operator/task-feed'
 import { automationTools } from '../entry/tools/automations/automation-tools'
 import { mcpTrustMethod } from '../entry/tools/automations/mcp-trust'
 import { changeTools } from '../entry/tools/history/changes'
@@ -147,6 +148,7 @@ export function buildDispatcher(
   const feeds: Feeds = {
     ...liveFeeds(calls, events, log),
     ...settingsFeeds(new SettingsTrials({ stateDir: core.stateDir, calls, log, targets })),
+    ...taskFeeds(parts.tasks, core),
     ...launchFeeds(launches, table),
     repos: (_, subscriber) =>
       new Board({ workspace, watcher, fanOut: repos.fanOut, remotes: parts.remotes }, subscriber).follow(),

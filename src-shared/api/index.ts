@@ -14,7 +14,7 @@ import { settingsApi, settingsTopics } from './settings'
 import { steeringApi } from './steering'
 import { swarmApi } from './swarm'
 import { syncApi } from './sync'
-import { tasksApi } from './tasks'
+import { tasksApi, taskTopics } from './tasks'
 import { timelineApi } from './timeline'
 import { worktreeRunsApi } from './worktree-runs'
 
@@ -43,6 +43,7 @@ export const operatorTopics = {
   ...hostTopics,
   ...settingsTopics,
   ...callTopics,
+  ...taskTopics,
   ...launchTopics,
   ...reposTopics,
   ...attentionTopics,

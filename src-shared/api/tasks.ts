@@ -10,7 +10,7 @@ import {
   taskStatusSchema,
   taskStorySchema,
 } from '../tasks'
-import { command, query } from './method'
+import { command, nothing, query, topic } from './method'
 import { patchSchema } from './swarm'
 
 /** A task's id, or its task key. */
@@ -69,4 +69,12 @@ export const tasksApi = {
   'tasks.cancel': command(taskNames, statuses),
   /** Takes failed tasks off "Needs you". A task that has landed in part does without the rest, which stays saved. */
   'tasks.dismiss': command(taskNames, statuses),
+}
+
+export const taskTopics = {
+  /**
+   * Every task, oldest first, and then each row that is added or changes. `reset` drops all rows that came before, and
+   * with `more` the list is not whole until a later push.
+   */
+  tasks: topic(nothing, z.object({ reset: z.boolean(), rows: z.array(taskRowSchema), more: z.boolean() })),
 }

@@ -144,6 +144,8 @@ export function linkToRun(run: Run): OpenLink {
       }
       if (frame.type === 'subscribe' && frame.topic === 'repos')
         throw new Failure('not_in_run', 'An exported run does not hold the state of the repositories.')
+      if (frame.type === 'subscribe' && frame.topic === 'tasks')
+        return { type: 'push', id, data: { reset: true, rows: run.tasks?.toReversed() ?? [], more: false } }
       if (frame.type !== 'subscribe' || frame.topic !== 'call') return undefined
       return { type: 'push', id, data: callIn(run, operatorTopics.call.input.parse(frame.input).id) }
     } catch (error) {

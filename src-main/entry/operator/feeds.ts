@@ -1,14 +1,13 @@
 import type { callTopics } from '@shared/api/calls'
 import type { hostTopics } from '@shared/api/host'
-import type { FeedsOf, Subscriber } from '@shared/api/method'
+import type { FeedsOf } from '@shared/api/method'
 import type { CallRow, TrafficFrame } from '@shared/calls'
-import type { Signal } from '@shared/signal'
 import type { CallTable } from '../../base/calls/call-table'
 import type { Log } from '../../base/process/log'
 import type { EventLog } from '../../base/store/event-log'
+import { BATCH_MS, follow } from './follow'
 
-// Ten paints a second look live. A call's details carry all its output, so they come less often.
-const BATCH_MS = 100
+// A call's details carry all its output, so they come less often.
 const DETAILS_MS = 250
 // A batch this large replaces every row in sight. Nobody reads that ten times a second, and each paint costs.
 const FLOOD = { calls: 20, everyMs: 300 }
@@ -16,40 +15,12 @@ const MAX_EVENTS = 1000
 const MAX_CALLS = 2000
 const MAX_FRAMES = 200
 
-interface Feed<Change> {
-  source: Signal<Change>
-  /** Runs on an agent's time, so it only takes note. Returns false for a change that is of no interest. */
-  note?(change: Change): boolean
-  /** Returns true if there is more to send. */
-  flush(): boolean | void
-  everyMs?: () => number
-}
-
 /** The live streams of calls, frames and events. None is ever waited for, and none queues without bound. */
 export function liveFeeds(
   calls: CallTable,
   events: EventLog,
   log: Log,
 ): FeedsOf<typeof callTopics & typeof hostTopics> {
-  function follow<Change>(subscriber: Subscriber<never>, feed: Feed<Change>): () => void {
-    let timer: NodeJS.Timeout | undefined
-    const wake = (): void => void (timer ??= setTimeout(send, feed.everyMs?.() ?? BATCH_MS))
-    const send = (): void => {
-      timer = undefined
-      try {
-        if (subscriber.congested() || feed.flush()) wake()
-      } catch (error) {
-        log.error('A feed could not be sent.', error)
-      }
-    }
-    const stop = feed.source.listen((change) => (feed.note?.(change) ?? true) && wake())
-    subscriber.signal.addEventListener('abort', () => {
-      stop()
-      clearTimeout(timer)
-    })
-    return wake
-  }
-
   return {
     events({ after = events.latestSeq() }, subscriber) {
       let seq = after
@@ -59,14 +30,14 @@ export function liveFeeds(
         if (batch.length > 0) subscriber.push({ events: batch })
         return batch.length === MAX_EVENTS
       }
-      follow(subscriber, { source: events.appended, flush })()
+      follow(subscriber, log, { source: events.appended, flush })()
     },
 
     calls(_, subscriber) {
       const changed = new Set<CallRow>()
       let skipped = false
       let flooded = false
-      follow(subscriber, {
+      follow(subscriber, log, {
         everyMs: () => (flooded ? FLOOD.everyMs : BATCH_MS),
         source: calls.changed,
         note({ row }) {
@@ -86,13 +57,18 @@ export function liveFeeds(
     call({ id }, subscriber) {
       const flush = (): void => subscriber.push(calls.details(id))
       flush()
-      follow(subscriber, { source: calls.changed, note: (call) => call.id === id, flush, everyMs: () => DETAILS_MS })
+      follow(subscriber, log, {
+        source: calls.changed,
+        note: (call) => call.id === id,
+        flush,
+        everyMs: () => DETAILS_MS,
+      })
     },
 
     traffic(_, subscriber) {
       let frames: TrafficFrame[] = []
       let skipped = 0
-      follow(subscriber, {
+      follow(subscriber, log, {
         source: calls.journal.framed,
         note(frame) {
           if (frames.length < MAX_FRAMES) frames.push(frame)

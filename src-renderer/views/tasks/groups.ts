@@ -20,8 +20,9 @@ export type Line = { key: string; status: TaskStatus; count: number; row?: undef
 
 /** `rows` is newest first. Open tasks are listed as they were added, and ended ones by their end, the latest first. */
 export function linesOf(rows: readonly TaskRow[], folded: ReadonlySet<TaskStatus>): Line[] {
-  return ORDER.flatMap((status): Line[] => {
-    const group = rows.filter((row) => row.status === status)
+  const groups = new Map<TaskStatus, TaskRow[]>(ORDER.map((status) => [status, []]))
+  for (const row of rows) groups.get(row.status)?.push(row)
+  return [...groups].flatMap(([status, group]): Line[] => {
     if (group.length === 0) return []
     if (hasEnded(status)) group.sort((a, b) => b.updated_at - a.updated_at)
     else group.reverse()
