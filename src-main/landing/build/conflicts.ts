@@ -3,7 +3,7 @@ import type { Conflict } from '@shared/changesets'
 import type { MergedView } from '@shared/merged-file'
 import { joinPath } from '@shared/paths'
 import { type MarkedFile, markedFile } from '../../base/git/marked-file'
-import { markerNumbers, withMarkers } from '../../base/git/markers'
+import { type Hunk, markerNumbers, withMarkers } from '../../base/git/markers'
 import type { Merge } from '../../base/git/merge-tree'
 import type { OpenProject } from '../../coordination/targets'
 import { regeneratedBy } from '../../projects/merging/lock-files'
@@ -33,22 +33,25 @@ export function withSide({ text, unended }: MarkedFile, side: 'ours' | 'theirs')
   return Buffer.from(unended.includes(side) ? whole.replace(/\r?\n$/, '') : whole, 'latin1')
 }
 
-export async function conflictsOf(project: OpenProject, merge: Merge): Promise<Conflict[]> {
+export function readableHunks(hunks: readonly Hunk[]): Conflict['hunks'] {
   const readable = (side: string): string => Buffer.from(side.slice(0, MAX_HUNK_SIDE_LENGTH), 'latin1').toString()
+  return hunks.slice(0, MAX_HUNKS).map(({ line, base, ours, theirs }) => ({
+    line,
+    base: readable(base),
+    ours: readable(ours),
+    theirs: readable(theirs),
+  }))
+}
+
+export async function conflictsOf(project: OpenProject, merge: Merge): Promise<Conflict[]> {
   const conflicts: Conflict[] = []
   // In turn, so that only one file is in memory.
   for (const { path, kind } of merge.conflicts) {
     const all = (await markedFile(project.repository, merge, path))?.text?.hunks ?? []
-    const hunks = all.slice(0, MAX_HUNKS).map(({ line, base, ours, theirs }) => ({
-      line,
-      base: readable(base),
-      ours: readable(ours),
-      theirs: readable(theirs),
-    }))
     const regenerate = regeneratedBy(path)
     const onlyAdds = merge.stages.get(path)?.base && all.length > 0 && all.every(({ base }) => base === '')
     const advice = regenerate ? { regenerate } : onlyAdds && { proposal: 'keep_both' as const }
-    conflicts.push({ path: joinPath(project.path, path), kind, hunks, ...advice })
+    conflicts.push({ path: joinPath(project.path, path), kind, hunks: readableHunks(all), ...advice })
   }
   return conflicts
 }

@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { rows, writePrograms } from '../../testing/sandbox'
@@ -62,6 +63,35 @@ test.each(Object.keys(WAYS))(
     expect([tree.head(), tree.git('status', '--porcelain')]).toEqual([remote.head(branch), ''])
   },
 )
+
+test('a repeated sync names the files that are still marked, also after the first was cancelled halfway', async () => {
+  const { host, ada, tree, expectMergeable } = await conflicted()
+  const [reached, go] = ['reached', 'go'].map((name) => path.join(tree.git('rev-parse', '--absolute-git-dir'), name))
+  const wait = `touch '${reached}'; until test -e '${go}'; do sleep 0.05; done; cat`
+  tree.git('config', 'filter.slow.smudge', wait)
+  const info = path.resolve(tree.dir, tree.git('rev-parse', '--git-common-dir'), 'info')
+  fs.mkdirSync(info, { recursive: true })
+  // The checkout follows the remote first, so that the filter holds up only the merge.
+  await host.operator.request('sync.now', {})
+  fs.writeFileSync(path.join(info, 'attributes'), 'new.txt filter=slow\n')
+  const first = ada.try('task_sync', { from_target: true })
+  await expect.poll(() => fs.existsSync(reached)).toBe(true)
+  const { calls } = await host.operator.request('calls.list', { filter: 'tool:task_sync' })
+  const cancel = host.operator.request('calls.cancel', { id: calls[0].id })
+  await expect.poll(async () => (await host.operator.request('calls.list', { filter: 'tool:calls.cancel' })).matching).toBe(1)
+  fs.writeFileSync(go, '')
+  await Promise.all([first, cancel])
+
+  for (const args of [{ from_target: true }, { from_target: true }, {}]) {
+    const { conflicts } = await ada.call('task_sync', args)
+    expect(conflicts).toMatchObject([{ path: 'a.txt', hunks: [{ line: 3, ours: 'colleague\n', theirs: 'ada\n' }] }])
+  }
+  expect((await ada.try('commit_and_land')).error.code).toBe('conflict_markers')
+  tree.write({ 'a.txt': BOTH })
+  expect((await ada.call('task_sync', { from_target: true })).conflicts).toEqual([])
+  expect((await landAnyway(ada)).status).toBe('landed')
+  expectMergeable('a.txt', 'own.txt')
+})
 
 test.each(['task_sync', 'merge'])("a %s that keeps the target's side alone lands too", async (way) => {
   const world = await conflicted()

@@ -1,14 +1,18 @@
+import type { Conflict } from '@shared/changesets'
 import { Failure } from '@shared/failure'
 import { joinPath } from '@shared/paths'
 import { type Change, type Entry, entryAfter, isBinary, isFile } from '../../base/git/entries'
 import { leftoverMarker, markerLinesIn, markerLinesOf } from '../../base/git/marker-lines'
-import { MARKER_SIZE } from '../../base/git/markers'
+import { MARKER_SIZE, readMarkers } from '../../base/git/markers'
 import { MAX_BLOB_BYTES } from '../../base/git/objects'
 import type { Repository } from '../../base/git/repository'
 import { gitFields } from '../../base/git/run'
 import type { Session } from '../../coordination/sessions/session'
 import type { OpenProject } from '../../coordination/targets'
+import { regeneratedBy } from '../../projects/merging/lock-files'
+import { editsSince } from '../../projects/worktrees/own-work'
 import { beforeSyncRef, type Tree } from '../../projects/worktrees/worktree'
+import { readableHunks } from '../build/conflicts'
 
 const SYNC_MARKER = /^(<+|[|]+|>+) (ours|base|theirs|[0-9a-f]{7,})/
 const PROSE = /\.(mdx?|rst|adoc)$/i
@@ -34,6 +38,29 @@ export async function refuseMarkers(
   throw new Failure('conflict_markers', `Conflict markers are left in ${named(others)}.`, {
     hint: `${hint} If they are the file's own text, as in a test's data, add "FILE conflict-marker-size=32" to .gitattributes.`,
   })
+}
+
+/** The files that an earlier sync marked, and that still have its markers. */
+export async function stillMarked(
+  project: OpenProject,
+  session: Session,
+  tree: Tree,
+  base: string | null,
+): Promise<Conflict[]> {
+  if (tree.marked.length === 0) return []
+  const { repository } = project
+  const edited = (await editsSince(project, tree, base)).filter(({ path }) => tree.marked.includes(path))
+  const left = await markedBySync(repository, session, base, edited)
+  const conflicts: Conflict[] = []
+  for (const { path, blob } of edited) {
+    if (blob === null || !left.includes(path)) continue
+    const size = (await repository.objects.info(blob))?.size ?? 0
+    const text = size > MAX_BLOB_BYTES ? '' : (await repository.objects.blob(blob)).toString('latin1')
+    const hunks = readableHunks(readMarkers(text, { ours: 'ours', base: 'base', theirs: 'theirs' }).hunks)
+    const regenerate = regeneratedBy(path)
+    conflicts.push({ path: joinPath(project.path, path), kind: 'content', hunks, ...(regenerate && { regenerate }) })
+  }
+  return conflicts
 }
 
 async function markedBySync(

@@ -15,6 +15,7 @@ import type { Draft } from '../changesets/draft'
 import type { Needs } from '../parts'
 import { syncBaseTo, syncTreeTo } from './branch-sync'
 import { draftFromWorktree, type WorktreeRequest } from './draft'
+import { stillMarked } from './left-markers'
 import { hasUnfinishedMove, undoUnfinishedMove } from './move'
 import { requireAtRest, WORKTREE_BUSY } from './stack'
 import { type Synced, type Syncing, syncToLand } from './sync'
@@ -121,6 +122,16 @@ export class WorktreeLands {
       })
     } else await finish()
     return { conflicts, joined }
+  }
+
+  /** The conflicts of earlier syncs that have not been mended yet. */
+  async unmended(session: Session): Promise<Conflict[]> {
+    const { worktrees, coordination } = this.parts
+    const found = (worktrees.of(session)?.trees ?? []).map((tree) => {
+      const now = this.#now(session)
+      return stillMarked(coordination.targets.project(tree.project), now, tree, baseIn(now, tree.project)?.commit ?? null)
+    })
+    return (await Promise.all(found)).flat()
   }
 
   /** Call in the transaction that stores a land, so that its worktree follows even after a crash. */

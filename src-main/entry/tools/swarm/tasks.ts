@@ -171,7 +171,9 @@ export function taskTools(
         wantsMerge && moved.conflicts.length === 0
           ? await lands.sync(session, toMerge.heads, call.cause, toMerge)
           : undefined
-      const [conflicts, joined] = [(merged ?? moved).conflicts, [...moved.joined, ...(merged?.joined ?? [])]]
+      const fresh = (merged ?? moved).conflicts
+      const unmended = (await lands.unmended(session)).filter((old) => !fresh.some(({ path }) => path === old.path))
+      const [conflicts, joined] = [[...fresh, ...unmended], [...moved.joined, ...(merged?.joined ?? [])]]
       const hasMerged = movedTo !== JSON.stringify(sessions.current(session).bases)
       const kept = keptCopiesOf(worktrees.of(session)).filter((copy) => !older.has(copy.ref))
       const refs = kept.length > 0 ? kept.map((copy) => copy.ref) : [beforeSyncRef(session.id)]
