@@ -9,12 +9,13 @@ export type IntervalUnit = z.infer<typeof intervalUnitSchema>
 export const MINUTES_IN_TEN_YEARS = 10 * 366 * 24 * 60
 export const MINUTES_IN_A_WEEK = 7 * 24 * 60
 export const MAX_INTERVAL = 10_000
+export const MAX_LINE_LENGTH = 200
 
 /** When it runs, as callers say it. */
 export const timingSchema = z.strictObject({
   cronExpr: z
     .string()
-    .max(200)
+    .max(MAX_LINE_LENGTH)
     .optional()
     .describe('Five cron fields in the host\'s time zone, such as "0 9 * * 1-5".'),
   relativeDelayMinutes: z
@@ -31,11 +32,11 @@ export type Timing = z.infer<typeof timingSchema>
 export const automationFieldsSchema = z.strictObject({
   prompt: promptSchema.describe('What each run is asked to do. A run knows nothing of this conversation.'),
   launcher: z.string().min(1).describe('claude, codex, gemini, opencode, or a launcher of swarmdeck.yaml.'),
-  title: z.string().max(200).optional().describe("A short name. Default: the prompt's first line."),
+  title: z.string().max(MAX_LINE_LENGTH).optional().describe("A short name. Default: the prompt's first line."),
   ...timingSchema.shape,
   recurring: z.boolean().optional().describe('False runs a cron or interval schedule once, or maxRuns times.'),
   maxRuns: z.number().int().nonnegative().optional().describe('Complete after this many runs in all. 0: no limit.'),
-  targetTaskId: z.string().max(200).optional().describe('The task key that its runs work under.'),
+  targetTaskId: z.string().max(MAX_LINE_LENGTH).optional().describe('The task key that its runs work under.'),
   timeoutMinutes: z
     .number()
     .positive()
@@ -77,6 +78,8 @@ export const runSchema = z.object({
   run: z.string(),
   automationId: z.string(),
   trigger: z.enum(['schedule', 'operator']),
+  /** The operator started it while everything was paused. */
+  during_pause: z.literal(true).optional(),
   status: runStatusSchema,
   /** Names its terminal. */
   launch: z.string(),

@@ -91,8 +91,6 @@ export const changesetViewSchema = outcomeSchema.extend({
   /** What the structural merge joined as it landed. */
   joined: z.array(joinedFileSchema).optional(),
   forced: z.object({ by: z.string(), reason: z.string().optional(), over: z.array(noticeSchema) }).optional(),
-  /** Only other sessions' work stopped it, and all of those sessions have ended. */
-  other_side_ended: z.boolean().optional(),
   /** Counts the changes of its content. */
   revision: z.number(),
   /** Oldest first. */

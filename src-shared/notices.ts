@@ -48,6 +48,8 @@ export const noticeSchema = z.object({
   /** How many sessions this one notice stands for. */
   count: z.number().optional(),
   via: z.literal('related').optional(),
+  /** In the operator's view of a stop: the session that this names has ended since. */
+  ended: z.literal(true).optional(),
   /** For a `conflict`: the ranges of lines that would not merge, in my version of the file. */
   lines: z.array(z.object({ from: z.number(), to: z.number() })).optional(),
   /** With `untrusted.name`: who removed that name or made it ask for more. The other side's new lines use it. */

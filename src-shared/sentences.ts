@@ -38,6 +38,8 @@ export function noticeClause(notice: Notice): string {
   const who = agent === undefined ? 'someone' : actorName(agent)
   const path = untrusted.other_path ?? untrusted.path ?? 'the same files'
   const task = untrusted.task_key === undefined ? 'the same task' : `the same task, ${untrusted.task_key}`
+  if (notice.ended)
+    return `${who} had work ${level === 'possible_duplicate' ? `on ${task}` : `in ${path}`}; it has ended`
   if (count !== undefined && level === 'landed') return `${count} commits changed ${path}`
   if (count !== undefined)
     return `${count} sessions ${level === 'possible_duplicate' ? `have ${task}` : `are in ${path}`}`
@@ -81,7 +83,6 @@ export interface ChangesetStanding extends Omit<Outcome, 'conflicts'> {
   target_ref?: string
   conflicts?: readonly { path: string }[]
   forced?: { by: string }
-  other_side_ended?: boolean
 }
 
 /** Where a changeset stands and why, such as "dee was stopped: eli has the same task, BILL-42". */
@@ -96,9 +97,10 @@ export function changesetSentence(changeset: ChangesetStanding): string {
     case 'landed':
       return `${agent} landed on ${target}${forced ? `, forced by ${actorName(forced.by)}` : ''}`
     case 'stopped': {
-      const [first, ...rest] = changeset.stopped_by ?? []
-      if (changeset.other_side_ended)
-        return `${agent} was stopped by work of ${actorName(first?.agent ?? 'another agent')} that has ended since; it still needs force`
+      const { stopped_by = [] } = changeset
+      const [first, ...rest] = stopped_by.filter(({ ended }) => !ended)
+      if (!first && stopped_by[0])
+        return `${agent} was stopped by work of ${actorName(stopped_by[0].agent ?? 'another agent')} that has ended since; it still needs force`
       return `${agent} was stopped${because(first && noticeClause(first))}${rest.length > 0 ? ` (and ${rest.length} more)` : ''}`
     }
     case 'waiting':

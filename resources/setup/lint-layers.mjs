@@ -20,7 +20,7 @@ const ROWS = {
     'changeset launch permission',
     'session notice call project usage exported-run settings',
     'item-link',
-    'navigation agent-name',
+    'navigation',
   ],
 }
 

@@ -156,7 +156,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
 
   const fanOut = new FanOut(workspace, locks)
   const atomicBatches = new AtomicBatches(fanOut, locks, new AtomicBatchRecords(store, events), log)
-  const git = new GitCommands({ workspace, settings, repositories, targets })
+  const git = new GitCommands({ workspace, settings, repositories, targets, remotes })
   const repos = { workspace, calls, pause, fanOut, atomicBatches, git, worktreeOf: worktrees.foldersOf.bind(worktrees) }
 
   const changesets = new Changesets(store, events)

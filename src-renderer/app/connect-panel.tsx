@@ -3,6 +3,7 @@ import type { HostInfo } from '@shared/api/host'
 import type { ClientSetup } from '@shared/launches'
 import { Fragment, type ReactNode, useState } from 'react'
 import { useHostCommand, useHostQuery } from '../api/hooks'
+import { Named } from '../ui/agent-name'
 import { Dot } from '../ui/badge'
 import { Button } from '../ui/button'
 import { CodeBlock, JsonView } from '../ui/code'
@@ -105,10 +106,15 @@ function Arrivals(): ReactNode {
     <span className="row grow soft" role="status">
       <Dot tone={newest ? 'ok' : 'neutral'} />
       {!newest && 'Waiting for the first agent…'}
-      {newest &&
-        (seen.length === 1
-          ? `${newest.name} has connected.`
-          : `${plural(seen.length, 'agent')} have connected. The newest is ${newest.name}.`)}
+      {newest && (
+        <Named
+          text={
+            seen.length === 1
+              ? `${newest.name} has connected.`
+              : `${plural(seen.length, 'agent')} have connected. The newest is ${newest.name}.`
+          }
+        />
+      )}
     </span>
   )
 }

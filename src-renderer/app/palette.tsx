@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { closePanel, type ItemKind, reveal } from '../entities/navigation'
 import { nameOf } from '../entities/task/status'
+import { Named, useNaming } from '../ui/agent-name'
 import { type Command, commandGroups, isAvailable } from '../ui/commands'
 import { matchesWords } from '../ui/filter-field'
 import { KeyHint } from '../ui/key-hint'
@@ -15,14 +16,15 @@ const KIND_OF_PREFIX: Record<string, ItemKind> = { call: 'call', cs: 'changeset'
 function useJumps(typed: string): Command[] {
   const agents = useHostQuery('agents.list', {}, { enabled: typed !== '' }).data ?? []
   const tasks = useHostQuery('tasks.list', {}, { enabled: typed !== '' }).data ?? []
+  const named = useNaming(typed !== '')
   const kind = KIND_OF_PREFIX[/^([a-z]+)_\w{12}$/.exec(typed)?.[1] ?? '']
   if (kind) return [{ title: `Show the ${kind} ${typed}`, icon: Hash, run: () => reveal(kind, typed) }]
   if (typed === '') return []
   return [
     ...agents
-      .filter(({ name }) => name.toLowerCase().includes(typed))
+      .filter(({ name }) => named(name).toLowerCase().includes(typed))
       .slice(0, MOST_OF_A_KIND)
-      .map(({ name }) => ({ title: `Agent ${name}`, icon: Bot, run: () => reveal('agent', name) })),
+      .map(({ name }) => ({ id: name, title: `Agent ${named(name)}`, icon: Bot, run: () => reveal('agent', name) })),
     ...tasks
       .filter(({ title, task_key }) => matchesWords(typed, [title, task_key]))
       .slice(0, MOST_OF_A_KIND)
@@ -83,7 +85,9 @@ export function Palette(): ReactNode {
             {commands.map(({ title, id = title, icon: Icon, keys, run }) => (
               <Menu.Item key={id} value={`${name} ${id}`} className="menu-item" onSelect={() => close(run)}>
                 {Icon ? <Icon /> : <span className="palette-no-icon" />}
-                <span className="grow truncate">{title}</span>
+                <span className="grow truncate">
+                  <Named text={title} />
+                </span>
                 {keys && <KeyHint keys={keys} />}
               </Menu.Item>
             ))}

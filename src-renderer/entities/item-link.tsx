@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
+import { Named } from '../ui/agent-name'
 import '../ui/controls.css'
-import { Named } from './agent-name'
 import { type ItemKind, reveal } from './navigation'
 
 /** Shows `text`, or else the id. With no id there is nothing to go to, and the text stands plain. */

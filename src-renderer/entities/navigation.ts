@@ -87,7 +87,8 @@ type Panel = 'palette' | 'keys' | 'connect'
 export const usePanel = create<Panel | undefined>(() => undefined)
 
 export function openPanel(panel: Panel): void {
-  usePanel.setState(panel, true)
+  // A native menu works over a dialog too, and this panel may show a token that cannot be shown again.
+  if (usePanel.getState() !== 'connect') usePanel.setState(panel, true)
 }
 
 export function closePanel(): void {

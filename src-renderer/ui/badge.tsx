@@ -63,7 +63,7 @@ export function Dot({ tone }: { tone: Tone }): ReactNode {
 }
 
 /** `bare` is for the rows of a list, where a column of pills would shout. */
-export function StatusBadge(props: { status: string; tone?: Tone; label?: string; bare?: boolean }): ReactNode {
+export function StatusBadge(props: { status: string; tone?: Tone; label?: ReactNode; bare?: boolean }): ReactNode {
   const { status, tone = toneOf(status), label = stateLabel(status), bare } = props
   return (
     <span className={bare ? 'status' : 'badge'} data-tone={tone}>

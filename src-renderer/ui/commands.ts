@@ -65,7 +65,8 @@ export function runKey(event: KeyboardEvent): void {
   const stroke = strokeOf(event)
   const within = (selector: string): boolean =>
     event.target instanceof Element && event.target.closest(selector) !== null
-  if (within('[role=dialog], [role=menu]')) return
+  // An open dialog has the keys, also when its focus has gone with a button that became disabled.
+  if (within('[role=dialog], [role=menu]') || document.querySelector('[role=dialog]')) return
   if (within('input, textarea, select') && !stroke.startsWith('mod+')) return
   if (within('button') && (stroke === 'enter' || stroke === 'space')) return
 

@@ -3,6 +3,7 @@ import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
 import { createContext, type ReactElement, type ReactNode, use, useEffect, useId, useRef, useState } from 'react'
 import { create } from 'zustand'
+import { Named } from './agent-name'
 import { Button } from './button'
 import { TextField } from './fields'
 import './overlays.css'
@@ -45,7 +46,7 @@ function leaveToTerminal(event: KeyboardEvent): void {
 
 /**
  * Open for as long as it is rendered. The focus starts on its first field, and goes back to where it was. A click beside
- * it does not close it, because that would lose what it holds.
+ * it neither closes it nor takes the focus, because that would lose what it holds or what is typed next.
  */
 export function Dialog(props: DialogProps): ReactNode {
   const close = use(CloseDialog)
@@ -64,7 +65,7 @@ export function Dialog(props: DialogProps): ReactNode {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="scrim" />
+        <Radix.Overlay className="scrim" onMouseDown={(event) => event.preventDefault()} />
         <Radix.Content
           className={`dialog ${wide ? 'wide' : ''}`}
           onOpenAutoFocus={focusFirst}
@@ -74,13 +75,17 @@ export function Dialog(props: DialogProps): ReactNode {
           {...(description ? {} : { 'aria-describedby': undefined })}
         >
           <div className="dialog-head">
-            <Radix.Title className="grow prose">{title}</Radix.Title>
+            <Radix.Title className="grow prose">
+              <Named text={title} />
+            </Radix.Title>
             <Button small variant="ghost" className="square" icon={X} aria-label="Close" onClick={onClose} />
           </div>
           <div className="dialog-body">
             {description && (
               <Radix.Description asChild>
-                <div className="soft">{description}</div>
+                <div className="soft">
+                  <Named text={description} />
+                </div>
               </Radix.Description>
             )}
             {children}

@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react'
 import { Switch as RadixSwitch } from 'radix-ui'
 import { type ComponentProps, type ReactNode, useId } from 'react'
+import { Named } from './agent-name'
 import './controls.css'
 
 interface FieldProps {
@@ -24,7 +25,7 @@ function Field(props: FieldProps & { className?: string; control: (props: Contro
   return (
     <div className={`field ${props.className ?? ''}`}>
       <label htmlFor={id} className={props.hideLabel ? 'visually-hidden' : undefined}>
-        {props.label}
+        <Named text={props.label} />
       </label>
       {props.control({ id, 'aria-invalid': invalid, 'aria-describedby': note ? `${id}-note` : undefined })}
       {note && (
@@ -90,7 +91,7 @@ export function Select<Value extends string>({ value, options, onChange, ...fiel
     >
       {options.map((option) => (
         <option key={option.value} value={option.value}>
-          {option.label}
+          <Named text={option.label} />
         </option>
       ))}
     </select>
@@ -107,7 +108,7 @@ export function Segmented<Value extends string>(
     <div className="segmented" role="group" aria-label={props.label}>
       {values.map((value) => (
         <button key={value} type="button" aria-pressed={value === props.value} onClick={() => props.onChange(value)}>
-          {props.options[value]}
+          <Named text={props.options[value]} />
         </button>
       ))}
     </div>

@@ -1,5 +1,6 @@
 import { Search } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useRef } from 'react'
+import { type KeyboardEvent, type ReactNode, useCallback, useRef } from 'react'
+import { useNaming } from './agent-name'
 import { useCommands } from './commands'
 import { TextField } from './fields'
 
@@ -11,6 +12,15 @@ export function matchesWords(filter: string, texts: readonly (string | undefined
     .toLowerCase()
     .split(/\s+/)
     .every((word) => text.includes(word))
+}
+
+/** `matchesWords` for rows that name agents, so that an automation's agent is found by the title that it shows. */
+export function useMatcher(filter: string): (texts: readonly (string | undefined)[]) => boolean {
+  const named = useNaming(filter !== '')
+  return useCallback(
+    (texts) => filter === '' || matchesWords(filter, [...texts, named(texts.join('\n'))]),
+    [filter, named],
+  )
 }
 
 interface FilterFieldProps {

@@ -2,6 +2,7 @@ import { X } from 'lucide-react'
 import { Tabs as Radix } from 'radix-ui'
 import { type ComponentProps, Fragment, type ReactNode, useState } from 'react'
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
+import { Named } from './agent-name'
 import { IconButton } from './button'
 import { useCommands } from './commands'
 import './layout.css'
@@ -39,7 +40,9 @@ export function Section(props: { title: ReactNode; actions?: ReactNode; children
   return (
     <section className="stack">
       <div className="section-head">
-        <h2 className="grow">{props.title}</h2>
+        <h2 className="grow">
+          <Named text={props.title} />
+        </h2>
         {props.actions}
       </div>
       {props.children}
@@ -55,7 +58,9 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
       {given.map(([label, value]) => (
         <Fragment key={label}>
           <dt>{label}</dt>
-          <dd>{value}</dd>
+          <dd>
+            <Named text={value} />
+          </dd>
         </Fragment>
       ))}
     </dl>
@@ -100,7 +105,9 @@ export function Details({ label, title, before, after, actions, onClose, childre
       <div className="details-head">
         <h2 className="row grow">
           {before}
-          <span className="truncate">{title}</span>
+          <span className="truncate">
+            <Named text={title} />
+          </span>
           {after}
         </h2>
         {actions}

@@ -1,15 +1,18 @@
 let firstActed = false
 
 /**
- * After a click on a button that acts, the rest of a double click is dropped wherever it lands. By then the button may
- * do something else, or have given way to a dialog or to the next row's button.
+ * The second click of a double click never acts: the first may have closed a dialog or changed the view, and so put
+ * another button under the pointer. After a first click that acted, the second is dropped wherever it lands.
  */
 function dropSecondClick(event: MouseEvent): void {
-  if (event.detail <= 1) firstActed = event.target instanceof Element && event.target.closest('[data-acts]') !== null
-  else if (firstActed) {
+  const acts = event.target instanceof Element && event.target.closest('[data-acts]') !== null
+  if (event.detail <= 1) firstActed = acts
+  else if (firstActed || acts) {
     event.preventDefault()
     event.stopImmediatePropagation()
   }
 }
 
+// Its press would take the focus from the field of a dialog that the first click has opened.
+addEventListener('mousedown', (event) => event.detail > 1 && firstActed && event.preventDefault(), { capture: true })
 addEventListener('click', dropSecondClick, { capture: true })

@@ -3,6 +3,7 @@ import { X } from 'lucide-react'
 import { Toast } from 'radix-ui'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
+import { Named } from './agent-name'
 import { Dot, type Tone } from './badge'
 import { Button } from './button'
 import './overlays.css'
@@ -42,8 +43,14 @@ export function Toasts(): ReactNode {
         >
           <Dot tone={tone} />
           <div className="grow prose">
-            <Toast.Title>{text}</Toast.Title>
-            {detail && <Toast.Description className="faint">{detail}</Toast.Description>}
+            <Toast.Title>
+              <Named text={text} />
+            </Toast.Title>
+            {detail && (
+              <Toast.Description className="faint">
+                <Named text={detail} />
+              </Toast.Description>
+            )}
           </div>
           {action && (
             <Toast.Action asChild altText={action.label}>

@@ -20,8 +20,11 @@ export const automationsApi = {
   'automations.resume': command(automationId, automationViewSchema),
   /** Stops its run, if it has one. */
   'automations.delete': command(automationId, z.object({ deleted: z.boolean() })),
-  /** With `wait`, returns when the run has ended. */
-  'automations.run': command(automationId.extend({ wait: z.boolean().default(false) }), runDetailsSchema),
+  /** With `wait`, returns when the run has ended. It also starts while everything is paused, except with `unless_paused`. */
+  'automations.run': command(
+    automationId.extend({ wait: z.boolean().default(false), unless_paused: z.boolean().optional() }),
+    runDetailsSchema,
+  ),
   /** Newest first. */
   'automations.runs': query(automationId, z.array(runSchema), ['automation', 'task']),
   'automations.output': query(z.object({ run: z.string() }), z.object({ output: z.string() })),

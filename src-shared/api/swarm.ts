@@ -44,7 +44,11 @@ export const swarmApi = {
       limit: z.number().int().positive().optional(),
     }),
     z.array(changesetViewSchema),
-    ({ agent }) => [agent === undefined ? 'changeset' : `changesets of ${agent}`],
+    ({ agent, statuses }) => [
+      agent === undefined ? 'changeset' : `changesets of ${agent}`,
+      // A stop says whether the other side has ended.
+      ...(statuses?.includes('stopped') ? (['session'] as const) : []),
+    ],
   ),
   'changesets.get': query(changesetId, changesetViewSchema, (id) => [...thatChangeset(id), 'session']),
   /** Answers when its pass through the queue is over, or after 45 s. */

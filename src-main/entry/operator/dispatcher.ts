@@ -1,8 +1,6 @@
 import {
   type MethodName,
-  type OperatorApi,
   operatorApi,
-  type OutputOf,
   type OperatorTopics,
   operatorTopics,
   type TopicDataOf,
@@ -15,16 +13,13 @@ import { OPERATOR } from '@shared/events'
 import { Failure } from '@shared/failure'
 import { z } from 'zod'
 import type { CallTable } from '../../base/calls/call-table'
+import { type MethodInput, OUTCOMES, type Returned } from './outcomes'
 
 // A command's result is journalled for the record, unless it is longer than this.
 const MAX_RESULT_LENGTH = 64 << 10
 const MAX_PROBLEMS = 5
 
-type MethodInput<Name extends MethodName> = z.output<OperatorApi[Name]['input']>
 type TopicInput<Name extends TopicName> = z.output<OperatorTopics[Name]['input']>
-
-/** The handler of a method whose result is empty returns nothing. */
-type Returned<Name extends MethodName> = OutputOf<Name> extends Record<string, never> ? void : OutputOf<Name>
 
 export type Handlers = {
   [Name in MethodName]?: (
@@ -34,6 +29,11 @@ export type Handlers = {
 }
 export type Feeds = {
   [Name in TopicName]?: (input: TopicInput<Name>, subscriber: Subscriber<TopicDataOf<Name>>) => void
+}
+
+interface Answered {
+  answer: unknown
+  outcome?: string
 }
 
 interface Checker<T> {
@@ -88,19 +88,22 @@ export class Dispatcher {
   async request(name: string, input: unknown, signal: AbortSignal): Promise<unknown> {
     if (!isMethod(name)) throw unknown(name)
     const run = this.#bind(name, input)
-    if (!this.isCommand(name)) return run({ cause: { actor: OPERATOR }, signal })
-    return this.calls.runOwn(
+    if (!this.isCommand(name)) return (await run({ cause: { actor: OPERATOR }, signal })).answer
+    const { answer } = await this.calls.runOwn<Answered>(
       {
         agent: OPERATOR,
         tool: name,
         summary: summaryOf(input),
         arguments: isJsonObject(input) ? input : undefined,
         signal,
-        describe: (result) =>
-          isJsonObject(result) && JSON.stringify(result).length <= MAX_RESULT_LENGTH ? { result } : {},
+        describe: ({ answer: result, outcome }) =>
+          isJsonObject(result) && JSON.stringify(result).length <= MAX_RESULT_LENGTH
+            ? { result, outcome }
+            : { outcome },
       },
       (call) => run({ cause: call.cause, signal: call.signal }),
     )
+    return answer
   }
 
   subscribe(name: string, input: unknown, subscriber: Subscriber<unknown>): void {
@@ -108,11 +111,14 @@ export class Dispatcher {
     this.#feed(name, input, subscriber)
   }
 
-  #bind<Name extends MethodName>(name: Name, raw: unknown): (request: OperatorRequest) => Promise<unknown> {
+  #bind<Name extends MethodName>(name: Name, raw: unknown): (request: OperatorRequest) => Promise<Answered> {
     const handler = this.handlers[name]
     if (!handler) throw unknown(name)
     const input = checked(name, methods[name].input, raw)
-    return async (request) => (await handler(input, request)) ?? {}
+    return async (request) => {
+      const answer = await handler(input, request)
+      return { answer: answer ?? {}, outcome: OUTCOMES[name]?.(answer, input) }
+    }
   }
 
   #feed<Name extends TopicName>(name: Name, raw: unknown, subscriber: Subscriber<unknown>): void {

@@ -1,11 +1,14 @@
 import type { ChangesetView } from '@shared/changesets'
+import type { Notice } from '@shared/notices'
 import type { Sessions } from '../../coordination/sessions/sessions'
 import { type Changeset, changesetView } from './changeset'
 
-/** A stop keeps the notices of its time. This view also says whether the work that they name is over. */
+/** A stop keeps the notices of its time. This view also says of each whether the work that it names is over. */
 export function viewWithOtherSide(changeset: Changeset, sessions: Sessions): ChangesetView {
   const view = changesetView(changeset)
-  const { status, stopped_by = [] } = view
-  const hasEnded = stopped_by.every(({ session, commit }) => session && !commit && !sessions.findLive(session))
-  return status === 'stopped' && stopped_by.length > 0 && hasEnded ? { ...view, other_side_ended: true } : view
+  const asItIs = (notice: Notice): Notice => {
+    const { session, commit } = notice
+    return session && !commit && !sessions.findLive(session) ? { ...notice, ended: true } : notice
+  }
+  return view.status === 'stopped' ? { ...view, stopped_by: view.stopped_by?.map(asItIs) } : view
 }

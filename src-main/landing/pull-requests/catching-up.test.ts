@@ -78,7 +78,9 @@ test('a repeated sync names the files that are still marked, also after the firs
   await expect.poll(() => fs.existsSync(reached)).toBe(true)
   const { calls } = await host.operator.request('calls.list', { filter: 'tool:task_sync' })
   const cancel = host.operator.request('calls.cancel', { id: calls[0].id })
-  await expect.poll(async () => (await host.operator.request('calls.list', { filter: 'tool:calls.cancel' })).matching).toBe(1)
+  await expect
+    .poll(async () => (await host.operator.request('calls.list', { filter: 'tool:calls.cancel' })).matching)
+    .toBe(1)
   fs.writeFileSync(go, '')
   await Promise.all([first, cancel])
 

@@ -129,7 +129,12 @@ export class WorktreeLands {
     const { worktrees, coordination } = this.parts
     const found = (worktrees.of(session)?.trees ?? []).map((tree) => {
       const now = this.#now(session)
-      return stillMarked(coordination.targets.project(tree.project), now, tree, baseIn(now, tree.project)?.commit ?? null)
+      return stillMarked(
+        coordination.targets.project(tree.project),
+        now,
+        tree,
+        baseIn(now, tree.project)?.commit ?? null,
+      )
     })
     return (await Promise.all(found)).flat()
   }

@@ -18,23 +18,26 @@ const ENVIRONMENT = { ...GIT_ENVIRONMENT, GIT_LITERAL_PATHSPECS: undefined, GIT_
 // An error quotes git's main line; `stderr` has the rest.
 const MAX_WORDS_LENGTH = 400
 
-export type GitServices = Foundation<'workspace' | 'settings' | 'repositories' | 'targets'>
+export type GitServices = Foundation<'workspace' | 'settings' | 'repositories' | 'targets' | 'remotes'>
 
 /** The git commands that change a repository. They are the caller's own, so hooks and settings apply as by hand. */
 export class GitCommands {
   constructor(private readonly services: GitServices) {}
 
   fetch(visit: Visit): Promise<Outcome> {
-    return git(visit, ['fetch'])
+    return this.#thenSync(visit, git(visit, ['fetch']))
   }
 
   push(visit: Visit): Promise<Outcome> {
     // Not in the middle of an atomic batch, whose commits may yet be taken back.
-    return visit.whenSettled(() => git(visit, ['push']))
+    return this.#thenSync(
+      visit,
+      visit.whenSettled(() => git(visit, ['push'])),
+    )
   }
 
   pull(visit: Visit, rebase?: boolean): Promise<Outcome> {
-    return visit.inTurn({ holder: 'a pull', long: true }, async () => {
+    const pulling = visit.inTurn({ holder: 'a pull', long: true }, async () => {
       // A merge or a rebase would make commits.
       if (await this.#guardOf(visit)) return git(visit, ['pull', '--no-rebase', '--ff-only'])
       const config = await this.services.repositories.at(visit.project.dir).config()
@@ -47,6 +50,7 @@ export class GitCommands {
         [...(await this.#identity(visit)), ...(undecided ? ['pull.rebase=false'] : [])],
       )
     })
+    return this.#thenSync(visit, pulling)
   }
 
   checkout(visit: Visit, branch: string, create: boolean): Promise<Outcome> {
@@ -79,6 +83,16 @@ export class GitCommands {
       if (outcome.error !== undefined) return outcome
       return { fields: { commit: await commitAt(dir, 'HEAD'), ...outcome.fields } }
     })
+  }
+
+  /** The host's own fetch follows a transfer, so that what it says of the remote is as fresh. It records its own failure. */
+  async #thenSync({ project, call }: Visit, transfer: Promise<Outcome>): Promise<Outcome> {
+    const { remotes } = this.services
+    const outcome = await transfer
+    if (!remotes.remoteOf(project) || call.signal.aborted) return outcome
+    // Credentials that were refused get another try only once git has got through.
+    void (outcome.error === undefined ? remotes.sync(project) : remotes.fetch(project)).catch(() => {})
+    return outcome
   }
 
   /** Why commits may reach the checked-out branch only by landing. */

@@ -77,10 +77,11 @@ export class Scheduler {
     return this.#live.has(agent) || this.parts.automations.find(agent) !== undefined
   }
 
-  runNow(id: string, cause: Cause): Pick<LiveRun, 'run' | 'ended'> {
-    const { automations } = this.parts
+  runNow(id: string, cause: Cause, unlessPaused = false): Pick<LiveRun, 'run' | 'ended'> {
+    const { automations, pause } = this.parts
     automations.requireEnabled()
     const automation = automations.get(id)
+    if (unlessPaused && pause.paused) throw new Failure('paused', 'Everything is paused, so the run was not started.')
     if (!this.#live.has(id)) return this.#run(automation, cause)
     throw new Failure('already_running', `The automation ${id} is running now, and a run never overlaps another.`)
   }
@@ -126,12 +127,13 @@ export class Scheduler {
   }
 
   #run(automation: Automation, cause: Cause): LiveRun {
-    const { automations, runs } = this.parts
+    const { automations, runs, pause } = this.parts
     const run: RunDetails = {
       run: newId('run'),
       automationId: automation.id,
       launch: newId('launch'),
       trigger: cause.actor === OPERATOR ? 'operator' : 'schedule',
+      ...(pause.paused && { during_pause: true }),
       status: 'running',
       started_at: Date.now(),
       output: '',

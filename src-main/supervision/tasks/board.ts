@@ -6,7 +6,7 @@ import { deferred, within } from '../../base/async/waits'
 import type { Appended } from '../../base/store/event-log'
 import type { Foundation } from '../../coordination/foundation'
 import { titleOf } from '../../coordination/sessions/session'
-import { changesetView } from '../../landing/changesets/changeset'
+import { viewWithOtherSide } from '../../landing/changesets/other-side'
 import type { PullRequestRecords } from '../../landing/pull-requests/records'
 import type { Permissions } from '../steering/permissions'
 import { sumUsage } from '../steering/usage-book'
@@ -37,6 +37,8 @@ export class TaskBoard {
   readonly #stale = new Set<string>()
   /** The tasks whose own record has changed, and with it their row. */
   readonly #written = new Set<string>()
+  /** For each live session, the tasks whose status line may name it as the cause of a stop. */
+  readonly #stoppedBy = new Map<string, Set<string>>()
   #isOpen = false
   #timer: NodeJS.Timeout | undefined
 
@@ -145,6 +147,10 @@ export class TaskBoard {
     const { task, session, launch, agent } = data
     if (typeof task === 'string') this.touch(task)
     for (const id of [session, launch]) if (typeof id === 'string') this.touch(records.ownerOf(id)?.id)
+    if ((kind === 'session.ended' || kind === 'session.expired') && typeof session === 'string') {
+      for (const id of this.#stoppedBy.get(session) ?? []) this.touch(id)
+      this.#stoppedBy.delete(session)
+    }
     // Several tasks may have landed on one branch.
     if (kind.startsWith('pull_request.')) this.touchAll()
     if (kind.startsWith('permission.') && typeof agent === 'string')
@@ -200,7 +206,9 @@ export class TaskBoard {
       launch: launches.at(-1),
       sessions,
       pullRequests: branches.of(changesets).map((one) => branches.viewOf(one)),
-      changesets: changesets.filter((one) => !outdated.includes(one)).map(changesetView),
+      changesets: changesets
+        .filter((one) => !outdated.includes(one))
+        .map((one) => viewWithOtherSide(one, this.#parts.sessions)),
     }
   }
 
@@ -208,6 +216,7 @@ export class TaskBoard {
     const work = this.workOf(task)
     const facts = this.#factsOf(task, work)
     const status = statusOf(facts)
+    this.#watchOtherSides(task, facts)
     const [session, launch] = [work.sessions.at(-1), work.launches.at(-1)]
     const counted = facts.changesets.filter((one) => one.status !== 'superseded')
     const files = [...counted.flatMap((one) => one.files_changed), ...work.sessions.flatMap((one) => one.unlanded)]
@@ -227,6 +236,12 @@ export class TaskBoard {
     }
     // As it will be read back from the store, so that the two compare equal.
     return standingSchema.parse(JSON.parse(JSON.stringify(standing)))
+  }
+
+  #watchOtherSides({ id }: Task, { changesets }: Facts): void {
+    for (const { session } of changesets.flatMap(({ stopped_by = [] }) => stopped_by))
+      if (session && this.#parts.sessions.findLive(session))
+        this.#stoppedBy.set(session, (this.#stoppedBy.get(session) ?? new Set<string>()).add(id))
   }
 
   #rowOf(task: Task): TaskRow {

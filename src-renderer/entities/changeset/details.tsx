@@ -4,6 +4,7 @@ import { ArrowUpRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { ActionButtons } from '../../ui/actions'
+import { Named } from '../../ui/agent-name'
 import { StatusBadge, toneOf } from '../../ui/badge'
 import { useCommands } from '../../ui/commands'
 import { CopyButton } from '../../ui/copy-button'
@@ -61,7 +62,9 @@ function Summary({ changeset }: { changeset: ChangesetView }): ReactNode {
   return (
     <div className="stack details-summary">
       <Callout tone={toneOf(changeset.status)}>
-        <p className="prose">{visible(changesetSentence(changeset))}</p>
+        <p className="prose">
+          <Named text={changesetSentence(changeset)} />
+        </p>
         {aside && <p className="soft prose">{visible(aside)}</p>}
       </Callout>
       <PullRequestLine changeset={changeset} />

@@ -1,5 +1,6 @@
 import type { ChangesetView } from '@shared/changesets'
 import type { ReactNode } from 'react'
+import { Named } from '../../ui/agent-name'
 import { visible } from '../../ui/format'
 import { Scroll } from '../../ui/layout'
 import { branchOf } from './open-changesets'
@@ -8,7 +9,9 @@ import './resolver/resolver.css'
 function Addition({ by, text }: { by: string; text: string }): ReactNode {
   return (
     <div className="hunk-side" data-kept={text !== ''}>
-      <span className="soft">{by}</span>
+      <span className="soft">
+        <Named text={by} />
+      </span>
       {text ? <pre>{visible(text)}</pre> : <p className="faint">Nothing here</p>}
     </div>
   )

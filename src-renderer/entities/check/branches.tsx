@@ -4,6 +4,7 @@ import type { UseQueryResult } from '@tanstack/react-query'
 import { RotateCw, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
+import { Named } from '../../ui/agent-name'
 import { StatusBadge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { plural, visible } from '../../ui/format'
@@ -29,7 +30,10 @@ function SuspectLine({ suspect }: { suspect: Suspect }): ReactNode {
       <span className="mono faint">{shortCommit(commit)}</span>
       <span className="grow truncate">
         <ItemLink kind="changeset" id={changeset} text={untrusted.title} />
-        <span className="faint"> by {agent ? actorName(agent) : visible(untrusted.author ?? '')}</span>
+        <span className="faint">
+          {' '}
+          by <Named text={agent ? actorName(agent) : untrusted.author} />
+        </span>
       </span>
       {changeset && (
         <Button small acts icon={Undo2} onClick={() => openRevertDialog({ changeset })}>

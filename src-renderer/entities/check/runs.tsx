@@ -3,6 +3,7 @@ import { commandLine } from '@shared/command-line'
 import { actorName, shortCommit } from '@shared/sentences'
 import type { ReactNode } from 'react'
 import { useHostValue } from '../../api/hooks'
+import { Named } from '../../ui/agent-name'
 import { AnsiOutput } from '../../ui/ansi-output'
 import { StatusBadge } from '../../ui/badge'
 import { plural, visible } from '../../ui/format'
@@ -47,7 +48,7 @@ export function RunList(props: { runs: readonly Run[]; shown?: string; onSelect:
             </span>
             <StatusBadge bare status={statusOf(run)} />
             <span className="faint truncate">
-              {purposeOf(run)} · <RelativeTime at={run.started_at} />
+              <Named text={purposeOf(run)} /> · <RelativeTime at={run.started_at} />
             </span>
             <span className="faint">
               <RunTime run={run} />
@@ -73,7 +74,11 @@ export function RunDetails({ call, run, onClose }: { call: string; run?: Run; on
     <Details label="Check details" before={status} title={title} actions={cancel} onClose={onClose}>
       <div className="stack run-details">
         <p className="faint byline">
-          {run && <span>{purposeOf(run)}</span>}
+          {run && (
+            <span>
+              <Named text={purposeOf(run)} />
+            </span>
+          )}
           {run && <RunTime run={run} />}
           <ItemLink kind="call" id={call} text="the call" />
         </p>

@@ -7,7 +7,6 @@ import { ActionButtons } from '../../ui/actions'
 import { Button } from '../../ui/button'
 import { Confirm, openDialog } from '../../ui/dialog'
 import { Menu } from '../../ui/menu'
-import { useAgentName } from '../agent-name'
 import { reveal } from '../navigation'
 import { isInteractive } from './launch-state'
 import { dismissAction } from './needs'
@@ -19,7 +18,7 @@ function StopDialog({ launch }: { launch: LaunchView }): ReactNode {
   return (
     <Confirm
       danger
-      title={`Stop ${useAgentName(launch.agent ?? 'this agent')}?`}
+      title={`Stop ${launch.agent ?? 'this agent'}?`}
       description={`${ending} Edits that have not landed are saved, and its task can be continued.`}
       action="Stop"
       onConfirm={() => askHost('launches.stop', { launches: [launch.launch] })}

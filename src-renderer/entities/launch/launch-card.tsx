@@ -2,6 +2,7 @@ import type { LaunchView } from '@shared/launches'
 import { MessageSquareQuote, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { ActionButtons } from '../../ui/actions'
+import { Named } from '../../ui/agent-name'
 import { visible } from '../../ui/format'
 import { RelativeTime } from '../../ui/time'
 import { UsageText } from '../usage/usage'
@@ -18,7 +19,7 @@ function Clipped({ text }: { text: string }): ReactNode {
       aria-expanded={whole}
       onClick={() => setWhole(!whole)}
     >
-      {visible(text)}
+      <Named text={text} />
     </button>
   )
 }

@@ -1,6 +1,7 @@
 import type { Notice } from '@shared/notices'
 import { noticeClause, shortCommit } from '@shared/sentences'
 import type { ReactNode } from 'react'
+import { Named } from '../../ui/agent-name'
 import { StatusBadge, type Tone, toneOf } from '../../ui/badge'
 import { visible } from '../../ui/format'
 import { ItemLink } from '../item-link'
@@ -29,7 +30,9 @@ export function NoticeLine(props: { notice: Notice; linked?: boolean; children?:
     <li className="notice-line">
       {notice.via ? <StatusBadge bare status={notice.via} tone="neutral" /> : <LevelBadge bare level={notice.level} />}
       <div className="grow">
-        <p className="prose">{visible(noticeClause(notice))}</p>
+        <p className="prose">
+          <Named text={noticeClause(notice)} />
+        </p>
         <p className="faint truncate">{linked ? <Source notice={notice} /> : visible(notice.untrusted.title ?? '')}</p>
       </div>
       {children}

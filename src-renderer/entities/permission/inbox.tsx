@@ -1,5 +1,6 @@
 import type { Permission } from '@shared/steering'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { Named } from '../../ui/agent-name'
 import { visible } from '../../ui/format'
 import { List } from '../../ui/list'
 import { RelativeTime } from '../../ui/time'
@@ -14,7 +15,9 @@ function Row({ request, isOpen }: { request: Permission; isOpen: boolean }): Rea
   const ending = useEnding(request)
   return (
     <div className="grow two-lines">
-      <strong className={isOpen ? 'truncate permission-open' : 'truncate'}>{request.agent}</strong>
+      <strong className={isOpen ? 'truncate permission-open' : 'truncate'}>
+        <Named text={request.agent} />
+      </strong>
       <span className="faint permission-age">{ending ?? <RelativeTime at={request.asked_at} />}</span>
       <span className="soft truncate permission-summary">{visible(request.summary)}</span>
     </div>

@@ -4,6 +4,7 @@ import { ArrowDown } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { ActionButtons } from '../../ui/actions'
+import { Named } from '../../ui/agent-name'
 import { StatusBadge } from '../../ui/badge'
 import { useCommands } from '../../ui/commands'
 import { plural, visible } from '../../ui/format'
@@ -73,7 +74,9 @@ export function PermissionRequest({ request, keyed, onNext }: RequestProps): Rea
     <section className="permission" aria-label={`Request of ${agent}`}>
       <div className="stack permission-head">
         <div className="row short-row">
-          <strong className="truncate">{visible(permissionSentence(request))}</strong>
+          <strong className="truncate">
+            <Named text={permissionSentence(request)} />
+          </strong>
           <p className="faint byline after-actions">
             <span className="truncate">{visible(tool)}</span>
             {isLong && <span className="number">{plural(command.length, 'character')}</span>}

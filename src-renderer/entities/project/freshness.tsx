@@ -1,15 +1,17 @@
 import type { Freshness } from '@shared/api/sync'
 import { passesByItself } from '@shared/pull-requests'
+import { useMutation } from '@tanstack/react-query'
 import { CircleAlert, RefreshCw } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useHostCommand, useHostQuery } from '../../api/hooks'
+import { askHost } from '../../api/connection'
+import { useHostQuery } from '../../api/hooks'
 import { type Action, ActionButtons } from '../../ui/actions'
 import { StatusBadge } from '../../ui/badge'
 import { visible } from '../../ui/format'
 import { Facts, Section } from '../../ui/layout'
 import { Callout } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
-import { toast } from '../../ui/toast'
+import { toast, toastError } from '../../ui/toast'
 
 const LABELS: Record<string, string> = {
   auth_failed: 'Refused',
@@ -38,18 +40,26 @@ export function useFreshness(): Freshness[] {
 }
 
 /** Syncs one project, or all. A toast gives the outcome, because the row may look the same as before. */
+export async function syncNow(project?: string): Promise<void> {
+  const asked = (await askHost('sync.now', { project })).filter((one) => (project ?? one.project) === one.project)
+  const [problem] = asked.flatMap((one) => one.error ?? one.forge_error ?? one.diverged ?? one.behind ?? [])
+  if (!problem) return toast('Synced')
+  const isOfForge = asked.some((one) => one.forge_error === problem)
+  toast((isOfForge ? undefined : HEADLINES[problem.code]) ?? problem.message, { tone: 'danger' })
+}
+
 export function useSyncNow(project?: string): Action {
-  const { mutate, isPending } = useHostCommand('sync.now')
-  const onSuccess = (states: Freshness[]): void => {
-    const asked = states.filter((one) => (project ?? one.project) === one.project)
-    const [problem] = asked.flatMap((one) => one.error ?? one.forge_error ?? one.diverged ?? one.behind ?? [])
-    const isOfForge = asked.some((one) => one.forge_error === problem)
-    if (problem)
-      toast((isOfForge ? undefined : HEADLINES[problem.code]) ?? visible(problem.message), { tone: 'danger' })
-    else toast('Synced')
+  const { mutate, isPending } = useMutation({
+    mutationFn: () => syncNow(project),
+    onError: (error) => toastError(error),
+  })
+  return {
+    title: isPending ? 'Syncing…' : 'Sync now',
+    icon: RefreshCw,
+    acts: true,
+    enabled: !isPending,
+    run: () => mutate(),
   }
-  const run = (): void => mutate({ project }, { onSuccess })
-  return { title: isPending ? 'Syncing…' : 'Sync now', icon: RefreshCw, acts: true, enabled: !isPending, run }
 }
 
 export function SyncNow({ project, small }: { project?: string; small?: boolean }): ReactNode {

@@ -3,15 +3,15 @@ import type { UseQueryResult } from '@tanstack/react-query'
 import { ArchiveRestore, FolderTree } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
+import { Named } from '../../ui/agent-name'
 import { Badge } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { CopyButton } from '../../ui/copy-button'
-import { matchesWords } from '../../ui/filter-field'
+import { useMatcher } from '../../ui/filter-field'
 import { baseName, formatBytes, plural, visible } from '../../ui/format'
 import { List } from '../../ui/list'
 import { EmptyState, Loaded } from '../../ui/states'
 import { toast } from '../../ui/toast'
-import { Named } from '../agent-name'
 import { useSelected } from '../navigation'
 
 export function useWorktrees(): UseQueryResult<WorktreeView[]> {
@@ -70,6 +70,7 @@ export function WorktreeLine({
 
 /** Largest first, then those that only left saved edits. */
 export function WorktreeList({ filter }: { filter: string }): ReactNode {
+  const matches = useMatcher(filter)
   const [selected, select] = useSelected('session')
   const empty = (
     <EmptyState icon={FolderTree} title={filter ? 'No worktree matches' : 'No worktrees'}>
@@ -82,7 +83,7 @@ export function WorktreeList({ filter }: { filter: string }): ReactNode {
         <List
           label="Worktrees"
           items={worktrees
-            .filter(({ agent, path }) => matchesWords(filter, [agent, path]))
+            .filter(({ agent, path }) => matches([agent, path]))
             .sort((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0))}
           keyOf={({ session }) => session}
           columns="minmax(4rem, 1fr) minmax(0, 5fr)"

@@ -10,10 +10,10 @@ import {
   X,
 } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { useAgentName } from '../../ui/agent-name'
 import { IconButton } from '../../ui/button'
 import { TextField } from '../../ui/fields'
 import { EmptyState } from '../../ui/states'
-import { useAgentName } from '../agent-name'
 import { ItemLink } from '../item-link'
 import { LaunchActions } from '../launch/launch-actions'
 import { LaunchCard } from '../launch/launch-card'

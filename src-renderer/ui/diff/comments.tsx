@@ -1,6 +1,7 @@
 import { type LineComment, MAX_COMMENT_LENGTH, spotName } from '@shared/reviews'
 import { X } from 'lucide-react'
 import { type ReactNode, useLayoutEffect, useRef } from 'react'
+import { Named } from '../agent-name'
 import { IconButton } from '../button'
 import { TextArea } from '../fields'
 import { visible } from '../format'
@@ -22,7 +23,10 @@ export function LineRemarks({ lines = [] }: { lines?: readonly LineComment[] }):
 export function SentRemark({ comment: { by, text } }: { comment: SentComment }): ReactNode {
   return (
     <p className="prose">
-      <span className="faint">{by}:</span> {visible(text)}
+      <span className="faint">
+        <Named text={by} />:
+      </span>{' '}
+      {visible(text)}
     </p>
   )
 }

@@ -3,7 +3,6 @@ import type { Usage } from '@shared/steering'
 import { MessageSquare, SearchX } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
-import { useAgentName } from '../../entities/agent-name'
 import { AgentStatus } from '../../entities/agent/agent-status'
 import { AgentDetails } from '../../entities/agent/details'
 import { MessageDialog } from '../../entities/agent/dialogs'
@@ -13,11 +12,13 @@ import { pathsOf } from '../../entities/session/work'
 import { diskUse, useWorktrees, WorktreeList } from '../../entities/session/worktrees'
 import { NoAgents } from '../../entities/task/no-agents'
 import { TotalUsage, UsageText, useUsageByAgent } from '../../entities/usage/usage'
+import { useAgentName } from '../../ui/agent-name'
+import { stateLabel } from '../../ui/badge'
 import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
 import { openDialog } from '../../ui/dialog'
 import { Segmented } from '../../ui/fields'
-import { FilterField, matchesWords } from '../../ui/filter-field'
+import { FilterField, useMatcher } from '../../ui/filter-field'
 import { formatCount, plural, visible } from '../../ui/format'
 import { Details, Page, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
@@ -82,10 +83,12 @@ export function Agents(): ReactNode {
   const name = chosen.data?.agent ?? selectedAgent
   const close = (): void => select(undefined)
 
+  const matches = useMatcher(filter)
   const shown = roster.filter(({ name, state, session }) =>
-    matchesWords(filter, [
+    matches([
       name,
       state,
+      stateLabel(state),
       session?.title,
       session?.task_key,
       ...(session && filter ? pathsOf(session) : []),

@@ -1,11 +1,11 @@
 import type { AutomationView } from '@shared/automations'
-import { CalendarCheck, Pause, Pencil, Play, Trash2 } from 'lucide-react'
+import { CalendarCheck, Pause, Pencil, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { askHost } from '../../api/connection'
 import { useHostCommand, useHostQuery } from '../../api/hooks'
 import { ActionButtons } from '../../ui/actions'
 import { StatusBadge, toneOf } from '../../ui/badge'
-import { Button, IconButton } from '../../ui/button'
+import { IconButton } from '../../ui/button'
 import { CodeBlock } from '../../ui/code'
 import { Confirm, openDialog } from '../../ui/dialog'
 import { visible } from '../../ui/format'
@@ -13,32 +13,22 @@ import { Details, Facts, Scroll, Section } from '../../ui/layout'
 import { Callout } from '../../ui/states'
 import { AutomationDialog } from './automation-dialog'
 import { PastRuns } from './past-runs'
-import { runsOf, runWarnings, zonedMoment } from './words'
+import { RunNow } from './run-now'
+import { runsOf, zonedMoment } from './words'
 
 export function AutomationDetails(props: { automation: AutomationView; onClose: () => void }): ReactNode {
   const { automation, onClose } = props
   const { automationId, lifecycleStatus: status, statusReason, nextRunAt } = automation
   const title = visible(automation.title)
-  const run = useHostCommand('automations.run')
   const pause = useHostCommand('automations.pause')
   const resume = useHostCommand('automations.resume')
   const zone = useHostQuery('automations.zone', {}).data?.zone
-  const warnings = runWarnings(automation, useHostQuery('pause.get', {}).data?.paused === true)
-  const runDialog = (
-    <Confirm
-      title={`Run “${title}” now?`}
-      description={warnings.join(' ')}
-      action="Run now"
-      onConfirm={() => askHost('automations.run', { automationId })}
-    />
-  )
   const deleteDialog = (
     <Confirm
       danger
       title={`Delete “${title}”?`}
       description="Its past runs go with it, and a run that is going on is stopped. What its runs have landed stays."
       action="Delete"
-
       onConfirm={() => askHost('automations.delete', { automationId })}
     />
   )
@@ -48,15 +38,7 @@ export function AutomationDetails(props: { automation: AutomationView; onClose: 
       : { title: 'Resume', icon: CalendarCheck, run: () => resume.mutate({ automationId }) }
   const actions = (
     <>
-      <Button
-        small
-        acts
-        icon={Play}
-        busy={automation.lastRunStatus === 'running'}
-        onClick={() => (warnings.length > 0 ? openDialog(runDialog) : run.mutate({ automationId }))}
-      >
-        Run now
-      </Button>
+      <RunNow automation={automation} />
       <ActionButtons small actions={[{ ...toggle, acts: true }]} />
       <IconButton
         acts
@@ -89,7 +71,7 @@ export function AutomationDetails(props: { automation: AutomationView; onClose: 
           <CodeBlock text={automation.prompt} />
         </Section>
         <Section title="Runs">
-          <PastRuns automationId={automationId} />
+          <PastRuns automationId={automationId} zone={zone} />
         </Section>
       </Scroll>
     </Details>

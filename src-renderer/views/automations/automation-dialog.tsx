@@ -1,4 +1,4 @@
-import { type AutomationView, MINUTES_IN_A_WEEK } from '@shared/automations'
+import { type AutomationFields, type AutomationView, MAX_LINE_LENGTH, MINUTES_IN_A_WEEK } from '@shared/automations'
 import { hashKey } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { askHost } from '../../api/connection'
@@ -7,8 +7,19 @@ import { reveal } from '../../entities/navigation'
 import { FormDialog } from '../../ui/dialog'
 import { TextArea, TextField } from '../../ui/fields'
 import { Callout } from '../../ui/states'
+import { usePresent } from './present'
 import { draftOf, TimingFields, timingOf, timingProblem } from './timing-fields'
-import { numberProblem } from './words'
+import { numberProblem, wakeWarning } from './words'
+
+/** Only what the operator changed is saved, so that it does not undo what somebody else has changed meanwhile. */
+function changedFrom(before: AutomationView, fields: Partial<AutomationFields>): Partial<AutomationFields> {
+  const was: Record<string, unknown> = {
+    ...before,
+    maxRuns: before.maxRuns ?? 0,
+    targetTaskId: before.targetTaskId ?? '',
+  }
+  return Object.fromEntries(Object.entries(fields).filter(([name, value]) => value !== was[name]))
+}
 
 /** Makes an automation, or changes `before`. */
 export function AutomationDialog({ before }: { before?: AutomationView }): ReactNode {
@@ -25,20 +36,22 @@ export function AutomationDialog({ before }: { before?: AutomationView }): React
   const once = draft.kind === 'once'
   // Times that were not touched are not sent: sending them would schedule a finished one-shot automation again.
   const retimed = !before || hashKey([timingOf(draft)]) !== hashKey([timingOf(draftOf(before))])
+  const fields = {
+    prompt,
+    title,
+    launcher: launcher?.name ?? '',
+    maxRuns: once ? 0 : Number(maxRuns),
+    targetTaskId: taskKey,
+    timeoutMinutes: Number(deadline),
+  }
+  const timing = retimed && timingOf(draft)
+  const present = usePresent(before)
+  const warning = present && wakeWarning(present, { retimed, maxRuns: fields.maxRuns })
 
   const save = async (): Promise<void> => {
-    const fields = {
-      prompt,
-      title,
-      launcher: launcher?.name ?? '',
-      ...(retimed && timingOf(draft)),
-      maxRuns: once ? 0 : Number(maxRuns),
-      targetTaskId: taskKey,
-      timeoutMinutes: Number(deadline),
-    }
     const saved = await (before
-      ? askHost('automations.update', { ...fields, automationId: before.automationId })
-      : askHost('automations.create', fields))
+      ? askHost('automations.update', { ...changedFrom(before, fields), ...timing, automationId: before.automationId })
+      : askHost('automations.create', { ...fields, ...timing }))
     reveal('automation', saved.automationId)
   }
 
@@ -61,24 +74,20 @@ export function AutomationDialog({ before }: { before?: AutomationView }): React
         <TextField
           label="Title"
           placeholder="The prompt's first line"
+          maxLength={MAX_LINE_LENGTH}
           value={title ?? before?.title ?? ''}
           onChange={setTitle}
         />
         <LauncherField wanted={wanted} onChange={setWanted} />
       </div>
       <TimingFields draft={draft} preview={retimed} onChange={setDraft} />
-      {retimed && before && before.lifecycleStatus !== 'active' && (
-        <Callout tone="warn">
-          This automation {before.lifecycleStatus === 'paused' ? 'is' : 'has'} {before.lifecycleStatus}. Saving other
-          times makes it active again.
-        </Callout>
-      )}
       <div className="automation-fields">
         {!once && (
           <TextField
             label="Most runs"
             type="number"
             min={1}
+            max={Number.MAX_SAFE_INTEGER}
             placeholder="No limit"
             value={maxRuns}
             onChange={setMaxRuns}
@@ -94,8 +103,15 @@ export function AutomationDialog({ before }: { before?: AutomationView }): React
           value={deadline}
           onChange={setDeadline}
         />
-        <TextField label="Task key" placeholder="None" value={taskKey} onChange={setTaskKey} />
+        <TextField
+          label="Task key"
+          placeholder="None"
+          maxLength={MAX_LINE_LENGTH}
+          value={taskKey}
+          onChange={setTaskKey}
+        />
       </div>
+      {warning && <Callout tone="warn">{warning}</Callout>}
     </FormDialog>
   )
 }

@@ -5,9 +5,9 @@ import { ItemLink } from '../../entities/item-link'
 import { TaskStatusBadge } from '../../entities/task/status'
 import { AnsiOutput } from '../../ui/ansi-output'
 import { StatusBadge } from '../../ui/badge'
-import { formatMoment } from '../../ui/format'
 import { Loaded } from '../../ui/states'
 import { Duration } from '../../ui/time'
+import { zonedMoment } from './words'
 
 const TONES = { running: 'info', succeeded: 'ok', failed: 'danger', stopped: 'neutral' } as const
 
@@ -20,7 +20,7 @@ function Output({ run }: { run: string }): ReactNode {
   )
 }
 
-function RunItem({ run, newest }: { run: Run; newest: boolean }): ReactNode {
+function RunItem({ run, newest, zone }: { run: Run; newest: boolean; zone?: string }): ReactNode {
   const [open, setOpen] = useState(newest)
   return (
     <details className="automation-run" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -31,8 +31,9 @@ function RunItem({ run, newest }: { run: Run; newest: boolean }): ReactNode {
           <StatusBadge bare status={run.status} tone={TONES[run.status]} />
         )}
         <span className="grow truncate soft">
-          {formatMoment(run.started_at)}
+          {zonedMoment(run.started_at, zone)}
           {run.trigger === 'operator' && ', by hand'}
+          {run.during_pause && ' during a pause'}
         </span>
         {(run.status === 'running' || run.ended_at) && <Duration from={run.started_at} to={run.ended_at} />}
       </summary>
@@ -56,7 +57,7 @@ function RunItem({ run, newest }: { run: Run; newest: boolean }): ReactNode {
   )
 }
 
-export function PastRuns({ automationId }: { automationId: string }): ReactNode {
+export function PastRuns({ automationId, zone }: { automationId: string; zone?: string }): ReactNode {
   const query = useHostQuery('automations.runs', { automationId })
   return (
     <Loaded query={query}>
@@ -64,7 +65,7 @@ export function PastRuns({ automationId }: { automationId: string }): ReactNode 
         <div>
           {runs.length === 0 && <p className="faint">It has not run yet.</p>}
           {runs.map((run, index) => (
-            <RunItem key={run.run} run={run} newest={index === 0} />
+            <RunItem key={run.run} run={run} newest={index === 0} zone={zone} />
           ))}
         </div>
       )}

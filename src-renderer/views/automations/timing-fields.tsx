@@ -1,4 +1,10 @@
-import { type IntervalUnit, MAX_INTERVAL, MINUTES_IN_TEN_YEARS, type Timing } from '@shared/automations'
+import {
+  type IntervalUnit,
+  MAX_INTERVAL,
+  MAX_LINE_LENGTH,
+  MINUTES_IN_TEN_YEARS,
+  type Timing,
+} from '@shared/automations'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { Segmented, Select, TextField } from '../../ui/fields'
@@ -72,6 +78,7 @@ export function TimingFields({ draft, preview, onChange }: Props): ReactNode {
           <TextField
             required
             mono
+            maxLength={MAX_LINE_LENGTH}
             label="Cron expression (minute, hour, day, month, weekday)"
             value={draft.cron}
             onChange={(cron) => set({ cron })}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { numberProblem, runsOf, runWarnings, zonedMoment } from './words'
+import { numberProblem, runsOf, runWarnings, wakeWarning, zonedMoment } from './words'
 
 const automation = (more) => ({ lifecycleStatus: 'active', recurring: true, runCount: 0, ...more })
 
@@ -10,6 +10,20 @@ test('a run by hand is warned of if it is the last, or if everything is paused',
   expect(warned({}, true)).toContain('Everything is paused')
   for (const more of [{}, { maxRuns: 3, runCount: 1 }, { recurring: false, lifecycleStatus: 'completed' }])
     expect(warned(more)).toBe('')
+})
+
+test('an edit is warned of if it makes an automation active again', () => {
+  const warned = (lifecycleStatus, edit) =>
+    wakeWarning(automation({ lifecycleStatus, runCount: 2, maxRuns: 2 }), { retimed: false, maxRuns: 2, ...edit })
+  expect(warned('paused', { retimed: true })).toContain('is paused. Saving other times')
+  for (const maxRuns of [3, 0]) expect(warned('completed', { maxRuns })).toContain('Allowing more runs')
+  for (const [status, edit] of [
+    ['active', { retimed: true }],
+    ['paused', { maxRuns: 3 }],
+    ['completed', {}],
+    ['completed', { maxRuns: 1 }],
+  ])
+    expect(warned(status, edit)).toBeUndefined()
 })
 
 test('runs beyond the limit are not counted as a share of it', () => {

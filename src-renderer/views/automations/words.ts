@@ -24,6 +24,19 @@ export function runWarnings(automation: AutomationView, isAllPaused: boolean): s
   ].filter((warning) => warning !== false)
 }
 
+/** What the operator should know before saving an edit that would start an automation again. A `maxRuns` of 0 is none. */
+export function wakeWarning(
+  automation: AutomationView,
+  edit: { retimed: boolean; maxRuns: number },
+): string | undefined {
+  const { lifecycleStatus: status, runCount, recurring, maxRuns = 0 } = automation
+  if (status === 'active') return undefined
+  const lead = `This automation ${status === 'paused' ? 'is' : 'has'} ${status}.`
+  if (edit.retimed) return `${lead} Saving other times makes it active again.`
+  const allowsMore = edit.maxRuns !== maxRuns && runCount < (edit.maxRuns || (recurring ? Infinity : 1))
+  return status === 'completed' && allowsMore ? `${lead} Allowing more runs makes it active again.` : undefined
+}
+
 /** A moment in the time zone of the schedules, which it names. */
 export function zonedMoment(at: number, timeZone: string | undefined): string {
   const day = { year: 'numeric', month: 'short', day: 'numeric' } as const

@@ -4,6 +4,7 @@ import { actorName, firstAndRest, shortCommit } from '@shared/sentences'
 import type { ReactNode } from 'react'
 import { ItemLink } from '../../entities/item-link'
 import { NoticeList } from '../../entities/notice/notice-line'
+import { Named } from '../../ui/agent-name'
 import { visible } from '../../ui/format'
 import { Facts, Section } from '../../ui/layout'
 
@@ -27,7 +28,7 @@ function RedBranch({ ref: branch, suspects }: Pack['ref_health'][number]): React
   const names = suspects.map(({ agent, commit }) => (agent ? actorName(agent) : shortCommit(commit)))
   return (
     <span className="toned" data-tone="danger">
-      {visible(`${branch} is red${names.length > 0 ? `. Suspected: ${[...new Set(names)].join(', ')}` : ''}`)}
+      <Named text={`${branch} is red${names.length > 0 ? `. Suspected: ${[...new Set(names)].join(', ')}` : ''}`} />
     </span>
   )
 }
@@ -75,7 +76,10 @@ export function Answer({ call }: { call: CallDetails }): ReactNode {
     <Section title="Sessions in the answer">
       {lines(sessions, ({ session, agent, untrusted }) => (
         <>
-          <strong>{actorName(agent)}</strong> <ItemLink kind="session" id={session} text={untrusted.title} />
+          <strong>
+            <Named text={actorName(agent)} />
+          </strong>{' '}
+          <ItemLink kind="session" id={session} text={untrusted.title} />
         </>
       )) ?? <p className="faint">Nobody is there.</p>}
     </Section>

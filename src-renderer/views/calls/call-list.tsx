@@ -6,12 +6,14 @@ import { askHost } from '../../api/connection'
 import { useHostQuery, useHostTopic, useHostValue } from '../../api/hooks'
 import { CancelButton, cancelCalls, isCancellable, useCallsView } from '../../entities/call/call-state'
 import { openPanel, useSelected } from '../../entities/navigation'
+import { useAutomations } from '../../ui/agent-name'
 import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
 import { formatCount, plural } from '../../ui/format'
 import { Split } from '../../ui/layout'
 import { List } from '../../ui/list'
 import { EmptyState } from '../../ui/states'
+import { withAutomationIds } from './automation-filter'
 import { CallCells, CallHeader } from './call-cells'
 import { CallPane } from './call-pane'
 import { FilterField } from './filter-field'
@@ -61,8 +63,9 @@ function Counts({ filter, window }: { filter: string; window: Journal<CallRow>['
 
 export function CallList(): ReactNode {
   const typed = useCallsView((state) => state.filter)
-  const terms = useMemo(() => parseCallFilter(typed), [typed])
-  const filter = terms.length > 0 ? typed.trim() : ''
+  const meant = withAutomationIds(typed, useAutomations() ?? [])
+  const terms = useMemo(() => parseCallFilter(meant), [meant])
+  const filter = terms.length > 0 ? meant.trim() : ''
   const belongs = (call: CallRow): boolean => matchesFilter(call, terms)
   const journal = useJournal({
     key: filter,

@@ -5,6 +5,7 @@ import { Ban, CircleAlert, Clock, EarOff } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { ItemLink } from '../../entities/item-link'
 import { NoticeList } from '../../entities/notice/notice-line'
+import { Named } from '../../ui/agent-name'
 import { JsonView } from '../../ui/code'
 import { CopyButton } from '../../ui/copy-button'
 import { formatMoment, visible } from '../../ui/format'
@@ -32,7 +33,9 @@ function Notes({ call }: { call: CallDetails }): ReactNode {
         </Callout>
       )}
       {call.delivered === false && (call.status === 'error' || call.status === 'interrupted') && (
-        <Callout icon={EarOff}>This answer has not reached {call.agent}.</Callout>
+        <Callout icon={EarOff}>
+          This answer has not reached <Named text={call.agent} />.
+        </Callout>
       )}
     </>
   )
@@ -64,7 +67,11 @@ export function CallSummary({ call }: { call: CallDetails }): ReactNode {
   return (
     <>
       <div className="stack">
-        {call.summary && <p className="calls-lead">{visible(call.summary)}</p>}
+        {call.summary && (
+          <p className="calls-lead">
+            <Named text={call.summary} />
+          </p>
+        )}
         <Notes call={call} />
         <Facts
           facts={{

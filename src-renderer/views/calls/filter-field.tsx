@@ -4,6 +4,7 @@ import { ListFilter } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { useHostQuery } from '../../api/hooks'
+import { useNaming } from '../../ui/agent-name'
 import { useCommands } from '../../ui/commands'
 import { TextField } from '../../ui/fields'
 import { type Completion, completionsAt } from './completion'
@@ -17,7 +18,10 @@ export function FilterField({ value, onChange }: { value: string; onChange: (fil
   const [caret, setCaret] = useState<number>()
   const [active, setActive] = useState(-1)
   const facets = useHostQuery('calls.facets', {}, { enabled: caret !== undefined }).data
-  const options = caret === undefined ? [] : completionsAt(value, caret, { ...facets, status: STATUSES })
+  const named = useNaming()
+  // A filter has no way to write a quote.
+  const agent = facets?.agent.map((name) => (named(name).includes('"') ? name : named(name)))
+  const options = caret === undefined ? [] : completionsAt(value, caret, { ...facets, agent, status: STATUSES })
   useCommands('Calls', [{ title: 'Filter the calls', icon: ListFilter, keys: '/', run: () => input.current?.select() }])
 
   function offer(at: number | undefined): void {

@@ -6,6 +6,7 @@ import { useHostQuery, useHostTopic } from '../../api/hooks'
 import { useCallsView } from '../../entities/call/call-state'
 import { reveal } from '../../entities/navigation'
 import { ActionButtons } from '../../ui/actions'
+import { Named } from '../../ui/agent-name'
 import { Badge } from '../../ui/badge'
 import { Select } from '../../ui/fields'
 import { formatBytes, formatMoment, plural, visible } from '../../ui/format'
@@ -32,7 +33,9 @@ function FrameCells({ frame }: { frame: TrafficFrame }): ReactNode {
   return (
     <>
       <span className="mono faint">{frameClock(frame)}</span>
-      <span className="truncate">{frame.agent}</span>
+      <span className="truncate">
+        <Named text={frame.agent} />
+      </span>
       <span className="row">
         <Way className="faint" role="img" aria-label={way} />
         {frame.refused && <Badge tone="danger">Refused {frame.refused}</Badge>}

@@ -3,7 +3,6 @@ import { changesetSentence, firstAndRest } from '@shared/sentences'
 import { CircleCheck, GitPullRequestArrow, Hand, SearchX } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
-import { Named } from '../../entities/agent-name'
 import { ChangesetDetails } from '../../entities/changeset/details'
 import {
   byUrgency,
@@ -15,9 +14,10 @@ import {
 import { useBranches } from '../../entities/check/branches'
 import { reveal, useSelected } from '../../entities/navigation'
 import { PauseView } from '../../ui/actions'
+import { Named } from '../../ui/agent-name'
 import { Badge, StatusBadge } from '../../ui/badge'
 import { APP_GROUPS, useCommands } from '../../ui/commands'
-import { FilterField, matchesWords } from '../../ui/filter-field'
+import { FilterField, useMatcher } from '../../ui/filter-field'
 import { formatCount, plural, visible } from '../../ui/format'
 import { Page, Split } from '../../ui/layout'
 import { List } from '../../ui/list'
@@ -72,8 +72,9 @@ export function Changesets(): ReactNode {
     () => openFirst(scope === 'landed' ? [] : (open.data ?? []), scope === 'open' ? [] : (recent.data ?? [])),
     [scope, open.data, recent.data],
   )
+  const matches = useMatcher(filter)
   const shown = listed.filter((each) =>
-    matchesWords(filter, [
+    matches([
       each.agent,
       each.message,
       each.status,

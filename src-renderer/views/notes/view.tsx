@@ -3,6 +3,7 @@ import { BookOpen, Search } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { useSelected } from '../../entities/navigation'
+import { Named } from '../../ui/agent-name'
 import { useCommands } from '../../ui/commands'
 import { Segmented, TextField } from '../../ui/fields'
 import { plural } from '../../ui/format'
@@ -21,7 +22,7 @@ function NoteRow({ note }: { note: NoteSummary }): ReactNode {
       <div className="grow notes-row">
         <span className="truncate">{note.title}</span>
         <span className="truncate faint">
-          {note.author ?? 'Written by hand'}
+          <Named text={note.author ?? 'Written by hand'} />
           {note.updated_at !== undefined && (
             <>
               {' · '}

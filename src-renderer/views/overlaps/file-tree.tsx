@@ -2,6 +2,7 @@ import { actorName } from '@shared/sentences'
 import { ChevronDown, ChevronRight, File } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { LevelBadge, levelTone } from '../../entities/notice/notice-line'
+import { Named } from '../../ui/agent-name'
 import { useCommands } from '../../ui/commands'
 import { byName, formatCount, visible } from '../../ui/format'
 import { List } from '../../ui/list'
@@ -79,7 +80,9 @@ export function FileTree({ root, large, selected, onSelect }: FileTreeProps): Re
                 {visible(node.name)}
               </span>
             </span>
-            <span className="faint grow truncate">{whoIsIn(node, open)}</span>
+            <span className="faint grow truncate">
+              <Named text={whoIsIn(node, open)} />
+            </span>
             {node.level && !(folder && open) && <LevelBadge bare level={node.level} />}
           </>
         )

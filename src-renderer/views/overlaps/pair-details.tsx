@@ -8,11 +8,11 @@ import { ItemLink } from '../../entities/item-link'
 import { LevelBadge, levelTone } from '../../entities/notice/notice-line'
 import { SessionDiff } from '../../entities/session/work'
 import { ActionButtons } from '../../ui/actions'
+import { Named } from '../../ui/agent-name'
 import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
 import { openDialog } from '../../ui/dialog'
 import { Switch } from '../../ui/fields'
-import { visible } from '../../ui/format'
 import { Details, Scroll } from '../../ui/layout'
 import { Callout } from '../../ui/states'
 import { RelativeTime } from '../../ui/time'
@@ -52,13 +52,15 @@ function Side({ pair, side, whole }: { pair: OverlapPair; side: OverlapSide; who
     <section className="stack" aria-label={`${agent}’s side`}>
       <div>
         <p className="row">
-          <strong>{actorName(agent)}</strong>
+          <strong>
+            <Named text={actorName(agent)} />
+          </strong>
           <span className="grow truncate">
             <ItemLink kind="session" id={session} text={title} />
           </span>
           {isAgentHere(agent) && (
             <Button small acts icon={MessageSquare} onClick={() => openDialog(<MessageDialog to={[agent]} />)}>
-              Message {actorName(agent)}
+              Message <Named text={actorName(agent)} />
             </Button>
           )}
         </p>
@@ -92,7 +94,9 @@ export function PairDetails({ pair, onClose }: { pair: OverlapPair; onClose: () 
           tone={levelTone(pair.level)}
           action={narrowed && <Switch label="All their files" checked={whole} onChange={setWhole} />}
         >
-          <p className="prose">{visible(pairSentence(pair))}</p>
+          <p className="prose">
+            <Named text={pairSentence(pair)} />
+          </p>
         </Callout>
         <SharedFiles pair={pair} />
         <div className="pair-sides">

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { ItemLink } from '../../entities/item-link'
 import { pathsOf } from '../../entities/session/work'
+import { Named } from '../../ui/agent-name'
 import { Badge } from '../../ui/badge'
 import { formatCount, plural, visible } from '../../ui/format'
 import { Section } from '../../ui/layout'
@@ -23,7 +24,9 @@ export function WhoIsIn({ path, sessions }: { path: string; sessions: readonly S
       <ul className="card">
         {here.slice(0, MOST_LISTED).map(({ session, agent, title, claims, changed }) => (
           <li key={session} className="row place">
-            <strong>{actorName(agent)}</strong>
+            <strong>
+              <Named text={actorName(agent)} />
+            </strong>
             <span className="grow">
               <ItemLink kind="session" id={session} text={title} />
             </span>

@@ -3,6 +3,7 @@ import { actorName, lineRanges } from '@shared/sentences'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../api/hooks'
 import { LevelBadge } from '../../entities/notice/notice-line'
+import { Named } from '../../ui/agent-name'
 import { formatCount, visible } from '../../ui/format'
 import { meetsOf } from './pair'
 
@@ -32,7 +33,9 @@ function SharedFile({ pair, meets }: { pair: OverlapPair; meets: SidePath }): Re
         {paths}
       </span>
       {name ? <code>{visible(name)}</code> : path === other_path && <Meeting pair={pair} path={path} />}
-      <span className="faint grow truncate">{places.join('; ')}</span>
+      <span className="faint grow truncate">
+        <Named text={places.join('; ')} />
+      </span>
     </li>
   )
 }

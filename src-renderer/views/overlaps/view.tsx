@@ -6,6 +6,7 @@ import { useHostQuery } from '../../api/hooks'
 import { isLiveSession, useSessions } from '../../entities/agent/roster'
 import { useSelected } from '../../entities/navigation'
 import { LevelBadge } from '../../entities/notice/notice-line'
+import { Named } from '../../ui/agent-name'
 import { Button } from '../../ui/button'
 import { useCommands } from '../../ui/commands'
 import { Switch } from '../../ui/fields'
@@ -37,10 +38,14 @@ function PairRow({ pair }: { pair: OverlapPair }): ReactNode {
   const about = pair.level === 'possible_duplicate' ? pair.sides[0].title : worstPaths(pair).join(', ')
   return (
     <div className="grow two-lines" title={visible(pairSentence(pair))}>
-      <span className="truncate">{pairNames(pair)}</span>
+      <span className="truncate">
+        <Named text={pairNames(pair)} />
+      </span>
       <LevelBadge bare level={pair.level} />
       <span className="faint truncate">{visible(about)}</span>
-      <span className={untold.length > 0 && pair.level !== 'near' ? undefined : 'faint'}>{told}</span>
+      <span className={untold.length > 0 && pair.level !== 'near' ? undefined : 'faint'}>
+        <Named text={told} />
+      </span>
     </div>
   )
 }

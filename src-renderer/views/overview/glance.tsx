@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react'
-import { Named } from '../../entities/agent-name'
 import { isLiveSession, type RosterEntry, workOf } from '../../entities/agent/roster'
 import { reveal } from '../../entities/navigation'
+import { Named } from '../../ui/agent-name'
 import { Dot, StatusBadge, stateLabel, toneOf } from '../../ui/badge'
 import { formatCount, visible } from '../../ui/format'
 import { Section } from '../../ui/layout'

@@ -12,6 +12,7 @@ import { openRevertDialog } from '../../entities/changeset/revert-dialog'
 import { useLaunches } from '../../entities/launch/launch-state'
 import { dismissAction, goOnActions } from '../../entities/launch/needs'
 import { reveal, showView } from '../../entities/navigation'
+import { syncNow } from '../../entities/project/freshness'
 import { taskActions } from '../../entities/task/actions'
 import { AnswerDialog } from '../../entities/task/answer'
 import { useTasksInHand } from '../../entities/task/rows'
@@ -90,7 +91,7 @@ function actionsFor(item: Attention, { question, task, changeset, launch }: Subj
         ? [{ title: 'Revert', icon: Undo2, keys: 'u', acts: true, run: () => openRevertDialog({ changeset: culprit }) }]
         : []
     case 'remote':
-      return [command({ title: 'Sync now', icon: RefreshCw }, () => askHost('sync.now', { project }))]
+      return [command({ title: 'Sync now', icon: RefreshCw }, () => syncNow(project))]
     case 'stuck':
       return call ? [command({ title: 'Cancel', icon: Square, keys: 'x' }, () => cancelCall(call))] : []
     case 'api_error':

@@ -1,7 +1,8 @@
 import type { TaskRow, TaskStatus } from '@shared/tasks'
+import { useCallback } from 'react'
 import { create } from 'zustand'
 import { stateLabel } from '../../ui/badge'
-import { matchesWords } from '../../ui/filter-field'
+import { useMatcher } from '../../ui/filter-field'
 
 interface Board {
   filter: string
@@ -14,7 +15,11 @@ interface Board {
 /** It outlasts the list, which gives way to an opened task. */
 export const useBoard = create<Board>(() => ({ filter: '', marked: new Set(), folded: new Set() }))
 
-export function matchesTask(filter: string, row: TaskRow): boolean {
-  const { task, title, task_key, status, agent, launcher } = row
-  return filter === task || matchesWords(filter, [title, task_key, status, stateLabel(status), agent, launcher])
+export function useTaskMatcher(filter: string): (row: TaskRow) => boolean {
+  const matches = useMatcher(filter)
+  return useCallback(
+    ({ task, title, task_key, status, agent, launcher }) =>
+      filter === task || matches([title, task_key, status, stateLabel(status), agent, launcher]),
+    [filter, matches],
+  )
 }

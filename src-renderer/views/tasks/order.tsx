@@ -7,7 +7,7 @@ import { StatusBadge } from '../../ui/badge'
 import { plural, visible } from '../../ui/format'
 import { Scroll } from '../../ui/layout'
 import { EmptyState } from '../../ui/states'
-import { matchesTask, useBoard } from './board'
+import { useBoard, useTaskMatcher } from './board'
 
 const NODE = { width: 13.5, height: 3, columnGap: 2.5, rowGap: 0.625 }
 // No further order is drawn once this many tasks are.
@@ -29,10 +29,11 @@ function Node({ row, onOpen }: { row: TaskRow; onOpen: (task: string) => void })
 /** Each set of tasks that wait for one another, the newest first. */
 export function Order({ rows, onOpen }: { rows: TaskRow[]; onOpen: (task: string) => void }): ReactNode {
   const filter = useBoard((board) => board.filter)
+  const matches = useTaskMatcher(filter)
   const byId = new Map(rows.map((row) => [row.task, row]))
   const chains = chainsOf(rows.toReversed())
     .map((chain) => ({ chain, members: [...chain.keys()].flatMap((task) => byId.get(task) ?? []) }))
-    .filter(({ members }) => members.some((row) => matchesTask(filter, row)))
+    .filter(({ members }) => members.some(matches))
     .reverse()
   if (chains.length === 0) {
     return (

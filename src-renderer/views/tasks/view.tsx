@@ -17,7 +17,7 @@ import { formatCount, plural } from '../../ui/format'
 import { Page } from '../../ui/layout'
 import { Menu } from '../../ui/menu'
 import { Loaded } from '../../ui/states'
-import { matchesTask, useBoard } from './board'
+import { useBoard, useTaskMatcher } from './board'
 import { markedActions, useProgramActions } from './bulk-actions'
 import { linesOf } from './groups'
 import { OpenedTask, OpenedTerminal } from './opened'
@@ -66,7 +66,8 @@ export function Tasks(): ReactNode {
   const query = useHostQuery('tasks.list', {})
   const atOnce = useLaunches().data?.at_once
   const rows = query.data ?? NONE
-  const shown = useMemo(() => (filter ? rows.filter((row) => matchesTask(filter, row)) : rows), [rows, filter])
+  const matches = useTaskMatcher(filter)
+  const shown = useMemo(() => (filter ? rows.filter(matches) : rows), [rows, filter, matches])
   const lines = useMemo(() => linesOf(shown, folded), [shown, folded])
   const open = (chosen: string | undefined): void => {
     useBoard.setState(({ cursor }) => ({ cursor: chosen ?? task ?? cursor }))

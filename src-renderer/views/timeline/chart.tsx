@@ -1,7 +1,7 @@
 import type { Happening } from '@shared/event-kinds'
 import { SearchX } from 'lucide-react'
 import { memo, type PointerEvent, type ReactNode } from 'react'
-import { Named } from '../../entities/agent-name'
+import { Named } from '../../ui/agent-name'
 import { formatClock, formatMoment, visible } from '../../ui/format'
 import { List } from '../../ui/list'
 import { EmptyState } from '../../ui/states'

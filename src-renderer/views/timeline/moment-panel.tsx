@@ -3,9 +3,9 @@ import { CHECKOUT } from '@shared/events'
 import { actorName, firstAndRest } from '@shared/sentences'
 import { momentAt } from '@shared/timeline/moment'
 import { memo, type ReactNode } from 'react'
-import { Named } from '../../entities/agent-name'
 import { ItemLink } from '../../entities/item-link'
 import { reveal } from '../../entities/navigation'
+import { Named } from '../../ui/agent-name'
 import { Dot, StatusBadge } from '../../ui/badge'
 import { formatClock, formatCount, visible } from '../../ui/format'
 import { Details, Scroll, Section } from '../../ui/layout'
@@ -97,7 +97,11 @@ export const MomentPanel = memo(function MomentPanel({ log, agent, seq, at, onCl
   const title = <span className="number">{when}</span>
   const notes = (
     <>
-      {agent !== undefined && <span className="soft truncate">only {actorName(agent)}</span>}
+      {agent !== undefined && (
+        <span className="soft truncate">
+          only <Named text={actorName(agent)} />
+        </span>
+      )}
       {pause && <StatusBadge status="paused" />}
     </>
   )

@@ -8,7 +8,7 @@ import { Dot } from '../../ui/badge'
 import { Button, IconButton } from '../../ui/button'
 import { APP_GROUPS, useCommands } from '../../ui/commands'
 import { Segmented } from '../../ui/fields'
-import { FilterField, matchesWords } from '../../ui/filter-field'
+import { FilterField, useMatcher } from '../../ui/filter-field'
 import { plural } from '../../ui/format'
 import { Page, Split } from '../../ui/layout'
 import { EmptyState, ErrorState, Loading } from '../../ui/states'
@@ -137,7 +137,8 @@ function Lanes({ log: { happenings, standing }, paging }: { log: Log; paging: Re
       ))}
     </>
   )
-  const shown = lanes.filter((lane) => matchesWords(filter, [lane.agent]))
+  const matches = useMatcher(filter)
+  const shown = lanes.filter((lane) => matches([lane.agent]))
   return (
     <Page title="Timeline" toolbar={toolbar} footer={footer}>
       <Split

@@ -35,8 +35,8 @@ export function automationHandlers({ automations, scheduler, runs, tasks }: Need
     'automations.delete': async ({ automationId }, { cause }) => ({
       deleted: await scheduler.delete(automationId, cause),
     }),
-    'automations.run': async ({ automationId, wait }, { cause }) => {
-      const { run, ended } = scheduler.runNow(automationId, cause)
+    'automations.run': async ({ automationId, wait, unless_paused }, { cause }) => {
+      const { run, ended } = scheduler.runNow(automationId, cause, unless_paused)
       if (!wait) return withTask(run)
       const ran = await ended
       await tasks.settlement.saved(tasks.records.ownerOf(ran.launch))

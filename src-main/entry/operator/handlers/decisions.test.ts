@@ -9,14 +9,23 @@ test('a stop that has outlived its cause says so, and its force is answered befo
   const settings = `checks: [{ name: test, gate: true, command: [sh, -c, ${JSON.stringify(gate)}] }]\n`
   const host = await testHost({ files: { 'swarmdeck.yaml': settings } })
   const { operator, repo } = host
-  const [ada, bo] = await host.agents('ada', 'bo')
+  const [ada, bo, cy] = await host.agents('ada', 'bo', 'cy')
   await ada.start('Round invoice totals')
   await bo.start('Rename the logger', { paths: ['src/a.txt'] })
+  await cy.start('Show prices with tax', { paths: ['src/a.txt'] })
   const { changeset } = await ada.land({ 'src/a.txt': rows({ 1: 'ada' }) })
-  const told = async () => (await operator.request('attention.list', {})).find((item) => item.changeset)?.text
-  expect(await told()).toContain('bo is also working on')
+  const expectTold = async (words: RegExp) => {
+    for (const [method, field] of [
+      ['attention.list', 'text'],
+      ['tasks.list', 'why'],
+    ] as const)
+      expect((await operator.request(method, {})).find((one) => one.changeset)?.[field], method).toMatch(words)
+  }
+  await expectTold(/is also working on src\/a.txt \(and 1 more\)/)
   await bo.call('task_end')
-  expect(await told()).toBe('ada was stopped by work of bo that has ended since; it still needs force')
+  await expectTold(/^ada was stopped: cy is also working on src\/a.txt\.?$/)
+  await cy.call('task_end')
+  await expectTold(/^ada was stopped by work of (bo|cy) that has ended since; it still needs force/)
   expect(await operator.request('changesets.rehearse', { changeset })).toMatchObject({
     stopped_by: [],
     needs_force: true,

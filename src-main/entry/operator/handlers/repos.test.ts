@@ -19,6 +19,8 @@ test("the operator's command is partial where some fail, is found, replayed and 
   expect(found.calls).toMatchObject([{ id }])
   const replayed = await operator.request('calls.replay', { id, confirmed: true })
   expect(replayed).toMatchObject({ agent: 'operator', outcome: 'partial', projects, replay_of: id })
+  const { calls } = await operator.request('calls.list', { filter: 'tool:repos.exec,calls.replay' })
+  expect(calls.map(({ outcome }) => outcome)).toEqual(['partial', 'started'])
 
   const failed = await ended(host, 'repos.exec', { projects, line: 'false' })
   expect((await operator.request('calls.list', { filter: 'status:failed' })).calls).toMatchObject([{ id: failed.id }])
@@ -42,7 +44,7 @@ test("a rollback's command brings back both the commits and the files on top of 
   expect([lib.show('README'), lib.read('README'), lib.read('new')]).toEqual(['1\n', '2\n', '3\n'])
 })
 
-test('how fresh a project is follows a fetch by the operator, an edit in the way and a repair by hand', async () => {
+test('how fresh a project is follows a fetch by the operator or an agent, an edit in the way and a repair by hand', async () => {
   const { remote, laptop, desktop } = await twoMachines()
   const { host, repo } = laptop
   const state = async () => (await host.operator.request('sync.list', {}))[0]
@@ -53,9 +55,21 @@ test('how fresh a project is follows a fetch by the operator, an edit in the way
   await ended(host, 'repos.pull', { projects: ['.'] })
   await expect.poll(async () => (await state()).error).toBeUndefined()
 
+  for (const tool of ['meta_git_fetch', 'meta_git_pull']) {
+    fs.renameSync(remote.dir, `${remote.dir}.away`)
+    await laptop.agent.try(tool)
+    await expect.poll(async () => (await state()).error, { message: tool }).toBeDefined()
+    await host.operator.request('sync.now', {})
+    fs.renameSync(`${remote.dir}.away`, remote.dir)
+    await laptop.agent.call(tool)
+    await expect.poll(async () => (await state()).error, { message: tool }).toBeUndefined()
+  }
+
   repo.write({ 'a.txt': 'mine' })
   await desktop.agent.land({ 'a.txt': 'theirs' })
   expect((await host.operator.request('sync.now', {}))[0].behind?.message).toContain('"a.txt"')
+  const syncs = await host.operator.request('calls.list', { filter: 'tool:sync.now' })
+  expect(syncs.calls.map(({ outcome }) => outcome)).toEqual(['partial', 'failed', 'failed'])
   repo.commit({})
   const [diverged] = await host.operator.request('sync.now', {})
   expect([diverged.diverged?.code, diverged.behind]).toEqual(['diverged', undefined])

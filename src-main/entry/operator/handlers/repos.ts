@@ -2,7 +2,6 @@ import type { JsonObject } from '@shared/calls'
 import { OPERATOR } from '@shared/events'
 import type { ErrorInfo } from '@shared/failure'
 import { readStatus } from '../../../base/git/status'
-import type { Remotes } from '../../../base/sync/remotes'
 import type { Work } from '../../../projects/repos/fan-out'
 import type { ProjectOutcome } from '../../../projects/repos/outcome'
 import { selectWithRoot } from '../../../projects/repos/selection'
@@ -22,7 +21,7 @@ function describe(outcomes: ProjectOutcome[]): { result: JsonObject; error?: Err
 /** What the Repositories view asks for. */
 export function repoHandlers(
   { workspace, calls, fanOut, atomicBatches, git }: ReposServices,
-  remotes: Remotes,
+  _remotes?: unknown,
 ): Handlers {
   /** Answers as soon as the call has begun. It is journalled as a call of `tool` with `args`, and so can be replayed. */
   const startCall = (
@@ -43,29 +42,14 @@ export function repoHandlers(
     })
   }
 
-  /** The host's own sync follows, so that what it says of the remote is as fresh. It records its own failure. */
-  const withSync =
-    (work: Work<object>): Work<object> =>
-    async (visit) => {
-      const outcome = await work(visit)
-      if (remotes.remoteOf(visit.project) && !visit.call.signal.aborted)
-        void remotes.sync(visit.project).catch(() => {})
-      return outcome
-    }
   const pull: Work<object> = async (visit) => {
     const { upstream } = await readStatus(visit.dir, visit.call.signal)
     return upstream === null ? { skipped: 'Its branch has no upstream to pull from.' } : git.pull(visit)
   }
 
   return {
-    'repos.fetch': ({ projects }) =>
-      startCall(
-        'meta_git_fetch',
-        'fetch',
-        { projects },
-        withSync((visit) => git.fetch(visit)),
-      ),
-    'repos.pull': ({ projects }) => startCall('meta_git_pull', 'pull', { projects }, withSync(pull)),
+    'repos.fetch': ({ projects }) => startCall('meta_git_fetch', 'fetch', { projects }, (visit) => git.fetch(visit)),
+    'repos.pull': ({ projects }) => startCall('meta_git_pull', 'pull', { projects }, pull),
     'repos.exec'({ projects, line }) {
       const command = [...SHELL, line]
       return startCall('meta_exec', line, { command, projects }, runCommand(command))

@@ -3,6 +3,7 @@ import { hasEnded, needsOperator, type TaskRow, type TaskStory } from '@shared/t
 import { sessionView } from '../../../coordination/sessions/session'
 import type { Sessions } from '../../../coordination/sessions/sessions'
 import { changesetView } from '../../../landing/changesets/changeset'
+import { viewWithOtherSide } from '../../../landing/changesets/other-side'
 import { hasSavedEdits, savedRef } from '../../../projects/worktrees/worktree'
 import type { TaskParts } from '../../../supervision/tasks/parts'
 import type { Handlers } from '../dispatcher'
@@ -29,7 +30,7 @@ export function taskHandlers(
       unattended: task.unattended,
       sessions: work.sessions.flatMap(({ id }) => sessions.find(id) ?? []).map(sessionView),
       launches: work.launches.map((launch) => launchViewSchema.parse(launch)),
-      changesets: work.changesets.map(changesetView),
+      changesets: work.changesets.map((one) => viewWithOtherSide(one, sessions)),
       issue: task.issue,
       pull_requests: forgeWork.pullRequestsOf(task),
       saved_refs: saved.map(({ id }) => savedRef(id)),

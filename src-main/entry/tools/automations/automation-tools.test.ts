@@ -76,3 +76,15 @@ test('a server of .mcp.json is trusted by the operator alone, and only as it was
   expect(await accepted()).toBe(false)
   await expect(host.operator.request('mcp_servers.list', {})).rejects.toThrow(/\.mcp\.json cannot be read/)
 })
+
+test('a run by hand during a pause is refused if its caller has not seen the pause, and else says so', async () => {
+  const { operator } = (await world()).host
+  const { automationId } = await operator.request('automations.create', { ...YEARLY, prompt: 'Tidy' })
+  await operator.request('pause.set', { paused: true })
+  await expect(operator.request('automations.run', { automationId, unless_paused: true })).rejects.toThrow('is paused')
+  expect(await operator.request('automations.runs', { automationId })).toEqual([])
+  expect(await operator.request('automations.run', { automationId, wait: true })).toMatchObject({
+    status: 'succeeded',
+    during_pause: true,
+  })
+})

@@ -173,7 +173,10 @@ export function taskTools(
           : undefined
       const fresh = (merged ?? moved).conflicts
       const unmended = (await lands.unmended(session)).filter((old) => !fresh.some(({ path }) => path === old.path))
-      const [conflicts, joined] = [[...fresh, ...unmended], [...moved.joined, ...(merged?.joined ?? [])]]
+      const [conflicts, joined] = [
+        [...fresh, ...unmended],
+        [...moved.joined, ...(merged?.joined ?? [])],
+      ]
       const hasMerged = movedTo !== JSON.stringify(sessions.current(session).bases)
       const kept = keptCopiesOf(worktrees.of(session)).filter((copy) => !older.has(copy.ref))
       const refs = kept.length > 0 ? kept.map((copy) => copy.ref) : [beforeSyncRef(session.id)]

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { Output } from '../invocation'
+import { type Output, say } from '../invocation'
 import { type Operating, operatorAction, waitingFor } from '../operate'
 import { oneLine, table } from '../terminal-text'
 
@@ -11,6 +11,8 @@ async function list({ operator }: Operating): Promise<Output> {
 }
 
 async function run({ operator }: Operating, automationId: string): Promise<Output> {
+  if ((await operator.request('pause.get', {})).paused)
+    say('Everything is paused. This run starts all the same, and its lands wait for "swarmdeck resume".')
   const ran = await waitingFor('the run to end', operator.request('automations.run', { automationId, wait: true }))
   const { automations } = await operator.request('automations.list', {})
   const automation = automations.find((one) => one.automationId === automationId)

@@ -5,6 +5,7 @@ import { GitMerge } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { create } from 'zustand'
 import { askHost } from '../../../api/connection'
+import { useAgentName } from '../../../ui/agent-name'
 import { Button } from '../../../ui/button'
 import { useCommands } from '../../../ui/commands'
 import { visible } from '../../../ui/format'
@@ -79,7 +80,7 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
   )
   const decided = decisions.filter(({ key }) => choices.has(key)).length
   const ready = decided === decisions.length && !isPending
-  const names = { ours: visible(branchOf(changeset)), theirs: changeset.agent }
+  const names = { ours: visible(branchOf(changeset)), theirs: useAgentName(changeset.agent) }
   const current = decisions[at]
   const hunk = current?.hunk
 

@@ -3,6 +3,7 @@ import type { ReviewedPath, Verdict } from '@shared/reviews'
 import { actorName } from '@shared/sentences'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../../api/hooks'
+import { Named } from '../../../ui/agent-name'
 import { StatusBadge } from '../../../ui/badge'
 import { LineRemarks } from '../../../ui/diff/comments'
 import { formatCount, visible } from '../../../ui/format'
@@ -39,7 +40,11 @@ export function Reviews({ changeset }: { changeset: ChangesetView }): ReactNode 
             {paths.slice(0, MOST_PATHS).map((one) => (
               <li key={one.path} className="row">
                 <span className="grow mono truncate">{visible(one.path)}</span>
-                <StatusBadge bare status={one.cleared_by ? 'approved' : 'waiting'} label={visible(standing(one))} />
+                <StatusBadge
+                  bare
+                  status={one.cleared_by ? 'approved' : 'waiting'}
+                  label={<Named text={standing(one)} />}
+                />
               </li>
             ))}
             {paths.length > MOST_PATHS && <li className="faint">and {formatCount(paths.length - MOST_PATHS)} more</li>}
@@ -52,7 +57,7 @@ export function Reviews({ changeset }: { changeset: ChangesetView }): ReactNode 
             {reviews.map(({ by, verdict, revision, at, untrusted }) => (
               <li key={`${by} ${at}`}>
                 <p className="faint">
-                  {actorName(by)} {DEEDS[verdict]}
+                  <Named text={actorName(by)} /> {DEEDS[verdict]}
                   {revision !== changeset.revision && `${verdict === 'comment' ? ' on' : ''} an earlier version`} ·{' '}
                   <RelativeTime at={at} />
                 </p>

@@ -5,6 +5,7 @@ import type { TaskStory } from '@shared/tasks'
 import { Blend } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHostQuery } from '../../../api/hooks'
+import { Named } from '../../../ui/agent-name'
 import { visible } from '../../../ui/format'
 import { Scroll, Section } from '../../../ui/layout'
 import { EmptyState } from '../../../ui/states'
@@ -33,7 +34,9 @@ function OverlapLine({ overlap: { id, level, other } }: { overlap: Overlap }): R
     <li className="notice-line">
       <LevelBadge bare level={level} />
       <div className="grow">
-        <p className="truncate">{visible(`${actorName(other.agent)}: ${other.title}`)}</p>
+        <p className="truncate">
+          <Named text={`${actorName(other.agent)}: ${other.title}`} />
+        </p>
         <p className="faint mono truncate">{visible(firstAndRest(other.paths))}</p>
       </div>
       <ItemLink kind="overlap" id={id} text="Compare" />

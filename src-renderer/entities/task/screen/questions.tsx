@@ -1,9 +1,9 @@
 import type { Question } from '@shared/attention'
 import type { ReactNode } from 'react'
+import { Named } from '../../../ui/agent-name'
 import { visible } from '../../../ui/format'
 import { Scroll } from '../../../ui/layout'
 import { RelativeTime } from '../../../ui/time'
-import { Named } from '../../agent-name'
 
 export function TaskQuestions({ questions }: { questions: Question[] }): ReactNode {
   return (
