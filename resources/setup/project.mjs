@@ -48,6 +48,8 @@ export function build() {
   say('building')
   const [node, ...program] = packageProgram('electron-vite')
   if (!succeeds(node, [...program, 'build', '--logLevel', 'warn'])) fail('the build failed.')
+  // `npm link` marks it executable only once, and each build writes it anew.
+  fs.chmodSync(path.join(root, 'out/main/cli.js'), 0o755)
 }
 
 export function ensureBuilt() {

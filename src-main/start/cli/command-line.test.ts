@@ -212,6 +212,11 @@ test('stopped changesets are forced or discarded, also with no host running', as
   ])
 })
 
+test('a build leaves the command executable, for a clone that npm has linked', () => {
+  const built = new URL('../../../out/main/cli.js', import.meta.url)
+  expect(() => fs.accessSync(built, fs.constants.X_OK)).not.toThrow()
+})
+
 test('the manual lists every command', () => {
   const manual = fs.readFileSync(new URL('../../../docs/command-line.md', import.meta.url), 'utf8')
   const program = new Command()
