@@ -4,6 +4,8 @@ import { checkResultSchema } from './changesets'
 /** `bisect` looks for the commit that turned a branch red. */
 const checkPurposeSchema = z.enum(['gate', 'health', 'bisect'])
 
+const changesetNameSchema = z.object({ agent: z.string(), title: z.string() })
+
 export const checkStartSchema = z.object({
   name: z.string(),
   call: z.string(),
@@ -14,7 +16,11 @@ export const checkStartSchema = z.object({
   /** How many changesets a gate judges in this run. */
   changesets: z.number().optional(),
   /** The first of them. */
-  first: z.object({ agent: z.string(), title: z.string() }).optional(),
+  first: changesetNameSchema.optional(),
+  /** How many more lie below them, which had not landed when the run began. */
+  on_top_of: z.number().optional(),
+  /** The changeset that it leaves out, in case that is the cause of another run's failure. */
+  without: changesetNameSchema.optional(),
   started_at: z.number(),
 })
 export type CheckStart = z.infer<typeof checkStartSchema>
@@ -23,6 +29,8 @@ export const checkRunSchema = checkStartSchema.extend({
   passed: z.boolean(),
   /** It was ended before it had a result. */
   cancelled: z.boolean().optional(),
+  /** Why the queue cancelled it, having no more use for its result. */
+  thrown_away: z.string().optional(),
   output: z.string(),
   ended_at: z.number(),
 })

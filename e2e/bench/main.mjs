@@ -5,6 +5,7 @@ import { ensureBuilt, ensureDependencies } from '../../resources/setup/project.m
 import { fail, succeeds } from '../../resources/setup/run.mjs'
 import { ensureElectron } from '../../resources/setup/runtime.mjs'
 import { ensureSystemPackages, missingFor } from '../../resources/setup/system-packages.mjs'
+import { gates } from './gates.mjs'
 import { hooks } from './hooks.mjs'
 import { idle } from './idle.mjs'
 import { alone, clones, history, hosts, lands } from './lands.mjs'
@@ -14,7 +15,22 @@ import { worktrees } from './worktrees.mjs'
 
 // Playwright is loaded late, because a fresh clone has to install it first.
 const window = async (options) => (await import('./window.mjs')).window(options)
-const ROWS = { lands, clones, alone, swarm, who, notices, status, hooks, history, hosts, worktrees, idle, window }
+const ROWS = {
+  lands,
+  clones,
+  alone,
+  swarm,
+  gates,
+  who,
+  notices,
+  status,
+  hooks,
+  history,
+  hosts,
+  worktrees,
+  idle,
+  window,
+}
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -154,7 +154,7 @@ export function buildLanding(core: Core, below: Below): Landing {
     async close() {
       forges.close()
       await Promise.all([queue.close(), earlyGates.close(), repacker.close()])
-      await Promise.all([worktreeLands.close(), pins.close()])
+      await Promise.all([verifier.close(), worktreeLands.close(), pins.close()])
       await branchFollower.close()
       waits.close()
     },

@@ -14,6 +14,8 @@ const MAX_PATTERN_LENGTH = 1024
 const MAX_TOKENS = 50_000
 // Each spare is a whole checkout with all that its set-up installs.
 const MAX_SPARES = 32
+// So is the folder of each gate that runs beside another.
+const MAX_GATES_AT_ONCE = 32
 
 const word = z.string().min(1)
 const gitName = word.regex(/^[^\s-]\S*$/, 'expected a name with no spaces and no leading "-"')
@@ -78,6 +80,14 @@ export const settingsSchema = projectSchema.extend({
   stop_on: z.enum(['overlap', 'conflict']).default('overlap'),
   quiet_paths: listOf(word).default([]),
   checks: checksSchema.default([]),
+  gates_at_once: amount
+    .pipe(
+      z
+        .int('expected a whole number')
+        .min(1, 'expected at least 1')
+        .max(MAX_GATES_AT_ONCE, `expected at most ${MAX_GATES_AT_ONCE}`),
+    )
+    .default(1),
   review: z
     .strictObject({
       refs: listOf(gitName).default([]),

@@ -83,6 +83,8 @@ export class Batch {
     if (isGated) {
       await Promise.all(this.#settling)
       tickets = await verifier.verify(this.#goingPlans(), (ticket, setback) => this.#leave([[ticket, setback]]))
+      // The rest join the next batch, with whatever has arrived meanwhile.
+      for (const ticket of this.#going()) if (!tickets.includes(ticket)) this.#staying.delete(ticket)
     }
     if (tickets.length === 0) return undefined
 

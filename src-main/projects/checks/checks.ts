@@ -17,12 +17,17 @@ import { type Layout, type Placed, withCommits } from './layout'
 import { Runs } from './runs'
 import { type Scratch, ScratchPool } from './scratch'
 
+// So that another branch, or a changeset in review, need not wait for a branch's one run.
+const MIN_GATE_FOLDERS = 2
+
 interface ChecksParts extends Foundation<'store' | 'events' | 'settings' | 'calls'> {
   stateDir: string
 }
 
 /** One check, to be run in one project. */
-export interface Trial extends Pick<CheckStart, 'ref' | 'purpose' | 'changesets' | 'first'> {
+export interface Trial extends Pick<CheckStart, 'ref' | 'purpose'> {
+  /** What a gate judges. */
+  subject?: Pick<CheckStart, 'changesets' | 'first' | 'on_top_of' | 'without'>
   check: CheckSettings
   own: Placed
   /** The other projects. */
@@ -48,6 +53,9 @@ export class CheckCancelled extends Failure {
   }
 }
 
+/** As the reason of a trial's signal, it is recorded with the run: why its result would have been of no use. */
+export class ThrownAway extends Error {}
+
 /** Runs checks in scratch worktrees, each as a call that the operator can watch and cancel. */
 export class Checks {
   readonly runs: Runs
@@ -57,12 +65,15 @@ export class Checks {
   readonly #pools: Record<'gates' | 'others', ScratchPool>
 
   constructor({ stateDir, store, events, settings, calls }: ChecksParts) {
-    const pool = (...names: string[]): ScratchPool =>
-      new ScratchPool(names.map((name) => path.join(stateDir, 'checks', name)))
+    const folder = (name: string): string => path.join(stateDir, 'checks', name)
+    const gateFolders = (): string[] =>
+      Array.from({ length: Math.max(MIN_GATE_FOLDERS, settings.current().gates_at_once) }, (_, index) =>
+        folder(`gates-${index + 1}`),
+      )
     this.runs = new Runs(store, events)
     this.#settings = settings
     this.#calls = calls
-    this.#pools = { gates: pool('gates-1', 'gates-2'), others: pool('others') }
+    this.#pools = { gates: new ScratchPool(gateFolders), others: new ScratchPool(() => [folder('others')]) }
   }
 
   gatesOf(project: string): CheckSettings[] {
@@ -75,29 +86,23 @@ export class Checks {
 
   /** Whatever keeps it from running is a failure with that cause, but for a cancel, which throws `CheckCancelled`. */
   async run(trial: Trial): Promise<CheckResult> {
-    const { check, own, purpose, changesets, first, signal, causedBy } = trial
+    const { check, own, purpose, subject, signal, causedBy } = trial
     const { name } = check
     const layout = withCommits(trial.beside, [own])
     const key = await this.#keyOf(trial, layout)
     const known = this.runs.remembered(key)
     if (known) return { name, passed: known.passed, output: known.output, call: known.call }
 
-    const about = {
-      name,
-      project: own.project.name,
-      ref: branchOf(trial.ref),
-      commit: own.commit,
-      purpose,
-      changesets,
-      first,
-    }
+    const about = { name, project: own.project.name, ref: branchOf(trial.ref), commit: own.commit, purpose, ...subject }
     const work = async (call: Call): Promise<CheckResult> => {
       const start = { ...about, call: call.id, started_at: Date.now() }
       this.runs.begin(start)
       const { lasting, ...found } = await this.#pools[check.gate ? 'gates' : 'others']
         .lend(call, (scratch) => this.#runIn(scratch, trial, layout, call))
         .catch((error) => ({ passed: false, lasting: false, output: `It could not start. ${messageOf(error)}` }))
-      this.runs.end(start, call.signal.aborted ? undefined : { ...found, key: lasting ? key : undefined })
+      if (call.signal.aborted)
+        this.runs.cancel(start, signal?.reason instanceof ThrownAway ? signal.reason.message : undefined)
+      else this.runs.end(start, found, lasting ? key : undefined)
       call.signal.throwIfAborted()
       return { name, ...found, call: call.id }
     }

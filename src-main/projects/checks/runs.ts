@@ -8,6 +8,8 @@ import { dataRow } from '../../base/store/json-column'
 const MAX_RUNS = 2000
 const runRow = dataRow(checkRunSchema)
 
+type Ending = Omit<CheckRun, keyof CheckStart | 'ended_at'>
+
 /** The checks that are running, and the results of those that have ended. */
 export class Runs {
   readonly #running = new Map<string, CheckStart>()
@@ -40,16 +42,23 @@ export class Runs {
     this.#running.set(start.call, start)
   }
 
-  /** Without a result it was cancelled. With a `key`, the result is remembered. */
-  end(start: CheckStart, result?: { passed: boolean; output: string; key?: string }): void {
-    const cause = { actor: HOST, call: start.call }
+  /** With a `key`, the result is remembered. */
+  end(start: CheckStart, result: Pick<CheckRun, 'passed' | 'output'>, key?: string): void {
+    this.#record(start, result.passed ? 'passed' : 'failed', result, key)
+  }
+
+  /** `thrownAway` is why the queue had no more use for it. */
+  cancel(start: CheckStart, thrownAway?: string): void {
+    this.#record(start, 'cancelled', { passed: false, output: '', cancelled: true, thrown_away: thrownAway })
+  }
+
+  #record(start: CheckStart, verb: 'passed' | 'failed' | 'cancelled', ending: Ending, key: string | null = null): void {
     this.#running.delete(start.call)
-    const { passed = false, output = '', key = null } = result ?? {}
-    const data = JSON.stringify({ ...start, passed, output, ...(!result && { cancelled: true }), ended_at: Date.now() })
+    const data = JSON.stringify({ ...start, ...ending, ended_at: Date.now() })
     this.store.transaction(() => {
-      this.store.run('INSERT INTO check_runs (key, passed, data) VALUES (?, ?, ?)', key, Number(passed), data)
+      this.store.run('INSERT INTO check_runs (key, passed, data) VALUES (?, ?, ?)', key, Number(ending.passed), data)
       this.store.run('DELETE FROM check_runs WHERE seq <= (SELECT MAX(seq) FROM check_runs) - ?', MAX_RUNS)
-      this.events.append(cause, !result ? 'check.cancelled' : passed ? 'check.passed' : 'check.failed', start)
+      this.events.append({ actor: HOST, call: start.call }, `check.${verb}`, start)
     })
   }
 }

@@ -119,22 +119,23 @@ function readNote(dir: string): SetupNote | undefined {
 
 /** Lends scratch folders. The first free folder is lent, so a second folder is only made if checks run side by side. */
 export class ScratchPool {
-  readonly #all: Scratch[]
-  readonly #lent = new Set<Scratch>()
+  readonly #made = new Map<string, Scratch>()
+  readonly #lent = new Set<string>()
   readonly #returned = new Signal()
 
-  constructor(roots: readonly string[]) {
-    this.#all = roots.map((root) => new Scratch(root))
-  }
+  /** `roots` names the folders that the settings allow at present. */
+  constructor(private readonly roots: () => readonly string[]) {}
 
   async lend<T>(call: Call, work: (scratch: Scratch) => Promise<T>): Promise<T> {
     for (;;) {
       call.signal.throwIfAborted()
-      const scratch = this.#all.find((one) => !this.#lent.has(one))
-      if (scratch) {
-        this.#lent.add(scratch)
+      const root = this.roots().find((one) => !this.#lent.has(one))
+      if (root !== undefined) {
+        const scratch = this.#made.get(root) ?? new Scratch(root)
+        this.#made.set(root, scratch)
+        this.#lent.add(root)
         return work(scratch).finally(() => {
-          this.#lent.delete(scratch)
+          this.#lent.delete(root)
           this.#returned.emit()
         })
       }

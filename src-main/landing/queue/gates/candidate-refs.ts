@@ -1,0 +1,38 @@
+import { hash } from 'node:crypto'
+import { Turns } from '../../../base/async/turns'
+import { setRefs } from '../../../base/git/refs'
+import { laneKey } from '../../changesets/changeset'
+import type { Needs } from '../../parts'
+import type { Candidate } from './run-gates'
+
+/** Keeps candidates from `git gc` while they are checked. Names are used again, so what a crash leaves stays small. */
+export class CandidateRefs {
+  readonly #taken = new Set<string>()
+  readonly #turns = new Turns()
+
+  constructor(private readonly parts: Needs<'log'>) {}
+
+  /** Resolves to the function that lets go of them. Neither throws: a check can do without its ref. */
+  async keep(candidates: readonly Candidate[]): Promise<() => Promise<void>> {
+    const kept = candidates.map(({ lane, to }) => ({ dir: lane.project.dir, ref: this.#takeName(lane), to }))
+    for (const { dir, ref, to } of kept) await this.#set(dir, ref, to)
+    return async () => {
+      await Promise.all(kept.map(({ dir, ref }) => this.#set(dir, ref, null)))
+      for (const { ref } of kept) this.#taken.delete(ref)
+    }
+  }
+
+  #takeName({ project, ref }: Candidate['lane']): string {
+    const stem = `refs/swarmdeck/candidates/${hash('sha1', laneKey({ project: project.name, ref }))}`
+    let number = 1
+    while (this.#taken.has(`${stem}-${number}`)) number++
+    this.#taken.add(`${stem}-${number}`)
+    return `${stem}-${number}`
+  }
+
+  #set(dir: string, ref: string, commit: string | null): Promise<void> {
+    return this.#turns
+      .run(dir, () => setRefs(dir, [[ref, commit]]))
+      .catch((error) => this.parts.log.error('The ref of a checked candidate could not be written.', error))
+  }
+}
