@@ -1,18 +1,21 @@
+import os from 'node:os'
 import { defineConfig } from '@playwright/test'
 import { electronFlags, findChromium } from './resources/setup/find.mjs'
 
-export default defineConfig<{ surface: 'electron' | 'browser' }>({
+const linux = process.platform === 'linux'
+
+export default defineConfig<object, { surface: 'electron' | 'browser'; virtualDisplay: boolean }>({
   testDir: 'e2e',
   testMatch: '*.spec.ts',
-  globalSetup: './src-main/testing/hide-agent-programs.ts',
-  // Each test runs a host, a window and its agents, which is work enough for two cores.
-  workers: 1,
+  globalSetup: ['./src-main/testing/quick-environment.ts', './src-main/testing/hide-agent-programs.ts'],
+  // Only on Linux has each worker a display of its own.
+  workers: linux ? Math.min(os.availableParallelism(), 4) : 1,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   projects: [
-    { name: 'electron', grepInvert: /@browser/, use: { surface: 'electron' } },
+    { name: 'electron', grepInvert: /@browser/, use: { surface: 'electron', virtualDisplay: linux } },
     {
       name: 'browser',
       grep: /@browser/,

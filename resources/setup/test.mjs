@@ -35,10 +35,9 @@ const notRun = Object.keys(lacks)
 if (notRun.length > 0 && process.env.CI && process.env.CI !== 'false') fail(notRun.join('; '))
 
 const unitPassed = windowOnly || passes([...packageProgram('vitest'), 'run'])
-const display = linux && !lacks.electron ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1920x1200x24'] : []
 const playwright = [...packageProgram('@playwright/test', 'playwright'), 'test', ...(windowOnly ? rest : [])]
 const chosen = notRun.length > 0 ? projects.map((name) => `--project=${name}`) : []
-const windowPassed = projects.length === 0 || passes([...display, ...playwright, ...chosen])
+const windowPassed = projects.length === 0 || passes([...playwright, ...chosen])
 
 notRun.forEach(say)
 process.exitCode = unitPassed && windowPassed ? 0 : 1

@@ -44,11 +44,15 @@ export class TestRepo {
   }
 
   commit(files: Record<string, string | Buffer>, message = 'Edit by hand') {
-    this.write(files)
-    this.git('add', '--all')
-    this.git('commit', '--quiet', '--allow-empty', '--message', message)
+    commitFiles(this, files, message)
     return this.head()
   }
+}
+
+function commitFiles(repo: TestRepo, files: Record<string, string | Buffer>, message: string) {
+  repo.write(files)
+  repo.git('add', '--all')
+  repo.git('-c', 'maintenance.auto=false', 'commit', '--quiet', '--allow-empty', '--message', message)
 }
 
 /** A repository with one commit of `files`, or with no commit if there are none. */
@@ -56,6 +60,6 @@ export function makeRepo(dir: string, files?: Record<string, string | Buffer>, b
   const repo = new TestRepo(dir)
   fs.mkdirSync(dir, { recursive: true })
   repo.git('init', '--quiet', '--initial-branch', branch)
-  if (files) repo.commit(files, 'Begin')
+  if (files) commitFiles(repo, files, 'Begin')
   return repo
 }
