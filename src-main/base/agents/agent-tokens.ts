@@ -6,6 +6,7 @@ import type { Store } from '../store/database'
 // Each start of a relay under one name takes a token, and the oldest makes way.
 const MAX_RELAY_TOKENS = 256
 const CACHED_TOKENS = 20_000
+const holderRow = z.object({ agent: z.string() })
 
 /** Only hashes are stored, so the state folder opens no agent's door. */
 export class AgentTokens {
@@ -17,7 +18,7 @@ export class AgentTokens {
     const cached = this.#holders.get(token)
     if (cached !== undefined) return cached
     const hash = hashToken(token)
-    const row = this.store.get(z.object({ agent: z.string() }), 'SELECT agent FROM agent_tokens WHERE hash = ?', hash)
+    const row = this.store.get(holderRow, 'SELECT agent FROM agent_tokens WHERE hash = ?', hash)
     if (row) this.#holders.set(token, row.agent)
     return row?.agent
   }
@@ -35,7 +36,7 @@ export class AgentTokens {
   /** `lasting`: only a token that the operator gave out counts, and none that was made for a process. */
   hasAny(agent: string, { lasting = false } = {}): boolean {
     const sql = 'SELECT agent FROM agent_tokens WHERE agent = ? AND lasting >= ? LIMIT 1'
-    return this.store.get(z.object({ agent: z.string() }), sql, agent, Number(lasting)) !== undefined
+    return this.store.get(holderRow, sql, agent, Number(lasting)) !== undefined
   }
 
   withdraw(agent: string): void {

@@ -77,7 +77,7 @@ export class Agents {
   authenticate(token: string): Agent | undefined {
     const agent = this.#agents.get(this.#tokens.holder(token) ?? '')
     if (!agent) return undefined
-    this.#agents.set(agent.name, Object.assign({}, agent, { seen_at: Date.now(), left: undefined }))
+    this.#agents.set(agent.name, { ...agent, seen_at: Date.now(), left: undefined })
     this.#seen.add(agent.name)
     return agent
   }

@@ -17,6 +17,8 @@ const MARK = '\x01'
 const REFERENCE = new RegExp(`${MARK}(\\d),(\\d+);`, 'g')
 // A shorter part is not worth a reference.
 const MIN_PART_LENGTH = 16
+// Many times quicker than a search that tells whole characters from halves.
+const MAY_BE_UNSTORABLE = /[\0\ud800-\udfff]/
 
 export type Body = Record<'caller' | 'arguments' | 'result' | 'text' | 'lines', string | null>
 type Columns = Record<string, SqlValue | undefined>
@@ -60,7 +62,9 @@ function partsOf(body: Omit<Body, 'caller' | 'lines'>): (string | null)[] {
 
 /** The text as it will be read back: without tokens, NULs or halves of characters. */
 function storable(text: string | undefined): string | null {
-  return text === undefined ? null : withoutTokens(text).replace(/[\0\p{Surrogate}]/gu, '\ufffd')
+  if (text === undefined) return null
+  const clean = withoutTokens(text)
+  return MAY_BE_UNSTORABLE.test(clean) ? clean.replace(/[\0\p{Surrogate}]/gu, '\ufffd') : clean
 }
 
 export function rowColumns(row: CallRow): Columns {
@@ -74,22 +78,26 @@ export function rowColumns(row: CallRow): Columns {
 export function bodyOf(call: LiveCall): Body {
   const { caller, arguments: args } = call.start
   const argumentsJson = args && JSON.stringify(args)
+  const { resultJson, text } = call.end ?? {}
   return {
     caller: caller ? JSON.stringify({ connection: caller.connection, cwd: caller.cwd }) : null,
     arguments: argumentsJson && argumentsJson.length <= MAX_ARGUMENTS_LENGTH ? withoutTokens(argumentsJson) : null,
-    result: storable(call.end?.resultJson),
-    text: storable(call.end?.text),
+    result: resultJson === undefined ? null : withoutTokens(resultJson),
+    text: storable(text),
     lines: withoutTokens(JSON.stringify(call.lines())),
   }
 }
 
 export function frameColumns(frame: TrafficFrame, callSeq: number | undefined, body: Body | undefined): Columns {
   let { text } = frame
-  for (const [index, part] of (body ? partsOf(body) : []).entries()) {
+  // A request can repeat only the arguments.
+  const parts = !body ? [] : frame.direction === 'in' ? [body.arguments] : partsOf(body)
+  for (const [index, part] of parts.entries()) {
     const at = part && part.length >= MIN_PART_LENGTH ? text.indexOf(part.slice(0, MIN_PART_LENGTH)) : -1
+    if (at < 0 || !part) continue
     // A long frame has lost its end, and with it the end of the part.
-    const found = text.slice(at, at + (part?.length ?? 0))
-    if (at >= 0 && part?.startsWith(found))
+    const found = text.slice(at, at + part.length)
+    if (found === part.slice(0, found.length))
       text = `${text.slice(0, at)}${MARK}${index},${found.length};${text.slice(at + found.length)}`
   }
   return { call_seq: callSeq, ...frame, method: storable(frame.method), text }

@@ -18,7 +18,9 @@ export interface Checkout {
 
 /** Whether a git folder is a store with no files checked out of its own. */
 export function isBare(gitDir: string): boolean {
-  const configs = ['config', 'config.worktree'].map((name) => readStateFile(gitDir, name) ?? '')
+  // A read that fails is costly, and the second file is seldom there.
+  const names = ['config', 'config.worktree'].filter((name) => fs.existsSync(path.join(gitDir, name)))
+  const configs = names.map((name) => readStateFile(gitDir, name) ?? '')
   return configs.some((text) => /^\s*bare\s*=\s*true\b/im.test(text)) && fs.existsSync(path.join(gitDir, 'objects'))
 }
 

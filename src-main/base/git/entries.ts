@@ -9,6 +9,9 @@ export const MODE = {
   folder: '40000',
 } as const
 
+const MODES: string[] = Object.values(MODE)
+const NOT_ASCII = /[\x80-\xff]/
+
 export interface Entry {
   mode: string
   oid: string
@@ -41,14 +44,18 @@ export function isBinary(content: Buffer): boolean {
 
 export function parseTree(content: Buffer, oidBytes: number): Map<string, Entry> {
   const entries = new Map<string, Entry>()
-  for (let at = 0; at < content.length;) {
-    const space = content.indexOf(0x20, at)
-    const nul = content.indexOf(0, space)
+  // Searching and slicing a text is several times quicker than doing so in a buffer.
+  const text = content.toString('latin1')
+  for (let at = 0; at < text.length;) {
+    const space = text.indexOf(' ', at)
+    const nul = text.indexOf('\0', space)
     if (space < 0 || nul < 0) break
     const end = nul + 1 + oidBytes
-    entries.set(nameText(content.subarray(space + 1, nul)), {
-      // Old versions of git wrote a folder's mode with a leading zero.
-      mode: content.toString('latin1', content[at] === 0x30 ? at + 1 : at, space),
+    const name = text.slice(space + 1, nul)
+    // Old versions of git wrote a folder's mode with a leading zero.
+    const mode = text.slice(text[at] === '0' ? at + 1 : at, space)
+    entries.set(NOT_ASCII.test(name) ? nameText(content.subarray(space + 1, nul)) : name, {
+      mode: MODES.find((known) => known === mode) ?? mode,
       oid: content.toString('hex', nul + 1, end),
     })
     at = end

@@ -30,11 +30,15 @@ export interface Transaction {
   readonly effects: (() => void)[]
 }
 
+function statementCache(): LRUCache<string, Database.Statement> {
+  return new LRUCache({ max: CACHED_STATEMENTS })
+}
+
 /** The host's database. Only store/ knows the driver. Rows are checked against a schema as they are read. */
 export class Store {
   readonly #db: Database.Database
   readonly #checkpointer: Checkpointer
-  readonly #statements = new LRUCache<string, Database.Statement>({ max: CACHED_STATEMENTS })
+  readonly #statements = { run: statementCache(), get: statementCache(), all: statementCache() }
   readonly #soon: Soon[] = []
   #open: Transaction | undefined
 
@@ -136,7 +140,7 @@ export class Store {
     try {
       this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)')
     } finally {
-      this.#statements.clear()
+      for (const cache of Object.values(this.#statements)) cache.clear()
       this.#db.close()
     }
   }
@@ -155,14 +159,14 @@ export class Store {
    * After `all`, and after a failure, the driver's `get` ignores its values and answers for the earlier ones. So a
    * statement serves one method, and is dropped when it fails.
    */
-  #execute<T>(method: string, sql: string, work: (statement: Database.Statement) => T): T {
-    const key = `${method} ${sql}`
+  #execute<T>(method: 'run' | 'get' | 'all', sql: string, work: (statement: Database.Statement) => T): T {
+    const cache = this.#statements[method]
     try {
-      let statement = this.#statements.get(key)
-      if (!statement) this.#statements.set(key, (statement = this.#db.prepare(sql)))
+      let statement = cache.get(sql)
+      if (!statement) cache.set(sql, (statement = this.#db.prepare(sql)))
       return work(statement)
     } catch (error) {
-      this.#statements.delete(key)
+      cache.delete(sql)
       throw isDamage(error) || isFull(error) ? unusable(this.file, error) : error
     }
   }

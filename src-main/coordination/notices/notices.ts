@@ -45,6 +45,7 @@ export class Notices {
 
   /** Notices for an answer to hold. They count as shown when these objects come back as `carried` or `mustTell`. */
   describe(session: Session | undefined, overlaps: readonly Overlap[]): Notice[] {
+    if (overlaps.length === 0) return []
     return tellingsOf(overlaps, session && this.#seen.of(session)).map((telling) => {
       this.#standsFor.set(telling.notice, telling.overlaps)
       return telling.notice
@@ -95,7 +96,8 @@ export class Notices {
       .slice(0, NOTICES_PER_RESULT)
     while (letters.length > 1 && Buffer.byteLength(JSON.stringify(letters)) > mailBytes) letters.pop()
     const mail = letters.map(({ notice }) => ({ notice, overlaps: [] }))
-    const usual = tellingsOf(news, session && this.#seen.of(session)).slice(0, NOTICES_PER_RESULT - mail.length)
+    const tellings = news.length > 0 ? tellingsOf(news, session && this.#seen.of(session)) : []
+    const usual = tellings.slice(0, NOTICES_PER_RESULT - mail.length)
     const riding = [...mail, ...forced, ...usual].toSorted((a, b) => rankOf(b.notice.level) - rankOf(a.notice.level))
     return {
       notices: riding.map(({ notice }) => notice),

@@ -17,6 +17,11 @@ export function wordingOf(task: string): Wording {
   return { trigrams: trigramsOf(text), keyWords: keyWordsOf(text) }
 }
 
+export function wordingWhenAsked(task: string): () => Wording {
+  let wording: Wording | undefined
+  return () => (wording ??= wordingOf(task))
+}
+
 /** As PostgreSQL's pg_trgm makes them: per word, in lower case, with two spaces before and one after. */
 function trigramsOf(text: string): Trigrams {
   const trigrams = new Set<string>()
@@ -41,18 +46,35 @@ function lookAlike(a: Trigrams, b: Trigrams): boolean {
 /** Finds texts that may be much the same as a given one, without a look at them all. */
 export class WordingIndex<Holder> {
   readonly #holders = new SetMap<string, Holder>()
+  /** They join the index at the next question. */
+  readonly #new = new Map<Holder, () => Wording>()
+  readonly #indexed = new Map<Holder, Trigrams>()
 
-  add(holder: Holder, { trigrams }: Wording): void {
-    for (const trigram of trigrams) this.#holders.add(trigram, holder)
+  add(holder: Holder, wording: () => Wording): void {
+    this.#new.set(holder, wording)
   }
 
-  delete(holder: Holder, { trigrams }: Wording): void {
-    for (const trigram of trigrams) this.#holders.delete(trigram, holder)
+  delete(holder: Holder): void {
+    for (const trigram of this.#indexed.get(holder) ?? []) this.#holders.delete(trigram, holder)
+    this.#indexed.delete(holder)
+    this.#new.delete(holder)
   }
 
   /** A match lacks at most 40% of the trigrams, so it is enough to look up one more than that, rarest first. */
-  *candidates({ trigrams }: Wording): Generator<Holder> {
+  *candidates(wording: () => Wording): Generator<Holder> {
+    this.#indexNew()
+    if (this.#indexed.size === 0) return
+    const { trigrams } = wording()
     const sets = [...trigrams].map((trigram) => this.#holders.get(trigram)).toSorted((a, b) => a.size - b.size)
     for (const set of sets.slice(0, trigrams.size - Math.floor(MUCH_THE_SAME * trigrams.size) + 1)) yield* set
+  }
+
+  #indexNew(): void {
+    for (const [holder, wording] of this.#new) {
+      const { trigrams } = wording()
+      for (const trigram of trigrams) this.#holders.add(trigram, holder)
+      this.#indexed.set(holder, trigrams)
+    }
+    this.#new.clear()
   }
 }

@@ -2,7 +2,7 @@ import { foldersAbove } from '@shared/paths'
 import { changedFiles, namedPaths, type Session } from '../sessions/session'
 import { type MarkForm, PathIndex } from './path-index'
 import { SetMap } from './set-map'
-import { muchTheSame, type Wording, WordingIndex, wordingOf } from './wording'
+import { muchTheSame, type Wording, WordingIndex, wordingWhenAsked } from './wording'
 
 // Well into a crowd, where one more makes no difference to what an agent is told.
 const MAX_SIMILAR = 200
@@ -28,7 +28,8 @@ export class WorkIndex {
   readonly byTaskKey = new SetMap<string, string>()
   readonly similar = new SetMap<string, string>()
   readonly #sessions = new Map<string, Session>()
-  readonly #wordings = new Map<string, Wording>()
+  /** A wording is worked out when it is first compared, and most plans that name paths never are. */
+  readonly #wordings = new Map<string, () => Wording>()
   readonly #everyPlan = new WordingIndex<string>()
   readonly #pathlessPlans = new WordingIndex<string>()
   #clock = 0
@@ -66,7 +67,7 @@ export class WorkIndex {
     this.#removePlan(session)
     if (session.taskKey !== undefined) this.byTaskKey.add(session.taskKey, session.id)
     if (session.origin === 'commit' || session.byCommit || session.task === '') return
-    const wording = wordingOf(session.task)
+    const wording = wordingWhenAsked(session.task)
     for (const other of this.similarTo(session, wording)) {
       this.similar.add(session.id, other.id)
       this.similar.add(other.id, session.id)
@@ -83,7 +84,7 @@ export class WorkIndex {
   }
 
   /** Other agents' sessions that describe much the same task, unless both name paths and share none. */
-  similarTo(plan: Plan, wording = wordingOf(plan.task)): Session[] {
+  similarTo(plan: Plan, wording = wordingWhenAsked(plan.task)): Session[] {
     const compared = new Set<string>()
     const found: Session[] = []
     const named = namedPaths(plan).length > 0
@@ -92,13 +93,13 @@ export class WorkIndex {
       const [other, theirs] = [this.session(id), this.#wordings.get(id)]
       if (!theirs || other.agent === plan.agent || compared.has(id)) continue
       compared.add(id)
-      if (!muchTheSame(wording, theirs)) continue
+      if (!muchTheSame(wording(), theirs())) continue
       if (!named || namedPaths(other).length === 0 || sharePaths(plan, other)) found.push(other)
     }
     return found
   }
 
-  *#candidates(plan: Plan, wording: Wording): Generator<string> {
+  *#candidates(plan: Plan, wording: () => Wording): Generator<string> {
     const named = namedPaths(plan)
     yield* (named.length > 0 ? this.#pathlessPlans : this.#everyPlan).candidates(wording)
     for (const path of named) yield* this.paths.holdersAround(path)
@@ -110,10 +111,8 @@ export class WorkIndex {
       this.similar.delete(other, session.id)
       this.similar.delete(session.id, other)
     }
-    const wording = this.#wordings.get(session.id)
-    if (!wording) return
-    this.#everyPlan.delete(session.id, wording)
-    this.#pathlessPlans.delete(session.id, wording)
+    this.#everyPlan.delete(session.id)
+    this.#pathlessPlans.delete(session.id)
     this.#wordings.delete(session.id)
   }
 }

@@ -24,7 +24,7 @@ export type SessionChange = Partial<
 /** A change goes by id, so a session that was read long ago cannot undo a later change. */
 type Named = Pick<Session, 'id'>
 
-/** Every call does this. On Node 20, `{ ...session, newField }` is several times slower, and so is each read of it. */
+/** On Node 20, `{ ...session, newField }` is several times slower, and so is each read of it. */
 function changed(session: Session, change: Partial<Session>): Session {
   return Object.assign({}, session, change)
 }
@@ -177,7 +177,7 @@ export class Sessions {
   noteActivity({ id }: Named, activeAt: number): void {
     const session = this.#live.get(id)
     if (!session) return
-    this.#live.set(id, changed(session, { activeAt }))
+    this.#live.set(id, { ...session, activeAt })
     this.#touched.add(id)
   }
 

@@ -72,11 +72,14 @@ export class Tasks {
     if (!known) {
       const about = { agent, task, taskKey, taskId, model, noticeLevel, connection, targetRef, call: cause.call }
       const session = newSession({ origin: 'task', ...about, ...scope, projects, bases })
-      this.store.transaction(() => {
+      const hasBegun = await this.store.transactionSoon(() => {
+        // A repeat of this call may have come first.
+        if (this.#resumable(request)) return false
         this.onStart(agent)
         this.sessions.begin(session, cause)
+        return true
       })
-      return { session: this.sessions.current(session), resumed: false }
+      return hasBegun ? { session: this.sessions.current(session), resumed: false } : this.start(request, cause)
     }
     const checked = await this.#checked(request, known)
     const change = (now: Session): SessionChange => {

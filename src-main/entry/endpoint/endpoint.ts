@@ -6,6 +6,7 @@ import { explain } from '../../base/process/internal-error'
 import type { Foundation } from '../../coordination/foundation'
 import { CONNECTION_HEADER, REVISION_HEADER } from '../http/wire'
 import type { Toolbox } from '../tools/toolbox'
+import { Admission } from './admission'
 import { Bodies } from './body'
 import { ConnectedServer } from './connected-server'
 import { Connections } from './connections'
@@ -30,6 +31,7 @@ export class McpEndpoint {
   readonly #connected: ConnectedServer
   readonly #stateless: StatelessServer
   readonly #connections = new Connections()
+  readonly #admission = new Admission()
   readonly #bodies = new Bodies()
   readonly #open = new OpenExchanges()
 
@@ -40,12 +42,15 @@ export class McpEndpoint {
   }
 
   handle(request: IncomingMessage, response: ServerResponse): void {
-    const known: Refused = {}
-    this.#serve(request, response, known).catch((error: unknown) => {
-      const { journal, log } = this.parts
-      const refusal =
-        error instanceof HttpError ? error : new HttpError(500, explain(error, 'The request', log).message)
-      refuse(response, refusal, known, journal)
+    this.#admission.hold(() => {
+      if (request.destroyed) return
+      const known: Refused = {}
+      this.#serve(request, response, known).catch((error: unknown) => {
+        const { journal, log } = this.parts
+        const refusal =
+          error instanceof HttpError ? error : new HttpError(500, explain(error, 'The request', log).message)
+        refuse(response, refusal, known, journal)
+      })
     })
   }
 

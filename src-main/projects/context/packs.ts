@@ -1,7 +1,8 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Failure } from '@shared/failure'
 import type { Notice } from '@shared/notices'
 import { isWithin } from '@shared/paths'
-import { within } from '../../base/async/waits'
+import { deferred } from '../../base/async/waits'
 import type { Foundation } from '../../coordination/foundation'
 import { pathsOf } from '../../coordination/sessions/session'
 import type { CommitLog } from '../history/commit-log'
@@ -27,6 +28,12 @@ interface PackParts extends Foundation<'coordination' | 'log'> {
   notesOn(paths: readonly string[]): Promise<readonly object[]>
   places: Places
   commits: CommitLog
+}
+
+interface Built {
+  pack: Pack
+  /** The notices that found room, for those that count as sent. */
+  carried: Notice[]
 }
 
 function listed(section: Section, items: readonly object[], first: number, step: number): Fact[] {
@@ -59,8 +66,20 @@ export class Packs {
     }
   }
 
-  /** Never throws. `carried` holds the notices that found room, for those that count as sent. */
-  async build(subject: Subject, budgetBytes = BUDGET_BYTES.default): Promise<{ pack: Pack; carried: Notice[] }> {
+  /** Never throws. */
+  async build(subject: Subject, budgetBytes = BUDGET_BYTES.default): Promise<Built> {
+    const late = deferred()
+    const timer = setTimeout(late.resolve, SLOW_MS)
+    try {
+      return await this.#build(subject, budgetBytes, late.promise)
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+
+  async #build(subject: Subject, budgetBytes: number, late: Promise<void>): Promise<Built> {
+    // What is in memory still comes after the deadline.
+    const slow = (): Promise<string> => late.then(() => nextTurn('slow'))
     const { session, task = session?.task ?? '', paths = session ? pathsOf(session) : [] } = subject
     const { coordination, commits } = this.parts
     const commitOf = this.parts.places.atBase(session)
@@ -73,10 +92,9 @@ export class Packs {
     }
     const room = Math.min(MAX_FILES, Math.floor(budgetBytes / BYTES_PER_FILE))
     const omitted = new Map<string, string>()
-    const late = Date.now() + SLOW_MS
     const attempt = async <Item>(part: string, work: () => Promise<Item[]>, hasDeadline = true): Promise<Item[]> => {
       const working = work().catch((error: unknown) => this.#codeOf(part, error))
-      const outcome = (await within(working, hasDeadline ? Math.max(0, late - Date.now()) : undefined)) ?? 'slow'
+      const outcome = await (hasDeadline ? Promise.race([working, slow()]) : working)
       if (typeof outcome !== 'string') return outcome
       omitted.set(part, outcome)
       return []

@@ -64,6 +64,8 @@ export class Answering {
 
   /** Call when an agent begins a session of a task that others have worked on. */
   retell(task: string, agent: string): void {
+    const { origin, sessions } = this.parts.records.get(task)
+    if (origin === 'session' && sessions.length === 1) return
     const earlier = this.parts.questions.ofTask(task).filter((one) => one.answer !== undefined && one.agent !== agent)
     for (const question of earlier.slice(-MAX_RETOLD)) this.#tell(agent, question, BY_HOST)
   }

@@ -31,7 +31,9 @@ export interface Legacy {
 export class Handover {
   constructor(private readonly parts: HandoverParts) {}
 
-  async legacyFor({ taskId }: Session): Promise<Legacy> {
+  async legacyFor({ taskId, unattended }: Session): Promise<Legacy> {
+    const isFirst = this.parts.records.find(taskId ?? '')?.sessions.length === 1
+    if (isFirst && !unattended) return {}
     const work = await this.#workOf(taskId)
     const left = work && leftBehind(work)
     const ref = left?.worktree && hasSavedEdits(left.worktree) ? savedRef(left.id) : undefined

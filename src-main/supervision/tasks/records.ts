@@ -12,6 +12,7 @@ import { isOver, type Task, taskSchema } from './task'
 // Tasks that are over are forgotten long before this. The others are never forgotten.
 const MAX_TASKS = 50_000
 const KEPT_STEPS = 100
+const textRow = z.object({ text: z.string() })
 
 /** Every task: in memory, written through to the store. */
 export class TaskRecords {
@@ -62,7 +63,7 @@ export class TaskRecords {
   }
 
   textOf({ id }: Task): string {
-    return this.#store.get(z.object({ text: z.string() }), 'SELECT text FROM task_texts WHERE task = ?', id)?.text ?? ''
+    return this.#store.get(textRow, 'SELECT text FROM task_texts WHERE task = ?', id)?.text ?? ''
   }
 
   briefOf(name: string): TaskBrief | undefined {
@@ -101,9 +102,10 @@ export class TaskRecords {
 
   /** With a `step`, its status is new. */
   setStanding(task: Task, standing: Task['standing'], step?: TaskStep): void {
-    this.#save({ ...task, standing, updatedAt: step?.at ?? task.updatedAt })
+    this.#save(Object.assign({}, task, { standing, updatedAt: step?.at ?? task.updatedAt }))
     if (!step) return
     this.#store.run('INSERT INTO task_steps VALUES (?, ?, ?, ?)', task.id, step.at, step.status, step.why)
+    if (!task.standing) return
     const older = 'SELECT rowid FROM task_steps WHERE task = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?'
     this.#store.run(`DELETE FROM task_steps WHERE rowid IN (${older})`, task.id, KEPT_STEPS)
   }

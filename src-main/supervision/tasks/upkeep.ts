@@ -2,7 +2,7 @@ import { BY_HOST } from '@shared/events'
 import { inSlices } from '../../base/store/trim'
 import type { Foundation } from '../../coordination/foundation'
 import type { TaskRecords } from './records'
-import { isOver } from './task'
+import { isOver, type Task } from './task'
 
 // As long as the changesets that its status rests on.
 const KEEP_OVER_MS = 90 * 86_400_000
@@ -22,16 +22,21 @@ export async function forgetOldTasks(
   now: number,
   signal: AbortSignal,
 ): Promise<void> {
+  const isSpare = (task: Task): boolean =>
+    isOver(task) && [...records.followersOf(task.id)].every((id) => isOver(records.get(id)))
+  const newestFirst = records
+    .all()
+    .filter(isSpare)
+    .toSorted((a, b) => (b.updatedAt ?? 0) - (a.updatedAt ?? 0))
+  const due = newestFirst.filter(({ updatedAt = now }, at) => at >= MAX_OVER || now - updatedAt > KEEP_OVER_MS)
   await inSlices(signal, () => {
-    const awaited = new Set(records.all().flatMap((task) => (isOver(task) ? [] : task.after)))
-    const over = records.all().filter((task) => isOver(task) && !awaited.has(task.id))
-    const newestFirst = over.toSorted((a, b) => (b.updatedAt ?? 0) - (a.updatedAt ?? 0))
-    const due = newestFirst.filter(({ updatedAt = now }, at) => at >= MAX_OVER || now - updatedAt > KEEP_OVER_MS)
-    if (due.length === 0) return false
-    store.transaction(() => {
-      for (const task of due.slice(-SLICE)) records.forget(task)
-      events.append(BY_HOST, 'task.forgotten', {})
-    })
-    return due.length > SLICE
+    // Between slices, a task may be taken up again or come to be waited for.
+    const slice = due.splice(-SLICE).filter((task) => records.find(task.id) === task && isSpare(task))
+    if (slice.length > 0)
+      store.transaction(() => {
+        for (const task of slice) records.forget(task)
+        events.append(BY_HOST, 'task.forgotten', {})
+      })
+    return due.length > 0
   })
 }
