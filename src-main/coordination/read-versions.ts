@@ -53,6 +53,11 @@ interface Copy {
   isPatched: boolean
 }
 
+interface Page {
+  from: number
+  to?: number
+}
+
 // A row of format 1 has one version, and no `holding`.
 const holdingRow = z
   .object({ oid: z.string(), holding: nullColumn(jsonColumn(holdingSchema)) })
@@ -78,7 +83,11 @@ export class ReadVersions {
   }
 
   /** The agent was shown the lines after `from`, up to `to` or else the end. Pages in order add up to the whole. */
-  noteRead(agent: string, path: string, oid: Version, { from, to }: { from: number; to?: number }): void {
+  noteRead(agent: string, path: string, oid: Version, page: Page): Promise<void> {
+    return this.store.transactionSoon(() => this.#notePage(agent, path, oid, page))
+  }
+
+  #notePage(agent: string, path: string, oid: Version, { from, to }: Page): void {
     const holding = this.get(agent, path)
     const last = holding.versions.at(-1)
     const before = last?.oid === oid ? (last.lines ?? Infinity) : 0
@@ -91,7 +100,7 @@ export class ReadVersions {
 
   /** The agent landed this version without sending it whole, so it may or may not hold it. */
   noteLanded(agent: string, path: string, oid: Version): void {
-    this.noteRead(agent, path, oid, { from: 0, to: 0 })
+    this.#notePage(agent, path, oid, { from: 0, to: 0 })
   }
 
   /** A copy that has landed takes the place of the versions that the agent had read before sending it. */

@@ -11,6 +11,8 @@ const holderRow = z.object({ agent: z.string() })
 /** Only hashes are stored, so the state folder opens no agent's door. */
 export class AgentTokens {
   readonly #holders = new LRUCache<string, string>({ max: CACHED_TOKENS })
+  /** The agents that have shown a token, until theirs are withdrawn. */
+  readonly #signedIn = new Set<string>()
 
   constructor(private readonly store: Store) {}
 
@@ -19,8 +21,10 @@ export class AgentTokens {
     if (cached !== undefined) return cached
     const hash = hashToken(token)
     const row = this.store.get(holderRow, 'SELECT agent FROM agent_tokens WHERE hash = ?', hash)
-    if (row) this.#holders.set(token, row.agent)
-    return row?.agent
+    if (!row) return undefined
+    this.#holders.set(token, row.agent)
+    this.#signedIn.add(row.agent)
+    return row.agent
   }
 
   issue(agent: string, lasting: boolean): string {
@@ -35,6 +39,7 @@ export class AgentTokens {
 
   /** `lasting`: only a token that the operator gave out counts, and none that was made for a process. */
   hasAny(agent: string, { lasting = false } = {}): boolean {
+    if (!lasting && this.#signedIn.has(agent)) return true
     const sql = 'SELECT agent FROM agent_tokens WHERE agent = ? AND lasting >= ? LIMIT 1'
     return this.store.get(holderRow, sql, agent, Number(lasting)) !== undefined
   }
@@ -42,5 +47,6 @@ export class AgentTokens {
   withdraw(agent: string): void {
     this.store.run('DELETE FROM agent_tokens WHERE agent = ?', agent)
     this.#holders.clear()
+    this.#signedIn.delete(agent)
   }
 }

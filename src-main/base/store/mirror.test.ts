@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { sandbox } from '../../testing/sandbox'
 import { Store } from './database'
 import { Mirror } from './mirror'
+import { RowCache } from './row-cache'
 
 function scene() {
   const store = new Store(path.join(sandbox().root, 'state.db'))
@@ -59,4 +60,19 @@ test("an effect finds all of memory up to date, and the effect's own write is th
     words.set('1', 'ape')
   })
   expect(words.get('1')).toBe('apes')
+})
+
+test('a row cache shows a transaction its own write without a read, and forgets it if the transaction fails', () => {
+  const { store } = scene()
+  const cache = new RowCache<string[]>(store, 10)
+  const read = () => cache.get('1', () => ['loaded'])
+  cache.set('1', ['old'])
+  const fail = () => {
+    cache.set('1', ['lost'])
+    throw new Error(`saw ${read().join()}`)
+  }
+  expect(() => store.transaction(fail)).toThrow('saw lost')
+  expect(read()).toEqual(['old'])
+  store.transaction(() => cache.set('1', ['new']))
+  expect(read()).toEqual(['new'])
 })

@@ -16,6 +16,7 @@ import { aheadOf, editedFrom } from './succession'
 const MAX_ITEMS_IN_EVENT = 100
 // The callers of a whole batch read their changesets right after it.
 const CACHED_ROWS = 1024
+const CACHED_AGENTS = 20_000
 const MAX_OF_SESSION = 200
 const idRow = z.object({ id: z.string() })
 const changesetRow = dataRow(changesetSchema)
@@ -45,7 +46,7 @@ export class Changesets {
   ) {
     this.#open = new Mirror(store, { groupOf: ({ agent }) => agent })
     this.#closed = new RowCache(store, CACHED_ROWS)
-    this.#latest = new RowCache(store, CACHED_ROWS)
+    this.#latest = new RowCache(store, CACHED_AGENTS)
     this.#blobs = new Mirror(store)
     for (const one of this.list({ statuses: CAN_STILL_LAND, limit: -1 }).toReversed()) this.#open.set(one.id, one)
   }

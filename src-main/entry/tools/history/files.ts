@@ -29,18 +29,18 @@ const MAX_UNCUT_PAGE_BYTES = 30 << 10
 /** The tools that read the files of one commit. */
 export function fileTools({ sessions, readVersions, places, landing }: HistoryParts): Tool[] {
   /** Notes the lines of a version that a page showed to its agent. A replay's page goes to the operator. */
-  const noteRead = (
+  const noteRead = async (
     caller: Caller,
     path: string,
     entry: Entry,
     range: LineRange,
     page: Record<string, unknown>,
-  ): void => {
+  ): Promise<void> => {
     if (caller.replay || typeof page.content !== 'string') return
     const from = range.offset ?? 0
     const isCut = Buffer.byteLength(JSON.stringify(page.content)) > MAX_UNCUT_PAGE_BYTES
     const next = typeof page.next_offset === 'number' ? page.next_offset : undefined
-    readVersions.noteRead(caller.agent, path, entry.oid, { from, to: isCut ? from : next })
+    await readVersions.noteRead(caller.agent, path, entry.oid, { from, to: isCut ? from : next })
   }
 
   const readInChangeset = async (
@@ -54,7 +54,7 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
     if (merged) {
       const page = filePage(markedContent(merged), range)
       // The merged file shows all of the target's version.
-      if (merged.sides.ours && changeset.agent === caller.agent) noteRead(caller, path, merged.sides.ours, range, page)
+      if (merged.sides.ours && changeset.agent === caller.agent) await noteRead(caller, path, merged.sides.ours, range, page)
       return { rev: null, changeset: id, merged: true, ...page }
     }
     const spans = await landing.inspection.spans(changeset)
@@ -91,13 +91,13 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
       }
       const place = await places.one(path, chosenCommit(places, session, args.rev))
       const isHeld = args.rev === undefined
-      const entry = await fileAt(place).catch((error) => {
+      const entry = await fileAt(place).catch(async (error) => {
         if (isHeld && !caller.replay && codeOf(error) === 'not_found')
-          readVersions.noteRead(caller.agent, path, null, { from: 0 })
+          await readVersions.noteRead(caller.agent, path, null, { from: 0 })
         throw error
       })
       const page = filePage(await readBlob(place.repository, entry.oid, MAX_READ_BYTES), args)
-      if (isHeld) noteRead(caller, path, entry, args, page)
+      if (isHeld) await noteRead(caller, path, entry, args, page)
       const kind = {
         ...(entry.mode === MODE.link && { link: true }),
         ...(entry.mode === MODE.executable && { executable: true }),
