@@ -66,13 +66,18 @@ export class Targets {
     }
   }
 
+  /** Every project, usable or not. */
+  listed(): ListedProject[] {
+    return (this.#thisTurn().listed ??= this.workspace.listedWithRoot())
+  }
+
   projects(): OpenProject[] {
     return this.projectsBelow('')
   }
 
   /** The usable projects whose folder is `path` or lies below it. */
   projectsBelow(path: string): OpenProject[] {
-    return this.#listed().flatMap((listed) => {
+    return this.listed().flatMap((listed) => {
       if (!isWithin(listed.path, path)) return []
       const project = this.#thisTurn().open.get(listed.name) ?? this.workspace.tryOpen(listed)
       return project instanceof Failure ? [] : [this.#remember(listed.name, project)]
@@ -80,7 +85,8 @@ export class Targets {
   }
 
   project(name: string): OpenProject {
-    return this.#thisTurn().open.get(name) ?? this.#remember(name, this.workspace.resolve(name))
+    const { workspace } = this
+    return this.#thisTurn().open.get(name) ?? this.#remember(name, workspace.open(workspace.find(name, this.listed())))
   }
 
   /** Nothing for a project that cannot be used now. Whoever needs it gets the reason from `project`. */
@@ -91,7 +97,7 @@ export class Targets {
 
   /** The innermost project that holds a workspace path, and the path within it. */
   locate(path: string): { project: OpenProject; path: string } {
-    const holders = this.#listed().filter((listed) => isWithin(path, listed.path))
+    const holders = this.listed().filter((listed) => isWithin(path, listed.path))
     const innermost = holders.toSorted((a, b) => b.path.length - a.path.length)[0]
     const project = this.project((innermost ?? this.workspace.locate(path).project).name)
     return { project, path: pathIn(project, path) }
@@ -138,10 +144,6 @@ export class Targets {
   /** The head that work on `ref` is to reach in the end. For a task's branch, that is the default target's. */
   realTarget(project: OpenProject, ref?: string): Promise<string | null> {
     return this.startOf(project, ref !== undefined && isTaskBranch(ref) ? undefined : ref)
-  }
-
-  #listed(): ListedProject[] {
-    return (this.#thisTurn().listed ??= this.workspace.listedWithRoot())
   }
 
   #remember(name: string, project: Project): OpenProject {

@@ -142,7 +142,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     changesets.where('id = ?', id).some(({ outcome, reverts }) => reverts ?? outcome.status === 'reverted')
   const health = new Health({ checks, records: healthRecords, coordination, calls, log, isUndone })
 
-  const places = new Places(targets, workspace)
+  const places = new Places(targets)
   const commits = new CommitLog(log)
   const notes = new Notes({ settings, places, commits })
   const packs = new Packs({

@@ -4,7 +4,7 @@ import { baseIn, type Session } from '../../coordination/sessions/session'
 import { branchOf, type OpenProject, pathIn, type Targets } from '../../coordination/targets'
 import { localBranches, readRef, resolveCommit } from '../../base/git/refs'
 import { readStateFile } from '../../base/git/files'
-import { NOT_CLONED, type Workspace } from '../../base/workspace/workspace'
+import { NOT_CLONED } from '../../base/workspace/workspace'
 import type { Place } from './files'
 import { clip } from './commits'
 
@@ -17,10 +17,7 @@ export function atRevision(revision: string): CommitOf {
 
 /** Finds workspace paths in the projects that hold them. */
 export class Places {
-  constructor(
-    private readonly targets: Targets,
-    private readonly workspace: Workspace,
-  ) {}
+  constructor(private readonly targets: Targets) {}
 
   /** The head of the session's target, or of the default one. */
   atHead(session?: Session): CommitOf {
@@ -58,7 +55,7 @@ export class Places {
    * projects: the others are left out. Throws if no project can be read.
    */
   async all(path: string, commitOf: CommitOf): Promise<Survey> {
-    const all = this.workspace.listedWithRoot()
+    const all = this.targets.listed()
     const inside = all.filter((project) => isWithin(project.path, path) && project.path !== path)
     if (inside.length === 0) return new Survey([await this.one(path, commitOf)])
     const holders = all.filter((project) => isWithin(path, project.path))

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
 import { BY_HOST } from '@shared/events'
 import { Signal } from '@shared/signal'
 import { hasEnded, standingSchema, type Standing, type TaskRow } from '@shared/tasks'
@@ -167,7 +166,7 @@ export class TaskBoard {
     const pastTime = task.standing ? undefined : task.updatedAt
     if (pastTime !== undefined && this.workOf(task).sessions.some(({ state }) => state === 'saving')) return
     const standing = this.#standingOf(task)
-    if (!this.#written.delete(id) && isDeepStrictEqual(standing, task.standing)) return
+    if (!this.#written.delete(id) && JSON.stringify(standing) === JSON.stringify(task.standing)) return
     const { status, why } = standing
     const isNew = status !== task.standing?.status
     records.setStanding(task, standing, isNew ? { at: pastTime ?? Date.now(), status, why } : undefined)
@@ -234,8 +233,8 @@ export class TaskBoard {
       commits: counted.flatMap(({ commits = [] }) => commits).slice(-MAX_COMMITS_IN_ROW),
       usage: usages.length > 0 ? usages.reduce(sumUsage) : undefined,
     }
-    // As it will be read back from the store, so that the two compare equal.
-    return standingSchema.parse(JSON.parse(JSON.stringify(standing)))
+    // With its keys in the order that a stored one is read back in, so that the two compare equal.
+    return standingSchema.parse(standing)
   }
 
   #watchOtherSides({ id }: Task, { changesets }: Facts): void {

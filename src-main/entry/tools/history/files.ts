@@ -54,7 +54,8 @@ export function fileTools({ sessions, readVersions, places, landing }: HistoryPa
     if (merged) {
       const page = filePage(markedContent(merged), range)
       // The merged file shows all of the target's version.
-      if (merged.sides.ours && changeset.agent === caller.agent) await noteRead(caller, path, merged.sides.ours, range, page)
+      if (merged.sides.ours && changeset.agent === caller.agent)
+        await noteRead(caller, path, merged.sides.ours, range, page)
       return { rev: null, changeset: id, merged: true, ...page }
     }
     const spans = await landing.inspection.spans(changeset)
