@@ -42,6 +42,33 @@ test('a gate is watched while it runs, and its failure is read', async ({ open, 
   await workbench.shot('changesets-failed-checks')
 })
 
+test('a run on top of another says so, and so does one that is thrown away', async ({ open, repo }) => {
+  const go = path.join(repo.dir, '.git', 'go')
+  // Only the first land's own run can end before it is let go twice.
+  const script = `until test -e '${go}' -a ! -e src/tax.txt -o -e '${go}-all'; do sleep 0.05; done; ! grep -rn BROKEN src`
+  repo.commit({ 'swarmdeck.yaml': `${check(script, true)}gates_at_once: 2\n` })
+  const workbench = await open(repo.dir)
+  const { page } = workbench
+  await workbench.operator.request('settings.trust', {})
+  const [bo, cy] = await workbench.agents('bo', 'cy')
+  await workbench.show('queue')
+  const runs = page.getByRole('list', { name: 'Checks' }).getByRole('button')
+
+  const bad = bo.land({ 'src/a.txt': rows({ 3: 'BROKEN' }) }, { message: 'Round each total' })
+  await expect(runs).toHaveCount(1)
+  const good = cy.land({ 'src/tax.txt': 'fine\n' }, { message: 'Show prices with tax' })
+  await expect(runs).toHaveText([/Running.*Round each total/, /Running.*with tax” by cy, on top of 1 changeset/])
+  await expect(page.getByRole('list', { name: 'Waiting' })).toContainText('on top of changesets that are still')
+  fs.writeFileSync(go, '')
+  expect((await bad).status).toBe('failed_checks')
+  await runs.filter({ hasText: 'Thrown away' }).click()
+  await expect(page.getByText('It was thrown away. A changeset in it failed its checks.')).toBeVisible()
+  await expect(runs.filter({ hasText: 'Running' })).toHaveText(/with tax” by cy ·/)
+  await workbench.shot('queue-thrown-away')
+  fs.writeFileSync(`${go}-all`, '')
+  expect((await good).status).toBe('landed')
+})
+
 test('the operator comments on a line, and approves', async ({ open, repo }) => {
   const go = path.join(repo.dir, '.git', 'go')
   const gate = check(`until test -e '${go}'; do sleep 0.05; done`, true)

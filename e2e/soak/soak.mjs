@@ -17,13 +17,13 @@ const SETTINGS = 'checks:\n  - { name: gate, command: [test, -f, base.txt], gate
 
 const deadline = (ms) => pause(ms, undefined, { ref: false })
 
-function layOut(rig) {
+function layOut(rig, seed) {
   const workspace = path.join(rig.root, 'workspace')
   const rows = SENDERS.map((name) => `${name} at 0.\n${'-\n'.repeat(4)}`).join('')
   for (const project of ['api', 'web', 'left', 'right'])
     rig.repo(`workspace/${project}`, 0, { 'base.txt': 'base\n', 'hand.txt': 'hand\n', 'rows.txt': rows })
   fs.writeFileSync(path.join(workspace, '.meta.yaml'), MANIFEST)
-  fs.writeFileSync(path.join(workspace, 'swarmdeck.yaml'), SETTINGS)
+  fs.writeFileSync(path.join(workspace, 'swarmdeck.yaml'), `${SETTINGS}gates_at_once: ${seed % 2 === 0 ? 3 : 1}\n`)
   return workspace
 }
 
@@ -51,7 +51,7 @@ async function killOnce(victim, tried, random) {
 export function soak({ kills, seed, progress = () => {} }) {
   return Rig.during(async (rig) => {
     const random = seeded(seed)
-    const workspace = layOut(rig)
+    const workspace = layOut(rig, seed)
     const cli = async (...args) =>
       JSON.parse((await run(process.execPath, [CLI, ...args, '--json'], { cwd: workspace, env: rig.env })).stdout)
     const victim = new Victim(rig, workspace)

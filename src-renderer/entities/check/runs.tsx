@@ -18,12 +18,19 @@ type Run = CheckStart | CheckRun
 
 function statusOf(run: Run): string {
   if (!('passed' in run)) return 'running'
+  if (run.thrown_away) return 'thrown_away'
   return run.cancelled ? 'cancelled' : run.passed ? 'passed' : 'failed'
 }
 
-function purposeOf({ purpose, changesets = 1, first, commit }: Run): string {
+function nameOf({ title, agent }: NonNullable<Run['first']>): string {
+  return `“${title}” by ${actorName(agent)}`
+}
+
+function purposeOf({ purpose, changesets = 1, first, on_top_of, without, commit }: Run): string {
   const rest = changesets > 1 ? ` and ${changesets - 1} more` : ''
-  if (first) return visible(`Gate for “${first.title}” by ${actorName(first.agent)}${rest}`)
+  const below = on_top_of ? `, on top of ${plural(on_top_of, 'changeset')}` : ''
+  const omission = without ? `, without ${nameOf(without)}` : ''
+  if (first) return visible(`Gate for ${nameOf(first)}${rest}${below}${omission}`)
   if (purpose === 'gate') return `Gate for ${plural(changesets, 'changeset')}`
   return `${purpose === 'health' ? 'After landing' : 'Bisecting'}, at ${shortCommit(commit)}`
 }
@@ -66,7 +73,8 @@ export function RunDetails({ call, run, onClose }: { call: string; run?: Run; on
   const [line] = data?.lines ?? []
   const isLive = data?.status === 'running' || data?.status === 'waiting'
   const kept = run && 'output' in run ? run.output : ''
-  const note = data?.waiting_for ? `It waits for ${data.waiting_for}.` : line?.note
+  const thrownAway = run && 'thrown_away' in run && run.thrown_away && `It was thrown away. ${run.thrown_away}`
+  const note = data?.waiting_for ? `It waits for ${data.waiting_for}.` : thrownAway || line?.note
   const status = <StatusBadge status={run ? statusOf(run) : (data?.status ?? 'ended')} />
   const title = run ? `${visible(run.name)} on ${branchName(run)}` : visible(data?.summary ?? '')
   const cancel = isLive && <CancelButton ids={[call]} />
