@@ -46,8 +46,10 @@ export class Verifier {
     for (const lane of lanes) this.#busyLanes.add(lane)
     try {
       for (const ticket of queue.tickets()) if (!plans.has(ticket)) this.#noteBehind(ticket)
-      const isSideBySide = settings.current().gates_at_once > 1 && judged.length === tickets.length
-      return await (isSideBySide ? this.#sideBySide.verify(plans, reject) : verifyInTurn(this.#parts, plans, reject))
+      // These two must end as the batch that they are: what has half landed, and each half of a declined push.
+      const staysWhole = judged.length < tickets.length || this.#sideBySide.arePartOfPass(tickets)
+      if (staysWhole || settings.current().gates_at_once === 1) return await verifyInTurn(this.#parts, plans, reject)
+      return await this.#sideBySide.verify(plans, reject)
     } finally {
       for (const lane of lanes) this.#busyLanes.delete(lane)
     }

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { parseSettings } from '../../../base/workspace/settings-file'
 import { checkSettings, counted, letChecksGo } from '../../../testing/checks'
 import { type TestHost, testHost } from '../../../testing/host'
+import { twoMachines } from '../../../testing/machines'
 import { manyRepos } from '../../../testing/many-repos'
 
 // Each land adds a file such as `a.land`. A run is known by those that it sees, such as `ab`, and waits to be let go.
@@ -278,6 +279,22 @@ test('a run that saw a withdrawn change of another project is thrown away', asyn
   await hasBegun('aa', 'aab', 'b')
   letGo('b')
   await reaches({ b: LANDED })
+})
+
+test('a push that the remote declines is not repeated while its halves are checked', async () => {
+  const { remote, laptop } = await twoMachines(settings(3)['swarmdeck.yaml'])
+  const hook = `#!/bin/sh\necho >> '${inHome('pushes')}'; read old new ref; ! git diff --name-only $old $new | grep a.land\n`
+  fs.writeFileSync(path.join(remote.dir, 'hooks/pre-receive'), hook, { mode: 0o755 })
+  const { sendTogether, reaches } = queueOf(laptop.host)
+  await sendTogether('ab')
+  letGo('ab')
+  await hasBegun('ab', 'a')
+  letGo('a')
+  await reaches({ a: 'failed', b: 'checks' })
+  await hasBegun('ab', 'a', 'b')
+  letGo('b')
+  await reaches({ b: LANDED })
+  expect([counted('pushes'), counted()]).toEqual([3, 3])
 })
 
 test.each(['0', '1.5', '33', 'many'])('gates_at_once: %s is refused', (value) => {

@@ -23,6 +23,8 @@ export class SideBySide {
   readonly #runs: OpenRuns
   /** Tickets for which a batch has ended already. One that cannot join yet must not end the next batch too. */
   readonly #invited = new WeakSet<Ticket>()
+  /** The runs whose changesets were sent on to land. */
+  readonly #accepted = new WeakSet<Run>()
 
   constructor(private readonly parts: OpenRunParts & Needs<'life' | 'queue'>) {
     this.#runs = new OpenRuns(parts)
@@ -62,6 +64,13 @@ export class SideBySide {
     }
   }
 
+  /** Whether these have passed together with others that still wait, as when a remote has declined their push. */
+  arePartOfPass(tickets: readonly Ticket[]): boolean {
+    const holdsMore = ({ members }: Run): boolean =>
+      members.filter(({ isLive }) => isLive).length > tickets.length && tickets.every((one) => members.includes(one))
+    return this.#runs.all().some((run) => this.#accepted.has(run) && holdsMore(run))
+  }
+
   close(): Promise<void> {
     return this.#runs.close()
   }
@@ -86,6 +95,7 @@ export class SideBySide {
     const fronts = this.#fronts(line)
     const passed = fronts.findLast((front) => resultsOf(front, line)?.every((result) => result.passed))
     if (passed) {
+      this.#accepted.add(passed.run)
       // Should the land have to be built again, the rest join it.
       for (const ticket of tickets) this.#invited.delete(ticket)
       return tickets.slice(0, passed.size)
