@@ -49,3 +49,10 @@ export async function rate(workers, seconds, step) {
   await Promise.all(workers.map(work))
   return steps / ((performance.now() - began) / 1000)
 }
+
+/** Resolves to the milliseconds that `work` took, and its result. */
+export async function timed(work) {
+  const began = performance.now()
+  const result = await work()
+  return [performance.now() - began, result]
+}

@@ -5,10 +5,12 @@ import { ensureBuilt, ensureDependencies } from '../../resources/setup/project.m
 import { fail, succeeds } from '../../resources/setup/run.mjs'
 import { ensureElectron } from '../../resources/setup/runtime.mjs'
 import { ensureSystemPackages, missingFor } from '../../resources/setup/system-packages.mjs'
+import { conflicts } from './conflicts.mjs'
 import { gates } from './gates.mjs'
 import { hooks } from './hooks.mjs'
 import { idle } from './idle.mjs'
 import { alone, clones, history, hosts, lands } from './lands.mjs'
+import { large } from './large.mjs'
 import { notices, status, who } from './reads.mjs'
 import { swarm } from './swarm.mjs'
 import { worktrees } from './worktrees.mjs'
@@ -28,6 +30,8 @@ const ROWS = {
   history,
   hosts,
   worktrees,
+  large,
+  conflicts,
   idle,
   window,
 }

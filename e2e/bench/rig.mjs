@@ -133,3 +133,18 @@ export function usageOf(pid) {
   const peak = /VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1]
   return { cpuMs: (ticks[11] + ticks[12]) * 10, childrenMs: (ticks[13] + ticks[14]) * 10, peakMb: Number(peak) / 1024 }
 }
+
+/** Resolves when a process has had no busy child and has done next to nothing for `ms`. */
+export async function quiet(pid, ms = 400) {
+  const childrenOf = (parent) => fs.readFileSync(`/proc/${parent}/task/${parent}/children`, 'utf8').match(/\d+/g) ?? []
+  const used = (one) => {
+    try {
+      const { cpuMs, childrenMs } = usageOf(one)
+      return childrenOf(one).reduce((sum, child) => sum + used(child), cpuMs + childrenMs)
+    } catch {
+      // It has just ended, and its time is its parent's now.
+      return 0
+    }
+  }
+  for (let before = -Infinity; Math.abs(used(pid) - before) > ms / 20; await pause(ms)) before = used(pid)
+}

@@ -1,19 +1,13 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
-import { ratio, report, spread } from './figures.mjs'
+import { ratio, report, spread, timed } from './figures.mjs'
 import { Rig, run, sourceFile } from './rig.mjs'
 
 const INSTALLED_FILES = 15_000
 const FILES_PER_PACKAGE = 30
 // Long enough for a new spare to settle, and for the host to have first looked at a new worktree.
 const REST_MS = 3000
-
-async function timed(work) {
-  const began = performance.now()
-  const result = await work()
-  return [performance.now() - began, result]
-}
 
 /** A folder of packages. Copying it is the set-up, which is quicker than any real install. */
 function packageStore(rig) {
@@ -27,7 +21,7 @@ function packageStore(rig) {
 }
 
 /** Resolves when a spare is ready, and the host has nothing left to delete. */
-async function atRest(rig) {
+export async function spareReady(rig) {
   const inState = (pattern) =>
     fs.readdirSync(rig.env.SWARMDECK_HOME).flatMap((name) => {
       const folder = path.join(rig.env.SWARMDECK_HOME, name, pattern)
@@ -35,6 +29,10 @@ async function atRest(rig) {
     })
   const isReady = (file) => file.endsWith('.json') && JSON.parse(fs.readFileSync(file, 'utf8')).stamp
   while (!inState('spares').some(isReady) || inState('trash').length > 0) await pause(200)
+}
+
+async function atRest(rig) {
+  await spareReady(rig)
   await pause(REST_MS)
 }
 
