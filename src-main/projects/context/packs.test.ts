@@ -1,5 +1,8 @@
-import { expect, test } from 'vitest'
+import { setTimeout as pause } from 'node:timers/promises'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { stageChanges } from '../../base/git/checkout-files'
 import { testHost } from '../../testing/host'
+import { IdentifierSearch } from './related'
 
 test('a pack says each thing once, and work on related files comes last', async () => {
   const files = { 'src/OWNERS': 'rhea\n', 'lib/tax.ts': 'export const roundTotal = 1\n' }
@@ -71,4 +74,24 @@ test('searches for identifiers are rationed', async () => {
   const reasons = started.map(({ context }) => context.omitted_because?.related_by_identifiers)
   expect(reasons).toContain('busy')
   expect(reasons).toContain(undefined)
+})
+
+test('in a large repository task_start names a slow search as omitted, and the tool context waits for it', async () => {
+  const host = await testHost()
+  const [ada, bo] = await host.agents('ada', 'bo')
+  const search = vi.spyOn(IdentifierSearch.prototype, 'files').mockImplementation(() => pause(500, ['docs/c.txt']))
+  onTestFinished(() => search.mockRestore())
+  const found = [{ by: 'identifiers', untrusted: { path: 'docs/c.txt' } }]
+  expect((await bo.start('Mend lineTotal')).context.files).toMatchObject(found)
+
+  // Long names make a large index of few files.
+  const blob = host.repo.head('HEAD:src/a.txt')
+  const paths = Array.from({ length: 3000 }, (_, n) => `${`${'x'.repeat(200)}/`.repeat(9)}${n}`)
+  await stageChanges(
+    host.repo.dir,
+    paths.map((path) => ({ path, mode: '100644', blob })),
+    blob.length,
+  )
+  expect((await ada.start('Rename roundTotal')).context.omitted_because).toEqual({ related_by_identifiers: 'slow' })
+  expect((await ada.call('context')).context.files).toMatchObject(found)
 })

@@ -1,8 +1,10 @@
+import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Failure } from '@shared/failure'
 import type { Notice } from '@shared/notices'
 import { isWithin } from '@shared/paths'
-import { deferred } from '../../base/async/waits'
+import { deferred, within } from '../../base/async/waits'
+import { statIfPresent } from '../../base/git/files'
 import type { Foundation } from '../../coordination/foundation'
 import { pathsOf } from '../../coordination/sessions/session'
 import type { CommitLog } from '../history/commit-log'
@@ -21,6 +23,10 @@ const MAX_RELATED = 12
 const MAX_FILES_WITH_COMPANIONS = 16
 // A section that takes longer goes on in the background, and so is often there the next time.
 const SLOW_MS = 3000
+// An index of some 50,000 files. From there on, a search of the files or of history can take seconds.
+const LARGE_INDEX_BYTES = 5 << 20
+// Long enough for what is in memory, or near the head.
+const HURRIED_MS = 75
 
 interface PackParts extends Foundation<'coordination' | 'log'> {
   /** The branches that fail their checks. `projects` names those of the pack's paths, and is empty if it has none. */
@@ -34,6 +40,16 @@ interface Built {
   pack: Pack
   /** The notices that found room, for those that count as sent. */
   carried: Notice[]
+}
+
+function isLarge({ repository }: Place): boolean {
+  return (statIfPresent(join(repository.gitDir, 'index'))?.size ?? 0) >= LARGE_INDEX_BYTES
+}
+
+async function hurried<Item>(search: Promise<Item[]>): Promise<Item[]> {
+  const found = await within(search, HURRIED_MS)
+  if (found) return found
+  throw new Failure('slow', 'The search goes on in the background.')
 }
 
 function listed(section: Section, items: readonly object[], first: number, step: number): Fact[] {
@@ -109,13 +125,16 @@ export class Packs {
     const files = allFiles.slice(0, room)
     const searched = async (): Promise<Place[]> => (places.length > 0 ? places : (everywhere ?? placesAt('')))
     const projects = [...new Set(places.map(({ project }) => project.name))]
+    const isHurried = subject.isUnasked && (everywhere ?? places).some(isLarge)
+    const search = <Item>(part: string, work: () => Promise<Item[]>): Promise<Item[]> =>
+      attempt(part, () => (isHurried ? hurried(work()) : work()))
     const [owners, history, health, notes, together, holding] = await Promise.all([
       attempt('owners', () => ownerFacts(files)),
-      attempt('history', () => lastChangeFacts(commits, files)),
+      search('history', () => lastChangeFacts(commits, files)),
       attempt('ref_health', async () => listed('ref_health', this.parts.redBranches(projects), 0.2, 0.5)),
       attempt('notes', async () => listed('notes', await this.parts.notesOn(paths), 0.6, 1)),
-      attempt('related_by_history', () => changedTogether(commits, files.slice(0, MAX_FILES_WITH_COMPANIONS))),
-      attempt('related_by_identifiers', () => holdingIdentifiers(this.#identifiers, task, searched)),
+      search('related_by_history', () => changedTogether(commits, files.slice(0, MAX_FILES_WITH_COMPANIONS))),
+      search('related_by_identifiers', () => holdingIdentifiers(this.#identifiers, task, searched)),
     ])
     const related = relatedItems(paths, { history: together, identifiers: holding })
     // Asked last, so that it is as fresh as the answer.

@@ -11,6 +11,8 @@ export interface Subject {
   task?: string
   /** Clean workspace paths. */
   paths?: readonly string[]
+  /** The pack only comes along with another answer, which does not wait for the searches of a large repository. */
+  isUnasked?: boolean
 }
 
 function duplicatesFor({ sessions }: Coordination, subject: Subject, paths: readonly string[]): Duplicate[] {

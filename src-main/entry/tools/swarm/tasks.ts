@@ -106,7 +106,8 @@ export function taskTools(
       if (worktree) worktrees.setUps.share(worktree)
       if (worktree && (resumed || worktree.folder === undefined)) await edits.refresh(session)
       const { path, port, setup } = (worktree && worktrees.records.current(worktree)) ?? {}
-      const { pack, carried } = await packs.build({ agent, session: sessions.current(session) }, args.budget_bytes)
+      const subject = { agent, session: sessions.current(session), isUnasked: true }
+      const { pack, carried } = await packs.build(subject, args.budget_bytes)
       return {
         session: session.id,
         data: {
