@@ -52,7 +52,7 @@ export async function startParts(core: Core, parts: Parts, brief: boolean, teard
   teardown.add(() => Promise.all([edits.close(), retirement.close()]))
   teardown.add(() => workplaces.close())
   if (!brief) {
-    edits.watchCheckouts()
+    edits.start()
     await new Upkeep(log, 'The worktrees could not be taken up.', () => parts.worktrees.resume()).run()
     void retiring.run()
   }

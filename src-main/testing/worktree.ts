@@ -1,3 +1,5 @@
+import { onTestFinished, vi } from 'vitest'
+import { Watcher } from '../base/workspace/watch'
 import type { TestAgent } from './agent'
 import { TestRepo } from './repo'
 
@@ -13,4 +15,11 @@ export async function landPast(agent: TestAgent, args: Record<string, unknown> =
   return answer.status === 'stopped'
     ? agent.try('commit_and_land', { changeset: answer.changeset, force: true })
     : answer
+}
+
+/** No watch that begins from now on ever tells of anything. */
+export function silenceWatcher() {
+  const watch = vi.spyOn(Watcher.prototype, 'watch').mockReturnValue(() => {})
+  onTestFinished(() => watch.mockRestore())
+  return watch
 }

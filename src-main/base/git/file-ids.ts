@@ -1,10 +1,14 @@
 import fs from 'node:fs'
 import { LRUCache } from 'lru-cache'
+import { type Entry, MODE } from './entries'
+import { statIfPresent } from './files'
 import { onDisk } from './names'
 import { type HashAlgorithm, objectId } from './repository'
 
 // File times come from a clock that ticks. A file that is younger than this could change again and keep its times.
 const SETTLED_MS = 25
+// Reading blocks the host, so larger files are left to git.
+const MAX_COMPARED_BYTES = 1 << 20
 
 const known = new LRUCache<string, { stamp: string; oid: string }>({ max: 10_000 })
 
@@ -18,4 +22,18 @@ export function rawBlobId(algorithm: HashAlgorithm, file: string, stats: fs.Stat
   const oid = objectId(algorithm, 'blob', fs.readFileSync(onDisk(file)))
   if (isSettled) known.set(file, { stamp, oid })
   return oid
+}
+
+/** Whether a file is byte for byte `entry`, or is absent if there is none. No does not mean that git would see a change. */
+export function holdsEntry(algorithm: HashAlgorithm, file: string, entry: Entry | undefined): boolean {
+  const stats = statIfPresent(file)
+  if (!stats || !entry) return !stats && !entry
+  if (!stats.isFile() || stats.size > MAX_COMPARED_BYTES) return false
+  if (entry.mode !== (stats.mode & 0o100 ? MODE.executable : MODE.file)) return false
+  try {
+    return rawBlobId(algorithm, file, stats) === entry.oid
+  } catch {
+    // The file is being replaced, or cannot be read. Git will say.
+    return false
+  }
 }

@@ -1,10 +1,12 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { stageChanges } from './checkout-files'
-import { MODE } from './entries'
+import { type Change, MODE } from './entries'
 import { statIfPresent, withScratchFolder } from './files'
-import { gitDirOf } from './repository'
+import { EVERY_FILE, markedFiles, unmarkFiles } from './index-marks'
+import { gitDirOf, type Repository } from './repository'
 import { gitFields, type GitOptions, gitText, runGit } from './run'
+import { indexChanges } from './worktree'
 
 /** Gives `work` the options for a scratch index: a copy of the index of the checkout `copyOf`, or an empty index. */
 export function withScratchIndex<T>(copyOf: string | undefined, work: (index: GitOptions) => Promise<T>): Promise<T> {
@@ -15,7 +17,7 @@ export function withScratchIndex<T>(copyOf: string | undefined, work: (index: Gi
     if (real && stats) {
       await fs.promises.copyFile(real, copy)
       // Git doubts entries as new as their index. A newer copy would make it miss an edit of that same moment.
-      await fs.promises.utimes(copy, stats.atime, new Date(stats.mtimeMs - 1000))
+      await fs.promises.utimes(copy, stats.atime, Math.floor(stats.mtimeMs / 1000))
     }
     return work({
       env: { GIT_INDEX_FILE: copy },
@@ -23,9 +25,6 @@ export function withScratchIndex<T>(copyOf: string | undefined, work: (index: Gi
     })
   })
 }
-
-/** In a sparse checkout, git would refuse to store a file outside the chosen folders, and delete it at the next move. */
-export const EVERY_FILE = ['core.sparseCheckout=false', 'core.ignoreStat=false']
 
 const EMPTY_REPOSITORY = /does not have a commit checked out/
 
@@ -42,6 +41,16 @@ export function withSnapshot<T>(
   work: (snapshot: Snapshot) => Promise<T>,
   only: readonly string[] = [],
 ): Promise<T> {
+  return withFilesAdded(dir, only, async (index) => work({ tree: await gitText(dir, ['write-tree'], index), index }))
+}
+
+/** What turns a commit into a checkout's present files. It is cheaper than a snapshot, because it writes no tree. */
+export async function changesOnDisk(repository: Repository, dir: string, commit: string | null): Promise<Change[]> {
+  const from = await repository.treeish(commit)
+  return withFilesAdded(dir, [], (index) => indexChanges(dir, from, index))
+}
+
+function withFilesAdded<T>(dir: string, only: readonly string[], work: (index: GitOptions) => Promise<T>): Promise<T> {
   return withScratchIndex(dir, async (copy) => {
     const index = { ...copy, config: [...(copy.config ?? []), ...EVERY_FILE] }
     // An absent skip-worktree file is not deleted, so it keeps its mark.
@@ -60,7 +69,7 @@ export function withSnapshot<T>(
       await listInnerRepositories(dir, index)
       await runGit(dir, add, { ...index, input })
     }
-    return work({ tree: await gitText(dir, ['write-tree'], index), index })
+    return work(index)
   })
 }
 
@@ -71,17 +80,6 @@ async function listInnerRepositories(dir: string, index: GitOptions): Promise<vo
   const folders = untracked.filter((entry) => entry.endsWith('/'))
   const links = folders.map((folder) => ({ path: folder.slice(0, -1), mode: MODE.submodule, blob }))
   await stageChanges(dir, links, blob.length, index)
-}
-
-/** The files whose changes git does not see, each with its marks: `h` assume-unchanged, `S` skip-worktree, `s` both. */
-export async function markedFiles(dir: string, index?: GitOptions): Promise<{ mark: string; file: string }[]> {
-  const entries = await gitFields(dir, ['ls-files', '-v', '-z'], index)
-  return entries.filter((one) => /^[hsS]/.test(one)).map((one) => ({ mark: one.charAt(0), file: one.slice(2) }))
-}
-
-export async function unmarkFiles(dir: string, files: readonly string[], index?: GitOptions): Promise<void> {
-  for (const flag of files.length > 0 ? ['--no-assume-unchanged', '--no-skip-worktree'] : [])
-    await runGit(dir, ['update-index', flag, '-z', '--stdin'], { ...index, input: files.join('\0') })
 }
 
 export function snapshotTree(dir: string, only?: readonly string[]): Promise<string> {

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { rawChanges } from './diff-tree'
 import type { Change } from './entries'
 import { gitDirOf, type Repository } from './repository'
-import { gitFields, runGit } from './run'
+import { gitFields, type GitOptions, runGit } from './run'
 
 /**
  * Detached, so that it leaves no branch behind, and with no files until `checkOutFiles`. It is as sparse as the
@@ -34,20 +34,34 @@ export async function moveHead(dir: string, commit: string): Promise<void> {
   await runGit(dir, ['reset', '--quiet', '--mixed', '--refresh', commit, '--'])
 }
 
+/**
+ * `moveHead` without its look at every file. `changes` must be all that the commit changes in the index, and each a
+ * file that is on disk as the commit has it.
+ */
+export async function moveHeadBy(dir: string, commit: string, changes: readonly Change[]): Promise<void> {
+  const entries = changes.flatMap(({ path: file, mode, blob }) => ['--cacheinfo', `${mode},${blob},${file}`])
+  // Named again, each file's times are noted, so that git need not read it at every look.
+  const files = changes.map((change) => change.path)
+  await runGit(dir, ['update-index', '--add', '--remove', ...entries, '--', ...files])
+  await runGit(dir, ['update-ref', '-m', `reset: moving to ${commit}`, 'HEAD', commit])
+}
+
 /** Has git track these files, ignored or not, without staging their content. */
 export async function trackFiles(dir: string, paths: readonly string[]): Promise<void> {
   const args = ['add', '--force', '--sparse', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul']
   if (paths.length > 0) await runGit(dir, args, { input: paths.join('\0') })
 }
 
-export async function hasUnmergedFiles(dir: string): Promise<boolean> {
-  return (await runGit(dir, ['ls-files', '--unmerged'], { cutAfterBytes: 1 })).stdout.length > 0
-}
-
 /** What the index changes in the tree `from`. Files that are only meant to be added, or are unmerged, are left out. */
 export async function stagedChanges(dir: string, from: string): Promise<Change[]> {
   const options = ['--cached', '-z', '--no-renames', '--ita-invisible-in-index', '--diff-filter=u']
   return rawChanges(await gitFields(dir, ['diff-index', ...options, from, '--']))
+}
+
+/** All that the index changes in the tree `from`. */
+export async function indexChanges(dir: string, from: string, index?: GitOptions): Promise<Change[]> {
+  const options = ['--cached', '-z', '--no-renames', '--ignore-submodules=none']
+  return rawChanges(await gitFields(dir, ['diff-index', ...options, from, '--'], index))
 }
 
 // A check must see every file, whatever the user's own checkout leaves out.

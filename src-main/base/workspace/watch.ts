@@ -140,7 +140,8 @@ class WatchedFolder {
 
   #recover(): void {
     this.#hasBegun = true
-    this.#note('')
+    this.#paths.add('')
+    this.#tell()
     clearInterval(this.#slowLooks)
     if (!this.problem) return
     this.problem = undefined
@@ -164,11 +165,14 @@ class WatchedFolder {
 
   #note(changed: string): void {
     this.#paths.add(this.#paths.size < MAX_PATHS ? changed : '')
-    this.#gathering ??= setTimeout(() => {
-      const paths = this.#paths.has('') ? [''] : [...this.#paths]
-      this.#paths.clear()
-      this.#gathering = undefined
-      for (const listener of this.listeners) listener(paths)
-    }, GATHER_MS)
+    this.#gathering ??= setTimeout(() => this.#tell(), GATHER_MS)
+  }
+
+  #tell(): void {
+    const paths = this.#paths.has('') ? [''] : [...this.#paths]
+    this.#paths.clear()
+    clearTimeout(this.#gathering)
+    this.#gathering = undefined
+    for (const listener of this.listeners) listener(paths)
   }
 }

@@ -1,10 +1,9 @@
 import { Failure } from '@shared/failure'
 import { joinPath, withinAny } from '@shared/paths'
 import { pendingMerges } from '../../base/git/catch-up'
-import { changesBetween } from '../../base/git/diff-tree'
 import { type Change, changeTo } from '../../base/git/entries'
 import { entryIn } from '../../base/git/entry-in'
-import { snapshotTree } from '../../base/git/snapshot'
+import { changesOnDisk } from '../../base/git/snapshot'
 import { cleanPath } from '../../base/workspace/clean-path'
 import type { Session } from '../../coordination/sessions/session'
 import { type OpenProject, pathIn, type Targets, touches } from '../../coordination/targets'
@@ -75,7 +74,7 @@ async function workIn(
   only?: string[],
 ): Promise<{ changes: Change[]; leftOut: string[] }> {
   const isNamed = withinAny(only ?? [''])
-  const differences = await changesBetween(project.repository, base, await snapshotTree(tree.dir))
+  const differences = await changesOnDisk(project.repository, tree.dir, base)
   const all = differences.filter((change) => isNamed(change.path))
   const provided = tree.provided?.filter((change) => !only?.includes(change.path))
   const changes = await ownAmong(project, { ...tree, provided }, base, all)

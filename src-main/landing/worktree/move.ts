@@ -2,31 +2,30 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { Failure } from '@shared/failure'
-import { z } from 'zod'
 import { stagedBlobs, switchFiles } from '../../base/git/checkout-files'
 import { changesBetween } from '../../base/git/diff-tree'
-import { writeCommit, writeCommits } from '../../base/git/fast-import'
-import { readStateFile, statIfPresent } from '../../base/git/files'
+import { writeCommits } from '../../base/git/fast-import'
+import { statIfPresent } from '../../base/git/files'
 import type { OwnCommit } from '../../base/git/log'
 import { markedFile } from '../../base/git/marked-file'
 import { readMarkers, withMarkers } from '../../base/git/markers'
 import { type Merge, mergeVersions, type Version } from '../../base/git/merge-tree'
 import { onDisk } from '../../base/git/names'
 import { MAX_BLOB_BYTES } from '../../base/git/objects'
-import { OID, setRefs } from '../../base/git/refs'
-import { runGit } from '../../base/git/run'
-import { withScratchIndex, type Snapshot, withSnapshot } from '../../base/git/snapshot'
+import { setRefs } from '../../base/git/refs'
+import { type Snapshot, withSnapshot } from '../../base/git/snapshot'
 import { moveHead, trackFiles } from '../../base/git/worktree'
 import type { OpenProject } from '../../coordination/targets'
 import type { Keeper } from '../../projects/worktrees/kept-copies'
 import { withoutOutdated } from '../../projects/worktrees/own-work'
-import { headOf, isOnDisk, type Tree } from '../../projects/worktrees/worktree'
+import type { Tree } from '../../projects/worktrees/worktree'
 import { committerOf } from '../build/commit-text'
 import type { Step } from '../changesets/changeset'
 import { LOCK_PATIENCE_MS, LOCK_POLL_MS } from '../publish/branch-checkout'
-import { putBack } from '../publish/put-back'
+import { forgetMove, noteMove, undoUnfinishedMove } from './move-note'
 import { obstacleTo } from './obstacles'
-import { requireAtRest, replay, WORKTREE_BUSY } from './stack'
+import { movePlainly } from './plain-move'
+import { replay, WORKTREE_BUSY } from './stack'
 
 // Each attempt fails only if the agent writes one of the very files that are about to change.
 const ATTEMPTS = 3
@@ -75,6 +74,8 @@ async function moveFilesAndHead(project: OpenProject, tree: Tree, course: Course
     await pause(LOCK_POLL_MS)
   }
   const head = await newHead(project, course)
+  const needsMerge = course.steps.length > 0 || course.files !== undefined
+  if (!needsMerge && (await movePlainly(project.repository, tree, course))) return undefined
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const moved = await withSnapshot(tree.dir, (snapshot) =>
       moveFiles(project, tree, { ...course, ...course.files }, snapshot),
@@ -162,41 +163,4 @@ async function nameMarkers({ repository }: OpenProject, { dir }: Tree, merge: Me
     const exact = isInDoubt ? (await markedFile(repository, merge, inner))?.text : undefined
     if (text.hunks.length > 0) fs.writeFileSync(onDisk(file), withMarkers(exact ?? text), 'latin1')
   }
-}
-
-// In the worktree's own git folder, so that it goes wherever the worktree goes.
-const NOTE = 'swarmdeck-move'
-const NO_COMMIT = '-'
-const oid = z.string().regex(OID)
-const noteSchema = z.tuple([oid.or(z.literal(NO_COMMIT)), oid, oid])
-
-/** Call before the files change from the tree `before` to the tree `after`. HEAD follows them, and not in one step. */
-async function noteMove({ gitDir }: Tree, head: string | null, before: string, after: string): Promise<void> {
-  await fs.promises.writeFile(path.join(gitDir, NOTE), `${head ?? NO_COMMIT} ${before} ${after}\n`, { flush: true })
-}
-
-function forgetMove({ gitDir }: Tree): void {
-  fs.rmSync(path.join(gitDir, NOTE), { force: true })
-}
-
-export function hasUnfinishedMove(tree: Tree): boolean {
-  return readStateFile(tree.gitDir, NOTE) !== undefined && isOnDisk(tree)
-}
-
-/** Puts back the files of a move that ended before HEAD followed. They would pass for the agent's edits, and land. */
-export async function undoUnfinishedMove(project: OpenProject, tree: Tree): Promise<void> {
-  if (!hasUnfinishedMove(tree)) return
-  await requireAtRest(tree)
-  // A note that was cut short as it was written means that no file had changed yet.
-  const note = noteSchema.safeParse(readStateFile(tree.gitDir, NOTE)?.split(' '))
-  if (note.success && note.data[0] === ((await headOf(project, tree)) ?? NO_COMMIT)) {
-    const [, from, to] = note.data
-    const { repository } = project
-    const head = await writeCommit(repository, { parent: null, tree: from, changes: [], message: 'Before a sync\n' })
-    await withScratchIndex(undefined, async (index) => {
-      await runGit(tree.dir, ['read-tree', head], index)
-      await putBack(repository, { dir: tree.dir, head, from, to, adopted: [] }, index)
-    })
-  }
-  forgetMove(tree)
 }

@@ -16,7 +16,7 @@ import type { Needs } from '../parts'
 import { syncBaseTo, syncTreeTo } from './branch-sync'
 import { draftFromWorktree, type WorktreeRequest } from './draft'
 import { stillMarked } from './left-markers'
-import { hasUnfinishedMove, undoUnfinishedMove } from './move'
+import { hasUnfinishedMove, undoUnfinishedMove } from './move-note'
 import { requireAtRest, WORKTREE_BUSY } from './stack'
 import { type Synced, type Syncing, syncToLand } from './sync'
 
@@ -55,7 +55,7 @@ export class WorktreeLands {
 
   /** Nothing for a session with no worktree. */
   draft(request: WorktreeRequest): Promise<Draft> | undefined {
-    const { worktrees, coordination } = this.parts
+    const { worktrees, edits, coordination } = this.parts
     const worktree = worktrees.of(request.session)
     if (!worktree) return undefined
     const take = async (): Promise<Draft> => {
@@ -63,7 +63,14 @@ export class WorktreeLands {
       const session = this.#now(request.session)
       const tell = (text: string): void =>
         coordination.mailbox.post(session.agent, { agent: HOST, untrusted: { text } }, BY_HOST)
-      return draftFromWorktree(coordination.targets, worktrees.records.current(worktree), { ...request, session }, tell)
+      const current = worktrees.records.current(worktree)
+      const draft = await draftFromWorktree(coordination.targets, current, { ...request, session }, tell)
+      for (const { project, taken } of draft.parts)
+        edits
+          .of(session)
+          ?.in(project)
+          ?.noteTaken(taken?.changes ?? [])
+      return draft
     }
     return worktrees.setUps.sorted(worktree).then(() => worktrees.inTurn(worktree, take))
   }
@@ -218,7 +225,8 @@ export class WorktreeLands {
       })
       if (problem) tell(`Your worktree was not moved to the landed commit. ${problem} Call task_sync.`)
       passOver()
-      await edits.of(session)?.scan()
+      const needsScan = problem !== undefined || !goesOnAfterWholeTake(this.#now(session), changeset)
+      await edits.of(session)?.[needsScan ? 'scan' : 'readAfterLand']()
       if (changeset.done && changeset.session === session.id) {
         if (isAllLanded(this.#now(session), changeset)) coordination.sessions.end(session, cause)
         else
@@ -269,6 +277,11 @@ export class WorktreeLands {
   #now(session: Session): Session {
     return this.parts.coordination.sessions.current(session)
   }
+}
+
+/** Then all edits are known but those made since, and nothing is decided before the watcher has told of them. */
+function goesOnAfterWholeTake({ id, unattended }: Session, { session, done, parts }: Changeset): boolean {
+  return session === id && !done && !unattended && parts.every(({ taken }) => taken?.head !== undefined)
 }
 
 function isAllLanded(session: Session, { parts, files }: Changeset): boolean {

@@ -9,7 +9,7 @@ import type { Version } from '../../base/git/merge-tree'
 import { onDisk } from '../../base/git/names'
 import type { Repository } from '../../base/git/repository'
 import { gitFields, gitText } from '../../base/git/run'
-import { snapshotTree } from '../../base/git/snapshot'
+import { changesOnDisk, snapshotTree } from '../../base/git/snapshot'
 import { isInside } from '../../base/workspace/repository'
 import { INSTALLED } from '../../base/workspace/watching/tree-watch'
 import type { OpenProject } from '../../coordination/targets'
@@ -45,7 +45,7 @@ export async function ownAmong(
 
 /** What turns a commit into the files of a tree as its agent has made them. */
 export async function editsSince(project: OpenProject, tree: Tree, commit: string | null): Promise<Change[]> {
-  return ownAmong(project, tree, commit, await changesBetween(project.repository, commit, await snapshotTree(tree.dir)))
+  return ownAmong(project, tree, commit, await changesOnDisk(project.repository, tree.dir, commit))
 }
 
 /** A tree or commit that holds `base` with just the agent's edits. */

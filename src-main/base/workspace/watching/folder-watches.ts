@@ -5,7 +5,7 @@ import { codeOf } from '@shared/failure'
 import { folderOf, joinPath, withinAny } from '@shared/paths'
 import { statIfPresent } from '../../git/files'
 import { IgnoreRules, type RuleChange } from './ignore-rules'
-import { inSlices, overflowed, watchEntries } from './inotify'
+import { inSlices, leafTest, overflowed, watchEntries } from './inotify'
 import { GIT_STORE, type TreeListener, type TreeWatch } from './tree-watch'
 
 // New folders come in bursts, and git is asked about a whole burst at once.
@@ -26,6 +26,7 @@ export class FolderWatches implements TreeWatch {
   /** Entries that came or went since the last update. */
   readonly #replaced = new Set<string>()
   readonly #stopListening: () => void
+  readonly #isLeaf: (dir: string) => boolean
   #projects: readonly string[]
   #ruleChange: RuleChange | undefined
   #indexLook: NodeJS.Timeout | undefined
@@ -40,6 +41,7 @@ export class FolderWatches implements TreeWatch {
     private readonly listProjects: () => readonly string[],
   ) {
     this.#projects = listProjects()
+    this.#isLeaf = leafTest(root)
     this.#rules = new IgnoreRules(root, (change) => this.#hearOfRules(change))
     // Not at once, or the watch that replaces this one would hear the same signal.
     this.#stopListening = overflowed.listen(() => queueMicrotask(() => listener.lost()))
@@ -150,6 +152,7 @@ export class FolderWatches implements TreeWatch {
       folder,
       watchEntries(dir, (name, isReplaced) => this.#hear(folder, name, isReplaced)),
     )
+    if (!this.#begun && this.#isLeaf(dir) && !statIfPresent(path.join(dir, '.git'))) return []
     const folders: string[] = []
     for (const entry of fs.readdirSync(dir, { withFileTypes: true })) {
       if (entry.name === '.git') this.#rules.notice(folder)

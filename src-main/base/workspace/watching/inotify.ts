@@ -8,6 +8,8 @@ import { Signal } from '@shared/signal'
 const SUSPECT_BURST = 8000
 // How long the host's other work waits for a slice.
 const SLICE_MS = 4
+// The types of ext4, XFS and tmpfs. There a folder has two links, and one more for each folder in it.
+const COUNT_FOLDERS = [0xef53, 0x58465342, 0x01021994]
 
 /** Fires when any watch may have missed events. */
 export const overflowed = new Signal()
@@ -28,6 +30,16 @@ export function watchEntries(dir: string, onEvent: (name: string, isReplaced: bo
     countEvent()
     onEvent(name ?? '', kind === 'rename')
   })
+}
+
+/** Tells whether a folder below `root` is known to hold no other. That is several times cheaper than listing it. */
+export function leafTest(root: string): (dir: string) => boolean {
+  if (!COUNT_FOLDERS.includes(fs.statfsSync(root).type)) return () => false
+  const { dev } = fs.statSync(root)
+  return (dir) => {
+    const stats = fs.lstatSync(dir)
+    return stats.dev === dev && stats.nlink === 2
+  }
 }
 
 /** Runs a blocking `step` on each item, and lets the host work between slices. A large tree holds up no small tree. */

@@ -5,7 +5,7 @@ import { isWithin, joinPath } from '@shared/paths'
 import type { Upkeep } from '../../../base/async/upkeep'
 import { headRefOf } from '../../../base/git/checkouts'
 import { MODE } from '../../../base/git/entries'
-import { rawBlobId } from '../../../base/git/file-ids'
+import { holdsEntry } from '../../../base/git/file-ids'
 import { statIfPresent } from '../../../base/git/files'
 import type { BranchCommit } from '../../../base/git/log'
 import { readRef } from '../../../base/git/refs'
@@ -15,8 +15,7 @@ import { newSession } from '../../../coordination/sessions/tasks'
 import type { OpenProject } from '../../../coordination/targets'
 import { listing, looksAt, scanning, touchedFiles, uncommittedFiles } from './edited-files'
 
-// Beyond these limits, git is quicker than reading the files here.
-const MAX_COMPARED_BYTES = 1 << 20
+// Beyond this many, git is quicker than reading the files here.
 const MAX_COMPARED_FILES = 2000
 const BY_CHECKOUT = { actor: CHECKOUT }
 
@@ -146,17 +145,8 @@ export class CheckoutEdits {
     const { repository, dir } = this.project
     const [entry, algorithm] = [await repository.objects.entry(commit, inner), await repository.algorithm()]
     const file = path.join(dir, inner)
-    const stats = statIfPresent(file)
-    if (!stats || !entry) return !stats && !entry
-    if (stats.isDirectory()) return entry.mode === MODE.folder
-    if (!stats.isFile() || stats.size > MAX_COMPARED_BYTES) return false
-    if (entry.mode !== (stats.mode & 0o100 ? MODE.executable : MODE.file)) return false
-    try {
-      return rawBlobId(algorithm, file, stats) === entry.oid
-    } catch {
-      // The file is being replaced, or cannot be read. Git will say.
-      return false
-    }
+    if (entry?.mode === MODE.folder) return statIfPresent(file)?.isDirectory() === true
+    return holdsEntry(algorithm, file, entry)
   }
 
   #list(asked: readonly string[]): void {

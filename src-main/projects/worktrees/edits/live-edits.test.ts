@@ -1,30 +1,15 @@
-import type childProcess from 'node:child_process'
-import diagnostics from 'node:diagnostics_channel'
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
+import { gitCommandsFromNow, readsEveryFile } from '../../../testing/git-trace'
 import { hookedHost } from '../../../testing/hooked-agent'
 import { type TestAgent, type TestHost, testHost } from '../../../testing/host'
 import { rows } from '../../../testing/sandbox'
-import { landPast, startInWorktree } from '../../../testing/worktree'
-import { Watcher } from '../../../base/workspace/watch'
+import { landPast, silenceWatcher, startInWorktree } from '../../../testing/worktree'
 
 const overlapsOf = async (agent: TestAgent) => (await agent.call('overlaps')).overlaps
 const changedBy = async (host: TestHost, agent: string) =>
   (await host.operator.request('sessions.list', { agent })).flatMap((session) => session.changed)
-
-function silenceWatcher() {
-  const watch = vi.spyOn(Watcher.prototype, 'watch').mockReturnValue(() => {})
-  onTestFinished(() => watch.mockRestore())
-}
-
-function gitCommandsFromNow() {
-  const children: childProcess.ChildProcess[] = []
-  const note = (message: unknown) => children.push((message as { process: childProcess.ChildProcess }).process)
-  diagnostics.subscribe('child_process', note)
-  onTestFinished(() => void diagnostics.unsubscribe('child_process', note))
-  return () => children.flatMap((child) => child.spawnargs)
-}
 
 test("edits and commits become the session's paths, ignored files aside, and go when undone", async () => {
   const host = await testHost({ files: { '.gitignore': '*.log\n' } })
@@ -40,6 +25,30 @@ test("edits and commits become the session's paths, ignored files aside, and go 
   await expect.poll(() => changedBy(host, 'ada')).toEqual(['deep/er/é [1].txt'])
 })
 
+test('what the watcher tells of is read with no scan, and a change of the rules or the index with one', async () => {
+  const host = await testHost({ files: { '.gitignore': '*.log\n*.tmp\n' } })
+  const tree = await startInWorktree(await host.agent('ada'), 'Round')
+  const shows = (...files: string[]) => expect.poll(() => changedBy(host, 'ada')).toEqual(files)
+  tree.write({ 'a.log': '', 'b.tmp': '', 'first.txt': '' })
+  await shows('first.txt')
+  tree.write({ 'second.txt': '' })
+  await shows('first.txt', 'second.txt')
+
+  const commands = gitCommandsFromNow()
+  for (const file of ['first.txt', 'second.txt']) fs.rmSync(path.join(tree.dir, file))
+  fs.renameSync(path.join(tree.dir, 'docs'), path.join(tree.dir, 'manual'))
+  tree.write({ docs: 'a file now\n', 'src/a.txt': 'edited\n' })
+  await shows('docs', 'docs/c.txt', 'manual/c.txt', 'src/a.txt')
+  expect(commands().flat()).toContain('status')
+  expect(commands().filter(readsEveryFile)).toEqual([])
+
+  tree.write({ '.gitignore': '*.tmp\n' })
+  await shows('.gitignore', 'a.log', 'docs', 'docs/c.txt', 'manual/c.txt', 'src/a.txt')
+  tree.git('add', '--force', 'b.tmp')
+  tree.write({ 'src/a.txt': rows() })
+  await shows('.gitignore', 'a.log', 'b.tmp', 'docs', 'docs/c.txt', 'manual/c.txt')
+})
+
 test("an agent's own edit has git look at that file alone, and only until it is listed", async () => {
   silenceWatcher()
   const host = await hookedHost({ '.gitignore': '*.log\n' })
@@ -53,7 +62,7 @@ test("an agent's own edit has git look at that file alone, and only until it is 
 
   const commands = gitCommandsFromNow()
   await ada.edit('deep/é [1].txt', 'newer\n')
-  expect(commands()).not.toContain('status')
+  expect(commands().flat()).not.toContain('status')
 })
 
 test('a land is stopped by edits that the watcher has not told of', async () => {
@@ -100,8 +109,8 @@ test("what lands write is never taken for the operator's edits, and costs no git
         expect((await agent.land({ [`src/${agent.name}.txt`]: `${round}\n` })).status).toBe('landed')
     }),
   )
-  expect(commands()).toContain('fast-import')
-  expect(commands()).not.toContain('status')
+  expect(commands().flat()).toContain('fast-import')
+  expect(commands().flat()).not.toContain('status')
   const told = host.core.events.after(0, 10_000).filter(({ actor }) => actor === 'checkout')
   expect(told.map(({ data }) => data.changed)).toEqual([['notes.txt']])
 })

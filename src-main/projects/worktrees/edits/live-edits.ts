@@ -5,9 +5,11 @@ import type { Coordination } from '../../../coordination/coordination'
 import type { Foundation } from '../../../coordination/foundation'
 import type { Session } from '../../../coordination/sessions/session'
 import { type OpenProject, pathIn } from '../../../coordination/targets'
+import { isOnDisk } from '../worktree'
 import type { Worktrees } from '../worktrees'
 import { CheckoutEdits } from './checkout-edits'
 import { ConflictNews } from './conflict-news'
+import { Resumption } from './resumption'
 import { WorktreeEdits } from './worktree-edits'
 
 interface LiveEditsParts extends Foundation<'events' | 'locks' | 'log' | 'watcher'> {
@@ -25,6 +27,7 @@ interface EditPlace {
 /** Turns edits on disk into sessions' paths: those in worktrees, and those in the projects' own checkouts. */
 export class LiveEdits {
   readonly #news: ConflictNews
+  readonly #resumption: Resumption
   readonly #bySession = new Map<string, WorktreeEdits>()
   readonly #byDir = new Map<string, CheckoutEdits>()
   #unwatch: (() => void) | undefined
@@ -35,15 +38,18 @@ export class LiveEdits {
     private readonly worktrees: Worktrees,
   ) {
     this.#news = new ConflictNews(coordination, parts.events)
-    for (const session of coordination.sessions.live()) this.#follow(session)
-    coordination.sessions.changed.listen((session) => this.#follow(session))
+    const found = [...coordination.sessions.live()].flatMap((session) => this.#follow(session) ?? [])
+    this.#resumption = new Resumption(parts.log, found, () => coordination.sessions.live())
+    coordination.sessions.changed.listen((session) => void this.#follow(session)?.watch())
     coordination.branchLogs.announced.listen(({ repository, commits }) =>
       this.#byDir.get(repository.dir)?.expect(commits),
     )
     parts.locks.released.listen((dir) => this.#byDir.get(dir)?.hear([]))
   }
 
-  watchCheckouts(): void {
+  /** Begins to watch the projects' own checkouts, and the worktrees that the last host left. */
+  start(): void {
+    this.#resumption.start()
     this.#unwatch = this.parts.watcher.watch(this.parts.root, (paths) => this.#hear(paths))
   }
 
@@ -76,15 +82,16 @@ export class LiveEdits {
   async placeOf(session: Session, project: OpenProject): Promise<EditPlace | undefined> {
     if (this.#byDir.get(project.dir)?.id === session.id)
       return { dir: project.dir, base: await project.repository.objects.idOf('HEAD') }
-    const edits = this.of(session)
-    const tree = edits?.worktree.trees.find((one) => one.project === project.name)
-    const base = tree && edits?.forkOf(tree)
-    return tree && base !== undefined ? { dir: tree.dir, base } : undefined
+    const edits = this.of(session)?.in(project.name)
+    // A worktree that git cannot read leaves its overlaps as they are, and fails nobody's call.
+    const base = edits && isOnDisk(edits.tree) ? await edits.fork().catch(() => undefined) : undefined
+    return edits && base !== undefined ? { dir: edits.tree.dir, base } : undefined
   }
 
   async close(): Promise<void> {
     this.#unwatch?.()
-    await Promise.all([...this.#bySession.values(), ...this.#byDir.values()].map((edits) => edits.close()))
+    const all = [this.#resumption, ...this.#bySession.values(), ...this.#byDir.values()]
+    await Promise.all(all.map((one) => one.close()))
   }
 
   /** The event keeps the window's diff of a session live. */
@@ -94,16 +101,18 @@ export class LiveEdits {
     await this.#news.check(session)
   }
 
-  #follow(session: Session): void {
+  /** Answers with the edits of a worktree that is new to the session, which nothing watches yet. */
+  #follow(session: Session): WorktreeEdits | undefined {
     const [known, worktree] = [this.of(session), session.ended ? undefined : this.worktrees.of(session)]
     if (session.ended) this.#news.forget(session)
-    if (known?.worktree.path === worktree?.path) return
+    if (known?.worktree.path === worktree?.path) return undefined
     void known?.close()
     const { watcher, log } = this.parts
     const looked = (one: Session, isNews: boolean): Promise<void> => this.#looked(one, isNews)
     const parts = { watcher, log, looked, coordination: this.coordination, worktrees: this.worktrees }
     if (worktree) this.#bySession.set(session.id, new WorktreeEdits(parts, session, worktree))
     else this.#bySession.delete(session.id)
+    return this.of(session)
   }
 
   #hear(paths: readonly string[]): void {
