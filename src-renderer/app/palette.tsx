@@ -3,6 +3,7 @@ import { Bot, Hash, ListTodo } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { closePanel, type ItemKind, reveal } from '../entities/navigation'
+import { useAllTasks } from '../entities/task/rows'
 import { nameOf } from '../entities/task/status'
 import { Named, useNaming } from '../ui/agent-name'
 import { type Command, commandGroups, isAvailable } from '../ui/commands'
@@ -15,7 +16,7 @@ const KIND_OF_PREFIX: Record<string, ItemKind> = { call: 'call', cs: 'changeset'
 /** What the typed text names: tasks and agents, or the item whose id was pasted. */
 function useJumps(typed: string): Command[] {
   const agents = useHostQuery('agents.list', {}, { enabled: typed !== '' }).data ?? []
-  const tasks = useHostQuery('tasks.list', {}, { enabled: typed !== '' }).data ?? []
+  const tasks = useAllTasks({ enabled: typed !== '' }).rows ?? []
   const named = useNaming(typed !== '')
   const kind = KIND_OF_PREFIX[/^([a-z]+)_\w{12}$/.exec(typed)?.[1] ?? '']
   if (kind) return [{ title: `Show the ${kind} ${typed}`, icon: Hash, run: () => reveal(kind, typed) }]

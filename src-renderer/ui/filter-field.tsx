@@ -1,26 +1,37 @@
 import { Search } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useCallback, useRef } from 'react'
+import { type KeyboardEvent, type ReactNode, useMemo, useRef } from 'react'
 import { useNaming } from './agent-name'
 import { useCommands } from './commands'
 import { TextField } from './fields'
 
+type Texts = readonly (string | undefined)[]
+
+function wordsOf(filter: string): string[] {
+  return filter.toLowerCase().split(/\s+/)
+}
+
+function hasAll(text: string, words: readonly string[]): boolean {
+  const lowered = text.toLowerCase()
+  return words.every((word) => lowered.includes(word))
+}
+
 /** Whether every word of `filter` occurs in one of `texts`, in any case. */
-export function matchesWords(filter: string, texts: readonly (string | undefined)[]): boolean {
-  if (filter === '') return true
-  const text = texts.join('\n').toLowerCase()
-  return filter
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word))
+export function matchesWords(filter: string, texts: Texts): boolean {
+  return filter === '' || hasAll(texts.join('\n'), wordsOf(filter))
 }
 
 /** `matchesWords` for rows that name agents, so that an automation's agent is found by the title that it shows. */
-export function useMatcher(filter: string): (texts: readonly (string | undefined)[]) => boolean {
+export function useMatcher(filter: string): (texts: Texts) => boolean {
   const named = useNaming(filter !== '')
-  return useCallback(
-    (texts) => filter === '' || matchesWords(filter, [...texts, named(texts.join('\n'))]),
-    [filter, named],
-  )
+  return useMemo(() => {
+    if (filter === '') return () => true
+    const words = wordsOf(filter)
+    return (texts) => {
+      const text = texts.join('\n')
+      const shown = named(text)
+      return hasAll(shown === text ? text : `${text}\n${shown}`, words)
+    }
+  }, [filter, named])
 }
 
 interface FilterFieldProps {

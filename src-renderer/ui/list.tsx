@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useEffectEvent, useId, useRef } from 'react'
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useDeferredValue, useEffect, useEffectEvent, useId, useRef } from 'react'
 import { useScale } from './appearance'
 import './list.css'
 import { useScrollAnchor } from './scroll-anchor'
@@ -54,7 +54,9 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
   useEffect(() => virtualizer.measure(), [virtualizer, rowHeight])
   const onScroll = useScrollAnchor(scroller, { ...props, rowHeight })
   const selectedIndex = selected === undefined ? -1 : items.findIndex((item) => keyOf(item) === selected)
-  const rows = virtualizer.getVirtualItems()
+  const inRange = virtualizer.getVirtualItems()
+  // The first rows are drawn in slices of their own, and not in the task that draws the view around them.
+  const rows = useDeferredValue(inRange.length > 0) ? inRange : []
   const rangeStart = useRef<string>(undefined)
 
   const showSelected = useEffectEvent(() => selectedIndex >= 0 && virtualizer.scrollToIndex(selectedIndex))

@@ -1,12 +1,12 @@
 import type { TaskRow } from '@shared/tasks'
 import { Ellipsis, Plus, ShieldCheck } from 'lucide-react'
-import { type ReactNode, useMemo } from 'react'
-import { useHostQuery } from '../../api/hooks'
+import { type ReactNode, useDeferredValue, useMemo } from 'react'
 import { useLaunches } from '../../entities/launch/launch-state'
 import { openMcpServers } from '../../entities/launch/mcp-servers'
 import { showWholeView, useNavigation, useSelected } from '../../entities/navigation'
 import { openAddDialog } from '../../entities/task/add/add-dialog'
 import { NoAgents } from '../../entities/task/no-agents'
+import { useAllTasks } from '../../entities/task/rows'
 import { TotalUsage } from '../../entities/usage/usage'
 import { ActionButtons } from '../../ui/actions'
 import { Button, IconButton } from '../../ui/button'
@@ -16,7 +16,7 @@ import { FilterField } from '../../ui/filter-field'
 import { formatCount, plural } from '../../ui/format'
 import { Page } from '../../ui/layout'
 import { Menu } from '../../ui/menu'
-import { Loaded } from '../../ui/states'
+import { ErrorState, Loading } from '../../ui/states'
 import { useBoard, useTaskMatcher } from './board'
 import { markedActions, useProgramActions } from './bulk-actions'
 import { linesOf } from './groups'
@@ -63,9 +63,11 @@ export function Tasks(): ReactNode {
   const [task, select] = useSelected('task', layout)
   const [terminal] = useSelected('terminal', layout)
   const { filter, folded, marked } = useBoard()
-  const query = useHostQuery('tasks.list', {})
+  const { rows: newest, error } = useAllTasks()
+  // News of tasks is drawn in slices, which give way to keys and clicks.
+  const all = useDeferredValue(newest)
   const atOnce = useLaunches().data?.at_once
-  const rows = query.data ?? NONE
+  const rows = all ?? NONE
   const matches = useTaskMatcher(filter)
   const shown = useMemo(() => (filter ? rows.filter(matches) : rows), [rows, filter, matches])
   const lines = useMemo(() => linesOf(shown, folded), [shown, folded])
@@ -94,6 +96,8 @@ export function Tasks(): ReactNode {
     </>
   )
   const content = (): ReactNode => {
+    if (error) return <ErrorState error={error} />
+    if (!all) return <Loading />
     if (layout === 'terminals') return <Terminals rows={shown} />
     if (rows.length === 0) return <NoAgents title="No tasks yet" />
     return layout === 'order' ? <Order rows={rows} onOpen={open} /> : <TaskList lines={lines} onOpen={open} />
@@ -101,7 +105,7 @@ export function Tasks(): ReactNode {
   const isBlank = rows.length === 0 && layout !== 'terminals'
   return (
     <Page title="Tasks" toolbar={!isBlank && <Toolbar layout={layout} rows={rows} marked={picked} />} footer={footer}>
-      <Loaded query={query}>{content}</Loaded>
+      {content()}
     </Page>
   )
 }
