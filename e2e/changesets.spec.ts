@@ -12,7 +12,7 @@ test('a stopped land is read and forced, and a hanging command is ended', async 
   expect(stopped.status).toBe('stopped')
 
   const sentence = 'dee was stopped: eli is also working on src/a.txt'
-  await workbench.rows('Needs you').getByRole('button', { name: sentence }).click()
+  await workbench.rows('Needs you').getByRole('button', { name: sentence }).dblclick()
   const details = page.getByRole('region', { name: 'Changeset details' })
   await expect(details).toContainText(sentence)
   await expect(details.locator('.diff-code[data-kind=added]')).toHaveText('rounded')
@@ -70,6 +70,7 @@ test('by keys alone, a stop is replayed against the present and then discarded',
   await workbench.shot('changesets-replay')
   await page.keyboard.press('Escape')
   await expect(dialog).toBeHidden()
+  await expect(workbench.rows('Changesets').first()).toContainText('that has ended since')
 
   await page.keyboard.press('d')
   await dialog.getByLabel('Reason').fill('Done by hand')

@@ -78,7 +78,14 @@ test('an automation is made, run, paused by its run, edited, resumed and deleted
   await dialog.getByRole('button', { name: 'Create' }).dblclick()
 
   const details = page.getByRole('region', { name: 'Automation details' })
-  await details.getByRole('button', { name: 'Run now' }).click()
+  await details.getByRole('button', { name: 'Run now' }).waitFor()
+  await operator.request('pause.set', { paused: true })
+  await details.getByRole('button', { name: 'Run now' }).dblclick()
+  await expect(dialog).toContainText('Everything is paused. Its agent starts all the same')
+  await expect(page.getByText('It has not run yet.')).toBeVisible()
+  await dialog.getByRole('button', { name: 'Run now' }).click()
+  await expect(details).toContainText('by hand during a pause')
+  await operator.request('pause.set', { paused: false })
   await expect(details.getByRole('group', { name: 'Output' })).toContainText('Working on Look at the logs')
   await expect(details).toContainText('Paused by its own run.')
   await workbench.shot('automations')
@@ -90,6 +97,12 @@ test('an automation is made, run, paused by its run, edited, resumed and deleted
     await expect(page.getByRole('main')).toContainText('Look at the logs')
     await expect(page.getByRole('main').getByText(/^auto_/)).toHaveCount(0)
   }
+  await workbench.show('agents')
+  await page.getByLabel('Filter agents').fill('the logs, then')
+  await page.getByRole('button', { name: 'Message 1 agent' }).click()
+  await expect(dialog.getByRole('heading')).toHaveText('Message Look at the logs, then pause')
+  await page.keyboard.type('Thanks\n')
+  await expect(page.locator('.toast')).toContainText('Look at the logs')
 
   await workbench.show('automations')
   await details.getByRole('button', { name: 'Edit' }).click()
@@ -97,8 +110,11 @@ test('an automation is made, run, paused by its run, edited, resumed and deleted
   await expect(dialog).toContainText('Saving other times makes it active again.')
   await dialog.getByLabel('Cron expression').fill('0 3 1 1 *')
   await dialog.getByLabel('Title').fill('Yearly look')
+  const [{ automationId }] = (await operator.request('automations.list', {})).automations
+  await operator.request('automations.update', { automationId, timeoutMinutes: 7 })
   await dialog.getByRole('button', { name: 'Save' }).click()
   await expect(workbench.rows('Automations')).toContainText([/Yearly look.*Paused/])
+  await expect(details).toContainText('7 min')
   await details.getByRole('button', { name: 'Resume' }).click()
   await expect(workbench.rows('Automations')).toContainText([/Active.*Next in/])
 

@@ -33,6 +33,8 @@ test('a token stays in sight after a double click, another tab and another token
     await dialog.getByRole('button', { name: 'Make a token' }).dblclick()
     await expect(dialog).toContainText(`the token of ${name}`)
   }
+  await page.mouse.click(2, 2)
+  await page.keyboard.press('ControlOrMeta+k')
   await expect(dialog.getByText(/^Copy it now/)).toHaveText([/of bo/, /of ada/])
   expect((await workbench.operator.request('calls.list', { filter: 'tool:agents.add' })).matching).toBe(2)
   await workbench.shot('connect-tokens')

@@ -42,6 +42,8 @@ export type Conflict = z.infer<typeof conflictSchema>
 export const checkResultSchema = z.object({
   name: z.string(),
   passed: z.boolean(),
+  /** It was ended before it had a result. */
+  cancelled: z.boolean().optional(),
   output: z.string(),
   project: z.string().optional(),
   /** The journalled call that ran it. */

@@ -37,6 +37,8 @@ export const repoRowSchema = z.object({
   /** The entries of its `depends_on` that no project is called or provides. */
   unresolved: z.array(z.string()),
   facts: repoFactsSchema.optional(),
+  /** The last `git fetch` or `git pull` in its checkout brought no answer from the remote. */
+  fetch_failed: z.boolean().optional(),
   /** The first of its changed files. */
   files: z.array(changedFileSchema).optional(),
   skipped: z.string().optional(),

@@ -110,8 +110,11 @@ export function changesetSentence(changeset: ChangesetStanding): string {
       return `${its} conflicts with ${target}${paths && ` in ${paths}`}`
     }
     case 'failed_checks': {
-      const failed = changeset.checks?.filter(({ passed }) => !passed).map(({ name }) => name) ?? []
-      return `${its} failed its checks${because(failed.join(', '))}`
+      const failed = changeset.checks?.filter(({ passed }) => !passed) ?? []
+      const names = failed.map(({ name }) => name).join(', ')
+      if (failed.length > 0 && failed.every(({ cancelled }) => cancelled))
+        return `${its} has not landed: its check ${names} was cancelled`
+      return `${its} failed its checks${because(names)}`
     }
     case 'failed':
       return `${its} could not land${because(changeset.error?.message)}`

@@ -125,7 +125,7 @@ export function buildDispatcher(
     ...decisionHandlers(landing, checks),
     ...checkHandlers({ targets, checks, health, records, policy: landing.policy }),
     ...noteHandlers(parts.notes, parts.noteWriter),
-    ...repoHandlers(repos, parts.remotes),
+    ...repoHandlers(repos),
     ...syncHandlers(workspace, parts.remotes, targets, parts.machines),
     ...timelineHandlers(events),
     ...launchHandlers({

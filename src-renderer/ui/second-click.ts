@@ -1,18 +1,25 @@
-let firstActed = false
+let first: { target: Element; acts: boolean; address: string } | undefined
 
-/**
- * The second click of a double click never acts: the first may have closed a dialog or changed the view, and so put
- * another button under the pointer. After a first click that acted, the second is dropped wherever it lands.
- */
-function dropSecondClick(event: MouseEvent): void {
-  const acts = event.target instanceof Element && event.target.closest('[data-acts]') !== null
-  if (event.detail <= 1) firstActed = acts
-  else if (firstActed || acts) {
-    event.preventDefault()
-    event.stopImmediatePropagation()
-  }
+function acts(target: Element): boolean {
+  return target.closest('[data-acts]') !== null
 }
 
-// Its press would take the focus from the field of a dialog that the first click has opened.
-addEventListener('mousedown', (event) => event.detail > 1 && firstActed && event.preventDefault(), { capture: true })
+/**
+ * The first click of a double click may act, close a dialog or change the view, and so put something else under the
+ * pointer. The second is then dropped wherever it lands, and it never acts. So is its press, which would move the focus.
+ */
+function dropSecondClick(event: MouseEvent): void {
+  const { target, detail } = event
+  if (!(target instanceof Element)) return
+  if (detail <= 1) {
+    first = { target, acts: acts(target), address: location.hash }
+    return
+  }
+  const hasLeft = first?.target.isConnected === false && first.address !== location.hash
+  if (!first?.acts && !hasLeft && !acts(target)) return
+  event.preventDefault()
+  event.stopImmediatePropagation()
+}
+
+addEventListener('mousedown', dropSecondClick, { capture: true })
 addEventListener('click', dropSecondClick, { capture: true })

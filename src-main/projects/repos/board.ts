@@ -1,10 +1,13 @@
 import { setMaxListeners } from 'node:events'
+import { join } from 'node:path'
 import { setTimeout as rest } from 'node:timers/promises'
 import type { Subscriber } from '@shared/api/method'
 import { OPERATOR } from '@shared/events'
 import { Failure, messageOf } from '@shared/failure'
 import { foldersAbove, isWithin } from '@shared/paths'
 import type { RepoBoard, RepoRow } from '@shared/repos'
+import { statIfPresent } from '../../base/git/files'
+import { gitDirOf } from '../../base/git/repository'
 import { readStatus } from '../../base/git/status'
 import type { ListedProject } from '../../base/workspace/project'
 import type { Foundation } from '../../coordination/foundation'
@@ -18,7 +21,7 @@ const PUSH_MS = 100
 // While a swarm writes all the time, the view's own git must leave the processor to it.
 const REST_MS = 500
 
-type State = Pick<RepoRow, 'facts' | 'files' | 'skipped' | 'error'>
+type State = Pick<RepoRow, 'facts' | 'files' | 'fetch_failed' | 'skipped' | 'error'>
 
 export interface BoardServices extends Foundation<'workspace' | 'watcher' | 'remotes'> {
   fanOut: FanOut
@@ -102,7 +105,12 @@ export class Board {
       const asker = { cause: { actor: OPERATOR }, signal }
       return await fanOut.readOne(asker, async () => {
         const status = await readStatus(project.dir, signal)
-        return { facts: await factsOf(project.dir, status, signal), files: status.files.slice(0, MAX_SHOWN_FILES) }
+        return {
+          facts: await factsOf(project.dir, status, signal),
+          files: status.files.slice(0, MAX_SHOWN_FILES),
+          // Git empties this file before it calls the remote.
+          fetch_failed: statIfPresent(join(gitDirOf(project.dir), 'FETCH_HEAD'))?.size === 0,
+        }
       })
     } catch (error) {
       return { error: wordsOf(error) }

@@ -8,14 +8,14 @@ import { ItemLink } from '../item-link'
 
 /** The results of a changeset's gates, with the output that its agent was given. */
 export function CheckResults({ checks }: { checks: readonly CheckResult[] }): ReactNode {
-  return checks.map(({ name, project = '.', passed, output, call }) => (
+  return checks.map(({ name, project = '.', passed, cancelled, output, call }) => (
     <Section
       key={`${name} ${project}`}
       title={visible(project === '.' ? name : `${name} in ${project}`)}
       actions={
         <>
           {call && <ItemLink kind="check" id={call} text="the run" />}
-          <StatusBadge status={passed ? 'passed' : 'failed'} />
+          <StatusBadge status={cancelled ? 'cancelled' : passed ? 'passed' : 'failed'} />
         </>
       }
     >

@@ -65,6 +65,8 @@ interface ProjectListProps {
 
 export function ProjectList({ rows, ...selection }: ProjectListProps): ReactNode {
   const synced = new Map(useFreshness().map((state) => [state.project, state]))
+  const isUnsynced = ({ name, fetch_failed = false }: RepoRow): boolean =>
+    synced.has(name) ? synced.get(name)?.error !== undefined : fetch_failed
   return (
     <List
       {...selection}
@@ -98,7 +100,7 @@ export function ProjectList({ rows, ...selection }: ProjectListProps): ReactNode
           <span className="truncate soft">{row.facts && visible(row.facts.branch ?? '(detached)')}</span>
           <Changes row={row} />
           <span>
-            {row.facts && <Distance facts={row.facts} unsynced={synced.get(row.name)?.error !== undefined} />}
+            {row.facts && <Distance facts={row.facts} unsynced={isUnsynced(row)} />}
           </span>
           {synced.size > 0 && <SyncCell state={synced.get(row.name)} />}
           <span className="repositories-wide truncate">

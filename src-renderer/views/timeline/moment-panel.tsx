@@ -63,7 +63,7 @@ function Story({ happening }: { happening: Happening }): ReactNode {
 }
 
 function Session({ happening }: { happening: HappeningOf<'session'> }): ReactNode {
-  const { session, agent, title, task_key, paths, claims } = happening.data
+  const { session, agent, title, task_key, paths, claims, changed } = happening.data
   return (
     <div className="grow">
       <p className="row">
@@ -73,7 +73,7 @@ function Session({ happening }: { happening: HappeningOf<'session'> }): ReactNod
         <ItemLink kind="session" id={session} text={agent === CHECKOUT ? 'uncommitted edits' : title} />
       </p>
       <p className="faint truncate">
-        {visible([task_key, firstAndRest([...new Set([...claims, ...paths])])].filter(Boolean).join(' · '))}
+        {visible([task_key, firstAndRest([...new Set([...claims, ...paths, ...changed])])].filter(Boolean).join(' · '))}
       </p>
     </div>
   )

@@ -76,7 +76,7 @@ export function storyOf(happening: Happening): string {
     'agent.connected': `${agent} connected`,
     'agent.stopped': `${actor} stopped ${agent}`,
     'agent.revoked': `${actor} revoked ${agent}`,
-    'edits.changed': `${agent} edited its files`,
+    'edits.changed': laneOf(happening) === CHECKOUT ? 'You edited files in your checkout' : `${agent} edited its files`,
     'worktree.made': `${agent} was given a worktree`,
     'worktree.adopted': `${agent} brought its own worktree`,
     'worktree.saved': `${agent}’s unlanded edits were saved`,

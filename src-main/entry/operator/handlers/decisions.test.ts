@@ -41,6 +41,7 @@ test('a stop that has outlived its cause says so, and its force is answered befo
     { call, cancelled: true, first: { agent: 'ada', title: 'Change by ada' } },
   ])
   expect((await operator.request('changesets.passed', { changeset })).status).toBe('failed_checks')
+  await expectTold(/has not landed: its check test was cancelled/)
 
   await operator.request('changesets.recheck', { changeset, wait: false })
   const passed = operator.request('changesets.passed', { changeset })
