@@ -44,6 +44,10 @@ test('a stopped land is read and forced, and a hanging command is ended', async 
   await workbench.rows('Calls').filter({ hasText: 'meta_exec' }).getByRole('button', { name: 'Cancel' }).click()
   expect((await hanging).error.code).toBe('cancelled')
   expect(pids.filter(isAlive)).toEqual([])
+
+  repo.write({ 'docs/c.txt': 'mine' })
+  await workbench.show('overview')
+  await expect(page.locator('.agent-tile').filter({ hasText: 'checkout' })).toContainText(/Uncommitted.*Your own edits/)
 })
 
 test('by keys alone, a stop is replayed against the present and then discarded', async ({ workbench, repo }) => {

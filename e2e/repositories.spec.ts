@@ -84,7 +84,7 @@ test('a batch that a crash cut short is offered for rollback', async ({ open, bo
   expect(state()).toEqual(before)
 
   await workbench.show('calls')
-  const interrupted = workbench.rows('Calls').filter({ hasText: 'Interrupted' })
+  const interrupted = workbench.rows('Calls').filter({ hasText: 'meta_batch_execute' })
   await expect(interrupted.locator('.number')).toHaveText('–')
   await interrupted.click()
   const details = page.getByRole('region', { name: 'Call details' })

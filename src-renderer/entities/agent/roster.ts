@@ -1,5 +1,6 @@
 import type { AgentView } from '@shared/agents'
 import type { ChangesetView } from '@shared/changesets'
+import { CHECKOUT } from '@shared/events'
 import type { LaunchView } from '@shared/launches'
 import { keyedTitle } from '@shared/sentences'
 import type { SessionView } from '@shared/sessions'
@@ -13,7 +14,7 @@ import { stateOfLaunch, useLaunches } from '../launch/launch-state'
 /** An agent at a glance. */
 export interface RosterEntry {
   name: string
-  /** `unlanded` if it has gone and left work, or else its launch's state. Without a launch, the status of its most pressing open changeset, or `working`, `idle`, `unmerged`, `done`, `ready` or `revoked`. */
+  /** `unlanded` if it has gone and left work, or else its launch's state. Without a launch, the status of its most pressing open changeset, or `working`, `idle`, `unmerged`, `done`, `ready` or `revoked`. The checkout is `uncommitted`. */
   state: string
   /** Missing for the checkout, and for an agent of another machine. */
   agent?: AgentView
@@ -30,6 +31,7 @@ export function isLiveSession({ state }: SessionView): boolean {
 
 function stateOf(agent?: AgentView, session?: SessionView, open?: ChangesetView, launch?: LaunchView): string {
   if (agent?.revoked) return 'revoked'
+  if (session?.agent === CHECKOUT) return 'uncommitted'
   if (launch) return stateOfLaunch(launch)
   if (open) return open.status
   if (agent?.live_calls || session?.state === 'active') return 'working'
@@ -73,6 +75,7 @@ export function useRoster(): { query: UseQueryResult; roster: RosterEntry[] } {
 
 /** One line on what an agent has in hand. */
 export function workOf({ session, agent, launch }: RosterEntry): string {
+  if (session?.agent === CHECKOUT) return 'Your own edits'
   if (session) return keyedTitle(session)
   if (launch) return launch.title
   return agent?.seen_at === undefined ? 'Has not connected yet' : 'No task'

@@ -1,3 +1,4 @@
+import { CHECKOUT } from '@shared/events'
 import { memo, type ReactNode } from 'react'
 import { isLiveSession, type RosterEntry, workOf } from '../../entities/agent/roster'
 import { reveal } from '../../entities/navigation'
@@ -45,7 +46,7 @@ const Square = memo(function Square({ name, state, work }: { name: string; state
 
 export function Glance({ roster }: { roster: RosterEntry[] }): ReactNode {
   const counts = new Map<string, number>()
-  for (const { state } of roster) counts.set(state, (counts.get(state) ?? 0) + 1)
+  for (const { name, state } of roster) if (name !== CHECKOUT) counts.set(state, (counts.get(state) ?? 0) + 1)
   const legend = [...counts.keys()].sort().map((state) => (
     <span key={state} className="row faint glance-legend">
       <Dot tone={toneOf(state)} />

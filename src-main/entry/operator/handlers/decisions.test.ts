@@ -63,7 +63,9 @@ test('the agent is told how the operator resolved its conflict', async () => {
     { path: 'src/a.txt', content: rows({ 1: 'both' }) },
     { path: 'src/b.txt', take: 'ours' as const },
   ]
-  await operator.request('changesets.resolve', { changeset, resolutions })
+  const resolve = () => operator.request('changesets.resolve', { changeset, resolutions, revision: 1 })
+  await resolve()
+  await expect(resolve()).rejects.toThrow('Your choices were not used')
   const { text } = await ada.call('who')
   for (const words of ['The operator resolved', 'src/a.txt: merged by hand', "src/b.txt: the target's side was kept"])
     expect(text).toContain(words)

@@ -1,4 +1,5 @@
 import type { ChangesetView } from '@shared/changesets'
+import { Failure } from '@shared/failure'
 import { type Changeset, changesetView } from '../../../landing/changesets/changeset'
 import { wrongStatus } from '../../../landing/life/transition'
 import type { Needs } from '../../../landing/parts'
@@ -24,8 +25,10 @@ export function decisionHandlers(
     async 'changesets.discard'({ changeset: id, reason }, { cause }) {
       return changesetView(await decisions.close(changesets.get(id), 'discarded', cause, reason))
     },
-    async 'changesets.resolve'({ changeset: id, resolutions, wait }, { cause, signal }) {
+    async 'changesets.resolve'({ changeset: id, resolutions, revision, wait }, { cause, signal }) {
       const changeset = changesets.get(id)
+      if (revision !== undefined && revision !== changeset.revision)
+        throw new Failure('changeset_changed', 'Somebody else has resolved this conflict. Your choices were not used.')
       const chosen = resolutions.map(({ path, content, take }) => (take ? { path, take } : { path, content }))
       await decisions.resolve(changeset, chosen, undefined, cause)
       return viewAfterPass(changeset, signal, wait)

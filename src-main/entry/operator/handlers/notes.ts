@@ -1,3 +1,4 @@
+import { codeOf, Failure, messageOf } from '@shared/failure'
 import { changesetView } from '../../../landing/changesets/changeset'
 import type { NoteWriter } from '../../../landing/knowledge/note-writer'
 import { type Notes, unknownNote } from '../../../landing/knowledge/notes'
@@ -5,6 +6,12 @@ import type { Handlers } from '../dispatcher'
 
 // Each note costs a look at its paths, and the list is asked for again after every land.
 const MAX_NOTES_LISTED = 500
+
+/** The writer's hint names a tool, which only agents have. */
+function inOperatorsWords(error: unknown): never {
+  if (codeOf(error) !== 'stale_sha') throw error
+  throw new Failure('stale_sha', messageOf(error), { hint: 'Read it again, and promote it if it is still a draft.' })
+}
 
 export function noteHandlers(notes: Notes, writer: NoteWriter): Handlers {
   return {
@@ -23,7 +30,7 @@ export function noteHandlers(notes: Notes, writer: NoteWriter): Handlers {
       return notes.view(library, note)
     },
     'notes.promote': async ({ id, sha }, { cause, signal }) => {
-      const { changeset } = await writer.promote({ name: cause.actor, cause, signal }, id, sha)
+      const { changeset } = await writer.promote({ name: cause.actor, cause, signal }, id, sha).catch(inOperatorsWords)
       return { changeset: changeset && changesetView(changeset) }
     },
   }

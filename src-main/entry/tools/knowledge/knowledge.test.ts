@@ -72,6 +72,9 @@ test('a note written by hand is read, goes stale, and keeps its own keys when th
   expect(rest).toMatchObject({ title: 'By hand', changed: [] })
   host.repo.commit({ 'src/a.txt': 'changed\n' })
   expect(await get()).toMatchObject({ changed: ['src/a.txt'] })
+  await expect(host.operator.request('notes.promote', { id, sha: '0'.repeat(40) })).rejects.toMatchObject({
+    hint: expect.stringContaining('Read it again'),
+  })
   await host.operator.request('notes.promote', { id, sha })
   expect(await get()).toMatchObject({ promoted: true, changed: ['src/a.txt'] })
   expect(host.repo.show('notes/old/tax.md')).toContain('- tax')

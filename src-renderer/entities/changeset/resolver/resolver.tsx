@@ -67,7 +67,7 @@ function Decisions({ changeset, files }: { changeset: ChangesetView; files: Conf
   // Not `useHostCommand`: the resolver is gone by the time of the answer, and the outcome must still be told.
   const { mutate, isPending } = useMutation({
     mutationFn: (resolutions: Resolution[]) =>
-      askHost('changesets.resolve', { changeset: id, resolutions, wait: false }),
+      askHost('changesets.resolve', { changeset: id, resolutions, revision: changeset.revision, wait: false }),
     onSuccess: (resolved) => followOutcome(resolved),
     onError: (error) => toastError(error),
   })
