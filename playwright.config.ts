@@ -8,8 +8,8 @@ export default defineConfig<object, { surface: 'electron' | 'browser'; virtualDi
   testDir: 'e2e',
   testMatch: '*.spec.ts',
   globalSetup: ['./src-main/testing/quick-environment.ts', './src-main/testing/hide-agent-programs.ts'],
-  // Only on Linux has each worker a display of its own.
-  workers: linux ? Math.min(os.availableParallelism(), 4) : 1,
+  // A test waits for about half of its time. Only on Linux has each worker a display of its own.
+  workers: linux ? Math.min(os.availableParallelism() + 1, 6) : 1,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
