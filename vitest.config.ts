@@ -5,7 +5,10 @@ import type { ProjectConfig } from 'vitest/node'
 
 const ALL = ['src-*/**/*.test.{ts,tsx}', 'resources/setup/*.test.mjs', 'e2e/{soak,model}/*.test.mjs']
 // These replace modules, so each needs a process to itself. The rest share one load of the host's code.
-const REPLACING_MODULES = ['**/large-requests.test.ts', '**/other-systems.test.ts', '**/demo/demo.test.ts']
+const REPLACING_MODULES = ['large-requests', 'other-systems', 'demo/demo'].map((name) => `src-main/**/${name}.test.ts`)
+// Vitest takes projects in the order of their names, and small files last, where these would leave a core idle.
+const LONGEST = ['e2e/model/run.test.mjs', 'e2e/soak/soak.test.mjs']
+const ALONE = [...REPLACING_MODULES, ...LONGEST]
 
 // Not inherited with `extends`, since a project's own `maxWorkers` would override the command line's.
 function project(test: ProjectConfig): TestProjectInlineConfiguration {
@@ -27,8 +30,8 @@ export default defineConfig({
     maxWorkers: Math.min(os.availableParallelism() + 1, 8),
     experimental: { fsModuleCache: true },
     projects: [
-      project({ name: 'together', include: ALL, exclude: REPLACING_MODULES, isolate: false }),
-      project({ name: 'alone', include: REPLACING_MODULES.map((file) => `src-main/${file}`) }),
+      project({ name: 'together', include: ALL, exclude: ALONE, isolate: false }),
+      project({ name: 'alone', include: ALONE }),
     ],
   },
 })

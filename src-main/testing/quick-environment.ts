@@ -7,7 +7,7 @@ const RAM_DISK = '/dev/shm'
 // Well above what the tests hold at once. A container often has only 64 MB there.
 const NEEDED_BYTES = 2 ** 31
 
-/** Whether `folder` has room for the tests, and lets them run the programs that they write. */
+/** Whether `folder` has room for the tests, runs the programs that they write, and knows when a file was made. */
 function suitsTests(folder: string): boolean {
   const probe = path.join(folder, `swarmdeck-probe-${process.pid}`)
   try {
@@ -17,9 +17,9 @@ function suitsTests(folder: string): boolean {
   } catch {
     return false
   }
-  const runs = spawnSync(probe).status === 0
+  const suits = spawnSync(probe).status === 0 && fs.statSync(probe).birthtimeMs > 0
   fs.rmSync(probe)
-  return runs
+  return suits
 }
 
 /** A global set-up of Vitest and Playwright, which makes files and processes cheap. A TMPDIR that is set is respected. */
