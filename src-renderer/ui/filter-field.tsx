@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useMemo, useRef } from 'react'
+import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useRef } from 'react'
 import { useNaming } from './agent-name'
 import { useCommands } from './commands'
 import { TextField } from './fields'
@@ -23,15 +23,16 @@ export function matchesWords(filter: string, texts: Texts): boolean {
 /** `matchesWords` for rows that name agents, so that an automation's agent is found by the title that it shows. */
 export function useMatcher(filter: string): (texts: Texts) => boolean {
   const named = useNaming(filter !== '')
-  return useMemo(() => {
-    if (filter === '') return () => true
-    const words = wordsOf(filter)
-    return (texts) => {
+  const words = useMemo(() => wordsOf(filter), [filter])
+  return useCallback(
+    (texts) => {
+      if (filter === '') return true
       const text = texts.join('\n')
       const shown = named(text)
       return hasAll(shown === text ? text : `${text}\n${shown}`, words)
-    }
-  }, [filter, named])
+    },
+    [filter, words, named],
+  )
 }
 
 interface FilterFieldProps {

@@ -86,7 +86,12 @@ export const overlapsApi = {
   'changesets.merged': query(z.object({ changeset: z.string(), path: z.string() }), mergedViewSchema),
   /** As `resolve_and_land`. With the `revision` that was read, it is refused if somebody else has resolved it since. */
   'changesets.resolve': command(
-    z.object({ changeset: z.string(), resolutions: z.array(resolutionSchema).min(1), revision: z.number().optional(), ...waitOption }),
+    z.object({
+      changeset: z.string(),
+      resolutions: z.array(resolutionSchema).min(1),
+      revision: z.number().optional(),
+      ...waitOption,
+    }),
     changesetViewSchema,
   ),
   /** The worktrees on disk, and those that are gone but left saved edits. */

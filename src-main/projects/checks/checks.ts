@@ -49,7 +49,12 @@ export class CheckCancelled extends Failure {
 
   constructor(name: string, why: string) {
     super('cancelled', why)
-    this.result = { name, passed: false, cancelled: true, output: `The check was cancelled before it had a result. ${why}` }
+    this.result = {
+      name,
+      passed: false,
+      cancelled: true,
+      output: `The check was cancelled before it had a result. ${why}`,
+    }
   }
 }
 

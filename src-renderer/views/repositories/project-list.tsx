@@ -99,9 +99,7 @@ export function ProjectList({ rows, ...selection }: ProjectListProps): ReactNode
           </strong>
           <span className="truncate soft">{row.facts && visible(row.facts.branch ?? '(detached)')}</span>
           <Changes row={row} />
-          <span>
-            {row.facts && <Distance facts={row.facts} unsynced={isUnsynced(row)} />}
-          </span>
+          <span>{row.facts && <Distance facts={row.facts} unsynced={isUnsynced(row)} />}</span>
           {synced.size > 0 && <SyncCell state={synced.get(row.name)} />}
           <span className="repositories-wide truncate">
             <Tags tags={row.tags} />

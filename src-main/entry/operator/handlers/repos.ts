@@ -19,8 +19,7 @@ function describe(outcomes: ProjectOutcome[]): { result: JsonObject; error?: Err
 }
 
 /** What the Repositories view asks for. */
-export function repoHandlers(
-  { workspace, calls, fanOut, atomicBatches, git }: ReposServices): Handlers {
+export function repoHandlers({ workspace, calls, fanOut, atomicBatches, git }: ReposServices): Handlers {
   /** Answers as soon as the call has begun. It is journalled as a call of `tool` with `args`, and so can be replayed. */
   const startCall = (
     tool: string,
