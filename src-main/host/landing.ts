@@ -34,6 +34,7 @@ type Below = Needs<
   | 'checks'
   | 'health'
   | 'changesets'
+  | 'clashes'
   | 'intents'
   | 'findTask'
 >
@@ -51,10 +52,11 @@ export interface Landing extends FetchHooks, Acting, Reading, PullRequestParts {
 export function buildLanding(core: Core, below: Below): Landing {
   const { store, events, log, settings, pause, locks, calls, agents } = core
   const { coordination, remotes, machines, worktrees, edits, checks, health, changesets, intents, findTask } = below
+  const { clashes } = below
   const { targets } = coordination
   const ofBranches = buildPullRequests(core, below)
   const { forges, branches, pullRequests, forgeMirror, branchFollower } = ofBranches
-  const admission = new Admission({ pullRequests, coordination, machines, settings, edits, changesets })
+  const admission = new Admission({ pullRequests, coordination, machines, settings, edits, changesets, clashes })
   const pins = new Pins({ store, log, targets, changesets })
   const policy = new ReviewPolicy(settings, targets)
   const assessment = new Assessment({ store, agents, coordination, changesets, policy })

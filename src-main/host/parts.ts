@@ -174,6 +174,7 @@ export function buildParts(core: Core, mcpUrl: string, tools: () => ToolView[]):
     checks,
     health,
     changesets,
+    clashes,
     intents,
     findTask: (name) => taskRecords.briefOf(name),
   })

@@ -8,6 +8,7 @@ import type { LiveEdits } from '../projects/worktrees/edits/live-edits'
 import type { Worktrees } from '../projects/worktrees/worktrees'
 import type { Changesets } from './changesets/changesets'
 import type { Pins } from './changesets/pins'
+import type { ClashForecast } from './clashes/clash-forecast'
 import type { Decisions } from './decisions'
 import type { Inspection } from './inspection'
 import type { Intake } from './intake'
@@ -42,6 +43,7 @@ interface Parts extends Foundation {
   policy: ReviewPolicy
 
   changesets: Changesets
+  clashes: ClashForecast
   intents: Intents
   pins: Pins
   branches: PullRequestRecords

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { commentersOf } from '@shared/reviews'
 import { within } from '../base/async/waits'
 import type { Letter } from '../coordination/notices/mailbox'
@@ -54,6 +55,8 @@ export class Progress {
   ): Promise<Changeset> {
     const wait = async (): Promise<void> => {
       for (let step = next(); step; step = next()) await step
+      // The next batch reaches git first, and the answers of this one are written while git works.
+      await nextTurn()
       await this.parts.worktreeLands.followed(changeset)
       await this.parts.forgeMirror.published(this.parts.changesets.get(changeset.id))
     }

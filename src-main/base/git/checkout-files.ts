@@ -1,7 +1,7 @@
 import type { Change } from './entries'
 import { gitFields, type GitOptions, runGit } from './run'
 
-const REFUSAL =
+export const REFUSAL =
   /not uptodate|would be (overwritten|removed)|would lose untracked|index\.lock|resolve your current index/
 
 /** Git changed nothing, and says why. `path` is the file in the way, if it names one. */

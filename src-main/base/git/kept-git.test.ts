@@ -1,6 +1,8 @@
+import fs from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
 import { sandbox } from '../../testing/sandbox'
 import { writeCommit } from './fast-import'
+import { switchCheckout } from './kept-switch'
 import { prepareMove } from './ref-transaction'
 import { Repositories } from './repository'
 
@@ -47,4 +49,44 @@ test('a branch that was moved by hand between two moves is not moved from where 
   repo.git('reset', '--quiet', '--hard', head)
   repo.git('pack-refs', '--all')
   await expect(move(first, second)).rejects.toThrow(`is at ${head}`)
+})
+
+/** Three commits that each change `a.txt`, with the checkout at the first. Git runs `smudge` as it writes that file. */
+function checkoutScene(smudge: string) {
+  const { repo, repository, head } = scene()
+  const [second, third] = ['b', 'c'].map((text) => {
+    repo.write({ 'a.txt': text })
+    repo.git('commit', '--quiet', '--all', '--message', text)
+    return repo.git('rev-parse', 'HEAD')
+  })
+  repo.git('reset', '--quiet', '--hard', head)
+  repo.write({ '.git/info/attributes': 'a.txt filter=test\n' })
+  for (const [key, value] of Object.entries({ smudge, clean: 'cat', required: 'true' }))
+    repo.git('config', `filter.test.${key}`, value)
+  const move = (from: string, to: string) => switchCheckout(repository, repo.dir, from, to)
+  const read = (file: string) => fs.readFileSync(`${repo.dir}/${file}`, 'utf8')
+  return { repo, head, second, third, move, read }
+}
+
+test('a checkout moves from commit to commit, and an edit in the way is named', async () => {
+  const { repo, head, second, third, move, read } = checkoutScene('printf noise >&2; cat')
+  expect(await move(head, second)).toBeUndefined()
+  expect(read('a.txt')).toBe('b')
+  repo.write({ 'a.txt': 'mine' })
+  expect(await move(second, third)).toMatchObject({ path: 'a.txt' })
+  expect(read('a.txt')).toBe('mine')
+})
+
+test("a move that fails halfway is an error in git's words", async () => {
+  const { head, second, move } = checkoutScene('false')
+  await expect(move(head, second)).rejects.toThrow(/git read-tree failed.*smudge filter/s)
+})
+
+test('a move whose git is killed is not tried again', async () => {
+  // Git leads a process group of its own, and the second run of the filter ends that group.
+  const smudge = 'echo run >>.git/runs; [ $(wc -l <.git/runs) -eq 2 ] && kill -TERM 0; cat'
+  const { head, second, third, move, read } = checkoutScene(smudge)
+  await move(head, second)
+  await expect(move(second, third)).rejects.toThrow('failed')
+  expect(read('.git/runs')).toBe('run\nrun\n')
 })

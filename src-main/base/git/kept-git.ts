@@ -14,6 +14,8 @@ interface GitCommand {
   env?: Environment
   /** A folder in which git keeps files open. If another program changes the folder, as `git gc` does, the kept git is ended. */
   holds?: string
+  /** A request that a kept git has failed at is not given to a new one. */
+  isOneTry?: boolean
 }
 
 /** A git that takes one request after another on its input. */
@@ -36,6 +38,10 @@ class KeptGit {
       child.on('error', (error) => resolve(gitNotStarted(dir, error)))
       child.on('close', (code, killedBy) => resolve(gitFailed(dir, args[0], words, killedBy ?? code)))
     })
+  }
+
+  get isRunning(): boolean {
+    return this.#child.exitCode === null && this.#child.signalCode === null
   }
 
   /** Resolves to the lines that git prints before `lastLine`. Throws git's own words if it exits instead. */
@@ -76,6 +82,7 @@ export class KeptGits {
     const key = keyOf(command)
     if (this.#idle.get(key)?.stamp !== stampOf(command)) void this.#take(key)?.end()
     const kept = this.#take(key)
+    if (kept?.isRunning && command.isOneTry) return { git: kept, lines: await kept.ask(request, lastLine) }
     // The kept git may have been killed while it waited, so only a refusal by a new git counts.
     const lines = await kept?.ask(request, lastLine).catch(() => undefined)
     if (kept && lines) return { git: kept, lines }

@@ -5,6 +5,7 @@ import { groupBy } from '@shared/group-by'
 // private-use characters, so that the name is valid text in every answer and still leads back to its file.
 const FIRST_STAND_IN = 0x10fe00
 const STAND_IN = /([\u{10fe80}-\u{10feff}])/u
+const BEYOND_ASCII = /\P{ASCII}/u
 
 /** Git's output as text, where `/` and NUL end a name. `nameBytes` gives the same bytes back. */
 export function nameText(bytes: Buffer): string {
@@ -43,7 +44,7 @@ export function quoteName(name: string): string {
 
 /** A name as a disk sees it that ignores case and Unicode form. Going through upper case joins `σ` and `ς`. */
 export function folded(name: string): string {
-  return name.normalize('NFD').toUpperCase().toLowerCase()
+  return (BEYOND_ASCII.test(name) ? name.normalize('NFD').toUpperCase() : name).toLowerCase()
 }
 
 /** Names by their folded form. */

@@ -10,9 +10,12 @@ async function textOf(content: Content | undefined): Promise<string> {
 }
 
 function losesWord(before: string, after: string): boolean {
+  const was: string[] = before.match(WORDS) ?? []
+  const is: string[] = after.match(WORDS) ?? []
+  if (was.every((word, at) => word === is[at])) return false
   const left = new Map<string, number>()
-  for (const [word] of after.matchAll(WORDS)) left.set(word, (left.get(word) ?? 0) + 1)
-  for (const [word] of before.matchAll(WORDS)) {
+  for (const word of is) left.set(word, (left.get(word) ?? 0) + 1)
+  for (const word of was) {
     const count = left.get(word) ?? 0
     if (count === 0) return true
     left.set(word, count - 1)

@@ -1,7 +1,8 @@
 import { codeOf, messageOf } from '@shared/failure'
-import { type Objection, stageChanges, switchFiles } from '../../base/git/checkout-files'
+import { type Objection, stageChanges } from '../../base/git/checkout-files'
 import { type Checkout, usesReftable } from '../../base/git/checkouts'
 import type { Change } from '../../base/git/entries'
+import { switchCheckout } from '../../base/git/kept-switch'
 import { type PreparedMove, prepareMove } from '../../base/git/ref-transaction'
 import { contains, readRef } from '../../base/git/refs'
 import { AUTH_FAILED, PushDeclined } from '../../base/sync/transfers'
@@ -167,5 +168,6 @@ function intended({ lane, to, checkout, adopted = [], members }: Publication): I
 async function moveFiles({ lane, to, checkout, adopted = [] }: Publication): Promise<Objection | undefined> {
   if (!checkout) return undefined
   if (adopted.length > 0) await stageChanges(checkout.dir, adopted, to.length)
-  return switchFiles(checkout.dir, await lane.project.repository.treeish(lane.head), to)
+  const { repository } = lane.project
+  return switchCheckout(repository, checkout.dir, await repository.treeish(lane.head), to)
 }

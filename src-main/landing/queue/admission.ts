@@ -25,7 +25,9 @@ export class Admission {
   readonly #passed = new LRUCache<string, Overlap[]>({ max: MAX_PASSED })
 
   constructor(
-    private readonly parts: Needs<'coordination' | 'machines' | 'settings' | 'edits' | 'changesets' | 'pullRequests'>,
+    private readonly parts: Needs<
+      'coordination' | 'machines' | 'settings' | 'edits' | 'changesets' | 'pullRequests' | 'clashes'
+    >,
   ) {}
 
   get agentsMayForce(): boolean {
@@ -44,6 +46,8 @@ export class Admission {
     const projects = [...names].flatMap((name) => this.parts.coordination.targets.usable(name) ?? [])
     if (judged.length === 0) return
     const files = judged.flatMap((changeset) => changeset.files)
+    // Changesets are judged one after another, and each would wait for git and the parser. An error shows again then.
+    if (judged.length > 1) await Promise.allSettled(judged.map((one) => this.parts.clashes.readAhead(one)))
     await Promise.all([this.parts.edits.catchUp(files, projects), this.parts.machines.catchUp()])
   }
 

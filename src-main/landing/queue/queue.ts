@@ -6,6 +6,8 @@ import type { Changesets } from '../changesets/changesets'
 
 // Larger batches gain little, and each step of one holds up the host for longer.
 const MAX_BATCH = 512
+// Beyond this, a batch takes only half of what waits, so that git works on one half while the host serves the other.
+const FULL_BATCH = 128
 
 /** One pass of a changeset through the queue. */
 export class Ticket {
@@ -114,12 +116,17 @@ export class LandingQueue {
     this.#scheduled = true
     setImmediate(() => {
       this.#scheduled = false
-      if (!this.#closed) for (const batch of this.#takeBatches()) this.#start(batch)
+      this.#startBatches()
     })
+  }
+
+  #startBatches(): void {
+    if (!this.#closed) for (const batch of this.#takeBatches()) this.#start(batch)
   }
 
   /** A changeset in several projects joins their lanes into one batch, and keeps its place in each. */
   #takeBatches(): Set<Ticket[]> {
+    const limit = Math.min(MAX_BATCH, Math.max(FULL_BATCH, this.#waiting.length / 2))
     const blocked = new Set(this.#busyLanes)
     const batchOf = new Map<string, Ticket[]>()
     this.#waiting = this.#waiting.filter((ticket) => {
@@ -127,7 +134,7 @@ export class LandingQueue {
       const [batch = [], ...others] = new Set(
         ticket.lanes.map((lane) => batchOf.get(lane)).filter((one) => one !== undefined),
       )
-      if (batch.length >= MAX_BATCH || ticket.lanes.some((lane) => blocked.has(lane))) {
+      if (batch.length >= limit || ticket.lanes.some((lane) => blocked.has(lane))) {
         for (const lane of ticket.lanes) blocked.add(lane)
         return true
       }
@@ -146,7 +153,9 @@ export class LandingQueue {
       for (const lane of lanes) this.#busyLanes.delete(lane)
       this.#batches.delete(running)
       this.#waiting = [...postponed, ...this.#waiting]
-      this.#schedule()
+      // The next batch goes ahead of the requests that have come meanwhile, unless this one got nowhere.
+      if (postponed.length < batch.length) this.#startBatches()
+      else this.#schedule()
     })
     this.#batches.add(running)
   }
