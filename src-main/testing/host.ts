@@ -27,7 +27,11 @@ export class TestHost {
 
   async start(trust = false) {
     this.running = await startHost({ root: this.root, trust })
-    this.operator = new OperatorClient(this.running.link)
+    this.operator = new OperatorClient((listener) => {
+      const link = this.running.link(listener)
+      // A real request is an event of its own, before which the host forgets the heads that it has just read.
+      return { send: (frame) => process.nextTick(() => link.send(frame)), close: () => link.close() }
+    })
     await Promise.all(this.#agents.map((agent) => agent.connect(this.info.mcp_url)))
     return this
   }
