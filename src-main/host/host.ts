@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { setFlagsFromString } from 'node:v8'
 import type { OpenLink } from '@shared/api/frames'
 import type { HostInfo } from '@shared/api/host'
 import { CODE_PARAMETER } from '@shared/api/web-socket'
@@ -49,6 +50,8 @@ export interface Host extends HostControl {
 
 /** Starts the workspace's one host. Throws `host_running` if another is running. */
 export async function startHost(options: HostOptions): Promise<Host> {
+  // V8 would let the heap grow to four times what is in use, and a larger host takes longer to start each git.
+  setFlagsFromString('--heap-growing-percent=100')
   const root = realFolder(options.root)
   const stateDir = makeStateDir(root)
   await requireGit()

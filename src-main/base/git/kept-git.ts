@@ -4,8 +4,9 @@ import type { Environment } from '../process/spawn'
 import { statIfPresent } from './files'
 import { gitNotStarted, startGit, gitFailed } from './run'
 
-// Long enough to serve many batches, and too short for the settings and the clock that git read at its start to age.
-const LIFE_MS = 2000
+// Git reads its settings and the clock only at its start, so even one that is in steady use is soon replaced.
+const LIFE_MS = 10_000
+const IDLE_MS = 2000
 
 interface GitCommand {
   dir: string
@@ -94,7 +95,7 @@ export class KeptGits {
     const key = keyOf(command)
     const left = git.endsAt - Date.now()
     if (left <= 0 || this.#idle.has(key)) return void git.end()
-    const expiry = setTimeout(() => void this.#take(key)?.end(), Math.min(left, LIFE_MS))
+    const expiry = setTimeout(() => void this.#take(key)?.end(), Math.min(left, IDLE_MS))
     this.#idle.set(key, { git, expiry, stamp: stampOf(command) })
   }
 
