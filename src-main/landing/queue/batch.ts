@@ -12,6 +12,7 @@ import {
   admit,
   build,
   failure,
+  foreseeConflicts,
   heldInCheckout,
   type Plans,
   type Sorted,
@@ -69,9 +70,7 @@ export class Batch {
 
   async #attempt(): Promise<Obstacle | undefined> {
     const { targets, changesets, verifier } = this.parts
-    const lanes = new Lanes(targets)
-    this.#sort(await admit(this.parts, this.#going(), lanes, this.tickets))
-    this.#plans = this.#sort(await build(this.parts, this.#going(), lanes)).plans
+    this.#plans = await this.#admitAndBuild(new Lanes(targets))
     const surveyedAt = Date.now()
     const surveys = await this.#survey()
     if ('kind' in surveys) return surveys
@@ -103,6 +102,18 @@ export class Batch {
     for (const { lane } of moves) if (lane.remote) await followRemote(this.parts, lane.project.name, lane.ref)
     for (const ticket of tickets) ticket.finish()
     return undefined
+  }
+
+  async #admitAndBuild(lanes: Lanes): Promise<Plans> {
+    const judged = await admit(this.parts, this.#going(), lanes, this.tickets)
+    const deferred = new Set(judged.deferred)
+    const admitted = this.#going().filter((ticket) => !judged.setbacks.has(ticket) && !deferred.has(ticket))
+    // Side by side, so that their merges share one git.
+    const [, built] = await Promise.all([
+      foreseeConflicts(this.parts, judged, lanes).then((sorted) => this.#sort(sorted)),
+      build(this.parts, admitted, lanes),
+    ])
+    return this.#sort(built).plans
   }
 
   async #publish(tickets: readonly Ticket[], moves: readonly Move[], surveys: Surveys): Promise<Obstacle | undefined> {

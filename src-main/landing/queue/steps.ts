@@ -65,14 +65,17 @@ export async function admit(
     if (taskKey !== undefined) taskKeys.add(taskKey)
     admitted.add(id)
   }
-  const stopped = [...sorted.setbacks].filter(([, { status }]) => status === 'stopped')
-  await Promise.all(
-    stopped.map(async ([ticket, stop]) => sorted.setbacks.set(ticket, await foresee(parts, ticket, lanes, stop))),
-  )
   return sorted
 }
 
 /** Force cannot help a changeset that would not merge, so its stop says that. */
+export async function foreseeConflicts(parts: StepParts, sorted: Sorted, lanes: Lanes): Promise<Sorted> {
+  const foreseeing = [...sorted.setbacks].map(async ([ticket, setback]): Promise<[Ticket, Setback]> => {
+    return [ticket, setback.status === 'stopped' ? await foresee(parts, ticket, lanes, setback) : setback]
+  })
+  return { setbacks: new Map(await Promise.all(foreseeing)), deferred: sorted.deferred }
+}
+
 async function foresee(
   { changesets, admission }: StepParts,
   { changeset }: Ticket,
