@@ -84,6 +84,10 @@ export async function writeCommits(
   // Git would write a ref again at each later checkpoint, unless it is told to forget it.
   const forget = commits.flatMap(({ ref }) => (ref ? [`reset ${ref}\n\n`] : [])).join('')
   stream.push(Buffer.from(`${commits.map(commands).join('')}reset ${SCRATCH_REF}\n\ncheckpoint\n${forget}${WRITTEN}\n`))
+  return repository.writing(() => feed(repository, commits, Buffer.concat(stream)))
+}
+
+async function feed(repository: Repository, commits: readonly NewCommit[], stream: Buffer): Promise<string[]> {
   const command = {
     dir: repository.dir,
     args: ARGS,
@@ -91,7 +95,7 @@ export async function writeCommits(
     env: ENVIRONMENT,
     holds: join(repository.commonDir, 'objects', 'pack'),
   }
-  const { git, lines: ids } = await repository.gits.ask(command, Buffer.concat(stream), WRITTEN)
+  const { git, lines: ids } = await repository.gits.ask(command, stream, WRITTEN)
   for (const [index, { ref }] of commits.entries()) {
     if (ref === undefined || (await readRef(repository, ref)) === ids[index]) continue
     // Git tells of a ref that it could not write only when it exits.

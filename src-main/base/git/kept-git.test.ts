@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { sandbox } from '../../testing/sandbox'
 import { writeCommit } from './fast-import'
 import { switchCheckout } from './kept-switch'
@@ -32,6 +32,14 @@ test('a write goes through after git gc has cleared up around the git that waite
   await write('first')
   repo.git('gc', '--quiet', '--prune=now')
   expect(repo.git('log', '-1', '--format=%s', await write('second', PIN))).toBe('second')
+})
+
+test('writes that are asked for together share one git', async () => {
+  const { repo, write } = scene()
+  const trace = `${repo.dir}/.git/trace`
+  vi.stubEnv('GIT_TRACE', trace)
+  expect(new Set(await Promise.all(['a', 'b', 'c'].map((message) => write(message)))).size).toBe(3)
+  expect(fs.readFileSync(trace, 'utf8').match(/built-in: git fast-import/g)).toHaveLength(1)
 })
 
 test("a ref that cannot be written is an error in git's words", async () => {

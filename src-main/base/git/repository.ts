@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import path from 'node:path'
+import pLimit from 'p-limit'
 import { GitConfig } from './config'
 import { readStateFile } from './files'
 import type { Joiner } from './joins'
@@ -29,6 +30,8 @@ export class Repository {
   readonly commonDir: string
   readonly objects: Objects
   readonly gits = new KeptGits()
+  /** Commits are written in turn by one kept git. A second one's pack would make the host replace the first. */
+  readonly writing = pLimit(1)
   #config: GitConfig | undefined
   #reading: Promise<GitConfig> | undefined
 
