@@ -2,7 +2,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from './fixtures'
 
-test('a new workspace is set up in the window, and its settings are edited beside a change on disk', async ({
+// The browser is the newer Chromium of the two, in which `scrollIntoView` answers with a promise.
+test('a new workspace is set up in the window, and its settings are edited beside a change on disk @browser', async ({
   box,
   open,
 }) => {
@@ -33,6 +34,7 @@ test('a new workspace is set up in the window, and its settings are edited besid
   await button('Try the set-up and gate').click()
   await expect(trial).toContainText('The trial passed')
   await button('Save and trust').click()
+  await expect(page.getByRole('dialog')).toBeHidden()
   await expect(button('Set up…')).toBeHidden()
   expect(repo.read('swarmdeck.yaml')).toContain('gate: true')
 
@@ -56,4 +58,19 @@ test('a new workspace is set up in the window, and its settings are edited besid
   await workbench.shot('settings-target')
   await button('That is right').click()
   await expect(button('That is right')).toBeHidden()
+})
+
+test('a dialog that breaks does not leave the window blank', async ({ workbench }) => {
+  const { page } = workbench
+  await page.getByRole('button', { name: 'Lands on main' }).click()
+  await page.getByRole('dialog').getByRole('textbox').fill('checks: [{ name: test, gate: true, command: [git, log] }]')
+  await page.evaluate(() => {
+    Element.prototype.scrollIntoView = () => {
+      throw new Error('Broken on purpose')
+    }
+  })
+  await page.getByRole('button', { name: 'Try the set-up and gate' }).click()
+  await expect(page.getByText('Broken on purpose')).toBeVisible()
+  await page.getByRole('button', { name: 'Try again' }).click()
+  await expect(page.getByRole('dialog').getByRole('textbox')).toHaveValue(/git, log/)
 })

@@ -10,6 +10,7 @@ import { runKey } from '../ui/commands'
 import { EmptyState, Loading } from '../ui/states'
 import { Toasts } from '../ui/toast'
 import './app.css'
+import { Boundary } from './boundary'
 import { FirstRun } from './first-run'
 import { Workbench } from './workbench'
 
@@ -47,7 +48,9 @@ export function App(): ReactNode {
   return (
     <QueryClientProvider client={queryClient}>
       <Tooltip.Provider delayDuration={500}>
-        <Screen />
+        <Boundary title="The window ran into a problem">
+          <Screen />
+        </Boundary>
         <Toasts />
       </Tooltip.Provider>
     </QueryClientProvider>

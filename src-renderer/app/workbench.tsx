@@ -1,4 +1,4 @@
-import { Component, type ComponentType, type ReactNode, useEffect, useRef } from 'react'
+import { type ComponentType, type ReactNode, useEffect, useRef } from 'react'
 import { useHostQuery } from '../api/hooks'
 import { HookHintBar } from '../entities/check/hook-hint'
 import { OpenedRunBar } from '../entities/exported-run'
@@ -7,13 +7,13 @@ import { SetUpBar } from '../entities/settings/set-up-bar'
 import { TargetChangedBar } from '../entities/settings/target'
 import { OpenedDialogs } from '../ui/dialog'
 import { baseName } from '../ui/format'
-import { ErrorState } from '../ui/states'
 import { useAppCommands } from './app-commands'
 import { InterruptedBatchBar } from './bars/interrupted-batch'
 import { DatabaseLostBar, HostLostBar, RefusedCredentialsBar } from './bars/outages'
 import { PauseBar } from './bars/pause'
 import { PresenterBar } from './bars/presenter'
 import { TrustBar } from './bars/trust'
+import { Boundary } from './boundary'
 import { ConnectPanel } from './connect-panel'
 import { KeysHelp } from './keys-help'
 import { Palette } from './palette'
@@ -34,27 +34,6 @@ const BARS: readonly ComponentType[] = [
   SetUpBar,
   HookHintBar,
 ]
-
-/** A view that breaks leaves the rest of the window working. */
-class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
-  override state: { error?: Error } = {}
-
-  static getDerivedStateFromError(error: Error): { error: Error } {
-    return { error }
-  }
-
-  override render(): ReactNode {
-    const { error } = this.state
-    if (!error) return this.props.children
-    return (
-      <ErrorState
-        title="This view ran into a problem"
-        error={error}
-        retry={() => this.setState({ error: undefined })}
-      />
-    )
-  }
-}
 
 function Panels(): ReactNode {
   const panel = usePanel()
@@ -109,7 +88,7 @@ export function Workbench(): ReactNode {
           <Bar key={index} />
         ))}
         {view && (
-          <Boundary key={view.within ?? view.id}>
+          <Boundary key={view.within ?? view.id} title="This view ran into a problem">
             <view.Component />
           </Boundary>
         )}

@@ -68,7 +68,10 @@ function Editor({ now, first, notes }: { now: SettingsState; first: string; note
     toast(`${baseName(now.file)} is saved, and applies now.`)
   }
   const progress = trial?.steps.length
-  useEffect(() => document.querySelector('.settings-trial')?.scrollIntoView({ block: 'nearest' }), [progress, isTrying])
+  useEffect(() => {
+    // Newer browsers answer with a promise, which an effect must not return.
+    document.querySelector('.settings-trial')?.scrollIntoView({ block: 'nearest' })
+  }, [progress, isTrying])
 
   const footer = (
     <>
