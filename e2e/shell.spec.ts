@@ -1,4 +1,14 @@
+import type { Locator } from '@playwright/test'
 import { expect, test } from './fixtures'
+
+/** A person's double click, whose second click comes only when the first has had its effect. */
+async function slowDoubleClick(target: Locator, effect: () => Promise<void>) {
+  const { mouse } = target.page()
+  await target.click()
+  await effect()
+  await mouse.down({ clickCount: 2 })
+  await mouse.up({ clickCount: 2 })
+}
 
 test('the palette and the keys reach views and commands', async ({ workbench }) => {
   const { page } = workbench
@@ -38,6 +48,27 @@ test('a token stays in sight after a double click, another tab and another token
   await expect(dialog.getByText(/^Copy it now/)).toHaveText([/of bo/, /of ada/])
   expect((await workbench.operator.request('calls.list', { filter: 'tool:agents.add' })).matching).toBe(2)
   await workbench.shot('connect-tokens')
+})
+
+test('the second click of a double click neither undoes a pause nor opens what a dialog hid', async ({ workbench }) => {
+  const { page, operator } = workbench
+  for (const name of 'abcdefgh')
+    await (await workbench.agent(name)).call('ask_operator', { text: `Is ${name} right?`, wait_s: 0 })
+  const dialog = page.getByRole('dialog')
+  const closed = () => expect(dialog).toBeHidden()
+  for (const name of ['Cancel', 'Answer']) {
+    await workbench.rows('Needs you').first().getByRole('button', { name: 'Answer' }).click()
+    await dialog.getByRole('textbox').fill('Yes')
+    await slowDoubleClick(dialog.getByRole('button', { name }), closed)
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Overview')
+    await expect(workbench.rows('Needs you').and(page.locator('[aria-selected=true]'))).toHaveCount(0)
+  }
+
+  const paused = () => expect(page.getByRole('button', { name: 'Resume everything' })).toBeVisible()
+  await slowDoubleClick(page.getByRole('button', { name: 'Pause everything' }), paused)
+  await workbench.show('calls')
+  await expect(workbench.rows('Calls').filter({ hasText: 'pause.set' })).toHaveCount(1)
+  expect(await operator.request('pause.get', {})).toEqual({ paused: true })
 })
 
 test('settings are shown before they are trusted, and only the version that was read', async ({ repo, open }) => {

@@ -89,7 +89,7 @@ export function Sidebar({ root, current }: { root?: string; current?: string }):
         <Plug />
         <span className="truncate">Connect an agent</span>
       </button>
-      <button type="button" className="sidebar-item" disabled={!canAct} onClick={pause.toggle}>
+      <button type="button" className="sidebar-item" data-acts disabled={!canAct} onClick={pause.toggle}>
         {pause.paused ? <Play /> : <Pause />}
         <span className="truncate">{pause.label}</span>
       </button>

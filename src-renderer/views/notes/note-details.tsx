@@ -65,7 +65,7 @@ function Promote({ note: { id, sha }, onDone }: { note: NoteView; onDone: () => 
         },
       },
     )
-  useCommands('Note', [{ title: 'Promote this note', run: promote }])
+  useCommands('Note', [{ title: 'Promote this note', acts: true, run: promote }])
   return (
     <Button variant="primary" icon={BadgeCheck} acts busy={isPending} onClick={promote}>
       Promote
