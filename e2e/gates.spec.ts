@@ -103,7 +103,10 @@ test('the operator comments on a line, and approves', async ({ open, repo }) => 
   expect((await bo.call('changeset_status', { changeset })).text).toContain('src/a.txt:3: Say to how many places')
 })
 
-test('the dialog that lands a task closes while the gate still runs', async ({ open, repo }) => {
+test('the dialog that lands a task closes while the gate still runs, and does not land it twice', async ({
+  open,
+  repo,
+}) => {
   const go = path.join(repo.dir, '.git', 'go')
   repo.commit({ 'swarmdeck.yaml': check(`until test -e '${go}'; do sleep 0.05; done`, true) })
   const workbench = await open(repo.dir)
@@ -114,11 +117,24 @@ test('the dialog that lands a task closes while the gate still runs', async ({ o
   fs.writeFileSync(path.join(worktree, 'new.txt'), 'new\n')
   await workbench.show('tasks')
   await workbench.rows('Tasks').getByText('Round each total').first().click()
-  await page.getByRole('button', { name: 'Land', exact: true }).click()
-  await page.getByRole('dialog').getByRole('button', { name: 'Land', exact: true }).click()
-  await expect(page.getByRole('dialog')).toBeHidden()
+  const land = page.getByRole('button', { name: 'Land', exact: true })
+  const dialog = page.getByRole('dialog')
+  await land.click()
+  await dialog.locator(land).click()
+  await expect(dialog).toBeHidden()
   fs.writeFileSync(go, '')
   await expect(page.locator('.toast')).toContainText('bo landed on main')
+
+  fs.rmSync(go)
+  fs.writeFileSync(path.join(worktree, 'more.txt'), 'more\n')
+  await expect(page.locator('.diff-file')).toContainText('more.txt')
+  await land.click()
+  const [{ task }] = await workbench.operator.request('tasks.list', {})
+  const elsewhere = workbench.operator.request('tasks.land', { task })
+  await expect(dialog).toContainText(/nothing to land now.*waiting for its checks/)
+  await expect(dialog.locator(land)).toBeDisabled()
+  fs.writeFileSync(go, '')
+  await elsewhere
 })
 
 test('a red branch names its suspect, and a revert with a preview turns it green', async ({ open, repo }) => {

@@ -2,9 +2,11 @@ import { type LoggedEvent, OPERATOR } from '@shared/events'
 import type { TaskRow } from '@shared/tasks'
 import { type ReactNode, useState } from 'react'
 import { askHost, useConnection } from '../../api/connection'
+import { useHostQuery } from '../../api/hooks'
 import { Confirm, FormDialog } from '../../ui/dialog'
 import { TextArea, TextField } from '../../ui/fields'
 import { visible } from '../../ui/format'
+import { Callout } from '../../ui/states'
 import { toast, toastError } from '../../ui/toast'
 import { toastOutcome } from '../changeset/dialogs'
 import { LauncherField, useLauncher, useLauncherName } from '../launch/launcher-field'
@@ -80,15 +82,20 @@ function beginLand({ task, agent }: TaskRow, message: string | undefined): Promi
 
 export function LandDialog({ row }: { row: TaskRow }): ReactNode {
   const [text, setText] = useState('')
-  const warning = row.status === 'working' ? ' Its agent is still at work, and may be halfway through an edit.' : ''
+  // Another window may land the work meanwhile. A second land would wait for that one's gates, and repeat it if they fail.
+  const now = useHostQuery('tasks.show', { task: row.task }).data ?? row
+  const canLand = now.actions.includes('land')
+  const warning = now.status === 'working' ? ' Its agent is still at work, and may be halfway through an edit.' : ''
   return (
     <FormDialog
       title={`Land “${nameOf(row)}”?`}
       description={`Its work lands as it is now, through the same stops, gates and review as any other.${warning}`}
       action="Land"
+      disabled={!canLand}
       onSubmit={() => beginLand(row, text.trim() || undefined)}
     >
       <TextField label="Commit message (optional)" placeholder={visible(row.title)} value={text} onChange={setText} />
+      {!canLand && <Callout tone="warn">{visible(`There is nothing to land now. ${now.why}`)}</Callout>}
     </FormDialog>
   )
 }
