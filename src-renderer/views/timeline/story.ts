@@ -2,14 +2,17 @@ import type { EventData, Happening, HappeningOf } from '@shared/event-kinds'
 import { CHECKOUT } from '@shared/events'
 import { actorName, changesetSentence, firstAndRest, noticeClause } from '@shared/sentences'
 import { endsSession, statusTaken } from '@shared/timeline/moment'
-import { type Tone, toneOf } from '../../ui/badge'
+import { stateLabel, type Tone, toneOf } from '../../ui/badge'
 import { laneOf } from './lanes'
 
 // These kinds only tell views to ask again, and would crowd out what happened.
 const BOOKKEEPING: (keyof EventData)[] = [
+  'attention.changed',
+  'attention.looked',
   'branch.checked',
   'overlap.changed',
   'sync.changed',
+  'task.changed',
   'worktree.measured',
   'launch.reported',
   'usage.changed',
@@ -56,8 +59,9 @@ export function storyOf(happening: Happening): string {
     return `Your checkout has uncommitted edits to ${firstAndRest(data.changed)}`
   }
   if (subject === 'notice') return `${agent} was told: ${noticeClause(data.notice)}`
+  const text = ('text' in data && data.text) || ''
   if (subject === 'message') {
-    const [to, text] = [firstAndRest(data.to), data.text ?? '']
+    const to = firstAndRest(data.to)
     return data.changeset ? `${to} got a message: ${text}` : `${actor} wrote to ${to}: ${text}`
   }
   if (subject === 'check') {
@@ -65,6 +69,9 @@ export function storyOf(happening: Happening): string {
     return `The check ${data.name} ${what} on ${data.ref}`
   }
   if (subject === 'branch' && verb.startsWith('turned')) return `${data.ref} ${verb.replace('_', ' ')}`
+  if (subject === 'task' && 'title' in data) return `Task “${data.title}”: ${stateLabel(verb)}`
+  if (subject === 'automation' && verb !== 'started' && verb !== 'ran')
+    return `${actor} ${verb} the automation “${data.title}”`
   const title = 'title' in data ? data.title : ''
   const sentences: Record<string, string | undefined> = {
     'session.started': `${agent} started “${title}”`,
@@ -79,6 +86,8 @@ export function storyOf(happening: Happening): string {
     'edits.changed': laneOf(happening) === CHECKOUT ? 'You edited files in your checkout' : `${agent} edited its files`,
     'worktree.made': `${agent} was given a worktree`,
     'worktree.adopted': `${agent} brought its own worktree`,
+    'worktree.set_up': `${agent}’s worktree was set up`,
+    'worktree.setup_failed': `The set-up of ${agent}’s worktree failed`,
     'worktree.saved': `${agent}’s unlanded edits were saved`,
     'worktree.restored': `${agent}’s saved edits were restored`,
     'worktree.run_started': `${actor} started the run command in ${agent}’s worktree`,
@@ -94,6 +103,17 @@ export function storyOf(happening: Happening): string {
     'launch.starting': `${agent}’s program is starting`,
     'launch.waiting': `${agent} waits for the operator`,
     'launch.exited': `${agent}’s program exited`,
+    'question.asked': `${agent} asked: ${text}`,
+    'question.answered': `${actor} answered ${agent}: ${text}`,
+    'question.closed': `${agent}’s question was closed with no answer`,
+    'budget.spent': text,
+    'budget.extended': `${actor} extended the budget of “${text}”`,
+    'pull_request.open': `The pull request of “${title}” was opened`,
+    'pull_request.changed': `The pull request of “${title}” has news`,
+    'pull_request.merged': `The pull request of “${title}” was merged`,
+    'pull_request.closed': `The pull request of “${title}” was closed`,
+    'automation.started': `The automation “${title}” began a run`,
+    'automation.ran': `The automation “${title}” ended a run`,
     'pause.began': `${actor} paused everything`,
     'pause.ended': `${actor} resumed everything`,
   } satisfies Partial<Record<keyof EventData, string>>
