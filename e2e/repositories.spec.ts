@@ -144,6 +144,8 @@ test('the list follows the disk, takes queries, and acts on a selection', async 
   await expect(page.getByRole('region', { name: 'Project details' })).toContainText('Add the orders table')
   await row('api').click()
   await workbench.shot('repositories-details')
+  await page.getByRole('button', { name: 'Pull 1' }).click()
+  await expect(page.getByText('1 skipped. Its branch has no upstream to pull from.')).toBeVisible()
   await page.getByRole('button', { name: 'Close details' }).click()
 
   const filter = page.getByRole('textbox', { name: 'Filter' })

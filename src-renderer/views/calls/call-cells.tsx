@@ -3,7 +3,7 @@ import { Repeat2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { CancelButton, isCancellable, stateOf } from '../../entities/call/call-state'
 import { Named } from '../../ui/agent-name'
-import { StatusBadge, toneOf } from '../../ui/badge'
+import { stateLabel, StatusBadge, toneOf } from '../../ui/badge'
 import { formatClock, formatDuration, visible } from '../../ui/format'
 import { Duration, useClock } from '../../ui/time'
 
@@ -58,11 +58,12 @@ export function CallHeader({ inSight }: { inSight: readonly CallRow[] }): ReactN
 
 export function CallCells({ call, inSight }: { call: CallRow; inSight: readonly CallRow[] }): ReactNode {
   const summary = visible(call.summary)
+  const state = stateLabel(stateOf(call))
   const note = call.waiting_for ? `Waiting for ${call.waiting_for}` : call.status === 'error' && call.error?.message
   return (
     <>
-      <span className="row calls-status">
-        <StatusBadge bare status={stateOf(call)} />
+      <span className="row calls-status" title={state}>
+        <StatusBadge bare status={stateOf(call)} label={<span className="truncate">{state}</span>} />
       </span>
       <span className="truncate" title={call.agent}>
         <Named text={call.agent} />

@@ -73,11 +73,12 @@ export function Progress({ started, onClose }: { started: Started; onClose: () =
   const named = (state: string): string[] =>
     call.lines.filter((line) => line.state === state).map((line) => line.project)
   const [done, skipped, failed] = [named('ok').length, named('skipped').length, named('failed')]
+  const whySkipped = new Set(call.lines.flatMap(({ state, note }) => (state === 'skipped' && note ? [note] : [])))
   const live = isLive(call.status)
   const troubled = failed.length > 0 || (!live && call.status !== 'ok')
   return (
     <Bar
-      tone={troubled ? 'warn' : live ? 'info' : 'ok'}
+      tone={troubled ? 'warn' : live || done === 0 ? 'info' : 'ok'}
       icon={live ? LoaderCircle : troubled ? CircleAlert : CircleCheck}
       actions={[{ title: 'Show the output', run: () => reveal('call', call.id) }]}
       onClose={onClose}
@@ -85,7 +86,7 @@ export function Progress({ started, onClose }: { started: Started; onClose: () =
       <strong>{started.verb}:</strong> done in {done} of {plural(call.lines.length, 'project')}.
       {failed.length > 0 &&
         ` It failed in ${visible(failed.slice(0, MOST_NAMED).join(', '))}${failed.length > MOST_NAMED ? ' and more' : ''}.`}
-      {skipped > 0 && ` ${skipped} skipped.`}
+      {skipped > 0 && visible(` ${skipped} skipped. ${[...whySkipped].slice(0, MOST_NAMED).join(' ')}`)}
       {call.status === 'cancelled' && ' It was cancelled.'}
       {call.waiting_for && ` Waiting for ${call.waiting_for}.`}
     </Bar>
