@@ -67,6 +67,8 @@ test('by keys alone, a stop is replayed against the present and then discarded',
   await expect(dialog).toContainText('It still merges cleanly with main.')
   await expect(dialog).toContainText('eli has the same task, BILL-42')
   await eli.call('task_end')
+  await dialog.getByRole('button', { name: 'Replay again' }).click()
+  await expect(dialog).toContainText('The overlap has gone; it still needs force.')
   repo.commit({ 'src/a.txt': rows({ 3: 'by hand' }) })
   await dialog.getByRole('button', { name: 'Replay again' }).click()
   await expect(dialog).toContainText('It would conflict with main in src/a.txt.')
