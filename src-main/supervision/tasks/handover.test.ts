@@ -2,6 +2,7 @@ import { execSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
+import { checkSettings, HELD, letChecksGo } from '../../testing/checks'
 import { eventually, rows, writeFiles } from '../../testing/sandbox'
 import { leftBy } from '../../testing/scripted-launcher'
 import { taskWorld } from '../../testing/tasks'
@@ -118,4 +119,16 @@ test("the operator's land waits for review like any other, and a second click se
   await host.operator.request('changesets.review', { changeset: again.changeset, verdict: 'approve' })
   await reaches(task, 'landed')
   expect(host.repo.read('draft.txt')).toBe('half done\n')
+})
+
+test('a second land that was asked for during the gate does not undo a cancel', async () => {
+  const { host, add, reaches, show } = await taskWorld(checkSettings(HELD)['swarmdeck.yaml'])
+  const task = await add('edit')
+  await reaches(task, 'unlanded')
+  const twice = Promise.all([1, 2].map(() => host.operator.request('tasks.land', { task })))
+  await eventually(async () => (await host.operator.request('changesets.list', {}))[0]?.waiting_for === 'checks')
+  await host.operator.request('tasks.cancel', { tasks: [task] })
+  letChecksGo()
+  expect(await twice).toMatchObject([{ status: 'discarded' }, { status: 'discarded' }])
+  expect(await show(task)).toMatchObject({ status: 'cancelled', commits: [] })
 })

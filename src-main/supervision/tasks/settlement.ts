@@ -2,7 +2,6 @@ import type { Patch } from '@shared/api/swarm'
 import { BY_HOST, type Cause, OPERATOR } from '@shared/events'
 import { codeOf, Failure } from '@shared/failure'
 import type { TaskRow } from '@shared/tasks'
-import { Turns } from '../../base/async/turns'
 import { joinPatches } from '../../base/git/diff-tree'
 import type { Foundation } from '../../coordination/foundation'
 import { type Changeset, isOpen } from '../../landing/changesets/changeset'
@@ -29,10 +28,16 @@ interface SettlementParts extends Foundation<'store' | 'log' | 'coordination'> {
   landing: Needs<'intake' | 'decisions' | 'progress' | 'inspection'>
 }
 
+interface Wish {
+  message?: string
+  force?: boolean
+}
+
 /** What the operator does with a task's work: reads it, lands it or gives it up. */
 export class Settlement {
   readonly #parts: SettlementParts
-  readonly #turns = new Turns()
+  /** The operator's lands that are under way, by task. */
+  readonly #landing = new Map<string, Promise<Changeset>>()
 
   constructor(parts: SettlementParts) {
     this.#parts = parts
@@ -64,31 +69,14 @@ export class Settlement {
   }
 
   /** Lands a task's work as it is now, in its agent's name, and answers after its pass through the queue. */
-  land(name: string, wish: { message?: string; force?: boolean }, cause: Cause): Promise<Changeset> {
+  land(name: string, wish: Wish, cause: Cause): Promise<Changeset> {
     const { id } = this.#parts.board.task(name)
-    return this.#turns.run(id, async () => {
-      const { board, records, restoration, edits, coordination, leftovers } = this.#parts
-      await this.saved(records.get(id))
-      for (const { live } of board.workOf(records.get(id)).sessions) if (live) await edits.refresh(live)
-      const [task, row] = [records.get(id), board.row(id)]
-      const work = board.workOf(task)
-      const holder = work.sessions.findLast(({ live, unlanded }) => live && unlanded.length > 0) ?? leftBehind(work)
-      // An agent that has gone may have sent this very work. Whatever else it left shows once that has landed.
-      const isSent = !holder?.live && work.changesets.some(isOnItsWay)
-      if (!holder || isSent) return this.#sendAgain(task, wish.force, cause)
-      if (row.status === 'queued' || (!holder.live && row.status === 'working' && task.turn))
-        throw wrongStatus(row, 'An agent is about to go on with its work. Cancel that first.')
-      const session = holder.live ?? (await restoration.restore(holder.id, cause, { isForLand: true }))
-      try {
-        const request = { session: session.id, message: wish.message, done: session.unattended === true }
-        const sent = await this.#parts.landing.intake.receive({ agent: session.agent, replay: false }, request, cause)
-        if (task.cancelledAt !== undefined) records.change(task, { cancelledAt: undefined })
-        return await this.#pass(sent, wish.force, cause)
-      } finally {
-        if (!holder.live) coordination.sessions.end(session, cause)
-        await leftovers.known(session.id)
-      }
-    })
+    // A second request that waited its turn would send again what has been cancelled or has failed meanwhile.
+    const first = this.#landing.get(id)
+    if (first) return first.then((sent) => this.#pass(sent, wish.force, cause))
+    const landing = this.#send(id, wish, cause).finally(() => this.#landing.delete(id))
+    this.#landing.set(id, landing)
+    return landing
   }
 
   /** Cancels all or none. Resolves when their programs have ended and their edits are saved. */
@@ -137,6 +125,30 @@ export class Settlement {
     await Promise.all(task?.sessions.map(({ session }) => this.#parts.leftovers.known(session)) ?? [])
   }
 
+  async #send(id: string, wish: Wish, cause: Cause): Promise<Changeset> {
+    const { board, records, restoration, edits, coordination, leftovers } = this.#parts
+    await this.saved(records.get(id))
+    for (const { live } of board.workOf(records.get(id)).sessions) if (live) await edits.refresh(live)
+    const [task, row] = [records.get(id), board.row(id)]
+    const work = board.workOf(task)
+    const holder = work.sessions.findLast(({ live, unlanded }) => live && unlanded.length > 0) ?? leftBehind(work)
+    // An agent that has gone may have sent this very work. Whatever else it left shows once that has landed.
+    const isSent = !holder?.live && work.changesets.some(isOnItsWay)
+    if (!holder || isSent) return this.#sendAgain(task, wish.force, cause)
+    if (row.status === 'queued' || (!holder.live && row.status === 'working' && task.turn))
+      throw wrongStatus(row, 'An agent is about to go on with its work. Cancel that first.')
+    const session = holder.live ?? (await restoration.restore(holder.id, cause, { isForLand: true }))
+    try {
+      const request = { session: session.id, message: wish.message, done: session.unattended === true }
+      const sent = await this.#parts.landing.intake.receive({ agent: session.agent, replay: false }, request, cause)
+      if (task.cancelledAt !== undefined) records.change(task, { cancelledAt: undefined })
+      return await this.#pass(sent, wish.force, cause)
+    } finally {
+      if (!holder.live) coordination.sessions.end(session, cause)
+      await leftovers.known(session.id)
+    }
+  }
+
   async #doWithoutRest(task: Task, cause: Cause): Promise<void> {
     const { board, records, launches, coordination } = this.#parts
     const { sessions, changesets } = board.workOf(task)
@@ -168,7 +180,6 @@ export class Settlement {
     return progress.passed(changeset)
   }
 
-  /** It does not take its turn behind a land, which may wait long for its gates. */
   async #windUp(id: string, cause: Cause): Promise<void> {
     const { board, records, launches, coordination } = this.#parts
     const work = (): ReturnType<TaskBoard['workOf']> => board.workOf(records.get(id))
