@@ -103,8 +103,11 @@ export function changesetSentence(changeset: ChangesetStanding): string {
         return `${agent} was stopped by work of ${actorName(stopped_by[0].agent ?? 'another agent')} that has ended since; it still needs force`
       return `${agent} was stopped${because(first && noticeClause(first))}${rest.length > 0 ? ` (and ${rest.length} more)` : ''}`
     }
-    case 'waiting':
-      return `${its} is waiting${changeset.waiting_for ? ` for ${WAITS[changeset.waiting_for]}` : ''}${because(reason)}`
+    case 'waiting': {
+      const { waiting_for } = changeset
+      const more = waiting_for === 'checks' ? undefined : reason
+      return `${its} is waiting${waiting_for ? ` for ${WAITS[waiting_for]}` : ''}${because(more)}`
+    }
     case 'conflict': {
       const paths = firstAndRest(changeset.conflicts?.map(({ path }) => path) ?? [])
       return `${its} conflicts with ${target}${paths && ` in ${paths}`}`
