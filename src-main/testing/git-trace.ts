@@ -1,8 +1,9 @@
-import type { ChildProcess } from 'node:child_process'
+import { type ChildProcess, execFileSync } from 'node:child_process'
 import diagnostics from 'node:diagnostics_channel'
 import fs from 'node:fs'
 import path from 'node:path'
 import { onTestFinished, vi } from 'vitest'
+import { writePrograms } from './sandbox'
 
 // The watcher looks at a checkout whenever its files change, at moments that no test controls.
 const WATCHER_VERBS = new Set(['status', 'check-ignore', 'ls-files'])
@@ -28,4 +29,11 @@ export function gitCommandsFromNow() {
 /** Whether a git command looks at every file of its checkout. */
 export function readsEveryFile(command: string[]) {
   return command[0] === 'status' ? !command.includes('--') : command.includes('--all') || command.includes('--refresh')
+}
+
+/** From now on, a shell `script` runs in git's folder just before each git whose command matches the `pattern` of a shell. */
+export function beforeGit({ root }: { root: string }, pattern: string, script: string) {
+  const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim()
+  const git = `case "$*" in ${pattern}) ${script} ;; esac\nexec "${real}" "$@"`
+  vi.stubEnv('PATH', `${writePrograms(path.join(root, 'before-git'), { git })}${path.delimiter}${process.env.PATH}`)
 }

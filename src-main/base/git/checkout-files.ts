@@ -45,6 +45,12 @@ export async function stageChanges(
   })
 }
 
+/** Sets entries of the index to these files as they are on disk. */
+export async function stageFiles(dir: string, paths: readonly string[], index: GitOptions = {}): Promise<void> {
+  const args = ['update-index', '--add', '--remove', '-z', '--stdin']
+  if (paths.length > 0) await runGit(dir, args, { ...index, input: paths.join('\0') })
+}
+
 /** The blob of each path in the index. */
 export async function stagedBlobs(dir: string, index: GitOptions = {}): Promise<Map<string, string>> {
   const lines = await gitFields(dir, ['ls-files', '--stage', '-z'], index)

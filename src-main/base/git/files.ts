@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { codeOf } from '@shared/failure'
+import { foldersAbove } from '@shared/paths'
 import { nameText, onDisk } from './names'
 
 // File times come from a clock that may lag the real one by a scheduler tick.
@@ -30,6 +31,13 @@ export function statIfPresent(file: string): fs.Stats | undefined {
 /** The names in a folder, or none if it is not there. */
 export function namesIn(folder: string): string[] {
   return ifPresent(() => fs.readdirSync(onDisk(folder), 'buffer').map(nameText)) ?? []
+}
+
+/** Git does not look below a file, a link or a repository, and names that in place of a path through it. */
+export function asGitSeesIt(dir: string, inner: string): string {
+  const endsTheWay = (folder: string): boolean =>
+    statIfPresent(path.join(dir, folder))?.isDirectory() === false || !!statIfPresent(path.join(dir, folder, '.git'))
+  return foldersAbove(inner).find(endsTheWay) ?? inner
 }
 
 /** Whether `file` may have been written, made or removed since `time`. It errs toward yes. */

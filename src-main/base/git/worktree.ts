@@ -36,7 +36,7 @@ export async function moveHead(dir: string, commit: string): Promise<void> {
 
 /**
  * `moveHead` without its look at every file. `changes` must be all that the commit changes in the index, and each a
- * file that is on disk as the commit has it.
+ * file that is on disk as the commit has it. A file loses its skip-worktree mark.
  */
 export async function moveHeadBy(dir: string, commit: string, changes: readonly Change[]): Promise<void> {
   const entries = changes.flatMap(({ path: file, mode, blob }) => ['--cacheinfo', `${mode},${blob},${file}`])

@@ -1,8 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { gitCommandsFromNow, readsEveryFile } from '../../testing/git-trace'
+import { beforeGit, gitCommandsFromNow, readsEveryFile } from '../../testing/git-trace'
 import { testHost } from '../../testing/host'
+import { makeRepo } from '../../testing/repo'
 import { rows } from '../../testing/sandbox'
 import { silenceWatcher, startInWorktree } from '../../testing/worktree'
 
@@ -69,4 +70,36 @@ test('files that were written before HEAD could follow are put back, and the lan
   expect((await ada.call('commit_and_land')).status).toBe('landed')
   const differing = tree.git('diff', '--name-only', 'HEAD', '--', 'src')
   expect([differing, fs.existsSync(path.join(tree.dir, 'new.txt'))]).toEqual(['src/a.txt', false])
+})
+
+test.each(['src/b.txt', 'new.txt'])('an edit of %s that is made while git starts to write it is kept', async (file) => {
+  const { host, repo, ada, tree } = await scene()
+  repo.commit({ 'src/b.txt': 'theirs\n', 'new.txt': 'theirs\n' })
+  beforeGit(host.box, '*checkout-index*|*read-tree*', `grep -qs mine ${file} || echo mine > ${file}`)
+  expect((await ada.call('task_sync')).conflicts).toHaveLength(1)
+  expect(tree.read(file)).toContain('mine\n')
+})
+
+test('a sync writes no file into a repository inside the worktree', async () => {
+  const { repo, ada, tree } = await scene()
+  const inner = makeRepo(path.join(tree.dir, 'vendor'), { 'own.txt': 'own\n' })
+  repo.commit({ 'vendor/new.txt': 'new\n' })
+  expect((await ada.try('task_sync')).error).toMatchObject({ code: 'would_not_merge' })
+  expect(inner.git('status', '--porcelain')).toBe('')
+})
+
+test('a file that arrives outside a sparse checkout follows the attributes of the folders that are left out', async () => {
+  const { repo, ada, tree } = await scene({ 'docs/.gitattributes': '*.bat text eol=crlf\n' })
+  tree.git('sparse-checkout', 'set', 'src')
+  repo.commit({ 'docs/new/run.bat': 'one\r\n' })
+  await ada.call('task_sync')
+  expect(tree.read('docs/new/run.bat')).toBe('one\r\n')
+})
+
+test('a file that arrives keeps its skip-worktree mark', async () => {
+  const { repo, ada, tree } = await scene()
+  tree.git('update-index', '--skip-worktree', 'src/b.txt')
+  repo.commit({ 'src/b.txt': 'theirs\n' })
+  await ada.call('task_sync')
+  expect([tree.read('src/b.txt'), tree.git('ls-files', '-v', 'src/b.txt')]).toEqual(['theirs\n', 'S src/b.txt'])
 })
