@@ -38,3 +38,25 @@ test("what an unfinished sync left is not the agent's work after a restart, and 
   expect(host.repo.git('diff', '--name-status', 'main~1', 'main')).toBe('M\tdocs/c.txt\nM\tsrc/a.txt')
   expect(host.repo.show('src/a.txt')).toBe(rows({ 1: 'ada', 20: 'hand' }))
 })
+
+test.each(['src/a.txt', 'docs/c.txt'])(
+  "a commit of %s after a sync that was put back undoes nothing of the target's",
+  async (file) => {
+    const host = await testHost()
+    const ada = await host.agent('ada')
+    const tree = await startInWorktree(ada, 'Round totals')
+    tree.write({ [file]: rows({ 1: 'ada' }) })
+    host.repo.commit({ 'src/a.txt': rows({ 20: 'hand' }), 'src/b.txt': 'second\n', 'new/n.txt': 'n\n' })
+    const before = host.repo.head()
+    const lock = path.join(tree.git('rev-parse', '--absolute-git-dir'), 'HEAD.lock')
+    fs.writeFileSync(lock, '')
+    expect((await ada.try('task_sync')).isError).toBe(true)
+    fs.rmSync(lock)
+    tree.git('add', file)
+    tree.git('commit', '--quiet', '--message', 'Round')
+
+    expect((await landPast(ada)).status).toBe('landed')
+    expect(host.repo.git('diff', '--numstat', before, 'main')).toBe(`1\t1\t${file}`)
+    expect(tree.git('log', '--format=%s', `${before}..main`)).toBe('Round')
+  },
+)
