@@ -11,6 +11,8 @@ const GATHER_MS = 150
 const SLOW_LOOK_MS = 10_000
 // Beyond this many, naming the paths saves the listener nothing.
 const MAX_PATHS = 1000
+// Node puts this for the bytes of a name that are not UTF-8, so such a path leads to no file.
+const UNDECODED = '\ufffd'
 
 /** Paths are relative to the watched folder, with `/`. A folder stands for all below it, so `''` is anything. */
 type OnChange = (paths: string[]) => void
@@ -164,7 +166,7 @@ class WatchedFolder {
   }
 
   #note(changed: string): void {
-    this.#paths.add(this.#paths.size < MAX_PATHS ? changed : '')
+    this.#paths.add(this.#paths.size < MAX_PATHS && !changed.includes(UNDECODED) ? changed : '')
     this.#gathering ??= setTimeout(() => this.#tell(), GATHER_MS)
   }
 

@@ -65,11 +65,8 @@ export class WorktreeLands {
         coordination.mailbox.post(session.agent, { agent: HOST, untrusted: { text } }, BY_HOST)
       const current = worktrees.records.current(worktree)
       const draft = await draftFromWorktree(coordination.targets, current, { ...request, session }, tell)
-      for (const { project, taken } of draft.parts)
-        edits
-          .of(session)
-          ?.in(project)
-          ?.noteTaken(taken?.changes ?? [])
+      const own = edits.of(session)
+      for (const { project, taken } of draft.parts) if (taken) own?.in(project)?.noteTaken(taken.changes)
       return draft
     }
     return worktrees.setUps.sorted(worktree).then(() => worktrees.inTurn(worktree, take))
@@ -225,8 +222,8 @@ export class WorktreeLands {
       })
       if (problem) tell(`Your worktree was not moved to the landed commit. ${problem} Call task_sync.`)
       passOver()
-      const needsScan = problem !== undefined || !goesOnAfterWholeTake(this.#now(session), changeset)
-      await edits.of(session)?.[needsScan ? 'scan' : 'readAfterLand']()
+      if (problem || !goesOnAfterWholeTake(this.#now(session), changeset)) await edits.of(session)?.scan()
+      else await edits.of(session)?.readAfterLand(changeset.files)
       if (changeset.done && changeset.session === session.id) {
         if (isAllLanded(this.#now(session), changeset)) coordination.sessions.end(session, cause)
         else
@@ -279,7 +276,10 @@ export class WorktreeLands {
   }
 }
 
-/** Then all edits are known but those made since, and nothing is decided before the watcher has told of them. */
+/**
+ * Whether a land took all of a session's work, and the session goes on. Then no scan is needed: the watcher will tell
+ * of later edits, and nothing is decided before it has.
+ */
 function goesOnAfterWholeTake({ id, unattended }: Session, { session, done, parts }: Changeset): boolean {
   return session === id && !done && !unattended && parts.every(({ taken }) => taken?.head !== undefined)
 }

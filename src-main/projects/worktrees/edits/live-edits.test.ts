@@ -1,10 +1,12 @@
+import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, test } from 'vitest'
-import { gitCommandsFromNow, readsEveryFile } from '../../../testing/git-trace'
+import { expect, onTestFinished, test } from 'vitest'
+import { beforeGit, gitCommandsFromNow, readsEveryFile } from '../../../testing/git-trace'
 import { hookedHost } from '../../../testing/hooked-agent'
-import { type TestAgent, type TestHost, testHost } from '../../../testing/host'
-import { rows } from '../../../testing/sandbox'
+import { serveWorkspace, type TestAgent, type TestHost, testHost } from '../../../testing/host'
+import { makeRepo } from '../../../testing/repo'
+import { rows, sandbox } from '../../../testing/sandbox'
 import { landPast, silenceWatcher, startInWorktree } from '../../../testing/worktree'
 
 const overlapsOf = async (agent: TestAgent) => (await agent.call('overlaps')).overlaps
@@ -47,6 +49,73 @@ test('what the watcher tells of is read with no scan, and a change of the rules 
   tree.git('add', '--force', 'b.tmp')
   tree.write({ 'src/a.txt': rows() })
   await shows('.gitignore', 'a.log', 'b.tmp', 'docs', 'docs/c.txt', 'manual/c.txt')
+})
+
+/** A worktree whose first scan is over, so that only what the watcher names is read. */
+async function watchedWorktree() {
+  const host = await testHost()
+  const ada = await host.agent('ada')
+  const tree = await startInWorktree(ada, 'Round')
+  const shows = (...files: unknown[]) => expect.poll(() => changedBy(host, 'ada')).toEqual(files)
+  tree.write({ 'first.txt': '' })
+  await shows('first.txt')
+  fs.rmSync(path.join(tree.dir, 'first.txt'))
+  await shows()
+  return { host, ada, tree, shows }
+}
+
+test.runIf(process.platform === 'linux')('the edit of a file whose name is not UTF-8 is seen', async () => {
+  const { tree, shows } = await watchedWorktree()
+  fs.writeFileSync(Buffer.concat([Buffer.from(`${tree.dir}/caf`), Buffer.of(0xe9)]), '')
+  await shows('caf\u{10fee9}')
+})
+
+test.runIf(process.platform === 'linux')('a path that cannot be read hides no other edit', async () => {
+  const { tree, shows } = await watchedWorktree()
+  // The folder can be watched, and the path of the folder in it is too long for the system.
+  let deep = tree.dir
+  while (deep.length < 3850) deep = path.join(deep, 'd'.repeat(200))
+  fs.mkdirSync(deep, { recursive: true })
+  fs.writeFileSync(path.join(deep, 'x'), '')
+  await shows(expect.stringMatching(/x$/))
+  execFileSync('sh', ['-c', `mkdir ${'e'.repeat(250)}; rmdir e*; rm x`], { cwd: deep })
+  tree.write({ 'src/a.txt': 'edited\n' })
+  await shows('src/a.txt')
+})
+
+test('a file that is put back while its land waits is an edit once that has landed', async () => {
+  const { host, ada, tree, shows } = await watchedWorktree()
+  await host.operator.request('pause.set', { paused: true })
+  tree.write({ 'src/a.txt': 'ada\n', 'new.txt': 'new\n' })
+  const { changeset } = await ada.call('commit_and_land', { message: 'Round' })
+  await shows('new.txt', 'src/a.txt')
+  tree.write({ 'src/a.txt': rows() })
+  fs.rmSync(path.join(tree.dir, 'new.txt'))
+  // The list of sessions would count the files of the changeset too.
+  const edited = () => host.core.events.after(0, 10_000).findLast(({ data }) => data.changed)?.data.changed
+  await expect.poll(edited).toEqual([])
+  await host.operator.request('pause.set', { paused: false })
+  expect((await ada.call('changeset_status', { changeset, wait_s: 20 })).status).toBe('landed')
+  await expect.poll(edited).toEqual(['new.txt', 'src/a.txt'])
+})
+
+test("one project's edits count while git still looks at the next project", async () => {
+  const box = sandbox()
+  const root = box.repo('work', { '.meta.yaml': 'projects:\n  api: {}\n' })
+  makeRepo(path.join(root.dir, 'api'), { 'a.txt': rows() })
+  const host = await serveWorkspace(root.dir)
+  const tree = await startInWorktree(await host.agent('ada'), 'Round')
+  tree.write({ 'first.txt': '', 'api/b.txt': '' })
+  await expect.poll(() => changedBy(host, 'ada')).toEqual(['api/b.txt', 'first.txt'])
+  fs.rmSync(path.join(tree.dir, 'api/b.txt'))
+  await expect.poll(() => changedBy(host, 'ada')).toEqual(['first.txt'])
+
+  const hold = path.join(tree.dir, 'api', 'hold')
+  onTestFinished(() => fs.rmSync(hold))
+  beforeGit(box, '*status*', 'while [ -e hold ]; do sleep 0.05; done')
+  fs.renameSync(path.join(tree.dir, 'first.txt'), path.join(tree.dir, 'second.txt'))
+  fs.writeFileSync(hold, '')
+  await expect.poll(() => changedBy(host, 'ada')).toEqual(['second.txt'])
 })
 
 test("an agent's own edit has git look at that file alone, and only until it is listed", async () => {

@@ -1,11 +1,11 @@
 import path from 'node:path'
-import { foldersAbove, withinAny } from '@shared/paths'
+import { withinAny } from '@shared/paths'
 import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
 import { changesBetween } from '../../../base/git/diff-tree'
 import { type Change, entryAfter } from '../../../base/git/entries'
 import { holdsEntry } from '../../../base/git/file-ids'
-import { statIfPresent } from '../../../base/git/files'
+import { asGitSeesIt, statIfPresent } from '../../../base/git/files'
 import { hasRawBytes } from '../../../base/git/names'
 import type { Session } from '../../../coordination/sessions/session'
 import type { OpenProject, Targets } from '../../../coordination/targets'
@@ -98,16 +98,21 @@ export class TreeEdits {
   async read(paths: readonly string[]): Promise<void> {
     if (!isOnDisk(this.tree) || paths.some((one) => one === '' || RULES.test(one))) return this.scan()
     const history = await this.#readHistory()
-    return this.#scan && history !== this.#history ? this.scan() : this.#read(paths, history)
+    if (this.#scan && history !== this.#history) return this.scan()
+    // Git passes over what cannot be read, such as a folder that a container has made its own.
+    return this.#read(paths, history).catch(() => this.scan())
   }
 
-  /** Call when the host has moved the tree to a land of all its work. That ends edits, and makes none. */
-  async readAfterLand(): Promise<void> {
+  /**
+   * Call when the host has moved the tree to a land of all its work. Besides the edits, only the `landed` files can
+   * differ now: the agent may have put one back while the land waited.
+   */
+  async readAfterLand(landed: readonly string[]): Promise<void> {
     if (!this.#scan || !isOnDisk(this.tree)) return this.scan()
     this.#taken.clear()
     const stamp = this.#stamp()
     const history = await this.#readHistory()
-    await this.#read([...this.#files, ...history.committed], history)
+    await this.#read([...new Set([...this.#files, ...history.committed, ...landed])], history)
     this.#scan = { ...this.#scan, stamp }
   }
 
@@ -150,17 +155,11 @@ export class TreeEdits {
     return ownFiles(this.#project, this.tree, fork, [...new Set(files)])
   }
 
+  /** Changes with the index and the exclude file, which lie outside the watched folder. */
   #stamp(): string {
     const { gitDir, project } = this.tree
     const commonDir = this.targets.usable(project)?.repository.commonDir ?? gitDir
     const all = [path.join(gitDir, 'index'), path.join(commonDir, 'info', 'exclude')].map(statIfPresent)
     return all.map((stats) => `${stats?.ino}:${stats?.size}:${stats?.ctimeMs}`).join()
   }
-}
-
-/** Git does not look below a file, a link or a repository, and names that in place of a path through it. */
-function asGitSeesIt(dir: string, inner: string): string {
-  const endsTheWay = (folder: string): boolean =>
-    statIfPresent(path.join(dir, folder))?.isDirectory() === false || !!statIfPresent(path.join(dir, folder, '.git'))
-  return foldersAbove(inner).find(endsTheWay) ?? inner
 }

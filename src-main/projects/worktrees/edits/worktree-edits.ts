@@ -82,9 +82,9 @@ export class WorktreeEdits {
     return this.#inEach((edits) => edits.scan())
   }
 
-  /** Call in the worktree's turn, when it has followed a land of all its work. */
-  readAfterLand(): Promise<void> {
-    return this.#inEach((edits) => edits.readAfterLand())
+  /** Call in the worktree's turn, when it has followed a land of all its work. `landed` are workspace paths. */
+  readAfterLand(landed: readonly string[]): Promise<void> {
+    return this.#inEach((edits) => edits.readAfterLand(pathsIn(edits.tree, landed)))
   }
 
   /** Makes sure that the session lists each of `files` (workspace paths) that is edited at this very moment. */
@@ -157,7 +157,12 @@ export class WorktreeEdits {
 
   async #inEach(step: (edits: TreeEdits) => Promise<void> | undefined, asked: readonly string[] = []): Promise<void> {
     if (this.session.worktree === undefined || this.session.ended) return
-    for (const edits of this.#trees) await step(edits)
+    for (const edits of this.#trees) {
+      const before = edits.files
+      await step(edits)
+      // Not only at the end: a land does not wait for the other trees, since its files here count as read.
+      if (edits.files !== before && edits !== this.#trees.at(-1)) this.#list(asked)
+    }
     this.#list(asked)
   }
 
