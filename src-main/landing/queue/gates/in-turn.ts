@@ -9,8 +9,7 @@ import type { Ticket } from '../queue'
 import type { Plans } from '../steps'
 import type { CandidateRefs } from './candidate-refs'
 import { runGates } from './run-gates'
-import type { Reject } from './side-by-side'
-import { showChecking } from './standing'
+import { type Reject, showChecking } from './standing'
 
 type InTurnParts = Needs<'checks' | 'calls' | 'settings' | 'targets' | 'life'> & { refs: CandidateRefs }
 

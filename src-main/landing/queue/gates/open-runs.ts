@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import type { CheckResult } from '@shared/changesets'
 import { Signal } from '@shared/signal'
 import { CheckCancelled, ThrownAway } from '../../../projects/checks/checks'
@@ -87,9 +88,10 @@ export class OpenRuns {
       (error: unknown) => ({ error }),
     )
     this.changed.emit()
-    while (!signal.aborted) await this.changed.next(signal)
+    if (!signal.aborted) await once(signal, 'abort')
   }
 
+  /** A run stays of use when one of its lower changesets lands, and when the suspect that it left out does not. */
   #noteGone(run: Run, ticket: Ticket): void {
     // A shutdown cancels each run in its own words.
     if (this.parts.calls.closing) return

@@ -27,14 +27,14 @@ function queueOf(host: TestHost) {
   const all = () => ask('changesets.list', {})
   const of = async (name: string) => (await all()).find(({ agent }) => agent === name)!
   const agents = new Map<string, Awaited<ReturnType<TestHost['agent']>>>()
-  const send = async (letters: string, folders = ['']) => {
+  const send = async (letters: string, folders = [''], more: Record<string, string> = {}) => {
     for (const letter of letters) {
       const name = letter.toLowerCase()
       const agent = agents.get(name) ?? (await host.agent(name))
       agents.set(name, agent)
       const before = (await of(name))?.changeset
       const files = folders.map((folder) => [`${folder}${name}.land`, letter === name ? 'ok\n' : 'BROKEN\n'])
-      agent.land(Object.fromEntries(files), { message: `Add ${name}` }).catch(() => {})
+      agent.land({ ...Object.fromEntries(files), ...more }, { message: `Add ${name}` }).catch(() => {})
       await expect.poll(async () => (await of(name))?.changeset !== before && (await of(name)).status).toBe('waiting')
     }
   }
@@ -189,6 +189,24 @@ test('a pass on top of a superseded changeset does not count for its successor',
   letChecksGo()
   await reaches({ a: FAILED, b: LANDED, c: LANDED })
   expect(repo.git('ls-files', '*.land')).toBe('b.land\nc.land')
+  await isSound()
+})
+
+test('a run that left out a suspect decides nothing about a changeset that has joined below it', async () => {
+  const { agents, send, of, reaches, runs, isSound } = await gated(6, 'quiet_paths: ["*.txt"]')
+  // The shared files keep x out of the line until a has landed, and b from then on.
+  await send('a', [''], { 'one.txt': '1\n' })
+  await send('X', [''], { 'one.txt': '1\n', 'two.txt': '2\n' })
+  await send('B', [''], { 'two.txt': '2\n' })
+  letGo('ab', 'b', 'ac', 'bc')
+  await expect.poll(async () => (await runs()).ended).toHaveLength(2)
+  await send('c')
+  await expect.poll(() => lines('passed')).toHaveLength(1)
+  letGo('a')
+  await expect.poll(begun).toContain('acx')
+  await agents.get('b')!.call('withdraw', { changeset: (await of('b')).changeset })
+  letChecksGo()
+  await reaches({ a: LANDED, x: FAILED, c: LANDED })
   await isSound()
 })
 

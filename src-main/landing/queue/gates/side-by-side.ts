@@ -6,9 +6,9 @@ import type { Plans } from '../steps'
 import { Line } from './line'
 import { nextRuns, type RunPlan } from './next-runs'
 import { cancelOf, type OpenRunParts, OpenRuns, type Run } from './open-runs'
-import { showBehind, showChecking } from './standing'
+import { type Reject, showBehind, showChecking } from './standing'
 
-export type Reject = (ticket: Ticket, checks: CheckResult[]) => void
+const OUTDATED = 'The branch, or what waits below it, has changed.'
 
 /** A run, with its place in a line. */
 interface Placed extends RunPlan {
@@ -77,10 +77,14 @@ export class SideBySide {
 
   /** A run decides nothing about files that it has not judged. */
   async #throwAwayOutdated(line: Line): Promise<void> {
+    // A run begins to count when the suspect that it left out goes. If that suspect is not in the line, its going does
+    // not end the batch, and nothing would compare the run's trees first.
+    for (const { run } of this.#placed(line))
+      if (run.without && !line.tickets.includes(run.without)) this.#runs.throwAway(run, OUTDATED)
     for (const { run, size } of this.#fronts(line)) {
       if (await this.#runs.isAbout(run, await line.candidatesOf({ size }))) continue
       for (const above of this.#runs.all().filter(({ members }) => members.includes(run.last)))
-        this.#runs.throwAway(above, 'The branch, or what waits below it, has changed.')
+        this.#runs.throwAway(above, OUTDATED)
     }
   }
 

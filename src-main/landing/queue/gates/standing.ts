@@ -1,7 +1,11 @@
+import type { CheckResult } from '@shared/changesets'
 import type { Needs } from '../../parts'
 import type { Ticket } from '../queue'
 
 // What a changeset shows while it waits for gates.
+
+/** Ends the wait of a changeset with `failed_checks`. */
+export type Reject = (ticket: Ticket, checks: CheckResult[]) => void
 
 const REASONS = {
   own: 'Its checks are running.',
