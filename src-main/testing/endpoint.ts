@@ -115,5 +115,5 @@ export async function testEndpoint(...args: Parameters<typeof testToolbox>) {
     request.end(typeof body === 'string' ? body : JSON.stringify(body))
     return Object.assign(answered, { request })
   }
-  return { ...parts, url, token, server, send, restart: () => void (endpoint = open()) }
+  return { ...parts, url, token, server, send, close: () => endpoint.close(), restart: () => void (endpoint = open()) }
 }

@@ -42,20 +42,19 @@ export class McpEndpoint {
   }
 
   handle(request: IncomingMessage, response: ServerResponse): void {
-    this.#admission.hold(() => {
-      if (request.destroyed) return
-      const known: Refused = {}
-      this.#serve(request, response, known).catch((error: unknown) => {
-        const { journal, log } = this.parts
-        const refusal =
-          error instanceof HttpError ? error : new HttpError(500, explain(error, 'The request', log).message)
-        refuse(response, refusal, known, journal)
-      })
+    const known: Refused = {}
+    this.#serve(request, response, known).catch((error: unknown) => {
+      const { journal, log } = this.parts
+      const refusal =
+        error instanceof HttpError ? error : new HttpError(500, explain(error, 'The request', log).message)
+      refuse(response, refusal, known, journal)
     })
   }
 
   /** Call after the calls have been cancelled. Resolves when their agents have been told. */
   async close(): Promise<void> {
+    this.#admission.close()
+    await new Promise(setImmediate)
     if (!this.#open.isEmpty) await this.#open.emptied.next(AbortSignal.timeout(CLOSE_WAIT_MS))
     await new Promise(setImmediate)
   }
@@ -64,12 +63,13 @@ export class McpEndpoint {
     const agent = authenticate(request, this.parts.agents)
     known.agent = agent.name
     const sender = senderOf(request, agent)
-    if (request.method === 'DELETE') return this.#endConnection(sender, response)
-    if (request.method !== 'POST')
+    if (request.method !== 'POST' && request.method !== 'DELETE')
       throw new HttpError(405, 'Send messages with POST. This server opens no stream of its own.')
-    const body = (known.body = await this.#bodies.read(request, agent.name))
-    // The operator may have revoked the agent while the body arrived.
-    if (agent.revoked) throw new HttpError(401, 'This token was revoked.')
+    // It is read before its wait. A client may go meanwhile, and a cancel must neither be lost nor overtake its call.
+    const body = (known.body = request.method === 'POST' ? await this.#bodies.read(request, agent.name) : '')
+    await this.#admission.turnOf(body)
+    if (this.parts.agents.isSignedOut(agent.name)) throw new HttpError(401, 'This token was revoked.')
+    if (request.method === 'DELETE') return this.#endConnection(sender, response)
     await this.#bodies.withRoomFor(weigh(body), () => this.#post(parsePost(body), sender, response))
   }
 

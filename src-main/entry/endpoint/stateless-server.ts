@@ -43,7 +43,9 @@ export class StatelessServer {
       exchange.answer(JSON.stringify({ jsonrpc: '2.0', id, error }), false, 404)
       return
     }
-    response.once('close', () => exchange.cancel('Its client closed the stream.'))
+    const cancel = (): void => exchange.cancel('Its client closed the stream.')
+    if (response.req.socket.destroyed) return cancel()
+    response.once('close', cancel)
     const headers = new Headers({ 'content-type': 'application/json' })
     for (const name of [REVISION_HEADER, 'mcp-method', 'mcp-name']) {
       const value = headerOf(response.req, name)
