@@ -14,7 +14,7 @@ export function tourOf(page, { client, tasks, cancels, watchMs }) {
   const show = (view) => page.locator(`nav [data-view="${view}"]`).click()
   const footer = (text) => page.locator('.page-foot', { hasText: text }).waitFor()
   const allTasks = new RegExp(`^${tasks.toLocaleString('en-US')} tasks`)
-  const cancelButton = page.locator(`${CALL_ROWS} button`)
+  const cancelButton = page.locator(`${CALL_ROWS}:has([title=meta_exec]) button`)
   let answer
   return {
     async 'open Tasks'() {

@@ -54,6 +54,7 @@ export class Wire {
   }
 
   close() {
-    this.#socket?.destroy()
+    // An open request must not be sent again.
+    this.#socket?.removeAllListeners('close').destroy()
   }
 }
