@@ -95,7 +95,8 @@ async function feed(repository: Repository, commits: readonly NewCommit[], strea
     env: ENVIRONMENT,
     holds: join(repository.commonDir, 'objects', 'pack'),
   }
-  const { git, lines: ids } = await repository.gits.ask(command, stream, WRITTEN)
+  const { git, said } = await repository.gits.ask(command, stream, WRITTEN)
+  const ids = said.split('\n').slice(0, -1)
   for (const [index, { ref }] of commits.entries()) {
     if (ref === undefined || (await readRef(repository, ref)) === ids[index]) continue
     // Git tells of a ref that it could not write only when it exits.

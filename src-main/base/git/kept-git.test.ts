@@ -1,6 +1,7 @@
 import fs from 'node:fs'
+import path from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { sandbox } from '../../testing/sandbox'
+import { eventually, sandbox } from '../../testing/sandbox'
 import { writeCommit } from './fast-import'
 import { switchCheckout } from './kept-switch'
 import { prepareMove } from './ref-transaction'
@@ -73,7 +74,7 @@ function checkoutScene(smudge: string) {
     repo.git('config', `filter.test.${key}`, value)
   const move = (from: string, to: string) => switchCheckout(repository, repo.dir, from, to)
   const read = (file: string) => fs.readFileSync(`${repo.dir}/${file}`, 'utf8')
-  return { repo, head, second, third, move, read }
+  return { repo, repository, head, second, third, move, read }
 }
 
 test('a checkout moves from commit to commit, and an edit in the way is named', async () => {
@@ -98,3 +99,42 @@ test('a move whose git is killed is not tried again', async () => {
   await expect(move(second, third)).rejects.toThrow('failed')
   expect(read('.git/runs')).toBe('run\nrun\n')
 })
+
+test('a worktree that takes the place of another is moved with its own index', async () => {
+  const { repo, repository, head } = scene()
+  repo.write({ 'new.txt': 'new' })
+  repo.git('add', 'new.txt')
+  const next = repo.git('write-tree')
+  const [dir, aside] = [path.join(repo.dir, `../it's "$odd" \\ é\nname`), path.join(repo.dir, '../aside')]
+  repo.git('worktree', 'add', '--quiet', '--detach', dir, head)
+  await switchCheckout(repository, dir, head, head)
+  repo.git('worktree', 'move', dir, aside)
+  repo.git('worktree', 'add', '--quiet', '--detach', dir, head)
+  expect(await switchCheckout(repository, dir, head, next)).toBeUndefined()
+  expect([dir, aside].map((one) => repo.git('-C', one, 'ls-files', 'new.txt'))).toEqual(['new.txt', ''])
+})
+
+test('a checkout that is a submodule moves, and runs no hook', async () => {
+  const { repo, repository, head, second } = checkoutScene('cat')
+  repo.git('tag', 'second', second)
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', repo.dir, 'inner')
+  const hook = `${repo.dir}/.git/modules/inner/hooks/post-index-change`
+  fs.mkdirSync(path.dirname(hook), { recursive: true })
+  fs.writeFileSync(hook, '#!/bin/sh\necho ran >a.txt\n', { mode: 0o755 })
+  expect(await switchCheckout(repository, `${repo.dir}/inner`, head, second)).toBeUndefined()
+  expect(['a.txt', 'inner/a.txt'].map((file) => repo.read(file))).toEqual(['a', 'b'])
+})
+
+// Elsewhere each move has a git of its own, which waits for such a program.
+test.runIf(process.platform === 'linux')(
+  'a program that a filter leaves running holds up neither a move nor the shutdown',
+  async () => {
+    const loop = 'touch .git/runs; while test -e .git/runs; do printf 1; done'
+    const { repo, repository, head, second, third, move, read } = checkoutScene(`(${loop}) >&2 </dev/null & cat`)
+    await move(head, second)
+    await eventually(() => fs.existsSync(`${repo.dir}/.git/runs`))
+    await move(second, third)
+    expect(read('a.txt')).toBe('c')
+    await repository.gits.release()
+  },
+)

@@ -7,6 +7,8 @@ import { gitNotStarted, startGit, gitFailed } from './run'
 // Git reads its settings and the clock only at its start, so even one that is in steady use is soon replaced.
 const LIFE_MS = 10_000
 const IDLE_MS = 2000
+// A program that a filter leaves running keeps git's output open after git has exited.
+const LAST_WORDS_MS = 1000
 
 interface GitCommand {
   dir: string
@@ -35,6 +37,9 @@ class KeptGit {
       this.#said += text
       this.#heard()
     })
+    child.on('exit', () => {
+      setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream.destroy()), LAST_WORDS_MS).unref()
+    })
     this.#ended = new Promise((resolve) => {
       child.on('error', (error) => resolve(gitNotStarted(dir, error)))
       child.on('close', (code, killedBy) => resolve(gitFailed(dir, args[0], words, killedBy ?? code)))
@@ -45,13 +50,14 @@ class KeptGit {
     return this.#child.exitCode === null && this.#child.signalCode === null
   }
 
-  /** Resolves to the lines that git prints before `lastLine`. Throws git's own words if it exits instead. */
-  ask(request: string | Buffer, lastLine: string): Promise<string[]> {
+  /** Resolves to what git prints before `lastWords`. Throws git's own words if it exits instead. */
+  ask(request: string | Buffer, lastWords: string): Promise<string> {
     this.#said = ''
     this.#child.stdin.write(request)
     return new Promise((resolve, reject) => {
       this.#heard = () => {
-        if (this.#said.endsWith(`${lastLine}\n`)) resolve(this.#said.split('\n').slice(0, -2))
+        const end = this.#said.indexOf(`${lastWords}\n`)
+        if (end >= 0) resolve(this.#said.slice(0, end))
       }
       void this.#ended.then(reject)
     })
@@ -75,20 +81,16 @@ export class KeptGits {
   readonly #idle = new Map<string, Idle>()
 
   /** Asks a git that nobody else is using. The caller then owns it, until `keep` or its `end`. */
-  async ask(
-    command: GitCommand,
-    request: string | Buffer,
-    lastLine: string,
-  ): Promise<{ git: KeptGit; lines: string[] }> {
+  async ask(command: GitCommand, request: string | Buffer, lastWords: string): Promise<{ git: KeptGit; said: string }> {
     const key = keyOf(command)
     if (this.#idle.get(key)?.stamp !== stampOf(command)) void this.#take(key)?.end()
     const kept = this.#take(key)
-    if (kept?.isRunning && command.isOneTry) return { git: kept, lines: await kept.ask(request, lastLine) }
+    if (kept?.isRunning && command.isOneTry) return { git: kept, said: await kept.ask(request, lastWords) }
     // The kept git may have been killed while it waited, so only a refusal by a new git counts.
-    const lines = await kept?.ask(request, lastLine).catch(() => undefined)
-    if (kept && lines) return { git: kept, lines }
+    const said = await kept?.ask(request, lastWords).catch(() => undefined)
+    if (kept && said !== undefined) return { git: kept, said }
     const git = new KeptGit(command)
-    return { git, lines: await git.ask(request, lastLine) }
+    return { git, said: await git.ask(request, lastWords) }
   }
 
   keep(command: GitCommand, git: KeptGit): void {

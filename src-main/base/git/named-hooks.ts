@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { LRUCache } from 'lru-cache'
 import { childEnvironment } from '../process/spawn'
 
-// Asking blocks the host, so an answer serves for as long as a kept git does.
+// Asking blocks the host, so an answer serves for a moment.
 const byFolder = new LRUCache<string, string[]>({ max: 1000, ttl: 2000 })
 let needsNames = false
 
