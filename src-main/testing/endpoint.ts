@@ -79,7 +79,8 @@ export async function testEndpoint(...args: Parameters<typeof testToolbox>) {
   const { core, toolbox } = parts
   const open = () => new McpEndpoint({ ...core, toolbox, journal: core.calls.journal, version: '1' })
   let endpoint = open()
-  const server = http.createServer((request, response) => endpoint.handle(request, response))
+  const handle: McpEndpoint['handle'] = (request, response) => endpoint.handle(request, response)
+  const server = http.createServer(handle)
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
   onTestFinished(() => {
     server.close()
@@ -115,5 +116,14 @@ export async function testEndpoint(...args: Parameters<typeof testToolbox>) {
     request.end(typeof body === 'string' ? body : JSON.stringify(body))
     return Object.assign(answered, { request })
   }
-  return { ...parts, url, token, server, send, close: () => endpoint.close(), restart: () => void (endpoint = open()) }
+  return {
+    ...parts,
+    url,
+    token,
+    server,
+    handle,
+    send,
+    close: () => endpoint.close(),
+    restart: () => void (endpoint = open()),
+  }
 }

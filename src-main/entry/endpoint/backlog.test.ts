@@ -1,8 +1,10 @@
 import { once } from 'node:events'
 import net from 'node:net'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
 import { testEndpoint } from '../../testing/endpoint'
 import { eventually } from '../../testing/sandbox'
+import { Port } from '../http/port'
 import { PER_TURN } from './admission'
 
 // What arrives behind these waits for many turns of the event loop.
@@ -92,4 +94,17 @@ test('no request still waits for its turn when the endpoint has closed', async (
   await flood()
   await close()
   expect(methods).toHaveLength(AHEAD)
+})
+
+test('a call and its cancel count, in that order, although their client goes while the port holds them', async () => {
+  const { handle, text, methods, core } = await scene()
+  const port = new Port(core.log)
+  onTestFinished(() => port.close())
+  const number = await port.listen(0)
+  const requests = [tool('hold'), CANCEL].map((message) => text(message, { host: `127.0.0.1:${number}` }))
+  await once(net.connect(number, '127.0.0.1').end(requests.join('')).resume(), 'close')
+  await nextTurn()
+  port.serve({ request: handle, upgrade: () => {} })
+  await expect.poll(() => methods).toEqual(['tools/call', 'notifications/cancelled'])
+  await eventually(() => core.calls.liveOf('ada').size === 0)
 })

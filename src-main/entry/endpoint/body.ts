@@ -30,6 +30,8 @@ export class Bodies {
       throw new HttpError(415, 'The Content-Type must be application/json.')
     }
     if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge()
+    // A request whose client has gone sends no more events. Reading every whole one alike keeps them in order.
+    if (request.complete) return Promise.resolve(String(request.read() ?? ''))
     return new Promise((resolve, reject) => {
       const chunks: Buffer[] = []
       let bytes = 0

@@ -55,6 +55,8 @@ export class HookRoute {
   }
 
   handle(request: IncomingMessage, response: ServerResponse): void {
+    // Its program has stopped waiting for the answer.
+    if (request.destroyed) return
     const known: Refused = {}
     this.#serve(request, response, known).catch((error: unknown) => {
       const { journal, log } = this.#parts

@@ -7,6 +7,7 @@ import { deferred } from '../../base/async/waits'
 import { explain } from '../../base/process/internal-error'
 import type { Log } from '../../base/process/log'
 import { servedFile } from '../../base/workspace/state-folder'
+import { noteLocalPort } from './wire'
 
 const LOOPBACK = '127.0.0.1'
 // A whole swarm connects at once after a restart.
@@ -26,6 +27,7 @@ export const LIMITS = {
 }
 
 export interface Routes {
+  /** A request that has arrived whole comes here even if its client has gone since. */
   request(request: http.IncomingMessage, response: http.ServerResponse): void | Promise<void>
   upgrade(request: http.IncomingMessage, socket: Duplex, head: Buffer): void
 }
@@ -49,14 +51,15 @@ export class Port {
     })
     this.#server.timeout = limits.silenceMs
     this.#server.maxConnections = limits.connections
-    this.#server.on('connection', () => {
+    this.#server.on('connection', (socket) => {
+      noteLocalPort(socket)
       this.#accepted++
       this.#accepting ??= this.#acceptWaiting(limits.acceptingMs)
     })
     this.#server.on('request', (request, response) => {
       const ready = this.#accepting ?? this.#routes.promise
       ready
-        .then((routes) => (request.destroyed ? undefined : routes.request(request, response)))
+        .then((routes) => (request.destroyed && !request.complete ? undefined : routes.request(request, response)))
         .catch((error: unknown) => this.#fail(response, error))
     })
     this.#server.on('upgrade', (request, socket, head) => {
