@@ -66,6 +66,11 @@ export function deleteRefs(dir: string, refs: Iterable<string>): Promise<void> {
   )
 }
 
+/** The full names of the refs that match a glob. */
+export async function refsLike(dir: string, pattern: string): Promise<string[]> {
+  return (await gitText(dir, ['for-each-ref', '--format=%(refname)', pattern])).split('\n').filter(Boolean)
+}
+
 export async function mergeBase(dir: string, a: string, b: string): Promise<string | null> {
   return (await gitText(dir, ['merge-base', a, b], { expect: [1] })) || null
 }

@@ -247,6 +247,16 @@ test('a shutdown fails nobody, and the next host checks them all', async () => {
   await isSound()
 })
 
+test('the next check of a branch clears the refs that a killed host has left', async () => {
+  const { host, repo, reaches, isSound } = await threeRunning()
+  const left = repo.git('for-each-ref', '--format=%(refname)', 'refs/swarmdeck/candidates').split('\n')
+  repo.git('update-ref', left[0]!.replace(/\d+$/, '9'), 'main')
+  await host.restart()
+  letChecksGo()
+  await reaches({ a: LANDED, b: LANDED, c: LANDED })
+  await isSound()
+})
+
 test('newly trusted settings judge what was being checked', async () => {
   const { ask, repo, reaches, thrownAway } = await threeRunning()
   repo.write(checkSettings('test ! -e b.land'))
