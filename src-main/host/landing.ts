@@ -51,8 +51,8 @@ export interface Landing extends FetchHooks, Acting, Reading, PullRequestParts {
 /** Builds the parts that take a changeset from the request to the branch. */
 export function buildLanding(core: Core, below: Below): Landing {
   const { store, events, log, settings, pause, locks, calls, agents } = core
-  const { coordination, remotes, machines, worktrees, edits, checks, health, changesets, intents, findTask } = below
-  const { clashes } = below
+  const { coordination, remotes, machines, worktrees, edits, checks, health } = below
+  const { changesets, clashes, intents, findTask } = below
   const { targets } = coordination
   const ofBranches = buildPullRequests(core, below)
   const { forges, branches, pullRequests, forgeMirror, branchFollower } = ofBranches
@@ -62,7 +62,11 @@ export function buildLanding(core: Core, below: Below): Landing {
   const assessment = new Assessment({ store, agents, coordination, changesets, policy })
   const repacker = new Repacker(log)
   const worktreeLands = new WorktreeLands({ worktrees, edits, coordination, changesets, log })
-  const queue: LandingQueue = new LandingQueue(changesets, (tickets) => new Batch(batchParts, tickets).run())
+  const queue: LandingQueue = new LandingQueue(
+    changesets,
+    (tickets) => new Batch(batchParts, tickets).run(),
+    (ticket) => verifier.isGated(ticket),
+  )
   const life = new Life({
     store,
     coordination,
@@ -75,7 +79,7 @@ export function buildLanding(core: Core, below: Below): Landing {
     pullRequests,
   })
   const waits = new Waits({ pause, settings, changesets, intents, queue, life })
-  const verifier = new Verifier({ checks, log, calls, settings, targets, life, pins, queue })
+  const verifier: Verifier = new Verifier({ checks, log, calls, settings, targets, life, pins, queue })
   const publisher = new Publisher({ coordination, remotes, intents, life })
   const batchParts = {
     targets,

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { CatFile } from '../base/git/cat-file'
+import { checkSettings, counted } from '../testing/checks'
 import { traceGit } from '../testing/git-trace'
 import { serveWorkspace } from '../testing/host'
 import { eventually, rows, sandbox } from '../testing/sandbox'
@@ -65,4 +66,12 @@ test('a long queue lands in two batches, and each reads its head a few times', a
   expect(heads.length).toBeLessThan(30)
   expect(repo.git('rev-list', '--count', 'main@{1}..main')).toBe('12')
   expect(repo.git('rev-list', '--count', 'main@{2}..main@{1}')).toBe('128')
+})
+
+test('a long queue behind a gate is checked as one batch', async () => {
+  const files = checkSettings('true')
+  const { repo, resume } = await waitingLands(140, files, (n) => ({ [`src/f${n}.ts`]: `${n}\n` }))
+  await resume()
+  await eventually(() => repo.git('rev-list', '--count', 'main') === '141')
+  expect(counted('runs')).toBe(1)
 })

@@ -78,7 +78,7 @@ export class Batch {
     // A changeset may have dropped out since a later one of its agent was admitted.
     if (!changesets.canLandTogether(tickets.map(({ changeset }) => changeset))) return OUTDATED
 
-    const isGated = verifier.hasGates(this.#plans)
+    const isGated = [...this.#plans.keys()].some((ticket) => verifier.isGated(ticket))
     if (isGated) {
       await Promise.all(this.#settling)
       tickets = await verifier.verify(this.#goingPlans(), (ticket, setback) => this.#leave([[ticket, setback]]))

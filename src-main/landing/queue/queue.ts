@@ -7,6 +7,7 @@ import type { Changesets } from '../changesets/changesets'
 // Larger batches gain little, and each step of one holds up the host for longer.
 const MAX_BATCH = 512
 // Beyond this, a batch takes only half of what waits, so that git works on one half while the host serves the other.
+// Behind gates it takes all, since each half would wait for a run of its own.
 const FULL_BATCH = 128
 
 /** One pass of a changeset through the queue. */
@@ -49,7 +50,7 @@ export class Ticket {
 /** Moves a batch through landing. It never throws, and gives back the tickets that belong in the next batch. */
 type BatchRunner = (tickets: readonly Ticket[]) => Promise<Ticket[]>
 
-/** Takes all that waits for a branch as one batch, with no deliberate delay. Branches do not wait for each other. */
+/** Takes what waits for a branch as one batch, with no deliberate delay. Branches do not wait for each other. */
 export class LandingQueue {
   readonly submitted = new Signal<Ticket>()
   readonly #tickets = new Map<string, Ticket>()
@@ -63,6 +64,7 @@ export class LandingQueue {
   constructor(
     private readonly changesets: Changesets,
     private readonly run: BatchRunner,
+    private readonly isGated: (ticket: Ticket) => boolean,
   ) {}
 
   ticketOf(id: string): Ticket | undefined {
@@ -126,7 +128,9 @@ export class LandingQueue {
 
   /** A changeset in several projects joins their lanes into one batch, and keeps its place in each. */
   #takeBatches(): Set<Ticket[]> {
-    const limit = Math.min(MAX_BATCH, Math.max(FULL_BATCH, this.#waiting.length / 2))
+    const half = Math.max(FULL_BATCH, this.#waiting.length / 2)
+    const isFull = ({ length }: Ticket[], next: Ticket): boolean =>
+      length >= MAX_BATCH || (length >= half && !this.isGated(next))
     const blocked = new Set(this.#busyLanes)
     const batchOf = new Map<string, Ticket[]>()
     this.#waiting = this.#waiting.filter((ticket) => {
@@ -134,7 +138,7 @@ export class LandingQueue {
       const [batch = [], ...others] = new Set(
         ticket.lanes.map((lane) => batchOf.get(lane)).filter((one) => one !== undefined),
       )
-      if (batch.length >= limit || ticket.lanes.some((lane) => blocked.has(lane))) {
+      if (ticket.lanes.some((lane) => blocked.has(lane)) || isFull(batch, ticket)) {
         for (const lane of ticket.lanes) blocked.add(lane)
         return true
       }

@@ -25,9 +25,8 @@ export class Verifier {
     parts.queue.submitted.listen((ticket) => this.#noteBehind(ticket))
   }
 
-  hasGates(plans: Plans): boolean {
-    const { checks } = this.#parts
-    return [...plans.keys()].some(({ projects }) => projects.some((name) => checks.gatesOf(name).length > 0))
+  isGated({ projects }: Ticket): boolean {
+    return projects.some((name) => this.#parts.checks.gatesOf(name).length > 0)
   }
 
   /**
