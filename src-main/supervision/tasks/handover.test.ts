@@ -132,3 +132,15 @@ test('a second land that was asked for during the gate does not undo a cancel', 
   expect(await twice).toMatchObject([{ status: 'discarded' }, { status: 'discarded' }])
   expect(await show(task)).toMatchObject({ status: 'cancelled', commits: [] })
 })
+
+test('a cancel that comes while a land takes up the saved work is not undone', async () => {
+  const { host, add, reaches, show } = await taskWorld(checkSettings(HELD)['swarmdeck.yaml'])
+  const task = await add('edit')
+  await reaches(task, 'unlanded')
+  const landing = host.operator.request('tasks.land', { task })
+  await host.operator.request('tasks.cancel', { tasks: [task] })
+  letChecksGo()
+  expect(await landing).toMatchObject({ status: 'discarded' })
+  expect(await show(task)).toMatchObject({ status: 'cancelled', commits: [] })
+  expect(await host.operator.request('tasks.land', { task })).toMatchObject({ status: 'landed' })
+})

@@ -37,7 +37,7 @@ interface Wish {
 export class Settlement {
   readonly #parts: SettlementParts
   /** The operator's lands that are under way, by task. */
-  readonly #landing = new Map<string, Promise<Changeset>>()
+  readonly #landing = new Map<string, { outcome: Promise<Changeset>; cancel: AbortController }>()
 
   constructor(parts: SettlementParts) {
     this.#parts = parts
@@ -73,10 +73,11 @@ export class Settlement {
     const { id } = this.#parts.board.task(name)
     // A second request that waited its turn would send again what has been cancelled or has failed meanwhile.
     const first = this.#landing.get(id)
-    if (first) return first.then((sent) => this.#pass(sent, wish.force, cause))
-    const landing = this.#send(id, wish, cause).finally(() => this.#landing.delete(id))
-    this.#landing.set(id, landing)
-    return landing
+    if (first) return first.outcome.then((sent) => this.#pass(sent, wish.force, cause))
+    const cancel = new AbortController()
+    const outcome = this.#send(id, wish, cause, cancel.signal).finally(() => this.#landing.delete(id))
+    this.#landing.set(id, { outcome, cancel })
+    return outcome
   }
 
   /** Cancels all or none. Resolves when their programs have ended and their edits are saved. */
@@ -89,6 +90,7 @@ export class Settlement {
       for (const task of rows.map((row) => records.get(row.task)))
         records.change(task, { cancelledAt: task.cancelledAt ?? Date.now(), turn: undefined })
     })
+    for (const { task } of rows) this.#landing.get(task)?.cancel.abort()
     await Promise.all(rows.map(({ task }) => this.#windUp(task, cause)))
     return rows.map(({ task }) => board.row(task))
   }
@@ -125,7 +127,7 @@ export class Settlement {
     await Promise.all(task?.sessions.map(({ session }) => this.#parts.leftovers.known(session)) ?? [])
   }
 
-  async #send(id: string, wish: Wish, cause: Cause): Promise<Changeset> {
+  async #send(id: string, wish: Wish, cause: Cause, cancelled: AbortSignal): Promise<Changeset> {
     const { board, records, restoration, edits, coordination, leftovers } = this.#parts
     await this.saved(records.get(id))
     for (const { live } of board.workOf(records.get(id)).sessions) if (live) await edits.refresh(live)
@@ -141,7 +143,9 @@ export class Settlement {
     try {
       const request = { session: session.id, message: wish.message, done: session.unattended === true }
       const sent = await this.#parts.landing.intake.receive({ agent: session.agent, replay: false }, request, cause)
-      if (task.cancelledAt !== undefined) records.change(task, { cancelledAt: undefined })
+      // A land undoes an earlier cancel. A cancel that came meanwhile found no changeset to discard, so it is repeated.
+      if (cancelled.aborted) await this.cancel([id], cause)
+      else if (task.cancelledAt !== undefined) records.change(task, { cancelledAt: undefined })
       return await this.#pass(sent, wish.force, cause)
     } finally {
       if (!holder.live) coordination.sessions.end(session, cause)
