@@ -10,10 +10,10 @@ import { type Draft, NOTHING_TO_LAND, nothingToLand, requireFewFiles, workHashOf
 import { draftFromChanges } from './changesets/from-changes'
 import { draftFromCheckout } from './changesets/from-checkout'
 import { predecessorsOf } from './changesets/predecessors'
-import type { Earlier } from './changesets/sent-versions'
-import { follows, type Sequel } from './changesets/succession'
+import { type Earlier, startsAlike } from './changesets/sent-versions'
+import { follows } from './changesets/succession'
 import { askedHashOf, type LandRequest, messageFor, sessionFor } from './land-request'
-import { classify, type Known, type NewWork } from './life/classify'
+import { classify, type Known, type NewWork, type ReadWork } from './life/classify'
 import type { Needs } from './parts'
 import { severalRemotes } from './publish/push'
 
@@ -33,8 +33,7 @@ export type IntakeParts = Needs<
   | 'worktreeLands'
 >
 
-/** What a request's files came to. */
-interface Work extends Sequel {
+interface Work extends ReadWork {
   draft: Draft
   /** Missing if a session is to be begun for this work. */
   within: Session | undefined
@@ -134,7 +133,18 @@ export class Intake {
       requestId,
       isWholeTake,
       isOfTask: within?.origin === 'task',
+      outgrows: draft.source === 'worktree' ? await this.#outgrownBy(draft, earlier) : undefined,
     }
+  }
+
+  /** A file that is as it was sent before a sync, although the sync changed it, undoes that change on purpose. */
+  async #outgrownBy(draft: Draft, earlier: readonly Changeset[]): Promise<string[]> {
+    const workHash = workHashOf(draft)
+    const outgrown: string[] = []
+    for (const one of earlier)
+      if (one.workHash === workHash && !(await startsAlike(this.parts.coordination.targets, draft.parts, one)))
+        outgrown.push(one.id)
+    return outgrown
   }
 
   /** Stores new work, in its place among the agent's open changesets. */

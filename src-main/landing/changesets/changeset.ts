@@ -60,7 +60,8 @@ export type Part = Readonly<z.infer<typeof partSchema>>
 /** An earlier changeset of the same agent, and its versions of the files that a later changeset goes on from. */
 const predecessorSchema = z.object({
   changeset: z.string(),
-  versions: z.array(z.object({ project: z.string(), change: changeSchema })),
+  /** `synced` is the version as a worktree has held it since a sync brought other people's edits to that file. */
+  versions: z.array(z.object({ project: z.string(), change: changeSchema, synced: changeSchema.optional() })),
   /** The workspace paths that both change, where the later one does not go on from the earlier one's edits. */
   begunAnew: z.array(z.string()).optional(),
 })

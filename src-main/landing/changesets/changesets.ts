@@ -11,7 +11,7 @@ import { dataRow } from '../../base/store/json-column'
 import { Mirror } from '../../base/store/mirror'
 import { RowCache } from '../../base/store/row-cache'
 import { type Changeset, changesetSchema, isHalfLanded, isOpen, CAN_STILL_LAND, type Predecessor } from './changeset'
-import { aheadOf, editedFrom } from './succession'
+import { aheadOf, asEdited, editedFrom } from './succession'
 
 const MAX_ITEMS_IN_EVENT = 100
 // The callers of a whole batch read their changesets right after it.
@@ -167,7 +167,7 @@ export class Changesets {
       versions.length > 0 && this.where("id = ? AND status IN ('landed', 'reverted')", id).length > 0
     const landed = changeset.follows?.filter(hasLanded) ?? []
     if (landed.length === 0) return
-    const versions = landed.flatMap((one) => one.versions)
+    const versions = landed.flatMap(asEdited)
     const follows = changeset.follows?.map((one) => (landed.includes(one) ? { ...one, versions: [] } : one))
     this.amend(changeset.id, { parts: editedFrom(changeset.parts, versions), follows })
   }

@@ -6,6 +6,7 @@ import type { Repository } from '../../base/git/repository'
 import { authorOf, commitMessage } from '../build/commit-text'
 import type { Needs } from '../parts'
 import type { Changeset, Part } from './changeset'
+import { asEdited } from './succession'
 
 function pinRef({ id }: Changeset): string {
   return `refs/swarmdeck/changesets/${id}`
@@ -124,9 +125,12 @@ async function addCommits(
 ): Promise<Span> {
   const { project, base, overrides, steps } = part
   let from: NewCommit['parent'] = base
-  for (const { changeset: earlier, versions } of changeset.follows ?? []) {
-    const changes = versions.filter((version) => version.project === project).map(({ change }) => change)
-    if (changes.length > 0) from = commits.push({ parent: from, changes, message: `As ${earlier} has them` }) - 1
+  for (const earlier of changeset.follows ?? []) {
+    const changes = asEdited(earlier)
+      .filter((version) => version.project === project)
+      .map(({ change }) => change)
+    if (changes.length > 0)
+      from = commits.push({ parent: from, changes, message: `As ${earlier.changeset} has them` }) - 1
   }
   if (overrides.length > 0 || from !== base) {
     const tree = from === base ? undefined : base && (await repository.objects.treeOf(base))

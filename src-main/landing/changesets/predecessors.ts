@@ -1,4 +1,5 @@
 import { joinPath } from '@shared/paths'
+import { changesBetweenTrees } from '../../base/git/diff-tree'
 import { type Change, entryAfter, isFile } from '../../base/git/entries'
 import type { Blobs } from '../../base/git/fast-import'
 import { mergeInRound } from '../../base/git/merge-rounds'
@@ -9,7 +10,7 @@ import { lineDistance, linesOf, hasAllEdits } from './line-distance'
 import { type Earlier, sentVersions, versionAtStart } from './sent-versions'
 import { MAX_COMPARED_BYTES } from './starting-version'
 
-interface Request extends Pick<Changeset, 'session' | 'parts'>, Pick<Draft, 'goesOnFrom'> {
+interface Request extends Pick<Changeset, 'session' | 'source' | 'parts'>, Pick<Draft, 'goesOnFrom'> {
   /** Oldest first. */
   earlier: readonly Earlier[]
   /** The contents of all these changesets that git may not have. */
@@ -31,21 +32,26 @@ export async function predecessorsOf(targets: Targets, request: Request): Promis
       const start = await versionAtStart(project, part, change.path)
       let closest = start
       for (const { earlier, part: earlierPart, change: version } of sent.get(change.path) ?? []) {
-        const choice = { project, base: part.base, blobs: request.blobs, change, older: closest, newer: version }
+        const at = { project, base: part.base, blobs: request.blobs }
+        const earlierStart = await versionAtStart(project, earlierPart, change.path)
+        const isSameStart = earlierStart.blob === start.blob
+        const isSynced = request.source === 'worktree' && !isSameStart
+        const synced = isSynced
+          ? await merged({ ...at, older: earlierStart, newer: start, change: version })
+          : undefined
+        const choice = { ...at, change, older: closest, newer: synced ?? version }
         // Within one session, the later word on the same lines is the one that is meant. An earlier file that
         // started from another version holds other people's lines too, and those are not the agent's to overrule.
         const overrules = async (): Promise<boolean> =>
-          earlier.session === request.session &&
-          (await versionAtStart(project, earlierPart, change.path)).blob === start.blob &&
-          wouldConflict(choice)
+          earlier.session === request.session && isSameStart && !(await merged(choice))
         const isEdit =
           certain === undefined
             ? (await compares(choice, isNoFurther, true)) || (await overrules())
             : certain === earlier.id || (certain === null && (await compares(choice, hasAllEdits, false)))
         const predecessor = found.find(({ changeset }) => changeset === earlier.id)
         if (isEdit) {
-          closest = version
-          predecessor?.versions.push({ project: part.project, change: version })
+          closest = choice.newer
+          predecessor?.versions.push({ project: part.project, change: version, synced })
         } else predecessor?.begunAnew?.push(path)
       }
     }
@@ -80,11 +86,22 @@ async function compares(choice: Choice, comparison: Comparison, ifTooLarge: bool
   return lines && old && recent ? comparison(old, recent, lines) : ifTooLarge
 }
 
-async function wouldConflict({ project, base: commit, blobs, change, older, newer }: Choice): Promise<boolean> {
+/** The file with the edits of both `change` and `newer`, unless they conflict. */
+async function merged({
+  project: { repository },
+  base: commit,
+  blobs,
+  change,
+  older,
+  newer,
+}: Choice): Promise<Change | undefined> {
   const sides = {
     base: { commit, changes: [older] },
     ours: { commit, changes: [newer] },
     theirs: { commit, changes: [change] },
   }
-  return (await mergeInRound(project.repository, sides, blobs)).conflicts.length > 0
+  const { tree, conflicts, labels } = await mergeInRound(repository, sides, blobs)
+  if (conflicts.length > 0) return undefined
+  const changes = await changesBetweenTrees(repository, await repository.objects.treeOf(labels.ours), tree)
+  return changes.find(({ path }) => path === change.path) ?? newer
 }

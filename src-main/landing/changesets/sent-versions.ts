@@ -1,5 +1,5 @@
-import type { OpenProject } from '../../coordination/targets'
-import { type Change, changeTo } from '../../base/git/entries'
+import type { OpenProject, Targets } from '../../coordination/targets'
+import { type Change, changeTo, entryAfter, sameEntry } from '../../base/git/entries'
 import type { Blobs } from '../../base/git/fast-import'
 import { type Changeset, netChanges, type Part, targetOf } from './changeset'
 
@@ -21,6 +21,18 @@ export function sentVersions(open: readonly Earlier[], project: string, target: 
       for (const change of netChanges(part.steps))
         versions.set(change.path, [...(versions.get(change.path) ?? []), { earlier, part, change }])
   return versions
+}
+
+/** Whether each file of `parts` is an edit of the same version as in `earlier`, which changes the same files. */
+export async function startsAlike(targets: Targets, parts: readonly Part[], earlier: Changeset): Promise<boolean> {
+  for (const [index, part] of parts.entries()) {
+    const [project, other] = [targets.project(part.project), earlier.parts[index] ?? part]
+    for (const { path } of netChanges(part.steps)) {
+      const [now, then] = [await versionAtStart(project, part, path), await versionAtStart(project, other, path)]
+      if (!sameEntry(entryAfter(now), entryAfter(then))) return false
+    }
+  }
+  return true
 }
 
 /** The version that a part's change to `path` is an edit of. */

@@ -93,6 +93,11 @@ export function hasOutdatedWait({ outcome }: Changeset, open: readonly Changeset
   return !ahead || !isOnItsWay(ahead) || waitingBehind(ahead).waiting_for !== outcome.waiting_for
 }
 
+/** An earlier changeset's versions, as the later one's edits were made to them. */
+export function asEdited({ versions }: Predecessor): Predecessor['versions'] {
+  return versions.map(({ project, change, synced }) => ({ project, change: synced ?? change }))
+}
+
 /**
  * Parts whose files count as edits of `versions`. For the later of two changesets, that leaves only its own edits to
  * be merged. For the earlier one, whose versions these are, it leaves nothing to change in those files.

@@ -29,12 +29,18 @@ type Meaning =
 /** The files decide: read them, and ask again. `toCompare` says that they cannot become new work. */
 type Unread = { kind: 'unread'; toCompare: boolean }
 
+/** What a request's files came to. */
+export interface ReadWork extends Sequel {
+  /** The open changesets that have the same files, but made them from other versions. */
+  outgrows?: readonly string[]
+}
+
 /** New work, and the open changesets that it takes the place of. */
 export type NewWork<Work> = { kind: 'new'; work: Work; replaces: Changeset[] }
 
 /** What a request to land means. `work` is what its files came to, or why they could not be read. */
 export function classify(request: LandRequest, known: Known): Meaning | Unread
-export function classify<Work extends Sequel>(
+export function classify<Work extends ReadWork>(
   request: LandRequest,
   known: Known,
   work: Work | Failure,
@@ -42,8 +48,8 @@ export function classify<Work extends Sequel>(
 export function classify(
   request: LandRequest,
   known: Known,
-  work?: Sequel | Failure,
-): Meaning | Unread | NewWork<Sequel> {
+  work?: ReadWork | Failure,
+): Meaning | Unread | NewWork<ReadWork> {
   const { changes, paths, requestId } = request
   const { askedHash, byId, byRequestId, latest, open } = known
   const hasMessageOf = ({ message }: Changeset): boolean => (request.message?.trim() || message) === message
@@ -84,9 +90,9 @@ export function classify(
     return isLatestAgain && hasNothingNew ? again(latest) : { kind: 'error', failure: work }
   }
   const workHash = open.length > 0 ? workHashOf(work) : undefined
-  const sameWork = repeatable.find(
-    (one) => one.workHash === workHash && (isUndecided(one) || startOf(one) === startOf(work)),
-  )
+  const isSameEdit = (one: Changeset): boolean =>
+    isUndecided(one) ? !work.outgrows?.includes(one.id) : startOf(one) === startOf(work)
+  const sameWork = repeatable.find((one) => one.workHash === workHash && isSameEdit(one))
   if (sameWork && (isOpen(sameWork) || sameWork.outcome.status === 'landed')) return again(sameWork)
   // The agent hears nothing of a replay, so a replay takes none of its work away.
   return {

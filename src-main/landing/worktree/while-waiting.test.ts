@@ -125,6 +125,31 @@ test('a line that the agent removes after the take stays its edit through a sync
   expect(repo.read(A)).toBe(rows({ 1: 'ada', 20: 'hand' }))
 })
 
+test.each([
+  ['that equals the first', [A], {}],
+  ['that follows the first', [A, B], {}],
+  ['that follows the first and changes its line', [A, B], { 1: 'again' }],
+])('a second take %s removes a line that a sync brought', async (_, first, more) => {
+  const { repo, ada, tree, take, release } = await scene()
+  tree.write({ [A]: rows({ 1: 'ada' }), [B]: 'ada\n' })
+  const one = await take({ paths: first })
+  repo.commit({ [A]: rows({ 20: 'hand' }) })
+  await ada.call('task_sync')
+  tree.write({ [A]: rows({ 1: 'ada', ...more }) })
+  const two = await take({ paths: [A] })
+  await release(...(first.includes(B) ? [one, two] : [two]))
+  expect([repo.read(A), tree.read(A)]).toEqual([rows({ 1: 'ada', ...more }), rows({ 1: 'ada', ...more })])
+})
+
+test('the same take after a sync that brought only other files is the same changeset', async () => {
+  const { repo, ada, tree, take } = await scene()
+  tree.write({ [A]: 'ada\n' })
+  const changeset = await take()
+  repo.commit({ [C]: 'hand\n' })
+  await ada.call('task_sync')
+  expect(await take()).toBe(changeset)
+})
+
 describe('work that lands after its session has given up the worktree', () => {
   async function waiting() {
     const at = await scene()
