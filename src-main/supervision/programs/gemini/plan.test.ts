@@ -58,6 +58,12 @@ test('with its interface, it is given the prompt of a resume by a paste', () => 
   expect(planned(root, { resume: 'abc' })).toMatchObject({ args: ['--resume=abc'], pastesPrompt: true })
 })
 
+test('a resume in a terminal is not taken for a run in CI', () => {
+  const { root } = sandbox()
+  expect(planned(root, { resume: 'abc' }).env).toMatchObject({ CI: '', GITHUB_ACTIONS: '' })
+  expect(planned(root, { resume: 'abc', unattended: true }).env).not.toHaveProperty('CI')
+})
+
 test('a turn that Gemini struck from its transcript as it was ended is resumed too', () => {
   const { root, home } = sandbox()
   const spoken = '{"id":"a","type":"user"}\n{"$rewindTo":"a"}\n{"id":"b","type":"user"}\n'

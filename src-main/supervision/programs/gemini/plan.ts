@@ -15,6 +15,8 @@ const CONVERSATIONS = 'tmp'
 const HOOKS_OFF =
   "Hooks are turned off in Gemini CLI's settings (hooksConfig.enabled). It hears of others only through " +
   "Swarmdeck's tools, is known only by its screen, and cannot be resumed."
+/** Where either is "true", a Gemini that is given no prompt shows no interface, and exits. */
+const NOT_IN_CI = { CI: '', GITHUB_ACTIONS: '' }
 
 /** Only an automation's run may use every tool. */
 function hasAllRights({ unattended, tools }: Brief): boolean {
@@ -83,7 +85,7 @@ export function plan(brief: Brief): Plan {
   return {
     args: [...resumed.args, ...argsOf(brief)],
     pastesPrompt: pastesPrompt(brief),
-    env: { GEMINI_CLI_HOME: brief.folder, GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+    env: { GEMINI_CLI_HOME: brief.folder, GEMINI_CLI_TRUST_WORKSPACE: 'true', ...(pastesPrompt(brief) && NOT_IN_CI) },
     folders: [path.join(own, CONVERSATIONS)],
     files: {
       ...resumed.files,
